@@ -1,0 +1,81 @@
+//! One finished chunk, on one thread.
+//!
+//! Ours also has UVs, colours, biome weights and morph targets. The peer has positions and normals.
+
+use anyhow::Result;
+use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
+use terrane::Recipe;
+use terrane::bench_internals::ChunkBuilder;
+
+use super::{Outcome, Setup};
+use crate::timing::compare;
+
+const SIDE: usize = 65;
+/// With an apron of one sample, for seamless normals.
+const PADDED: usize = SIDE + 2;
+
+const ONE_BIOME: &str = "
+[[biome]]
+noise = [{ wavelength = 512, amplitude = 60, octaves = 8, lacunarity = 2, gain = 0.5 }]
+";
+
+/// What a game would write in an afternoon. It reuses its buffers and shares its indices.
+struct PlainMesher {
+    noise: FastNoiseLite,
+    heights: Vec<f32>,
+    vertices: Vec<[[f32; 3]; 2]>,
+}
+
+impl PlainMesher {
+    fn new() -> Self {
+        let mut noise = FastNoiseLite::with_seed(1);
+        noise.set_noise_type(Some(NoiseType::Perlin));
+        noise.set_fractal_type(Some(FractalType::FBm));
+        noise.set_fractal_octaves(Some(8));
+        noise.set_frequency(Some(1.0 / 512.0));
+        Self { noise, heights: Vec::new(), vertices: Vec::new() }
+    }
+
+    fn build(&mut self, chunk: [i64; 2]) {
+        let [left, top] = chunk.map(|c| (c * 64 - 1) as f32);
+        self.heights.clear();
+        for row in 0..PADDED {
+            let height = |column: usize| {
+                60.0 * self.noise.get_noise_2d(left + column as f32, top + row as f32)
+            };
+            self.heights.extend((0..PADDED).map(height));
+        }
+        self.vertices.clear();
+        for row in 0..SIDE {
+            self.vertices.extend((0..SIDE).map(|column| {
+                let (heights, at) = (&self.heights, (row + 1) * PADDED + column + 1);
+                let (x, z) = (
+                    heights[at - 1] - heights[at + 1],
+                    heights[at - PADDED] - heights[at + PADDED],
+                );
+                let scale = 1.0 / (x * x + 4.0 + z * z).sqrt();
+                [[column as f32, heights[at], row as f32], [x * scale, 2.0 * scale, z * scale]]
+            }));
+        }
+        std::hint::black_box(&self.vertices);
+    }
+}
+
+/// Chunks far enough apart to fall in every kind of biome and border.
+fn scattered(run: usize) -> [i64; 2] {
+    [(run * 37 % 509) as i64, (run * 101 % 499) as i64]
+}
+
+fn against_plain(setup: &Setup, recipe: Recipe, level: u8) -> Result<Outcome> {
+    let (ours, mut peer) = (ChunkBuilder::new(&setup.world(recipe, 1)?), PlainMesher::new());
+    let build = |[x, z]: [i64; 2]| ours.build(level, x, z);
+    Ok(compare(|run| build(scattered(run)), |run| peer.build(scattered(run))).into())
+}
+
+pub fn one_biome(setup: &Setup) -> Result<Outcome> {
+    against_plain(setup, Recipe::from_toml(ONE_BIOME)?, 0)
+}
+
+pub fn highlands<const LEVEL: u8>(setup: &Setup) -> Result<Outcome> {
+    against_plain(setup, Recipe::preset("highlands")?, LEVEL)
+}

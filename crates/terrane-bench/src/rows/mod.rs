@@ -1,0 +1,58 @@
+//! The list of benchmarks.
+
+mod chunk;
+mod noise;
+mod view;
+
+use anyhow::Result;
+use terrane::{OpenSettings, Recipe, Runtime, Simd, World};
+
+use crate::timing::Times;
+
+pub struct Setup {
+    pub simd: Simd,
+}
+
+impl Setup {
+    fn runtime(&self, threads: usize) -> Result<Runtime> {
+        Ok(Runtime::new(threads - 1, self.simd)?)
+    }
+
+    fn world(&self, recipe: Recipe, threads: usize) -> Result<World> {
+        let mut settings = OpenSettings::default();
+        settings.runtime = Some(self.runtime(threads)?);
+        Ok(World::from_recipe_with(recipe, &settings)?)
+    }
+}
+
+pub struct Outcome {
+    pub times: Times,
+    /// Further figures, by their JSON keys.
+    pub details: Vec<(&'static str, f64)>,
+}
+
+impl From<Times> for Outcome {
+    fn from(times: Times) -> Self {
+        Self { times, details: Vec::new() }
+    }
+}
+
+pub struct Row {
+    pub name: &'static str,
+    pub peer: &'static str,
+    /// The least speed-up that is good enough.
+    pub target: Option<f64>,
+    pub run: fn(&Setup) -> Result<Outcome>,
+}
+
+const PLAIN_MESHER: &str = "a plain mesher on fastnoise-lite";
+
+pub const ROWS: &[Row] = &[
+    Row { name: "noise-grid", peer: "quick-noise", target: Some(1.2), run: noise::grid },
+    Row { name: "noise-points", peer: "quick-noise", target: Some(1.0), run: noise::points },
+    Row { name: "chunk", peer: PLAIN_MESHER, target: Some(15.0), run: chunk::one_biome },
+    Row { name: "chunk-highlands", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<0> },
+    Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
+    Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
+    Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
+];

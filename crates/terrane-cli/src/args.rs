@@ -1,0 +1,114 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use terrane::{Area, OpenSettings, Runtime, Simd, StreamSettings, World};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Everywhere")]
+pub struct Global {
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Threads in all, the main one included [default: one per core]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<usize>,
+    /// auto, scalar, sse2, sse4.2, avx2, avx512 or neon; all give the same result
+    #[arg(long, global = true, default_value_t, value_name = "LEVEL")]
+    simd: Simd,
+}
+
+impl Global {
+    pub fn threads(&self) -> usize {
+        self.threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+            .max(1)
+    }
+
+    fn runtime(&self) -> Result<Runtime> {
+        Ok(Runtime::new(self.threads() - 1, self.simd)?)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ReadAs {
+    /// Grey levels are heights
+    Heightmap,
+}
+
+#[derive(clap::Args)]
+pub struct WorldArgs {
+    /// A preset's name, a recipe (.toml) or a heightmap
+    pub world: PathBuf,
+    /// Override the recipe's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Metres between samples, or between a file's pixels
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    spacing: Option<f64>,
+    /// How to read an image
+    #[arg(long = "as", value_name = "KIND")]
+    read_as: Option<ReadAs>,
+    /// The heights of black and of white [default: 0 and an eighth of the longer side]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    height_range: Option<[f64; 2]>,
+}
+
+impl WorldArgs {
+    pub fn open(&self, global: &Global) -> Result<World> {
+        let mut settings = OpenSettings::default();
+        settings.seed = self.seed;
+        settings.spacing = self.spacing;
+        settings.height_range = self.height_range;
+        settings.runtime = Some(global.runtime()?);
+        let world = World::open_with(&self.world, &settings)?;
+        let is_the_picture =
+            world.recipe().heightmap.as_ref().is_some_and(|map| map.file == self.world);
+        if is_the_picture && self.read_as.is_none() {
+            crate::output::note(format_args!("Reading {} as a heightmap.", self.world.display()));
+        }
+        Ok(world)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DetailArgs {
+    /// Multiply every LOD distance
+    #[arg(long, default_value_t = 1.0, value_name = "FACTOR", allow_negative_numbers = true)]
+    detail: f64,
+    /// Where each level ends, finest first [default: 192, 384, 768... spacings]
+    #[arg(long, value_name = "M,M,...", value_delimiter = ',', allow_hyphen_values = true)]
+    lod_distances: Option<Vec<f64>>,
+    /// Load ground this far from the viewer [default: 8192 spacings, or all of a bounded world]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    view_range: Option<f64>,
+}
+
+impl DetailArgs {
+    pub fn settings(&self) -> StreamSettings {
+        let mut settings = StreamSettings::default();
+        settings.detail = self.detail;
+        settings.distances.clone_from(&self.lod_distances);
+        settings.view_range = self.view_range;
+        settings
+    }
+}
+
+/// Parses exactly `N` numbers with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let parse = |part: &str| part.trim().parse().map_err(|_| format!("`{part}` is not a number"));
+    let numbers: Vec<f64> = text.split(',').map(parse).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|found: Vec<f64>| {
+        format!("give {N} numbers with commas between them, not {}", found.len())
+    })
+}
+
+/// Parses `X0,Z0,X1,Z1`.
+pub fn area(text: &str) -> Result<Area, String> {
+    let [x0, z0, x1, z1] = numbers(text)?;
+    if x0 == x1 || z0 == z1 {
+        return Err("the area is empty; give two opposite corners".into());
+    }
+    Ok(Area::new([x0, z0], [x1, z1]))
+}

@@ -1,0 +1,106 @@
+//! `terrane build`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use terrane::{Area, Change, Observer, Stream, World};
+
+use crate::args::{DetailArgs, Global, WorldArgs, area, numbers};
+use crate::draw::{self, MapKind};
+use crate::output::{Report, progress, write_png};
+
+/// Of the viewer above the ground, in spacings: near enough for full detail.
+const EYE_HEIGHT: f64 = 2.0;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// The folder to write into; made if it is missing
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Where detail is finest, and where view.png is seen from [default: the middle, with a
+    /// viewpoint chosen nearby]
+    #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    viewer: Option<[f64; 2]>,
+    /// Cover exactly this rectangle, whatever the view range
+    #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = area, allow_hyphen_values = true)]
+    area: Option<Area>,
+    #[command(flatten)]
+    detail: DetailArgs,
+    /// What map.png shows
+    #[arg(long, value_enum, default_value_t, value_name = "KIND")]
+    map: MapKind,
+    /// The width of view.png and the longer side of map.png, in pixels
+    #[arg(long, default_value_t = 1600, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(16..=4096))]
+    picture_size: u32,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Report> {
+    let world = args.world.open(global)?;
+    let mut settings = args.detail.settings();
+    if args.area.is_some() {
+        (settings.area, settings.view_range) = (args.area, None);
+    }
+    let mut stream = Stream::new(&world, settings)?;
+    let limits = shared_part(world.bounds(), args.area);
+    let viewer = args.viewer.or(limits.map(|limits| limits.centre())).unwrap_or_default();
+    stream.add_observer(Observer::camera(eye(&world, viewer)?))?;
+    ensure!(!args.output.is_file(), "{} is a file; give a folder", args.output.display());
+    std::fs::create_dir_all(&args.output)
+        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+
+    let bar = progress("Building chunks", None);
+    let added = stream.load().filter(|change| matches!(change, Change::AddChunk { .. }));
+    added.enumerate().for_each(|(built, _)| bar.set_message(built.to_string()));
+    drop(bar);
+    let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build()?;
+    let (map, view) = threads.install(|| -> Result<_> {
+        let bar = progress("Drawing the map", None);
+        let map = draw::map(&world, &stream.shown(), shown, args.map, args.picture_size)?;
+        bar.set_prefix("Drawing the view");
+        let spot = draw::Spot { near: viewer, fixed: args.viewer.is_some(), limits };
+        Ok((map, draw::view(&world, &spot, args.picture_size)?))
+    })?;
+    let _bar = progress("Writing", None);
+    let scene = terrane::write_glb(&stream, args.output.join("terrain.glb"))?;
+    write_png(&args.output.join("map.png"), &map)?;
+    write_png(&args.output.join("view.png"), &view)?;
+
+    let saved = 100.0 * (1.0 - scene.triangles as f64 / scene.full_triangles as f64);
+    let mut text = format!(
+        "Wrote terrain.glb, map.png and view.png in {}\n{} chunks, {} triangles: {:.1}% fewer than the full grid\n",
+        args.output.display(),
+        scene.chunks,
+        scene.triangles,
+        (saved * 10.0).floor() / 10.0,
+    );
+    if scene.origin != [0.0; 2] {
+        text +=
+            &format!("The GLB's origin is the world's {}, {}\n", scene.origin[0], scene.origin[1]);
+    }
+    let json = json!({
+        "chunks": scene.chunks,
+        "triangles": scene.triangles,
+        "full_triangles": u64::try_from(scene.full_triangles).map_or(json!(scene.full_triangles as f64), Into::into),
+        "origin": scene.origin,
+        "viewer": viewer,
+        "area": [shown.min[0], shown.min[1], shown.max[0], shown.max[1]],
+    });
+    Ok(Report { json, text })
+}
+
+fn shared_part(a: Option<Area>, b: Option<Area>) -> Option<Area> {
+    let (a, b) = (a.or(b)?, b.or(a)?);
+    Some(Area::new([0, 1].map(|i| a.min[i].max(b.min[i])), [0, 1].map(|i| a.max[i].min(b.max[i]))))
+}
+
+/// Just above the ground at `point`, or at the height of the nearest ground if there is none.
+fn eye(world: &World, point: [f64; 2]) -> Result<[f64; 3]> {
+    let nearest =
+        world.bounds().map_or(point, |b| [0, 1].map(|i| point[i].clamp(b.min[i], b.max[i])));
+    let ground = world.height(nearest)?.unwrap_or_default();
+    Ok([point[0], ground + EYE_HEIGHT * world.spacing(), point[1]])
+}

@@ -1,0 +1,49 @@
+//! Colour spaces, and how daylight falls on matte ground.
+
+use std::sync::LazyLock;
+
+use glam::{Vec3, vec3};
+
+const SUNLIGHT: Vec3 = vec3(1.72, 1.50, 1.18);
+const SKYLIGHT: Vec3 = vec3(0.27, 0.36, 0.52);
+/// Sunlight that comes back off the ground nearby.
+const BOUNCE: Vec3 = vec3(0.16, 0.14, 0.10);
+
+/// From sRGB to linear light.
+pub fn linear(colour: [u8; 3]) -> Vec3 {
+    static TABLE: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| match byte as f32 / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            bright => ((bright + 0.055) / 1.055).powf(2.4),
+        })
+    });
+    Vec3::from(colour.map(|byte| TABLE[usize::from(byte)]))
+}
+
+/// From linear light to sRGB. Highlights roll off rather than clip, so snow keeps its shape.
+pub fn encode(light: Vec3) -> [u8; 3] {
+    const KNEE: f32 = 0.6;
+    light.to_array().map(|value| {
+        let over = (value - KNEE).max(0.0) / (1.0 - KNEE);
+        let value = value.min(KNEE) + (1.0 - KNEE) * over.tanh();
+        let encoded = if value <= 0.003_130_8 {
+            value * 12.92
+        } else {
+            1.055 * value.powf(1.0 / 2.4) - 0.055
+        };
+        (encoded * 255.0 + 0.5) as u8
+    })
+}
+
+/// The light on a surface. `sunlit` and `openness` are 1 where nothing hides the sun or the sky.
+pub fn daylight(normal: Vec3, sun: Vec3, sunlit: f32, openness: f32) -> Vec3 {
+    let facing = normal.dot(sun);
+    SUNLIGHT * (facing.max(0.0) * sunlit * (0.75 + 0.25 * openness))
+        + (SKYLIGHT * (0.5 + 0.5 * normal.y) + BOUNCE * (0.5 - 0.5 * facing)) * openness
+}
+
+/// Rises smoothly from 0 at `from` to 1 at `to`.
+pub fn smooth_step(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

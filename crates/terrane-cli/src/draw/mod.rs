@@ -1,0 +1,16 @@
+//! Pictures, drawn on the CPU.
+
+mod camera;
+mod light;
+mod map;
+mod rasteriser;
+mod relief;
+mod shadow;
+mod sky;
+mod texture;
+mod view;
+mod viewpoint;
+
+pub use map::{MapKind, map};
+pub use view::view;
+pub use viewpoint::Spot;

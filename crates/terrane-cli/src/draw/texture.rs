@@ -1,0 +1,52 @@
+//! Reading a patch between its samples.
+
+use std::ops::{Add, Mul};
+
+use glam::Vec3;
+use terrane::Patch;
+
+use super::light::linear;
+
+/// The four samples around a point, and the share of each.
+#[derive(Clone, Copy)]
+pub struct Taps([(usize, f32); 4]);
+
+impl Taps {
+    /// Points outside the patch read its edge.
+    pub fn at(patch: &Patch, point: [f64; 2]) -> Self {
+        let [(column, east), (row, south)] = [0, 1].map(|axis| {
+            let along = point[axis] - patch.area.min[axis];
+            let cell = ((along / patch.step) as usize).min(patch.size[axis] - 2);
+            let start = cell as f64 * patch.step;
+            let width = patch.step.min(patch.area.size()[axis] - start);
+            (cell, ((along - start) / width).clamp(0.0, 1.0) as f32)
+        });
+        let (first, below) = (row * patch.size[0] + column, patch.size[0]);
+        Self([
+            (first, (1.0 - east) * (1.0 - south)),
+            (first + 1, east * (1.0 - south)),
+            (first + below, (1.0 - east) * south),
+            (first + below + 1, east * south),
+        ])
+    }
+
+    pub fn blend<T: Mul<f32, Output = T> + Add<Output = T>>(
+        &self,
+        value: impl Fn(usize) -> T,
+    ) -> T {
+        let [a, b, c, d] = self.0;
+        value(a.0) * a.1 + value(b.0) * b.1 + value(c.0) * c.1 + value(d.0) * d.1
+    }
+
+    pub fn normal(&self, patch: &Patch) -> Vec3 {
+        self.blend(|at| Vec3::from(patch.normals[at])).normalize_or(Vec3::Y)
+    }
+
+    /// In linear light.
+    pub fn colour(&self, patch: &Patch) -> Vec3 {
+        self.blend(|at| {
+            let [red, green, blue, _] = patch.colours[at];
+            linear([red, green, blue])
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! `view.png`: the streamed mesh in perspective, shaded with textures finer than its vertices.
+
+use anyhow::Result;
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, vec2};
+use image::RgbImage;
+use rayon::prelude::*;
+use terrane::{Area, Observer, Patch, ShownChunk, Stream, StreamSettings, World};
+
+use super::camera::{ASPECT, Camera, HALF_WIDTH};
+use super::light::{daylight, encode, smooth_step};
+use super::rasteriser::{Fragment, Model, rasterise};
+use super::relief::openness;
+use super::shadow::Shadows;
+use super::sky::{Sky, fractal_noise};
+use super::texture::Taps;
+use super::viewpoint::{Spot, choose};
+
+/// Samples along each side of a pixel.
+const SUPERSAMPLING: usize = 2;
+/// How far one sees, in metres, unless the world is smaller or its samples are far apart.
+const USUAL_REACH: f64 = 14_000.0;
+/// A still can afford finer silhouettes than a game.
+const DETAIL: f64 = 1.4;
+
+/// Draws a picture `width` pixels wide, in 16:9.
+pub fn view(world: &World, spot: &Spot, width: u32) -> Result<RgbImage> {
+    let farthest = USUAL_REACH.max(1500.0 * world.spacing());
+    let diagonal = spot.limits.map_or(f64::INFINITY, |limits| DVec2::from(limits.size()).length());
+    let reach = farthest.min(diagonal);
+    let land = world.patch(surroundings(spot, reach), reach / 400.0)?;
+    let camera = choose(&land, spot, reach as f32);
+
+    let mut settings = StreamSettings::default();
+    (settings.area, settings.view_range) = (spot.limits, Some(reach));
+    (settings.detail, settings.cache_bytes) = (DETAIL, 0);
+    let mut stream = Stream::new(world, settings)?;
+    stream.add_observer(Observer::camera(camera.position.into()))?;
+    stream.load().for_each(drop);
+    let chunks = stream.shown();
+    let models: Vec<Model> = chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();
+
+    let pixels = [width as usize, (width as f32 * ASPECT).round() as usize];
+    let size = pixels.map(|side| side * SUPERSAMPLING);
+    let fragments = rasterise(&models, camera.projection(), size);
+    // Low and from the left, a little behind the camera, where it brings out the most relief.
+    let sun = (camera.forward.with_y(0.0) * -0.2 - camera.right + Vec3::Y * 0.47).normalize();
+    let pixel_angle = 2.0 * HALF_WIDTH / width as f32;
+    let scene = Scene {
+        textures: textures(world, &chunks, &fragments, pixel_angle)?,
+        shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
+        sky: Sky {
+            sun,
+            visibility: if diagonal > farthest { 1.05 } else { 2.4 } * reach as f32,
+            end: if diagonal > farthest { 1.0 } else { 2.0 } * reach as f32,
+        },
+        openness: openness(&land),
+        land,
+        camera,
+        pixel_angle,
+    };
+
+    let mut picture = RgbImage::new(pixels[0] as u32, pixels[1] as u32);
+    picture.par_chunks_mut(pixels[0] * 3).enumerate().for_each(|(row, line)| {
+        for (column, pixel) in line.as_chunks_mut().0.iter_mut().enumerate() {
+            *pixel = encode(scene.pixel(&fragments, size, [column, row]));
+        }
+    });
+    Ok(picture)
+}
+
+/// All the ground that a camera near the spot could see.
+fn surroundings(spot: &Spot, reach: f64) -> Area {
+    let everywhere = Area::around([0.0; 2], terrane::MAX_COORDINATE);
+    let Area { min, max } = spot.limits.unwrap_or(everywhere);
+    let clamp = |point: [f64; 2]| [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]));
+    let around = Area::around(clamp(spot.near), 1.3 * reach);
+    Area::new(clamp(around.min), clamp(around.max))
+}
+
+fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
+    let (mesh, corner) = (&chunk.mesh, DVec3::from(chunk.mesh.origin()) - eye);
+    let vertices = mesh.positions().iter().zip(mesh.parent_heights()).enumerate();
+    let positions = vertices.map(|(vertex, (&[x, own, z], parent))| {
+        let y = own + (parent - own) * mesh.morph_at(vertex, chunk.morph);
+        (corner + Vec3::new(x, y, z).as_dvec3()).as_vec3()
+    });
+    Model::new(positions.collect(), mesh.triangles(chunk.stitch).collect())
+}
+
+/// Normals and colours for each chunk that is seen, with about one texel to a pixel.
+fn textures(
+    world: &World,
+    chunks: &[ShownChunk],
+    fragments: &[Fragment],
+    pixel_angle: f32,
+) -> Result<Vec<Option<Patch>>> {
+    const MOST_TEXELS: f64 = 512.0;
+    let mut nearness = vec![0.0_f32; chunks.len()];
+    for (model, fragment) in
+        fragments.iter().filter_map(|fragment| Some((fragment.model()?, fragment)))
+    {
+        nearness[model] = nearness[model].max(fragment.nearness);
+    }
+    let texture = |(chunk, nearness): (&ShownChunk, f32)| {
+        let wanted = f64::from(1.6 * pixel_angle / nearness).max(chunk.mesh.side() / MOST_TEXELS);
+        let step = (wanted / world.spacing()).log2().round().min(chunk.mesh.level().into()).exp2()
+            * world.spacing();
+        // A chunk at the very edge of the world's limit reaches past it.
+        let limit = |corner: [f64; 2]| {
+            corner.map(|c| c.clamp(-terrane::MAX_COORDINATE, terrane::MAX_COORDINATE))
+        };
+        let area = Area::new(limit(chunk.mesh.area().min), limit(chunk.mesh.area().max));
+        (nearness > 0.0).then(|| world.patch(area, step)).transpose()
+    };
+    Ok(chunks.par_iter().zip(nearness).map(texture).collect::<Result<_, _>>()?)
+}
+
+struct Scene {
+    camera: Camera,
+    /// Radians across a pixel.
+    pixel_angle: f32,
+    textures: Vec<Option<Patch>>,
+    shadows: Shadows,
+    sky: Sky,
+    land: Patch,
+    openness: Vec<f32>,
+}
+
+impl Scene {
+    /// Samples that lie on one surface share one shading; only edges pay for each.
+    fn pixel(&self, fragments: &[Fragment], size: [usize; 2], pixel: [usize; 2]) -> Vec3 {
+        let (mut sum, mut last): (Vec3, Option<(Fragment, Vec3)>) = (Vec3::ZERO, None);
+        for sample in 0..SUPERSAMPLING * SUPERSAMPLING {
+            let x = pixel[0] * SUPERSAMPLING + sample % SUPERSAMPLING;
+            let y = pixel[1] * SUPERSAMPLING + sample / SUPERSAMPLING;
+            let fragment = fragments[y * size[0] + x];
+            let alike = |(other, _): &(Fragment, Vec3)| {
+                other.model() == fragment.model()
+                    && (other.nearness / fragment.nearness - 1.0).abs() < 0.002
+            };
+            let light = last.filter(alike).map(|(_, light)| light).unwrap_or_else(|| {
+                let place =
+                    vec2((x as f32 + 0.5) / size[0] as f32, (y as f32 + 0.5) / size[1] as f32);
+                let light = self.shade(fragment, self.camera.ray(place * 2.0 - 1.0));
+                last.insert((fragment, light)).1
+            });
+            sum += light;
+        }
+        sum / (SUPERSAMPLING * SUPERSAMPLING) as f32
+    }
+
+    fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
+        let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
+            return self.sky.colour(ray.normalize());
+        };
+        let point = ray / fragment.nearness;
+        let on_map = self.camera.on_map(point);
+        let taps = Taps::at(texture, on_map);
+        let normal = taps.normal(texture);
+        let openness = Taps::at(&self.land, on_map).blend(|at| self.openness[at]);
+        let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
+        self.sky.through_haze(taps.colour(texture) * self.grain(on_map, point) * light, point)
+    }
+
+    /// Mottles near ground, as a game's detail texture would. It fades before it can shimmer.
+    fn grain(&self, on_map: [f64; 2], point: Vec3) -> f32 {
+        const SIZE: f32 = 5.0;
+        match 1.0 - smooth_step(0.05 * SIZE, 0.4 * SIZE, point.xz().length() * self.pixel_angle) {
+            0.0 => 1.0,
+            strength => {
+                1.0 + 0.2 * strength * fractal_noise(DVec2::from(on_map) / f64::from(SIZE), 3)
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Chooses where to stand: the view with the most relief and variety, and nothing in the way.
+
+use std::f32::consts::TAU;
+
+use glam::dvec3;
+use rayon::prelude::*;
+use terrane::{Area, Patch};
+
+use super::camera::{ASPECT, Camera, HALF_WIDTH};
+
+/// Radians. It puts the horizon a third of the way down.
+const PITCH: f32 = -0.11;
+/// Directions around each place. A view spans `FAN` of them.
+const RAYS: usize = 48;
+const FAN: usize = 9;
+/// Places along each side of the search.
+const PLACES: usize = 11;
+/// Above the ground, as shares of the reach.
+const HEIGHTS: [f32; 3] = [0.014, 0.035, 0.07];
+
+/// Where the camera may stand.
+pub struct Spot {
+    pub near: [f64; 2],
+    /// Whether it must stand exactly there.
+    pub fixed: bool,
+    /// The ground to draw, if not all of an endless world.
+    pub limits: Option<Area>,
+}
+
+/// What one column of the picture would show, in shares of its height.
+#[derive(Clone, Copy, Default)]
+struct Column {
+    merit: f32,
+    skyline: f32,
+    /// By biome number, folded into eight.
+    biomes: [f32; 8],
+}
+
+/// `land` holds the ground around the spot, and the view is `reach` metres deep.
+pub fn choose(land: &Patch, spot: &Spot, reach: f32) -> Camera {
+    let search = Area::around(spot.near, if spot.fixed { 0.0 } else { 0.36 * f64::from(reach) });
+    let place = |index: usize| {
+        let share = [index % PLACES, index / PLACES].map(|step| step as f64 / (PLACES - 1) as f64);
+        [0, 1].map(|i| {
+            (search.min[i] + share[i] * search.size()[i]).clamp(land.area.min[i], land.area.max[i])
+        })
+    };
+    let candidates =
+        (0..if spot.fixed { 1 } else { PLACES * PLACES }).into_par_iter().flat_map_iter(|index| {
+            let [x, z] = place(index);
+            let ground = super::texture::Taps::at(land, [x, z]).blend(|at| land.heights[at]);
+            HEIGHTS.into_iter().flat_map(move |height| {
+                let eye = dvec3(x, f64::from(ground + height * reach), z);
+                let heading = |ray: usize| ray as f32 * TAU / RAYS as f32;
+                let columns: [Column; RAYS] =
+                    std::array::from_fn(|ray| look(land, eye, heading(ray), reach));
+                (0..RAYS).map(move |first| {
+                    let fan = std::array::from_fn(|ray| columns[(first + ray) % RAYS]);
+                    (score(&fan) - height, eye, heading(first + FAN / 2))
+                })
+            })
+        });
+    let best = candidates.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, eye, heading) = best.unwrap_or_default();
+    Camera::new(eye, heading, PITCH)
+}
+
+fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
+    let (mut column, mut distance) = (Column::default(), 0.004 * reach);
+    let (south, east) = heading.sin_cos();
+    let half_height = HALF_WIDTH * ASPECT;
+    // From 0 at the bottom of the picture to 1 at its top.
+    let on_screen = |rise: f32| 0.5 + (rise - PITCH) / (2.0 * half_height);
+    while distance < 0.8 * reach {
+        let point = [eye.x + f64::from(east * distance), eye.z + f64::from(south * distance)];
+        if !land.area.contains(point) {
+            break;
+        }
+        let [x, z] = [0, 1].map(|i| {
+            (((point[i] - land.area.min[i]) / land.step + 0.5) as usize).min(land.size[i] - 1)
+        });
+        let at = z * land.size[0] + x;
+        let covered = on_screen((land.heights[at] - eye.y as f32) / distance) - column.skyline;
+        if covered > 0.0 {
+            // Steep ground is worth most in the middle distance; close up it is a wall.
+            let (depth, steepness) =
+                (distance / reach, (1.0 - land.normals[at][1].powi(2)).max(0.0).sqrt());
+            let worth = if depth < 0.025 {
+                -1.0
+            } else {
+                (depth / 0.2).min(1.0) * (0.3 + 3.0 * steepness.min(0.55))
+            };
+            column.merit += covered * worth;
+            column.biomes[usize::from(land.biomes[at]) % 8] += covered;
+            column.skyline += covered;
+        }
+        distance *= 1.045;
+    }
+    // A skyline under the horizon shows where the world ends; one near the top leaves no sky.
+    column.merit -=
+        2.0 * (on_screen(0.0) - column.skyline).max(0.0) + 6.0 * (column.skyline - 0.88).max(0.0);
+    column
+}
+
+fn score(fan: &[Column; FAN]) -> f32 {
+    let mean = |value: &dyn Fn(&Column) -> f32| fan.iter().map(value).sum::<f32>() / FAN as f32;
+    let shares = (0..8).map(|biome| mean(&|column| column.biomes[biome].min(1.0)));
+    let variety: f32 = shares.map(|share| -share * share.max(1e-6).ln()).sum();
+    let skyline = mean(&|column| column.skyline);
+    mean(&|column| column.merit)
+        + 0.35 * variety
+        + 2.0 * mean(&|column| (column.skyline - skyline).abs().min(0.06))
+}

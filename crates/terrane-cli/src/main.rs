@@ -1,0 +1,63 @@
+//! The `terrane` command.
+
+mod args;
+mod commands;
+mod draw;
+mod output;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::args::Global;
+use crate::commands::{build, fly, info, new, sample};
+
+const EXAMPLES: &str = "\
+Examples:
+  terrane build highlands -o out       A mesh and two pictures of a preset
+  terrane build island.png -o out      The same from a heightmap
+  terrane new my.toml                  A recipe to edit
+  terrane sample my.toml --at -5,120   The ground at a point";
+
+/// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
+#[derive(Parser)]
+#[command(name = "terrane", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a commented recipe
+    New(new::Args),
+    /// Describe a world
+    Info(info::Args),
+    /// Write terrain.glb, map.png and view.png
+    Build(build::Args),
+    /// Query the ground at points
+    Sample(sample::Args),
+    /// Stream along a flight with no window, and time each update
+    Fly(fly::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let report = match command {
+        Command::New(args) => new::run(&args),
+        Command::Info(args) => info::run(&args, &global),
+        Command::Build(args) => build::run(&args, &global),
+        Command::Sample(args) => sample::run(&args, &global),
+        Command::Fly(args) => fly::run(&args, &global),
+    };
+    match report.and_then(|report| report.print(global.json)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Reports, notes, progress and files.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
+use image::RgbImage;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A command's result, for scripts and for people.
+pub struct Report {
+    pub json: serde_json::Value,
+    pub text: String,
+}
+
+impl Report {
+    pub fn print(&self, as_json: bool) -> Result<()> {
+        let text = if as_json { &self.json.to_string() } else { self.text.trim_end() };
+        match writeln!(std::io::stdout().lock(), "{text}") {
+            // The reader, such as `head`, has all that it wants.
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.context("cannot write to standard output"),
+        }
+    }
+}
+
+/// A line on standard error, which unlike `eprintln!` cannot panic.
+pub fn note(message: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// A progress line, drawn only on a terminal. With no `total`, it just spins.
+pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
+    let template =
+        if total.is_some() { "{prefix} {wide_bar} {percent}%" } else { "{spinner} {prefix} {msg}" };
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    let bar = bar.with_style(style).with_prefix(task).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar
+}
+
+/// Writes a file that appears whole or not at all.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
+    let mut bytes = Vec::new();
+    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
+    write_whole(path, &bytes)
+}

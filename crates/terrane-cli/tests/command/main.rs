@@ -1,0 +1,1 @@
+//! Tests that run the `terrane` command. One binary, so that it is linked once.

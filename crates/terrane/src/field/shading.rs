@@ -1,0 +1,179 @@
+//! Normals and colours, filtered to the stride of the grid that they are seen at.
+
+use super::palette::Palette;
+use super::{Field, FieldScratch, Samples};
+use crate::grid::{Grid, Plane};
+use crate::jobs::vectorised;
+
+/// Patches narrower than this many samples would speckle, so they are left out.
+const NARROWEST_PATCH: f64 = 3.0;
+
+/// How the samples of a grid look. Its outermost rows and columns are an apron, and hold no result.
+#[derive(Default)]
+pub(crate) struct Shading {
+    /// Unit normals, as x, y and z.
+    pub normals: [Plane; 3],
+    /// sRGB with full alpha, as little-endian bytes.
+    pub colours: Vec<u32>,
+    channels: [Plane; 3],
+    column_scales: Vec<f32>,
+}
+
+impl Field {
+    /// Shades `samples` of a `grid` of at least three rows, nominally `stride` steps apart.
+    pub fn shade(
+        &self,
+        grid: Grid,
+        stride: i64,
+        samples: &Samples,
+        scratch: &mut FieldScratch,
+        out: &mut Shading,
+    ) {
+        let level = self.level;
+        vectorised!(level, out.find_normals(grid, self.spacing, &samples.heights));
+        out.repeat_clamped_normals(grid);
+
+        let patches = scratch.layer.sized(grid.len());
+        let shortest = NARROWEST_PATCH * stride as f64;
+        self.patches.fill_down_to(shortest, level, grid, &mut scratch.noise, patches);
+        out.colours.resize(grid.len(), 0);
+        let Shading { normals: [_, up, _], colours, channels, .. } = out;
+        let ground = [&*samples.heights, &**up, &*patches];
+        let mut reaches = samples.weights.reaches();
+        if let (1, Some((biome, ..))) = (reaches.len(), reaches.next()) {
+            return vectorised!(level, paint_alone(self.biomes[biome].palette, ground, colours));
+        }
+        let [red, green, blue] = channels.each_mut().map(|plane| plane.filled(grid.len(), 0.0));
+        for (biome, rows, weights) in samples.weights.reaches() {
+            let span = rows.start * grid.pitch()..rows.end * grid.pitch();
+            let (palette, ground) =
+                (self.biomes[biome].palette, ground.map(|plane| &plane[span.clone()]));
+            let sums = [&mut red[span.clone()], &mut green[span.clone()], &mut blue[span.clone()]];
+            vectorised!(level, paint_weighted(palette, ground, &weights[span], sums));
+        }
+        vectorised!(level, {
+            for (((out, &red), &green), &blue) in
+                colours.iter_mut().zip(&*red).zip(&*green).zip(&*blue)
+            {
+                *out = pack([red, green, blue]);
+            }
+        });
+    }
+}
+
+impl Shading {
+    /// Central differences, which are one-sided where the grid is clamped to a border.
+    #[inline(always)]
+    fn find_normals(&mut self, grid: Grid, spacing: f64, heights: &[f32]) {
+        let pitch = grid.pitch();
+        let scale = |around: &[i64]| 1.0 / ((around[2] - around[0]).max(1) as f32 * spacing as f32);
+        self.column_scales.clear();
+        self.column_scales.push(0.0);
+        self.column_scales.extend(grid.xs.windows(3).map(scale));
+        self.column_scales.push(0.0);
+        let [xs, ys, zs] = self.normals.each_mut().map(|plane| plane.sized(grid.len()));
+        for (above, around) in grid.zs.windows(3).enumerate() {
+            let (start, row_scale) = ((above + 1) * pitch, scale(around));
+            let line = |from: usize| &heights[from..from + pitch];
+            let slopes = Slopes {
+                west: line(start - 1),
+                east: line(start + 1),
+                north: line(start - pitch),
+                south: line(start + pitch),
+                column_scales: &self.column_scales,
+                row_scale,
+            };
+            let row = start..start + pitch;
+            slopes.normalise(&mut xs[row.clone()], &mut ys[row.clone()], &mut zs[row]);
+        }
+    }
+
+    /// Samples that are clamped onto a border sample take its normal.
+    fn repeat_clamped_normals(&mut self, grid: Grid) {
+        let (pitch, rows) = (grid.pitch(), grid.zs.len());
+        let [west, east] = distinct_ends(grid.xs);
+        let [north, south] = distinct_ends(grid.zs);
+        for plane in &mut self.normals {
+            // Runs of repeats that only pad the grid follow an apron column, and need nothing.
+            if west > 0 || east + 1 < grid.width {
+                for row in plane.chunks_exact_mut(pitch) {
+                    let (first, last) = (row[west], row[east]);
+                    row[..west].fill(first);
+                    row[east..].fill(last);
+                }
+            }
+            for row in (0..north).chain(south + 1..rows) {
+                let source = row.clamp(north, south) * pitch;
+                plane.copy_within(source..source + pitch, row * pitch);
+            }
+        }
+    }
+}
+
+struct Slopes<'a> {
+    west: &'a [f32],
+    east: &'a [f32],
+    north: &'a [f32],
+    south: &'a [f32],
+    column_scales: &'a [f32],
+    row_scale: f32,
+}
+
+impl Slopes<'_> {
+    #[inline(always)]
+    fn normalise(&self, xs: &mut [f32], ys: &mut [f32], zs: &mut [f32]) {
+        let across = self.west.iter().zip(self.east).zip(self.column_scales);
+        let inputs = across.zip(self.north.iter().zip(self.south));
+        for (((x, y), z), (((west, east), scale), (north, south))) in
+            xs.iter_mut().zip(ys).zip(zs).zip(inputs)
+        {
+            let (fall_x, fall_z) = ((west - east) * scale, (north - south) * self.row_scale);
+            *y = 1.0 / (fall_x * fall_x + fall_z * fall_z + 1.0).sqrt();
+            (*x, *z) = (fall_x * *y, fall_z * *y);
+        }
+    }
+}
+
+/// The last of the leading repeats, and the first of the trailing ones.
+fn distinct_ends(coordinates: &[i64]) -> [usize; 2] {
+    let (first, last) = (coordinates[0], coordinates[coordinates.len() - 1]);
+    let start = coordinates.partition_point(|&c| c == first) - 1;
+    [start, coordinates.partition_point(|&c| c < last).max(start)]
+}
+
+#[inline(always)]
+fn paint_alone(palette: Palette, [heights, ups, patches]: [&[f32]; 3], out: &mut [u32]) {
+    for (((out, &height), &up), &patch) in out.iter_mut().zip(heights).zip(ups).zip(patches) {
+        *out = pack(palette.colour(height, up, patch));
+    }
+}
+
+#[inline(always)]
+fn paint_weighted(
+    palette: Palette,
+    [heights, ups, patches]: [&[f32]; 3],
+    weights: &[f32],
+    sums: [&mut [f32]; 3],
+) {
+    let [reds, greens, blues] = sums;
+    let inputs = heights.iter().zip(ups).zip(patches).zip(weights);
+    for (((red, green), blue), (((&height, &up), &patch), weight)) in
+        reds.iter_mut().zip(greens).zip(blues).zip(inputs)
+    {
+        let colour = palette.colour(height, up, patch);
+        *red += colour[0] * weight;
+        *green += colour[1] * weight;
+        *blue += colour[2] * weight;
+    }
+}
+
+#[inline(always)]
+fn pack([red, green, blue]: [f32; 3]) -> u32 {
+    nearest_byte(red) | nearest_byte(green) << 8 | nearest_byte(blue) << 16 | 0xFF00_0000
+}
+
+/// Rounds a value from 0 to 255. Adding 2^23 leaves it in the low bits, and unlike `as` vectorises.
+#[inline(always)]
+pub(crate) fn nearest_byte(value: f32) -> u32 {
+    (value + 8_388_608.0).to_bits() & 0xFF
+}

@@ -1,0 +1,57 @@
+//! The centres of biome regions: one at a random place in each cell of a coarse grid.
+
+use crate::noise::hash::Seed;
+
+/// The part of its cell that a site can fall in. Under 1, so that no two sites coincide.
+const JITTER: f64 = 0.9;
+
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    seed: Seed,
+    /// In lattice steps.
+    pub position: [f64; 2],
+}
+
+pub(super) struct Sites {
+    seed: Seed,
+    /// The side of a cell, in lattice steps.
+    pub cell: f64,
+    /// The seed and share of each biome.
+    bidders: Vec<(Seed, f64)>,
+}
+
+impl Sites {
+    pub fn new(seed: Seed, cell: f64, biomes: &[crate::recipe::Biome]) -> Self {
+        let bidders = biomes.iter().map(|biome| (seed.named(&biome.name), biome.share)).collect();
+        Self { seed, cell, bidders }
+    }
+
+    pub fn biome_count(&self) -> usize {
+        self.bidders.len()
+    }
+
+    /// The sites of every cell within `reach` of `centre`, always north to south, west to east.
+    pub fn around(&self, centre: [f64; 2], reach: f64) -> impl Iterator<Item = Site> + '_ {
+        let cells = |c: f64| {
+            ((c - reach) / self.cell).floor() as i64..=((c + reach) / self.cell).floor() as i64
+        };
+        let [xs, zs] = centre.map(cells);
+        zs.flat_map(move |z| xs.clone().map(move |x| self.site([x, z])))
+    }
+
+    fn site(&self, cell: [i64; 2]) -> Site {
+        let seed = self.seed.with(cell[0] as u64).with(cell[1] as u64);
+        let within = seed.unit_pair().map(|unit| 0.5 + (unit - 0.5) * JITTER);
+        Site { seed, position: [0, 1].map(|axis| (cell[axis] as f64 + within[axis]) * self.cell) }
+    }
+
+    /// Weighted rendezvous hashing: each biome bids for the site by its name alone, so a new
+    /// biome takes some sites and changes no other.
+    pub fn biome(&self, site: &Site) -> usize {
+        let bid = |&(seed, share): &(Seed, f64)| {
+            share / -libm::log(seed.with(site.seed.0).unit_pair()[0])
+        };
+        let bids = self.bidders.iter().map(bid).enumerate();
+        bids.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(biome, _)| biome)
+    }
+}

@@ -1,0 +1,47 @@
+//! The share of each biome at each sample of a grid.
+
+use std::ops::Range;
+
+use crate::grid::Plane;
+
+struct Reach {
+    biome: usize,
+    /// The weight is zero outside these rows.
+    rows: Range<usize>,
+    plane: Plane,
+}
+
+/// One plane for each biome that reaches the grid, in the order of their numbers.
+#[derive(Default)]
+pub(crate) struct Weights {
+    reaches: Vec<Reach>,
+    spare: Vec<Plane>,
+    len: usize,
+}
+
+impl Weights {
+    /// Forgets every biome. Planes will have `len` samples.
+    pub fn reset(&mut self, len: usize) {
+        self.spare.extend(self.reaches.drain(..).map(|reach| reach.plane));
+        self.len = len;
+    }
+
+    /// The plane of `biome`, to be written within `rows`. A new one is all zeros.
+    pub fn plane_mut(&mut self, biome: usize, rows: Range<usize>) -> &mut [f32] {
+        let found = self.reaches.binary_search_by_key(&biome, |reach| reach.biome);
+        let at = found.unwrap_or_else(|at| {
+            let mut plane = self.spare.pop().unwrap_or_default();
+            plane.filled(self.len, 0.0);
+            self.reaches.insert(at, Reach { biome, rows: rows.clone(), plane });
+            at
+        });
+        let reach = &mut self.reaches[at];
+        reach.rows = reach.rows.start.min(rows.start)..reach.rows.end.max(rows.end);
+        &mut reach.plane
+    }
+
+    /// Each biome's number, the rows that it may reach, and its whole plane.
+    pub fn reaches(&self) -> impl ExactSizeIterator<Item = (usize, Range<usize>, &[f32])> {
+        self.reaches.iter().map(|reach| (reach.biome, reach.rows.clone(), &*reach.plane))
+    }
+}

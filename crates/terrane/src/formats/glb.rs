@@ -1,0 +1,172 @@
+//! Assembles a binary glTF file.
+
+use std::io::Write;
+use std::path::Path;
+
+use bytemuck::Pod;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::Target;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{self as json, Index};
+
+use super::write_whole;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Triangles with their vertices' attributes, all of one length.
+#[derive(Default)]
+pub(super) struct Surface {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub uvs: Vec<[f32; 2]>,
+    /// Linear, as glTF wants them.
+    pub colours: Vec<[u16; 4]>,
+    pub indices: Vec<u16>,
+}
+
+#[derive(Default)]
+pub(super) struct Glb {
+    root: json::Root,
+    binary: Vec<u8>,
+}
+
+impl Glb {
+    /// A matte material that takes its colour from the vertices.
+    pub fn add_material(&mut self, name: &str) -> Index<json::Material> {
+        let matte = json::material::PbrMetallicRoughness {
+            metallic_factor: json::material::StrengthFactor(0.0),
+            ..Default::default()
+        };
+        self.root.push(json::Material {
+            name: Some(name.into()),
+            pbr_metallic_roughness: matte,
+            ..Default::default()
+        })
+    }
+
+    /// Adds a mesh of at least one triangle, and a node of the same name that shows it.
+    pub fn add_surface(
+        &mut self,
+        name: String,
+        surface: &Surface,
+        material: Index<json::Material>,
+    ) {
+        use json::mesh::Semantic;
+        let floats = ComponentType::F32;
+        let positions = self.add_array(&surface.positions, floats, Type::Vec3, Target::ArrayBuffer);
+        let corner = |pick: fn(f32, f32) -> f32| {
+            let corner = surface
+                .positions
+                .iter()
+                .copied()
+                .reduce(|a, b| [0, 1, 2].map(|i| pick(a[i], b[i])));
+            corner.map(|corner| json::Value::from(corner.to_vec()))
+        };
+        let accessor = &mut self.root.accessors[positions.value()];
+        (accessor.min, accessor.max) = (corner(f32::min), corner(f32::max));
+        let colours =
+            self.add_array(&surface.colours, ComponentType::U16, Type::Vec4, Target::ArrayBuffer);
+        self.root.accessors[colours.value()].normalized = true;
+        let attributes = [
+            (Semantic::Positions, positions),
+            (
+                Semantic::Normals,
+                self.add_array(&surface.normals, floats, Type::Vec3, Target::ArrayBuffer),
+            ),
+            (
+                Semantic::TexCoords(0),
+                self.add_array(&surface.uvs, floats, Type::Vec2, Target::ArrayBuffer),
+            ),
+            (Semantic::Colors(0), colours),
+        ];
+        let indices = self.add_array(
+            &surface.indices,
+            ComponentType::U16,
+            Type::Scalar,
+            Target::ElementArrayBuffer,
+        );
+        let primitive = json::mesh::Primitive {
+            attributes: attributes
+                .into_iter()
+                .map(|(semantic, array)| (Valid(semantic), array))
+                .collect(),
+            indices: Some(indices),
+            material: Some(material),
+            mode: Valid(json::mesh::Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        let mesh = self.root.push(json::Mesh {
+            name: Some(name.clone()),
+            primitives: vec![primitive],
+            weights: None,
+            extensions: None,
+            extras: Default::default(),
+        });
+        self.root.push(json::Node { name: Some(name), mesh: Some(mesh), ..Default::default() });
+    }
+
+    fn add_array<T: Pod>(
+        &mut self,
+        items: &[T],
+        component: ComponentType,
+        shape: Type,
+        target: Target,
+    ) -> Index<json::Accessor> {
+        let view = self.root.push(json::buffer::View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: size_of_val(items).into(),
+            byte_stride: None,
+            target: Some(Valid(target)),
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
+        self.binary.extend_from_slice(bytemuck::cast_slice(items));
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.root.push(json::Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: items.len().into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+
+    /// Writes one scene that holds every node. The format's limit is 4 GiB.
+    pub fn write(mut self, path: &Path) -> Result<()> {
+        self.root.asset.generator = Some("Terrane".into());
+        self.root.push(json::Buffer {
+            byte_length: self.binary.len().into(),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
+        let nodes = (0..self.root.nodes.len() as u32).map(Index::new).collect();
+        let scene = json::Scene { nodes, name: None, extensions: None, extras: Default::default() };
+        self.root.scene = Some(self.root.push(scene));
+        let mut text =
+            self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Format, cause.to_string()))?;
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let total = u32::try_from(12 + 8 + text.len() + 8 + self.binary.len()).map_err(|_| {
+            Error::limit("the scene is past the GLB limit of 4 GiB; lower the detail").in_file(path)
+        })?;
+        write_whole(path, |file: &mut dyn Write| {
+            file.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
+            for (tag, body) in [(b"JSON", &text), (b"BIN\0", &self.binary)] {
+                file.write_all(&[(body.len() as u32).to_le_bytes(), *tag].concat())?;
+                file.write_all(body)?;
+            }
+            Ok(())
+        })
+    }
+}

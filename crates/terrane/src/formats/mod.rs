@@ -1,0 +1,26 @@
+//! Files in and out.
+
+mod glb;
+mod heightmap;
+mod scene;
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+pub(crate) use heightmap::read_heightmap;
+pub use scene::{GlbSummary, write_glb};
+
+use crate::error::{Error, Result};
+
+/// Writes a file that appears whole or not at all.
+fn write_whole(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let mut file = BufWriter::new(atomic_write_file::AtomicWriteFile::open(path)?);
+        write(&mut file)?;
+        file.into_inner().map_err(std::io::IntoInnerError::into_error)?.commit()
+    };
+    attempt().map_err(|cause| Error::io(path, &cause))
+}

@@ -1,0 +1,92 @@
+//! What a stream shows, as a glTF scene.
+
+use std::path::Path;
+
+use super::glb::{Glb, Surface};
+use crate::error::{Error, Result};
+use crate::stream::{ShownChunk, Stream};
+
+/// Past this many metres from the origin, a float no longer holds a centimetre.
+const FARTHEST_IN_PLACE: f64 = 100_000.0;
+
+/// What [`write_glb`] wrote.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GlbSummary {
+    /// Nodes of ground.
+    pub chunks: usize,
+    /// Their triangles.
+    pub triangles: usize,
+    /// Triangles that the same ground has at the finest spacing.
+    pub full_triangles: u128,
+    /// The point of the world, as `[x, z]`, that is at the file's origin. It is zero unless the
+    /// scene is more than 100 km out.
+    pub origin: [f64; 2],
+}
+
+/// Writes the chunks that `stream` shows as a binary glTF file, whole or not at all.
+///
+/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen.
+pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> {
+    let area = stream.shown_area().ok_or_else(|| {
+        Error::argument("no ground is within the view range; move the observer or widen the range")
+    })?;
+    let (shown, spacing) = (stream.shown(), stream.world().spacing());
+    let far_out = area.distance_squared([0.0; 2]).sqrt() > FARTHEST_IN_PLACE;
+    // The finest chunk is at an observer, where precision matters most.
+    let origin = if far_out { shown[0].mesh.sample(0) } else { [0; 2] };
+    let mut glb = Glb::default();
+    let material = glb.add_material("ground");
+    let mut summary = GlbSummary {
+        chunks: shown.len(),
+        triangles: 0,
+        full_triangles: 0,
+        origin: origin.map(|c| c as f64 * spacing),
+    };
+    let to_linear = std::array::from_fn(|byte| linear(byte as f64 / 255.0) as f32);
+    for chunk in &shown {
+        let (surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        let [first, last] =
+            [0, chunk.mesh.positions().len() - 1].map(|vertex| chunk.mesh.sample(vertex));
+        summary.triangles += surface.indices.len() / 3;
+        summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
+        glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
+    }
+    glb.write(path.as_ref())?;
+    Ok(summary)
+}
+
+/// Keeps only the vertices that are drawn, each once. Positions come from lattice coordinates, so
+/// a vertex that two chunks share has the same bits in both.
+fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 256]) -> Surface {
+    let mesh = &chunk.mesh;
+    let mut surface = Surface::default();
+    let mut numbers = rustc_hash::FxHashMap::default();
+    for vertex in mesh.triangles(chunk.stitch).flatten().map(usize::from) {
+        let sample = mesh.sample(vertex);
+        let number = numbers.entry(sample).or_insert_with(|| {
+            let [x, z] = [0, 1].map(|axis| ((sample[axis] - origin[axis]) as f64 * spacing) as f32);
+            let share = mesh.morph_at(vertex, chunk.morph);
+            let mix = |own: f32, parent: f32| own * (1.0 - share) + parent * share;
+            let normal =
+                [0, 1, 2].map(|i| mix(mesh.normals()[vertex][i], mesh.parent_normals()[vertex][i]));
+            let length = normal.iter().map(|part| part * part).sum::<f32>().sqrt();
+            let [own, parent] = [mesh.colours(), mesh.parent_colours()]
+                .map(|colours| colours[vertex].map(|byte| to_linear[usize::from(byte)]));
+            surface.positions.push([x, mesh.positions()[vertex][1], z]);
+            surface.normals.push(normal.map(|part| part / length));
+            surface.uvs.push(mesh.uvs()[vertex]);
+            surface
+                .colours
+                .push([0, 1, 2, 3].map(|i| (mix(own[i], parent[i]) * 65_535.0 + 0.5) as u16));
+            surface.positions.len() as u16 - 1
+        });
+        surface.indices.push(*number);
+    }
+    surface
+}
+
+/// The sRGB transfer function, undone.
+fn linear(encoded: f64) -> f64 {
+    if encoded <= 0.040_45 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }
+}

@@ -1,0 +1,15 @@
+//! Lattice coordinates, tiles and the buffers that hold samples.
+
+mod area;
+mod axes;
+mod plane;
+mod rect;
+mod tile;
+pub(crate) mod triangle;
+
+pub(crate) use area::check_position;
+pub use area::{Area, MAX_COORDINATE};
+pub(crate) use axes::{Axes, Grid};
+pub(crate) use plane::{Plane, extremes};
+pub(crate) use rect::Rect;
+pub(crate) use tile::{TILE_CELLS, TILE_SIDE, TileKey};

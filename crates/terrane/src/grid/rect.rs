@@ -1,0 +1,41 @@
+//! Rectangles of lattice samples.
+
+use super::Area;
+
+/// The samples from `min` to `max`, both included, as `[x, z]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: [i64; 2],
+    pub max: [i64; 2],
+}
+
+impl Rect {
+    /// Larger than any world, yet safe to add to and subtract from.
+    pub const ENDLESS: Self = Self { min: [-(1 << 50); 2], max: [1 << 50; 2] };
+
+    /// The smallest rectangle of at least one cell that covers `area`.
+    pub fn covering(area: &Area, spacing: f64) -> Self {
+        // An edge that misses a sample only by rounding must not add a cell.
+        const SLACK: f64 = 1e-6;
+        let min = area.min.map(|c| (c / spacing + SLACK).floor() as i64);
+        let max = [0, 1].map(|i| ((area.max[i] / spacing - SLACK).ceil() as i64).max(min[i] + 1));
+        Self { min, max }
+    }
+
+    pub fn area(&self, spacing: f64) -> Area {
+        let metres = |corner: [i64; 2]| corner.map(|c| c as f64 * spacing);
+        Area { min: metres(self.min), max: metres(self.max) }
+    }
+
+    /// Cells along each side: one fewer than samples.
+    pub fn cells(&self) -> [i64; 2] {
+        [self.max[0] - self.min[0], self.max[1] - self.min[1]]
+    }
+
+    /// The cells that both hold; `None` if they only touch or are apart.
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
+        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
+        let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
+        (min[0] < max[0] && min[1] < max[1]).then_some(Self { min, max })
+    }
+}

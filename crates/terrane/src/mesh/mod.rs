@@ -1,0 +1,15 @@
+//! From samples to chunk meshes.
+
+mod buffers;
+mod chunk;
+mod mesher;
+mod parent;
+mod stitch;
+
+pub use chunk::ChunkMesh;
+pub(crate) use mesher::Mesher;
+pub use stitch::Stitch;
+
+use crate::grid::TILE_SIDE;
+
+const VERTICES: usize = TILE_SIDE * TILE_SIDE;

@@ -1,0 +1,218 @@
+//! Octaves summed into fractals, and domain warp.
+//!
+//! The ridged fractal follows Musgrave's, in "Texturing and Modeling: A Procedural Approach".
+
+use fearless_simd::{Level, dispatch};
+use serde::{Deserialize, Serialize};
+
+use super::hash::Seed;
+use super::phase::Octave;
+use super::{perlin, simplex};
+use crate::grid::{Grid, Plane};
+use crate::jobs::vectorised;
+
+/// The shape of one octave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum NoiseKind {
+    /// Gradients on squares. Several times faster than simplex when it is not warped.
+    #[default]
+    Perlin,
+    /// Gradients on triangles, with no trace of the axes.
+    Simplex,
+}
+
+/// How octaves add up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fractal {
+    /// A plain sum: rolling ground, as far below zero as above.
+    #[default]
+    Fbm,
+    /// Sharp crests that rise from smooth valley floors at zero.
+    Ridged,
+    /// Round mounds with sharp creases between them, as far below zero as above.
+    Billow,
+}
+
+/// The sizes of a fractal's octaves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spectrum {
+    /// Of the first octave, in lattice steps.
+    pub wavelength: f64,
+    /// Of the first octave.
+    pub amplitude: f64,
+    pub octaves: u32,
+    pub lacunarity: f64,
+    pub gain: f64,
+}
+
+impl Spectrum {
+    /// Smooth enough that the warped plane seldom folds over.
+    pub fn for_warp(wavelength: f64, amplitude: f64) -> Self {
+        Self { wavelength, amplitude, octaves: 3, lacunarity: 2.3, gain: 0.36 }
+    }
+
+    fn octaves(&self, seed: Seed) -> Vec<Octave> {
+        let (mut frequency, mut amplitude) = (1.0 / self.wavelength, self.amplitude);
+        (0..self.octaves)
+            .map(|index| {
+                let octave = Octave::new(seed.with(index.into()), frequency, amplitude as f32);
+                frequency *= self.lacunarity;
+                amplitude *= self.gain;
+                octave
+            })
+            .collect()
+    }
+}
+
+#[derive(Default)]
+struct Tables {
+    perlin: perlin::Tables,
+    simplex: simplex::Tables,
+}
+
+/// Working memory, reused between calls.
+#[derive(Default)]
+pub(crate) struct NoiseScratch {
+    tables: Tables,
+    shifts: [Plane; 2],
+    octave: Plane,
+    crests: Plane,
+}
+
+/// A smooth displacement of the plane, in lattice steps.
+#[derive(Clone, Debug)]
+pub(crate) struct Warp([Vec<Octave>; 2]);
+
+impl Warp {
+    pub fn new(seed: Seed, spectrum: Spectrum) -> Self {
+        Self(["x", "z"].map(|axis| spectrum.octaves(seed.named(axis))))
+    }
+
+    /// The displacement of each sample along x and z.
+    pub fn shifts<'a>(
+        &self,
+        level: Level,
+        grid: Grid,
+        scratch: &'a mut NoiseScratch,
+    ) -> [&'a [f32]; 2] {
+        for (octaves, plane) in self.0.iter().zip(&mut scratch.shifts) {
+            let out = plane.sized(grid.len());
+            sum(level, NoiseKind::Perlin, octaves, grid, None, &mut scratch.tables, out);
+        }
+        [&scratch.shifts[0], &scratch.shifts[1]]
+    }
+}
+
+/// A fractal that is ready to sample.
+#[derive(Clone, Debug)]
+pub(crate) struct Noise {
+    kind: NoiseKind,
+    fractal: Fractal,
+    octaves: Vec<Octave>,
+    warp: Option<Warp>,
+}
+
+impl Noise {
+    pub fn new(seed: Seed, kind: NoiseKind, fractal: Fractal, spectrum: Spectrum) -> Self {
+        Self { kind, fractal, octaves: spectrum.octaves(seed), warp: None }
+    }
+
+    pub fn warped(self, warp: Warp) -> Self {
+        Self { warp: Some(warp), ..self }
+    }
+
+    /// Writes the value at each sample of `grid`.
+    pub fn fill(&self, level: Level, grid: Grid, scratch: &mut NoiseScratch, out: &mut [f32]) {
+        self.fill_down_to(0.0, level, grid, scratch, out);
+    }
+
+    /// Like `fill`, without the octaves whose wavelength is under `shortest` lattice steps.
+    pub fn fill_down_to(
+        &self,
+        shortest: f64,
+        level: Level,
+        grid: Grid,
+        scratch: &mut NoiseScratch,
+        out: &mut [f32],
+    ) {
+        let octaves =
+            &self.octaves[..self.octaves.partition_point(|o| o.frequency * shortest <= 1.0)];
+        if let Some(warp) = &self.warp {
+            warp.shifts(level, grid, scratch);
+        }
+        let NoiseScratch { tables, shifts: [x, z], octave: single, crests } = scratch;
+        let shifts = self.warp.as_ref().map(|_| [&**x, &**z]);
+        if self.fractal == Fractal::Fbm {
+            return sum(level, self.kind, octaves, grid, shifts, tables, out);
+        }
+        out.fill(0.0);
+        let (single, crests) = (single.sized(out.len()), crests.filled(out.len(), 1.0));
+        for octave in octaves {
+            let unit = Octave { amplitude: 1.0, ..*octave };
+            sum(level, self.kind, &[unit], grid, shifts, tables, single);
+            if self.fractal == Fractal::Ridged {
+                vectorised!(level, add_ridges(single, octave.amplitude, crests, out));
+            } else {
+                vectorised!(level, add_billows(single, octave.amplitude, out));
+            }
+        }
+    }
+
+    /// The plain sum of the octaves at samples that the caller displaces, in lattice steps.
+    #[cfg(any(test, feature = "bench-internals"))]
+    pub fn fill_shifted(
+        &self,
+        level: Level,
+        grid: Grid,
+        shifts: [&[f32]; 2],
+        scratch: &mut NoiseScratch,
+        out: &mut [f32],
+    ) {
+        sum(level, self.kind, &self.octaves, grid, Some(shifts), &mut scratch.tables, out);
+    }
+}
+
+fn sum(
+    level: Level,
+    kind: NoiseKind,
+    octaves: &[Octave],
+    grid: Grid,
+    shifts: Option<[&[f32]; 2]>,
+    Tables { perlin, simplex }: &mut Tables,
+    out: &mut [f32],
+) {
+    match (kind, shifts) {
+        (NoiseKind::Perlin, None) => {
+            dispatch!(level, simd => perlin::on_grid(simd, octaves, grid, perlin, out));
+        }
+        (NoiseKind::Perlin, Some(shifts)) => {
+            dispatch!(level, simd => perlin::at_points(simd, octaves, grid, shifts, perlin, out));
+        }
+        (NoiseKind::Simplex, _) => {
+            dispatch!(level, simd => simplex::at_points(simd, octaves, grid, shifts, simplex, out));
+        }
+    }
+}
+
+/// Each octave is scaled by the crest of the one before, so valleys stay smooth.
+#[inline(always)]
+fn add_ridges(octave: &[f32], amplitude: f32, crests: &mut [f32], out: &mut [f32]) {
+    for ((out, crest), value) in out.iter_mut().zip(crests).zip(octave) {
+        let rise = (1.0 - value.abs()).max(0.0);
+        let ridge = rise * rise * *crest;
+        *out += ridge * amplitude;
+        *crest = (ridge * 1.8).min(1.0);
+    }
+}
+
+#[inline(always)]
+fn add_billows(octave: &[f32], amplitude: f32, out: &mut [f32]) {
+    const MEAN_MAGNITUDE: f32 = 0.33;
+    for (out, value) in out.iter_mut().zip(octave) {
+        *out += (value.abs() - MEAN_MAGNITUDE) * (2.0 * amplitude);
+    }
+}

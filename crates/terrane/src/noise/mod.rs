@@ -1,0 +1,16 @@
+//! Gradient noise on SIMD.
+//!
+//! A sample's place in an octave is exact at any distance from the origin: it is the lattice
+//! coordinate times a step, in wrapping 32.32 fixed point. Warping adds a small float to the
+//! fraction. No kernel fuses a multiply with an add, so all SIMD levels agree to the bit.
+
+mod fractal;
+pub(crate) mod hash;
+mod perlin;
+mod phase;
+mod simplex;
+#[cfg(test)]
+mod tests;
+
+pub use fractal::{Fractal, NoiseKind};
+pub(crate) use fractal::{Noise, NoiseScratch, Spectrum, Warp};

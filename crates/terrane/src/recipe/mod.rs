@@ -1,0 +1,80 @@
+//! Recipes: the plain settings that describe a world. Lengths are in metres, angles in degrees.
+
+mod biome;
+mod check;
+mod colour;
+mod noise;
+mod presets;
+mod read;
+mod suggest;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use biome::{Biome, BiomeMap};
+pub use colour::Colour;
+pub use noise::NoiseLayer;
+pub(crate) use suggest::suggest;
+
+pub use crate::noise::{Fractal, NoiseKind};
+
+/// The newest layout of recipe that this release reads.
+const FORMAT: u32 = 1;
+/// The newest arithmetic that this release has.
+const GENERATOR: u32 = 1;
+
+/// Everything that decides a world's ground. `docs/recipes.md` lists the keys and their ranges.
+///
+/// The default is an endless flat plain; [`Recipe::preset`] is the usual place to start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The version of the recipe's layout.
+    pub format: u32,
+    /// The version of the arithmetic. A released version always gives the same bits.
+    pub generator: u32,
+    /// Picks one of the worlds that the other settings allow.
+    pub seed: u64,
+    /// The distance between samples at the finest level.
+    pub spacing: f64,
+    /// Bounds the world to `[x, z]` from the origin. Without it or a heightmap, it is endless.
+    pub size: Option<[f64; 2]>,
+    /// A picture of the ground's heights, which also bounds the world.
+    pub heightmap: Option<Heightmap>,
+    /// Relief that is added everywhere, whatever the biome.
+    pub noise: Vec<NoiseLayer>,
+    /// How biomes are laid out.
+    pub biome_map: BiomeMap,
+    /// The kinds of country. With none, there is one that adds no relief.
+    #[serde(rename = "biome")]
+    pub biomes: Vec<Biome>,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            generator: GENERATOR,
+            seed: 1,
+            spacing: 1.0,
+            size: None,
+            heightmap: None,
+            noise: Vec::new(),
+            biome_map: BiomeMap::default(),
+            biomes: Vec::new(),
+        }
+    }
+}
+
+/// A grey picture in which pixel (column, row) is the sample at (column, row) × spacing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Heightmap {
+    /// The picture. In a recipe file, the path is relative to that file.
+    pub file: PathBuf,
+    /// The heights of black and of white. By default 0, and an eighth of the longer side.
+    pub height_range: Option<[f64; 2]>,
+}

@@ -1,0 +1,158 @@
+//! Keeps the right chunks on screen around moving observers, within a time budget.
+
+mod change;
+mod levels;
+mod morph;
+mod observer;
+mod plan;
+mod settings;
+mod supply;
+mod tree;
+mod update;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::Duration;
+
+pub use change::{Change, ChunkId, ShownChunk};
+pub use observer::{Observer, ObserverId};
+pub use settings::StreamSettings;
+pub use update::Update;
+
+use self::levels::Levels;
+use self::morph::Morpher;
+use self::observer::Observers;
+use self::plan::Planner;
+use self::supply::Supply;
+use self::tree::Tree;
+use self::update::Pace;
+use crate::error::Result;
+use crate::grid::Area;
+use crate::world::World;
+
+/// Counters of a [`Stream`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StreamStats {
+    /// Chunks on screen.
+    pub chunks_shown: usize,
+    /// Chunks that are wanted and not yet handed over.
+    pub chunks_queued: usize,
+    /// Meshes built so far.
+    pub chunks_built: usize,
+    /// Meshes that came from the cache instead.
+    pub cache_hits: usize,
+    /// Memory of the cached meshes.
+    pub cache_bytes: usize,
+    /// Memory of all meshes: shown, hidden, cached and pooled.
+    pub mesh_bytes: usize,
+    /// The most that `mesh_bytes` has been.
+    pub peak_mesh_bytes: usize,
+    /// Times that mesh memory was taken from the system. It stops rising in a steady flight.
+    pub mesh_allocations: usize,
+}
+
+/// A quadtree of chunks around any number of observers.
+///
+/// Call [`Stream::update`] once a frame and apply every change. After each update the shown chunks
+/// form one surface with no crack and no overlap.
+pub struct Stream {
+    world: World,
+    observers: Observers,
+    tree: Tree,
+    planner: Planner,
+    morpher: Morpher,
+    supply: Supply,
+    pace: Pace,
+    /// Made, and not yet taken by the host.
+    changes: VecDeque<Change>,
+}
+
+impl Stream {
+    /// A stream with no observers, which shows nothing yet.
+    pub fn new(world: &World, settings: StreamSettings) -> Result<Self> {
+        let levels = Levels::new(world, &settings)?;
+        Ok(Self {
+            world: world.clone(),
+            observers: Observers::default(),
+            supply: Supply::new(world, levels.extent, settings.cache_bytes),
+            tree: Tree::new(levels, settings.morph),
+            planner: Planner::default(),
+            morpher: Morpher::default(),
+            pace: Pace::default(),
+            changes: VecDeque::new(),
+        })
+    }
+
+    /// The world that it streams.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Starts loading ground around an observer. A stream takes at most 4096.
+    pub fn add_observer(&mut self, observer: Observer) -> Result<ObserverId> {
+        self.observers.add(observer)
+    }
+
+    /// Moves an observer, by a step or across the world.
+    pub fn move_observer(&mut self, id: ObserverId, position: [f64; 3]) -> Result<()> {
+        self.observers.move_to(id, position)
+    }
+
+    /// Lets go of the ground that only this observer needed.
+    pub fn remove_observer(&mut self, id: ObserverId) -> Result<()> {
+        self.observers.remove(id)
+    }
+
+    /// Does a frame's work, and yields its changes.
+    ///
+    /// The work happens as you iterate, so the time that your loop spends on each change counts
+    /// against `budget` too. A budget too small for one step is overrun by that step every few
+    /// updates, so that the ground still arrives.
+    pub fn update(&mut self, budget: Duration) -> Update<'_> {
+        Update::new(self, Some(budget))
+    }
+
+    /// Like [`Stream::update`], but blocks until everything that the observers want is shown,
+    /// building on all workers and this thread. For loading screens and teleports.
+    pub fn load(&mut self) -> Update<'_> {
+        Update::new(self, None)
+    }
+
+    /// Whether all that the observers want is shown. Morphing may still be under way.
+    pub fn is_complete(&self) -> bool {
+        self.changes.is_empty() && self.planner.is_settled(&self.observers)
+    }
+
+    /// Whether ground is shown at `[x, z]`, as finely as the observers now want it.
+    pub fn is_ready_at(&self, point: [f64; 2]) -> bool {
+        let Ok(Some((cell, _))) = self.world.locate(point) else { return false };
+        self.tree.shown_at(cell).is_some_and(|(key, node)| {
+            self.observers.distance(&node.mesh) >= self.tree.levels.split_distance(key.level)
+        })
+    }
+
+    /// The chunks on screen, finest first, then north to south and west to east.
+    pub fn shown(&self) -> Vec<ShownChunk> {
+        self.tree.shown()
+    }
+
+    /// The rectangle around the shown chunks; `None` if there are none.
+    pub fn shown_area(&self) -> Option<Area> {
+        self.shown().iter().map(|chunk| chunk.mesh.area()).reduce(|a, b| Area {
+            min: [0, 1].map(|axis| a.min[axis].min(b.min[axis])),
+            max: [0, 1].map(|axis| a.max[axis].max(b.max[axis])),
+        })
+    }
+
+    /// Its counters.
+    pub fn stats(&self) -> StreamStats {
+        StreamStats { chunks_shown: self.tree.shown_count(), ..self.supply.stats() }
+    }
+}
+
+impl fmt::Debug for Stream {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Stream").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! What a game can tune in a stream.
+
+use crate::grid::Area;
+
+/// Settings of a [`Stream`](super::Stream). The defaults suit most games.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StreamSettings {
+    /// In metres, finest first: level `i` is shown where an observer is nearer than entry `i` to
+    /// the bounds of a chunk of level `i + 1`. The list's length is the coarsest level.
+    ///
+    /// By default each is 1.5 times the side of that coarser chunk (192, 384, 768… at a spacing of
+    /// 1 m), with enough levels for the view range.
+    pub distances: Option<Vec<f64>>,
+    /// Multiplies every distance. Twice the detail shows up to four times the triangles.
+    pub detail: f64,
+    /// Ground is loaded within this many metres of an observer, as seen from above. By default
+    /// 8192 spacings in an endless world, and all of a bounded world or of `area`.
+    pub view_range: Option<f64>,
+    /// Shows only this part of the world, widened to whole samples.
+    pub area: Option<Area>,
+    /// Memory for meshes that are no longer shown, so that turning back builds nothing.
+    pub cache_bytes: usize,
+    /// Whether to send [`Change::Morph`](super::Change::Morph). If not, all factors are zero.
+    pub morph: bool,
+}
+
+impl Default for StreamSettings {
+    fn default() -> Self {
+        Self {
+            distances: None,
+            detail: 1.0,
+            view_range: None,
+            area: None,
+            cache_bytes: 64 << 20,
+            morph: true,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Tests of the public API. One binary, so that it is linked once.
