@@ -2,25 +2,8 @@
 //!
 //! Lengths are in metres. Y is up, X east and Z south, as in glTF.
 //!
-//! ```
-//! use std::time::Duration;
-//! use terrane::{Change, Observer, Stream, StreamSettings, World};
-//!
-//! let world = World::open("highlands")?;
-//! let mut stream = Stream::new(&world, StreamSettings::default())?;
-//! let camera = stream.add_observer(Observer::camera([0.0, 400.0, 0.0]))?;
-//! for frame in 0..60 {
-//!     stream.move_observer(camera, [f64::from(frame), 400.0, 0.0])?;
-//!     for change in stream.update(Duration::from_millis(2)) {
-//!         match change {
-//!             Change::AddChunk { chunk, mesh, .. } => { /* upload mesh.positions() */ }
-//!             Change::ShowChunk { chunk, stitch, .. } => { /* draw it with stitch.indices() */ }
-//!             _ => { /* hide, remove, restitch or morph */ }
-//!         }
-//!     }
-//! }
-//! # Ok::<(), terrane::Error>(())
-//! ```
+//! Open a [`World`], make a [`Stream`] of it, add an [`Observer`], and apply the [`Change`]s that
+//! [`Stream::update`] yields each frame.
 
 #![warn(missing_docs)]
 
@@ -55,3 +38,8 @@ pub use stream::{
     Change, ChunkId, Observer, ObserverId, ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
 pub use world::{Ground, Patch, RasterInfo, World};
+
+/// Compiles and runs the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Manual;

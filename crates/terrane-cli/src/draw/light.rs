@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use glam::{Vec3, vec3};
 
-const SUNLIGHT: Vec3 = vec3(1.72, 1.50, 1.18);
-const SKYLIGHT: Vec3 = vec3(0.27, 0.36, 0.52);
+const SUNLIGHT: Vec3 = vec3(1.85, 1.62, 1.32);
+const SKYLIGHT: Vec3 = vec3(0.22, 0.30, 0.45);
 /// Sunlight that comes back off the ground nearby.
 const BOUNCE: Vec3 = vec3(0.16, 0.14, 0.10);
 

@@ -38,7 +38,7 @@ impl Sky {
     pub fn through_haze(&self, light: Vec3, point: Vec3) -> Vec3 {
         let distance = point.length();
         let direction = point / distance;
-        let kept = (SCATTER * -(distance / self.visibility).powf(1.25)).exp();
+        let kept = (SCATTER * -(distance / self.visibility).powf(1.5)).exp();
         let hazed = light * kept + self.clear(direction.with_y(0.0)) * (1.0 - kept);
         match smooth_step(0.75 * self.end, self.end, point.xz().length()) {
             0.0 => hazed,

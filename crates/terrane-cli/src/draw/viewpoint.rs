@@ -88,7 +88,7 @@ fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
             let worth = if depth < 0.025 {
                 -1.0
             } else {
-                (depth / 0.2).min(1.0) * (0.3 + 3.0 * steepness.min(0.55))
+                (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.55))
             };
             column.merit += covered * worth;
             column.biomes[usize::from(land.biomes[at]) % 8] += covered;

@@ -1,1 +1,5 @@
 //! Tests that run the `terrane` command. One binary, so that it is linked once.
+
+mod building;
+mod everywhere;
+mod support;

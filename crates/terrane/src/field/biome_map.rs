@@ -111,7 +111,7 @@ impl BiomeMap {
     pub fn weigh(&self, level: Level, grid: Grid, scratch: &mut BiomeScratch, out: &mut Weights) {
         out.reset(grid.len());
         if self.sites.biome_count() == 1 {
-            return out.plane_mut(0, 0..grid.zs.len()).fill(1.0);
+            return out.set_sole(0, grid.zs.len());
         }
         let BiomeScratch { noise, survey, block: planes } = scratch;
         let shifts = self.warp.shifts(level, grid, noise);
@@ -194,6 +194,9 @@ fn runs(coordinates: &[i64], span: f64) -> impl Iterator<Item = Range<usize>> {
 fn blend(block: &Block, survey: &Survey, planes: &mut BlockPlanes, out: &mut Weights) {
     let groups = || survey.regions.chunk_by(|a, b| a.biome == b.biome);
     if groups().count() == 1 {
+        if block.columns.len() * block.rows.len() == block.grid.len() {
+            return out.set_sole(survey.regions[0].biome, block.rows.len());
+        }
         let plane = out.plane_mut(survey.regions[0].biome, block.rows.clone());
         return block.lines().for_each(|line| plane[line].fill(1.0));
     }

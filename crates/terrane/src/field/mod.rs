@@ -5,6 +5,8 @@ mod palette;
 mod raster;
 mod shading;
 mod sites;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use fearless_simd::Level;
@@ -89,11 +91,11 @@ impl Field {
             palette: Palette::new(biome),
         });
         let patches = Spectrum {
-            wavelength: 560.0 / spacing,
+            wavelength: 330.0 / spacing,
             amplitude: 0.62,
-            octaves: 5,
-            lacunarity: 2.9,
-            gain: 0.72,
+            octaves: 3,
+            lacunarity: 4.3,
+            gain: 0.7,
         };
         Self {
             spacing,
@@ -120,32 +122,40 @@ impl Field {
         if let Some(Heightmap { raster, range }) = &self.heightmap {
             raster.add_heights(grid, *range, heights);
         }
-        let mut add_layers = |layers: &[Noise], grid: Grid, sum: &mut [f32]| {
-            for source in layers {
-                let values = layer.sized(grid.len());
-                source.fill(level, grid, noise, values);
-                vectorised!(
-                    level,
-                    sum.iter_mut().zip(&*values).for_each(|(sum, value)| *sum += value)
-                );
-            }
-        };
-        add_layers(&self.layers, grid, heights);
+        let mut add_layers =
+            |layers: &[Noise], grid: Grid, noise: &mut NoiseScratch, sum: &mut [f32]| {
+                for source in layers {
+                    let values = layer.sized(grid.len());
+                    source.fill(level, grid, noise, values);
+                    vectorised!(
+                        level,
+                        sum.iter_mut().zip(&*values).for_each(|(sum, value)| *sum += value)
+                    );
+                }
+            };
+        add_layers(&self.layers, grid, noise, heights);
         self.biome_map.weigh(level, grid, biomes, &mut out.weights);
         for (index, rows, weights) in out.weights.reaches() {
             let (biome, part) = (&self.biomes[index], grid.rows(rows.clone()));
             let span = rows.start * grid.pitch()..rows.end * grid.pitch();
-            let relief = relief.filled(part.len(), biome.height);
-            add_layers(&biome.layers, part, relief);
-            vectorised!(level, add_weighted(relief, &weights[span.clone()], &mut heights[span]));
+            let relief = relief.sized(part.len());
+            match biome.layers.split_first() {
+                Some((first, rest)) => {
+                    first.fill(level, part, noise, relief);
+                    add_layers(rest, part, noise, relief);
+                }
+                None => relief.fill(0.0),
+            }
+            let (weights, heights) = (&weights[span.clone()], &mut heights[span]);
+            vectorised!(level, add_weighted(biome.height, relief, weights, heights));
         }
     }
 }
 
 #[inline(always)]
-fn add_weighted(values: &[f32], weights: &[f32], sums: &mut [f32]) {
+fn add_weighted(base: f32, values: &[f32], weights: &[f32], sums: &mut [f32]) {
     for ((sum, value), weight) in sums.iter_mut().zip(values).zip(weights) {
-        *sum += value * weight;
+        *sum += (base + value) * weight;
     }
 }
 

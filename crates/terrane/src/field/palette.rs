@@ -17,7 +17,7 @@ impl Ramp {
     /// `roughen` shifts the result, so that the ramp's edges follow no contour.
     #[inline(always)]
     fn at(&self, value: f32, roughen: f32) -> f32 {
-        ((value - self.start) * self.rate + roughen).clamp(0.0, 1.0)
+        (value * self.rate - self.start * self.rate + roughen).clamp(0.0, 1.0)
     }
 }
 
@@ -30,21 +30,20 @@ pub(super) struct Palette {
     peak: [f32; 3],
     /// Over the normal's `-y`, which rises with the slope.
     steepness: Ramp,
-    altitude: Ramp,
+    altitude: Option<Ramp>,
 }
 
 impl Palette {
     pub fn new(biome: &Biome) -> Self {
         let channels = |colour: Colour| colour.0.map(f32::from);
         let ground = channels(biome.colour);
-        let never = Ramp { start: f32::MAX, rate: 1.0 };
         Self {
             ground,
             patch: biome.patch_colour.map_or(ground.map(|channel| channel * 0.8), channels),
             cliff: channels(biome.cliff_colour),
             peak: biome.peak_colour.map_or(ground, channels),
             steepness: Ramp::new(biome.cliff_slopes.map(|angle| -libm::cos(angle.to_radians()))),
-            altitude: biome.peak_colour.map_or(never, |_| Ramp::new(biome.peak_heights)),
+            altitude: biome.peak_colour.map(|_| Ramp::new(biome.peak_heights)),
         }
     }
 
@@ -52,7 +51,10 @@ impl Palette {
     #[inline(always)]
     pub fn colour(&self, height: f32, up: f32, patch: f32) -> [f32; 3] {
         let colour = mix(self.ground, self.patch, (patch + 0.5).clamp(0.0, 1.0));
-        let colour = mix(colour, self.peak, self.altitude.at(height, patch * 0.3));
+        let colour = match self.altitude {
+            Some(altitude) => mix(colour, self.peak, altitude.at(height, patch * 0.3)),
+            None => colour,
+        };
         mix(colour, self.cliff, self.steepness.at(-up, patch * 0.3))
     }
 }

@@ -1,5 +1,8 @@
 //! Normals and colours, filtered to the stride of the grid that they are seen at.
 
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
 use super::palette::Palette;
 use super::{Field, FieldScratch, Samples};
 use crate::grid::{Grid, Plane};
@@ -30,7 +33,7 @@ impl Field {
         out: &mut Shading,
     ) {
         let level = self.level;
-        vectorised!(level, out.find_normals(grid, self.spacing, &samples.heights));
+        dispatch!(level, simd => out.find_normals(simd, grid, self.spacing, &samples.heights));
         out.repeat_clamped_normals(grid);
 
         let patches = scratch.layer.sized(grid.len());
@@ -39,8 +42,7 @@ impl Field {
         out.colours.resize(grid.len(), 0);
         let Shading { normals: [_, up, _], colours, channels, .. } = out;
         let ground = [&*samples.heights, &**up, &*patches];
-        let mut reaches = samples.weights.reaches();
-        if let (1, Some((biome, ..))) = (reaches.len(), reaches.next()) {
+        if let Some(biome) = samples.weights.sole() {
             return vectorised!(level, paint_alone(self.biomes[biome].palette, ground, colours));
         }
         let [red, green, blue] = channels.each_mut().map(|plane| plane.filled(grid.len(), 0.0));
@@ -64,7 +66,7 @@ impl Field {
 impl Shading {
     /// Central differences, which are one-sided where the grid is clamped to a border.
     #[inline(always)]
-    fn find_normals(&mut self, grid: Grid, spacing: f64, heights: &[f32]) {
+    fn find_normals<S: Simd>(&mut self, simd: S, grid: Grid, spacing: f64, heights: &[f32]) {
         let pitch = grid.pitch();
         let scale = |around: &[i64]| 1.0 / ((around[2] - around[0]).max(1) as f32 * spacing as f32);
         self.column_scales.clear();
@@ -74,17 +76,25 @@ impl Shading {
         let [xs, ys, zs] = self.normals.each_mut().map(|plane| plane.sized(grid.len()));
         for (above, around) in grid.zs.windows(3).enumerate() {
             let (start, row_scale) = ((above + 1) * pitch, scale(around));
-            let line = |from: usize| &heights[from..from + pitch];
-            let slopes = Slopes {
-                west: line(start - 1),
-                east: line(start + 1),
-                north: line(start - pitch),
-                south: line(start + pitch),
-                column_scales: &self.column_scales,
-                row_scale,
-            };
-            let row = start..start + pitch;
-            slopes.normalise(&mut xs[row.clone()], &mut ys[row.clone()], &mut zs[row]);
+            let lanes = S::f32s::LEN;
+            let line = |from: usize| heights[from..from + pitch].chunks_exact(lanes);
+            let across =
+                line(start - 1).zip(line(start + 1)).zip(self.column_scales.chunks_exact(lanes));
+            let inputs = across.zip(line(start - pitch).zip(line(start + pitch)));
+            let outputs =
+                xs[start..].chunks_exact_mut(lanes).zip(ys[start..].chunks_exact_mut(lanes));
+            let outputs = outputs.zip(zs[start..].chunks_exact_mut(lanes));
+            for (((x, y), z), (((west, east), scale), (north, south))) in outputs.zip(inputs) {
+                let fall_x = S::f32s::from_slice(simd, west) - S::f32s::from_slice(simd, east);
+                let fall_z = S::f32s::from_slice(simd, north) - S::f32s::from_slice(simd, south);
+                let (fall_x, fall_z) =
+                    (fall_x * S::f32s::from_slice(simd, scale), fall_z * row_scale);
+                let up =
+                    S::f32s::splat(simd, 1.0) / (fall_x * fall_x + fall_z * fall_z + 1.0).sqrt();
+                (fall_x * up).store_slice(x);
+                up.store_slice(y);
+                (fall_z * up).store_slice(z);
+            }
         }
     }
 
@@ -106,30 +116,6 @@ impl Shading {
                 let source = row.clamp(north, south) * pitch;
                 plane.copy_within(source..source + pitch, row * pitch);
             }
-        }
-    }
-}
-
-struct Slopes<'a> {
-    west: &'a [f32],
-    east: &'a [f32],
-    north: &'a [f32],
-    south: &'a [f32],
-    column_scales: &'a [f32],
-    row_scale: f32,
-}
-
-impl Slopes<'_> {
-    #[inline(always)]
-    fn normalise(&self, xs: &mut [f32], ys: &mut [f32], zs: &mut [f32]) {
-        let across = self.west.iter().zip(self.east).zip(self.column_scales);
-        let inputs = across.zip(self.north.iter().zip(self.south));
-        for (((x, y), z), (((west, east), scale), (north, south))) in
-            xs.iter_mut().zip(ys).zip(zs).zip(inputs)
-        {
-            let (fall_x, fall_z) = ((west - east) * scale, (north - south) * self.row_scale);
-            *y = 1.0 / (fall_x * fall_x + fall_z * fall_z + 1.0).sqrt();
-            (*x, *z) = (fall_x * *y, fall_z * *y);
         }
     }
 }

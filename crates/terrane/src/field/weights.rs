@@ -17,13 +17,27 @@ pub(crate) struct Weights {
     reaches: Vec<Reach>,
     spare: Vec<Plane>,
     len: usize,
+    /// The biome that has all the weight, and the grid's rows. It needs no plane of its own.
+    sole: Option<(usize, usize)>,
+    ones: Vec<f32>,
 }
 
 impl Weights {
     /// Forgets every biome. Planes will have `len` samples.
     pub fn reset(&mut self, len: usize) {
         self.spare.extend(self.reaches.drain(..).map(|reach| reach.plane));
-        self.len = len;
+        (self.len, self.sole) = (len, None);
+    }
+
+    /// Gives one biome all the weight, after a `reset`.
+    pub fn set_sole(&mut self, biome: usize, rows: usize) {
+        self.ones.resize(self.ones.len().max(self.len), 1.0);
+        self.sole = Some((biome, rows));
+    }
+
+    /// The biome that is known to have all the weight.
+    pub fn sole(&self) -> Option<usize> {
+        self.sole.map(|(biome, _)| biome)
     }
 
     /// The plane of `biome`, to be written within `rows`. A new one is all zeros.
@@ -41,7 +55,10 @@ impl Weights {
     }
 
     /// Each biome's number, the rows that it may reach, and its whole plane.
-    pub fn reaches(&self) -> impl ExactSizeIterator<Item = (usize, Range<usize>, &[f32])> {
-        self.reaches.iter().map(|reach| (reach.biome, reach.rows.clone(), &*reach.plane))
+    pub fn reaches(&self) -> impl Iterator<Item = (usize, Range<usize>, &[f32])> {
+        let sole = self.sole.map(|(biome, rows)| (biome, 0..rows, &self.ones[..self.len]));
+        let blended =
+            self.reaches.iter().map(|reach| (reach.biome, reach.rows.clone(), &*reach.plane));
+        sole.into_iter().chain(blended)
     }
 }

@@ -2,13 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
+use fearless_simd::dispatch;
+
 use super::VERTICES;
 use super::buffers::{Buffers, MeshPool, Vertices};
 use super::chunk::{ChunkMesh, Placement};
 use super::parent::Parent;
 use crate::field::{FieldScratch, Samples, Shading, nearest_byte};
 use crate::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
-use crate::jobs::{lanes, lock, vectorised};
+use crate::jobs::{lanes, lock};
 use crate::world::World;
 
 /// Samples beyond each edge. The parent's normals need one of its own, which is two of ours.
@@ -57,10 +59,10 @@ impl Mesher {
 
         let mut buffers = self.pool.take(field.biome_names.len());
         let layout = Layout::new(&self.world, key, grid);
-        let height_range = vectorised!(field.level, {
+        let height_range = dispatch!(field.level, simd => {
             write_vertices(&layout, samples, shading, &mut buffers.vertices);
             write_weights(grid, samples, &mut buffers);
-            parent.write(grid, &mut buffers.vertices);
+            parent.write(simd, grid, &mut buffers.vertices);
             extremes(rows(grid.pitch(), &samples.heights).map(|row| &row[..]))
         });
         lock(&self.scratch).push(scratch);
@@ -144,14 +146,14 @@ fn write_vertices(layout: &Layout, samples: &Samples, shading: &Shading, out: &m
 #[inline(always)]
 fn write_weights(grid: Grid, samples: &Samples, out: &mut Buffers) {
     out.biomes.clear();
-    let alone = samples.weights.reaches().len() == 1;
+    if let Some(biome) = samples.weights.sole() {
+        return out.biomes.push((biome as u16, [u8::MAX; VERTICES]));
+    }
     for (biome, _, plane) in samples.weights.reaches() {
-        let mut bytes = [u8::MAX; VERTICES];
-        if !alone {
-            for (row, weights) in rows(grid.pitch(), plane).enumerate() {
-                for (byte, weight) in row_mut(&mut bytes, row).iter_mut().zip(weights) {
-                    *byte = nearest_byte(weight * 255.0) as u8;
-                }
+        let mut bytes = [0; VERTICES];
+        for (row, weights) in rows(grid.pitch(), plane).enumerate() {
+            for (byte, weight) in row_mut(&mut bytes, row).iter_mut().zip(weights) {
+                *byte = nearest_byte(weight * 255.0) as u8;
             }
         }
         if bytes.iter().any(|&byte| byte > 0) {

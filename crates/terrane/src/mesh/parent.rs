@@ -1,5 +1,8 @@
 //! Morph targets: the next coarser level's surface at each vertex of a chunk.
 
+use fearless_simd::f32x4;
+use fearless_simd::prelude::*;
+
 use super::buffers::Vertices;
 use super::mesher::{APRON, row_mut};
 use crate::field::{Field, FieldScratch, Samples, Shading};
@@ -36,6 +39,9 @@ impl Parent {
         self.samples.weights.reset(grid.len());
         vectorised!(field.level, {
             halve(fine, &samples.heights, grid, self.samples.heights.sized(grid.len()));
+            if let Some(biome) = samples.weights.sole() {
+                return self.samples.weights.set_sole(biome, grid.zs.len());
+            }
             for (biome, rows, weights) in samples.weights.reaches() {
                 let plane =
                     self.samples.weights.plane_mut(biome, rows.start / 2..rows.end.div_ceil(2));
@@ -46,19 +52,26 @@ impl Parent {
     }
 
     #[inline(always)]
-    pub fn write(&self, fine: Grid, out: &mut Vertices) {
+    pub fn write<S: Simd>(&self, simd: S, fine: Grid, out: &mut Vertices) {
         let pitch = self.axes.grid().pitch();
-        let mean = |a: f32, b: f32| (a + b) * 0.5;
-        let [xs, ys, zs] = &self.shading.normals;
+        let mut north = self.half_normals(simd, 0);
         for row in 0..TILE_SIDE {
-            *row_mut(&mut out.parent_heights, row) =
-                doubled(pitch, &self.samples.heights, row, mean);
-            *row_mut(&mut out.parent_colours, row) =
-                doubled(pitch, &self.shading.colours, row, mean_bytes);
-            let (xs, ys) = (doubled(pitch, xs, row, mean), doubled(pitch, ys, row, mean));
-            let zs = doubled(pitch, zs, row, mean);
-            for (column, normal) in row_mut(&mut out.parent_normals, row).iter_mut().enumerate() {
-                *normal = [xs[column], ys[column], zs[column]];
+            let mean = |a: f32, b: f32| (a + b) * 0.5;
+            double(pitch, &self.samples.heights, row, mean, row_mut(&mut out.parent_heights, row));
+            double(
+                pitch,
+                &self.shading.colours,
+                row,
+                mean_bytes,
+                row_mut(&mut out.parent_colours, row),
+            );
+            let normals = row_mut(&mut out.parent_normals, row);
+            if row % 2 == 0 {
+                double_normals(&north, &north, normals);
+            } else {
+                let south = self.half_normals(simd, row / 2 + 1);
+                double_normals(&north, &south, normals);
+                north = south;
             }
         }
         let [xs, zs] = [fine.xs, fine.zs].map(|line| &line[APRON..][..TILE_SIDE]);
@@ -67,6 +80,20 @@ impl Parent {
         if !(even(xs) && even(zs)) {
             self.write_clamped([xs, zs], out);
         }
+    }
+
+    /// Half of each normal in one of the parent's rows, so that two add up to their mean.
+    #[inline(always)]
+    fn half_normals<S: Simd>(&self, simd: S, row: usize) -> [f32x4<S>; SIDE] {
+        let start = (row + 1) * self.axes.grid().pitch() + 1;
+        let [xs, ys, zs] = &self.shading.normals;
+        let (xs, ys, zs) = (&xs[start..][..SIDE], &ys[start..][..SIDE], &zs[start..][..SIDE]);
+        let mut halves = [f32x4::splat(simd, 0.0); SIDE];
+        for column in 0..SIDE {
+            halves[column] =
+                f32x4::simd_from(simd, [xs[column], ys[column], zs[column], 0.0]) * 0.5;
+        }
+        halves
     }
 
     /// At a world's border a vertex is not always halfway between two of the parent's.
@@ -109,20 +136,35 @@ fn halve(fine: Grid, from: &[f32], coarse: Grid, to: &mut [f32]) {
 
 /// One of the chunk's rows, from a plane of the parent. Odd rows cross the parent's diagonals.
 #[inline(always)]
-fn doubled<T: Copy>(
+fn double<T: Copy>(
     pitch: usize,
     plane: &[T],
     row: usize,
     mean: impl Fn(T, T) -> T,
-) -> [T; TILE_SIDE] {
+    out: &mut [T; TILE_SIDE],
+) {
     let north = &plane[(row / 2 + 1) * pitch + 1..][..SIDE];
     let south = &plane[(row.div_ceil(2) + 1) * pitch + 1..][..SIDE];
-    let mut out = [mean(north[CELLS], south[CELLS]); TILE_SIDE];
     for cell in 0..CELLS {
         out[2 * cell] = mean(north[cell], south[cell]);
         out[2 * cell + 1] = mean(north[cell + 1], south[cell]);
     }
-    out
+    out[TILE_CELLS] = mean(north[CELLS], south[CELLS]);
+}
+
+/// Like `double`. Each normal is stored as four floats, and the next overwrites the fourth.
+#[inline(always)]
+fn double_normals<S: Simd>(
+    north: &[f32x4<S>; SIDE],
+    south: &[f32x4<S>; SIDE],
+    out: &mut [[f32; 3]; TILE_SIDE],
+) {
+    let floats = out.as_flattened_mut();
+    for cell in 0..CELLS {
+        (north[cell] + south[cell]).store_slice(&mut floats[6 * cell..6 * cell + 4]);
+        (north[cell + 1] + south[cell]).store_slice(&mut floats[6 * cell + 3..6 * cell + 7]);
+    }
+    out[TILE_CELLS].copy_from_slice(&(north[CELLS] + south[CELLS]).as_slice()[..3]);
 }
 
 /// The mean of each of four bytes, rounded up.

@@ -8,15 +8,20 @@ pub(super) const AXIS_MULTIPLIERS: [u32; 2] = [0x9E37_79B1, 0x7A64_6E4D];
 /// Scales a gradient's components, as `gradient` gives them, to between -1 and 1.
 pub(super) const GRADIENT_SCALE: f32 = 1.0 / 2_147_483_648.0;
 
-/// The hashes of lattice lines `cell` and `cell + 1` along one axis.
+/// The first half of hashing a cell's number along one axis.
 #[inline(always)]
-pub(super) fn line_pair<S: Simd>(cell: S::u32s, axis: usize) -> [S::u32s; 2] {
-    let near = cell * AXIS_MULTIPLIERS[axis];
+pub(super) fn spread<S: Simd>(cell: S::u32s, axis: usize) -> S::u32s {
+    cell * AXIS_MULTIPLIERS[axis]
+}
+
+/// The hashes of the lattice lines on either side of a cell, from its `spread`.
+#[inline(always)]
+pub(super) fn line_pair<S: Simd>(near: S::u32s, axis: usize) -> [S::u32s; 2] {
     let far = near + AXIS_MULTIPLIERS[axis];
     [near ^ (near >> 16), far ^ (far >> 16)]
 }
 
-/// One lane of `line_pair`.
+/// The hash of the lattice line before `cell`, as `line_pair` gives it.
 #[inline(always)]
 pub(super) fn line(cell: u32, axis: usize) -> u32 {
     let spread = cell.wrapping_mul(AXIS_MULTIPLIERS[axis]);
@@ -24,7 +29,7 @@ pub(super) fn line(cell: u32, axis: usize) -> u32 {
 }
 
 /// The gradient where two lattice lines cross, from the top two bytes of their product.
-/// It is uniform over a square, which costs no table and offsets Perlin's lean towards the axes.
+/// It is uniform over a square, which needs no table and is as even as a circle of gradients.
 #[inline(always)]
 pub(super) fn gradient<S: Simd>(column: S::u32s, row: S::u32s) -> [S::f32s; 2] {
     let hash: S::i32s = (column * row).bitcast();

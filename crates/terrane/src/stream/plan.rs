@@ -1,6 +1,8 @@
 //! Decides what to split, merge and build. A plan is one walk over the tree, in short steps, and
 //! may span several updates.
 
+use rustc_hash::FxHashMap;
+
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
 use super::supply::Supply;
@@ -21,6 +23,8 @@ pub(super) struct Planner {
     unvisited: Vec<TileKey>,
     /// Missing meshes, each with the distance that ranks it.
     wishes: Vec<(TileKey, f64)>,
+    /// Nodes that a finer neighbour needs split, each with the last plan that said so.
+    needed: FxHashMap<TileKey, u64>,
     /// Whether some node is not yet as it should be.
     unfinished: bool,
 }
@@ -69,6 +73,7 @@ impl Planner {
         {
             self.settled_for = scene.observers.revision;
         }
+        self.needed.retain(|_, plan| *plan == self.number);
         scene.supply.order(&mut self.wishes);
         true
     }
@@ -81,13 +86,12 @@ impl Planner {
         node.distance = observers.distance(&node.mesh);
         let (distance, state) = (node.distance, node.state);
         // The neighbour that needs it may be visited before or after it.
-        let needed = node.needed_in.is_some_and(|plan| plan + 1 >= self.number);
-        let only_needed_before = needed && node.needed_in != Some(self.number);
+        let needed = self.needed.contains_key(&key);
         let in_range = self.is_in_range(key, tree, observers);
         let may_stay_split = needed || (in_range && distance < split_distance * HYSTERESIS);
         let wants_split = needed || (in_range && distance < split_distance);
         tree.node(key).wants_split = wants_split;
-        self.unfinished |= only_needed_before;
+        self.unfinished |= needed;
 
         if state == State::Split {
             if may_stay_split || !tree.try_merge(key, changes, retire) {
@@ -119,17 +123,14 @@ impl Planner {
     }
 
     /// Has `key` split, and loaded first if need be, so that a finer neighbour can split.
-    fn need_split(&mut self, mut key: TileKey, distance: f64, tree: &mut Tree) {
-        loop {
-            match tree.nodes.get_mut(&key) {
-                Some(node) => node.needed_in = Some(self.number),
-                None if key.level == tree.levels.top() => self.wishes.push((key, distance)),
-                None => {}
-            }
-            if key.level == tree.levels.top() {
-                return;
-            }
+    fn need_split(&mut self, mut key: TileKey, distance: f64, tree: &Tree) {
+        while key.level < tree.levels.top() {
+            self.needed.insert(key, self.number);
             key = key.parent();
+        }
+        self.needed.insert(key, self.number);
+        if !tree.roots.contains(&key) {
+            self.wishes.push((key, distance));
         }
     }
 }

@@ -29,8 +29,6 @@ pub(super) struct Node {
     pub distance: f64,
     /// Whether the last plan wanted it split.
     pub wants_split: bool,
-    /// The last plan in which a finer neighbour needed it split.
-    pub needed_in: Option<u64>,
     /// Children that are waiting.
     pub waiting: u8,
     /// Split nodes one level finer that it anchors. It cannot merge while there are any.
@@ -110,7 +108,6 @@ impl Tree {
             state: State::Waiting,
             distance,
             wants_split: false,
-            needed_in: None,
             waiting: 0,
             holds: 0,
             stitch: Stitch::default(),

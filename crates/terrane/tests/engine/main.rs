@@ -1,1 +1,9 @@
 //! Tests of the public API. One binary, so that it is linked once.
+
+mod golden;
+mod heightmaps;
+mod host;
+mod meshes;
+mod recipes;
+mod streaming;
+mod support;
