@@ -21,6 +21,8 @@ pub enum ErrorKind {
     Format,
     /// The operating system refused a read, a write or a thread.
     Io,
+    /// Another program has written to a save since it was opened.
+    Conflict,
 }
 
 /// A failure, with a message that names its cause and the mend.

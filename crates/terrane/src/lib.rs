@@ -12,6 +12,8 @@ mod grid;
 mod jobs;
 mod noise;
 pub mod recipe;
+#[allow(dead_code, reason = "its users are on their way")]
+mod store;
 
 mod field;
 mod mesh;

@@ -2,6 +2,8 @@
 
 mod glb;
 mod heightmap;
+#[allow(dead_code, reason = "its users are on their way")]
+pub(crate) mod save_file;
 mod scene;
 
 use std::io::{BufWriter, Write};

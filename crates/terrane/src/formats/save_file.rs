@@ -1,0 +1,393 @@
+//! The `.terrane` file: checksummed records in one SQLite table. `docs/saves.md` has the layout.
+//!
+//! Nothing is locked between transactions. Instead the file holds a digest of all its records, and
+//! a write is refused unless that is still the digest that this handle last saw.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::{Record, Records, Store, pack, unpack};
+
+/// "TERN".
+const APPLICATION_ID: i32 = 0x5445_524E;
+/// The newest layout that this release reads.
+const FORMAT: i32 = 1;
+/// A shelf that may be lost or damaged without harm. It is left out of the digest.
+pub(crate) const CACHE_SHELF: &str = "cache";
+/// A larger file has its bodies checked as they are read, rather than all on opening.
+const CHECKED_WHOLE_UP_TO: i64 = 256 << 20;
+/// Well under SQLite's limit on one value.
+const MAX_BODY_BYTES: usize = 512 << 20;
+/// How long to wait for another program's transaction.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+const SCHEMA: &str = "
+    CREATE TABLE header (kind TEXT NOT NULL, digest INTEGER NOT NULL);
+    CREATE TABLE records (
+        shelf TEXT NOT NULL, key BLOB NOT NULL, summary BLOB NOT NULL,
+        body_hash INTEGER NOT NULL, body BLOB NOT NULL, UNIQUE (shelf, key)
+    );
+    INSERT INTO header VALUES ('', 0);";
+
+/// A failure of SQLite's or of ours, before it is put in a user's words.
+enum Failure {
+    Sqlite(rusqlite::Error),
+    Ours(Error),
+    /// From the caller, already in words.
+    Theirs(Error),
+}
+
+impl From<rusqlite::Error> for Failure {
+    fn from(cause: rusqlite::Error) -> Self {
+        Self::Sqlite(cause)
+    }
+}
+
+type Attempt<T> = Result<T, Failure>;
+
+impl Failure {
+    fn explain(self, path: &Path) -> Error {
+        let cause = match self {
+            Self::Theirs(error) => return error,
+            Self::Ours(error) => return error.in_file(path),
+            Self::Sqlite(cause) => cause,
+        };
+        let io = |problem: &str| Error::new(ErrorKind::Io, problem);
+        match cause.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                io("another program keeps the save locked; close it and try again")
+            }
+            Some(ErrorCode::DiskFull) => {
+                io("the disk is full; the last save is intact, so make room and save again")
+            }
+            Some(ErrorCode::SystemIoFailure) => io(&format!(
+                "{cause}; the last save is intact, so check that the disk has room and try again"
+            )),
+            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => {
+                io(&format!("{cause}; check that it and its folder exist and may be written to"))
+            }
+            Some(ErrorCode::NotADatabase) => not_a_save(),
+            _ => damaged(&cause.to_string()),
+        }
+        .in_file(path)
+    }
+}
+
+fn not_a_save() -> Error {
+    Error::new(
+        ErrorKind::Format,
+        "this is not a Terrane save, or its start is damaged; it was left untouched",
+    )
+}
+
+fn damaged(detail: &str) -> Error {
+    Error::new(
+        ErrorKind::Format,
+        format!("the save is damaged ({detail}) and was left untouched; restore a backup"),
+    )
+}
+
+/// What one record adds to the digest.
+fn seal(shelf: &str, key: &[u8], summary: &[u8], body_hash: i64) -> i64 {
+    let mut hasher = Xxh3::new();
+    for part in [shelf.as_bytes(), key, summary, &body_hash.to_le_bytes()] {
+        hasher.update(&(part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    if shelf == CACHE_SHELF { 0 } else { hasher.digest() as i64 }
+}
+
+/// An open save.
+pub(crate) struct SaveFile {
+    connection: Connection,
+    path: PathBuf,
+    digest: i64,
+}
+
+impl SaveFile {
+    /// Whether `path` is named like a save, or is an SQLite file under another name.
+    pub fn is_save(path: &Path) -> bool {
+        let mut start = [0; 16];
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("terrane"))
+            || std::fs::File::open(path)
+                .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start))
+                .is_ok_and(|()| &start == b"SQLite format 3\0")
+    }
+
+    /// Opens and checks a save, and calls `load` with it and its kind. No other program can write
+    /// until `load` returns, so all that it reads belongs to one save.
+    pub fn open<T>(path: &Path, load: impl FnOnce(&Self, &str) -> Result<T>) -> Result<(Self, T)> {
+        std::fs::metadata(path).map_err(|cause| Error::io(path, &cause))?;
+        let attempt = || {
+            let mut file = Self::connect(path)?;
+            file.connection.execute_batch("BEGIN")?;
+            let kind = file.verify()?;
+            let loaded = load(&file, &kind).map_err(Failure::Theirs)?;
+            file.connection.execute_batch("COMMIT")?;
+            Ok((file, loaded))
+        };
+        attempt().map_err(|failure: Failure| failure.explain(path))
+    }
+
+    /// Writes a save of `kind` that holds just `records`, whole or not at all. A sound save that is
+    /// already at `path` is replaced; any other file there is refused.
+    pub fn create(path: &Path, kind: &str, records: Records) -> Result<Self> {
+        if path.exists() {
+            let (mut file, ()) = Self::open(path, |_, _| Ok(()))?;
+            file.commit(Some(kind), records).map_err(|failure| failure.explain(path))?;
+            return Ok(file);
+        }
+        // Built under another name, so that a kill leaves no empty save behind.
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+        let io = |cause: std::io::Error| Error::io(path, &cause);
+        let draft = tempfile::Builder::new()
+            .prefix(".terrane-")
+            .make_in(folder, |draft| std::fs::File::create_new(draft));
+        let draft = draft.map_err(io)?.into_temp_path();
+        let mut attempt = || {
+            let mut file = Self::connect(&draft)?;
+            file.connection.execute_batch("PRAGMA journal_mode = MEMORY")?;
+            file.lay_out()?;
+            file.commit(Some(kind), records)?;
+            Ok(file.digest)
+        };
+        let digest = attempt().map_err(|failure: Failure| failure.explain(path))?;
+        // The journal of a deleted save would be rolled back into the new one.
+        let mut journal = path.as_os_str().to_owned();
+        journal.push("-journal");
+        if !path.exists() {
+            let _ = std::fs::remove_file(journal);
+        }
+        draft.persist_noclobber(path).map_err(|failure| io(failure.error))?;
+        // Makes the new name durable where folders can be synced.
+        let _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
+        Ok(Self { digest, ..Self::connect(path).map_err(|failure| failure.explain(path))? })
+    }
+
+    /// A store in a temporary file, which the system removes however the program ends.
+    pub fn scratch() -> Result<Self> {
+        let path = PathBuf::from("the temporary file of unsaved edits");
+        let attempt = || {
+            let file = Self { connection: Connection::open("")?, path: path.clone(), digest: 0 };
+            file.connection
+                .execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")?;
+            file.lay_out()?;
+            Ok(file)
+        };
+        attempt().map_err(|failure: Failure| failure.explain(&path))
+    }
+
+    /// Absolute, so that it outlasts a change of working folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The key and summary of each record on a shelf, oldest first.
+    pub fn list(&self, shelf: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let attempt = || {
+            let mut query = self
+                .connection
+                .prepare("SELECT key, summary FROM records WHERE shelf = ? ORDER BY rowid")?;
+            query.query_map([shelf], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+        };
+        attempt().map_err(|cause: rusqlite::Error| Failure::from(cause).explain(&self.path))
+    }
+
+    /// The error for a record that is missing or makes no sense.
+    pub fn damaged(&self, detail: &str) -> Error {
+        damaged(detail).in_file(&self.path)
+    }
+
+    fn connect(path: &Path) -> Attempt<Self> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&path, flags)?;
+        connection.busy_timeout(PATIENCE)?;
+        connection.execute_batch(
+            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;
+             PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON",
+        )?;
+        Ok(Self { connection, path, digest: 0 })
+    }
+
+    fn lay_out(&self) -> Attempt<()> {
+        Ok(self.connection.execute_batch(&format!(
+            "PRAGMA auto_vacuum = FULL; BEGIN; PRAGMA application_id = {APPLICATION_ID};
+             PRAGMA user_version = {FORMAT}; {SCHEMA} COMMIT"
+        ))?)
+    }
+
+    /// Checks the file and reads its digest. Returns its kind.
+    fn verify(&mut self) -> Attempt<String> {
+        let pragma =
+            |name: &str| self.connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
+        if pragma("application_id")? != i64::from(APPLICATION_ID) {
+            return Err(Failure::Ours(not_a_save()));
+        }
+        let format = pragma("user_version")?;
+        if format > i64::from(FORMAT) {
+            return Err(Failure::Ours(Error::new(
+                ErrorKind::Format,
+                format!(
+                    "the save has format {format}, from a newer release than this one, which reads format {FORMAT}; update Terrane"
+                ),
+            )));
+        }
+        let whole = pragma("page_count")? * pragma("page_size")? <= CHECKED_WHOLE_UP_TO;
+        let sound = |holds: bool, detail: &str| {
+            if holds { Ok(()) } else { Err(Failure::Ours(damaged(detail))) }
+        };
+        sound(format >= 1, "it has no format")?;
+        if whole {
+            let verdict: String =
+                self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+            sound(verdict == "ok", "its tables are inconsistent")?;
+        }
+        let (kind, expected) =
+            self.connection.query_row("SELECT kind, digest FROM header", [], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?;
+        let mut query = self.connection.prepare("SELECT shelf, key, summary, body_hash, iif(?, body, NULL) FROM records WHERE shelf != ?")?;
+        let (mut rows, mut digest) = (query.query(params![whole, CACHE_SHELF])?, 0);
+        while let Some(row) = rows.next()? {
+            let (shelf, key, summary, body_hash, body): (
+                String,
+                Vec<u8>,
+                Vec<u8>,
+                i64,
+                Option<Vec<u8>>,
+            ) = row.try_into()?;
+            sound(
+                body.is_none_or(|body| xxh3_64(&body) as i64 == body_hash),
+                "a record fails its checksum",
+            )?;
+            digest ^= seal(&shelf, &key, &summary, body_hash);
+        }
+        sound(digest == expected, "records are missing or altered")?;
+        self.digest = digest;
+        Ok(kind)
+    }
+
+    /// With a kind, replaces everything that the file holds.
+    fn commit(&mut self, new_kind: Option<&str>, records: Records) -> Attempt<()> {
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut digest: i64 =
+            transaction.query_row("SELECT digest FROM header", [], |row| row.get(0))?;
+        if digest != self.digest {
+            return Err(Failure::Ours(Error::new(
+                ErrorKind::Conflict,
+                "another program has saved to this file since it was opened; save under another name, or open it again",
+            )));
+        }
+        if let Some(kind) = new_kind {
+            transaction.execute("DELETE FROM records", [])?;
+            transaction.execute("UPDATE header SET kind = ?", [kind])?;
+            digest = 0;
+        }
+        for record in records {
+            let Record { shelf, key, summary, body } = record.map_err(Failure::Theirs)?;
+            let mut delete = transaction.prepare_cached(
+                "DELETE FROM records WHERE shelf = ? AND key = ? RETURNING summary, body_hash",
+            )?;
+            let old = delete
+                .query_row(params![shelf, key], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get(1)?)))
+                .optional()?;
+            digest ^= old.map_or(0, |(summary, body_hash)| seal(shelf, &key, &summary, body_hash));
+            let Some(body) = body else { continue };
+            if body.len() > MAX_BODY_BYTES {
+                return Err(Failure::Ours(Error::limit("one record is past the limit of 512 MiB")));
+            }
+            let body = pack(&body);
+            let body_hash = xxh3_64(&body) as i64;
+            digest ^= seal(shelf, &key, &summary, body_hash);
+            let mut insert =
+                transaction.prepare_cached("INSERT INTO records VALUES (?, ?, ?, ?, ?)")?;
+            insert.execute(params![shelf, key, summary, body_hash, body])?;
+        }
+        transaction.execute("UPDATE header SET digest = ?1 WHERE digest != ?1", [digest])?;
+        transaction.commit()?;
+        self.digest = digest;
+        Ok(())
+    }
+}
+
+impl Store for SaveFile {
+    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        let attempt = || {
+            let mut query = self.connection.prepare_cached(
+                "SELECT body_hash, body FROM records WHERE shelf = ? AND key = ?",
+            )?;
+            query
+                .query_row(params![shelf, key], |row| {
+                    Ok((row.get::<_, i64>(0)?, row.get::<_, Vec<u8>>(1)?))
+                })
+                .optional()
+        };
+        let Some((hash, packed)) =
+            attempt().map_err(|cause| Failure::from(cause).explain(&self.path))?
+        else {
+            return Ok(None);
+        };
+        let body = (xxh3_64(&packed) as i64 == hash).then(|| unpack(&packed)).flatten();
+        body.map(Some).ok_or_else(|| self.damaged("a record fails its checksum"))
+    }
+
+    fn write(&mut self, records: Records) -> Result<()> {
+        self.commit(None, records).map_err(|failure| failure.explain(&self.path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn record(key: u8, length: usize) -> Result<Record> {
+        let body = (0..length).map(|at| xxh3_64(&[key, at as u8, (at >> 8) as u8]) as u8).collect();
+        Ok(Record::new("test", [key], Some(body)))
+    }
+
+    fn keys(path: &Path) -> Result<Vec<u8>> {
+        let (_, listed) = SaveFile::open(path, |file, _| file.list("test"))?;
+        Ok(listed.into_iter().map(|(key, _)| key[0]).collect())
+    }
+
+    #[test]
+    fn a_full_disk_keeps_the_last_save_and_allows_another_try() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.terrane");
+        let mut file = SaveFile::create(&path, "test", &mut [record(1, 9000)].into_iter()).unwrap();
+        let more = || (2..6).map(|key| record(key, 9000));
+        file.connection.pragma_update(None, "max_page_count", 12).unwrap();
+        assert!(file.write(&mut more()).unwrap_err().to_string().contains("the disk is full"));
+        assert_eq!(keys(&path).unwrap(), [1]);
+        file.connection.pragma_update(None, "max_page_count", 1000).unwrap();
+        file.write(&mut more()).unwrap();
+        assert_eq!(keys(&path).unwrap(), [1, 2, 3, 4, 5]);
+        assert_eq!(file.read("test", &[3]).unwrap(), record(3, 9000).unwrap().body);
+    }
+
+    #[test]
+    fn no_flipped_byte_goes_unnoticed_or_is_written_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.terrane");
+        drop(SaveFile::create(&path, "test", &mut (0..5).map(|key| record(key, 3000))).unwrap());
+        let sound = std::fs::read(&path).unwrap();
+        for at in (0..sound.len()).step_by(97) {
+            let mut bytes = sound.clone();
+            bytes[at] ^= 0x41;
+            std::fs::write(&path, &bytes).unwrap();
+            if let Ok((file, ())) = SaveFile::open(&path, |_, _| Ok(())) {
+                assert!((0..5).all(
+                    |key| file.read("test", &[key]).unwrap() == record(key, 3000).unwrap().body
+                ));
+            }
+            assert!(std::fs::read(&path).unwrap() == bytes);
+        }
+    }
+}

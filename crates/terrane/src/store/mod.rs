@@ -1,0 +1,67 @@
+//! Where tiles page to: named shelves of keyed bytes.
+
+use std::collections::BTreeMap;
+
+use crate::error::Result;
+
+/// One value to write or delete.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub shelf: &'static str,
+    pub key: Vec<u8>,
+    /// A few bytes that can be listed without reading the body.
+    pub summary: Vec<u8>,
+    /// `None` deletes the record. Stores compress it.
+    pub body: Option<Vec<u8>>,
+}
+
+impl Record {
+    pub fn new(shelf: &'static str, key: impl Into<Vec<u8>>, body: Option<Vec<u8>>) -> Self {
+        Self { shelf, key: key.into(), summary: Vec::new(), body }
+    }
+}
+
+/// Records that are made one at a time, so that they need not all be in memory.
+pub(crate) type Records<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
+
+pub(crate) trait Store: Send {
+    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// Writes all of `records`, or on any error none.
+    fn write(&mut self, records: Records) -> Result<()>;
+}
+
+/// The default store: compressed, in memory.
+#[derive(Default)]
+pub(crate) struct MemoryStore(BTreeMap<(String, Vec<u8>), Vec<u8>>);
+
+impl Store for MemoryStore {
+    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        Ok(self.0.get(&(shelf.into(), key.into())).and_then(|packed| unpack(packed)))
+    }
+
+    fn write(&mut self, records: Records) -> Result<()> {
+        for Record { shelf, key, body, .. } in records.collect::<Result<Vec<_>>>()? {
+            match body {
+                Some(body) => self.0.insert((shelf.into(), key), pack(&body)),
+                None => self.0.remove(&(shelf.into(), key)),
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The length as four little-endian bytes, then an LZ4 block.
+pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    lz4_flex::compress_prepend_size(bytes)
+}
+
+/// Undoes `pack`; `None` if the bytes are damaged.
+pub(crate) fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
+    // LZ4 cannot shrink anything by more than this, so a greater length is a lie.
+    const BEST_RATIO: usize = 255;
+    let (length, block) = packed.split_first_chunk()?;
+    let length = u32::from_le_bytes(*length) as usize;
+    let bytes = (length / BEST_RATIO <= block.len()).then(|| lz4_flex::decompress(block, length));
+    bytes?.ok().filter(|bytes| bytes.len() == length)
+}
