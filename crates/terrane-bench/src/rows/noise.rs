@@ -48,10 +48,10 @@ pub fn grid(setup: &Setup) -> Result<Outcome> {
     Ok(Outcome { times: if small.speedup() < large.speedup() { small } else { large }, details })
 }
 
-/// The 65² samples of a chunk, each pushed up to about 100 samples away by other noise. Both sides
+/// The 69² samples of a chunk and its apron, each pushed up to about 100 samples away by other noise. Both sides
 /// are given the points; only the eight octaves are timed.
 pub fn points(setup: &Setup) -> Result<Outcome> {
-    const SIDE: usize = 65;
+    const SIDE: usize = 69;
     let runtime = setup.runtime(1)?;
     let mut warp = NoiseSquare::new(&runtime, SIDE, 90.0, 3);
     let shifts: [Vec<f32>; 2] = [[0, 0], [5000, 0]]

@@ -193,7 +193,9 @@ impl SaveFile {
             let mut query = self
                 .connection
                 .prepare("SELECT key, summary FROM records WHERE shelf = ? ORDER BY rowid")?;
-            query.query_map([shelf], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+            query
+                .query_map([shelf], |row| Ok((row.get(0)?, row.get(1)?)))?
+                .collect::<rusqlite::Result<Vec<_>>>()
         };
         attempt().map_err(|cause: rusqlite::Error| Failure::from(cause).explain(&self.path))
     }
@@ -248,7 +250,7 @@ impl SaveFile {
                 self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
             sound(verdict == "ok", "its tables are inconsistent")?;
         }
-        let (kind, expected) =
+        let (kind, expected): (String, i64) =
             self.connection.query_row("SELECT kind, digest FROM header", [], |row| {
                 Ok((row.get(0)?, row.get(1)?))
             })?;

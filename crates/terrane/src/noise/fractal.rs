@@ -19,7 +19,7 @@ pub enum NoiseKind {
     /// Gradients on squares. Several times faster than simplex when it is not warped.
     #[default]
     Perlin,
-    /// Gradients on triangles, with no trace of the axes.
+    /// Gradients on triangles, so that features do not line up with the axes.
     Simplex,
 }
 

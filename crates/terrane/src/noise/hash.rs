@@ -8,15 +8,10 @@ pub(super) const AXIS_MULTIPLIERS: [u32; 2] = [0x9E37_79B1, 0x7A64_6E4D];
 /// Scales a gradient's components, as `gradient` gives them, to between -1 and 1.
 pub(super) const GRADIENT_SCALE: f32 = 1.0 / 2_147_483_648.0;
 
-/// The first half of hashing a cell's number along one axis.
+/// The hashes of the lattice lines on either side of `cell` along one axis.
 #[inline(always)]
-pub(super) fn spread<S: Simd>(cell: S::u32s, axis: usize) -> S::u32s {
-    cell * AXIS_MULTIPLIERS[axis]
-}
-
-/// The hashes of the lattice lines on either side of a cell, from its `spread`.
-#[inline(always)]
-pub(super) fn line_pair<S: Simd>(near: S::u32s, axis: usize) -> [S::u32s; 2] {
+pub(super) fn line_pair<S: Simd>(cell: S::u32s, axis: usize) -> [S::u32s; 2] {
+    let near = cell * AXIS_MULTIPLIERS[axis];
     let far = near + AXIS_MULTIPLIERS[axis];
     [near ^ (near >> 16), far ^ (far >> 16)]
 }

@@ -12,11 +12,8 @@ use crate::grid::Grid;
 /// At this scale 99% of an octave's values lie within its amplitude, and all within twice that.
 const UNIT: f32 = 2.0 * GRADIENT_SCALE;
 
-/// Rows per pass, so that a strip stays in the first-level cache across octaves.
-const STRIP_ROWS: usize = 96;
-
-/// Vectors of points that are located before any is blended.
-const POINT_BATCH: usize = 18;
+/// The most rows in a pass, so that a strip stays in the first-level cache across octaves.
+const STRIP_ROWS: usize = 144;
 
 macro_rules! fade {
     ($t:expr) => {
@@ -72,12 +69,12 @@ struct Column<S: Simd> {
 
 impl<S: Simd> Column<S> {
     #[inline(always)]
-    fn new(spread: S::u32s, fraction: S::f32s, scale: f32) -> Self {
+    fn new(cell: S::u32s, fraction: S::f32s, scale: f32) -> Self {
         let polynomial = (fraction * (6.0 * scale) - 15.0 * scale) * fraction + 10.0 * scale;
         let east = fraction * fraction * fraction * polynomial;
         let west = S::f32s::splat(east.token(), scale) - east;
         Self {
-            lines: hash::line_pair::<S>(spread, 0),
+            lines: hash::line_pair::<S>(cell, 0),
             weights: [west, east],
             levers: [west * fraction, east * fraction - east],
         }
@@ -127,14 +124,15 @@ pub(super) fn on_grid<S: Simd>(
     tables: &mut Tables,
     out: &mut [f32],
 ) {
-    if octaves.is_empty() {
+    if octaves.is_empty() || out.is_empty() {
         return out.fill(0.0);
     }
     tables.set_phases(octaves, grid);
     tables.set_runs();
     let (lanes, pitch) = (S::f32s::LEN, grid.pitch());
-    for (pass, out) in out.chunks_mut(STRIP_ROWS * pitch).enumerate() {
-        let mut corner = [0, pass * STRIP_ROWS];
+    let rows = grid.zs.len().div_ceil(grid.zs.len().div_ceil(STRIP_ROWS));
+    for (pass, out) in out.chunks_mut(rows * pitch).enumerate() {
+        let mut corner = [0, pass * rows];
         // Three spans and the row's two values fill sixteen registers.
         while corner[0] + 3 * lanes <= pitch {
             strip::<S, 3>(simd, octaves, grid, tables, corner, out);
@@ -168,7 +166,7 @@ fn strip<S: Simd, const N: usize>(
         let mut columns = [blank; N];
         for (vector, column) in columns.iter_mut().enumerate() {
             let (cell, fraction) = tables.columns.load(simd, index * pitch + left + vector * lanes);
-            *column = Column::new(hash::spread::<S>(cell, 0), fraction, scale);
+            *column = Column::new(cell, fraction, scale);
         }
         let first = index * grid.zs.len() + top;
         let (mut row, mut south, mut south_cell) = (first, [[zero; 2]; N], None);
@@ -189,11 +187,11 @@ fn strip<S: Simd, const N: usize>(
             }
             let end = (tables.run_ends[row] as usize).min(first + height);
             let places = tables.rows.fractions[row..end].iter().zip(&tables.row_fades[row..end]);
-            let rows = out[(row - first) * pitch..].chunks_exact_mut(pitch).zip(places);
+            let run = &mut out[(row - first) * pitch + left..];
             if index == 0 {
-                blend_rows::<S, N, false>(simd, &spans, left, rows);
+                blend_rows::<S, N, false>(simd, &spans, places, pitch, run);
             } else {
-                blend_rows::<S, N, true>(simd, &spans, left, rows);
+                blend_rows::<S, N, true>(simd, &spans, places, pitch, run);
             }
             row = end;
         }
@@ -205,13 +203,16 @@ fn strip<S: Simd, const N: usize>(
 fn blend_rows<'a, S: Simd, const N: usize, const ADD: bool>(
     simd: S,
     spans: &[Span<S>; N],
-    left: usize,
-    rows: impl Iterator<Item = (&'a mut [f32], (&'a f32, &'a f32))>,
+    places: impl Iterator<Item = (&'a f32, &'a f32)>,
+    pitch: usize,
+    out: &mut [f32],
 ) {
     let lanes = S::f32s::LEN;
-    for (row, (&fraction, &fade)) in rows {
+    // Not `chunks_mut`, which would divide by the pitch for every short run.
+    for (row, (&fraction, &fade)) in places.enumerate() {
         let (fraction, fade) = (S::f32s::splat(simd, fraction), S::f32s::splat(simd, fade));
-        for (span, out) in spans.iter().zip(row[left..left + N * lanes].chunks_exact_mut(lanes)) {
+        for (span, out) in spans.iter().zip(out[row * pitch..][..N * lanes].chunks_exact_mut(lanes))
+        {
             let value = span.at(fraction, fade);
             if ADD { S::f32s::from_slice(simd, out) + value } else { value }.store_slice(out);
         }
@@ -231,43 +232,30 @@ pub(super) fn at_points<S: Simd>(
 ) {
     tables.set_phases(octaves, grid);
     let (lanes, pitch) = (S::f32s::LEN, grid.pitch());
-    let zero = S::f32s::splat(simd, 0.0);
-    // Finding cells and blending them are separate loops: in one, each vector's chain of
-    // dependent operations is too long for the processor to overlap with the next.
-    let mut located = [[(zero.bitcast::<S::u32s>(), zero); 2]; POINT_BATCH];
     for (row, out) in out.chunks_exact_mut(pitch).enumerate() {
         // The one value that adding to changes no bit of.
         out.fill(-0.0);
-        for (batch, out) in out.chunks_mut(POINT_BATCH * lanes).enumerate() {
-            let left = batch * POINT_BATCH * lanes;
-            let along_x = &shifts[0][row * pitch + left..][..out.len()];
-            let along_z = &shifts[1][row * pitch + left..][..out.len()];
-            for (index, octave) in octaves.iter().enumerate() {
-                let frequency = S::f32s::splat(simd, octave.frequency as f32);
-                let row_cell = S::u32s::splat(simd, tables.rows.cells[index * grid.zs.len() + row]);
-                let row_fraction = tables.rows.fractions[index * grid.zs.len() + row];
-                let cells = tables.columns.cells[index * pitch + left..].chunks_exact(lanes);
-                let fractions =
-                    tables.columns.fractions[index * pitch + left..].chunks_exact(lanes);
-                let moves = along_x.chunks_exact(lanes).zip(along_z.chunks_exact(lanes));
-                for (place, ((cell, fraction), (x, z))) in
-                    located.iter_mut().zip(cells.zip(fractions).zip(moves))
-                {
-                    let x = S::f32s::from_slice(simd, x) * frequency
-                        + S::f32s::from_slice(simd, fraction);
-                    let z = S::f32s::from_slice(simd, z) * frequency + row_fraction;
-                    let (column, x) = carry::<S>(S::u32s::from_slice(simd, cell), x);
-                    let (row, z) = carry::<S>(row_cell, z);
-                    *place = [(hash::spread::<S>(column, 0), x), (hash::spread::<S>(row, 1), z)];
-                }
-                let scale = octave.amplitude * UNIT;
-                for (out, &[(column, x), (row, z)]) in out.chunks_exact_mut(lanes).zip(&located) {
-                    let column = Column::<S>::new(column, x, scale);
-                    let [north, south] = hash::line_pair::<S>(row, 1);
-                    let value =
-                        Span::<S>::new(column.on_row(north), column.on_row(south)).at(z, fade!(z));
-                    (S::f32s::from_slice(simd, out) + value).store_slice(out);
-                }
+        let along_x = &shifts[0][row * pitch..][..pitch];
+        let along_z = &shifts[1][row * pitch..][..pitch];
+        for (index, octave) in octaves.iter().enumerate() {
+            let (frequency, scale) = (octave.frequency as f32, octave.amplitude * UNIT);
+            let row_cell = S::u32s::splat(simd, tables.rows.cells[index * grid.zs.len() + row]);
+            let row_fraction = tables.rows.fractions[index * grid.zs.len() + row];
+            let cells = tables.columns.cells[index * pitch..][..pitch].chunks_exact(lanes);
+            let fractions = tables.columns.fractions[index * pitch..][..pitch].chunks_exact(lanes);
+            let moves = along_x.chunks_exact(lanes).zip(along_z.chunks_exact(lanes));
+            let inputs = cells.zip(fractions).zip(moves);
+            for (out, ((cell, fraction), (x, z))) in out.chunks_exact_mut(lanes).zip(inputs) {
+                let x =
+                    S::f32s::from_slice(simd, x) * frequency + S::f32s::from_slice(simd, fraction);
+                let z = S::f32s::from_slice(simd, z) * frequency + row_fraction;
+                let (column, x) = carry::<S>(S::u32s::from_slice(simd, cell), x);
+                let (row, z) = carry::<S>(row_cell, z);
+                let column = Column::<S>::new(column, x, scale);
+                let [north, south] = hash::line_pair::<S>(row, 1);
+                let value =
+                    Span::<S>::new(column.on_row(north), column.on_row(south)).at(z, fade!(z));
+                (S::f32s::from_slice(simd, out) + value).store_slice(out);
             }
         }
     }

@@ -71,8 +71,8 @@ fn in_cell<S: Simd>(
     (cell_u, u): (S::u32s, S::f32s),
     (cell_v, v): (S::u32s, S::f32s),
 ) -> S::f32s {
-    let columns = hash::line_pair::<S>(hash::spread::<S>(cell_u, 0), 0);
-    let rows = hash::line_pair::<S>(hash::spread::<S>(cell_v, 1), 1);
+    let columns = hash::line_pair::<S>(cell_u, 0);
+    let rows = hash::line_pair::<S>(cell_v, 1);
     let back = (u + v) * UNSKEW;
     let (x, z) = (u - back, v - back);
     let eastern = u.simd_gt(v);
