@@ -83,6 +83,9 @@ pub struct DetailArgs {
     /// Load ground this far from the viewer [default: 8192 spacings, or all of a bounded world]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     view_range: Option<f64>,
+    /// Multiply every prop's draw distance; 0 leaves props out
+    #[arg(long, default_value_t = 1.0, value_name = "FACTOR", allow_negative_numbers = true)]
+    pub prop_detail: f64,
 }
 
 impl DetailArgs {
@@ -91,6 +94,7 @@ impl DetailArgs {
         settings.detail = self.detail;
         settings.distances.clone_from(&self.lod_distances);
         settings.view_range = self.view_range;
+        settings.prop_detail = self.prop_detail;
         settings
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod draw;
 mod output;
+mod prop_list;
 mod table;
 
 use std::process::ExitCode;
@@ -36,7 +37,7 @@ enum Command {
     New(new::Args),
     /// Describe a world
     Info(info::Args),
-    /// Write terrain.glb, map.png and view.png
+    /// Write terrain.glb, props.csv, map.png and view.png
     Build(build::Args),
     /// Query the ground at points
     Sample(sample::Args),

@@ -17,6 +17,7 @@ mod store;
 
 mod field;
 mod mesh;
+mod props;
 mod stream;
 mod world;
 
@@ -30,16 +31,18 @@ pub mod bench_internals;
 
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "formats")]
-pub use formats::{GlbSummary, write_glb};
+pub use formats::{GlbSummary, write_glb, write_glb_with_props};
 pub use grid::{Area, MAX_COORDINATE};
 pub use jobs::{Runtime, Simd};
 pub use mesh::{ChunkMesh, Stitch};
 pub use open::OpenSettings;
-pub use recipe::Recipe;
+pub use props::{Prop, PropId, PropKind, PropMesh};
+pub use recipe::{PropModel, Recipe};
 pub use stream::{
-    Change, ChunkId, Observer, ObserverId, ShownChunk, Stream, StreamSettings, StreamStats, Update,
+    BatchId, Change, ChunkId, Observer, ObserverId, PropBatch, PropInstance, ShownChunk, Stream,
+    StreamSettings, StreamStats, Update,
 };
-pub use world::{Ground, Patch, RasterInfo, World};
+pub use world::{Ground, NewProp, Patch, RasterInfo, World};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]

@@ -12,7 +12,9 @@ fn eye(world: &World, [x, z]: [f64; 2]) -> Result<[f64; 3]> {
 }
 
 fn load(world: &World, eye: [f64; 3]) -> Result<Stream> {
-    let mut stream = Stream::new(world, StreamSettings::default())?;
+    let mut settings = StreamSettings::default();
+    settings.prop_detail = 0.0;
+    let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(eye))?;
     stream.load().for_each(drop);
     Ok(stream)

@@ -9,6 +9,7 @@ use terrane::{Area, Change, Observer, Stream, World};
 use crate::args::{DetailArgs, Global, WorldArgs, area, numbers};
 use crate::draw::{self, MapKind};
 use crate::output::{Report, progress, write_png};
+use crate::prop_list;
 
 /// Of the viewer above the ground, in spacings: near enough for full detail.
 const EYE_HEIGHT: f64 = 2.0;
@@ -56,27 +57,38 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     added.enumerate().for_each(|(built, _)| bar.set_message(built.to_string()));
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
+    let with_props = args.detail.prop_detail > 0.0;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build()?;
     let (map, view) = threads.install(|| -> Result<_> {
         let bar = progress("Drawing the map", None);
-        let map = draw::map(&world, &stream.shown(), shown, args.map, args.picture_size)?;
+        let map =
+            draw::map(&world, &stream.shown(), shown, args.map, args.picture_size, with_props)?;
         bar.set_prefix("Drawing the view");
         let spot = draw::Spot { near: viewer, fixed: args.viewer.is_some(), limits };
-        Ok((map, draw::view(&world, &spot, args.picture_size)?))
+        Ok((map, draw::view(&world, &spot, args.picture_size, with_props)?))
     })?;
+    let props =
+        prop_list::write(&args.output.join("props.csv"), &stream, limits.filter(|_| with_props))?;
     let _bar = progress("Writing", None);
-    let scene = terrane::write_glb(&stream, args.output.join("terrain.glb"))?;
+    let scene =
+        terrane::write_glb_with_props(&stream, &props.scene, args.output.join("terrain.glb"))?;
     write_png(&args.output.join("map.png"), &map)?;
     write_png(&args.output.join("view.png"), &view)?;
 
     let saved = 100.0 * (1.0 - scene.triangles as f64 / scene.full_triangles as f64);
     let mut text = format!(
-        "Wrote terrain.glb, map.png and view.png in {}\n{} chunks, {} triangles: {:.1}% fewer than the full grid\n",
+        "Wrote terrain.glb, props.csv, map.png and view.png in {}\n{} chunks, {} triangles: {:.1}% fewer than the full grid\n",
         args.output.display(),
         scene.chunks,
         scene.triangles,
         (saved * 10.0).floor() / 10.0,
     );
+    if !props.counts.is_empty() {
+        let counts: Vec<_> =
+            props.counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        let which = if props.complete { "Props" } else { "Props near the viewer" };
+        text += &format!("{which}: {}\n", counts.join(", "));
+    }
     if scene.origin != [0.0; 2] {
         text +=
             &format!("The GLB's origin is the world's {}, {}\n", scene.origin[0], scene.origin[1]);
@@ -85,6 +97,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "chunks": scene.chunks,
         "triangles": scene.triangles,
         "full_triangles": u64::try_from(scene.full_triangles).map_or(json!(scene.full_triangles as f64), Into::into),
+        "props": props.counts,
+        "props_complete": props.complete,
         "origin": scene.origin,
         "viewer": viewer,
         "area": [shown.min[0], shown.min[1], shown.max[0], shown.max[1]],

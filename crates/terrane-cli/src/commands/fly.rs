@@ -84,7 +84,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         stream.update(budget).for_each(drop);
         times.push(began.elapsed().as_secs_f32() * 1000.0);
         ready += usize::from(update >= warm_up && stream.is_ready_at([at[0], at[2]]));
-        if args.no_wait && stream.stats().chunks_queued > 0 {
+        if args.no_wait && stream.stats().chunks_queued + stream.stats().props_queued > 0 {
             stream.load().for_each(drop);
         }
         bar.inc(1);

@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 use terrane::{Area, ShownChunk, World};
 
+use super::canopy::{self, Stipple};
 use super::light::{daylight, encode, linear};
 use super::relief;
 use super::texture::Taps;
@@ -31,6 +32,7 @@ pub fn map(
     area: Area,
     kind: MapKind,
     size: u32,
+    with_props: bool,
 ) -> Result<RgbImage> {
     let metres_per_pixel = area.size()[0].max(area.size()[1]) / f64::from(size);
     let patch = world.patch(area, metres_per_pixel)?;
@@ -38,6 +40,10 @@ pub fn map(
         (relief::openness(&patch), relief::sunlit_from_north_west(&patch, SUN_RISE));
     let sun = vec3(-1.0, SUN_RISE * std::f32::consts::SQRT_2, -1.0).normalize();
     let pixels = area.size().map(|side| ((side / metres_per_pixel).round() as u32).max(1));
+    let with_props = with_props && kind == MapKind::Relief;
+    let each_prop = with_props && canopy::shows_each_prop(&area, metres_per_pixel);
+    let stipple =
+        if with_props && !each_prop { Stipple::new(world, &patch)? } else { Stipple::none() };
     let mut picture = RgbImage::new(pixels[0], pixels[1]);
     picture.par_chunks_mut(pixels[0] as usize * 3).enumerate().for_each(|(row, line)| {
         for (column, pixel) in line.as_chunks_mut().0.iter_mut().enumerate() {
@@ -48,7 +54,7 @@ pub fn map(
             let taps = Taps::at(&patch, [0, 1].map(|i| area.min[i] + share[i] * area.size()[i]));
             let colour = match kind {
                 MapKind::Biomes => taps.blend(|at| distinct_colour(patch.biomes[at].into())),
-                _ => taps.colour(&patch),
+                _ => stipple.over(taps.colour(&patch), &taps, [column, row]),
             };
             // Shadows are kept faint, so that what lies in them can be read.
             let sunlit = 0.45 + 0.55 * taps.blend(|at| sunlit[at]);
@@ -57,6 +63,9 @@ pub fn map(
             );
         }
     });
+    if each_prop {
+        canopy::draw_each(world, &area, sun, &mut picture)?;
+    }
     if kind == MapKind::Quadtree {
         chunks.iter().for_each(|chunk| outline(&mut picture, &area, chunk));
     }

@@ -1,8 +1,10 @@
 //! Pictures, drawn on the CPU.
 
 mod camera;
+mod canopy;
 mod light;
 mod map;
+mod props;
 mod rasteriser;
 mod relief;
 mod shadow;

@@ -36,6 +36,8 @@ pub struct Fragment {
     pub nearness: f32,
     /// A place in the list of models, or `u32::MAX` where there is none.
     model: u32,
+    /// A place in that model's triangles.
+    pub triangle: u32,
 }
 
 impl Fragment {
@@ -46,15 +48,29 @@ impl Fragment {
 
 /// `projection` gives x and y from -1 to 1, rightwards and downwards, and z as nearness, all
 /// times w. Both sides of a triangle are drawn.
-pub fn rasterise(models: &[Model], projection: Mat4, [width, height]: [usize; 2]) -> Vec<Fragment> {
+pub fn rasterise(models: &[Model], projection: Mat4, size: [usize; 2]) -> Vec<Fragment> {
+    let empty = Fragment { nearness: f32::MIN, model: u32::MAX, triangle: 0 };
+    let mut fragments = vec![empty; size[0] * size[1]];
+    rasterise_onto(&mut fragments, models, 0, projection, size);
+    fragments
+}
+
+/// Adds the models from `first` on to what `rasterise` gave.
+pub fn rasterise_onto(
+    fragments: &mut [Fragment],
+    models: &[Model],
+    first: usize,
+    projection: Mat4,
+    [width, height]: [usize; 2],
+) {
     let half = vec3(width as f32 / 2.0, height as f32 / 2.0, 1.0);
     let to_pixels = Mat4::from_translation(half.with_z(0.0)) * Mat4::from_scale(half) * projection;
-    let mut fragments = vec![Fragment { nearness: f32::MIN, model: u32::MAX }; width * height];
     fragments.par_chunks_mut(width * BAND_ROWS).enumerate().for_each(|(index, fragments)| {
         let to_band = Mat4::from_translation(Vec3::NEG_Y * (index * BAND_ROWS) as f32) * to_pixels;
-        let mut band = Band { size: [width, fragments.len() / width], fragments, model: 0 };
+        let mut band =
+            Band { size: [width, fragments.len() / width], fragments, model: 0, triangle: 0 };
         let mut vertices = Vec::new();
-        for (number, model) in models.iter().enumerate() {
+        for (number, model) in models.iter().enumerate().skip(first) {
             let corners = model.corners().map(|corner| band.outside(to_band * corner.extend(1.0)));
             if corners.into_iter().fold(u8::MAX, |all, sides| all & sides) != 0 {
                 continue;
@@ -68,7 +84,8 @@ pub fn rasterise(models: &[Model], projection: Mat4, [width, height]: [usize; 2]
                     .map(|p| (p, band.outside(p))),
             );
             band.model = number as u32;
-            for triangle in &model.triangles {
+            for (number, triangle) in model.triangles.iter().enumerate() {
+                band.triangle = number as u32;
                 let [a, b, c] = triangle.map(|vertex| vertices[usize::from(vertex)]);
                 if a.1 & b.1 & c.1 == 0 {
                     band.clip_and_fill([a.0, b.0, c.0]);
@@ -76,13 +93,13 @@ pub fn rasterise(models: &[Model], projection: Mat4, [width, height]: [usize; 2]
             }
         }
     });
-    fragments
 }
 
 struct Band<'a> {
     size: [usize; 2],
     fragments: &'a mut [Fragment],
     model: u32,
+    triangle: u32,
 }
 
 impl Band<'_> {
@@ -121,7 +138,7 @@ impl Band<'_> {
         let (a, to_b, to_c) =
             (a.as_dvec3(), b.as_dvec3() - a.as_dvec3(), c.as_dvec3() - a.as_dvec3());
         let area = to_b.xy().perp_dot(to_c.xy());
-        if low.x >= high.x || area == 0.0 {
+        if low.x >= high.x || low.y >= high.y || area == 0.0 {
             return;
         }
         let (b_rate, c_rate) = (-to_c.xy().perp() / area, to_b.xy().perp() / area);
@@ -137,7 +154,7 @@ impl Band<'_> {
                     && of_b + of_c <= 1.0 + OVERLAP
                     && nearness > fragment.nearness
                 {
-                    *fragment = Fragment { nearness, model: self.model };
+                    *fragment = Fragment { nearness, model: self.model, triangle: self.triangle };
                 }
                 (of_b, of_c) = (of_b + b_rate.x, of_c + c_rate.x);
             }

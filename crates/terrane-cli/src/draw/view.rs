@@ -8,7 +8,8 @@ use terrane::{Area, Observer, Patch, ShownChunk, Stream, StreamSettings, World};
 
 use super::camera::{ASPECT, Camera, HALF_WIDTH};
 use super::light::{daylight, encode, smooth_step};
-use super::rasteriser::{Fragment, Model, rasterise};
+use super::props::{self, Facet};
+use super::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
 use super::relief::openness;
 use super::shadow::Shadows;
 use super::sky::{Sky, fractal_noise};
@@ -23,7 +24,7 @@ const USUAL_REACH: f64 = 14_000.0;
 const DETAIL: f64 = 1.4;
 
 /// Draws a picture `width` pixels wide, in 16:9.
-pub fn view(world: &World, spot: &Spot, width: u32) -> Result<RgbImage> {
+pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<RgbImage> {
     let farthest = USUAL_REACH.max(1500.0 * world.spacing());
     let diagonal = spot.limits.map_or(f64::INFINITY, |limits| DVec2::from(limits.size()).length());
     let reach = farthest.min(diagonal);
@@ -32,21 +33,29 @@ pub fn view(world: &World, spot: &Spot, width: u32) -> Result<RgbImage> {
 
     let mut settings = StreamSettings::default();
     (settings.area, settings.view_range) = (spot.limits, Some(reach));
-    (settings.detail, settings.cache_bytes) = (DETAIL, 0);
+    (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
     let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(camera.position.into()))?;
     stream.load().for_each(drop);
     let chunks = stream.shown();
-    let models: Vec<Model> = chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();
+    let mut models: Vec<Model> =
+        chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();
 
     let pixels = [width as usize, (width as f32 * ASPECT).round() as usize];
     let size = pixels.map(|side| side * SUPERSAMPLING);
-    let fragments = rasterise(&models, camera.projection(), size);
+    let mut fragments = rasterise(&models, camera.projection(), size);
     // Low and from the left, a little behind the camera, where it brings out the most relief.
     let sun = (camera.forward.with_y(0.0) * -0.2 - camera.right + Vec3::Y * 0.47).normalize();
     let pixel_angle = 2.0 * HALF_WIDTH / width as f32;
+    let textures = textures(world, &chunks, &fragments, pixel_angle)?;
+    let seen = chunks.iter().zip(&textures).filter(|(_, texture)| with_props && texture.is_some());
+    let seen: Vec<Area> = seen.map(|(chunk, _)| chunk.mesh.area()).collect();
+    let (prop_models, facets) = props::models(world, &seen, &camera, pixel_angle)?;
+    models.extend(prop_models);
+    rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
     let scene = Scene {
-        textures: textures(world, &chunks, &fragments, pixel_angle)?,
+        textures,
+        facets,
         shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
         sky: Sky {
             sun,
@@ -119,7 +128,9 @@ struct Scene {
     camera: Camera,
     /// Radians across a pixel.
     pixel_angle: f32,
+    /// The models are the chunks, each with a texture if it is seen, and then the props.
     textures: Vec<Option<Patch>>,
+    facets: Vec<Vec<Facet>>,
     shadows: Shadows,
     sky: Sky,
     land: Patch,
@@ -136,6 +147,7 @@ impl Scene {
             let fragment = fragments[y * size[0] + x];
             let alike = |(other, _): &(Fragment, Vec3)| {
                 other.model() == fragment.model()
+                    && (other.triangle == fragment.triangle || self.facet(fragment).is_none())
                     && (other.nearness / fragment.nearness - 1.0).abs() < 0.002
             };
             let light = last.filter(alike).map(|(_, light)| light).unwrap_or_else(|| {
@@ -149,7 +161,17 @@ impl Scene {
         sum / (SUPERSAMPLING * SUPERSAMPLING) as f32
     }
 
+    fn facet(&self, fragment: Fragment) -> Option<Facet> {
+        let model = fragment.model()?.checked_sub(self.textures.len())?;
+        Some(self.facets[model][fragment.triangle as usize])
+    }
+
     fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
+        if let Some(Facet { normal, colour }) = self.facet(fragment) {
+            let point = ray / fragment.nearness;
+            let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), 1.0);
+            return self.sky.through_haze(colour * light, point);
+        }
         let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
             return self.sky.colour(ray.normalize());
         };

@@ -12,11 +12,23 @@ use gltf_json::{self as json, Index};
 use super::write_whole;
 use crate::error::{Error, ErrorKind, Result};
 
+const VERTICES: Option<Target> = Some(Target::ArrayBuffer);
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+
+/// Where the copies of a mesh stand. All are of one length.
+#[derive(Default)]
+pub(super) struct Instances {
+    pub translations: Vec<[f32; 3]>,
+    pub rotations: Vec<[f32; 4]>,
+    pub scales: Vec<[f32; 3]>,
+}
+
 /// Triangles with their vertices' attributes, all of one length.
 #[derive(Default)]
 pub(super) struct Surface {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
+    /// May be empty.
     pub uvs: Vec<[f32; 2]>,
     /// Linear, as glTF wants them.
     pub colours: Vec<[u16; 4]>,
@@ -49,10 +61,10 @@ impl Glb {
         name: String,
         surface: &Surface,
         material: Index<json::Material>,
-    ) {
+    ) -> Index<json::Node> {
         use json::mesh::Semantic;
         let floats = ComponentType::F32;
-        let positions = self.add_array(&surface.positions, floats, Type::Vec3, Target::ArrayBuffer);
+        let positions = self.add_array(&surface.positions, floats, Type::Vec3, VERTICES);
         let corner = |pick: fn(f32, f32) -> f32| {
             let corner = surface
                 .positions
@@ -63,26 +75,22 @@ impl Glb {
         };
         let accessor = &mut self.root.accessors[positions.value()];
         (accessor.min, accessor.max) = (corner(f32::min), corner(f32::max));
-        let colours =
-            self.add_array(&surface.colours, ComponentType::U16, Type::Vec4, Target::ArrayBuffer);
+        let colours = self.add_array(&surface.colours, ComponentType::U16, Type::Vec4, VERTICES);
         self.root.accessors[colours.value()].normalized = true;
-        let attributes = [
+        let mut attributes = vec![
             (Semantic::Positions, positions),
-            (
-                Semantic::Normals,
-                self.add_array(&surface.normals, floats, Type::Vec3, Target::ArrayBuffer),
-            ),
-            (
-                Semantic::TexCoords(0),
-                self.add_array(&surface.uvs, floats, Type::Vec2, Target::ArrayBuffer),
-            ),
+            (Semantic::Normals, self.add_array(&surface.normals, floats, Type::Vec3, VERTICES)),
             (Semantic::Colors(0), colours),
         ];
+        if !surface.uvs.is_empty() {
+            let uvs = self.add_array(&surface.uvs, floats, Type::Vec2, VERTICES);
+            attributes.push((Semantic::TexCoords(0), uvs));
+        }
         let indices = self.add_array(
             &surface.indices,
             ComponentType::U16,
             Type::Scalar,
-            Target::ElementArrayBuffer,
+            Some(Target::ElementArrayBuffer),
         );
         let primitive = json::mesh::Primitive {
             attributes: attributes
@@ -103,7 +111,24 @@ impl Glb {
             extensions: None,
             extras: Default::default(),
         });
-        self.root.push(json::Node { name: Some(name), mesh: Some(mesh), ..Default::default() });
+        self.root.push(json::Node { name: Some(name), mesh: Some(mesh), ..Default::default() })
+    }
+
+    /// Has a node show its mesh once for each of at least one instance.
+    pub fn repeat(&mut self, node: Index<json::Node>, instances: &Instances) {
+        let floats = ComponentType::F32;
+        let attributes = [
+            ("TRANSLATION", self.add_array(&instances.translations, floats, Type::Vec3, None)),
+            ("ROTATION", self.add_array(&instances.rotations, floats, Type::Vec4, None)),
+            ("SCALE", self.add_array(&instances.scales, floats, Type::Vec3, None)),
+        ];
+        let attributes =
+            json::Value::from_iter(attributes.map(|(name, array)| (name, array.value())));
+        let extensions = self.root.nodes[node.value()].extensions.get_or_insert_default();
+        extensions
+            .others
+            .insert(INSTANCING.into(), [("attributes", attributes)].into_iter().collect());
+        self.root.extensions_used = vec![INSTANCING.into()];
     }
 
     fn add_array<T: Pod>(
@@ -111,14 +136,14 @@ impl Glb {
         items: &[T],
         component: ComponentType,
         shape: Type,
-        target: Target,
+        target: Option<Target>,
     ) -> Index<json::Accessor> {
         let view = self.root.push(json::buffer::View {
             buffer: Index::new(0),
             byte_offset: Some(self.binary.len().into()),
             byte_length: size_of_val(items).into(),
             byte_stride: None,
-            target: Some(Valid(target)),
+            target: target.map(Valid),
             name: None,
             extensions: None,
             extras: Default::default(),

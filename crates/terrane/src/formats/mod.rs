@@ -10,7 +10,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 pub(crate) use heightmap::read_heightmap;
-pub use scene::{GlbSummary, write_glb};
+pub use scene::{GlbSummary, write_glb, write_glb_with_props};
 
 use crate::error::{Error, Result};
 

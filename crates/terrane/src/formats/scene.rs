@@ -1,10 +1,12 @@
 //! What a stream shows, as a glTF scene.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::glb::{Glb, Surface};
+use super::glb::{Glb, Instances, Surface};
 use crate::error::{Error, Result};
-use crate::stream::{ShownChunk, Stream};
+use crate::props::{Prop, PropKind, PropMesh};
+use crate::stream::{PropBatch, ShownChunk, Stream};
 
 /// Past this many metres from the origin, a float no longer holds a centimetre.
 const FARTHEST_IN_PLACE: f64 = 100_000.0;
@@ -24,10 +26,21 @@ pub struct GlbSummary {
     pub origin: [f64; 2],
 }
 
-/// Writes the chunks that `stream` shows as a binary glTF file, whole or not at all.
+/// Writes the chunks and props that `stream` shows as a binary glTF file, whole or not at all.
 ///
-/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen.
+/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Props are
+/// instances (`EXT_mesh_gpu_instancing`) of the built-in models.
 pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> {
+    let props: Vec<Prop> = stream.shown_props().iter().flat_map(PropBatch::props).collect();
+    write_glb_with_props(stream, &props, path)
+}
+
+/// Like [`write_glb`], with these props of the stream's world in place of those that it shows.
+pub fn write_glb_with_props(
+    stream: &Stream,
+    props: &[Prop],
+    path: impl AsRef<Path>,
+) -> Result<GlbSummary> {
     let area = stream.shown_area().ok_or_else(|| {
         Error::argument("no ground is within the view range; move the observer or widen the range")
     })?;
@@ -52,6 +65,7 @@ pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> 
         summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
         glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
     }
+    add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
     glb.write(path.as_ref())?;
     Ok(summary)
 }
@@ -83,6 +97,41 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
         });
         surface.indices.push(*number);
     }
+    surface
+}
+
+/// One node for each variant of each kind.
+fn add_props(glb: &mut Glb, kinds: &[PropKind], props: &[Prop], origin: [f64; 2]) -> Result<()> {
+    let mut groups: BTreeMap<_, Instances> = BTreeMap::new();
+    for &Prop { kind, variant, position: [x, y, z], scale, rotation, .. } in props {
+        let group = groups.entry((kind, variant)).or_default();
+        group.translations.push([x - origin[0], y, z - origin[1]].map(|c| c as f32));
+        group.rotations.push(rotation);
+        group.scales.push([scale; 3]);
+    }
+    let mut material = None;
+    for ((kind, variant), instances) in groups {
+        let kind = kinds.get(kind).ok_or_else(|| Error::argument("a prop is of another world"))?;
+        let material = *material.get_or_insert_with(|| glb.add_material("props"));
+        let name = format!("prop_{}_{variant}", kind.name);
+        let node = glb.add_surface(name, &flat_shaded(&kind.mesh(variant)), material);
+        glb.repeat(node, &instances);
+    }
+    Ok(())
+}
+
+fn flat_shaded(mesh: &PropMesh) -> Surface {
+    let mut surface = Surface::default();
+    for (&[a, b, c], &[red, green, blue]) in mesh.triangles.iter().zip(&mesh.colours) {
+        let [to_b, to_c] = [b, c].map(|to| [0, 1, 2].map(|i| f64::from(to[i] - a[i])));
+        let normal = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| to_b[i] * to_c[j] - to_b[j] * to_c[i]);
+        let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let colour = [red, green, blue, u8::MAX].map(|byte| linear(f64::from(byte) / 255.0));
+        surface.positions.extend([a, b, c]);
+        surface.normals.extend([normal.map(|part| (part / length) as f32); 3]);
+        surface.colours.extend([colour.map(|part| (part * 65_535.0 + 0.5) as u16); 3]);
+    }
+    surface.indices.extend(0..surface.positions.len() as u16);
     surface
 }
 

@@ -32,6 +32,17 @@ impl Rect {
         [self.max[0] - self.min[0], self.max[1] - self.min[1]]
     }
 
+    /// The cell that holds `point`, and the point's place in it from 0 to 1; `None` outside.
+    pub fn locate(&self, point: [f64; 2], spacing: f64) -> Option<([i64; 2], [f64; 2])> {
+        // In cells. A point on the border may miss it by the rounding of a division.
+        const SLACK: f64 = 1e-6;
+        let steps = point.map(|c| c / spacing);
+        let cell = [0, 1].map(|i| (steps[i].floor() as i64).clamp(self.min[i], self.max[i] - 1));
+        let within = [0, 1].map(|axis| steps[axis] - cell[axis] as f64);
+        let inside = within.iter().all(|part| (-SLACK..=1.0 + SLACK).contains(part));
+        inside.then(|| (cell, within.map(|part| part.clamp(0.0, 1.0))))
+    }
+
     /// The cells that both hold; `None` if they only touch or are apart.
     pub fn overlap(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));

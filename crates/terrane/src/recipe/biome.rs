@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Colour, NoiseLayer};
+use super::{Colour, NoiseLayer, Scatter};
 
 /// A kind of country, with its own relief and colours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,8 @@ pub struct Biome {
     pub peak_colour: Option<Colour>,
     /// The heights between which ground turns to `peak_colour`.
     pub peak_heights: [f64; 2],
+    /// Rules that strew props in it.
+    pub scatter: Vec<Scatter>,
 }
 
 impl Default for Biome {
@@ -44,6 +46,7 @@ impl Default for Biome {
             cliff_slopes: [32.0, 44.0],
             peak_colour: None,
             peak_heights: [400.0, 450.0],
+            scatter: Vec::new(),
         }
     }
 }

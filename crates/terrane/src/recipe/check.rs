@@ -8,7 +8,7 @@ use crate::grid::MAX_COORDINATE;
 
 const MAX_BIOMES: usize = 1024;
 const MAX_LAYERS: usize = 32;
-const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
+pub(super) const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
 const LENGTHS: RangeInclusive<f64> = 0.01..=10_000_000.0;
 
 /// A setting that is out of range.
@@ -114,7 +114,7 @@ impl Recipe {
             })?;
             check_biome(&scope, biome)?;
         }
-        Ok(())
+        self.check_props(&top)
     }
 }
 

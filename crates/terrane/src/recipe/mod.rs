@@ -5,6 +5,7 @@ mod check;
 mod colour;
 mod noise;
 mod presets;
+mod prop;
 mod read;
 mod suggest;
 
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use biome::{Biome, BiomeMap};
 pub use colour::Colour;
 pub use noise::NoiseLayer;
+pub(crate) use prop::kind_tag;
+pub use prop::{PropModel, PropSettings, Scatter};
 pub(crate) use suggest::suggest;
 
 pub use crate::noise::{Fractal, NoiseKind};
@@ -50,6 +53,11 @@ pub struct Recipe {
     /// The kinds of country. With none, there is one that adds no relief.
     #[serde(rename = "biome")]
     pub biomes: Vec<Biome>,
+    /// Kinds of prop besides the built-in ones, and changes to those.
+    #[serde(rename = "prop")]
+    pub props: Vec<PropSettings>,
+    /// Rules that strew props in every biome.
+    pub scatter: Option<Vec<Scatter>>,
 }
 
 impl Default for Recipe {
@@ -64,6 +72,8 @@ impl Default for Recipe {
             noise: Vec::new(),
             biome_map: BiomeMap::default(),
             biomes: Vec::new(),
+            props: Vec::new(),
+            scatter: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a stream tells its host.
 
+use super::{BatchId, PropBatch};
 use crate::mesh::{ChunkMesh, Stitch};
 
 /// Names a chunk from when it is added until it is removed. A stream never uses one twice.
@@ -56,6 +57,20 @@ pub enum Change {
         /// From 0 (its own values) to 1 (its parent's), at its north-west, north-east, south-west
         /// and south-east corners. See [`ChunkMesh::morph_at`].
         morph: [f32; 4],
+    },
+    /// Start drawing some props of one kind.
+    #[non_exhaustive]
+    AddProps {
+        /// Their id from now on.
+        batch: BatchId,
+        /// Their instances; never empty.
+        props: PropBatch,
+    },
+    /// Stop drawing a batch of props, and free it. If some of them remain, a new batch follows.
+    #[non_exhaustive]
+    RemoveProps {
+        /// Which.
+        batch: BatchId,
     },
 }
 

@@ -108,7 +108,11 @@ impl Levels {
 
 fn check(settings: &StreamSettings) -> Result<()> {
     let distances = settings.distances.iter().flatten().map(|&distance| ("LOD distance", distance));
-    let others = [("detail", settings.detail), ("view range", settings.view_range.unwrap_or(0.0))];
+    let others = [
+        ("detail", settings.detail),
+        ("prop detail", settings.prop_detail),
+        ("view range", settings.view_range.unwrap_or(0.0)),
+    ];
     for (name, value) in distances.chain(others) {
         if !(value.is_finite() && value >= 0.0) {
             return Err(Error::argument(format!(

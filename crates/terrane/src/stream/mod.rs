@@ -1,10 +1,12 @@
 //! Keeps the right chunks on screen around moving observers, within a time budget.
 
+mod batch;
 mod change;
 mod levels;
 mod morph;
 mod observer;
 mod plan;
+mod props;
 mod settings;
 mod supply;
 mod tree;
@@ -14,6 +16,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
+pub use batch::{BatchId, PropBatch, PropInstance};
 pub use change::{Change, ChunkId, ShownChunk};
 pub use observer::{Observer, ObserverId};
 pub use settings::StreamSettings;
@@ -23,6 +26,7 @@ use self::levels::Levels;
 use self::morph::Morpher;
 use self::observer::Observers;
 use self::plan::Planner;
+use self::props::PropStream;
 use self::supply::Supply;
 use self::tree::Tree;
 use self::update::Pace;
@@ -50,6 +54,10 @@ pub struct StreamStats {
     pub peak_mesh_bytes: usize,
     /// Times that mesh memory was taken from the system. It stops rising in a steady flight.
     pub mesh_allocations: usize,
+    /// Batches of props that are wanted and not yet handed over.
+    pub props_queued: usize,
+    /// Memory of the props that are shown.
+    pub prop_bytes: usize,
 }
 
 /// A quadtree of chunks around any number of observers.
@@ -63,6 +71,7 @@ pub struct Stream {
     planner: Planner,
     morpher: Morpher,
     supply: Supply,
+    props: PropStream,
     pace: Pace,
     /// Made, and not yet taken by the host.
     changes: VecDeque<Change>,
@@ -72,7 +81,9 @@ impl Stream {
     /// A stream with no observers, which shows nothing yet.
     pub fn new(world: &World, settings: StreamSettings) -> Result<Self> {
         let levels = Levels::new(world, &settings)?;
+        let limits = levels.extent.area(world.spacing());
         Ok(Self {
+            props: PropStream::new(world, limits, levels.view_range, &settings),
             world: world.clone(),
             observers: Observers::default(),
             supply: Supply::new(world, levels.extent, settings.cache_bytes),
@@ -121,7 +132,9 @@ impl Stream {
 
     /// Whether all that the observers want is shown. Morphing may still be under way.
     pub fn is_complete(&self) -> bool {
-        self.changes.is_empty() && self.planner.is_settled(&self.observers)
+        self.changes.is_empty()
+            && self.planner.is_settled(&self.observers)
+            && self.props.is_settled(&self.observers)
     }
 
     /// Whether ground is shown at `[x, z]`, as finely as the observers now want it.
@@ -137,6 +150,11 @@ impl Stream {
         self.tree.shown()
     }
 
+    /// The batches of props on screen: by kind, then north to south and west to east.
+    pub fn shown_props(&self) -> Vec<PropBatch> {
+        self.props.shown()
+    }
+
     /// The rectangle around the shown chunks; `None` if there are none.
     pub fn shown_area(&self) -> Option<Area> {
         self.shown().iter().map(|chunk| chunk.mesh.area()).reduce(|a, b| Area {
@@ -147,7 +165,12 @@ impl Stream {
 
     /// Its counters.
     pub fn stats(&self) -> StreamStats {
-        StreamStats { chunks_shown: self.tree.shown_count(), ..self.supply.stats() }
+        StreamStats {
+            chunks_shown: self.tree.shown_count(),
+            props_queued: self.props.queued(),
+            prop_bytes: self.props.bytes,
+            ..self.supply.stats()
+        }
     }
 }
 

@@ -23,6 +23,10 @@ pub struct StreamSettings {
     pub cache_bytes: usize,
     /// Whether to send [`Change::Morph`](super::Change::Morph). If not, all factors are zero.
     pub morph: bool,
+    /// Multiplies the draw distance of every kind of prop. With 0, no props are streamed.
+    pub prop_detail: f64,
+    /// Memory for the props that are shown. Past it, the farthest are left out.
+    pub prop_bytes: usize,
 }
 
 impl Default for StreamSettings {
@@ -34,6 +38,8 @@ impl Default for StreamSettings {
             area: None,
             cache_bytes: 64 << 20,
             morph: true,
+            prop_detail: 1.0,
+            prop_bytes: 32 << 20,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Shares a frame's budget between planning, handing over meshes, and morphing.
+//! Shares a frame's budget between planning, handing over meshes, morphing and props.
 
 use std::time::{Duration, Instant};
 
@@ -12,14 +12,19 @@ enum Chore {
     /// Only without workers.
     Build,
     Morph,
+    Props,
+    /// Only without workers.
+    BuildProps,
 }
+
+const CHORES: usize = 6;
 
 /// What each chore's step has lately cost, with the host's handling of its changes.
 #[derive(Default)]
 pub(super) struct Pace {
-    costs: [Duration; 4],
+    costs: [Duration; CHORES],
     /// Updates since each chore had work and was given no time.
-    starved: [u8; 4],
+    starved: [u8; CHORES],
 }
 
 impl Pace {
@@ -43,8 +48,8 @@ pub struct Update<'a> {
     budget: Option<Duration>,
     running: Option<(Chore, Instant)>,
     /// Whether each chore has had a step, and whether it has nothing more to do in this update.
-    stepped: [bool; 4],
-    idle: [bool; 4],
+    stepped: [bool; CHORES],
+    idle: [bool; CHORES],
     /// The revision of the tree when the last plan ended.
     planned_for: Option<u64>,
     over: bool,
@@ -52,9 +57,13 @@ pub struct Update<'a> {
 
 impl<'a> Update<'a> {
     pub(super) fn new(stream: &'a mut Stream, budget: Option<Duration>) -> Self {
-        let mut idle = [false; 4];
+        let mut idle = [false; CHORES];
         idle[Chore::Plan as usize] = stream.planner.is_settled(&stream.observers);
         idle[Chore::Build as usize] = stream.world.runtime().workers() > 0;
+        stream.props.follow_world();
+        idle[Chore::Props as usize] = stream.props.is_settled(&stream.observers);
+        idle[Chore::BuildProps as usize] =
+            idle[Chore::Build as usize] || idle[Chore::Props as usize];
         if budget.is_none() {
             stream.morpher.restart();
         }
@@ -64,7 +73,7 @@ impl<'a> Update<'a> {
             started,
             budget,
             running: None,
-            stepped: [false; 4],
+            stepped: [false; CHORES],
             idle,
             planned_for: None,
             over: false,
@@ -74,8 +83,14 @@ impl<'a> Update<'a> {
     /// Chooses the next step that fits. Each chore in turn gets a share of the budget, so that none
     /// waits on another's backlog; then they share what is left.
     fn choose(&mut self, budget: Duration, now: Instant) -> Option<Chore> {
-        const ORDER: [(Chore, f64); 4] =
-            [(Chore::Plan, 0.4), (Chore::Morph, 0.6), (Chore::Deliver, 0.9), (Chore::Build, 0.9)];
+        const ORDER: [(Chore, f64); CHORES] = [
+            (Chore::Plan, 0.4),
+            (Chore::Morph, 0.6),
+            (Chore::Props, 0.7),
+            (Chore::Deliver, 0.9),
+            (Chore::Build, 0.9),
+            (Chore::BuildProps, 0.9),
+        ];
         // The rest of the budget is a margin for steps that run over.
         const LAST_SHARE: f64 = 0.9;
         const PATIENCE: u8 = 2;
@@ -86,7 +101,7 @@ impl<'a> Update<'a> {
         };
         // A chore that never fits gets the first step of an update now and then.
         let starved = waiting().filter(|&(chore, _)| {
-            pace.starved[chore as usize] >= PATIENCE && self.stepped == [false; 4]
+            pace.starved[chore as usize] >= PATIENCE && self.stepped == [false; CHORES]
         });
         starved
             .max_by_key(|&(chore, _)| pace.starved[chore as usize])
@@ -116,6 +131,8 @@ impl<'a> Update<'a> {
             Chore::Morph => (true, !self.morph(false)),
             Chore::Deliver => [self.deliver(); 2].into(),
             Chore::Build => [self.stream.supply.queue.run_here(); 2].into(),
+            Chore::Props => [self.tend_props(); 2].into(),
+            Chore::BuildProps => [self.stream.props.queue.run_here(); 2].into(),
         };
         self.idle[chore as usize] = !more;
         if worked {
@@ -135,6 +152,8 @@ impl<'a> Update<'a> {
                 self.idle[Chore::Build as usize] = !no_workers;
             }
             Chore::Build if more => self.idle[Chore::Deliver as usize] = false,
+            Chore::Props if more => self.idle[Chore::BuildProps as usize] = !no_workers,
+            Chore::BuildProps if more => self.idle[Chore::Props as usize] = false,
             // New leaves may want splitting at once; plan again when nothing else is left to do.
             Chore::Deliver | Chore::Build => {
                 let drained =
@@ -154,6 +173,12 @@ impl<'a> Update<'a> {
     /// Takes one step of a blocking load, and says whether there was one.
     fn step_blocking(&mut self) -> bool {
         if self.stream.planner.is_settled(&self.stream.observers) {
+            if !self.stream.props.is_settled(&self.stream.observers) {
+                if !self.tend_props() && !self.stream.props.queue.run_here() {
+                    self.stream.props.queue.wait();
+                }
+                return true;
+            }
             let morphed = self.idle[Chore::Morph as usize] || self.morph(true);
             return !std::mem::replace(&mut self.idle[Chore::Morph as usize], morphed);
         }
@@ -189,6 +214,12 @@ impl<'a> Update<'a> {
     fn morph(&mut self, snap: bool) -> bool {
         let Stream { observers, tree, changes, morpher, .. } = &mut *self.stream;
         morpher.step(tree, observers.revision, snap, changes)
+    }
+
+    /// Says whether there was anything to do.
+    fn tend_props(&mut self) -> bool {
+        let Stream { observers, props, changes, .. } = &mut *self.stream;
+        props.step(observers, changes)
     }
 
     /// Hands over one mesh, and says whether there was one.

@@ -65,15 +65,8 @@ impl World {
 
     /// The cell that holds `point`, and the point's place in it from 0 to 1.
     pub(crate) fn locate(&self, point: [f64; 2]) -> Result<Option<([i64; 2], [f64; 2])>> {
-        // In cells. A point on the border may miss it by the rounding of a division.
-        const SLACK: f64 = 1e-6;
         check_position(&point)?;
-        let (extent, steps) = (self.extent(), point.map(|c| c / self.spacing()));
-        let cell =
-            [0, 1].map(|i| (steps[i].floor() as i64).clamp(extent.min[i], extent.max[i] - 1));
-        let within = [0, 1].map(|axis| steps[axis] - cell[axis] as f64);
-        let inside = within.iter().all(|part| (-SLACK..=1.0 + SLACK).contains(part));
-        Ok(inside.then(|| (cell, within.map(|part| part.clamp(0.0, 1.0)))))
+        Ok(self.extent().locate(point, self.spacing()))
     }
 
     fn with_cell<T>(&self, point: [f64; 2], read: impl FnOnce(Cell) -> T) -> Result<Option<T>> {

@@ -2,16 +2,19 @@
 
 mod ground;
 mod patch;
+mod props;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use ground::Ground;
 pub use patch::Patch;
+pub use props::NewProp;
 
 use crate::field::{Field, Raster};
 use crate::grid::{Area, Rect};
 use crate::jobs::Runtime;
+use crate::props::{Changes, Props};
 use crate::recipe::Recipe;
 
 /// Facts about the file that a world's heights come from.
@@ -33,6 +36,8 @@ pub struct RasterInfo {
 struct Inner {
     recipe: Recipe,
     field: Field,
+    props: Props,
+    prop_changes: Mutex<Changes>,
     runtime: Runtime,
 }
 
@@ -44,7 +49,8 @@ impl World {
     /// `recipe` must be valid, and `raster` the picture of its heightmap.
     pub(crate) fn assemble(recipe: Recipe, raster: Option<Raster>, runtime: Runtime) -> Self {
         let field = Field::new(&recipe, raster, runtime.level());
-        Self(Arc::new(Inner { recipe, field, runtime }))
+        let props = Props::new(&recipe, &field);
+        Self(Arc::new(Inner { recipe, field, props, prop_changes: Mutex::default(), runtime }))
     }
 
     /// The settings that it was made from.

@@ -4,6 +4,7 @@ mod golden;
 mod heightmaps;
 mod host;
 mod meshes;
+mod props;
 mod recipes;
 mod streaming;
 mod support;

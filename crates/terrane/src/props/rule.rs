@@ -1,0 +1,96 @@
+//! How dense a rule wants its props at a point.
+
+use std::f64::consts::PI;
+
+use super::PropKind;
+use crate::noise::hash::Seed;
+use crate::recipe::Scatter;
+
+const HECTARE: f64 = 10_000.0;
+/// The share of the tightest packing that a rule may ask for. The last few percent would take
+/// ever more candidates.
+const FULLEST: f64 = 0.95;
+/// Props thin out over this many metres below their greatest height, as at a tree line.
+const TREE_LINE: f64 = 40.0;
+
+/// A scatter rule made ready to use. Densities are per square metre.
+pub(super) struct Rule {
+    /// `None` for every biome.
+    pub biome: Option<usize>,
+    pub spacing: f64,
+    pub scale: [f64; 2],
+    density: f64,
+    clumping: f64,
+    clump_size: f64,
+    /// The least and greatest y of the ground's normal.
+    ups: [f64; 2],
+    heights: [f64; 2],
+    clumps: Seed,
+}
+
+impl Rule {
+    pub fn new(settings: &Scatter, kind: &PropKind, biome: Option<usize>, seed: Seed) -> Self {
+        let [gentlest, steepest] = settings.slopes.map(|angle| libm::cos(angle.to_radians()));
+        Self {
+            biome,
+            spacing: settings.spacing.unwrap_or(kind.spacing),
+            scale: settings.scale.unwrap_or(kind.scale),
+            density: settings.density / HECTARE,
+            clumping: settings.clumping,
+            clump_size: settings.clump_size,
+            ups: [steepest, gentlest],
+            heights: settings.heights.unwrap_or([f64::MIN, f64::MAX]),
+            clumps: seed.named("clumps"),
+        }
+    }
+
+    /// The ground that one prop keeps clear of others.
+    fn territory(&self) -> f64 {
+        PI * self.spacing * self.spacing
+    }
+
+    /// The density at a point of its biome, where the normal's y is `up`.
+    pub fn density(&self, point: [f64; 2], height: f64, up: f64) -> f64 {
+        let ([low, high], [least, most]) = (self.heights, self.ups);
+        if !((low..=high).contains(&height) && (least..=most).contains(&up)) {
+            return 0.0;
+        }
+        let fade = ((high - height) / TREE_LINE.min((high - low) / 8.0)).min(1.0);
+        let clump = if self.clumping > 0.0 { self.clump(point) } else { 0.0 };
+        (self.density * fade * (1.0 + self.clumping * clump)).min(FULLEST / self.territory())
+    }
+
+    /// The density of candidates that leaves `density` once those too close to an earlier one are
+    /// dropped: Matérn's second hard-core process ("Spatial Variation", 1960), solved backwards.
+    pub fn candidates_for(&self, density: f64) -> f64 {
+        -libm::log1p(-(density * self.territory()).min(FULLEST)) / self.territory()
+    }
+
+    /// The most that `candidates_for` is anywhere.
+    pub fn most_candidates(&self) -> f64 {
+        self.candidates_for(self.density * (1.0 + self.clumping))
+    }
+
+    /// From -1 in a glade to 1 in a thicket, and 0 on average.
+    fn clump(&self, point: [f64; 2]) -> f64 {
+        const CONTRAST: f64 = 3.2;
+        let [x, z] = point.map(|c| c / self.clump_size);
+        // Both octaves are turned, so that no edge follows the axes.
+        let broad = value_noise(self.clumps, [0.8 * x + 0.6 * z, 0.8 * z - 0.6 * x]);
+        let fine = value_noise(Seed(!self.clumps.0), [2.5 * x - 1.1 * z, 2.5 * z + 1.1 * x]);
+        (CONTRAST * (broad + 0.5 * fine)).clamp(-1.0, 1.0)
+    }
+}
+
+/// From -1 to 1, with features one unit wide.
+fn value_noise(seed: Seed, point: [f64; 2]) -> f64 {
+    let cell = point.map(f64::floor);
+    let [east, south] = [0, 1].map(|i| point[i] - cell[i]).map(|t| t * t * (3.0 - 2.0 * t));
+    let [north_row, south_row] = [0, 1].map(|down| {
+        let row = seed.with((cell[1] as i64 + down) as u64);
+        let [west_end, east_end] =
+            [0, 1].map(|across| row.with((cell[0] as i64 + across) as u64).unit_pair()[0]);
+        west_end + (east_end - west_end) * east
+    });
+    2.0 * (north_row + (south_row - north_row) * south) - 1.0
+}

@@ -1,0 +1,238 @@
+//! Finding, removing and adding props.
+
+use std::sync::Mutex;
+
+use super::{Patch, World};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::{Area, check_position};
+use crate::jobs::lock;
+use crate::props::{Added, PLOT_SIDE, Plot, Prop, PropId, PropKind};
+use crate::recipe::suggest;
+
+/// A square of 32.8 km.
+const MAX_PLOTS: f64 = 513.0 * 513.0;
+/// 1.2 GB of results.
+const MAX_PROPS: usize = 16 << 20;
+/// In metres.
+const MAX_REACH: f64 = 10_000.0;
+
+/// A prop for [`World::add_prop`].
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct NewProp {
+    /// The name of one of the world's kinds.
+    pub kind: String,
+    /// Where it stands, as `[x, z]`.
+    pub point: [f64; 2],
+    /// From 0.01 to 20.
+    pub scale: f32,
+    /// A quaternion, as `[x, y, z, w]`. It is normalised for you.
+    pub rotation: [f32; 4],
+    /// Below its kind's `variants`.
+    pub variant: u32,
+}
+
+impl NewProp {
+    /// Upright and of scale 1.
+    pub fn new(kind: &str, point: [f64; 2]) -> Self {
+        Self { kind: kind.into(), point, scale: 1.0, rotation: [0.0, 0.0, 0.0, 1.0], variant: 0 }
+    }
+}
+
+impl World {
+    /// The kinds of prop, sorted by name. A prop refers to its kind by its place in this list.
+    pub fn prop_kinds(&self) -> &[PropKind] {
+        &self.0.props.kinds
+    }
+
+    /// The props in `area`, loaded or not, of one kind or of all. The order is always the same.
+    ///
+    /// The limits are 32 km square, and 16 million props.
+    pub fn props(&self, area: Area, kind: Option<&str>) -> Result<Vec<Prop>> {
+        area.check()?;
+        let kinds = self.kinds_named(kind)?;
+        let Some(area) = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds)) else {
+            return Ok(Vec::new());
+        };
+        let too_many = |what| Error::limit(format!("{what}; ask for a smaller area at a time"));
+        if area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product::<f64>() > MAX_PLOTS {
+            return Err(too_many("the area is past the limit of 32 km square for props"));
+        }
+        let mut plots: Vec<_> = Plot::covering(&area).map(|plot| (plot, Ok(Vec::new()))).collect();
+        let found = Mutex::new(0);
+        self.runtime().for_each(plots.chunks_mut(8), |plots| {
+            for (plot, out) in plots.iter_mut().take_while(|_| *lock(&found) <= MAX_PROPS) {
+                let mut props = Vec::new();
+                let read =
+                    kinds.clone().try_for_each(|kind| self.props_on(*plot, kind, &mut props));
+                props.retain(|prop| area.contains(prop.on_map()));
+                *lock(&found) += props.len();
+                *out = read.map(|()| props);
+            }
+        });
+        if *lock(&found) > MAX_PROPS {
+            return Err(too_many("the area holds more than the limit of 16 million props"));
+        }
+        let mut all = Vec::with_capacity(*lock(&found));
+        for (_, props) in plots {
+            all.extend(props?);
+        }
+        Ok(all)
+    }
+
+    /// The prop nearest to `[x, z]` as seen from above, within `reach` metres (at most 10 km), of
+    /// one kind or of any.
+    pub fn nearest_prop(
+        &self,
+        point: [f64; 2],
+        reach: f64,
+        kind: Option<&str>,
+    ) -> Result<Option<Prop>> {
+        check_position(&point)?;
+        if !(0.0..=MAX_REACH).contains(&reach) {
+            return Err(Error::argument(format!("the reach is {reach}; use 0 to {MAX_REACH} m")));
+        }
+        let (kinds, home) = (self.kinds_named(kind)?, Plot::containing(point));
+        let (mut best, mut least, mut props) = (None, reach * reach, Vec::new());
+        // Rings of plots, outwards, until none can hold a nearer prop.
+        for ring in 0..=(reach / PLOT_SIDE) as i32 + 1 {
+            if f64::from(ring - 1) * PLOT_SIDE > least.sqrt() {
+                break;
+            }
+            for south in -ring..=ring {
+                let step = if south.abs() == ring { 1 } else { 2 * ring as usize };
+                for east in (-ring..=ring).step_by(step) {
+                    let plot = Plot { x: home.x + east, z: home.z + south };
+                    if plot.area().distance_squared(point) <= least {
+                        kinds.clone().try_for_each(|kind| self.props_on(plot, kind, &mut props))?;
+                    }
+                    for prop in props.drain(..) {
+                        let squared = Area::around(prop.on_map(), 0.0).distance_squared(point);
+                        if squared <= least {
+                            (best, least) = (Some(prop), squared);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// The prop with this id; `None` if it was removed, or is not of this world.
+    pub fn prop(&self, id: PropId) -> Result<Option<Prop>> {
+        let mut props = Vec::new();
+        if let (Some(kind), Ok(())) =
+            (self.0.props.kind_of(id), check_position(&id.plot.area().min))
+        {
+            self.props_on(id.plot, kind, &mut props)?;
+        }
+        Ok(props.into_iter().find(|prop| prop.id == id))
+    }
+
+    /// Removes a prop, and returns it. Streams follow at their next updates.
+    pub fn remove_prop(&self, id: PropId) -> Result<Prop> {
+        let remove = |_: &Prop| lock(&self.0.prop_changes).change(id.plot, |plot| plot.remove(id));
+        self.prop(id)?.filter(remove).ok_or_else(|| {
+            Error::new(
+                ErrorKind::StaleId,
+                format!("the prop {id} was removed, or is not of this world"),
+            )
+        })
+    }
+
+    /// Brings back one of the recipe's props that was removed, and says whether it had been.
+    pub fn restore_prop(&self, id: PropId) -> Result<bool> {
+        let mut changes = lock(&self.0.prop_changes);
+        let removed = changes.get(id.plot).is_some_and(|plot| plot.is_removed(id));
+        Ok(removed && changes.change(id.plot, |plot| plot.restore(id)))
+    }
+
+    /// Stands a new prop on the ground. Machines that add the same props get the same ids.
+    pub fn add_prop(&self, new: &NewProp) -> Result<PropId> {
+        let &NewProp { point, scale, rotation, variant, .. } = new;
+        let kind = &self.prop_kinds()[self.kinds_named(Some(&new.kind))?.start];
+        let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
+        let problem = if self.height(point)?.is_none() {
+            format!("there is no ground at {point:?} to stand a prop on")
+        } else if !(0.01..=20.0).contains(&scale) {
+            format!("the prop's scale is {scale}; use 0.01 to 20")
+        } else if !length.is_normal() {
+            format!("the rotation {rotation:?} is not a quaternion; [0, 0, 0, 1] is upright")
+        } else if variant >= kind.variants {
+            format!("the variant is {variant}; `{}` has 0 to {}", kind.name, kind.variants - 1)
+        } else {
+            let (plot, rotation) = (Plot::containing(point), rotation.map(|part| part / length));
+            return lock(&self.0.prop_changes).change(plot, |changes| {
+                let id = changes.take_id(plot, kind.tag)?;
+                changes.added.push(Added { id, point, scale, rotation, variant });
+                Ok(id)
+            });
+        };
+        Err(Error::argument(problem))
+    }
+
+    /// About how many props of a kind the recipe puts on a square metre, at each sample of `patch`.
+    ///
+    /// It places none, so it suits maps and far ground, where they are too many to list.
+    pub fn prop_density(&self, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
+        let (kind, width) = (self.kinds_named(Some(kind))?.start, patch.size[0].max(1));
+        let mut densities = vec![0.0; patch.heights.len()];
+        if self.0.props.places(kind) {
+            self.runtime().for_each(densities.chunks_mut(width).enumerate(), |(row, line)| {
+                for (column, density) in line.iter_mut().enumerate() {
+                    let (at, steps) = (row * width + column, [column as f64, row as f64]);
+                    let point = [0, 1].map(|i| patch.area.min[i] + steps[i] * patch.step);
+                    let (height, up) = (patch.heights[at].into(), patch.normals[at][1].into());
+                    let biome = patch.biomes[at].into();
+                    *density = self.0.props.density(kind, biome, point, height, up) as f32;
+                }
+            });
+        }
+        Ok(densities)
+    }
+
+    /// Appends the props of one kind on one plot, as they now are.
+    ///
+    /// Every prop that the world gives out comes through here, and gets the height of its foot here.
+    pub(crate) fn props_on(&self, plot: Plot, kind: usize, out: &mut Vec<Prop>) -> Result<()> {
+        let unedited = self.0.props.unedited(self.field(), kind, plot);
+        let changes = lock(&self.0.prop_changes).get(plot).unwrap_or_default();
+        // These feet are on the field's own triangles, before any edit.
+        out.extend(unedited.iter().filter(|prop| !changes.is_removed(prop.id)));
+        let tag = self.prop_kinds()[kind].tag;
+        for added in changes.added.iter().filter(|added| added.id.kind == tag) {
+            let &Added { id, point: [x, z], scale, rotation, variant } = added;
+            let stand = |y| Prop { id, kind, position: [x, y, z], scale, rotation, variant };
+            out.extend(self.height([x, z])?.map(stand));
+        }
+        Ok(())
+    }
+
+    /// The work of placing a kind on one plot, in samples of the field.
+    pub(crate) fn prop_cost(&self, kind: usize) -> f64 {
+        self.0.props.cost(self.field(), kind)
+    }
+
+    /// Whether there may be any prop of this kind.
+    pub(crate) fn may_have_props(&self, kind: usize) -> bool {
+        self.0.props.places(kind)
+            || lock(&self.0.prop_changes).has_added(self.prop_kinds()[kind].tag)
+    }
+
+    /// Where props have changed since `cursor`, which is moved on to now.
+    pub(crate) fn prop_changes_since(&self, cursor: &mut u64) -> Vec<Area> {
+        lock(&self.0.prop_changes).since(cursor)
+    }
+
+    /// The numbers of one kind, or of all.
+    fn kinds_named(&self, name: Option<&str>) -> Result<std::ops::Range<usize>> {
+        let (kinds, Some(name)) = (self.prop_kinds(), name) else {
+            return Ok(0..self.prop_kinds().len());
+        };
+        let found = kinds.iter().position(|kind| kind.name == name);
+        found.map(|kind| kind..kind + 1).ok_or_else(|| {
+            let names: Vec<&str> = kinds.iter().map(|kind| kind.name.as_str()).collect();
+            Error::argument(format!("there is no prop `{name}`; {}", suggest(name, &names)))
+        })
+    }
+}
