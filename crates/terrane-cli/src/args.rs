@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use terrane::{Area, OpenSettings, Runtime, Simd, StreamSettings, World};
+use terrane::{Area, ByteOrder, OpenSettings, RasterInfo, Runtime, Simd, StreamSettings, World};
+
+use crate::output::note;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -35,24 +37,44 @@ impl Global {
 enum ReadAs {
     /// Grey levels are heights
     Heightmap,
+    /// Alpha is height and saturated dots are props; with no useful alpha, it is draped over hills
+    Picture,
+    /// Elevation in Mapbox's colours
+    TerrainRgb,
+    /// Elevation in Mapzen's colours
+    Terrarium,
+    /// Flat ground with a square for each pixel, blocked if dark
+    Walkable,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum RawOrder {
+    Little,
+    Big,
 }
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// A preset's name, a recipe (.toml) or a heightmap
+    /// A preset's name, a recipe (.toml), elevation data or a picture
     pub world: PathBuf,
     /// Override the recipe's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Metres between samples, or between a file's pixels
+    /// Metres between samples, or between a file's pixels [default for a file: its true size, or 1]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     spacing: Option<f64>,
-    /// How to read an image
+    /// How to read an image [default: grey is a heightmap, colour a picture]
     #[arg(long = "as", value_name = "KIND")]
     read_as: Option<ReadAs>,
-    /// The heights of black and of white [default: 0 and an eighth of the longer side]
+    /// For a file without units, the heights of 0 and of full scale [default: natural slopes]
     #[arg(long, value_name = "LOW,HIGH", value_parser = numbers::<2>, allow_hyphen_values = true)]
     height_range: Option<[f64; 2]>,
+    /// The columns and rows of a headerless file [default: told from the data]
+    #[arg(long, value_name = "W,H", value_parser = pixels)]
+    raw_size: Option<[u32; 2]>,
+    /// The byte order of a headerless file [default: told from the data]
+    #[arg(long, value_name = "ORDER")]
+    raw_order: Option<RawOrder>,
 }
 
 impl WorldArgs {
@@ -61,15 +83,42 @@ impl WorldArgs {
         settings.seed = self.seed;
         settings.spacing = self.spacing;
         settings.height_range = self.height_range;
+        settings.raw_size = self.raw_size;
+        settings.raw_order = self.raw_order.map(|order| match order {
+            RawOrder::Little => ByteOrder::Little,
+            RawOrder::Big => ByteOrder::Big,
+        });
+        settings.read_as = self.read_as.map(|kind| match kind {
+            ReadAs::Heightmap => terrane::ReadAs::Heightmap,
+            ReadAs::Picture => terrane::ReadAs::Picture,
+            ReadAs::TerrainRgb => terrane::ReadAs::TerrainRgb,
+            ReadAs::Terrarium => terrane::ReadAs::Terrarium,
+            ReadAs::Walkable => terrane::ReadAs::Walkable,
+        });
         settings.runtime = Some(global.runtime()?);
         let world = World::open_with(&self.world, &settings)?;
-        let is_the_picture =
+        let is_the_file =
             world.recipe().heightmap.as_ref().is_some_and(|map| map.file == self.world);
-        if is_the_picture && self.read_as.is_none() {
-            crate::output::note(format_args!("Reading {} as a heightmap.", self.world.display()));
+        if let Some(info) = world.raster_info().filter(|_| is_the_file && self.read_as.is_none()) {
+            note(format_args!("Reading {} as {}.", self.world.display(), describe(&info)));
         }
+        world.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(world)
     }
+}
+
+/// How a file was read, in words.
+pub fn describe(info: &RasterInfo) -> String {
+    let what = match info.read_as {
+        terrane::ReadAs::Picture if info.painted => {
+            "a painted picture, whose alpha is height".into()
+        }
+        terrane::ReadAs::Picture => "a picture".into(),
+        terrane::ReadAs::Heightmap => "a heightmap".into(),
+        other => other.to_string(),
+    };
+    let range = info.height_range.map(|[low, high]| format!(", with --height-range {low},{high}"));
+    what + &range.unwrap_or_default()
 }
 
 #[derive(clap::Args)]
@@ -106,6 +155,15 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     numbers.try_into().map_err(|found: Vec<f64>| {
         format!("give {N} numbers with commas between them, not {}", found.len())
     })
+}
+
+/// Parses `W,H` or `WxH`.
+fn pixels(text: &str) -> Result<[u32; 2], String> {
+    let sides = numbers::<2>(&text.replace(['x', 'X', '×'], ","))?;
+    if sides.iter().any(|&side| side < 1.0 || f64::from(side as u32) != side) {
+        return Err("give the columns and the rows as whole numbers above 0".into());
+    }
+    Ok(sides.map(|side| side as u32))
 }
 
 /// Parses `X0,Z0,X1,Z1`.

@@ -17,7 +17,7 @@ use crate::commands::{build, fly, info, new, sample};
 const EXAMPLES: &str = "\
 Examples:
   terrane build highlands -o out       A mesh and two pictures of a preset
-  terrane build island.png -o out      The same from a heightmap
+  terrane build island.png -o out      The same from a heightmap or a picture
   terrane new my.toml                  A recipe to edit
   terrane sample my.toml --at -5,120   The ground at a point";
 

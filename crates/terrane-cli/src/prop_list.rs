@@ -12,8 +12,8 @@ use crate::output::{note, progress};
 
 /// Past this many, only the props near the viewer are listed. They make about 1 GB of text.
 const MAX_LISTED: f64 = 8e6;
-/// In square metres: 200 km square. Placing takes time even where it places nothing.
-const MAX_LISTED_AREA: f64 = 4e10;
+/// In square metres: 100 km square. Placing takes time even where it places nothing.
+const MAX_LISTED_AREA: f64 = 1e10;
 /// Past this many, the scene holds only the props near the viewer.
 const MAX_IN_SCENE: usize = 500_000;
 /// Props are listed a square of this many metres at a time.
@@ -69,10 +69,10 @@ fn fits(world: &World, area: Area) -> Result<bool> {
         estimate += sum / densities.len() as f64 * width * depth;
     }
     let fits = estimate <= MAX_LISTED && width * depth <= MAX_LISTED_AREA;
-    if !fits && estimate > 0.0 {
+    if !fits && (estimate > 0.0 || world.raster_info().is_some_and(|info| info.painted)) {
         note(format_args!(
             "warning: about {:.1} million props on {:.0} km² are past the limit of 8 million or \
-             40,000 km², so props.csv lists only those near the viewer; list the rest part by part \
+             10,000 km², so props.csv lists only those near the viewer; list the rest part by part \
              with --area",
             estimate / 1e6,
             width * depth / 1e6

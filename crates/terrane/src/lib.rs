@@ -30,6 +30,7 @@ mod open;
 pub mod bench_internals;
 
 pub use error::{Error, ErrorKind, Result};
+pub use field::layers::RasterInfo;
 #[cfg(feature = "formats")]
 pub use formats::{GlbSummary, write_glb, write_glb_with_props};
 pub use grid::{Area, MAX_COORDINATE};
@@ -37,14 +38,15 @@ pub use jobs::{Runtime, Simd};
 pub use mesh::{ChunkMesh, Stitch};
 pub use open::OpenSettings;
 pub use props::{Prop, PropId, PropKind, PropMesh};
-pub use recipe::{PropModel, Recipe};
+pub use recipe::{ByteOrder, Files, PropModel, ReadAs, Recipe, Source};
 pub use stream::{
     BatchId, Change, ChunkId, Observer, ObserverId, PropBatch, PropInstance, ShownChunk, Stream,
     StreamSettings, StreamStats, Update,
 };
-pub use world::{Ground, NewProp, Patch, RasterInfo, World};
+pub use world::{Ground, NewProp, Patch, World};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/props.md")]
 struct Manual;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::jobs::Runtime;
-use crate::recipe::{Heightmap, Recipe, suggest};
+use crate::recipe::{ByteOrder, Files, Heightmap, ReadAs, Recipe, suggest};
 use crate::world::World;
 
 /// How to open a world. Each value that is set overrides the recipe's.
@@ -13,23 +13,31 @@ use crate::world::World;
 pub struct OpenSettings {
     /// See [`Recipe::seed`].
     pub seed: Option<u64>,
-    /// See [`Recipe::spacing`].
+    /// See [`Recipe::spacing`]. For a file opened by its own name, it is also the size of a pixel.
     pub spacing: Option<f64>,
     /// See [`Heightmap::height_range`].
     pub height_range: Option<[f64; 2]>,
+    /// See [`Heightmap::read_as`].
+    pub read_as: Option<ReadAs>,
+    /// See [`Heightmap::raw_size`].
+    pub raw_size: Option<[u32; 2]>,
+    /// See [`Heightmap::raw_order`].
+    pub raw_order: Option<ByteOrder>,
+    /// The files that the recipe names, to read in place of the disk.
+    pub files: Option<Files>,
     /// The threads and SIMD level to work with. By default, [`Runtime::default`].
     pub runtime: Option<Runtime>,
 }
 
 impl World {
-    /// Opens a preset by its name, a recipe (`.toml`) or a heightmap.
+    /// Opens a preset by its name, a recipe (`.toml`), elevation data or a picture.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(name, &OpenSettings::default())
     }
 
     /// Like [`World::open`], with settings.
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
-        Self::from_recipe_with(find_recipe(name.as_ref())?, settings)
+        Self::from_recipe_with(find_recipe(name.as_ref(), settings)?, settings)
     }
 
     /// Makes the world of a recipe, reading the files that it names.
@@ -41,22 +49,42 @@ impl World {
     pub fn from_recipe_with(mut recipe: Recipe, settings: &OpenSettings) -> Result<Self> {
         recipe.seed = settings.seed.unwrap_or(recipe.seed);
         recipe.spacing = settings.spacing.unwrap_or(recipe.spacing);
-        if let Some(range) = settings.height_range {
-            let heightmap = recipe.heightmap.as_mut().ok_or_else(|| {
-                Error::argument(
-                    "a height range needs a heightmap, and this world has none; leave it out",
-                )
-            })?;
-            heightmap.height_range = Some(range);
+        if let Some(heightmap) = &mut recipe.heightmap {
+            heightmap.height_range = settings.height_range.or(heightmap.height_range);
+            heightmap.read_as = settings.read_as.or(heightmap.read_as);
+            heightmap.raw_size = settings.raw_size.or(heightmap.raw_size);
+            heightmap.raw_order = settings.raw_order.or(heightmap.raw_order);
+        } else if let Some(what) = settings.needs_heightmap() {
+            let problem =
+                format!("{what} needs a heightmap, and this world has none; leave it out");
+            return Err(Error::argument(problem));
+        }
+        if let Some(spacing) =
+            settings.spacing.filter(|spacing| !(0.01..=10_000.0).contains(spacing))
+        {
+            let problem = format!("`spacing` is {spacing}; use a value from 0.01 to 10000");
+            return Err(Error::new(ErrorKind::Recipe, problem));
         }
         recipe.validate()?;
-        let raster =
-            recipe.heightmap.as_ref().map(|heightmap| read_raster(&heightmap.file)).transpose()?;
-        Ok(Self::assemble(recipe, raster, settings.runtime.clone().unwrap_or_default()))
+        let rasters = read_layers(&mut recipe, settings.files.as_ref())?;
+        // The heightmap may have settled the spacing, which other settings must suit.
+        recipe.validate()?;
+        Ok(Self::assemble(recipe, rasters, settings.runtime.clone().unwrap_or_default()))
     }
 }
 
-fn find_recipe(path: &Path) -> Result<Recipe> {
+impl OpenSettings {
+    fn needs_heightmap(&self) -> Option<&'static str> {
+        let given = [
+            (self.height_range.is_some(), "a height range"),
+            (self.read_as.is_some(), "a way to read an image"),
+            (self.raw_size.is_some() || self.raw_order.is_some(), "a raw layout"),
+        ];
+        given.into_iter().find_map(|(is_set, what)| is_set.then_some(what))
+    }
+}
+
+fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
     let name = path.to_string_lossy();
     if let Ok(text) = Recipe::preset_toml(&name) {
         return Recipe::from_toml(text);
@@ -71,16 +99,20 @@ fn find_recipe(path: &Path) -> Result<Recipe> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
         return Recipe::from_file(path);
     }
-    Ok(Recipe {
-        heightmap: Some(Heightmap { file: path.into(), ..Default::default() }),
-        ..Default::default()
-    })
+    let heightmap =
+        Heightmap { file: path.into(), pixel_size: settings.spacing, ..Default::default() };
+    Ok(Recipe { heightmap: Some(heightmap), spacing: 0.0, ..Default::default() })
 }
 
 #[cfg(feature = "formats")]
-use crate::formats::read_heightmap as read_raster;
+use crate::formats::read_layers;
 
 #[cfg(not(feature = "formats"))]
-fn read_raster(path: &Path) -> Result<crate::field::Raster> {
+fn read_layers(recipe: &mut Recipe, files: Option<&Files>) -> Result<crate::field::layers::Layers> {
+    let first_layer = recipe.layers.first().map(|layer| layer.file.as_path());
+    let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(first_layer) else {
+        return Ok(Default::default());
+    };
+    crate::recipe::Source::find(path, files)?;
     Err(Error::new(ErrorKind::Format, "reading pictures needs the `formats` feature").in_file(path))
 }

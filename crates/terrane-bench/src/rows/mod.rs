@@ -1,6 +1,7 @@
 //! The list of benchmarks.
 
 mod chunk;
+mod import;
 mod noise;
 mod view;
 
@@ -53,6 +54,7 @@ pub const ROWS: &[Row] = &[
     Row { name: "chunk", peer: PLAIN_MESHER, target: Some(15.0), run: chunk::one_biome },
     Row { name: "chunk-highlands", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<0> },
     Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
+    Row { name: "import", peer: "decoding alone", target: Some(0.5), run: import::painted },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
 ];

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::args::{Global, WorldArgs};
+use crate::args::{Global, WorldArgs, describe};
 use crate::output::Report;
 
 #[derive(clap::Args)]
@@ -17,6 +17,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let world = args.world.open(global)?;
     let (recipe, size) = (world.recipe(), world.bounds().map(|bounds| bounds.size()));
+    let kinds: Vec<&str> = world.prop_kinds().iter().map(|kind| kind.name.as_str()).collect();
     let mut json = json!({
         "endless": size.is_none(),
         "size": size,
@@ -25,23 +26,30 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "format": recipe.format,
         "generator": recipe.generator,
         "biomes": world.biome_names(),
+        "prop_kinds": kinds,
     });
     let extent = size.map_or("endless".into(), |[x, z]| format!("{} × {} m", x as f32, z as f32));
     let mut text = format!(
         "Size       {extent}\nSpacing    {} m\nSeed       {}\nGenerator  {}\nBiomes     {}\n",
-        world.spacing(),
+        world.spacing() as f32,
         recipe.seed,
         recipe.generator,
         world.biome_names().join(", ")
     );
+    writeln!(text, "Props      {}", kinds.join(", "))?;
     if let Some(raster) = world.raster_info() {
         json["width"] = raster.width.into();
         json["height"] = raster.height.into();
         json["min"] = raster.min.into();
         json["max"] = raster.max.into();
         json["nodata"] = raster.nodata.into();
+        json["as"] = raster.read_as.to_string().into();
+        json["painted"] = raster.painted.into();
+        json["height_range"] = json!(raster.height_range);
+        writeln!(text, "Read as    {}", describe(&raster))?;
         writeln!(text, "Pixels     {} × {}", raster.width, raster.height)?;
-        writeln!(text, "Values     {} to {}", raster.min, raster.max)?;
+        writeln!(text, "Values     {} to {}", raster.min as f32, raster.max as f32)?;
+        writeln!(text, "Missing    {} pixels", raster.nodata)?;
     }
     Ok(Report { json, text })
 }

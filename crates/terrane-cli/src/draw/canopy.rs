@@ -42,18 +42,41 @@ pub fn draw_each(world: &World, area: &Area, sun: Vec3, picture: &mut RgbImage) 
                 [0, 1].map(|i| (prop.on_map()[i] - area.min[i]) / area.size()[i] * pixels[i]);
             (vec2(x as f32, z as f32), (radius(kind) * per_metre) as f32 * prop.scale)
         };
-        for (centre, radius) in props.iter().map(disc) {
-            paint_disc(picture, centre + 0.55 * radius, radius, |under, _| under * 0.55);
+        for (prop, (centre, radius)) in props.iter().zip(props.iter().map(disc)) {
+            paint_disc(
+                picture,
+                centre + 0.55 * radius,
+                radius,
+                |way| lobes(kind, prop, way),
+                |under, _| under * 0.55,
+            );
         }
         for prop in &props {
             let ((centre, radius), tone) = (disc(prop), 1.0 + 0.18 * prop.rotation[1]);
-            paint_disc(picture, centre, radius, |_, from_centre| {
-                let normal = vec3(from_centre.x, 0.9, from_centre.y).normalize();
-                linear(kind.colour.0) * tone * daylight(normal, sun, 1.0, 1.0)
-            });
+            paint_disc(
+                picture,
+                centre,
+                radius,
+                |way| lobes(kind, prop, way),
+                |_, from_centre| {
+                    let normal = vec3(from_centre.x, 0.9, from_centre.y).normalize();
+                    linear(kind.colour.0) * tone * daylight(normal, sun, 1.0, 1.0)
+                },
+            );
         }
     }
     Ok(())
+}
+
+/// How far a prop's outline reaches in a direction, in radii.
+fn lobes(kind: &PropKind, prop: &Prop, direction: Vec2) -> f32 {
+    let (count, depth) = match kind.model {
+        PropModel::Pine => (8.0, 0.25),
+        PropModel::Grass => (5.0, 0.6),
+        _ => (5.0, 0.14),
+    };
+    let angle = direction.y.atan2(direction.x) + 3.0 * prop.rotation[1];
+    1.0 - depth * (0.5 + 0.3 * (count * angle).sin() + 0.2 * (2.0 * angle).sin())
 }
 
 /// `paint` gets the light that is there and the pixel's place, in radii from the centre.
@@ -61,6 +84,7 @@ fn paint_disc(
     picture: &mut RgbImage,
     centre: Vec2,
     radius: f32,
+    outline: impl Fn(Vec2) -> f32,
     paint: impl Fn(Vec3, Vec2) -> Vec3,
 ) {
     let size = vec2(picture.width() as f32, picture.height() as f32);
@@ -68,7 +92,8 @@ fn paint_disc(
         .map(|corner| corner.clamp(Vec2::ZERO, size).as_uvec2());
     for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
         let offset = vec2(x as f32, y as f32) + 0.5 - centre;
-        let cover = (radius + 0.5 - offset.length()).min(1.0) * (2.0 * radius).min(1.0);
+        let cover =
+            (radius * outline(offset) + 0.5 - offset.length()).min(1.0) * (2.0 * radius).min(1.0);
         if cover > 0.0 {
             let pixel = &mut picture.get_pixel_mut(x, y).0;
             let under = linear(*pixel);

@@ -51,10 +51,18 @@ pub fn map(
                 (column as f64 + 0.5) / f64::from(pixels[0]),
                 (row as f64 + 0.5) / f64::from(pixels[1]),
             ];
-            let taps = Taps::at(&patch, [0, 1].map(|i| area.min[i] + share[i] * area.size()[i]));
+            let point = [0, 1].map(|i| area.min[i] + share[i] * area.size()[i]);
+            let taps = Taps::at(&patch, point);
             let colour = match kind {
                 MapKind::Biomes => taps.blend(|at| distinct_colour(patch.biomes[at].into())),
-                _ => stipple.over(taps.colour(&patch), &taps, [column, row]),
+                _ => {
+                    let draped = world.drape_colour(point, metres_per_pixel);
+                    stipple.over(
+                        draped.map_or_else(|| taps.colour(&patch), linear),
+                        &taps,
+                        [column, row],
+                    )
+                }
             };
             // Shadows are kept faint, so that what lies in them can be read.
             let sunlit = 0.45 + 0.55 * taps.blend(|at| sunlit[at]);

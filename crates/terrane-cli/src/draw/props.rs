@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use terrane::{Area, Prop, PropKind, PropMesh, PropModel, World};
+use terrane::{Area, MAX_COORDINATE, Prop, PropKind, PropMesh, PropModel, World};
 
 use super::camera::{Camera, HALF_WIDTH};
 use super::light::{linear, smooth_step};
@@ -58,6 +58,8 @@ fn pieces(area: &Area, camera: &Camera, reach: f64) -> Vec<Area> {
     let [columns, rows] = [0, 1].map(|axis| {
         let (from, to) =
             (area.min[axis].max(eye[axis] - reach), area.max[axis].min(eye[axis] + reach));
+        // A chunk at the very edge of the world's limit reaches past it.
+        let (from, to) = (from.max(-MAX_COORDINATE), to.min(MAX_COORDINATE));
         let starts =
             ((from / PIECE).floor() as i64..(to / PIECE).ceil() as i64).map(|i| i as f64 * PIECE);
         // Stopping just short of the next piece saves placing the props of its first plots.
@@ -99,7 +101,8 @@ impl Placer<'_> {
             let scale =
                 prop.scale * (1.0 - smooth_step(0.7 * self.reach, self.reach, foot.xz().length()));
             let pixels = scale * self.kind.height as f32 / (foot.length() * self.pixel_angle);
-            if pixels < 0.5 {
+            // One that the camera stands in, or next to, would fill the picture.
+            if pixels < 0.5 || foot.length() < 1.6 * scale * self.kind.height as f32 {
                 continue;
             }
             let variants = &self.meshes[prop.variant as usize % self.meshes.len()];

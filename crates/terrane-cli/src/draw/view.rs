@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use terrane::{Area, Observer, Patch, ShownChunk, Stream, StreamSettings, World};
 
 use super::camera::{ASPECT, Camera, HALF_WIDTH};
-use super::light::{daylight, encode, smooth_step};
+use super::light::{daylight, encode, linear, smooth_step};
 use super::props::{self, Facet};
 use super::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
 use super::relief::openness;
@@ -54,6 +54,7 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
     models.extend(prop_models);
     rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
     let scene = Scene {
+        world: world.clone(),
         textures,
         facets,
         shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
@@ -125,6 +126,7 @@ fn textures(
 }
 
 struct Scene {
+    world: World,
     camera: Camera,
     /// Radians across a pixel.
     pixel_angle: f32,
@@ -181,7 +183,12 @@ impl Scene {
         let normal = taps.normal(texture);
         let openness = Taps::at(&self.land, on_map).blend(|at| self.openness[at]);
         let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
-        self.sky.through_haze(taps.colour(texture) * self.grain(on_map, point) * light, point)
+        let draped =
+            self.world.drape_colour(on_map, f64::from(1.6 * self.pixel_angle * point.length()));
+        self.sky.through_haze(
+            draped.map_or_else(|| taps.colour(texture), linear) * self.grain(on_map, point) * light,
+            point,
+        )
     }
 
     /// Mottles near ground, as a game's detail texture would. It fades before it can shimmer.

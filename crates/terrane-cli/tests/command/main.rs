@@ -2,4 +2,5 @@
 
 mod building;
 mod everywhere;
+mod importing;
 mod support;

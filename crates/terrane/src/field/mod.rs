@@ -1,7 +1,9 @@
 //! From a recipe to samples. A sample depends only on its position, never on the grid it is in.
 
 mod biome_map;
+pub(crate) mod layers;
 mod palette;
+#[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files hold rasters"))]
 mod raster;
 mod shading;
 mod sites;
@@ -12,8 +14,11 @@ mod weights;
 use fearless_simd::Level;
 
 use self::biome_map::{BiomeMap, BiomeScratch};
+use self::layers::Layers;
 use self::palette::Palette;
-pub(crate) use self::raster::{Pixels, Raster};
+pub(crate) use self::raster::{Pixels, Raster, Value, with_values};
+#[cfg(feature = "formats")]
+pub(crate) use self::raster::{brightness, widen};
 pub(crate) use self::shading::{Shading, nearest_byte};
 pub(crate) use self::weights::Weights;
 use crate::grid::{Area, Grid, Plane, Rect};
@@ -44,13 +49,8 @@ struct Biome {
     palette: Palette,
 }
 
-struct Heightmap {
-    raster: Raster,
-    range: [f64; 2],
-}
-
 /// A recipe made ready to sample. The height is the heightmap, plus the shared noise, plus each
-/// biome's relief times its weight.
+/// biome's relief times its weight. In an endless world, a heightmap takes the place of the rest.
 pub(crate) struct Field {
     pub spacing: f64,
     /// `None` if the world is endless.
@@ -58,7 +58,9 @@ pub(crate) struct Field {
     pub level: Level,
     /// Sorted, so that the order in the recipe moves no bit. Biomes are numbered in this order.
     pub biome_names: Vec<String>,
-    heightmap: Option<Heightmap>,
+    pub rasters: Layers,
+    /// The relief of `rasters`.
+    site_layers: Vec<Noise>,
     layers: Vec<Noise>,
     biomes: Vec<Biome>,
     biome_map: BiomeMap,
@@ -66,21 +68,17 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    /// `recipe` must be valid, and `raster` the picture of its heightmap.
-    pub fn new(recipe: &Recipe, raster: Option<Raster>, level: Level) -> Self {
+    /// `recipe` must be valid, and `rasters` read from its files.
+    pub fn new(recipe: &Recipe, rasters: Layers, level: Level) -> Self {
         let (seed, spacing) = (Seed(0).with(recipe.seed), recipe.spacing);
-        let heightmap = raster.map(|raster| {
-            let longest = raster.rect().cells().into_iter().max().unwrap_or(1) as f64 * spacing;
-            let range = recipe.heightmap.as_ref().and_then(|map| map.height_range);
-            Heightmap { range: range.unwrap_or([0.0, longest / 8.0]), raster }
-        });
+        let bounds = rasters.site.filter(|site| site.blend.is_none()).map(|site| site.rect);
         let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), spacing));
         let mut settings = recipe.biomes.clone();
         if settings.is_empty() {
-            settings.push(plain_biome(heightmap.as_ref()));
+            settings.push(plain_biome(&rasters));
         }
         settings.sort_by(|a, b| a.name.cmp(&b.name));
-        let default_layers = if heightmap.is_some() { &[][..] } else { &[NoiseLayer::default()] };
+        let default_layers = if bounds.is_some() { &[][..] } else { &[NoiseLayer::default()] };
         let biomes = settings.iter().map(|biome| Biome {
             height: biome.height as f32,
             layers: compile(
@@ -99,19 +97,16 @@ impl Field {
         };
         Self {
             spacing,
-            extent: heightmap.as_ref().map(|map| map.raster.rect()).or(sized),
+            extent: bounds.or(sized),
             level,
             layers: compile(&recipe.noise, seed.named("noise"), spacing),
             biomes: biomes.collect(),
             biome_map: BiomeMap::new(recipe, &settings, seed.named("biome map")),
             biome_names: settings.into_iter().map(|biome| biome.name).collect(),
             patches: Noise::new(seed.named("patches"), NoiseKind::Perlin, Fractal::Fbm, patches),
-            heightmap,
+            site_layers: compile(&rasters.relief, seed.named("heightmap"), spacing),
+            rasters,
         }
-    }
-
-    pub fn raster(&self) -> Option<&Raster> {
-        self.heightmap.as_ref().map(|map| &map.raster)
     }
 
     /// Heights and biome weights at the samples of `grid`, which must lie within the extent.
@@ -119,9 +114,6 @@ impl Field {
         let FieldScratch { noise, biomes, layer, relief } = scratch;
         let level = self.level;
         let heights = out.heights.filled(grid.len(), 0.0);
-        if let Some(Heightmap { raster, range }) = &self.heightmap {
-            raster.add_heights(grid, *range, heights);
-        }
         let mut add_layers =
             |layers: &[Noise], grid: Grid, noise: &mut NoiseScratch, sum: &mut [f32]| {
                 for source in layers {
@@ -135,6 +127,7 @@ impl Field {
             };
         add_layers(&self.layers, grid, noise, heights);
         self.biome_map.weigh(level, grid, biomes, &mut out.weights);
+        self.rasters.biome_paint.iter().for_each(|paint| paint.paint(grid, &mut out.weights));
         for (index, rows, weights) in out.weights.reaches() {
             let (biome, part) = (&self.biomes[index], grid.rows(rows.clone()));
             let span = rows.start * grid.pitch()..rows.end * grid.pitch();
@@ -148,6 +141,12 @@ impl Field {
             }
             let (weights, heights) = (&weights[span.clone()], &mut heights[span]);
             vectorised!(level, add_weighted(biome.height, relief, weights, heights));
+        }
+        if let Some(site) = self.rasters.site.filter(|site| site.reaches(grid)) {
+            let own = relief.filled(grid.len(), 0.0);
+            self.rasters.elevation.iter().for_each(|elevation| elevation.fill(grid, own));
+            add_layers(&self.site_layers, grid, noise, own);
+            site.merge(grid, own, heights);
         }
     }
 }
@@ -179,12 +178,10 @@ fn compile(layers: &[NoiseLayer], seed: Seed, spacing: f64) -> Vec<Noise> {
 }
 
 /// Stands in when a recipe has no biome. On a heightmap it pales with height, as relief maps do.
-fn plain_biome(heightmap: Option<&Heightmap>) -> recipe::Biome {
+fn plain_biome(rasters: &Layers) -> recipe::Biome {
     let mut biome = recipe::Biome { noise: Some(Vec::new()), ..Default::default() };
-    if let Some(Heightmap { raster, range: [black, white] }) = heightmap {
-        let [a, b] =
-            raster.stored_range().map(|v| black + (white - black) * v / raster.full_scale());
-        let (low, high) = (a.min(b), a.max(b));
+    if let Some(elevation) = &rasters.elevation {
+        let [low, high] = elevation.height_range().map(f64::from);
         biome.peak_colour = (high > low).then_some(Colour([0xc2, 0xb4, 0x8e]));
         biome.peak_heights = [low + (high - low) * 0.2, high];
     }

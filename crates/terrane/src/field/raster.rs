@@ -1,76 +1,173 @@
-//! A heightmap's pixels, kept in their own type.
+//! The pixels of a file, kept in their own type.
 
-use crate::grid::{Grid, Rect};
+use std::ops::Range;
 
-/// Row by row from the top left.
-pub(crate) enum Pixels {
-    Bytes(Vec<u8>),
-    Words(Vec<u16>),
+/// A type that files store values in.
+pub(crate) trait Value: Copy + Default + PartialOrd + Into<f64> {
+    /// The nearest value of this type.
+    fn nearest(value: f64) -> Self;
 }
 
-pub(crate) struct Raster {
-    /// Columns and rows, each at least one.
-    pub size: [usize; 2],
-    pixels: Pixels,
-    stored_range: [f64; 2],
-}
-
-impl Raster {
-    #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "only files hold rasters"))]
-    pub fn new(size: [usize; 2], pixels: Pixels) -> Self {
-        fn range<T: Copy + Ord + Into<f64>>(values: &[T]) -> [f64; 2] {
-            let ends = (values[0], values[0]);
-            let (low, high) = values.iter().fold(ends, |(low, high), &v| (low.min(v), high.max(v)));
-            [low.into(), high.into()]
+macro_rules! values {
+    ($($type:ty: $round:expr),*) => {$(
+        impl Value for $type {
+            #[inline(always)]
+            fn nearest(value: f64) -> Self {
+                $round(value) as $type
+            }
         }
-        let stored_range = match &pixels {
-            Pixels::Bytes(values) => range(values),
-            Pixels::Words(values) => range(values),
-        };
-        Self { size, pixels, stored_range }
+    )*};
+}
+values!(u8: f64::round, u16: f64::round, i16: f64::round, f32: f64::from, f64: f64::from);
+
+/// Row by row from the top left, with each pixel's channels together.
+#[derive(Clone)]
+pub(crate) enum Pixels {
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    I16(Vec<i16>),
+    F32(Vec<f32>),
+    F64(Vec<f64>),
+}
+
+/// Evaluates an expression with `$values` bound to the vector inside, whatever its type.
+macro_rules! with_values {
+    ($pixels:expr, $values:ident => $body:expr) => {
+        match $pixels {
+            $crate::field::Pixels::U8($values) => $body,
+            $crate::field::Pixels::U16($values) => $body,
+            $crate::field::Pixels::I16($values) => $body,
+            $crate::field::Pixels::F32($values) => $body,
+            $crate::field::Pixels::F64($values) => $body,
+        }
+    };
+}
+pub(crate) use with_values;
+
+impl Pixels {
+    /// `len` zeros of the same type.
+    pub fn zeros(&self, len: usize) -> Self {
+        match self {
+            Self::U8(_) => Self::U8(vec![0; len]),
+            Self::U16(_) => Self::U16(vec![0; len]),
+            Self::I16(_) => Self::I16(vec![0; len]),
+            Self::F32(_) => Self::F32(vec![0.0; len]),
+            Self::F64(_) => Self::F64(vec![0.0; len]),
+        }
     }
 
-    /// The samples that it covers. A side of one pixel is repeated, so that there is a cell.
-    pub fn rect(&self) -> Rect {
-        Rect { min: [0, 0], max: self.size.map(|side| (side as i64 - 1).max(1)) }
+    #[inline]
+    pub fn get(&self, at: usize) -> f64 {
+        with_values!(self, values => widen(values[at]))
     }
 
-    /// The least and greatest stored value.
-    pub fn stored_range(&self) -> [f64; 2] {
-        self.stored_range
+    #[inline]
+    pub fn set(&mut self, at: usize, value: f64) {
+        with_values!(self, values => values[at] = Value::nearest(value));
     }
 
     /// The stored value of white.
     pub fn full_scale(&self) -> f64 {
-        match self.pixels {
-            Pixels::Bytes(_) => u8::MAX.into(),
-            Pixels::Words(_) => u16::MAX.into(),
+        match self {
+            Self::U8(_) => u8::MAX.into(),
+            Self::U16(_) => u16::MAX.into(),
+            Self::I16(_) => i16::MAX.into(),
+            Self::F32(_) | Self::F64(_) => 1.0,
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn widen(value: impl Value) -> f64 {
+    value.into()
+}
+
+#[derive(Clone)]
+pub(crate) struct Raster {
+    /// Columns and rows, each at least one.
+    pub size: [usize; 2],
+    /// Grey, grey and alpha, RGB, or RGB and alpha.
+    pub channels: usize,
+    pub pixels: Pixels,
+}
+
+impl Raster {
+    pub fn grey(size: [usize; 2], pixels: Pixels) -> Self {
+        Self { size, channels: 1, pixels }
+    }
+
+    /// In pixels.
+    pub fn len(&self) -> usize {
+        self.size[0] * self.size[1]
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.channels.is_multiple_of(2)
+    }
+
+    /// The pixel at `at`, counted row by row, in 8 bits.
+    #[inline]
+    pub fn rgba(&self, at: usize) -> [u8; 4] {
+        let first = at * self.channels;
+        let byte = |channel: usize| match &self.pixels {
+            Pixels::U8(values) => values[first + channel],
+            other => (other.get(first + channel) * 255.0 / other.full_scale() + 0.5) as u8,
+        };
+        match self.channels {
+            1 => [byte(0), byte(0), byte(0), u8::MAX],
+            2 => [byte(0), byte(0), byte(0), byte(1)],
+            3 => [byte(0), byte(1), byte(2), u8::MAX],
+            _ => [byte(0), byte(1), byte(2), byte(3)],
         }
     }
 
-    /// Adds each sample's pixel, scaled so that black and white are the two heights.
-    pub fn add_heights(&self, grid: Grid, [black, white]: [f64; 2], out: &mut [f32]) {
-        let full_scale = self.full_scale();
-        let height = |stored: f64| (black + (white - black) * (stored / full_scale)) as f32;
-        match &self.pixels {
-            Pixels::Bytes(values) => self.add(values, grid, height, out),
-            Pixels::Words(values) => self.add(values, grid, height, out),
+    /// One byte for each pixel, from its colour.
+    pub fn map_to_bytes(&self, byte: impl Fn([u8; 4]) -> u8) -> Vec<u8> {
+        match (&self.pixels, self.channels) {
+            (Pixels::U8(values), 4) => {
+                values.as_chunks().0.iter().map(|&rgba| byte(rgba)).collect()
+            }
+            (Pixels::U8(values), 3) => {
+                values.as_chunks().0.iter().map(|&[r, g, b]| byte([r, g, b, u8::MAX])).collect()
+            }
+            _ => (0..self.len()).map(|at| byte(self.rgba(at))).collect(),
         }
     }
 
-    fn add<T: Copy + Into<f64>>(
-        &self,
-        values: &[T],
-        grid: Grid,
-        height: impl Fn(f64) -> f32,
-        out: &mut [f32],
-    ) {
-        let [columns, rows] = self.size;
-        for (&z, out) in grid.zs.iter().zip(out.chunks_exact_mut(grid.pitch())) {
-            let row = &values[(z as usize).min(rows - 1) * columns..][..columns];
-            for (&x, out) in grid.xs.iter().zip(out) {
-                *out += height(row[(x as usize).min(columns - 1)].into());
+    /// One of its channels, exactly.
+    pub fn channel(&self, channel: usize) -> Self {
+        fn pick<T: Copy>(values: &[T], channels: usize, channel: usize) -> Vec<T> {
+            match channels {
+                // A known stride lets the commonest case vectorise.
+                4 if channel == 3 => {
+                    values.as_chunks::<4>().0.iter().map(|pixel| pixel[3]).collect()
+                }
+                _ => values.chunks_exact(channels).map(|pixel| pixel[channel]).collect(),
             }
         }
+        let pixels = match &self.pixels {
+            Pixels::U8(values) => Pixels::U8(pick(values, self.channels, channel)),
+            Pixels::U16(values) => Pixels::U16(pick(values, self.channels, channel)),
+            Pixels::I16(values) => Pixels::I16(pick(values, self.channels, channel)),
+            Pixels::F32(values) => Pixels::F32(pick(values, self.channels, channel)),
+            Pixels::F64(values) => Pixels::F64(pick(values, self.channels, channel)),
+        };
+        Self::grey(self.size, pixels)
     }
+
+    /// The least and greatest value in some runs of values.
+    pub fn extremes(&self, runs: impl Iterator<Item = Range<usize>>) -> [f64; 2] {
+        fn of<T: Value>(values: &[T]) -> [f64; 2] {
+            let low = values.iter().fold(values[0], |low, &v| if v < low { v } else { low });
+            let high = values.iter().fold(values[0], |high, &v| if v > high { v } else { high });
+            [low.into(), high.into()]
+        }
+        let each = runs.map(|run| with_values!(&self.pixels, values => of(&values[run])));
+        each.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])])
+    }
+}
+
+/// Rec. 709 weights on the stored values, with no gamma.
+pub(crate) fn brightness([red, green, blue]: [f64; 3]) -> f64 {
+    green + 0.2126 * (red - green) + 0.0722 * (blue - green)
 }

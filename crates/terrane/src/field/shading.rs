@@ -32,6 +32,18 @@ impl Field {
         scratch: &mut FieldScratch,
         out: &mut Shading,
     ) {
+        self.shade_bare(grid, stride, samples, scratch, out);
+        self.rasters.paint(grid, stride, &samples.heights, &mut out.colours);
+    }
+
+    fn shade_bare(
+        &self,
+        grid: Grid,
+        stride: i64,
+        samples: &Samples,
+        scratch: &mut FieldScratch,
+        out: &mut Shading,
+    ) {
         let level = self.level;
         dispatch!(level, simd => out.find_normals(simd, grid, self.spacing, &samples.heights));
         out.repeat_clamped_normals(grid);

@@ -35,6 +35,13 @@ impl Weights {
         self.sole = Some((biome, rows));
     }
 
+    /// Gives a sole biome a plane of its own, so that its weight can be shared.
+    pub fn unshare(&mut self) {
+        if let Some((biome, rows)) = self.sole.take() {
+            self.plane_mut(biome, 0..rows).fill(1.0);
+        }
+    }
+
     /// The biome that is known to have all the weight.
     pub fn sole(&self) -> Option<usize> {
         self.sole.map(|(biome, _)| biome)

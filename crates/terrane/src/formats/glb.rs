@@ -30,7 +30,7 @@ pub(super) struct Surface {
     pub normals: Vec<[f32; 3]>,
     /// May be empty.
     pub uvs: Vec<[f32; 2]>,
-    /// Linear, as glTF wants them.
+    /// Linear, as glTF wants them. May be empty.
     pub colours: Vec<[u16; 4]>,
     pub indices: Vec<u16>,
 }
@@ -55,6 +55,42 @@ impl Glb {
         })
     }
 
+    /// Has a material take its colour from a PNG.
+    pub fn set_texture(&mut self, material: Index<json::Material>, png: &[u8]) {
+        use json::texture::{MagFilter, MinFilter, WrappingMode};
+        let image = json::Image {
+            buffer_view: Some(self.add_view(png, None)),
+            mime_type: Some(json::image::MimeType("image/png".into())),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        let sampler = json::texture::Sampler {
+            mag_filter: Some(Valid(MagFilter::Linear)),
+            min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
+            wrap_s: Valid(WrappingMode::ClampToEdge),
+            wrap_t: Valid(WrappingMode::ClampToEdge),
+            ..Default::default()
+        };
+        let (source, sampler) = (self.root.push(image), Some(self.root.push(sampler)));
+        let texture = json::Texture {
+            source,
+            sampler,
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        let index = self.root.push(texture);
+        self.root.materials[material.value()].pbr_metallic_roughness.base_color_texture =
+            Some(json::texture::Info {
+                index,
+                tex_coord: 0,
+                extensions: None,
+                extras: Default::default(),
+            });
+    }
+
     /// Adds a mesh of at least one triangle, and a node of the same name that shows it.
     pub fn add_surface(
         &mut self,
@@ -75,13 +111,16 @@ impl Glb {
         };
         let accessor = &mut self.root.accessors[positions.value()];
         (accessor.min, accessor.max) = (corner(f32::min), corner(f32::max));
-        let colours = self.add_array(&surface.colours, ComponentType::U16, Type::Vec4, VERTICES);
-        self.root.accessors[colours.value()].normalized = true;
         let mut attributes = vec![
             (Semantic::Positions, positions),
             (Semantic::Normals, self.add_array(&surface.normals, floats, Type::Vec3, VERTICES)),
-            (Semantic::Colors(0), colours),
         ];
+        if !surface.colours.is_empty() {
+            let colours =
+                self.add_array(&surface.colours, ComponentType::U16, Type::Vec4, VERTICES);
+            self.root.accessors[colours.value()].normalized = true;
+            attributes.push((Semantic::Colors(0), colours));
+        }
         if !surface.uvs.is_empty() {
             let uvs = self.add_array(&surface.uvs, floats, Type::Vec2, VERTICES);
             attributes.push((Semantic::TexCoords(0), uvs));
@@ -131,6 +170,22 @@ impl Glb {
         self.root.extensions_used = vec![INSTANCING.into()];
     }
 
+    fn add_view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<json::buffer::View> {
+        let view = self.root.push(json::buffer::View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: Default::default(),
+        });
+        self.binary.extend_from_slice(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        view
+    }
+
     fn add_array<T: Pod>(
         &mut self,
         items: &[T],
@@ -138,18 +193,7 @@ impl Glb {
         shape: Type,
         target: Option<Target>,
     ) -> Index<json::Accessor> {
-        let view = self.root.push(json::buffer::View {
-            buffer: Index::new(0),
-            byte_offset: Some(self.binary.len().into()),
-            byte_length: size_of_val(items).into(),
-            byte_stride: None,
-            target: target.map(Valid),
-            name: None,
-            extensions: None,
-            extras: Default::default(),
-        });
-        self.binary.extend_from_slice(bytemuck::cast_slice(items));
-        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        let view = self.add_view(bytemuck::cast_slice(items), target);
         self.root.push(json::Accessor {
             buffer_view: Some(view),
             byte_offset: None,

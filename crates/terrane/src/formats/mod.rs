@@ -1,15 +1,30 @@
 //! Files in and out.
 
+mod ascii_grid;
+mod decoded;
+mod gaps;
+mod geotiff;
 mod glb;
+mod ground_texture;
 mod heightmap;
+mod jpeg;
+mod layer;
+mod mosaic;
+mod openexr;
+mod painted;
+pub(crate) mod picture;
+mod raw;
+mod recognise;
 #[allow(dead_code, reason = "its users are on their way")]
 pub(crate) mod save_file;
 mod scene;
+mod srtm;
+mod terraces;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-pub(crate) use heightmap::read_heightmap;
+pub(crate) use layer::read_layers;
 pub use scene::{GlbSummary, write_glb, write_glb_with_props};
 
 use crate::error::{Error, Result};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::glb::{Glb, Instances, Surface};
+use super::ground_texture::GroundTexture;
 use crate::error::{Error, Result};
 use crate::props::{Prop, PropKind, PropMesh};
 use crate::stream::{PropBatch, ShownChunk, Stream};
@@ -29,7 +30,8 @@ pub struct GlbSummary {
 /// Writes the chunks and props that `stream` shows as a binary glTF file, whole or not at all.
 ///
 /// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Props are
-/// instances (`EXT_mesh_gpu_instancing`) of the built-in models.
+/// instances (`EXT_mesh_gpu_instancing`) of the built-in models. A bounded world that pictures
+/// colour gets a texture in place of vertex colours.
 pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> {
     let props: Vec<Prop> = stream.shown_props().iter().flat_map(PropBatch::props).collect();
     write_glb_with_props(stream, &props, path)
@@ -50,6 +52,8 @@ pub fn write_glb_with_props(
     let origin = if far_out { shown[0].mesh.sample(0) } else { [0; 2] };
     let mut glb = Glb::default();
     let material = glb.add_material("ground");
+    let texture = GroundTexture::new(stream.world(), area)?;
+    texture.iter().for_each(|texture| glb.set_texture(material, &texture.png));
     let mut summary = GlbSummary {
         chunks: shown.len(),
         triangles: 0,
@@ -58,7 +62,15 @@ pub fn write_glb_with_props(
     };
     let to_linear = std::array::from_fn(|byte| linear(byte as f64 / 255.0) as f32);
     for chunk in &shown {
-        let (surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        let (mut surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        if let Some(texture) = &texture {
+            let on_map = |&[x, _, z]: &[f32; 3]| {
+                [summary.origin[0] + f64::from(x), summary.origin[1] + f64::from(z)]
+            };
+            surface.uvs =
+                surface.positions.iter().map(|position| texture.uv(on_map(position))).collect();
+            surface.colours.clear();
+        }
         let [first, last] =
             [0, chunk.mesh.positions().len() - 1].map(|vertex| chunk.mesh.sample(vertex));
         summary.triangles += surface.indices.len() / 3;

@@ -40,6 +40,9 @@ impl Plot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Scattered = 0,
+    /// A lone painted pixel.
+    Dot = 1,
+    Patch = 2,
     Added = 3,
 }
 

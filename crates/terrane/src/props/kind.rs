@@ -43,11 +43,11 @@ impl PropKind {
         let namesake = PropModel::NAMED.into_iter().find(|&(model, _)| model == name);
         let model = own.model.or(namesake.map(|(_, model)| model)).unwrap_or(PropModel::Bush);
         let (colour, scale, [height, footprint, spacing, lean, tilt, draw_distance]) = match model {
-            PropModel::Bush => ([0x55, 0x7a, 0x38], [0.6, 1.4], [1.5, 0.0, 2.0, 0.5, 6.0, 300.0]),
-            PropModel::Grass => ([0x8f, 0xb0, 0x48], [0.7, 1.4], [0.7, 0.0, 1.2, 0.7, 8.0, 120.0]),
-            PropModel::Pine => ([0x33, 0x5e, 0x3a], [0.6, 1.3], [13.0, 0.3, 3.5, 0.0, 3.0, 1000.0]),
+            PropModel::Bush => ([0x58, 0x72, 0x3a], [0.6, 1.4], [1.5, 0.0, 2.0, 0.5, 6.0, 300.0]),
+            PropModel::Grass => ([0x88, 0xa2, 0x48], [0.7, 1.4], [0.7, 0.0, 1.2, 0.7, 8.0, 120.0]),
+            PropModel::Pine => ([0x3a, 0x58, 0x38], [0.6, 1.3], [13.0, 0.3, 3.5, 0.0, 3.0, 1000.0]),
             PropModel::Rock => ([0x8d, 0x89, 0x82], [0.5, 1.6], [1.1, 0.8, 3.0, 1.0, 14.0, 400.0]),
-            PropModel::Tree => ([0x55, 0x85, 0x35], [0.7, 1.3], [9.0, 0.35, 4.0, 0.0, 4.0, 1000.0]),
+            PropModel::Tree => ([0x58, 0x78, 0x36], [0.7, 1.3], [9.0, 0.35, 4.0, 0.0, 4.0, 1000.0]),
         };
         let growth = own.height.map_or(1.0, |own| own / height);
         Self {

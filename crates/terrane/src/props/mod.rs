@@ -4,10 +4,12 @@ mod changes;
 mod id;
 mod kind;
 mod model;
+mod painted;
 mod rule;
 mod scatter;
 mod survey;
 mod thin;
+mod wilds;
 
 use std::sync::{Arc, Mutex};
 
@@ -71,7 +73,8 @@ impl Props {
     pub fn new(recipe: &Recipe, field: &Field) -> Self {
         let kinds = PropKind::all(recipe);
         let cache = Cache { plots: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0 };
-        let sowers = kinds.iter().map(|kind| Sower::new(recipe, field, kind)).collect();
+        let wilds = wilds::rules(recipe, field);
+        let sowers = kinds.iter().map(|kind| Sower::new(recipe, field, kind, &wilds)).collect();
         Self { kinds, sowers, cache: Mutex::new(cache) }
     }
 
@@ -91,8 +94,16 @@ impl Props {
     }
 
     /// Props of a kind per square metre, at a point of `biome` where the normal's y is `up`.
-    pub fn density(&self, kind: usize, biome: usize, point: [f64; 2], height: f64, up: f64) -> f64 {
-        self.sowers[kind].densest(biome, point, height, up).map_or(0.0, |(_, density)| density)
+    pub fn density(
+        &self,
+        field: &Field,
+        kind: usize,
+        biome: usize,
+        point: [f64; 2],
+        height: f64,
+        up: f64,
+    ) -> f64 {
+        self.sowers[kind].density(field, biome, point, height, up)
     }
 
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited

@@ -1,8 +1,10 @@
 //! How dense a rule wants its props at a point.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use super::PropKind;
+use crate::field::layers::Drape;
 use crate::noise::hash::Seed;
 use crate::recipe::Scatter;
 
@@ -26,6 +28,15 @@ pub(super) struct Rule {
     ups: [f64; 2],
     heights: [f64; 2],
     clumps: Seed,
+    cover: Option<Cover>,
+}
+
+/// A channel of a picture that multiplies a rule's density.
+struct Cover {
+    picture: Arc<Drape>,
+    channel: usize,
+    /// Of the lattice, in metres.
+    spacing: f64,
 }
 
 impl Rule {
@@ -41,7 +52,24 @@ impl Rule {
             ups: [steepest, gentlest],
             heights: settings.heights.unwrap_or([f64::MIN, f64::MAX]),
             clumps: seed.named("clumps"),
+            cover: None,
         }
+    }
+
+    /// For one channel of a vegetation layer. `density` is per hectare.
+    pub fn under(
+        picture: &Arc<Drape>,
+        channel: usize,
+        density: Option<f64>,
+        kind: &PropKind,
+        spacing: f64,
+    ) -> Self {
+        let fullest = FULLEST * HECTARE / (PI * kind.spacing * kind.spacing);
+        let density = density.unwrap_or(fullest).min(fullest);
+        let settings =
+            Scatter { density, clumping: 0.0, slopes: [0.0, 90.0], ..Default::default() };
+        let cover = Some(Cover { picture: Arc::clone(picture), channel, spacing });
+        Self { cover, ..Self::new(&settings, kind, None, Seed(0)) }
     }
 
     /// The ground that one prop keeps clear of others.
@@ -57,7 +85,11 @@ impl Rule {
         }
         let fade = ((high - height) / TREE_LINE.min((high - low) / 8.0)).min(1.0);
         let clump = if self.clumping > 0.0 { self.clump(point) } else { 0.0 };
-        (self.density * fade * (1.0 + self.clumping * clump)).min(FULLEST / self.territory())
+        let cover = self.cover.as_ref().map_or(1.0, |Cover { picture, channel, spacing }| {
+            f64::from(picture.at(point.map(|c| c / spacing), 0.0)[*channel]) / 255.0
+        });
+        (self.density * cover * fade * (1.0 + self.clumping * clump))
+            .min(FULLEST / self.territory())
     }
 
     /// The density of candidates that leaves `density` once those too close to an earlier one are

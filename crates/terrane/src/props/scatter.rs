@@ -9,39 +9,83 @@ use std::cell::RefCell;
 use std::f64::consts::PI;
 
 use super::id::Origin;
+use super::painted::Brush;
 use super::rule::Rule;
 use super::survey::{Spot, Survey, SurveyScratch};
 use super::thin::{Candidate, Crowd};
 use super::{PLOT_SIDE, Plot, Prop, PropId, PropKind};
 use crate::field::Field;
+use crate::field::layers::{Vegetation, Wilds};
 use crate::grid::Area;
 use crate::noise::hash::Seed;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Scatter};
 
 thread_local! {
     static SCRATCH: RefCell<SurveyScratch> = RefCell::default();
 }
 
+/// In metres. On a picture larger than this, the default rules are sure to place every kind.
+const SMALL_PICTURE: f64 = 512.0;
+
 /// All that places one kind.
 pub(super) struct Sower {
     seed: Seed,
     rules: Vec<Rule>,
+    brushes: Vec<Brush>,
+    /// Stands in a picture's world that is too small for its rules to place any.
+    token: Option<Candidate>,
 }
 
 impl Sower {
-    pub fn new(recipe: &Recipe, field: &Field, kind: &PropKind) -> Self {
+    /// `wilds` are rules for every biome, besides the recipe's.
+    pub fn new(recipe: &Recipe, field: &Field, kind: &PropKind, wilds: &[Scatter]) -> Self {
         let seed = Seed(0).with(recipe.seed).named("prop").named(&kind.name);
-        let everywhere = recipe.scatter.iter().flatten().map(|rule| (rule, None));
+        let everywhere = recipe.scatter.iter().flatten().chain(wilds).map(|rule| (rule, None));
         let local = recipe.biomes.iter().flat_map(|biome| {
             let number = field.biome_names.binary_search(&biome.name).ok();
             biome.scatter.iter().map(move |rule| (rule, number))
         });
         let own = local.chain(everywhere).filter(|(rule, _)| rule.prop == kind.name);
-        Self { seed, rules: own.map(|(rule, biome)| Rule::new(rule, kind, biome, seed)).collect() }
+        let mut rules: Vec<_> =
+            own.map(|(rule, biome)| Rule::new(rule, kind, biome, seed)).collect();
+        for Vegetation { cover, kinds, density } in &field.rasters.vegetation {
+            let channels = (0..3).filter(|&channel| kinds[channel] == kind.name);
+            rules.extend(channels.map(|channel| {
+                Rule::under(cover, channel, density.map(|all| all[channel]), kind, field.spacing)
+            }));
+        }
+        let marks = field.rasters.marks.iter().enumerate();
+        let brushes =
+            marks.filter_map(|(layer, marks)| Brush::new(layer, marks, kind, seed)).collect();
+        let mut sower = Self { seed, rules, brushes, token: None };
+        if wilds
+            .iter()
+            .any(|rule| rule.prop == kind.name && ["grass", "tree"].contains(&&*rule.prop))
+        {
+            sower.token = sower.token(field, kind);
+        }
+        sower
+    }
+
+    fn token(&self, field: &Field, kind: &PropKind) -> Option<Candidate> {
+        let area = field.extent?.area(field.spacing);
+        let is_small = area.size()[0] * area.size()[1] <= SMALL_PICTURE * SMALL_PICTURE;
+        let is_bare =
+            || Plot::covering(&area).all(|plot| self.sow(field, kind, 0, plot).is_empty());
+        let shares = self.seed.unit_pair();
+        let point = [0, 1].map(|i| area.min[i] + area.size()[i] * (0.1 + 0.8 * shares[i]));
+        let token = Candidate {
+            point,
+            rank: 0.0,
+            spacing: kind.spacing,
+            scale: kind.scale,
+            seed: self.seed,
+        };
+        (field.rasters.wilds == Wilds::OnPicture && is_small && is_bare()).then_some(token)
     }
 
     pub fn is_idle(&self) -> bool {
-        self.rules.is_empty()
+        self.rules.is_empty() && self.brushes.is_empty()
     }
 
     /// Per square metre, under the rules that `apply`.
@@ -51,47 +95,62 @@ impl Sower {
 
     /// The work of one plot, in samples of the field.
     pub fn cost(&self, field: &Field) -> f64 {
-        let candidates = self.most_candidates(|_| true) * PLOT_SIDE * PLOT_SIDE;
+        let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
+        let candidates = self.most_candidates(|_| true) * PLOT_SIDE * PLOT_SIDE + painted;
         Survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
     }
 
     /// The rule that is densest at a point of `biome`, and its density per square metre.
-    pub fn densest(
-        &self,
-        biome: usize,
-        point: [f64; 2],
-        height: f64,
-        up: f64,
-    ) -> Option<(&Rule, f64)> {
+    fn densest(&self, biome: usize, point: [f64; 2], height: f64, up: f64) -> Option<(&Rule, f64)> {
         let rules = self.rules.iter().filter(|rule| rule.biome.is_none_or(|own| own == biome));
         rules.map(|rule| (rule, rule.density(point, height, up))).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// Props per square metre, at a point of `biome` where the normal's y is `up`.
+    pub fn density(
+        &self,
+        field: &Field,
+        biome: usize,
+        point: [f64; 2],
+        height: f64,
+        up: f64,
+    ) -> f64 {
+        let scattered = self.densest(biome, point, height, up).filter(|_| is_open(field, point));
+        let painted: f64 = self.brushes.iter().map(|brush| brush.density(field, point)).sum();
+        painted + scattered.map_or(0.0, |(_, density)| density)
+    }
+
     /// The props of a plot on the unedited ground, sorted by id. `number` is the kind's.
     pub fn sow(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
+        let token = self.token.filter(|token| Plot::containing(token.point) == plot);
+        let mut kept = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
+        self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut kept));
         let reach = self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max);
         let area = plot.area().grown(reach);
         let points = self.most_candidates(|_| true) * area.size()[0] * area.size()[1];
         SCRATCH.with_borrow_mut(|scratch| {
-            let mut survey = Survey::new(field, &area, points, scratch);
-            let candidates = self.admit(&area, &mut survey);
+            let mut survey = Survey::new(field, &area, points + kept.len() as f64, scratch);
+            let candidates = self.admit(field, &area, &mut survey);
             let crowd = Crowd::new(&candidates, area, reach);
-            let kept = candidates.iter().enumerate().filter(|&(index, candidate)| {
+            let scattered = candidates.iter().enumerate().filter(|&(index, candidate)| {
                 Plot::containing(candidate.point) == plot && !crowd.is_beaten(index, |_| true)
             });
+            kept.extend(scattered.map(|(_, &candidate)| (Origin::Scattered, candidate)));
             let mut props = Vec::new();
-            for (_, candidate) in kept {
-                let id = PropId::at(candidate.point, kind.tag, Origin::Scattered);
+            for (origin, candidate) in &kept {
+                let id = PropId::at(candidate.point, kind.tag, *origin);
                 let spot = survey.at(candidate.point);
                 props.extend(spot.map(|spot| pose(id, kind, number, candidate, &spot)));
             }
-            props.sort_unstable_by_key(|prop| prop.id);
+            props.sort_by_key(|prop| prop.id);
+            // Two layers may paint the same dot.
+            props.dedup_by_key(|prop| prop.id);
             props
         })
     }
 
     /// The candidates in `area` that the ground lets in.
-    fn admit(&self, area: &Area, survey: &mut Survey) -> Vec<Candidate> {
+    fn admit(&self, field: &Field, area: &Area, survey: &mut Survey) -> Vec<Candidate> {
         let most = self.most_candidates(|rule| rule.biome.is_none_or(|own| survey.may_hold(own)));
         let mut candidates = Vec::new();
         for plot in Plot::covering(area) {
@@ -103,7 +162,10 @@ impl Sower {
                 let seed = sequence.with(index as u64);
                 let [east, south] = seed.unit_pair();
                 let point = [corner[0] + east * PLOT_SIDE, corner[1] + south * PLOT_SIDE];
-                let Some(spot) = area.contains(point).then(|| survey.at(point)).flatten() else {
+                let Some(spot) = (area.contains(point) && is_open(field, point))
+                    .then(|| survey.at(point))
+                    .flatten()
+                else {
                     continue;
                 };
                 let biome = draw_biome(&spot, seed.with(0));
@@ -118,6 +180,13 @@ impl Sower {
         }
         candidates
     }
+}
+
+/// Rules keep off no-go areas, and off what was painted to hold props of its own.
+fn is_open(field: &Field, point: [f64; 2]) -> bool {
+    let (steps, layers) = (point.map(|c| c / field.spacing), &field.rasters);
+    !layers.is_no_go(steps)
+        && layers.marks.iter().all(|marks| marks.thinned || marks.stencil.at(steps) == 0)
 }
 
 /// One of the biomes at a spot, each as likely as its weight, so that their props mingle.

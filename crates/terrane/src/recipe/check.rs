@@ -9,7 +9,7 @@ use crate::grid::MAX_COORDINATE;
 const MAX_BIOMES: usize = 1024;
 const MAX_LAYERS: usize = 32;
 pub(super) const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
-const LENGTHS: RangeInclusive<f64> = 0.01..=10_000_000.0;
+pub(super) const LENGTHS: RangeInclusive<f64> = 0.01..=10_000_000.0;
 
 /// A setting that is out of range.
 pub(super) struct Fault {
@@ -82,21 +82,11 @@ impl Recipe {
     pub(super) fn check(&self) -> Checked {
         let top = Scope(String::new());
         check_versions(self.format, self.generator)?;
-        top.within("spacing", self.spacing, 0.01..=10_000.0)?;
+        if self.spacing != 0.0 || self.heightmap.is_none() {
+            top.within("spacing", self.spacing, 0.01..=10_000.0)?;
+        }
         for side in self.size.into_iter().flatten() {
             top.within("size", side, self.spacing..=MAX_COORDINATE)?;
-        }
-        if let Some(heightmap) = &self.heightmap {
-            let scope = top.inner("heightmap");
-            top.require("size", self.size.is_none(), || {
-                "a heightmap sets the world's size; remove `size` and set `spacing`".into()
-            })?;
-            scope.require("file", !heightmap.file.as_os_str().is_empty(), || {
-                "the heightmap names no picture; add a line such as file = \"hills.png\"".into()
-            })?;
-            for height in heightmap.height_range.into_iter().flatten() {
-                scope.within("height_range", height, HEIGHTS)?;
-            }
         }
         check_layers(&top, &self.noise)?;
         let (scope, map) = (top.inner("biome_map"), &self.biome_map);
@@ -114,7 +104,8 @@ impl Recipe {
             })?;
             check_biome(&scope, biome)?;
         }
-        self.check_props(&top)
+        self.check_props(&top)?;
+        self.check_rasters(&top)
     }
 }
 
@@ -129,7 +120,7 @@ fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
     check_layers(scope, biome.noise.as_deref().unwrap_or_default())
 }
 
-fn check_layers(owner: &Scope, layers: &[NoiseLayer]) -> Checked {
+pub(super) fn check_layers(owner: &Scope, layers: &[NoiseLayer]) -> Checked {
     owner.at_most("noise", layers.len(), MAX_LAYERS)?;
     for (index, layer) in layers.iter().enumerate() {
         let scope = owner.inner("noise").inner(index);

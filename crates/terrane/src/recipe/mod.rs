@@ -2,14 +2,15 @@
 
 mod biome;
 mod check;
+mod check_rasters;
 mod colour;
 mod noise;
 mod presets;
 mod prop;
+mod raster;
 mod read;
+mod source;
 mod suggest;
-
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,10 @@ pub use colour::Colour;
 pub use noise::NoiseLayer;
 pub(crate) use prop::kind_tag;
 pub use prop::{PropModel, PropSettings, Scatter};
+pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, ReadAs};
+#[cfg(feature = "formats")]
+pub(crate) use source::Reader;
+pub use source::{Files, Source};
 pub(crate) use suggest::suggest;
 
 pub use crate::noise::{Fractal, NoiseKind};
@@ -40,12 +45,16 @@ pub struct Recipe {
     pub generator: u32,
     /// Picks one of the worlds that the other settings allow.
     pub seed: u64,
-    /// The distance between samples at the finest level.
+    /// The distance between samples at the finest level. With a heightmap, 0 means that of its
+    /// pixels, which is what a recipe file gets if it leaves the key out.
     pub spacing: f64,
     /// Bounds the world to `[x, z]` from the origin. Without it or a heightmap, it is endless.
     pub size: Option<[f64; 2]>,
-    /// A picture of the ground's heights, which also bounds the world.
+    /// Elevation data or a picture to make the ground from, which usually also bounds the world.
     pub heightmap: Option<Heightmap>,
+    /// Further pictures: colours, biomes, props, vegetation and no-go areas.
+    #[serde(rename = "layer")]
+    pub layers: Vec<Layer>,
     /// Relief that is added everywhere, whatever the biome.
     pub noise: Vec<NoiseLayer>,
     /// How biomes are laid out.
@@ -56,7 +65,7 @@ pub struct Recipe {
     /// Kinds of prop besides the built-in ones, and changes to those.
     #[serde(rename = "prop")]
     pub props: Vec<PropSettings>,
-    /// Rules that strew props in every biome.
+    /// Rules that strew props in every biome. A heightmap with no biomes has some by default.
     pub scatter: Option<Vec<Scatter>>,
 }
 
@@ -69,6 +78,7 @@ impl Default for Recipe {
             spacing: 1.0,
             size: None,
             heightmap: None,
+            layers: Vec::new(),
             noise: Vec::new(),
             biome_map: BiomeMap::default(),
             biomes: Vec::new(),
@@ -76,15 +86,4 @@ impl Default for Recipe {
             scatter: None,
         }
     }
-}
-
-/// A grey picture in which pixel (column, row) is the sample at (column, row) × spacing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Heightmap {
-    /// The picture. In a recipe file, the path is relative to that file.
-    pub file: PathBuf,
-    /// The heights of black and of white. By default 0, and an eighth of the longer side.
-    pub height_range: Option<[f64; 2]>,
 }

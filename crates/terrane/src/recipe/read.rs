@@ -35,8 +35,10 @@ impl Recipe {
             .map_err(|cause| Error::io(path, &cause))?;
         let recipe = check_length(bytes.len()).and_then(|()| Self::from_toml(&decode(&bytes)?));
         let mut recipe = recipe.map_err(|error| error.in_file(path))?;
-        if let (Some(heightmap), Some(folder)) = (&mut recipe.heightmap, path.parent()) {
-            heightmap.file = folder.join(&heightmap.file);
+        for named in recipe.paths_mut() {
+            // A recipe from Windows may separate folders with backslashes.
+            let portable = named.to_string_lossy().replace('\\', "/");
+            *named = path.parent().unwrap_or(path).join(portable);
         }
         Ok(recipe)
     }
@@ -71,6 +73,9 @@ impl Recipe {
         let mut recipe = Self::deserialize(Deserializer::from(table)).map_err(explain)?;
         // A file that names no version was written for the first.
         recipe.generator = header.generator.unwrap_or(1);
+        if recipe.heightmap.is_some() && !written.get_ref().contains_key("spacing") {
+            recipe.spacing = 0.0;
+        }
         recipe.check().map_err(locate)?;
         Ok(recipe)
     }
@@ -179,6 +184,8 @@ fn reword(message: &str) -> String {
         "a string" | "path string" => "text in quotes",
         "a boolean" => "true or false",
         "a sequence" if found == "a table" => "a list; use double brackets, as in [[biome]]",
+        "an array of length 3" => "three values, for red, green and blue",
+        "an array of length 4" => "four numbers in brackets",
         "a sequence" => "a list in brackets",
         "an array of length 2" => "two numbers, such as [0, 100]",
         other if other.starts_with("struct ") => "a table of keys",

@@ -3,6 +3,7 @@
 mod ground;
 mod patch;
 mod props;
+mod rasters;
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -11,27 +12,12 @@ pub use ground::Ground;
 pub use patch::Patch;
 pub use props::NewProp;
 
-use crate::field::{Field, Raster};
+use crate::field::Field;
+use crate::field::layers::Layers;
 use crate::grid::{Area, Rect};
 use crate::jobs::Runtime;
 use crate::props::{Changes, Props};
 use crate::recipe::Recipe;
-
-/// Facts about the file that a world's heights come from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RasterInfo {
-    /// Columns of pixels.
-    pub width: usize,
-    /// Rows of pixels.
-    pub height: usize,
-    /// The least stored value, in the file's own units.
-    pub min: f64,
-    /// The greatest stored value, in the file's own units.
-    pub max: f64,
-    /// Pixels that hold no value.
-    pub nodata: usize,
-}
 
 struct Inner {
     recipe: Recipe,
@@ -46,9 +32,9 @@ struct Inner {
 pub struct World(Arc<Inner>);
 
 impl World {
-    /// `recipe` must be valid, and `raster` the picture of its heightmap.
-    pub(crate) fn assemble(recipe: Recipe, raster: Option<Raster>, runtime: Runtime) -> Self {
-        let field = Field::new(&recipe, raster, runtime.level());
+    /// `recipe` must be valid, and `rasters` read from its files.
+    pub(crate) fn assemble(recipe: Recipe, rasters: Layers, runtime: Runtime) -> Self {
+        let field = Field::new(&recipe, rasters, runtime.level());
         let props = Props::new(&recipe, &field);
         Self(Arc::new(Inner { recipe, field, props, prop_changes: Mutex::default(), runtime }))
     }
@@ -71,14 +57,6 @@ impl World {
     /// The biomes' names, sorted. Weights refer to a biome by its place in this list.
     pub fn biome_names(&self) -> &[String] {
         &self.0.field.biome_names
-    }
-
-    /// Facts about its heightmap, if it has one.
-    pub fn raster_info(&self) -> Option<RasterInfo> {
-        self.0.field.raster().map(|raster| {
-            let ([width, height], [min, max]) = (raster.size, raster.stored_range());
-            RasterInfo { width, height, min, max, nodata: 0 }
-        })
     }
 
     pub(crate) fn field(&self) -> &Field {

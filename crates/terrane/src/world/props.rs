@@ -50,7 +50,8 @@ impl World {
     /// The limits are 32 km square, and 16 million props.
     pub fn props(&self, area: Area, kind: Option<&str>) -> Result<Vec<Prop>> {
         area.check()?;
-        let kinds = self.kinds_named(kind)?;
+        let kinds: Vec<_> =
+            self.kinds_named(kind)?.filter(|&kind| self.may_have_props(kind)).collect();
         let Some(area) = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds)) else {
             return Ok(Vec::new());
         };
@@ -58,13 +59,16 @@ impl World {
         if area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product::<f64>() > MAX_PLOTS {
             return Err(too_many("the area is past the limit of 32 km square for props"));
         }
+        if kinds.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut plots: Vec<_> = Plot::covering(&area).map(|plot| (plot, Ok(Vec::new()))).collect();
         let found = Mutex::new(0);
         self.runtime().for_each(plots.chunks_mut(8), |plots| {
             for (plot, out) in plots.iter_mut().take_while(|_| *lock(&found) <= MAX_PROPS) {
                 let mut props = Vec::new();
                 let read =
-                    kinds.clone().try_for_each(|kind| self.props_on(*plot, kind, &mut props));
+                    kinds.iter().try_for_each(|&kind| self.props_on(*plot, kind, &mut props));
                 props.retain(|prop| area.contains(prop.on_map()));
                 *lock(&found) += props.len();
                 *out = read.map(|()| props);
@@ -184,7 +188,8 @@ impl World {
                     let point = [0, 1].map(|i| patch.area.min[i] + steps[i] * patch.step);
                     let (height, up) = (patch.heights[at].into(), patch.normals[at][1].into());
                     let biome = patch.biomes[at].into();
-                    *density = self.0.props.density(kind, biome, point, height, up) as f32;
+                    *density =
+                        self.0.props.density(self.field(), kind, biome, point, height, up) as f32;
                 }
             });
         }

@@ -1,0 +1,177 @@
+//! Worlds from files, and their props, through the command.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+fn rows(folder: &Folder) -> Vec<csv::StringRecord> {
+    csv::Reader::from_path(folder.path("out/props.csv"))
+        .unwrap()
+        .records()
+        .map(Result::unwrap)
+        .collect()
+}
+
+#[test]
+fn every_prop_of_a_bounded_world_is_in_the_csv_the_report_and_the_glb() {
+    let folder = Folder::new();
+    let name = "=cmd(\"a\",1)";
+    let rules = format!(
+        "[[prop]]\nname = '{name}'\n[[scatter]]\nprop = '{name}'\n[[scatter]]\nprop = 'grass'"
+    );
+    folder.write("a.toml", format!("size = [1100, 90]\nnoise = [{{}}]\n{rules}"));
+    let (report, rows) = (folder.json("build a.toml -o out --picture-size 64"), rows(&folder));
+    let count = |kind: &str| rows.iter().filter(|row| &row[1] == kind).count();
+    assert_eq!(
+        report["props"],
+        json!({ name: count(&format!("'{name}")), "grass": count("grass") })
+    );
+    let world = terrane::World::open(folder.path("a.toml")).unwrap();
+    assert_eq!(rows.len(), world.props(world.bounds().unwrap(), None).unwrap().len());
+    for row in &rows {
+        let prop = world.prop(row[0].parse().unwrap()).unwrap().unwrap();
+        assert_eq!([2, 3, 4].map(|column| row[column].parse::<f64>().unwrap()), prop.position);
+    }
+    let file = gltf::Gltf::from_slice_without_validation(&folder.read("out/terrain.glb")).unwrap();
+    let instances = file.nodes().filter_map(|node| {
+        let index = node.extension_value("EXT_mesh_gpu_instancing")?["attributes"]["TRANSLATION"]
+            .as_u64()?;
+        Some(file.accessors().nth(index as usize)?.count())
+    });
+    assert_eq!(instances.sum::<usize>(), rows.len());
+
+    let view = folder.read("out/view.png");
+    assert_eq!(
+        folder.json("build a.toml -o out --picture-size 64 --prop-detail 0")["props"],
+        json!({})
+    );
+    assert!(view != folder.read("out/view.png"));
+}
+
+#[test]
+fn a_draped_picture_is_the_texture_of_the_glb() {
+    let folder = Folder::new();
+    let picture =
+        image::RgbImage::from_fn(90, 50, |x, y| [(x * y) as u8, (7 * x) as u8, y as u8].into());
+    picture.save(folder.path("a.png")).unwrap();
+    let output = folder.run("build a.png -o out --picture-size 32");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("as a picture"));
+    let file = gltf::Gltf::from_slice_without_validation(&folder.read("out/terrain.glb")).unwrap();
+    let view = file.views().next().unwrap();
+    let png = &file.blob.as_ref().unwrap()[view.offset()..][..view.length()];
+    assert!(image::load_from_memory(png).unwrap().into_rgb8() == picture);
+}
+
+#[test]
+fn flags_for_files_are_checked() {
+    let folder = Folder::new();
+    folder.write("a.raw", [7; 60]);
+    folder.fails("info a.raw", 1, "--raw-size");
+    folder.fails("info a.raw --raw-size 7,7", 1, "a.raw: it has 60 bytes");
+    folder.fails("info a.raw --raw-size 0,7", 2, "whole numbers");
+    folder.fails("info highlands --as picture", 1, "needs a heightmap");
+    let info = folder.json("info a.raw --raw-size 6,5 --raw-order big --as walkable");
+    assert_eq!(json!([info["size"], info["max"]]), json!([[6.0, 5.0], 1799.0]));
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_files_give_their_published_values() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
+    let all: serde_json::Map<String, Value> =
+        serde_json::from_slice(&std::fs::read(data.join("expected.json")).unwrap()).unwrap();
+    let folder = Folder::new();
+    for (path, expected) in &all {
+        folder.borrow(path);
+        let name = path.rsplit('/').next().unwrap();
+        let flags = match expected["units"].as_str() {
+            _ if name.starts_with("fuji") => "--as terrain-rgb",
+            Some("raw 0..65535") => "--height-range 0,65535",
+            Some("unitless") => "--height-range 0,1",
+            _ => "",
+        };
+        let info = folder.json(&format!("info {name} {flags}"));
+        let close = |found: &Value, key: &str, within: f64| {
+            let (found, expected) =
+                (found.as_f64().unwrap(), expected.pointer(key).and_then(Value::as_f64));
+            assert!(
+                expected.is_none_or(|expected| (found - expected).abs() <= within),
+                "{name}{key}: {found}"
+            );
+        };
+        for (key, published) in [
+            ("width", "/width"),
+            ("height", "/height"),
+            ("min", "/min"),
+            ("max", "/max"),
+            ("nodata", "/nodata_count"),
+        ] {
+            close(&info[key], published, 1e-9);
+        }
+        if let Some(centre) = expected.get("centre") {
+            let [right, bottom] = ["width", "height"].map(|key| info[key].as_u64().unwrap() - 1);
+            let peak = &expected["max_at_xy"];
+            let at = format!(
+                "--at 0,0 --at {right},0 --at 0,{bottom} --at {},{} --at {},{}",
+                centre["x"], centre["y"], peak[0], peak[1]
+            );
+            let points = &folder.json(&format!("sample {name} {flags} --spacing 1 {at}"))["points"];
+            for (index, key) in ["/top_left", "/top_right", "/bottom_left", "/centre/value", "/max"]
+                .into_iter()
+                .enumerate()
+            {
+                close(&points[index]["height"], key, 1e-3);
+            }
+        }
+        if expected.get("quadrant_mean_rgb").is_some() {
+            let world = terrane::World::open(folder.path(name)).unwrap();
+            let patch = world.patch(world.bounds().unwrap(), 1.0).unwrap();
+            let [width, height] = patch.size;
+            for (quadrant, key) in
+                ["top_left", "top_right", "bottom_left", "bottom_right"].into_iter().enumerate()
+            {
+                let inside = (0..width * height).filter(|at| {
+                    at % width * 2 / width + 2 * (at / width * 2 / height) == quadrant
+                });
+                for channel in 0..3 {
+                    let sum: f64 =
+                        inside.clone().map(|at| f64::from(patch.colours[at][channel])).sum();
+                    close(
+                        &json!(sum / inside.clone().count() as f64),
+                        &format!("/quadrant_mean_rgb/{key}/{channel}"),
+                        1.0,
+                    );
+                }
+            }
+        }
+        if let Some(count) =
+            expected["nonzero_alpha"].as_u64().filter(|_| info["width"].as_u64() < Some(500))
+        {
+            let picture = "picture = { painted = true, level_dots = false, noise = [] }";
+            folder.write(
+                "alpha.toml",
+                format!("[heightmap]\nfile = '{name}'\nas = 'picture'\n{picture}"),
+            );
+            let world = terrane::World::open(folder.path("alpha.toml")).unwrap();
+            let (info, heights) = (
+                world.raster_info().unwrap(),
+                world.patch(world.bounds().unwrap(), 1.0).unwrap().heights,
+            );
+            let solid = if info.painted {
+                heights.iter().filter(|&&height| height > 0.0).count()
+            } else {
+                info.width * info.height
+            };
+            assert_eq!(solid as u64, count, "{name}");
+        }
+    }
+    let warning = String::from_utf8(folder.run("info fuji_terrain_rgb.png").stderr).unwrap();
+    assert!(warning.contains("--as terrain-rgb"), "{warning}");
+    let size = &folder.json("info N44W072.hgt")["size"];
+    assert!(
+        (size[0].as_f64().unwrap() - 79_530.0).abs() < 80.0
+            && (size[1].as_f64().unwrap() - 111_120.0).abs() < 80.0
+    );
+}

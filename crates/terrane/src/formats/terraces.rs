@@ -1,0 +1,37 @@
+//! Smooths away the steps that rounding leaves, without moving any height by over half a step.
+
+use crate::field::{Pixels, Raster};
+
+/// In pixels. Wide passes bridge broad terraces, and narrow ones round off what is left.
+const RADII: [usize; 6] = [12, 6, 3, 2, 1, 1];
+
+/// The smoothed raster, and how many of its units make one of the original's.
+pub(super) fn smooth(stepped: &Raster) -> (Raster, f64) {
+    let (pixels, gain) = match stepped.pixels {
+        Pixels::U8(_) => (Pixels::U16(vec![0; stepped.len()]), 257.0),
+        _ => (Pixels::F32(vec![0.0; stepped.len()]), 1.0),
+    };
+    let ([width, height], mut smooth) = (stepped.size, Raster::grey(stepped.size, pixels));
+    let [lowest, highest] = stepped.extremes(std::iter::once(0..stepped.len()));
+    (0..stepped.len()).for_each(|at| smooth.pixels.set(at, stepped.pixels.get(at) * gain));
+    let mut sums = Vec::new();
+    for radius in RADII {
+        let rows = (0..height).map(|row| (row * width, 1, width));
+        for (first, stride, len) in rows.chain((0..width).map(|column| (column, width, height))) {
+            sums.clear();
+            sums.push(0.0);
+            for step in 0..len {
+                sums.push(sums[step] + smooth.pixels.get(first + step * stride));
+            }
+            for step in 0..len {
+                // Narrower at the ends, so that a slope stays a slope.
+                let (reach, at) = (radius.min(step).min(len - 1 - step), first + step * stride);
+                let mean = (sums[step + reach + 1] - sums[step - reach]) / (2 * reach + 1) as f64;
+                let stored = stepped.pixels.get(at);
+                let [low, high] = [(stored - 0.5).max(lowest), (stored + 0.5).min(highest)];
+                smooth.pixels.set(at, mean.clamp(low * gain, high * gain));
+            }
+        }
+    }
+    (smooth, gain)
+}

@@ -1,0 +1,49 @@
+//! What a world takes from its files.
+
+use super::World;
+use crate::error::Result;
+use crate::field::layers::{RasterInfo, lay_over};
+use crate::grid::check_position;
+use crate::recipe::Source;
+
+impl World {
+    /// Facts about its heightmap, if it has one.
+    pub fn raster_info(&self) -> Option<RasterInfo> {
+        self.field().rasters.info
+    }
+
+    /// The files that it was made from, each once. With them and [`World::recipe`], it can be made
+    /// again anywhere: see [`OpenSettings::files`](crate::OpenSettings::files).
+    pub fn sources(&self) -> &[Source] {
+        &self.field().rasters.sources
+    }
+
+    /// What was odd about its files, to show to whoever chose them.
+    pub fn warnings(&self) -> &[String] {
+        &self.field().rasters.warnings
+    }
+
+    /// Whether `[x, z]` is on a dark pixel of a walkable map or a no-go layer.
+    pub fn is_no_go(&self, point: [f64; 2]) -> Result<bool> {
+        check_position(&point)?;
+        Ok(self.field().rasters.is_no_go(point.map(|c| c / self.spacing())))
+    }
+
+    /// The metres between the pixels of the finest picture that colours the ground, if any does.
+    pub fn drape_resolution(&self) -> Option<f64> {
+        let rates = self.field().rasters.drapes.iter().flat_map(|drape| drape.fit().rate);
+        rates.reduce(f64::max).map(|rate| self.spacing() / rate)
+    }
+
+    /// The sRGB colour at `[x, z]`, averaged over about `blur` metres, where pictures hide the
+    /// ground's own. Unlike the colours of meshes and patches, it can be finer than the spacing.
+    pub fn drape_colour(&self, point: [f64; 2], blur: f64) -> Option<[u8; 3]> {
+        let (point, blur) = (point.map(|c| c / self.spacing()), blur / self.spacing());
+        let layers = self.field().rasters.drapes.iter().map(|drape| drape.at(point, blur));
+        let ([red, green, blue, _], showing) = layers
+            .fold(([0; 4], 1.0), |(under, showing), over| {
+                (lay_over(under, over), showing * (1.0 - over[3]))
+            });
+        (showing < 0.002).then_some([red, green, blue])
+    }
+}
