@@ -69,6 +69,9 @@ pub struct WorldArgs {
     /// For a file without units, the heights of 0 and of full scale [default: natural slopes]
     #[arg(long, value_name = "LOW,HIGH", value_parser = numbers::<2>, allow_hyphen_values = true)]
     height_range: Option<[f64; 2]>,
+    /// Remove the terraces of an 8-bit map
+    #[arg(long)]
+    smooth: bool,
     /// The columns and rows of a headerless file [default: told from the data]
     #[arg(long, value_name = "W,H", value_parser = pixels)]
     raw_size: Option<[u32; 2]>,
@@ -83,6 +86,7 @@ impl WorldArgs {
         settings.seed = self.seed;
         settings.spacing = self.spacing;
         settings.height_range = self.height_range;
+        settings.smooth = self.smooth;
         settings.raw_size = self.raw_size;
         settings.raw_order = self.raw_order.map(|order| match order {
             RawOrder::Little => ByteOrder::Little,

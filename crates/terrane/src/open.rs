@@ -19,6 +19,8 @@ pub struct OpenSettings {
     pub height_range: Option<[f64; 2]>,
     /// See [`Heightmap::read_as`].
     pub read_as: Option<ReadAs>,
+    /// Turns on [`Heightmap::smooth`].
+    pub smooth: bool,
     /// See [`Heightmap::raw_size`].
     pub raw_size: Option<[u32; 2]>,
     /// See [`Heightmap::raw_order`].
@@ -52,6 +54,7 @@ impl World {
         if let Some(heightmap) = &mut recipe.heightmap {
             heightmap.height_range = settings.height_range.or(heightmap.height_range);
             heightmap.read_as = settings.read_as.or(heightmap.read_as);
+            heightmap.smooth |= settings.smooth;
             heightmap.raw_size = settings.raw_size.or(heightmap.raw_size);
             heightmap.raw_order = settings.raw_order.or(heightmap.raw_order);
         } else if let Some(what) = settings.needs_heightmap() {
@@ -78,6 +81,7 @@ impl OpenSettings {
         let given = [
             (self.height_range.is_some(), "a height range"),
             (self.read_as.is_some(), "a way to read an image"),
+            (self.smooth, "smoothing"),
             (self.raw_size.is_some() || self.raw_order.is_some(), "a raw layout"),
         ];
         given.into_iter().find_map(|(is_set, what)| is_set.then_some(what))
@@ -96,7 +100,9 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
             format!("`{name}` is neither a file nor a preset; {hint}"),
         ));
     }
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        || Recipe::is_in_file(path)
+    {
         return Recipe::from_file(path);
     }
     let heightmap =

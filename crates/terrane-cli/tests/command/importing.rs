@@ -72,6 +72,10 @@ fn flags_for_files_are_checked() {
     folder.fails("info a.raw --raw-size 7,7", 1, "a.raw: it has 60 bytes");
     folder.fails("info a.raw --raw-size 0,7", 2, "whole numbers");
     folder.fails("info highlands --as picture", 1, "needs a heightmap");
+    folder.write("steps.r8", [0, 0, 0, 0, 1, 1, 1, 1]);
+    let sample =
+        folder.json("sample steps.r8 --raw-size 8,1 --height-range 0,255 --smooth --at 3,0");
+    assert!((0.2..0.5).contains(&sample["points"][0]["height"].as_f64().unwrap()));
     let info = folder.json("info a.raw --raw-size 6,5 --raw-order big --as walkable");
     assert_eq!(json!([info["size"], info["max"]]), json!([[6.0, 5.0], 1799.0]));
 }

@@ -18,7 +18,13 @@ macro_rules! values {
         }
     )*};
 }
-values!(u8: f64::round, u16: f64::round, i16: f64::round, f32: f64::from, f64: f64::from);
+values!(u8: add_half, u16: add_half, i16: f64::round, f32: f64::from, f64: f64::from);
+
+/// With the cast that follows, rounds what is not negative. `f64::round` is a call on older x86.
+#[inline(always)]
+fn add_half(value: f64) -> f64 {
+    value + 0.5
+}
 
 /// Row by row from the top left, with each pixel's channels together.
 #[derive(Clone)]
@@ -123,15 +129,34 @@ impl Raster {
 
     /// One byte for each pixel, from its colour.
     pub fn map_to_bytes(&self, byte: impl Fn([u8; 4]) -> u8) -> Vec<u8> {
-        match (&self.pixels, self.channels) {
-            (Pixels::U8(values), 4) => {
-                values.as_chunks().0.iter().map(|&rgba| byte(rgba)).collect()
+        // A run of pixels is first split into planes, over which `byte` vectorises.
+        const RUN: usize = 256;
+        let (mut out, mut packed, mut planes) = (vec![0; self.len()], [0; RUN], [[0; RUN]; 4]);
+        for (first, out) in (0..).step_by(RUN).zip(out.chunks_mut(RUN)) {
+            let run = packed.iter_mut().take(out.len());
+            match (&self.pixels, self.channels) {
+                (Pixels::U8(values), 4) => run
+                    .zip(&values.as_chunks().0[first..])
+                    .for_each(|(bits, &rgba)| *bits = u32::from_le_bytes(rgba)),
+                (Pixels::U8(values), 3) => run
+                    .zip(&values.as_chunks().0[first..])
+                    .for_each(|(bits, &[r, g, b])| *bits = u32::from_le_bytes([r, g, b, u8::MAX])),
+                _ => run
+                    .zip(first..)
+                    .for_each(|(bits, at)| *bits = u32::from_le_bytes(self.rgba(at))),
             }
-            (Pixels::U8(values), 3) => {
-                values.as_chunks().0.iter().map(|&[r, g, b]| byte([r, g, b, u8::MAX])).collect()
+            for (plane, shift) in planes.iter_mut().zip([0, 8, 16, 24]) {
+                plane
+                    .iter_mut()
+                    .zip(&packed)
+                    .for_each(|(value, bits)| *value = (bits >> shift) as u8);
             }
-            _ => (0..self.len()).map(|at| byte(self.rgba(at))).collect(),
+            let [reds, greens, blues, alphas] = &planes;
+            for at in 0..out.len().min(RUN) {
+                out[at] = byte([reds[at], greens[at], blues[at], alphas[at]]);
+            }
         }
+        out
     }
 
     /// One of its channels, exactly.

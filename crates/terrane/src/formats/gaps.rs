@@ -5,7 +5,7 @@
 use crate::field::{Raster, Value, with_values};
 
 /// Passes of averaging at each level.
-const RELAXATIONS: usize = 6;
+const RELAXATIONS: usize = 4;
 
 /// One bit for each pixel, row by row.
 pub(super) struct Gaps(Vec<u64>);
@@ -33,7 +33,7 @@ impl Gaps {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
+        self.0.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
             rests
                 .take_while(|&rest| rest != 0)
@@ -63,24 +63,27 @@ pub(super) fn fill(raster: &mut Raster, gaps: &Gaps) {
 }
 
 fn fill_level<T: Value>(values: &mut [T], size: [usize; 2], gaps: &Gaps) {
-    // A speck needs no coarser level, and most painted dots and voids are specks.
-    let mut is_wide = false;
+    // A speck is settled by its neighbours alone, and most painted dots and voids are specks.
+    let (mut joined, mut is_wide) = (Gaps::none(values.len()), false);
     for at in gaps.iter() {
         let known = neighbours(at, size).filter(|&near| !gaps.contains(near));
         match mean(known.map(|near| values[near].into())) {
             Some(mean) => values[at] = T::nearest(mean),
             None => is_wide = true,
         }
+        if neighbours(at, size).any(|near| gaps.contains(near)) {
+            joined.insert(at);
+        }
     }
     if is_wide && values.len() > 1 {
         let (mut coarse, half, coarse_gaps) = halve(values, size, gaps);
         fill_level(&mut coarse, half, &coarse_gaps);
-        for at in gaps.iter() {
+        for at in joined.iter() {
             values[at] = T::nearest(enlarge(&coarse, half, [at % size[0], at / size[0]]));
         }
     }
     for _ in 0..RELAXATIONS {
-        for at in gaps.iter() {
+        for at in joined.iter() {
             let around = mean(neighbours(at, size).map(|near| values[near].into()));
             values[at] = around.map_or(values[at], T::nearest);
         }
@@ -90,7 +93,8 @@ fn fill_level<T: Value>(values: &mut [T], size: [usize; 2], gaps: &Gaps) {
 #[inline]
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
+    // The usual count needs no slow division.
+    (count > 0.0).then(|| if count == 4.0 { sum * 0.25 } else { sum / count })
 }
 
 /// The mean of the known pixels in each block of four, and the blocks that have none.
@@ -102,16 +106,30 @@ fn halve<T: Value>(
     let half = [width.div_ceil(2), height.div_ceil(2)];
     let (mut coarse, mut coarse_gaps) =
         (Vec::with_capacity(half[0] * half[1]), Gaps::none(half[0] * half[1]));
-    for row in (0..height).step_by(2) {
-        let (top, bottom) = (row * width, (row + 1).min(height - 1) * width);
-        for left in (0..width).step_by(2) {
-            let right = (left + 1).min(width - 1);
-            let block = [top + left, top + right, bottom + left, bottom + right].into_iter();
-            let known = mean(block.filter(|&at| !gaps.contains(at)).map(|at| values[at].into()));
-            if known.is_none() {
-                coarse_gaps.insert(coarse.len());
-            }
-            coarse.push(known.unwrap_or_default() as f32);
+    let row = |index: usize| &values[index.min(height - 1) * width..][..width];
+    let single = |value: T| value.into() as f32;
+    for (top, bottom) in (0..height).step_by(2).map(|index| (row(index), row(index + 1))) {
+        let blocks = top.as_chunks().0.iter().zip(bottom.as_chunks().0);
+        coarse.extend(
+            blocks.map(|(&[a, b], &[c, d])| 0.25 * (single(a) + single(b) + single(c) + single(d))),
+        );
+        coarse.extend(
+            (width % 2 == 1).then(|| 0.5 * (single(top[width - 1]) + single(bottom[width - 1]))),
+        );
+    }
+    // Only the blocks that hold a gap need a closer look.
+    for [column, row] in gaps.iter().map(|at| [at % width / 2, at / width / 2]) {
+        let [[left, right], [top, bottom]] = [(column, width), (row, height)]
+            .map(|(own, end)| [2 * own, (2 * own + 1).min(end - 1)]);
+        let block = [
+            top * width + left,
+            top * width + right,
+            bottom * width + left,
+            bottom * width + right,
+        ];
+        match mean(block.into_iter().filter(|&at| !gaps.contains(at)).map(|at| values[at].into())) {
+            Some(known) => coarse[row * half[0] + column] = known as f32,
+            None => coarse_gaps.insert(row * half[0] + column),
         }
     }
     (coarse, half, coarse_gaps)

@@ -1,5 +1,6 @@
 //! Recipes from and to TOML, with errors that point at their line.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -16,6 +17,9 @@ const MAX_RECIPE_BYTES: usize = 4 << 20;
 
 /// A recipe with any of these has ground of its own, and needs no preset.
 const GROUND_KEYS: [&str; 3] = ["biome", "noise", "heightmap"];
+
+/// Keys whose values are words of ours, not names of the user's.
+const CHOICE_KEYS: [&str; 6] = ["as", "fractal", "kind", "model", "raw_order", "role"];
 
 /// Read before the rest, since a newer recipe may have keys that this release does not know.
 #[derive(Deserialize)]
@@ -43,17 +47,31 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// Whether a file under another extension, such as the `.txt` that Notepad adds, is TOML.
+    pub(crate) fn is_in_file(path: &Path) -> bool {
+        let is_small = path
+            .metadata()
+            .is_ok_and(|facts| facts.is_file() && facts.len() <= MAX_RECIPE_BYTES as u64);
+        let text = is_small.then(|| decode(&std::fs::read(path).ok()?).ok()).flatten();
+        text.is_some_and(|text| {
+            let head = text.trim_start_matches('\u{feff}');
+            head.contains('=')
+                && DeTable::parse(head).is_ok_and(|table| !table.get_ref().is_empty())
+        })
+    }
+
     /// Reads and checks the text of a recipe, of at most 4 MiB.
     ///
     /// Keys that it leaves out come from its `preset`. One with no preset, biome, noise or
     /// heightmap starts from `highlands`.
     pub fn from_toml(text: &str) -> Result<Self> {
         check_length(text.len())?;
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let explain = |error: toml::de::Error| {
             at_offset(text, error.span().map(|span| span.start), &reword(error.message()))
         };
-        let written = DeTable::parse(text).map_err(explain)?;
+        let mut written = DeTable::parse(text).map_err(explain)?;
+        fold_case(written.get_mut());
         let locate = |fault: Fault| {
             at_offset(text, offset_of(written.get_ref(), &fault.path), &fault.problem)
         };
@@ -107,6 +125,32 @@ fn decode(bytes: &[u8]) -> Result<String> {
     text.ok_or_else(|| {
         Error::new(ErrorKind::Recipe, "the recipe is not UTF-8 text; save it as UTF-8")
     })
+}
+
+/// Puts keys and choices in lower case. A key that would then be there twice is left to be refused.
+fn fold_case(table: &mut DeTable) {
+    let written: BTreeSet<String> = table.keys().map(|key| key.get_ref().to_string()).collect();
+    for (mut key, mut value) in std::mem::take(table) {
+        let lower = key.get_ref().to_lowercase();
+        if !written.contains(&lower) && !table.contains_key(lower.as_str()) {
+            *key.get_mut() = lower.into();
+        }
+        match value.get_mut() {
+            DeValue::String(word) if CHOICE_KEYS.contains(&key.get_ref().as_ref()) => {
+                *word = word.to_lowercase().into()
+            }
+            DeValue::Table(inner) => fold_case(inner),
+            DeValue::Array(items) => {
+                for item in items.iter_mut() {
+                    if let DeValue::Table(inner) = item.get_mut() {
+                        fold_case(inner);
+                    }
+                }
+            }
+            _ => {}
+        }
+        table.insert(key, value);
+    }
 }
 
 /// Tables merge key by key. A list replaces the preset's whole.

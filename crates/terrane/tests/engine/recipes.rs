@@ -87,3 +87,15 @@ fn files_saved_on_windows_read_the_same() {
         assert_eq!(World::open(&path).unwrap().recipe(), &Recipe::preset("highlands").unwrap());
     }
 }
+
+#[test]
+fn a_recipe_in_other_letter_case_or_under_another_extension_reads_the_same() {
+    let clean = "seed = 3\n[[biome]]\nname = 'Moor'\n[[biome.noise]]\nfractal = 'ridged'\n";
+    let loud = "SEED = 3\r\r[[Biome]]\rName = 'Moor'\r[[Biome.Noise]]\rFractal = 'RIDGED'\r";
+    assert_eq!(Recipe::from_toml(loud), Recipe::from_toml(clean));
+    assert!(Recipe::from_toml("Seed = 3\nseed = 4").is_err());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("moor.toml.txt");
+    std::fs::write(&path, clean).unwrap();
+    assert_eq!(terrane::World::open(path).unwrap().recipe(), &Recipe::from_toml(clean).unwrap());
+}
