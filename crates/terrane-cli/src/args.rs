@@ -55,7 +55,7 @@ enum RawOrder {
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// A preset's name, a recipe (.toml), elevation data or a picture
+    /// A preset's name, a recipe (.toml), elevation data, a picture or a save (.terrane)
     pub world: PathBuf,
     /// Override the recipe's seed
     #[arg(long, value_name = "N")]

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::commands::{build, fly, info, new, sample};
+use crate::commands::{build, edit, fly, info, new, sample};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,6 +43,8 @@ enum Command {
     Sample(sample::Args),
     /// Stream along a flight with no window, and time each update
     Fly(fly::Args),
+    /// Dig craters or apply a list of edits, and save the result
+    Edit(edit::Args),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args, &global),
         Command::Build(args) => build::run(&args, &global),
         Command::Sample(args) => sample::run(&args, &global),
+        Command::Edit(args) => edit::run(&args, &global),
         Command::Fly(args) => fly::run(&args, &global),
     };
     match report.and_then(|report| report.print(global.json)) {

@@ -20,7 +20,8 @@ pub fn read_columns<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec
     read().with_context(|| path.display().to_string())
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// UTF-8 or UTF-16, with any line ends.
+pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(
             &body.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),

@@ -63,7 +63,7 @@ impl ChunkBuilder {
     }
 
     /// The chunk at column `x` and row `z` of `level`.
-    pub fn build(&self, level: u8, x: i64, z: i64) -> ChunkMesh {
-        self.0.build(TileKey { level, x, z })
+    pub fn build(&self, level: u8, x: i64, z: i64) -> crate::Result<ChunkMesh> {
+        self.0.build(TileKey { level, x, z }, None)
     }
 }

@@ -6,15 +6,16 @@
 //! [`Stream::update`] yields each frame.
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "saves are the only users of some"))]
 
 mod error;
 mod grid;
 mod jobs;
 mod noise;
 pub mod recipe;
-#[allow(dead_code, reason = "its users are on their way")]
 mod store;
 
+mod edit;
 mod field;
 mod mesh;
 mod props;
@@ -24,26 +25,31 @@ mod world;
 #[cfg(feature = "formats")]
 mod formats;
 mod open;
+#[cfg(feature = "rapier3d")]
+pub mod physics;
 
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
 pub mod bench_internals;
 
+pub use edit::{Edit, Stamp};
 pub use error::{Error, ErrorKind, Result};
 pub use field::layers::RasterInfo;
 #[cfg(feature = "formats")]
-pub use formats::{GlbSummary, write_glb, write_glb_with_props};
+pub use formats::{GlbSummary, Saving, write_glb, write_glb_with_props};
 pub use grid::{Area, MAX_COORDINATE};
 pub use jobs::{Runtime, Simd};
-pub use mesh::{ChunkMesh, Stitch};
+pub use mesh::{ChunkMesh, Collider, Indices, Stitch};
 pub use open::OpenSettings;
-pub use props::{Prop, PropId, PropKind, PropMesh};
+pub use props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use recipe::{ByteOrder, Files, PropModel, ReadAs, Recipe, Source};
 pub use stream::{
-    BatchId, Change, ChunkId, Observer, ObserverId, PropBatch, PropInstance, ShownChunk, Stream,
-    StreamSettings, StreamStats, Update,
+    BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
+    ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
-pub use world::{Ground, NewProp, Patch, World};
+pub use world::{
+    EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, World, WorldStats,
+};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::error::{Error, ErrorKind, Result};
 use crate::jobs::Runtime;
 use crate::recipe::{ByteOrder, Files, Heightmap, ReadAs, Recipe, suggest};
-use crate::world::World;
+use crate::store::Store;
+use crate::world::{MemoryCaps, World};
 
 /// How to open a world. Each value that is set overrides the recipe's.
 #[derive(Clone, Debug, Default)]
@@ -29,17 +30,30 @@ pub struct OpenSettings {
     pub files: Option<Files>,
     /// The threads and SIMD level to work with. By default, [`Runtime::default`].
     pub runtime: Option<Runtime>,
+    /// Caps on the world's memory.
+    pub memory: MemoryCaps,
 }
 
 impl World {
-    /// Opens a preset by its name, a recipe (`.toml`), elevation data or a picture.
+    /// Opens a preset by its name, a recipe (`.toml`), elevation data, a picture or a save.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(name, &OpenSettings::default())
     }
 
     /// Like [`World::open`], with settings.
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
-        Self::from_recipe_with(find_recipe(name.as_ref(), settings)?, settings)
+        let path = name.as_ref();
+        #[cfg(feature = "formats")]
+        if Recipe::preset_toml(&path.to_string_lossy()).is_err() && crate::formats::save_file::SaveFile::is_save(path) {
+            return crate::formats::open_save(path, |recipe, files| {
+                let fixed = [(settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"), (settings.spacing.is_some_and(|spacing| spacing != recipe.spacing), "another spacing")];
+                if let Some(what) = fixed.into_iter().find_map(|(differs, what)| differs.then_some(what)).or(settings.needs_heightmap()) {
+                    return Err(Error::argument(format!("a save keeps its own recipe, and cannot take {what}; leave it out")));
+                }
+                Self::from_recipe_with(recipe, &OpenSettings { files: Some(files), ..settings.clone() })
+            });
+        }
+        Self::from_recipe_with(find_recipe(path, settings)?, settings)
     }
 
     /// Makes the world of a recipe, reading the files that it names.
@@ -72,7 +86,7 @@ impl World {
         let rasters = read_layers(&mut recipe, settings.files.as_ref())?;
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
-        Ok(Self::assemble(recipe, rasters, settings.runtime.clone().unwrap_or_default()))
+        Ok(Self::assemble(recipe, rasters, settings.runtime.clone().unwrap_or_default(), settings.memory, make_spill))
     }
 }
 
@@ -86,6 +100,15 @@ impl OpenSettings {
         ];
         given.into_iter().find_map(|(is_set, what)| is_set.then_some(what))
     }
+}
+
+/// Where changed tiles go when memory is full, until they are saved.
+fn make_spill() -> Result<Box<dyn Store>> {
+    #[cfg(feature = "formats")]
+    if let Ok(file) = crate::formats::save_file::SaveFile::scratch() {
+        return Ok(Box::new(file));
+    }
+    Ok(Box::new(crate::store::MemoryStore::default()))
 }
 
 fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {

@@ -3,6 +3,7 @@
 mod chunk;
 mod import;
 mod noise;
+mod solid;
 mod view;
 
 use anyhow::Result;
@@ -55,6 +56,19 @@ pub const ROWS: &[Row] = &[
     Row { name: "chunk-highlands", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<0> },
     Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
     Row { name: "import", peer: "decoding alone", target: Some(0.5), run: import::painted },
+    Row {
+        name: "crater-3d",
+        peer: "building four chunks afresh",
+        target: Some(0.5),
+        run: solid::crater,
+    },
+    Row {
+        name: "crater-3d-history",
+        peer: "the same after 10 edits",
+        target: Some(0.7),
+        run: solid::history,
+    },
+    Row { name: "raycast", peer: "parry3d's heightfield", target: Some(1.0), run: solid::raycast },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
 ];

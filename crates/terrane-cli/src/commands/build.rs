@@ -53,8 +53,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
 
     let bar = progress("Building chunks", None);
-    let added = stream.load().filter(|change| matches!(change, Change::AddChunk { .. }));
-    added.enumerate().for_each(|(built, _)| bar.set_message(built.to_string()));
+    let mut built = 0;
+    super::finish(stream.load().inspect(|change| {
+        built += usize::from(matches!(change, Change::AddChunk { .. }));
+        bar.set_message(built.to_string());
+    }))?;
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
     let with_props = args.detail.prop_detail > 0.0;
@@ -115,6 +118,12 @@ fn shared_part(a: Option<Area>, b: Option<Area>) -> Option<Area> {
 fn eye(world: &World, point: [f64; 2]) -> Result<[f64; 3]> {
     let nearest =
         world.bounds().map_or(point, |b| [0, 1].map(|i| point[i].clamp(b.min[i], b.max[i])));
-    let ground = world.height(nearest)?.unwrap_or_default();
+    // A patch has a height even in a hole.
+    let in_hole = || {
+        world
+            .patch(Area::around(nearest, world.spacing()), world.spacing())
+            .map(|patch| patch.heights[0].into())
+    };
+    let ground = world.height(nearest)?.map_or_else(in_hole, Ok)?;
     Ok([point[0], ground + EYE_HEIGHT * world.spacing(), point[1]])
 }

@@ -1,8 +1,9 @@
 //! `terrane fly`
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use terrane::{Area, Observer, Stream, World};
 
@@ -39,6 +40,12 @@ pub struct Args {
     /// Where to start [default: the middle]
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     from: Option<[f64; 2]>,
+    /// Keep the ground that is flown over in this save, or in WORLD if that is one
+    #[arg(long, value_name = "SAVE")]
+    keep_explored: Option<Option<PathBuf>>,
+    /// The most explored ground to keep, compressed
+    #[arg(long, default_value_t = 256, value_name = "MIB", requires = "keep_explored")]
+    explored_cap: u32,
     #[command(flatten)]
     detail: DetailArgs,
 }
@@ -63,6 +70,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (updates, budget) = (updates as usize, Duration::from_secs_f64(args.budget / 1000.0));
 
     let world = args.world.open(global)?;
+    let save = args.keep_explored.clone().map(|named| {
+        world.keep_explored((args.explored_cap as usize).saturating_mul(1 << 20));
+        named
+            .or(world.save_path())
+            .context("the world is not a save; write --keep-explored FILE.terrane")
+    });
+    let save = save.transpose()?;
+    // Before the flight, so that a file that cannot be written wastes none.
+    save.as_ref().map(|save| world.save_as(save)).transpose()?;
     let start = args.from.or(world.bounds().map(|bounds| bounds.centre())).unwrap_or_default();
     world.height(start)?;
     position(&world, start, args.distance)?;
@@ -81,15 +97,20 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         let at = position(&world, start, (seconds * args.speed).min(args.distance))?;
         let began = Instant::now();
         stream.move_observer(camera, at)?;
-        stream.update(budget).for_each(drop);
+        super::finish(stream.update(budget))?;
         times.push(began.elapsed().as_secs_f32() * 1000.0);
         ready += usize::from(update >= warm_up && stream.is_ready_at([at[0], at[2]]));
-        if args.no_wait && stream.stats().chunks_queued + stream.stats().props_queued > 0 {
-            stream.load().for_each(drop);
+        if args.no_wait && !stream.is_complete() {
+            super::finish(stream.load())?;
         }
         bar.inc(1);
     }
 
+    if save.is_some() {
+        super::finish(stream.load())?;
+        world.save()?;
+    }
+    let ground = world.stats();
     times.sort_unstable_by(f32::total_cmp);
     let [p50, p99, max] =
         [0.5, 0.99, 1.0].map(|share| times[(share * updates as f64).ceil() as usize - 1]);
@@ -103,10 +124,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "ground_ready": ground_ready,
         "chunks_built": stats.chunks_built,
         "cache_hits": stats.cache_hits,
+        "tiles_computed": ground.tiles_computed,
+        "tiles_recalled": ground.tiles_recalled,
+        "explored_bytes": ground.explored_bytes,
         "mesh_allocations": stats.mesh_allocations,
         "peak_bytes": stats.peak_mesh_bytes,
     });
-    let text = format!(
+    let mut text = format!(
         "{updates} updates: median {p50:.3} ms, 99th percentile {p99:.3} ms, longest {max:.3} ms\n\
          Within the budget of {} ms: {:.1}%\n\
          Ground below at its wanted level, after warm-up: {:.1}%\n\
@@ -118,6 +142,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         stats.cache_hits,
         stats.peak_mesh_bytes as f64 / 1e6,
     );
+    if ground.explored_bytes > 0 {
+        let (recalled, computed, megabytes) =
+            (ground.tiles_recalled, ground.tiles_computed, ground.explored_bytes as f64 / 1e6);
+        text += &format!(
+            "\n{recalled} tiles came from explored ground and {computed} were computed; {megabytes:.1} MB are kept"
+        );
+    }
     Ok(Report { json, text })
 }
 

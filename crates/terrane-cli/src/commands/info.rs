@@ -25,6 +25,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "seed": recipe.seed,
         "format": recipe.format,
         "generator": recipe.generator,
+        "hash": format!("{:016x}", world.hash()),
         "biomes": world.biome_names(),
         "prop_kinds": kinds,
     });

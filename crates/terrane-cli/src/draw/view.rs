@@ -36,7 +36,7 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
     (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
     let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(camera.position.into()))?;
-    stream.load().for_each(drop);
+    crate::commands::finish(stream.load())?;
     let chunks = stream.shown();
     let mut models: Vec<Model> =
         chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();

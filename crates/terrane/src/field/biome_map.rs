@@ -11,7 +11,7 @@ use fearless_simd::Level;
 
 use super::Weights;
 use super::sites::{Site, Sites};
-use crate::grid::{Grid, Plane, extremes};
+use crate::grid::{Grid, Plane, Rect, extremes};
 use crate::jobs::vectorised;
 use crate::noise::hash::Seed;
 use crate::noise::{NoiseScratch, Spectrum, Warp};
@@ -123,6 +123,37 @@ impl BiomeMap {
                 vectorised!(level, blend(&block, survey, planes, out));
             }
         }
+    }
+
+    /// Every biome that may have weight in `rect`, all of which is within `reach` of `probes`.
+    pub fn reaching(
+        &self,
+        level: Level,
+        rect: &Rect,
+        probes: Grid,
+        reach: f64,
+        scratch: &mut BiomeScratch,
+    ) -> Vec<usize> {
+        let count = self.sites.biome_count();
+        if count == 1 || rect.cells().iter().any(|&cells| cells as f64 > self.sites.cell) {
+            return (0..count).collect();
+        }
+        let shifts = self
+            .warp
+            .shifts(level, probes, &mut scratch.noise)
+            .map(|plane| extremes([plane].into_iter()));
+        let ends = |axis: usize| {
+            [
+                rect.min[axis] as f64 + f64::from(shifts[axis][0]),
+                rect.max[axis] as f64 + f64::from(shifts[axis][1]),
+            ]
+        };
+        let [xs, zs] = [ends(0), ends(1)];
+        let half = [xs, zs].map(|[low, high]| (high - low) / 2.0 + self.warp.drift(reach));
+        self.survey([[xs, zs].map(|[low, high]| (low + high) / 2.0), half], &mut scratch.survey);
+        let mut biomes: Vec<_> = scratch.survey.regions.iter().map(|region| region.biome).collect();
+        biomes.dedup();
+        biomes
     }
 
     /// Finds the sites that reach a box, and the borders that cross it.

@@ -2,6 +2,7 @@
 
 mod biome_map;
 pub(crate) mod layers;
+mod bounds;
 mod palette;
 #[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files hold rasters"))]
 mod raster;

@@ -15,16 +15,19 @@ mod painted;
 pub(crate) mod picture;
 mod raw;
 mod recognise;
-#[allow(dead_code, reason = "its users are on their way")]
+mod save;
 pub(crate) mod save_file;
 mod scene;
 mod srtm;
+mod stamp;
 mod terraces;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
 pub(crate) use layer::read_layers;
+pub use save::Saving;
+pub(crate) use save::open as open_save;
 pub use scene::{GlbSummary, write_glb, write_glb_with_props};
 
 use crate::error::{Error, Result};

@@ -10,14 +10,12 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionB
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{Record, Records, Store, pack, unpack};
+use crate::store::{CACHE_SHELF, Record, Records, Store, pack, unpack};
 
 /// "TERN".
 const APPLICATION_ID: i32 = 0x5445_524E;
 /// The newest layout that this release reads.
 const FORMAT: i32 = 1;
-/// A shelf that may be lost or damaged without harm. It is left out of the digest.
-pub(crate) const CACHE_SHELF: &str = "cache";
 /// A larger file has its bodies checked as they are read, rather than all on opening.
 const CHECKED_WHOLE_UP_TO: i64 = 256 << 20;
 /// Well under SQLite's limit on one value.

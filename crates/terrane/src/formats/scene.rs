@@ -63,6 +63,10 @@ pub fn write_glb_with_props(
     let to_linear = std::array::from_fn(|byte| linear(byte as f64 / 255.0) as f32);
     for chunk in &shown {
         let (mut surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        if surface.indices.is_empty() {
+ summary.chunks -= 1;
+ continue;
+}
         if let Some(texture) = &texture {
             let on_map = |&[x, _, z]: &[f32; 3]| {
                 [summary.origin[0] + f64::from(x), summary.origin[1] + f64::from(z)]

@@ -3,7 +3,7 @@
 use super::Area;
 
 /// The samples from `min` to `max`, both included, as `[x, z]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub min: [i64; 2],
     pub max: [i64; 2],
@@ -43,10 +43,31 @@ impl Rect {
         inside.then(|| (cell, within.map(|part| part.clamp(0.0, 1.0))))
     }
 
-    /// The cells that both hold; `None` if they only touch or are apart.
-    pub fn overlap(&self, other: &Self) -> Option<Self> {
+    /// The samples that both hold; `None` if there are none.
+    pub fn shared(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
-        (min[0] < max[0] && min[1] < max[1]).then_some(Self { min, max })
+        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn joined(&self, other: &Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+    }
+
+    pub fn grown(&self, margin: i64) -> Self {
+        Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
+    }
+
+    /// The squares of `2^level` samples that its samples fall in.
+    pub fn coarser(&self, level: u8) -> Self {
+        Self { min: self.min.map(|c| c >> level), max: self.max.map(|c| c >> level) }
+    }
+
+    /// The cells that both hold; `None` if they only touch or are apart.
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
+        self.shared(other)
+            .filter(|shared| shared.min[0] < shared.max[0] && shared.min[1] < shared.max[1])
     }
 }

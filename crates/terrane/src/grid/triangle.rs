@@ -6,18 +6,15 @@
 /// The corners of the two triangles, counter-clockwise seen from above.
 pub(crate) const CELL_TRIANGLES: [[usize; 3]; 2] = [[0, 2, 1], [1, 2, 3]];
 
-/// The share of each corner in the point that lies `within` a cell, 0 to 1 along x and z.
-pub(crate) fn corner_weights([east, south]: [f64; 2]) -> [f64; 4] {
+/// The value at a point that lies `within` a cell, 0 to 1 along x and z, from those at its corners.
+#[inline]
+pub(crate) fn interpolate(corners: [f32; 4], [east, south]: [f64; 2]) -> f64 {
+    let [nw, ne, sw, se] = corners.map(f64::from);
     if east + south <= 1.0 {
-        [1.0 - east - south, east, south, 0.0]
+        nw * (1.0 - east - south) + ne * east + sw * south
     } else {
-        [0.0, 1.0 - south, 1.0 - east, east + south - 1.0]
+        ne * (1.0 - south) + sw * (1.0 - east) + se * (east + south - 1.0)
     }
-}
-
-/// The value at a point of a cell, from the values at its corners.
-pub(crate) fn interpolate(corners: [f32; 4], within: [f64; 2]) -> f64 {
-    corners.iter().zip(corner_weights(within)).map(|(&value, share)| f64::from(value) * share).sum()
 }
 
 /// The unit normal of the triangle under a point of a cell that is `spacing` metres wide.

@@ -12,10 +12,24 @@ pub(crate) struct Priority {
 }
 
 impl Priority {
-    /// Work for the picture, `distance` metres from the nearest observer.
+    /// Ground for a body that is `distance` metres away.
+    pub fn collision(distance: f64) -> Self {
+        Self::new(0, distance)
+    }
+
+    /// Work that brings the picture up to date with edits.
+    pub fn refresh(distance: f64) -> Self {
+        Self::new(1, distance)
+    }
+
+    /// Other work for the picture.
     pub fn render(distance: f64) -> Self {
+        Self::new(2, distance)
+    }
+
+    fn new(class: u8, distance: f64) -> Self {
         // The bits of floats that are not negative sort as the floats do.
-        Self { class: 1, distance_bits: (distance as f32).abs().to_bits() }
+        Self { class, distance_bits: (distance as f32).abs().to_bits() }
     }
 }
 
@@ -27,7 +41,7 @@ pub(super) trait Backlog: Send + Sync {
 }
 
 /// Jobs catch their own panics and no lock is held while one runs, so poison means nothing.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

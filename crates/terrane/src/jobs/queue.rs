@@ -74,6 +74,12 @@ impl<K: Copy + Ord + Hash + Send + 'static, T: Send + 'static> Queue<K, T> {
         lock(&self.shared.state).waiting.len()
     }
 
+    /// Whether no job is waiting, running, or finished and not collected.
+    pub fn is_idle(&self) -> bool {
+        let state = lock(&self.shared.state);
+        state.waiting.is_empty() && state.started.is_empty()
+    }
+
     /// Runs the most urgent job on this thread, and says whether there was one.
     pub fn run_here(&self) -> bool {
         self.shared.run_next()

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, Weak};
 
-use super::Stitch;
 use super::buffers::{Buffers, MeshPool};
+use super::stitch::{Holes, Indices, Stitch};
 use crate::grid::{Area, Rect, TILE_SIDE, TileKey};
 
 /// Where a chunk lies on the lattice.
@@ -19,6 +19,7 @@ pub(super) struct Placement {
 struct Inner {
     placement: Placement,
     height_range: [f32; 2],
+    holes: Option<Box<Holes>>,
     /// Taken only on drop.
     buffers: Option<Buffers>,
     pool: Weak<MeshPool>,
@@ -33,7 +34,7 @@ impl Drop for Inner {
 }
 
 /// The vertices of one chunk: 65 × 65, row by row from the north-west corner. Draw them with the
-/// indices of a [`Stitch`]. Past a bounded world's border they repeat its last row or column.
+/// [`Indices`] that the stream gives. Past a bounded world's border they repeat its last row or column.
 ///
 /// This is a cheap handle. Drop it once uploaded, so that its memory can be used again.
 #[derive(Clone)]
@@ -43,12 +44,14 @@ impl ChunkMesh {
     pub(super) fn new(
         placement: Placement,
         height_range: [f32; 2],
+        holes: Option<Box<Holes>>,
         buffers: Buffers,
         pool: &Arc<MeshPool>,
     ) -> Self {
         Self(Arc::new(Inner {
             placement,
             height_range,
+            holes,
             buffers: Some(buffers),
             pool: Arc::downgrade(pool),
         }))
@@ -139,15 +142,23 @@ impl ChunkMesh {
         mix(mix(nw, ne, x / side), mix(sw, se, x / side), z / side)
     }
 
-    /// The triangles of `stitch` that have an area: all of them, except at a world's border.
+    /// The table of `stitch`, less the chunk's holes.
+    pub fn indices(&self, stitch: Stitch) -> Indices {
+        Indices::new(stitch, self.0.holes.as_deref())
+    }
+
+    /// The triangles of [`ChunkMesh::indices`] that have an area: all of them, except at a world's border.
     pub fn triangles(&self, stitch: Stitch) -> impl Iterator<Item = [u16; 3]> {
         let whole = self.0.placement.rect == self.key().rect();
-        stitch.indices().as_chunks().0.iter().copied().filter(move |triangle: &[u16; 3]| {
-            whole || {
-                let [a, b, c] = triangle.map(|vertex| self.sample(vertex.into()));
-                a != b && b != c && c != a
-            }
-        })
+        let indices = self.indices(stitch);
+        (0..indices.len() / 3).map(move |at| indices.as_chunks().0[at]).filter(
+            move |triangle: &[u16; 3]| {
+                whole || {
+                    let [a, b, c] = triangle.map(|vertex| self.sample(vertex.into()));
+                    a != b && b != c && c != a
+                }
+            },
+        )
     }
 
     /// The lattice coordinates of a vertex.

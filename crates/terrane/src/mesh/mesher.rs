@@ -8,19 +8,17 @@ use super::VERTICES;
 use super::buffers::{Buffers, MeshPool, Vertices};
 use super::chunk::{ChunkMesh, Placement};
 use super::parent::Parent;
-use crate::field::{FieldScratch, Samples, Shading, nearest_byte};
-use crate::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
-use crate::jobs::{lanes, lock};
-use crate::world::World;
-
-/// Samples beyond each edge. The parent's normals need one of its own, which is two of ours.
-pub(super) const APRON: usize = 2;
+use super::stitch::Holes;
+use crate::edit::Snapshot;
+use crate::error::Result;
+use crate::field::{Samples, Shading, nearest_byte};
+use crate::grid::{Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
+use crate::jobs::lock;
+use crate::world::{APRON, TileSamples, World, add_paint};
 
 #[derive(Default)]
 struct Scratch {
-    axes: Axes,
-    field: FieldScratch,
-    samples: Samples,
+    tile: TileSamples,
     shading: Shading,
     parent: Parent,
 }
@@ -40,22 +38,27 @@ impl Mesher {
     }
 
     /// `key` must overlap the extent.
-    pub fn build(&self, key: TileKey) -> ChunkMesh {
+    pub fn build(&self, key: TileKey, snapshot: Option<&Snapshot>) -> Result<ChunkMesh> {
         let field = self.world.field();
         let mut scratch = lock(&self.scratch).pop().unwrap_or_default();
-        let Scratch { axes, field: work, samples, shading, parent } = &mut scratch;
-        let first = key.rect().min.map(|c| c - APRON as i64 * key.stride());
-        axes.lay_out(
-            first,
-            key.stride(),
-            [TILE_SIDE + 2 * APRON; 2],
-            &self.extent,
-            lanes(field.level),
-        );
+        let Scratch { tile, shading, parent } = &mut scratch;
+        self.world.sample_tile(key, &self.extent, snapshot, false, tile)?;
+        let TileSamples { axes, scratch: work, samples, marks } = tile;
         let grid = axes.grid();
-        field.fill(grid, work, samples);
         field.shade(grid, key.stride(), samples, work, shading);
+        add_paint(marks, &mut shading.colours);
         parent.derive(field, key, &self.extent, grid, samples, work);
+        parent.paint(&self.world, key, snapshot)?;
+        let cells = if marks.iter().any(|mark| mark.hole) { TILE_CELLS } else { 0 };
+        let holes = (0..cells).map(|row| {
+            let marks = &row_of(grid.pitch(), marks, row)[..TILE_CELLS];
+            marks.iter().rev().fold(0, |bits, mark| bits << 1 | u64::from(mark.hole))
+        });
+        let holes = holes
+            .collect::<Vec<_>>()
+            .try_into()
+            .ok()
+            .filter(|rows: &Box<Holes>| rows.iter().any(|&row| row != 0));
 
         let mut buffers = self.pool.take(field.biome_names.len());
         let layout = Layout::new(&self.world, key, grid);
@@ -68,12 +71,13 @@ impl Mesher {
         lock(&self.scratch).push(scratch);
         self.pool.count(&mut buffers);
         let rect = key.rect().overlap(&self.extent).unwrap_or(key.rect());
-        ChunkMesh::new(
+        Ok(ChunkMesh::new(
             Placement { key, rect, spacing: field.spacing },
             height_range,
+            holes,
             buffers,
             &self.pool,
-        )
+        ))
     }
 }
 

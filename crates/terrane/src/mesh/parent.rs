@@ -4,10 +4,13 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::buffers::Vertices;
-use super::mesher::{APRON, row_mut};
+use super::mesher::row_mut;
+use crate::edit::{Mark, Snapshot};
+use crate::error::Result;
 use crate::field::{Field, FieldScratch, Samples, Shading};
 use crate::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, triangle};
 use crate::jobs::{lanes, vectorised};
+use crate::world::{APRON, World, add_paint};
 
 const CELLS: usize = TILE_CELLS / 2;
 /// The parent's samples across a chunk.
@@ -19,6 +22,7 @@ pub(super) struct Parent {
     axes: Axes,
     samples: Samples,
     shading: Shading,
+    marks: Vec<Mark>,
 }
 
 impl Parent {
@@ -49,6 +53,18 @@ impl Parent {
             }
         });
         field.shade(grid, stride, &self.samples, scratch, &mut self.shading);
+    }
+
+    /// Follows `derive`.
+    pub fn paint(
+        &mut self,
+        world: &World,
+        key: TileKey,
+        snapshot: Option<&Snapshot>,
+    ) -> Result<()> {
+        world.gather_marks(self.axes.grid(), key.level + 1, snapshot, &mut self.marks)?;
+        add_paint(&self.marks, &mut self.shading.colours);
+        Ok(())
     }
 
     #[inline(always)]

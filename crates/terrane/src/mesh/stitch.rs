@@ -1,9 +1,49 @@
 //! The sixteen index tables that join a chunk to coarser neighbours.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::grid::triangle::CELL_TRIANGLES;
 use crate::grid::{TILE_CELLS, TILE_SIDE};
+
+/// A bit for each missing cell of a chunk: a word for each row, with the west in its lowest bit.
+pub(super) type Holes = [u64; TILE_CELLS];
+
+/// What to draw a chunk with: three vertex numbers per triangle, counter-clockwise seen from above.
+/// It dereferences to a slice, which is empty if the chunk is all hole.
+#[derive(Clone, PartialEq)]
+pub struct Indices {
+    stitch: Stitch,
+    own: Option<Arc<[u16]>>,
+}
+
+impl Indices {
+    pub(super) fn new(stitch: Stitch, holes: Option<&Holes>) -> Self {
+        Self { stitch, own: holes.map(|holes| stitch.build(holes).into()) }
+    }
+
+    /// Which of the sixteen shared tables these are, so that you need upload each only once.
+    /// `None` if the chunk has holes, and so has indices of its own.
+    pub fn shared(&self) -> Option<Stitch> {
+        self.own.is_none().then_some(self.stitch)
+    }
+}
+
+impl std::ops::Deref for Indices {
+    type Target = [u16];
+
+    fn deref(&self) -> &[u16] {
+        self.own.as_deref().unwrap_or_else(|| self.stitch.indices())
+    }
+}
+
+impl std::fmt::Debug for Indices {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Indices")
+            .field("shared", &self.shared())
+            .field("len", &self.len())
+            .finish()
+    }
+}
 
 /// Which edges of a chunk meet a coarser one, and so skip every second vertex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,11 +67,11 @@ impl Stitch {
         self.0.into()
     }
 
-    /// Three vertex numbers per triangle, counter-clockwise seen from above. Every chunk of every
-    /// world uses these same tables.
+    /// Three vertex numbers per triangle, counter-clockwise seen from above. Every chunk that has no
+    /// holes uses these same tables.
     pub fn indices(self) -> &'static [u16] {
         static TABLES: [OnceLock<Vec<u16>>; 16] = [const { OnceLock::new() }; 16];
-        TABLES[self.number()].get_or_init(|| self.build())
+        TABLES[self.number()].get_or_init(|| self.build(&[0; TILE_CELLS]))
     }
 
     /// Odd vertices on a stitched edge slide onto an even neighbour. They slide towards the two
@@ -48,10 +88,10 @@ impl Stitch {
         (row * TILE_SIDE + column) as u16
     }
 
-    fn build(self) -> Vec<u16> {
+    fn build(self, holes: &Holes) -> Vec<u16> {
         let mut indices = Vec::with_capacity(TILE_CELLS * TILE_CELLS * 6);
-        for row in 0..TILE_CELLS {
-            for column in 0..TILE_CELLS {
+        for (row, holes) in holes.iter().enumerate() {
+            for column in (0..TILE_CELLS).filter(|column| holes >> column & 1 == 0) {
                 let corners = [0, 1, 2, 3].map(|at| self.vertex(column + at % 2, row + at / 2));
                 for triangle in CELL_TRIANGLES {
                     let [a, b, c] = triangle.map(|corner| corners[corner]);

@@ -8,8 +8,20 @@ use serde::{Deserialize, Serialize};
 use super::hash::Seed;
 use super::phase::Octave;
 use super::{perlin, simplex};
-use crate::grid::{Grid, Plane};
+use crate::grid::{Grid, Plane, extremes};
 use crate::jobs::vectorised;
+
+/// How strongly a ridge lets the next octave through.
+const CREST_GAIN: f32 = 1.8;
+/// Bounds on an octave of amplitude 1 of either kind, whatever its gradients: on its value, and on
+/// its slope along one axis, per cell.
+const GREATEST_VALUE: f64 = 2.0;
+const GREATEST_SLOPE: f64 = 5.5;
+
+/// The most that an octave of amplitude 1 differs between points `reach` steps apart on both axes.
+fn drift(octave: &Octave, reach: f64) -> f64 {
+    (2.0 * GREATEST_SLOPE * octave.frequency * reach).min(2.0 * GREATEST_VALUE)
+}
 
 /// The shape of one octave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,6 +104,14 @@ impl Warp {
         Self(["x", "z"].map(|axis| spectrum.octaves(seed.named(axis))))
     }
 
+    /// The most that the displacement differs between points `reach` steps apart on both axes.
+    pub fn drift(&self, reach: f64) -> f64 {
+        self.0[0]
+            .iter()
+            .map(|octave| f64::from(octave.amplitude.abs()) * drift(octave, reach))
+            .sum()
+    }
+
     /// The displacement of each sample along x and z.
     pub fn shifts<'a>(
         &self,
@@ -162,6 +182,35 @@ impl Noise {
         }
     }
 
+    /// Bounds on the value anywhere within `reach` steps, on both axes, of a sample of `grid`.
+    pub fn bounds(
+        &self,
+        level: Level,
+        grid: Grid,
+        reach: f64,
+        scratch: &mut NoiseScratch,
+        out: &mut [f32],
+    ) -> [f64; 2] {
+        self.fill(level, grid, scratch, out);
+        let [low, high] = extremes([&*out].into_iter()).map(f64::from);
+        let reach = reach + self.warp.as_ref().map_or(0.0, |warp| warp.drift(reach));
+        let (mut slack, mut crest_drift, mut range) = (0.0, 0.0, [0.0; 2]);
+        for octave in &self.octaves {
+            let (drift, ends) = match self.fractal {
+                Fractal::Fbm => (drift(octave, reach), [-GREATEST_VALUE, GREATEST_VALUE]),
+                Fractal::Billow => (2.0 * drift(octave, reach), [-1.0, 2.0 * GREATEST_VALUE]),
+                Fractal::Ridged => {
+                    ((2.0 * drift(octave, reach) + crest_drift).min(1.0), [0.0, 1.0])
+                }
+            };
+            let [a, b] = ends.map(|end| end * f64::from(octave.amplitude));
+            slack += drift * f64::from(octave.amplitude.abs());
+            (crest_drift, range) =
+                (f64::from(CREST_GAIN) * drift, [range[0] + a.min(b), range[1] + a.max(b)]);
+        }
+        [(low - slack).max(range[0]), (high + slack).min(range[1])]
+    }
+
     /// The plain sum of the octaves at samples that the caller displaces, in lattice steps.
     #[cfg(any(test, feature = "bench-internals"))]
     pub fn fill_shifted(
@@ -205,7 +254,7 @@ fn add_ridges(octave: &[f32], amplitude: f32, crests: &mut [f32], out: &mut [f32
         let rise = (1.0 - value.abs()).max(0.0);
         let ridge = rise * rise * *crest;
         *out += ridge * amplitude;
-        *crest = (ridge * 1.8).min(1.0);
+        *crest = (ridge * CREST_GAIN).min(1.0);
     }
 }
 

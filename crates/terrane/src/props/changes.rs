@@ -1,17 +1,47 @@
 //! The props that a game has removed and added, as one small value for each plot.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Plot, PropId};
 use crate::error::{Error, Result};
 use crate::grid::Area;
 
-/// A reader that falls further behind than this many changes starts afresh.
-const JOURNAL_LENGTH: usize = 1024;
+/// A prop for [`Edit::AddProp`](crate::Edit::AddProp).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewProp {
+    /// The name of one of the world's kinds.
+    pub kind: String,
+    /// Where it stands, as `[x, z]`.
+    pub point: [f64; 2],
+    /// From 0.01 to 20.
+    #[serde(default = "full_size")]
+    pub scale: f32,
+    /// A quaternion, as `[x, y, z, w]`. It is normalised for you.
+    #[serde(default = "upright")]
+    pub rotation: [f32; 4],
+    /// Below its kind's `variants`.
+    #[serde(default)]
+    pub variant: u32,
+}
+
+impl NewProp {
+    /// Upright and of scale 1.
+    pub fn new(kind: &str, point: [f64; 2]) -> Self {
+        Self { kind: kind.into(), point, scale: full_size(), rotation: upright(), variant: 0 }
+    }
+}
+
+fn full_size() -> f32 {
+    1.0
+}
+
+fn upright() -> [f32; 4] {
+    [0.0, 0.0, 0.0, 1.0]
+}
 
 /// A prop that the game placed. Its foot follows the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,48 +91,59 @@ impl PlotChanges {
         self.next_serial += 1;
         Ok(PropId::added(plot, kind, self.next_serial - 1))
     }
-}
 
-/// The changes of every plot, and which plots changed last.
-#[derive(Default)]
-pub(crate) struct Changes {
-    plots: FxHashMap<Plot, Arc<PlotChanges>>,
-    journal: VecDeque<Plot>,
-    revision: u64,
-    /// The tags of the kinds that have ever been added.
-    added_kinds: FxHashSet<u32>,
-}
-
-impl Changes {
-    pub fn get(&self, plot: Plot) -> Option<Arc<PlotChanges>> {
-        self.plots.get(&plot).cloned()
+    /// `None` if the plot is just as the recipe has it.
+    pub fn unless_blank(self) -> Option<Arc<Self>> {
+        (self != Self::default()).then(|| Arc::new(self))
     }
 
-    pub fn change<T>(&mut self, plot: Plot, change: impl FnOnce(&mut PlotChanges) -> T) -> T {
-        if self.journal.len() == JOURNAL_LENGTH {
-            self.journal.pop_front();
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.removed[..]) + size_of_val(&self.added[..])
+    }
+
+    pub fn hash(&self, plot: Plot) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&(plot, self)).unwrap_or_default())
+    }
+
+    /// Whether edits could have led to it. What comes from a file or the network is checked so.
+    pub fn is_sound(&self, plot: Plot) -> bool {
+        let stands = |added: &Added| {
+            let length: f32 = added.rotation.iter().map(|part| part * part).sum();
+            let placed = added.point.iter().all(|c| c.abs() <= crate::MAX_COORDINATE)
+                && Plot::containing(added.point) == plot;
+            let named = added.id.plot == plot
+                && added.id.is_added()
+                && added.id.local & PropId::MAX_SERIAL < self.next_serial;
+            placed && named && (0.01..=20.0).contains(&added.scale) && (length - 1.0).abs() < 1e-3
+        };
+        self.removed.is_sorted_by(|a, b| a < b)
+            && self.removed.iter().all(|id| id.plot == plot)
+            && self.added.iter().all(stands)
+    }
+
+    /// Holds every prop that only one of two states of a plot has.
+    pub fn difference(plot: Plot, before: Option<&Self>, after: Option<&Self>) -> Area {
+        let blank = Self::default();
+        let [before, after] = [before, after].map(|state| state.unwrap_or(&blank));
+        let mut points = Vec::new();
+        for (one, other) in [(before, after), (after, before)] {
+            points.extend(
+                one.removed.iter().filter(|id| !other.is_removed(**id)).map(|id| id.near()),
+            );
+            // Props keep their order, so what the two share at their ends is all but what changed.
+            let pairs = || one.added.iter().zip(&other.added);
+            let start = pairs().take_while(|(a, b)| a == b).count();
+            let ends = one.added[start..].iter().rev().zip(other.added[start..].iter().rev());
+            let end = one.added.len() - ends.take_while(|(a, b)| a == b).count();
+            points.extend(one.added[start..end].iter().map(|added| added.point));
         }
-        self.journal.push_back(plot);
-        self.revision += 1;
-        let changes = Arc::make_mut(self.plots.entry(plot).or_default());
-        let outcome = change(changes);
-        self.added_kinds.extend(changes.added.last().map(|added| added.id.kind));
-        outcome
-    }
-
-    pub fn has_added(&self, kind: u32) -> bool {
-        self.added_kinds.contains(&kind)
-    }
-
-    /// Where props have changed since `cursor`, which is moved on to now.
-    pub fn since(&self, cursor: &mut u64) -> Vec<Area> {
-        let missed = self.revision - std::mem::replace(cursor, self.revision);
-        match (self.journal.len() as u64).checked_sub(missed) {
-            Some(seen) => {
-                let plots = self.journal.iter().skip(seen as usize);
-                plots.map(|plot| plot.area().grown(-1.0)).collect()
-            }
-            None => vec![Area::around([0.0; 2], crate::MAX_COORDINATE)],
-        }
+        let boxes = points.into_iter().map(|point| Area::around(point, 0.01));
+        let join = |a: Area, b: Area| {
+            Area::new(
+                [0, 1].map(|i| a.min[i].min(b.min[i])),
+                [0, 1].map(|i| a.max[i].max(b.max[i])),
+            )
+        };
+        boxes.reduce(join).unwrap_or(plot.area())
     }
 }

@@ -69,8 +69,15 @@ impl PropId {
         Self { plot, kind, local: (origin as u32) << 30 | z << 15 | x }
     }
 
-    pub(super) fn added(plot: Plot, kind: u32, serial: u32) -> Self {
+    pub(crate) fn added(plot: Plot, kind: u32, serial: u32) -> Self {
         Self { plot, kind, local: (Origin::Added as u32) << 30 | serial }
+    }
+
+    /// Where one of the recipe's props stands, to 2 mm.
+    pub(super) fn near(self) -> [f64; 2] {
+        let (corner, steps) =
+            (self.plot.area().min, [self.local & 0x7FFF, self.local >> 15 & 0x7FFF]);
+        [0, 1].map(|axis| corner[axis] + f64::from(steps[axis]) / 512.0)
     }
 
     pub(crate) fn is_added(self) -> bool {
@@ -116,12 +123,19 @@ impl FromStr for PropId {
 
 impl Serialize for PropId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        if serializer.is_human_readable() {
+            return serializer.collect_str(self);
+        }
+        (self.plot, self.kind, self.local).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for PropId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        if deserializer.is_human_readable() {
+            return String::deserialize(deserializer)?.parse().map_err(de::Error::custom);
+        }
+        let (plot, kind, local) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { plot, kind, local })
     }
 }

@@ -16,7 +16,8 @@ use std::sync::{Arc, Mutex};
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-pub(crate) use self::changes::{Added, Changes};
+pub use self::changes::NewProp;
+pub(crate) use self::changes::{Added, PlotChanges};
 pub use self::id::PropId;
 pub(crate) use self::id::{PLOT_SIDE, Plot};
 pub use self::kind::PropKind;

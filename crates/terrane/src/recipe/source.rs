@@ -12,6 +12,8 @@ use crate::error::{Error, ErrorKind, Result};
 /// The contents of files, by the paths that a recipe gives for them.
 pub type Files = BTreeMap<PathBuf, Arc<[u8]>>;
 
+const MOST_HELD_BYTES: u64 = 64 << 20;
+
 pub(crate) trait Reader: BufRead + Seek {}
 impl<T: BufRead + Seek> Reader for T {}
 
@@ -34,7 +36,7 @@ pub struct Source {
 impl Source {
     /// Looks in `files` if there are any, and otherwise on disk.
     pub(crate) fn find(path: &Path, files: Option<&Files>) -> Result<Self> {
-        let Some(files) = files else { return Self::on_disk(path) };
+        let Some(files) = files else { return Self::on_disk(path)?.held() };
         let bytes = files.get(path).ok_or_else(|| {
             Error::new(ErrorKind::Io, "it is not among the files that were given").in_file(path)
         })?;
@@ -43,6 +45,14 @@ impl Source {
             len: bytes.len() as u64,
             backing: Backing::Memory(bytes.clone()),
         })
+    }
+
+    /// Reads it now if it is small, so that the world can be saved whatever becomes of the file.
+    fn held(self) -> Result<Self> {
+        if self.len > MOST_HELD_BYTES {
+            return Ok(self);
+        }
+        Ok(Self { backing: Backing::Memory(self.bytes()?), ..self })
     }
 
     pub(crate) fn on_disk(path: &Path) -> Result<Self> {
@@ -63,7 +73,7 @@ impl Source {
         &self.path
     }
 
-    /// Its contents. Fails if the file has changed on disk since the world was opened.
+    /// Its contents. A file of over 64 MiB is read again, which fails if it has changed since.
     pub fn bytes(&self) -> Result<Arc<[u8]>> {
         if let Backing::Memory(bytes) = &self.backing {
             return Ok(bytes.clone());

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::error::Result;
 
+/// A shelf that may be lost or damaged without harm.
+pub(crate) const CACHE_SHELF: &str = "cache";
+
 /// One value to write or delete.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {

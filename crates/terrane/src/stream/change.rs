@@ -1,11 +1,16 @@
 //! What a stream tells its host.
 
 use super::{BatchId, PropBatch};
-use crate::mesh::{ChunkMesh, Stitch};
+use crate::error::Error;
+use crate::mesh::{ChunkMesh, Collider, Indices, Stitch};
 
 /// Names a chunk from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ChunkId(pub(super) u64);
+
+/// Names a collider from when it is added until it is removed. A stream never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ColliderId(pub(super) u64);
 
 /// One thing for the host to do. Apply them in order, and draw only after the last of an update.
 #[derive(Clone, Debug)]
@@ -24,8 +29,8 @@ pub enum Change {
     ShowChunk {
         /// Which.
         chunk: ChunkId,
-        /// The indices to draw it with.
-        stitch: Stitch,
+        /// What to draw it with.
+        indices: Indices,
         /// Its morph factors, as in [`Change::Morph`].
         morph: [f32; 4],
     },
@@ -46,8 +51,8 @@ pub enum Change {
     Restitch {
         /// Which.
         chunk: ChunkId,
-        /// The indices to draw it with.
-        stitch: Stitch,
+        /// What to draw it with.
+        indices: Indices,
     },
     /// Blend a shown chunk towards its parent's values. A host that does not morph ignores these.
     #[non_exhaustive]
@@ -72,6 +77,27 @@ pub enum Change {
         /// Which.
         batch: BatchId,
     },
+    /// Make some ground solid.
+    #[non_exhaustive]
+    AddCollider {
+        /// Its id from now on.
+        collider: ColliderId,
+        /// Its heights, holes and props.
+        shape: Collider,
+    },
+    /// Drop a collider. If its ground was edited, the very next change adds its successor.
+    #[non_exhaustive]
+    RemoveCollider {
+        /// Which.
+        collider: ColliderId,
+    },
+    /// Edited ground could not be read from the save. This ends the update; what is shown stays
+    /// whole, and the next update tries again.
+    #[non_exhaustive]
+    Failed {
+        /// Why.
+        error: Error,
+    },
 }
 
 /// A chunk that is on screen.
@@ -82,7 +108,7 @@ pub struct ShownChunk {
     pub chunk: ChunkId,
     /// Its vertices.
     pub mesh: ChunkMesh,
-    /// Its indices.
+    /// Its edges that meet coarser chunks; see [`ChunkMesh::indices`].
     pub stitch: Stitch,
     /// Its morph factors, as in [`Change::Morph`].
     pub morph: [f32; 4],

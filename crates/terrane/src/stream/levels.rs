@@ -11,6 +11,8 @@ pub(super) const HYSTERESIS: f64 = 1.05;
 const DEFAULT_DISTANCE: f64 = 1.5;
 /// In spacings.
 const DEFAULT_VIEW_RANGE: f64 = 8192.0;
+/// In spacings: about 4000 colliders around a body.
+const MAX_COLLISION_REACH: f64 = 2048.0;
 /// Its chunks are wider than the largest world at the finest spacing.
 const MAX_LEVEL: usize = 36;
 /// Around one observer: about 4 GB of meshes.
@@ -22,6 +24,8 @@ pub(super) struct Levels {
     pub spacing: f64,
     /// In metres; may be infinite if the extent is not.
     pub view_range: f64,
+    /// Of a body, in metres.
+    pub collision_reach: f64,
     /// Entry `i` is where level `i + 1` splits.
     distances: Vec<f64>,
 }
@@ -46,9 +50,20 @@ impl Levels {
                 .map(|level| DEFAULT_DISTANCE * TileKey::span_at(level) as f64 * spacing)
                 .collect()
         });
+        let finest = distances
+            .first()
+            .copied()
+            .unwrap_or(DEFAULT_DISTANCE * TileKey::span_at(1) as f64 * spacing);
+        let collision_reach = finest * settings.detail * settings.collision_reach;
         distances.truncate(level_spanning(longest));
         distances.iter_mut().for_each(|distance| *distance *= settings.detail);
-        let levels = Self { extent, spacing, view_range, distances };
+        let levels = Self {
+            extent,
+            spacing,
+            view_range,
+            collision_reach: collision_reach.min(MAX_COLLISION_REACH * spacing),
+            distances,
+        };
         let chunks = levels.most_chunks();
         if chunks > MAX_CHUNKS {
             return Err(Error::limit(format!(
@@ -110,6 +125,8 @@ fn check(settings: &StreamSettings) -> Result<()> {
     let distances = settings.distances.iter().flatten().map(|&distance| ("LOD distance", distance));
     let others = [
         ("detail", settings.detail),
+        ("collision reach", settings.collision_reach),
+        ("look-ahead", settings.look_ahead),
         ("prop detail", settings.prop_detail),
         ("view range", settings.view_range.unwrap_or(0.0)),
     ];

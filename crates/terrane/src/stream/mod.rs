@@ -2,11 +2,14 @@
 
 mod batch;
 mod change;
+mod colliders;
 mod levels;
 mod morph;
 mod observer;
+mod pace;
 mod plan;
 mod props;
+mod refresh;
 mod settings;
 mod supply;
 mod tree;
@@ -17,19 +20,21 @@ use std::fmt;
 use std::time::Duration;
 
 pub use batch::{BatchId, PropBatch, PropInstance};
-pub use change::{Change, ChunkId, ShownChunk};
+pub use change::{Change, ChunkId, ColliderId, ShownChunk};
 pub use observer::{Observer, ObserverId};
 pub use settings::StreamSettings;
 pub use update::Update;
 
+use self::colliders::Colliders;
 use self::levels::Levels;
 use self::morph::Morpher;
 use self::observer::Observers;
+use self::pace::Pace;
 use self::plan::Planner;
 use self::props::PropStream;
 use self::supply::Supply;
 use self::tree::Tree;
-use self::update::Pace;
+use self::update::Goal;
 use crate::error::Result;
 use crate::grid::Area;
 use crate::world::World;
@@ -58,6 +63,8 @@ pub struct StreamStats {
     pub props_queued: usize,
     /// Memory of the props that are shown.
     pub prop_bytes: usize,
+    /// Colliders that are wanted, and missing or out of date.
+    pub colliders_queued: usize,
 }
 
 /// A quadtree of chunks around any number of observers.
@@ -66,7 +73,10 @@ pub struct StreamStats {
 /// form one surface with no crack and no overlap.
 pub struct Stream {
     world: World,
+    /// The cameras.
     observers: Observers,
+    bodies: Observers,
+    colliders: Colliders,
     tree: Tree,
     planner: Planner,
     morpher: Morpher,
@@ -86,9 +96,11 @@ impl Stream {
             props: PropStream::new(world, limits, levels.view_range, &settings),
             world: world.clone(),
             observers: Observers::default(),
+            bodies: Observers::default(),
+            colliders: Colliders::new(world, levels.collision_reach, settings.look_ahead),
             supply: Supply::new(world, levels.extent, settings.cache_bytes),
             tree: Tree::new(levels, settings.morph),
-            planner: Planner::default(),
+            planner: Planner::new(),
             morpher: Morpher::default(),
             pace: Pace::default(),
             changes: VecDeque::new(),
@@ -100,19 +112,28 @@ impl Stream {
         &self.world
     }
 
-    /// Starts loading ground around an observer. A stream takes at most 4096.
+    /// Starts loading ground around an observer. A stream takes 4096 cameras and 4096 bodies.
     pub fn add_observer(&mut self, observer: Observer) -> Result<ObserverId> {
-        self.observers.add(observer)
+        self.list(observer.is_body).add(observer)
     }
 
     /// Moves an observer, by a step or across the world.
     pub fn move_observer(&mut self, id: ObserverId, position: [f64; 3]) -> Result<()> {
-        self.observers.move_to(id, position)
+        self.list(id.is_body).move_to(id, position)
+    }
+
+    /// Tells where a body is heading, in metres a second, so that its ground is there before it.
+    pub fn set_velocity(&mut self, id: ObserverId, velocity: [f64; 3]) -> Result<()> {
+        self.list(id.is_body).set_velocity(id, velocity)
     }
 
     /// Lets go of the ground that only this observer needed.
     pub fn remove_observer(&mut self, id: ObserverId) -> Result<()> {
-        self.observers.remove(id)
+        self.list(id.is_body).remove(id)
+    }
+
+    fn list(&mut self, of_bodies: bool) -> &mut Observers {
+        if of_bodies { &mut self.bodies } else { &mut self.observers }
     }
 
     /// Does a frame's work, and yields its changes.
@@ -121,18 +142,33 @@ impl Stream {
     /// against `budget` too. A budget too small for one step is overrun by that step every few
     /// updates, so that the ground still arrives.
     pub fn update(&mut self, budget: Duration) -> Update<'_> {
-        Update::new(self, Some(budget))
+        Update::new(self, Goal::Within(budget))
     }
 
     /// Like [`Stream::update`], but blocks until everything that the observers want is shown,
     /// building on all workers and this thread. For loading screens and teleports.
     pub fn load(&mut self) -> Update<'_> {
-        Update::new(self, None)
+        Update::new(self, Goal::Everything)
     }
 
-    /// Whether all that the observers want is shown. Morphing may still be under way.
+    /// Like [`Stream::load`], but blocks only until the bodies have their colliders. For a spawn or
+    /// a teleport.
+    pub fn load_colliders(&mut self) -> Update<'_> {
+        Update::new(self, Goal::Colliders)
+    }
+
+    /// Whether a collider has been handed over for the ground at `[x, z]`.
+    pub fn is_solid_at(&self, point: [f64; 2]) -> bool {
+        matches!(self.world.locate(point), Ok(Some((cell, _))) if self.colliders.covers(cell))
+    }
+
+    /// Whether the host has all that the observers want, edits included. Morphing may still be
+    /// under way.
     pub fn is_complete(&self) -> bool {
         self.changes.is_empty()
+            && !self.supply.refresh.is_behind()
+            && self.colliders.is_up_to_date()
+            && self.colliders.is_settled(&self.bodies)
             && self.planner.is_settled(&self.observers)
             && self.props.is_settled(&self.observers)
     }
@@ -169,6 +205,7 @@ impl Stream {
             chunks_shown: self.tree.shown_count(),
             props_queued: self.props.queued(),
             prop_bytes: self.props.bytes,
+            colliders_queued: self.colliders.queued,
             ..self.supply.stats()
         }
     }

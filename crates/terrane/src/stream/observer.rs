@@ -5,17 +5,28 @@ use crate::grid::{Area, check_position};
 use crate::mesh::ChunkMesh;
 
 const MAX_OBSERVERS: usize = 4096;
+/// In metres a second.
+const MAX_SPEED: f64 = 1e6;
 
 /// Something that needs ground around it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observer {
     position: [f64; 3],
+    /// In metres a second.
+    pub(super) velocity: [f64; 3],
+    pub(super) is_body: bool,
 }
 
 impl Observer {
     /// A viewpoint, in metres. It gets meshes, finer the nearer they are.
     pub fn camera(position: [f64; 3]) -> Self {
-        Self { position }
+        Self { position, velocity: [0.0; 3], is_body: false }
+    }
+
+    /// Something that stands on the ground or may hit it, in metres. It gets colliders, and no
+    /// meshes. Give it a velocity with [`Stream::set_velocity`](super::Stream::set_velocity).
+    pub fn body(position: [f64; 3]) -> Self {
+        Self { is_body: true, ..Self::camera(position) }
     }
 
     pub(super) fn on_map(&self) -> [f64; 2] {
@@ -25,7 +36,10 @@ impl Observer {
 
 /// Names an observer of one stream. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ObserverId(u64);
+pub struct ObserverId {
+    number: u64,
+    pub(super) is_body: bool,
+}
 
 #[derive(Default)]
 pub(super) struct Observers {
@@ -39,11 +53,14 @@ impl Observers {
     pub fn add(&mut self, observer: Observer) -> Result<ObserverId> {
         check_position(&observer.position)?;
         if self.list.len() == MAX_OBSERVERS {
-            return Err(Error::limit(format!("a stream takes at most {MAX_OBSERVERS} observers")));
+            return Err(Error::limit(format!(
+                "a stream takes at most {MAX_OBSERVERS} cameras and as many bodies"
+            )));
         }
         self.revision += 1;
-        self.list.push((ObserverId(self.revision), observer));
-        Ok(ObserverId(self.revision))
+        let id = ObserverId { number: self.revision, is_body: observer.is_body };
+        self.list.push((id, observer));
+        Ok(id)
     }
 
     pub fn move_to(&mut self, id: ObserverId, position: [f64; 3]) -> Result<()> {
@@ -51,6 +68,18 @@ impl Observers {
         let index = self.index_of(id)?;
         let before = std::mem::replace(&mut self.list[index].1.position, position);
         self.revision += u64::from(before != position);
+        Ok(())
+    }
+
+    pub fn set_velocity(&mut self, id: ObserverId, velocity: [f64; 3]) -> Result<()> {
+        if !velocity.iter().all(|part| part.abs() <= MAX_SPEED) {
+            return Err(Error::argument(format!(
+                "the velocity is {velocity:?}; use finite values up to {MAX_SPEED} m/s"
+            )));
+        }
+        let index = self.index_of(id)?;
+        let before = std::mem::replace(&mut self.list[index].1.velocity, velocity);
+        self.revision += u64::from(before != velocity);
         Ok(())
     }
 

@@ -18,7 +18,7 @@ pub(super) struct Planner {
     /// The revisions of the observers and of the tree when the plan under way began.
     began_at: Option<[u64; 2]>,
     /// The revision of the observers for which the last plan found nothing to do.
-    settled_for: u64,
+    settled_for: Option<u64>,
     next_observer: usize,
     unvisited: Vec<TileKey>,
     /// Missing meshes, each with the distance that ranks it.
@@ -38,8 +38,18 @@ pub(super) struct Scene<'a> {
 }
 
 impl Planner {
+    /// With no observers yet, there is nothing to plan.
+    pub fn new() -> Self {
+        Self { settled_for: Some(0), ..Self::default() }
+    }
+
     pub fn is_settled(&self, observers: &Observers) -> bool {
-        self.settled_for == observers.revision
+        self.settled_for == Some(observers.revision)
+    }
+
+    /// Makes it plan again, though no observer has moved.
+    pub fn unsettle(&mut self) {
+        (self.settled_for, self.unfinished) = (None, true);
     }
 
     /// Does a little of the plan, and says whether that finished it.
@@ -69,12 +79,13 @@ impl Planner {
         }
         if self.began_at.take() == Some(revisions(scene))
             && !self.unfinished
+            && !scene.supply.refresh.open
             && self.wishes.is_empty()
         {
-            self.settled_for = scene.observers.revision;
+            self.settled_for = Some(scene.observers.revision);
         }
         self.needed.retain(|_, plan| *plan == self.number);
-        scene.supply.order(&mut self.wishes);
+        scene.supply.order(&mut self.wishes, scene.tree, scene.changes);
         true
     }
 
@@ -94,6 +105,9 @@ impl Planner {
         self.unfinished |= needed;
 
         if state == State::Split {
+            if !may_stay_split && tree.waits_to_merge(key) {
+                self.wishes.push((key, distance));
+            }
             if may_stay_split || !tree.try_merge(key, changes, retire) {
                 self.unvisited.extend(tree.children(key));
             }

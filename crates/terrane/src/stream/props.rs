@@ -10,6 +10,7 @@ use super::batch::{BatchId, BatchKey, PropBatch};
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
 use super::{Change, StreamSettings};
+use crate::edit::News;
 use crate::error::Result;
 use crate::grid::Area;
 use crate::jobs::{Priority, Queue};
@@ -85,7 +86,7 @@ impl PropStream {
             cap: settings.prop_bytes,
             queue: Queue::new(world.runtime(), build),
             epoch,
-            cursor: 0,
+            cursor: world.edits().revision(),
             slots: FxHashMap::default(),
             backlog: VecDeque::new(),
             ordered: 0,
@@ -109,8 +110,21 @@ impl PropStream {
 
     /// Invalidates wherever the world's props have changed.
     pub fn follow_world(&mut self) {
-        for area in self.world.prop_changes_since(&mut self.cursor) {
-            self.invalidate(&area);
+        // Past this many changes, looking for each costs more than building everything again.
+        const MOST_CHANGES: usize = 256;
+        match self.world.edits().poll(&mut self.cursor) {
+            Some(News::These(changes)) if changes.len() <= MOST_CHANGES => {
+                for changed in changes {
+                    self.invalidate(
+                        &changed
+                            .rect
+                            .grown(changed.top_level.map_or(0, |_| 1))
+                            .area(self.world.spacing()),
+                    );
+                }
+            }
+            Some(_) => self.invalidate(&self.limits.clone()),
+            None => {}
         }
     }
 

@@ -23,6 +23,10 @@ pub struct StreamSettings {
     pub cache_bytes: usize,
     /// Whether to send [`Change::Morph`](super::Change::Morph). If not, all factors are zero.
     pub morph: bool,
+    /// A body has colliders within this share of the finest level's distance.
+    pub collision_reach: f64,
+    /// And along its velocity, as far as it goes in this many seconds.
+    pub look_ahead: f64,
     /// Multiplies the draw distance of every kind of prop. With 0, no props are streamed.
     pub prop_detail: f64,
     /// Memory for the props that are shown. Past it, the farthest are left out.
@@ -38,6 +42,8 @@ impl Default for StreamSettings {
             area: None,
             cache_bytes: 64 << 20,
             morph: true,
+            collision_reach: 0.15,
+            look_ahead: 1.0,
             prop_detail: 1.0,
             prop_bytes: 32 << 20,
         }

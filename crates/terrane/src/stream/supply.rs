@@ -7,8 +7,11 @@ use lru::LruCache;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::StreamStats;
+use super::refresh::{Dirty, Refresh};
+use super::tree::{Changes, State, Tree};
+use crate::error::Result;
 use crate::grid::{Rect, TileKey};
-use crate::jobs::{Priority, Queue};
+use crate::jobs::{Priority, Queue, lock};
 use crate::mesh::{ChunkMesh, Mesher};
 use crate::world::World;
 
@@ -20,14 +23,17 @@ struct Ready {
     from_cache: bool,
 }
 
+/// Every mesh that it holds is right for the newest snapshot.
 pub(super) struct Supply {
     mesher: Arc<Mesher>,
-    pub queue: Queue<TileKey, ChunkMesh>,
+    /// Each result comes with the revision that it was built at.
+    pub queue: Queue<TileKey, (u64, Result<ChunkMesh>)>,
+    pub refresh: Refresh,
     wanted: FxHashMap<TileKey, Priority>,
     /// Wanted and built, most urgent first. Kept out of the cache, which may have no room at all.
     ready: BTreeMap<(Priority, TileKey), Ready>,
     jobs: Vec<(Priority, TileKey)>,
-    cache: LruCache<TileKey, Ready, FxBuildHasher>,
+    cache: LruCache<TileKey, ChunkMesh, FxBuildHasher>,
     cache_cap: usize,
     cache_has_filled: bool,
     stats: StreamStats,
@@ -35,11 +41,16 @@ pub(super) struct Supply {
 
 impl Supply {
     pub fn new(world: &World, extent: Rect, cache_cap: usize) -> Self {
-        let mesher = Arc::new(Mesher::new(world, extent));
-        let builder = Arc::clone(&mesher);
+        let (mesher, refresh) = (Arc::new(Mesher::new(world, extent)), Refresh::new(world));
+        let (builder, source) = (Arc::clone(&mesher), Arc::clone(&refresh.source));
+        let build = move |key| {
+            let snapshot = Arc::clone(&lock(&source));
+            (snapshot.revision, builder.build(key, Some(&snapshot)))
+        };
         Self {
             mesher,
-            queue: Queue::new(world.runtime(), move |key| builder.build(key)),
+            queue: Queue::new(world.runtime(), build),
+            refresh,
             wanted: FxHashMap::default(),
             ready: BTreeMap::new(),
             jobs: Vec::new(),
@@ -50,23 +61,61 @@ impl Supply {
         }
     }
 
+    /// Begins a round of refreshing if the world has been edited and the last round is over.
+    /// Says whether it did.
+    pub fn follow_world(&mut self, tree: &mut Tree, changes: &mut Changes) -> bool {
+        let handing_over = || self.ready.keys().any(|(_, key)| self.refresh.awaited.contains(key));
+        if !self.refresh.is_behind()
+            || ((self.refresh.open || handing_over()) && !self.refresh.has_expired())
+        {
+            return false;
+        }
+        self.refresh.begin(tree, changes);
+        let Refresh { dirty, awaited, .. } = &mut self.refresh;
+        match dirty {
+            Dirty::These(keys) => keys.iter().for_each(|key| {
+                self.stats.cache_bytes -= self.cache.pop(key).map_or(0, |mesh| mesh.bytes())
+            }),
+            Dirty::All => {
+                self.cache.clear();
+                self.stats.cache_bytes = 0;
+            }
+        }
+        self.ready.retain(|(_, key), _| !dirty.contains(key));
+        *awaited = self.wanted.keys().copied().filter(|key| dirty.contains(key)).collect();
+        self.requeue(tree, changes);
+        true
+    }
+
     /// Makes `wishes` all that is wanted, and empties it. Other work that has not begun is dropped.
-    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>) {
+    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Changes) {
         self.wanted.clear();
         for (key, distance) in wishes.drain(..) {
-            let priority = Priority::render(distance);
+            let awaited = self.refresh.awaited.contains(&key);
+            let priority =
+                if awaited { Priority::refresh(distance) } else { Priority::render(distance) };
             self.wanted
                 .entry(key)
                 .and_modify(|best| *best = priority.min(*best))
                 .or_insert(priority);
         }
+        self.requeue(tree, changes);
+    }
+
+    fn requeue(&mut self, tree: &Tree, changes: &mut Changes) {
+        let successors = self.refresh.missing(tree, changes);
+        self.wanted
+            .extend(successors.map(|key| (key, Priority::refresh(tree.nodes[&key].distance))));
+        self.refresh.awaited.retain(|key| self.wanted.contains_key(key));
         let mut held: FxHashMap<_, _> = std::mem::take(&mut self.ready)
             .into_iter()
             .map(|((_, key), ready)| (key, ready))
             .collect();
         for (&key, &priority) in &self.wanted {
             let cached = || {
-                self.cache.pop(&key).inspect(|ready| self.stats.cache_bytes -= ready.mesh.bytes())
+                let mesh = self.cache.pop(&key)?;
+                self.stats.cache_bytes -= mesh.bytes();
+                Some(Ready { mesh, from_cache: true })
             };
             match held.remove(&key).or_else(cached) {
                 Some(ready) => drop(self.ready.insert((priority, key), ready)),
@@ -89,32 +138,78 @@ impl Supply {
         }
     }
 
-    /// The most urgent mesh that is wanted and built.
-    pub fn take(&mut self) -> Option<(ChunkMesh, bool)> {
-        while let Some((key, mesh)) = self.queue.collect() {
-            self.stats.chunks_built += 1;
-            match self.wanted.get(&key) {
-                Some(&priority) => {
-                    drop(self.ready.insert((priority, key), Ready { mesh, from_cache: false }))
-                }
-                None => self.retire(mesh),
-            }
+    /// Hands over the most urgent mesh that is wanted and built, or ends a round of refreshing.
+    /// Says whether there was anything to do.
+    pub fn deliver(
+        &mut self,
+        tree: &mut Tree,
+        distance: impl Fn(&ChunkMesh) -> f64,
+        changes: &mut Changes,
+    ) -> Result<bool> {
+        self.collect(tree, changes)?;
+        let built = |key: &TileKey| {
+            self.wanted.get(key).is_none_or(|&priority| self.ready.contains_key(&(priority, *key)))
+        };
+        if self.refresh.open
+            && self.refresh.awaited.iter().all(built)
+            && self.refresh.missing(tree, changes).next().is_none()
+        {
+            self.refresh.commit(tree, changes);
+            return Ok(true);
         }
-        let ((_, key), ready) = self.ready.pop_first()?;
+        let next = self.ready.keys().copied().find(|(_, key)| !self.refresh.holds_back(key));
+        let Some(Ready { mesh, from_cache }) = next.and_then(|place| self.ready.remove(&place))
+        else {
+            return Ok(false);
+        };
+        let key = mesh.key();
         self.wanted.remove(&key);
-        Some((ready.mesh, ready.from_cache))
+        if self.refresh.wants(&key) {
+            self.refresh.stage(mesh, tree, changes);
+        } else if tree.nodes.get(&key).is_some_and(|node| node.stale && node.state == State::Split)
+        {
+            let id = tree.announce(&mesh, changes);
+            tree.replace(id, mesh, changes);
+        } else if tree.accepts(key) {
+            self.stats.cache_hits += usize::from(from_cache);
+            let distance = distance(&mesh);
+            tree.add(mesh, distance, changes);
+            tree.try_split(key.parent(), changes);
+        } else {
+            self.retire(mesh);
+        }
+        Ok(true)
     }
 
-    pub fn count_cache_hit(&mut self) {
-        self.stats.cache_hits += 1;
+    /// Takes in what the workers have finished.
+    fn collect(&mut self, tree: &Tree, changes: &mut Changes) -> Result<()> {
+        let mut spoilt = false;
+        while let Some((key, (revision, mesh))) = self.queue.collect() {
+            self.stats.chunks_built += 1;
+            if !self.refresh.is_valid(&key, revision)
+                || (mesh.is_err()
+                    && (revision != self.refresh.revision || self.refresh.has_expired()))
+            {
+                spoilt = true;
+                continue;
+            }
+            match self.wanted.get(&key) {
+                Some(&priority) => drop(
+                    self.ready.insert((priority, key), Ready { mesh: mesh?, from_cache: false }),
+                ),
+                None => mesh.into_iter().for_each(|mesh| self.retire(mesh)),
+            }
+        }
+        if spoilt && !self.refresh.has_expired() {
+            self.requeue(tree, changes);
+        }
+        Ok(())
     }
 
     /// Keeps a mesh in case it is wanted again.
     pub fn retire(&mut self, mesh: ChunkMesh) {
         self.stats.cache_bytes += mesh.bytes();
-        if let Some(twin) = self.cache.put(mesh.key(), Ready { mesh, from_cache: true }) {
-            self.stats.cache_bytes -= twin.mesh.bytes();
-        }
+        self.stats.cache_bytes -= self.cache.put(mesh.key(), mesh).map_or(0, |twin| twin.bytes());
         while self.stats.cache_bytes > self.cache_cap {
             self.cache_has_filled = true;
             self.evict();
@@ -122,9 +217,7 @@ impl Supply {
     }
 
     fn evict(&mut self) {
-        if let Some((_, oldest)) = self.cache.pop_lru() {
-            self.stats.cache_bytes -= oldest.mesh.bytes();
-        }
+        self.stats.cache_bytes -= self.cache.pop_lru().map_or(0, |(_, oldest)| oldest.bytes());
     }
 
     pub fn stats(&self) -> StreamStats {

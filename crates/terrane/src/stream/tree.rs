@@ -27,6 +27,8 @@ pub(super) struct Node {
     pub state: State,
     /// From the nearest observer, when last planned.
     pub distance: f64,
+    /// Whether edits have changed its ground since its mesh was built.
+    pub stale: bool,
     /// Whether the last plan wanted it split.
     pub wants_split: bool,
     /// Children that are waiting.
@@ -97,16 +99,43 @@ impl Tree {
         !self.nodes.contains_key(&key) && (key.level == self.levels.top() || parent_ready())
     }
 
+    /// Hands a mesh to the host, hidden, under a new id.
+    pub fn announce(&mut self, mesh: &ChunkMesh, changes: &mut Changes) -> ChunkId {
+        self.revision += 1;
+        changes.push_back(Change::AddChunk { chunk: ChunkId(self.revision), mesh: mesh.clone() });
+        ChunkId(self.revision)
+    }
+
+    /// Gives a node an announced mesh in place of its stale one.
+    pub fn replace(&mut self, id: ChunkId, mesh: ChunkMesh, changes: &mut Changes) {
+        self.revision += 1;
+        let node = self.node(mesh.key());
+        if node.state == State::Shown {
+            changes.push_back(Change::HideChunk { chunk: node.id });
+            changes.push_back(Change::ShowChunk {
+                chunk: id,
+                indices: mesh.indices(node.stitch),
+                morph: node.morph,
+            });
+        }
+        changes.push_back(Change::RemoveChunk { chunk: node.id });
+        (node.id, node.mesh, node.stale) = (id, mesh, false);
+    }
+
+    /// Whether `key` could merge, but for its own mesh being stale.
+    pub fn waits_to_merge(&self, key: TileKey) -> bool {
+        self.nodes.get(&key).is_some_and(|node| node.holds == 0 && node.stale)
+    }
+
     /// Hands over a mesh that the tree accepts. A root is shown at once.
     pub fn add(&mut self, mesh: ChunkMesh, distance: f64, changes: &mut Changes) {
-        self.revision += 1;
-        let (key, id) = (mesh.key(), ChunkId(self.revision));
-        changes.push_back(Change::AddChunk { chunk: id, mesh: mesh.clone() });
+        let (key, id) = (mesh.key(), self.announce(&mesh, changes));
         let node = Node {
             id,
             mesh,
             state: State::Waiting,
             distance,
+            stale: false,
             wants_split: false,
             waiting: 0,
             holds: 0,
@@ -151,7 +180,7 @@ impl Tree {
         changes: &mut Changes,
         retire: &mut impl FnMut(ChunkMesh),
     ) -> bool {
-        if self.node(key).holds > 0 {
+        if self.node(key).holds > 0 || self.node(key).stale {
             return false;
         }
         self.children(key).for_each(|child| self.remove(child, changes, retire));
@@ -191,7 +220,9 @@ impl Tree {
             self.revision += 1;
             self.roots.remove(&key);
             changes.push_back(Change::RemoveChunk { chunk: node.id });
-            retire(node.mesh);
+            if !node.stale {
+                retire(node.mesh);
+            }
         }
     }
 
@@ -203,7 +234,11 @@ impl Tree {
         let (stitch, morph) = (self.stitch_for(key), [if self.morphing { factor } else { 0.0 }; 4]);
         let node = self.node(key);
         (node.state, node.stitch, node.morph) = (State::Shown, stitch, morph);
-        changes.push_back(Change::ShowChunk { chunk: node.id, stitch, morph });
+        changes.push_back(Change::ShowChunk {
+            chunk: node.id,
+            indices: node.mesh.indices(stitch),
+            morph,
+        });
         self.shown_count += 1;
         self.revision += 1;
     }
@@ -237,7 +272,10 @@ impl Tree {
                 let stitch = self.stitch_for(neighbour);
                 let node = self.node(neighbour);
                 if std::mem::replace(&mut node.stitch, stitch) != stitch {
-                    changes.push_back(Change::Restitch { chunk: node.id, stitch });
+                    changes.push_back(Change::Restitch {
+                        chunk: node.id,
+                        indices: node.mesh.indices(stitch),
+                    });
                 }
             }
         }

@@ -1,40 +1,17 @@
-//! Shares a frame's budget between planning, handing over meshes, morphing and props.
+//! Runs a stream's chores, step by step, as its changes are taken.
 
 use std::time::{Duration, Instant};
 
+use super::pace::Chore;
 use super::plan::Scene;
 use super::{Change, Stream};
+use crate::error::Result;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Chore {
-    Plan,
-    Deliver,
-    /// Only without workers.
-    Build,
-    Morph,
-    Props,
-    /// Only without workers.
-    BuildProps,
-}
-
-const CHORES: usize = 6;
-
-/// What each chore's step has lately cost, with the host's handling of its changes.
-#[derive(Default)]
-pub(super) struct Pace {
-    costs: [Duration; CHORES],
-    /// Updates since each chore had work and was given no time.
-    starved: [u8; CHORES],
-}
-
-impl Pace {
-    /// Follows a rise quickly and a fall slowly, so that it errs on the long side. One step can at
-    /// most double it, since a thread that lost its core says nothing about the next step.
-    fn record(&mut self, chore: Chore, took: Duration) {
-        let cost = &mut self.costs[chore as usize];
-        let ceiling = if cost.is_zero() { took } else { *cost * 2 };
-        *cost = took.min(ceiling).max(*cost * 31 / 32);
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Goal {
+    Within(Duration),
+    Colliders,
+    Everything,
 }
 
 /// The changes of one [`Stream::update`] or [`Stream::load`], made as they are taken.
@@ -43,201 +20,184 @@ impl Pace {
 #[must_use = "an update does its work as its changes are taken"]
 pub struct Update<'a> {
     stream: &'a mut Stream,
+    goal: Goal,
     started: Instant,
-    /// `None` for a blocking load.
-    budget: Option<Duration>,
+    /// A load catches up with the edits up to this one, and does not chase later ones.
+    world_revision: u64,
     running: Option<(Chore, Instant)>,
-    /// Whether each chore has had a step, and whether it has nothing more to do in this update.
-    stepped: [bool; CHORES],
-    idle: [bool; CHORES],
     /// The revision of the tree when the last plan ended.
     planned_for: Option<u64>,
     over: bool,
 }
 
 impl<'a> Update<'a> {
-    pub(super) fn new(stream: &'a mut Stream, budget: Option<Duration>) -> Self {
-        let mut idle = [false; CHORES];
-        idle[Chore::Plan as usize] = stream.planner.is_settled(&stream.observers);
-        idle[Chore::Build as usize] = stream.world.runtime().workers() > 0;
-        stream.props.follow_world();
-        idle[Chore::Props as usize] = stream.props.is_settled(&stream.observers);
-        idle[Chore::BuildProps as usize] =
-            idle[Chore::Build as usize] || idle[Chore::Props as usize];
-        if budget.is_none() {
-            stream.morpher.restart();
-        }
-        let started = Instant::now();
-        Self {
+    pub(super) fn new(stream: &'a mut Stream, goal: Goal) -> Self {
+        let (started, world_revision) = (Instant::now(), stream.world.edits().revision());
+        let mut update = Self {
             stream,
+            goal,
             started,
-            budget,
+            world_revision,
             running: None,
-            stepped: [false; CHORES],
-            idle,
             planned_for: None,
             over: false,
+        };
+        update.stream.colliders.follow_world();
+        update.follow_world();
+        let Stream { observers, bodies, planner, colliders, props, pace, morpher, world, .. } =
+            &mut *update.stream;
+        props.follow_world();
+        if goal == Goal::Everything {
+            morpher.restart();
         }
+        let alone = world.runtime().workers() == 0;
+        let [solid, meshes, props] = [
+            colliders.is_settled(bodies),
+            planner.is_settled(observers),
+            props.is_settled(observers),
+        ]
+        .map(|settled| !settled);
+        pace.begin_update();
+        for (chore, has_work) in [
+            (Chore::Colliders, solid),
+            (Chore::BuildColliders, solid),
+            (Chore::Plan, meshes),
+            (Chore::Morph, true),
+            (Chore::Props, props),
+            (Chore::Deliver, meshes),
+            (Chore::Build, meshes && alone),
+            (Chore::BuildProps, props && alone),
+        ] {
+            pace.set_work(chore, has_work);
+        }
+        update
     }
 
-    /// Chooses the next step that fits. Each chore in turn gets a share of the budget, so that none
-    /// waits on another's backlog; then they share what is left.
-    fn choose(&mut self, budget: Duration, now: Instant) -> Option<Chore> {
-        const ORDER: [(Chore, f64); CHORES] = [
-            (Chore::Plan, 0.4),
-            (Chore::Morph, 0.6),
-            (Chore::Props, 0.7),
-            (Chore::Deliver, 0.9),
-            (Chore::Build, 0.9),
-            (Chore::BuildProps, 0.9),
-        ];
-        // The rest of the budget is a margin for steps that run over.
-        const LAST_SHARE: f64 = 0.9;
-        const PATIENCE: u8 = 2;
-        let (pace, elapsed) = (&self.stream.pace, now - self.started);
-        let waiting = || ORDER.into_iter().filter(|&(chore, _)| !self.idle[chore as usize]);
-        let fits = |chore: Chore, share: f64| {
-            (elapsed + pace.costs[chore as usize]).as_secs_f64() <= budget.as_secs_f64() * share
-        };
-        // A chore that never fits gets the first step of an update now and then.
-        let starved = waiting().filter(|&(chore, _)| {
-            pace.starved[chore as usize] >= PATIENCE && self.stepped == [false; CHORES]
-        });
-        starved
-            .max_by_key(|&(chore, _)| pace.starved[chore as usize])
-            .or_else(|| waiting().find(|&(chore, share)| fits(chore, share)))
-            .or_else(|| waiting().find(|&(chore, _)| fits(chore, LAST_SHARE)))
-            .map(|(chore, _)| chore)
+    fn follow_world(&mut self) -> bool {
+        let Stream { tree, supply, planner, changes, .. } = &mut *self.stream;
+        let began = supply.follow_world(tree, changes);
+        if began {
+            planner.unsettle();
+            self.planned_for = None;
+        }
+        began
     }
 
     /// Takes one step within the budget, and says whether there was one.
-    fn step_within(&mut self, budget: Duration) -> bool {
+    fn step_within(&mut self, budget: Duration) -> Result<bool> {
         let now = Instant::now();
         if let Some((chore, since)) = self.running.take() {
             self.stream.pace.record(chore, now - since);
         }
-        let Some(chore) = self.choose(budget, now) else {
-            for (chore, starved) in self.stream.pace.starved.iter_mut().enumerate() {
-                *starved = if self.stepped[chore] || self.idle[chore] {
-                    0
-                } else {
-                    starved.saturating_add(1)
-                };
-            }
-            return false;
+        let Some(chore) = self.stream.pace.choose(now - self.started, budget) else {
+            return Ok(false);
         };
-        let (worked, more) = match chore {
-            Chore::Plan => (true, !self.plan()),
-            Chore::Morph => (true, !self.morph(false)),
-            Chore::Deliver => [self.deliver(); 2].into(),
-            Chore::Build => [self.stream.supply.queue.run_here(); 2].into(),
-            Chore::Props => [self.tend_props(); 2].into(),
-            Chore::BuildProps => [self.stream.props.queue.run_here(); 2].into(),
-        };
-        self.idle[chore as usize] = !more;
-        if worked {
-            self.stepped[chore as usize] = true;
+        let more = self.step(chore)?;
+        // A step that found nothing to do says nothing about what one costs.
+        if more || matches!(chore, Chore::Plan | Chore::Morph) {
             self.running = Some((chore, now));
         }
-        self.wake_after(chore, more);
-        true
-    }
-
-    /// Each chore makes work for the next.
-    fn wake_after(&mut self, chore: Chore, more: bool) {
-        let no_workers = self.stream.world.runtime().workers() == 0;
-        match chore {
-            Chore::Plan if !more => {
-                self.idle[Chore::Deliver as usize] = false;
-                self.idle[Chore::Build as usize] = !no_workers;
+        let Stream { pace, world, tree, .. } = &mut *self.stream;
+        let alone = world.runtime().workers() == 0;
+        pace.set_work(chore, more);
+        // Each chore makes work for the next.
+        match (chore, more) {
+            (Chore::Colliders, true) => pace.set_work(Chore::BuildColliders, true),
+            (Chore::BuildColliders, true) => pace.set_work(Chore::Colliders, true),
+            (Chore::Plan, false) => {
+                pace.set_work(Chore::Deliver, true);
+                pace.set_work(Chore::Build, alone);
             }
-            Chore::Build if more => self.idle[Chore::Deliver as usize] = false,
-            Chore::Props if more => self.idle[Chore::BuildProps as usize] = !no_workers,
-            Chore::BuildProps if more => self.idle[Chore::Props as usize] = false,
+            (Chore::Build, true) => pace.set_work(Chore::Deliver, true),
+            (Chore::Props, true) => pace.set_work(Chore::BuildProps, alone),
+            (Chore::BuildProps, true) => pace.set_work(Chore::Props, true),
             // New leaves may want splitting at once; plan again when nothing else is left to do.
-            Chore::Deliver | Chore::Build => {
-                let drained =
-                    self.idle[Chore::Deliver as usize] && self.idle[Chore::Build as usize];
-                if drained
-                    && self
-                        .planned_for
-                        .is_some_and(|revision| revision != self.stream.tree.revision)
-                {
-                    self.idle[Chore::Plan as usize] = false;
+            (Chore::Deliver | Chore::Build, false) => {
+                let drained = !pace.has_work(Chore::Deliver) && !pace.has_work(Chore::Build);
+                if drained && self.planned_for.is_some_and(|revision| revision != tree.revision) {
+                    pace.set_work(Chore::Plan, true);
                 }
             }
             _ => {}
         }
+        Ok(true)
+    }
+
+    /// Takes one step of a chore, and says whether it may have more to do.
+    fn step(&mut self, chore: Chore) -> Result<bool> {
+        let Stream {
+            observers,
+            bodies,
+            tree,
+            supply,
+            planner,
+            morpher,
+            colliders,
+            props,
+            changes,
+            ..
+        } = &mut *self.stream;
+        Ok(match chore {
+            Chore::Colliders => colliders.step(bodies, changes)?,
+            Chore::BuildColliders => colliders.build_here(changes)?,
+            Chore::Plan => {
+                let finished = planner.step(&mut Scene { observers, tree, supply, changes });
+                if finished {
+                    self.planned_for = Some(tree.revision);
+                }
+                !finished
+            }
+            Chore::Morph => {
+                !morpher.step(tree, observers.revision, self.goal == Goal::Everything, changes)
+            }
+            Chore::Props => props.step(observers, changes),
+            Chore::Deliver => supply.deliver(tree, |mesh| observers.distance(mesh), changes)?,
+            Chore::Build => supply.queue.run_here(),
+            Chore::BuildProps => props.queue.run_here(),
+        })
     }
 
     /// Takes one step of a blocking load, and says whether there was one.
-    fn step_blocking(&mut self) -> bool {
-        if self.stream.planner.is_settled(&self.stream.observers) {
-            if !self.stream.props.is_settled(&self.stream.observers) {
-                if !self.tend_props() && !self.stream.props.queue.run_here() {
-                    self.stream.props.queue.wait();
-                }
-                return true;
+    fn step_blocking(&mut self) -> Result<bool> {
+        if !self.stream.colliders.is_settled(&self.stream.bodies) {
+            if !self.step(Chore::Colliders)? && !self.stream.colliders.queue.run_here() {
+                self.stream.colliders.queue.wait();
             }
-            let morphed = self.idle[Chore::Morph as usize] || self.morph(true);
-            return !std::mem::replace(&mut self.idle[Chore::Morph as usize], morphed);
+        } else if self.goal == Goal::Colliders {
+            return Ok(false);
+        } else if !self.stream.planner.is_settled(&self.stream.observers) {
+            self.load_meshes()?;
+        } else if self.stream.supply.refresh.revision < self.world_revision && self.follow_world() {
+            // A round that was under way has ended; the edits since then get theirs.
+        } else if !self.stream.props.is_settled(&self.stream.observers) {
+            if !self.step(Chore::Props)? && !self.step(Chore::BuildProps)? {
+                self.stream.props.queue.wait();
+            }
+        } else if self.stream.pace.has_work(Chore::Morph) {
+            let more = self.step(Chore::Morph)?;
+            self.stream.pace.set_work(Chore::Morph, more);
+        } else {
+            return Ok(false);
         }
-        if self.deliver() {
-            return true;
+        Ok(true)
+    }
+
+    fn load_meshes(&mut self) -> Result<()> {
+        if self.step(Chore::Deliver)?
+            || (self.stream.supply.refresh.has_expired() && self.follow_world())
+        {
+            return Ok(());
         }
         // Plan again before the workers run dry, but not after every chunk.
-        let running_low =
-            self.stream.supply.queue.waiting() <= 2 * self.stream.world.runtime().workers();
-        let stale = self.planned_for != Some(self.stream.tree.revision);
-        if self.planned_for.is_none()
-            || (stale && running_low)
-            || self.stream.stats().chunks_queued == 0
-        {
-            while !self.plan() {}
-        } else if !self.stream.supply.queue.run_here() {
-            self.stream.supply.queue.wait();
+        let Stream { supply, tree, world, .. } = &*self.stream;
+        let running_low = supply.queue.waiting() <= 2 * world.runtime().workers();
+        let stale = self.planned_for != Some(tree.revision);
+        if (stale && running_low) || supply.queue.is_idle() {
+            while self.step(Chore::Plan)? {}
+        } else if !supply.queue.run_here() {
+            supply.queue.wait();
         }
-        true
-    }
-
-    /// Whether the step finished a plan.
-    fn plan(&mut self) -> bool {
-        let Stream { observers, tree, supply, changes, planner, .. } = &mut *self.stream;
-        let finished = planner.step(&mut Scene { observers, tree, supply, changes });
-        if finished {
-            self.planned_for = Some(tree.revision);
-        }
-        finished
-    }
-
-    /// Whether the step finished a sweep.
-    fn morph(&mut self, snap: bool) -> bool {
-        let Stream { observers, tree, changes, morpher, .. } = &mut *self.stream;
-        morpher.step(tree, observers.revision, snap, changes)
-    }
-
-    /// Says whether there was anything to do.
-    fn tend_props(&mut self) -> bool {
-        let Stream { observers, props, changes, .. } = &mut *self.stream;
-        props.step(observers, changes)
-    }
-
-    /// Hands over one mesh, and says whether there was one.
-    fn deliver(&mut self) -> bool {
-        let Stream { observers, tree, supply, changes, .. } = &mut *self.stream;
-        let Some((mesh, from_cache)) = supply.take() else { return false };
-        let key = mesh.key();
-        if !tree.accepts(key) {
-            supply.retire(mesh);
-            return true;
-        }
-        if from_cache {
-            supply.count_cache_hit();
-        }
-        let distance = observers.distance(&mesh);
-        tree.add(mesh, distance, changes);
-        tree.try_split(key.parent(), changes);
-        true
+        Ok(())
     }
 }
 
@@ -246,10 +206,14 @@ impl Iterator for Update<'_> {
 
     fn next(&mut self) -> Option<Change> {
         while self.stream.changes.is_empty() && !self.over {
-            self.over = !match self.budget {
-                Some(budget) => self.step_within(budget),
-                None => self.step_blocking(),
+            let stepped = match self.goal {
+                Goal::Within(budget) => self.step_within(budget),
+                Goal::Colliders | Goal::Everything => self.step_blocking(),
             };
+            self.over = !stepped.unwrap_or_else(|error| {
+                self.stream.changes.push_back(Change::Failed { error });
+                false
+            });
         }
         self.stream.changes.pop_front()
     }
@@ -257,6 +221,6 @@ impl Iterator for Update<'_> {
 
 impl std::fmt::Debug for Update<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Update").field("budget", &self.budget).finish_non_exhaustive()
+        out.debug_struct("Update").field("goal", &self.goal).finish_non_exhaustive()
     }
 }

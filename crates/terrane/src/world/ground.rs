@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 
 use super::World;
+use crate::edit::Reader;
 use crate::error::Result;
 use crate::field::{FieldScratch, Samples};
-use crate::grid::{Axes, check_position, triangle};
+use crate::grid::{Axes, TileKey, check_position, triangle};
 use crate::jobs::lanes;
 
 /// The ground at a point.
@@ -21,46 +22,59 @@ pub struct Ground {
     pub biomes: Vec<(usize, f64)>,
 }
 
+impl Ground {
+    /// In degrees from level.
+    pub fn slope(&self) -> f64 {
+        slope(self.normal)
+    }
+}
+
+fn slope(normal: [f64; 3]) -> f64 {
+    libm::acos(normal[1].min(1.0)).to_degrees()
+}
+
 thread_local! {
     static CELL: RefCell<(Axes, FieldScratch, Samples)> = RefCell::default();
 }
 
-/// The samples at the corners of the cell around a point.
-struct Cell<'a> {
-    samples: &'a Samples,
-    pitch: usize,
+/// The cell around a point.
+struct Cell {
+    heights: [f32; 4],
     /// The point, 0 to 1 along x and z.
     within: [f64; 2],
-}
-
-impl Cell<'_> {
-    fn corners(&self, plane: &[f32]) -> [f32; 4] {
-        [plane[0], plane[1], plane[self.pitch], plane[self.pitch + 1]]
-    }
-
-    fn interpolate(&self, plane: &[f32]) -> f64 {
-        triangle::interpolate(self.corners(plane), self.within)
-    }
 }
 
 impl World {
     /// The height in metres at `[x, z]`, loaded or not; `None` where there is no ground.
     pub fn height(&self, point: [f64; 2]) -> Result<Option<f64>> {
-        self.with_cell(point, |cell| cell.interpolate(&cell.samples.heights))
+        Ok(self.cell(point)?.map(|cell| triangle::interpolate(cell.heights, cell.within)))
+    }
+
+    /// The unit normal of the triangle at `[x, z]`; `None` where there is no ground.
+    pub fn normal(&self, point: [f64; 2]) -> Result<Option<[f64; 3]>> {
+        Ok(self
+            .cell(point)?
+            .map(|cell| triangle::normal(cell.heights, cell.within, self.spacing())))
+    }
+
+    /// The slope at `[x, z]` in degrees from level; `None` where there is no ground.
+    pub fn slope(&self, point: [f64; 2]) -> Result<Option<f64>> {
+        Ok(self.normal(point)?.map(slope))
     }
 
     /// Height, normal and biomes at `[x, z]`, loaded or not; `None` where there is no ground.
     pub fn ground(&self, point: [f64; 2]) -> Result<Option<Ground>> {
-        self.with_cell(point, |cell| {
-            let Samples { heights, weights } = cell.samples;
-            let biomes =
-                weights.reaches().map(|(biome, _, plane)| (biome, cell.interpolate(plane)));
-            Ground {
-                height: cell.interpolate(heights),
-                normal: triangle::normal(cell.corners(heights), cell.within, self.spacing()),
-                biomes: biomes.filter(|&(_, weight)| weight > 0.0).collect(),
-            }
-        })
+        let Some((cell, within)) = self.locate(point)? else { return Ok(None) };
+        let mut biomes = Vec::new();
+        let heights = self.sample_cell(cell, |biome, weights| {
+            biomes.push((biome, triangle::interpolate(weights, within)))
+        })?;
+        biomes.retain(|&(_, weight)| weight > 0.0);
+        Ok(heights.map(|heights| Ground {
+            height: triangle::interpolate(heights, within),
+            normal: triangle::normal(heights, within, self.spacing()),
+            biomes,
+        }))
     }
 
     /// The cell that holds `point`, and the point's place in it from 0 to 1.
@@ -69,12 +83,41 @@ impl World {
         Ok(self.extent().locate(point, self.spacing()))
     }
 
-    fn with_cell<T>(&self, point: [f64; 2], read: impl FnOnce(Cell) -> T) -> Result<Option<T>> {
+    fn cell(&self, point: [f64; 2]) -> Result<Option<Cell>> {
         let Some((cell, within)) = self.locate(point)? else { return Ok(None) };
+        let key = TileKey::containing(cell, 0);
+        let heights = match self.cached_surface(key) {
+            Some(surface) => surface.corners([0, 1].map(|axis| cell[axis] - key.rect().min[axis])),
+            None => self.sample_cell(cell, |_, _| {})?,
+        };
+        Ok(heights.map(|heights| Cell { heights, within }))
+    }
+
+    /// The heights at a cell's corners, unless it is a hole. Each biome's weights go to `weigh`.
+    fn sample_cell(
+        &self,
+        cell: [i64; 2],
+        mut weigh: impl FnMut(usize, [f32; 4]),
+    ) -> Result<Option<[f32; 4]>> {
+        // The corners may be on several tiles, which must be read between the same two edits.
+        let marks = loop {
+            let revision = self.0.edits.revision();
+            let marks = Reader::new(&self.0.edits, None).corners(cell)?;
+            if revision == self.0.edits.revision() {
+                break marks;
+            }
+        };
         CELL.with_borrow_mut(|(axes, scratch, samples)| {
             axes.lay_out(cell, 1, [2, 2], &self.extent(), lanes(self.field().level));
             self.field().fill(axes.grid(), scratch, samples);
-            Ok(Some(read(Cell { samples, pitch: axes.grid().pitch(), within })))
+            let places = [0, 1, axes.grid().pitch(), axes.grid().pitch() + 1];
+            samples
+                .weights
+                .reaches()
+                .for_each(|(biome, _, plane)| weigh(biome, places.map(|at| plane[at])));
+            Ok((!marks[0].hole).then(|| {
+                [0, 1, 2, 3].map(|corner| marks[corner].height(samples.heights[places[corner]]))
+            }))
         })
     }
 }

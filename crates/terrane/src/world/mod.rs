@@ -1,29 +1,98 @@
 //! A world, and the questions that can be asked of it anywhere.
 
+mod cache;
+mod editing;
+mod explored;
 mod ground;
+mod keeping;
 mod patch;
 mod props;
 mod rasters;
+mod ray;
+mod samples;
+mod surface;
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use xxhash_rust::xxh3::Xxh3;
+
+pub use editing::EditReport;
 pub use ground::Ground;
+#[cfg(feature = "formats")]
+pub(crate) use keeping::Attachment;
 pub use patch::Patch;
-pub use props::NewProp;
+pub use ray::{Hit, Ray};
+pub(crate) use samples::{APRON, TileSamples, add_paint};
+pub use surface::Footprint;
+pub(crate) use surface::Surface;
 
+use self::cache::Cache;
+use self::explored::Explored;
+use self::keeping::Keeping;
+use self::samples::{Place, Unedited};
+use self::surface::Derived;
+use crate::edit::{History, Layer, SpillFactory};
 use crate::field::Field;
 use crate::field::layers::Layers;
-use crate::grid::{Area, Rect};
-use crate::jobs::Runtime;
-use crate::props::{Changes, Props};
+use crate::grid::{Area, MAX_COORDINATE, Rect, TileKey};
+use crate::jobs::{Runtime, lock};
+use crate::props::Props;
 use crate::recipe::Recipe;
+
+/// Caps on a world's memory, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryCaps {
+    /// For edited ground. The rest pages to the save, or until it is saved to a temporary file.
+    pub edits: usize,
+    /// For undo and redo. The oldest steps are forgotten first; 0 turns undo off.
+    pub undo: usize,
+    /// For the finest ground that colliders, rays and edits have lately used.
+    pub ground: usize,
+}
+
+impl Default for MemoryCaps {
+    fn default() -> Self {
+        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20 }
+    }
+}
+
+/// Counters of a [`World`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorldStats {
+    /// Tiles of ground that were computed from the recipe, for meshes, colliders and rays.
+    pub tiles_computed: usize,
+    /// Tiles that were read from explored ground instead.
+    pub tiles_recalled: usize,
+    /// The compressed size of the explored ground that is kept.
+    pub explored_bytes: usize,
+    /// Memory in use under [`MemoryCaps::edits`].
+    pub edit_bytes: usize,
+    /// Memory in use under [`MemoryCaps::undo`].
+    pub undo_bytes: usize,
+    /// Memory in use under [`MemoryCaps::ground`].
+    pub ground_bytes: usize,
+}
 
 struct Inner {
     recipe: Recipe,
     field: Field,
     props: Props,
-    prop_changes: Mutex<Changes>,
+    edits: Layer,
+    history: Mutex<History>,
+    unedited: Mutex<Cache<Place, Arc<Unedited>>>,
+    derived: Mutex<Derived>,
+    /// On the field's heights in a tile.
+    bounds: Mutex<Cache<TileKey, [f64; 2]>>,
+    explored: Explored,
+    keeping: Mutex<Keeping>,
+    recipe_hash: OnceLock<u64>,
+    tiles_computed: AtomicUsize,
+    /// See `World::reachable`.
+    reachable: Rect,
     runtime: Runtime,
 }
 
@@ -33,10 +102,32 @@ pub struct World(Arc<Inner>);
 
 impl World {
     /// `recipe` must be valid, and `rasters` read from its files.
-    pub(crate) fn assemble(recipe: Recipe, rasters: Layers, runtime: Runtime) -> Self {
+    pub(crate) fn assemble(
+        recipe: Recipe,
+        rasters: Layers,
+        runtime: Runtime,
+        caps: MemoryCaps,
+        make_spill: SpillFactory,
+    ) -> Self {
         let field = Field::new(&recipe, rasters, runtime.level());
         let props = Props::new(&recipe, &field);
-        Self(Arc::new(Inner { recipe, field, props, prop_changes: Mutex::default(), runtime }))
+        let limit = Rect::covering(&Area::around([0.0; 2], MAX_COORDINATE), field.spacing);
+        Self(Arc::new(Inner {
+            edits: Layer::new(field.spacing, caps.edits, make_spill),
+            history: Mutex::new(History::new(caps.undo)),
+            unedited: Mutex::new(Cache::new(caps.ground / 16 * 4)),
+            derived: Mutex::new(Derived::new(caps.ground / 16 * 11)),
+            bounds: Mutex::new(Cache::new(caps.ground / 16)),
+            explored: Explored::new(make_spill),
+            keeping: Mutex::default(),
+            recipe_hash: OnceLock::new(),
+            tiles_computed: AtomicUsize::new(0),
+            reachable: field.extent.and_then(|extent| extent.overlap(&limit)).unwrap_or(limit),
+            recipe,
+            field,
+            props,
+            runtime,
+        }))
     }
 
     /// The settings that it was made from.
@@ -57,6 +148,50 @@ impl World {
     /// The biomes' names, sorted. Weights refer to a biome by its place in this list.
     pub fn biome_names(&self) -> &[String] {
         &self.0.field.biome_names
+    }
+
+    /// Its counters.
+    pub fn stats(&self) -> WorldStats {
+        let Inner { edits, history, unedited, derived, bounds, explored, tiles_computed, .. } =
+            &*self.0;
+        // One lock at a time.
+        let undo_bytes = lock(history).bytes;
+        let (unedited, bounds) = ({ lock(unedited).bytes }, { lock(bounds).bytes });
+        let ground_bytes = unedited + bounds + lock(derived).bytes();
+        WorldStats {
+            tiles_computed: tiles_computed.load(Relaxed),
+            tiles_recalled: explored.recalled.load(Relaxed),
+            explored_bytes: explored.bytes(),
+            edit_bytes: edits.resident_bytes(),
+            undo_bytes,
+            ground_bytes,
+        }
+    }
+
+    pub(crate) fn edits(&self) -> &Layer {
+        &self.0.edits
+    }
+
+    pub(crate) fn explored(&self) -> &Explored {
+        &self.0.explored
+    }
+
+    /// The samples that have ground and are within the limit on coordinates.
+    fn reachable(&self) -> Rect {
+        self.0.reachable
+    }
+
+    /// Files count by their contents, since their paths differ from machine to machine.
+    fn recipe_hash(&self) -> u64 {
+        *self.0.recipe_hash.get_or_init(|| {
+            let (mut text, mut hasher) = (self.recipe().to_toml().unwrap_or_default(), Xxh3::new());
+            for source in self.sources() {
+                text = text.replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
+                hasher.update(&source.bytes().unwrap_or_default());
+            }
+            hasher.update(text.as_bytes());
+            hasher.digest()
+        })
     }
 
     pub(crate) fn field(&self) -> &Field {

@@ -1,10 +1,14 @@
 //! A rectangle of ground as plain pictures: for maps, and for textures finer than a mesh.
 
+use std::sync::Mutex;
+
 use super::World;
+use super::samples::{add_offsets, add_paint};
+use crate::edit::Snapshot;
 use crate::error::{Error, Result};
 use crate::field::{FieldScratch, Samples, Shading};
 use crate::grid::{Area, Axes, Rect};
-use crate::jobs::lanes;
+use crate::jobs::{lanes, lock};
 
 /// 1.4 GB of results.
 const MAX_SAMPLES: u128 = 8193 * 8193;
@@ -27,7 +31,7 @@ pub struct Patch {
     pub heights: Vec<f32>,
     /// Unit normals, smoothed to the step.
     pub normals: Vec<[f32; 3]>,
-    /// sRGB and alpha, smoothed to the step.
+    /// sRGB and alpha, smoothed to the step. A hole is clear and black.
     pub colours: Vec<[u8; 4]>,
     /// The strongest biome, as a place in [`World::biome_names`].
     pub biomes: Vec<u16>,
@@ -71,18 +75,29 @@ impl World {
         let band = PIECE_SIDE * width;
         let looks = patch.colours.chunks_mut(band).zip(patch.biomes.chunks_mut(band));
         let bands = patch.heights.chunks_mut(band).zip(patch.normals.chunks_mut(band)).zip(looks);
+        let (snapshot, outcome) = (self.0.edits.snapshot(false), Mutex::new(Ok(())));
         self.runtime().for_each(
             bands.enumerate(),
             |(index, ((heights, normals), (colours, biomes)))| {
                 let band =
                     Band { first_row: index * PIECE_SIDE, heights, normals, colours, biomes };
-                self.fill_band(&rect, stride, width, band);
+                if let Err(error) = self.fill_band(&rect, stride, width, band, &snapshot) {
+                    *lock(&outcome) = Err(error);
+                }
             },
         );
-        Ok(patch)
+        lock(&outcome).clone().map(|()| patch)
     }
 
-    fn fill_band(&self, rect: &Rect, stride: i64, width: usize, band: Band) {
+    fn fill_band(
+        &self,
+        rect: &Rect,
+        stride: i64,
+        width: usize,
+        band: Band,
+        snapshot: &Snapshot,
+    ) -> Result<()> {
+        let mut marks = Vec::new();
         let field = self.field();
         let (mut axes, mut scratch) = (Axes::default(), FieldScratch::default());
         let (mut samples, mut shading) = (Samples::default(), Shading::default());
@@ -99,7 +114,16 @@ impl World {
             axes.lay_out(first, stride, [columns + 2, rows + 2], &extent, lanes(field.level));
             let grid = axes.grid();
             field.fill(grid, &mut scratch, &mut samples);
+            self.gather_marks(grid, (stride.ilog2() as u8).min(36), Some(snapshot), &mut marks)?;
+            add_offsets(&marks, &mut samples.heights);
             field.shade(grid, stride, &samples, &mut scratch, &mut shading);
+            add_paint(&marks, &mut shading.colours);
+            shading
+                .colours
+                .iter_mut()
+                .zip(&marks)
+                .filter(|(_, mark)| mark.hole)
+                .for_each(|(colour, _)| *colour = 0);
             let (heights, [xs, ys, zs]) =
                 (&*samples.heights, shading.normals.each_ref().map(|p| &**p));
             for (row, column) in
@@ -115,5 +139,6 @@ impl World {
                 band.biomes[to] = strongest.map_or(0, |(biome, ..)| biome as u16);
             }
         }
+        Ok(())
     }
 }

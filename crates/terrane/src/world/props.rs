@@ -1,12 +1,13 @@
-//! Finding, removing and adding props.
+//! Finding props.
 
 use std::sync::Mutex;
 
 use super::{Patch, World};
-use crate::error::{Error, ErrorKind, Result};
-use crate::grid::{Area, check_position};
+use crate::edit::{Mark, Reader};
+use crate::error::{Error, Result};
+use crate::grid::{Area, Rect, check_position, triangle};
 use crate::jobs::lock;
-use crate::props::{Added, PLOT_SIDE, Plot, Prop, PropId, PropKind};
+use crate::props::{Added, NewProp, PLOT_SIDE, Plot, Prop, PropId, PropKind};
 use crate::recipe::suggest;
 
 /// A square of 32.8 km.
@@ -15,29 +16,6 @@ const MAX_PLOTS: f64 = 513.0 * 513.0;
 const MAX_PROPS: usize = 16 << 20;
 /// In metres.
 const MAX_REACH: f64 = 10_000.0;
-
-/// A prop for [`World::add_prop`].
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub struct NewProp {
-    /// The name of one of the world's kinds.
-    pub kind: String,
-    /// Where it stands, as `[x, z]`.
-    pub point: [f64; 2],
-    /// From 0.01 to 20.
-    pub scale: f32,
-    /// A quaternion, as `[x, y, z, w]`. It is normalised for you.
-    pub rotation: [f32; 4],
-    /// Below its kind's `variants`.
-    pub variant: u32,
-}
-
-impl NewProp {
-    /// Upright and of scale 1.
-    pub fn new(kind: &str, point: [f64; 2]) -> Self {
-        Self { kind: kind.into(), point, scale: 1.0, rotation: [0.0, 0.0, 0.0, 1.0], variant: 0 }
-    }
-}
 
 impl World {
     /// The kinds of prop, sorted by name. A prop refers to its kind by its place in this list.
@@ -133,26 +111,8 @@ impl World {
         Ok(props.into_iter().find(|prop| prop.id == id))
     }
 
-    /// Removes a prop, and returns it. Streams follow at their next updates.
-    pub fn remove_prop(&self, id: PropId) -> Result<Prop> {
-        let remove = |_: &Prop| lock(&self.0.prop_changes).change(id.plot, |plot| plot.remove(id));
-        self.prop(id)?.filter(remove).ok_or_else(|| {
-            Error::new(
-                ErrorKind::StaleId,
-                format!("the prop {id} was removed, or is not of this world"),
-            )
-        })
-    }
-
-    /// Brings back one of the recipe's props that was removed, and says whether it had been.
-    pub fn restore_prop(&self, id: PropId) -> Result<bool> {
-        let mut changes = lock(&self.0.prop_changes);
-        let removed = changes.get(id.plot).is_some_and(|plot| plot.is_removed(id));
-        Ok(removed && changes.change(id.plot, |plot| plot.restore(id)))
-    }
-
-    /// Stands a new prop on the ground. Machines that add the same props get the same ids.
-    pub fn add_prop(&self, new: &NewProp) -> Result<PropId> {
+    /// A new prop whose values are in range. Its id has no serial number yet.
+    pub(super) fn check_new_prop(&self, new: &NewProp) -> Result<Added> {
         let &NewProp { point, scale, rotation, variant, .. } = new;
         let kind = &self.prop_kinds()[self.kinds_named(Some(&new.kind))?.start];
         let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
@@ -166,10 +126,12 @@ impl World {
             format!("the variant is {variant}; `{}` has 0 to {}", kind.name, kind.variants - 1)
         } else {
             let (plot, rotation) = (Plot::containing(point), rotation.map(|part| part / length));
-            return lock(&self.0.prop_changes).change(plot, |changes| {
-                let id = changes.take_id(plot, kind.tag)?;
-                changes.added.push(Added { id, point, scale, rotation, variant });
-                Ok(id)
+            return Ok(Added {
+                id: PropId::added(plot, kind.tag, 0),
+                point,
+                scale,
+                rotation,
+                variant,
             });
         };
         Err(Error::argument(problem))
@@ -201,12 +163,32 @@ impl World {
     /// Every prop that the world gives out comes through here, and gets the height of its foot here.
     pub(crate) fn props_on(&self, plot: Plot, kind: usize, out: &mut Vec<Prop>) -> Result<()> {
         let unedited = self.0.props.unedited(self.field(), kind, plot);
-        let changes = lock(&self.0.prop_changes).get(plot).unwrap_or_default();
-        // These feet are on the field's own triangles, before any edit.
+        let (changes, first) = (self.0.edits.plot(plot).unwrap_or_default(), out.len());
         out.extend(unedited.iter().filter(|prop| !changes.is_removed(prop.id)));
+        if out.len() > first
+            && self.0.edits.offset_bounds(&Rect::covering(&plot.area(), self.spacing())).is_some()
+        {
+            let (mut reader, mut kept) = (Reader::new(&self.0.edits, None), first);
+            for at in first..out.len() {
+                let mut prop = out[at];
+                let Some((cell, within)) = self.extent().locate(prop.on_map(), self.spacing())
+                else {
+                    continue;
+                };
+                let marks = reader.corners(cell)?;
+                prop.position[1] += triangle::interpolate(
+                    marks.map(|mark| Mark::metres(mark.offset) as f32),
+                    within,
+                );
+                out[kept] = prop;
+                kept += usize::from(!marks[0].hole);
+            }
+            out.truncate(kept);
+        }
         let tag = self.prop_kinds()[kind].tag;
         for added in changes.added.iter().filter(|added| added.id.kind == tag) {
             let &Added { id, point: [x, z], scale, rotation, variant } = added;
+            let variant = variant % self.prop_kinds()[kind].variants;
             let stand = |y| Prop { id, kind, position: [x, y, z], scale, rotation, variant };
             out.extend(self.height([x, z])?.map(stand));
         }
@@ -221,12 +203,7 @@ impl World {
     /// Whether there may be any prop of this kind.
     pub(crate) fn may_have_props(&self, kind: usize) -> bool {
         self.0.props.places(kind)
-            || lock(&self.0.prop_changes).has_added(self.prop_kinds()[kind].tag)
-    }
-
-    /// Where props have changed since `cursor`, which is moved on to now.
-    pub(crate) fn prop_changes_since(&self, cursor: &mut u64) -> Vec<Area> {
-        lock(&self.0.prop_changes).since(cursor)
+            || self.0.edits.largest_added(self.prop_kinds()[kind].tag).is_some()
     }
 
     /// The numbers of one kind, or of all.

@@ -3,7 +3,8 @@
 use super::World;
 use crate::error::Result;
 use crate::field::layers::{RasterInfo, lay_over};
-use crate::grid::check_position;
+use crate::grid::{Rect, check_position, triangle};
+use crate::edit::Reader;
 use crate::recipe::Source;
 
 impl World {
@@ -44,6 +45,15 @@ impl World {
             .fold(([0; 4], 1.0), |(under, showing), over| {
                 (lay_over(under, over), showing * (1.0 - over[3]))
             });
-        (showing < 0.002).then_some([red, green, blue])
+        if showing >= 0.002 {
+            return None;
+        }
+        let (cell, within) = self.extent().locate(point, 1.0).unwrap_or_default();
+        if self.edits().offset_bounds(&Rect { min: cell, max: cell }.grown(1)).is_none() {
+            return Some([red, green, blue]);
+        }
+        let marks = Reader::new(self.edits(), None).corners(cell).ok().filter(|marks| !marks[0].hole)?;
+        let painted = marks.map(|mark| mark.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
+        Some([0, 1, 2].map(|channel| triangle::interpolate(painted.map(|colour| colour[channel].into()), within).round() as u8))
     }
 }

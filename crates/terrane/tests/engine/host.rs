@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use terrane::{Area, Change, ChunkId, ChunkMesh, Stitch};
+use terrane::{Area, Change, ChunkId, ChunkMesh, Collider, ColliderId, Indices, Stitch};
 
 pub struct Drawn {
     pub mesh: ChunkMesh,
@@ -13,6 +13,7 @@ pub struct Drawn {
 #[derive(Default)]
 pub struct Host {
     pub chunks: BTreeMap<ChunkId, Drawn>,
+    pub colliders: BTreeMap<ColliderId, Collider>,
 }
 
 /// A vertex as a shader would place and light it.
@@ -33,20 +34,36 @@ impl Host {
                 Change::AddChunk { chunk, mesh, .. } => {
                     assert!(self.chunks.insert(chunk, Drawn { mesh, shown: None }).is_none());
                 }
-                Change::ShowChunk { chunk, stitch, morph, .. } => {
+                Change::ShowChunk { chunk, indices, morph, .. } => {
+                    let stitch = self.stitch_of(chunk, &indices);
                     assert!(self.state(chunk).replace((stitch, morph)).is_none());
                 }
                 Change::HideChunk { chunk, .. } => assert!(self.state(chunk).take().is_some()),
                 Change::RemoveChunk { chunk, .. } => {
                     assert!(self.chunks.remove(&chunk).unwrap().shown.is_none())
                 }
-                Change::Restitch { chunk, stitch, .. } => {
-                    self.state(chunk).as_mut().unwrap().0 = stitch
+                Change::Restitch { chunk, indices, .. } => {
+                    let stitch = self.stitch_of(chunk, &indices);
+                    self.state(chunk).as_mut().unwrap().0 = stitch;
                 }
                 Change::Morph { chunk, morph, .. } => self.state(chunk).as_mut().unwrap().1 = morph,
+                Change::AddCollider { collider, shape, .. } => {
+                    assert!(self.colliders.values().all(|other| other.area() != shape.area()));
+                    assert!(self.colliders.insert(collider, shape).is_none());
+                }
+                Change::RemoveCollider { collider, .. } => {
+                    drop(self.colliders.remove(&collider).unwrap())
+                }
+                Change::Failed { error, .. } => panic!("{error}"),
                 _ => {}
             }
         }
+    }
+
+    fn stitch_of(&self, chunk: ChunkId, indices: &Indices) -> Stitch {
+        let with_holes =
+            || Stitch::all().find(|&stitch| self.chunks[&chunk].mesh.indices(stitch) == *indices);
+        indices.shared().or_else(with_holes).unwrap()
     }
 
     fn state(&mut self, chunk: ChunkId) -> &mut Option<(Stitch, [f32; 4])> {

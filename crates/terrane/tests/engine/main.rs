@@ -1,5 +1,8 @@
 //! Tests of the public API. One binary, so that it is linked once.
 
+#[cfg(feature = "rapier3d")]
+mod collision;
+mod edits;
 mod elevation;
 mod golden;
 mod heightmaps;
@@ -7,6 +10,8 @@ mod host;
 mod meshes;
 mod pictures;
 mod props;
+mod rays;
 mod recipes;
+mod saves;
 mod streaming;
 mod support;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use terrane::{
-    Area, BatchId, Change, ErrorKind, NewProp, Observer, Prop, PropBatch, PropId, Recipe, Simd,
-    Stream, StreamSettings, World,
+    Area, BatchId, Change, Edit, ErrorKind, NewProp, Observer, Prop, PropBatch, PropId, Recipe,
+    Simd, Stream, StreamSettings, World,
 };
 
 use crate::support::settings_for;
@@ -136,24 +136,28 @@ fn nearest_matches_a_search_of_everything() {
     }
 }
 
+fn add(world: &World, prop: NewProp) -> terrane::Result<PropId> {
+    world.apply(Edit::AddProp(prop)).map(|report| report.prop_added.unwrap())
+}
+
 #[test]
 fn props_are_removed_restored_and_added_by_id() {
     let world = open(WOODS);
     let tree = world.nearest_prop([-70.0, -3.0], 300.0, Some("tree")).unwrap().unwrap();
     assert_eq!(tree.id.to_string().parse(), Ok(tree.id));
     assert_eq!(PropId::from_bits(tree.id.to_bits()), tree.id);
-    assert_eq!(world.remove_prop(tree.id), Ok(tree));
+    assert_eq!(world.apply(Edit::RemoveProp(tree.id)).unwrap().props_removed, [tree]);
     assert_eq!(world.prop(tree.id), Ok(None));
-    assert_eq!(world.remove_prop(tree.id).unwrap_err().kind(), ErrorKind::StaleId);
-    assert_eq!(world.restore_prop(tree.id), Ok(true));
+    assert_eq!(world.apply(Edit::RemoveProp(tree.id)).unwrap_err().kind(), ErrorKind::StaleId);
+    world.apply(Edit::RestoreProp(tree.id)).unwrap();
     assert_eq!(world.prop(tree.id), Ok(Some(tree)));
 
     let pine = NewProp::new("pine", [-5.5, 8.25]);
-    let first = world.add_prop(&pine).unwrap();
+    let first = add(&world, pine.clone()).unwrap();
     let found = world.nearest_prop([0.0; 2], 50.0, Some("pine")).unwrap().unwrap();
     assert_eq!((found.id, Some(found.position[1])), (first, world.height(pine.point).unwrap()));
-    world.remove_prop(first).unwrap();
-    assert_ne!(world.add_prop(&pine).unwrap(), first);
+    world.apply(Edit::RemoveProp(first)).unwrap();
+    assert_ne!(add(&world, pine.clone()).unwrap(), first);
 }
 
 #[test]
@@ -163,8 +167,8 @@ fn bad_requests_and_rules_name_their_cause() {
     huge.scale = f32::NAN;
     let rule = |text: &str| Recipe::from_toml(text).unwrap_err();
     for (error, expected) in [
-        (world.add_prop(&NewProp::new("tre", [0.0; 2])).unwrap_err(), "did you mean `tree`"),
-        (world.add_prop(&huge).unwrap_err(), "scale"),
+        (add(&world, NewProp::new("tre", [0.0; 2])).unwrap_err(), "did you mean `tree`"),
+        (add(&world, huge).unwrap_err(), "scale"),
         (world.props(Area::around([0.0; 2], 1e6), None).unwrap_err(), "32 km"),
         (world.nearest_prop([0.0; 2], f64::NAN, None).unwrap_err(), "reach"),
         (rule("[[scatter]]\nprop = 'rocks'"), "line 2: there is no prop `rocks`"),
@@ -231,8 +235,8 @@ fn a_stream_shows_what_is_in_draw_distance_and_follows_changes() {
         }
 
         let felled = world.nearest_prop(eye, 200.0, Some("tree")).unwrap().unwrap().id;
-        world.remove_prop(felled).unwrap();
-        let planted = world.add_prop(&NewProp::new("pine", eye)).unwrap();
+        world.apply(Edit::RemoveProp(felled)).unwrap();
+        let planted = add(&world, NewProp::new("pine", eye)).unwrap();
         settle(&mut stream, &mut host);
         let changed: BTreeSet<_> =
             shown.symmetric_difference(&ids(&host.props())).copied().collect();

@@ -94,7 +94,6 @@ impl Elevation {
     }
 
     /// Heights that no sample of `rect` lies outside, from at most 25 look-ups.
-    #[cfg_attr(not(test), allow(dead_code, reason = "for rays to skip empty space"))]
     pub fn height_bounds(&self, rect: &Rect) -> [f32; 2] {
         let spans = [0, 1].map(|axis| {
             let last = (self.raster.size[axis] - 1) as f64;

@@ -1,0 +1,27 @@
+//! Sparse changes on top of the field. Edits are folded into tiles when they are applied, so
+//! reading never replays history.
+
+mod brush;
+mod history;
+mod journal;
+mod layer;
+mod pager;
+mod pyramid;
+mod reader;
+mod region;
+mod stamp;
+mod tile;
+mod value;
+mod window;
+
+pub(crate) use brush::Brush;
+pub(crate) use history::History;
+pub(crate) use journal::{Changed, News};
+pub(crate) use layer::{Backlog, Delta, Layer, Snapshot};
+pub(crate) use pager::SpillFactory;
+pub(crate) use reader::Reader;
+pub(crate) use region::Region;
+pub use stamp::Stamp;
+pub(crate) use tile::{EditKey, Mark, Summary, Tile};
+pub use value::Edit;
+pub(crate) use window::Window;

@@ -1,0 +1,56 @@
+//! Conservative bounds on the height over a rectangle, far cheaper than sampling all of it.
+
+use super::{Field, FieldScratch};
+use crate::grid::{Axes, Rect};
+use crate::jobs::lanes;
+use crate::noise::Noise;
+
+/// Samples along each side: one vector on most processors.
+const PROBES: usize = 8;
+
+impl Field {
+    /// No sample in `rect` is lower than the first or higher than the second.
+    pub fn height_bounds(&self, rect: &Rect, scratch: &mut FieldScratch) -> [f64; 2] {
+        let stride = rect.cells()[0].max(rect.cells()[1]) / PROBES as i64 + 1;
+        let mut axes = Axes::default();
+        axes.lay_out(
+            rect.min.map(|c| c + stride / 2),
+            stride,
+            [PROBES; 2],
+            rect,
+            lanes(self.level),
+        );
+        let (grid, reach) = (axes.grid(), (stride / 2) as f64);
+        let FieldScratch { noise, biomes, layer, .. } = scratch;
+        let mut sum = |base: [f64; 2], layers: &[Noise]| {
+            layers.iter().fold(base, |[low, high], source| {
+                let bounds = source.bounds(self.level, grid, reach, noise, layer.sized(grid.len()));
+                [low + bounds[0], high + bounds[1]]
+            })
+        };
+        let shared = sum([0.0; 2], &self.layers);
+        let site = self.rasters.site.filter(|site| rect.grown(site.blend.unwrap_or(0.0) as i64 + 1).shared(&site.rect).is_some()).map(|site| {
+            let elevation = self.rasters.elevation.as_ref().map(|elevation| elevation.height_bounds(rect).map(f64::from));
+            (site.blend.is_some(), sum(elevation.unwrap_or_default(), &self.site_layers))
+        });
+        // A blend lies between its lowest and its highest biome.
+        let reaching = match self.rasters.biome_paint.is_empty() {
+ true => self.biome_map.reaching(self.level, rect, grid, reach, biomes),
+ false => (0..self.biomes.len()).collect(),
+};
+        let reliefs = reaching
+            .into_iter()
+            .map(|index| &self.biomes[index])
+            .map(|biome| sum([biome.height.into(); 2], &biome.layers));
+        let relief =
+            reliefs.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
+        let [low, high] = [shared[0] + relief[0], shared[1] + relief[1]];
+        let [low, high] = match site {
+ Some((true, own)) => [low.min(own[0]), high.max(own[1])],
+ Some((false, own)) => [low + own[0], high + own[1]],
+ None => [low, high],
+};
+        let rounding = 1e-3 + 1e-4 * low.abs().max(high.abs());
+        [low - rounding, high + rounding]
+    }
+}

@@ -1,0 +1,226 @@
+//! A world to and from a `.terrane` file. `docs/saves.md` describes the records.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use super::save_file::SaveFile;
+use crate::edit::{Backlog, EditKey};
+use crate::error::{Error, ErrorKind, Result};
+use crate::jobs::lock;
+use crate::props::{Plot, PlotChanges};
+use crate::recipe::{Files, Recipe};
+use crate::store::{CACHE_SHELF, Record, Store};
+use crate::world::{Attachment, World};
+
+const KIND: &str = "world";
+const RECIPE_SHELF: &str = "recipe";
+const SOURCE_SHELF: &str = "source";
+const PLOT_SHELF: &str = "plot";
+const DATA_SHELF: &str = "data";
+/// A source file is stored in parts of this size.
+const PART_BYTES: usize = 16 << 20;
+
+/// A save that is being written on a thread of its own. Dropping it waits for the end.
+#[derive(Debug)]
+#[must_use = "only `wait` tells whether the save succeeded"]
+pub struct Saving(Option<JoinHandle<Result<()>>>);
+
+impl Saving {
+    /// Whether [`Saving::wait`] would return at once.
+    pub fn is_done(&self) -> bool {
+        self.0.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// Blocks until it has ended. After `Ok`, the save survives a kill or a power cut.
+    pub fn wait(mut self) -> Result<()> {
+        let ended = self.0.take().map_or(Ok(Ok(())), JoinHandle::join);
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl Drop for Saving {
+    fn drop(&mut self) {
+        drop(self.0.take().map(JoinHandle::join));
+    }
+}
+
+/// One of the game's keys, as it was when a save was asked for.
+struct Datum {
+    key: String,
+    value: Option<Arc<[u8]>>,
+    unsaved: bool,
+}
+
+/// The world as it was when a save was asked for.
+struct Job {
+    world: World,
+    path: Option<PathBuf>,
+    backlog: Backlog,
+    data: Vec<Datum>,
+    /// Saves are written in the order that they were asked for: each waits for this to hang up.
+    previous: Option<Receiver<()>>,
+    _running: Sender<()>,
+}
+
+impl World {
+    /// Writes what has changed to the world's save, in one transaction.
+    ///
+    /// If it fails, the file is as it was and the world still holds every edit.
+    pub fn save(&self) -> Result<()> {
+        Job::new(self, None).run()
+    }
+
+    /// Writes a whole save, which the world belongs to from then on. A save that is already at
+    /// `path` is replaced, and any other file there is refused.
+    pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
+        Job::new(self, Some(path.as_ref())).run()
+    }
+
+    /// [`World::save`] off the frame. It holds the world as it is now; edits may go on meanwhile.
+    pub fn start_save(&self) -> Result<Saving> {
+        Job::new(self, None).start()
+    }
+
+    /// [`World::save_as`] off the frame.
+    pub fn start_save_as(&self, path: impl AsRef<Path>) -> Result<Saving> {
+        Job::new(self, Some(path.as_ref())).start()
+    }
+}
+
+impl Job {
+    fn new(world: &World, path: Option<&Path>) -> Self {
+        let (mut keeping, (running, ended)) = (world.keeping(), channel());
+        let unchanged = keeping.data.keys().filter(|key| path.is_some() && !keeping.unsaved.contains(*key));
+        let data = keeping.unsaved.iter().chain(unchanged).map(|key| Datum {
+            key: key.clone(),
+            value: keeping.data.get(key).cloned(),
+            unsaved: keeping.unsaved.contains(key),
+        });
+        Self {
+            world: world.clone(),
+            path: path.map(Into::into),
+            backlog: world.edits().backlog(path.is_some()),
+            data: data.collect(),
+            previous: keeping.last_save.replace(ended),
+            _running: running,
+        }
+    }
+
+    /// Not on a worker, which would build no ground while it waited for the disk.
+    fn start(self) -> Result<Saving> {
+        let thread = std::thread::Builder::new().name("terrane-save".into()).spawn(move || self.run());
+        let refused = |cause| Error::new(ErrorKind::Io, format!("cannot start a thread ({cause}); call `save` instead"));
+        thread.map(|thread| Saving(Some(thread))).map_err(refused)
+    }
+
+    fn run(mut self) -> Result<()> {
+        drop(self.previous.take().map(|previous| previous.recv()));
+        let (world, attached) = (&self.world, self.world.attachment());
+        let is_own = |path: &&PathBuf| attached.as_ref().is_some_and(|own| is_same_file(&own.path, path));
+        let (attachment, previous) = match (self.path.as_ref().filter(|path| !is_own(path)), &attached) {
+            (Some(path), _) => {
+                let file = SaveFile::create(path, KIND, &mut origins(world).chain(self.changes(true)))?;
+                let attachment = Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
+                (attachment, attached.as_ref().map(|attached| &attached.store))
+            }
+            (None, Some(attached)) => {
+                lock(&attached.store).write(&mut self.changes(false))?;
+                (attached.clone(), None)
+            }
+            (None, None) => return Err(Error::argument("the world has no save yet; call `save_as` first")),
+        };
+        world.edits().mark_saved(self.backlog.snapshot.revision, Arc::clone(&attachment.store));
+        world.explored().write(&attachment.store, previous);
+        let mut keeping = world.keeping();
+        keeping.attachment = Some(attachment);
+        for Datum { key, value, .. } in &self.data {
+            if keeping.data.get(key) == value.as_ref() {
+                keeping.unsaved.remove(key);
+            } else {
+                keeping.unsaved.insert(key.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Edits and the game's data: all of them, or those that the world's own save lacks.
+    fn changes(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
+        let (edits, Backlog { snapshot, tiles, plots }) = (self.world.edits(), &self.backlog);
+        let tiles = tiles.iter().filter(move |(key, _)| whole || edits.is_unsaved(*key)).map(move |&(key, summary)| {
+            let body = edits.tile(key, Some(snapshot))?.map(|tile| tile.encode());
+            let summary = summary.map(|summary| encode(&summary)).unwrap_or_default();
+            Ok(Record { shelf: EditKey::SHELF, key: key.to_bytes(), summary, body })
+        });
+        let plots = plots.iter().map(|(plot, changes)| Record::new(PLOT_SHELF, encode(plot), changes.as_deref().map(encode)));
+        let data = self.data.iter().filter(move |datum| whole || datum.unsaved);
+        let data = data.map(|datum| Record::new(DATA_SHELF, datum.key.as_bytes(), datum.value.as_deref().map(Into::into)));
+        tiles.chain(plots.chain(data).map(Ok))
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Writing plain values to a vector cannot fail.
+fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).unwrap_or_default()
+}
+
+/// The recipe and the files that it names.
+fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
+    let recipe = world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
+    let parts = world.sources().iter().flat_map(|source| {
+        let (name, bytes) = (source.path().to_string_lossy(), source.bytes());
+        let count = bytes.as_ref().map_or(1, |bytes| bytes.len().div_ceil(PART_BYTES));
+        (0..count).map(move |part| {
+            let body = bytes.clone()?.chunks(PART_BYTES).nth(part).map(Into::into);
+            Ok(Record::new(SOURCE_SHELF, encode(&(&name, part as u32)), body))
+        })
+    });
+    [recipe].into_iter().chain(parts)
+}
+
+/// Opens a save. `make` turns its recipe and files into a world with no edits.
+pub(crate) fn open(path: &Path, make: impl FnOnce(Recipe, Files) -> Result<World>) -> Result<World> {
+    let (file, world) = SaveFile::open(path, |file, kind| {
+        if kind != KIND {
+            let problem = format!("this save holds `{kind}` ground, not a 3D world; open it with `carve` or `terrane::side`");
+            return Err(Error::new(ErrorKind::Format, problem).in_file(path));
+        }
+        let senseless = || file.damaged("a record makes no sense");
+        let body = |shelf: &str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
+        let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| senseless())?;
+        let mut sources = std::collections::BTreeMap::<PathBuf, Vec<u8>>::new();
+        for (key, _) in file.list(SOURCE_SHELF)? {
+            let (name, part): (&str, u32) = postcard::from_bytes(&key).map_err(|_| senseless())?;
+            let bytes = sources.entry(name.into()).or_default();
+            (bytes.len() == part as usize * PART_BYTES).then_some(()).ok_or_else(senseless)?;
+            bytes.extend(body(SOURCE_SHELF, &key)?);
+        }
+        let files = sources.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
+        let world = Recipe::from_toml(&text).and_then(|recipe| make(recipe, files)).map_err(|error| error.in_file(path))?;
+
+        let tile = |(key, summary): (Vec<u8>, Vec<u8>)| EditKey::from_bytes(&key).zip(postcard::from_bytes(&summary).ok());
+        let tiles = file.list(EditKey::SHELF)?.into_iter().map(tile).collect::<Option<_>>().ok_or_else(senseless)?;
+        let mut plots = Vec::new();
+        for (key, _) in file.list(PLOT_SHELF)? {
+            let plot = postcard::from_bytes::<Plot>(&key).ok().zip(postcard::from_bytes::<PlotChanges>(&body(PLOT_SHELF, &key)?).ok());
+            plots.push(plot.filter(|(plot, changes)| changes.is_sound(*plot)).ok_or_else(senseless)?);
+        }
+        let restored = world.edits().restore(tiles, plots, file);
+        restored.map_err(|error| if error.kind() == ErrorKind::Conflict { senseless() } else { error })?;
+        for (key, _) in file.list(DATA_SHELF)? {
+            let value = body(DATA_SHELF, &key)?.into();
+            world.keeping().data.insert(String::from_utf8(key).map_err(|_| senseless())?, value);
+        }
+        world.explored().restore(file.list(CACHE_SHELF).unwrap_or_default());
+        Ok(world)
+    })?;
+    let attachment = Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
+    world.edits().mark_saved(0, Arc::clone(&attachment.store));
+    world.keeping().attachment = Some(attachment);
+    Ok(world)
+}

@@ -1,0 +1,4 @@
+//! Adapters that keep a Rapier world in step with the ground.
+
+#[cfg(feature = "rapier3d")]
+pub mod rapier3d;

@@ -1,0 +1,229 @@
+//! Keeps a Rapier world in step with a stream's colliders.
+
+use std::collections::BTreeMap;
+
+use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlags};
+use rapier3d::prelude::{
+    Array2, ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyHandle, SharedShape, Vector,
+};
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::grid::{Rect, check_position, triangle};
+use crate::mesh::Collider;
+use crate::props::PropId;
+use crate::stream::{Change, ColliderId};
+
+/// How far each ring of a heightfield's apron lies under its neighbour, in metres.
+///
+/// Rapier treats a heightfield's outer edge as a ledge, which trips a body that slides over a seam.
+/// So each goes on under the next, and its edge ends deeper than Rapier looks for contacts.
+const APRON_DEPTHS: [f32; 3] = [0.0, 0.005, 0.04];
+
+struct Tile {
+    shape: Collider,
+    /// The heightfield, then the props.
+    handles: Vec<ColliderHandle>,
+}
+
+/// The ground of one [`Stream`](crate::Stream) in one Rapier world.
+///
+/// Rapier works in `f32`, so its coordinates are kept relative to an origin that you can move.
+pub struct RapierGround {
+    origin: [f64; 3],
+    template: ColliderBuilder,
+    tiles: BTreeMap<ColliderId, Tile>,
+    props: FxHashMap<ColliderHandle, PropId>,
+    /// The tile that was removed last and the bodies that touched it, in case a successor follows.
+    left_behind: Option<(Collider, Vec<RigidBodyHandle>)>,
+}
+
+impl Default for RapierGround {
+    fn default() -> Self {
+        Self::new(ColliderBuilder::default())
+    }
+}
+
+impl RapierGround {
+    /// Every collider takes its friction, groups and other settings from `template`.
+    pub fn new(template: ColliderBuilder) -> Self {
+        Self {
+            origin: [0.0; 3],
+            template,
+            tiles: BTreeMap::new(),
+            props: FxHashMap::default(),
+            left_behind: None,
+        }
+    }
+
+    /// Acts on a change if it concerns colliders. Bodies wake when their ground changes, and are
+    /// lifted if it rises under them.
+    pub fn apply(&mut self, change: &Change, physics: &mut PhysicsWorld) {
+        match change {
+            Change::AddCollider { collider, shape } => self.add(*collider, shape, physics),
+            Change::RemoveCollider { collider } => self.remove(*collider, physics),
+            _ => {}
+        }
+    }
+
+    /// The point of the world that is at Rapier's origin.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin
+    }
+
+    /// From the world's coordinates to Rapier's.
+    pub fn to_physics(&self, position: [f64; 3]) -> Vector {
+        Vector::from([0, 1, 2].map(|axis| (position[axis] - self.origin[axis]) as f32))
+    }
+
+    /// From Rapier's coordinates to the world's.
+    pub fn to_world(&self, position: Vector) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.origin[axis] + f64::from(position[axis]))
+    }
+
+    /// Puts Rapier's origin at another point of the world. Every rigid body and collider in
+    /// `physics` is moved, so that it stays where it is in the world. Call it between steps.
+    pub fn shift_origin(&mut self, origin: [f64; 3], physics: &mut PhysicsWorld) -> Result<()> {
+        check_position(&origin)?;
+        let before = std::mem::replace(&mut self.origin, origin);
+        let shifted =
+            |at: Vector| self.to_physics([0, 1, 2].map(|axis| before[axis] + f64::from(at[axis])));
+        for (_, body) in physics.bodies.iter_mut() {
+            let next = shifted(body.next_position().translation);
+            body.set_translation(shifted(body.translation()), false);
+            body.set_next_kinematic_translation(next);
+        }
+        for (_, collider) in
+            physics.colliders.iter_mut().filter(|(_, collider)| collider.parent().is_none())
+        {
+            collider.set_translation(shifted(collider.translation()));
+        }
+        // Ours are placed afresh, so that rounding never adds up into a gap.
+        for tile in self.tiles.values() {
+            for (&handle, centre) in tile.handles.iter().zip(centres(&tile.shape)) {
+                if let Some(collider) = physics.colliders.get_mut(handle) {
+                    collider.set_translation(self.to_physics(centre));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The prop that one of Rapier's colliders stands for.
+    pub fn prop(&self, handle: ColliderHandle) -> Option<PropId> {
+        self.props.get(&handle).copied()
+    }
+
+    fn add(&mut self, id: ColliderId, shape: &Collider, physics: &mut PhysicsWorld) {
+        let cylinders = shape
+            .footprints()
+            .iter()
+            .map(|prop| SharedShape::cylinder(prop.height as f32 / 2.0, prop.radius as f32));
+        let place = |(shape, centre)| {
+            let builder = ColliderBuilder { shape, ..self.template.clone() };
+            physics.insert_collider(builder.translation(self.to_physics(centre)), None)
+        };
+        let handles: Vec<_> = [heightfield(shape)]
+            .into_iter()
+            .chain(cylinders)
+            .zip(centres(shape))
+            .map(place)
+            .collect();
+        self.props.extend(
+            handles[1..]
+                .iter()
+                .copied()
+                .zip(shape.footprints().iter().map(|footprint| footprint.prop)),
+        );
+        self.tiles.insert(id, Tile { shape: shape.clone(), handles });
+
+        // A heightfield has no inside, so a body that it rose over would fall for ever.
+        let Some((before, bodies)) =
+            self.left_behind.take().filter(|(before, _)| before.area() == shape.area())
+        else {
+            return;
+        };
+        for handle in bodies {
+            let Some(body) = physics.bodies.get_mut(handle).filter(|body| body.is_dynamic()) else {
+                continue;
+            };
+            let [x, _, z] = self.to_world(body.translation());
+            let rise = height_at(shape, [x, z])
+                .zip(height_at(&before, [x, z]))
+                .map_or(0.0, |(now, then)| now - then);
+            if rise > 0.0 {
+                body.set_translation(body.translation() + Vector::Y * rise as f32, true);
+            }
+        }
+    }
+
+    fn remove(&mut self, id: ColliderId, physics: &mut PhysicsWorld) {
+        let Some(Tile { shape, handles }) = self.tiles.remove(&id) else { return };
+        let pairs = handles.iter().flat_map(|&handle| physics.contact_pairs_with(handle));
+        let touching = pairs.flat_map(|pair| [pair.collider1, pair.collider2]);
+        let mut bodies: Vec<_> =
+            touching.filter_map(|handle| physics.colliders.get(handle)?.parent()).collect();
+        bodies.sort_unstable_by_key(|handle| handle.into_raw_parts());
+        bodies.dedup();
+        bodies.iter().for_each(|&body| physics.wake_up(body, true));
+        for handle in handles {
+            physics.remove_collider(handle);
+            self.props.remove(&handle);
+        }
+        self.left_behind = Some((shape, bodies));
+    }
+}
+
+impl std::fmt::Debug for RapierGround {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("RapierGround")
+            .field("origin", &self.origin)
+            .field("tiles", &self.tiles.len())
+            .finish()
+    }
+}
+
+/// Where in the world the middles of a tile's heightfield and props are.
+fn centres(shape: &Collider) -> impl Iterator<Item = [f64; 3]> {
+    let ([x, z], corner) = (shape.with_apron().1.area(shape.spacing()).centre(), shape.area().min);
+    let props = shape
+        .footprints()
+        .iter()
+        .map(|prop| [prop.foot[0], prop.foot[1] + prop.height / 2.0, prop.foot[2]]);
+    [[corner[0] + x, 0.0, corner[1] + z]].into_iter().chain(props)
+}
+
+fn heightfield(shape: &Collider) -> SharedShape {
+    let ((surface, padded), own) = (shape.with_apron(), shape.size().map(|side| side as i64 - 1));
+    let ([columns, rows], [width, depth]) =
+        (padded.cells().map(|cells| cells as usize), padded.area(shape.spacing()).size());
+    let sample =
+        |row: usize, column: usize| [padded.min[0] + column as i64, padded.min[1] + row as i64];
+    // Rapier's rows run along z and its columns along x.
+    let heights = Array2::from_fn(rows + 1, columns + 1, |row, column| {
+        let [x, z] = sample(row, column);
+        let ring = (-x).max(x - own[0]).max(-z).max(z - own[1]).max(0);
+        surface.height([x, z]) - APRON_DEPTHS[ring as usize]
+    });
+    let mut field = HeightField::with_flags(
+        heights,
+        Vector::new(width as f32, 1.0, depth as f32),
+        HeightFieldFlags::FIX_INTERNAL_EDGES,
+    );
+    let cells = (0..if surface.has_holes() { rows } else { 0 })
+        .flat_map(|row| (0..columns).map(move |column| (row, column)));
+    for (row, column) in cells.filter(|&(row, column)| surface.is_hole(sample(row, column))) {
+        field.set_cell_status(row, column, HeightFieldCellStatus::CELL_REMOVED);
+    }
+    SharedShape::new(field)
+}
+
+/// `None` unless the point is on the tile, and not on the edges that belong to the next.
+fn height_at(shape: &Collider, point: [f64; 2]) -> Option<f64> {
+    let (area, cells) =
+        (shape.area(), Rect { min: [0; 2], max: shape.size().map(|side| side as i64 - 1) });
+    (0..2).all(|axis| (area.min[axis]..area.max[axis]).contains(&point[axis])).then_some(())?;
+    let (cell, within) =
+        cells.locate([0, 1].map(|axis| point[axis] - area.min[axis]), shape.spacing())?;
+    Some(triangle::interpolate(shape.with_apron().0.corners(cell)?, within))
+}

@@ -1,0 +1,96 @@
+//! Shares a frame's budget between chores, by what their steps have lately cost.
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Chore {
+    Colliders,
+    /// With workers, only ground that a body is about to need.
+    BuildColliders,
+    Plan,
+    Morph,
+    Props,
+    Deliver,
+    /// Only without workers.
+    Build,
+    /// Only without workers.
+    BuildProps,
+}
+
+/// In this order, each chore may run until the update has used its share of the budget, so that
+/// none waits on another's backlog. Then they share what is left.
+const ORDER: [(Chore, f64); 8] = [
+    (Chore::Colliders, LAST_SHARE),
+    (Chore::BuildColliders, LAST_SHARE),
+    (Chore::Plan, 0.4),
+    (Chore::Morph, 0.6),
+    (Chore::Props, 0.7),
+    (Chore::Deliver, LAST_SHARE),
+    (Chore::Build, LAST_SHARE),
+    (Chore::BuildProps, LAST_SHARE),
+];
+/// The rest of the budget is a margin for steps that run over.
+const LAST_SHARE: f64 = 0.85;
+/// A chore that has had no time for this many updates gets the first step of the next.
+const PATIENCE: u8 = 2;
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    /// Of a step, with the host's handling of its changes.
+    cost: Duration,
+    /// Updates since it had work and was given no time.
+    starved: u8,
+    /// In the update under way.
+    has_work: bool,
+    has_stepped: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Pace([Record; ORDER.len()]);
+
+impl Pace {
+    pub fn begin_update(&mut self) {
+        for record in &mut self.0 {
+            let starved = record.has_work && !record.has_stepped;
+            *record = Record {
+                cost: record.cost,
+                starved: if starved { record.starved.saturating_add(1) } else { 0 },
+                ..Default::default()
+            };
+        }
+    }
+
+    pub fn set_work(&mut self, chore: Chore, has_work: bool) {
+        self.0[chore as usize].has_work = has_work;
+    }
+
+    pub fn has_work(&self, chore: Chore) -> bool {
+        self.0[chore as usize].has_work
+    }
+
+    /// The estimate follows a rise quickly and a fall slowly, so that it errs on the long side. One
+    /// step can at most double it, since a thread that lost its core says nothing about the next.
+    pub fn record(&mut self, chore: Chore, took: Duration) {
+        let Record { cost, has_stepped, .. } = &mut self.0[chore as usize];
+        let ceiling = if cost.is_zero() { took } else { *cost * 2 };
+        (*cost, *has_stepped) = (took.min(ceiling).max(*cost * 31 / 32), true);
+    }
+
+    /// The chore whose step comes next, if one fits.
+    pub fn choose(&self, elapsed: Duration, budget: Duration) -> Option<Chore> {
+        let record = |chore: Chore| &self.0[chore as usize];
+        let waiting = || ORDER.into_iter().filter(|&(chore, _)| record(chore).has_work);
+        let fits = |chore: Chore, share: f64| {
+            (elapsed + record(chore).cost).as_secs_f64() <= budget.as_secs_f64() * share
+        };
+        let is_first_step = self.0.iter().all(|record| !record.has_stepped);
+        let starved = waiting()
+            .rev()
+            .filter(|&(chore, _)| is_first_step && record(chore).starved >= PATIENCE);
+        starved
+            .max_by_key(|&(chore, _)| record(chore).starved)
+            .or_else(|| waiting().find(|&(chore, share)| fits(chore, share)))
+            .or_else(|| waiting().find(|&(chore, _)| fits(chore, LAST_SHARE)))
+            .map(|(chore, _)| chore)
+    }
+}

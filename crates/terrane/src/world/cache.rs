@@ -1,0 +1,45 @@
+//! A cache with a cap in bytes, which forgets what was used longest ago.
+
+use std::hash::Hash;
+
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
+
+pub(super) struct Cache<K, V> {
+    entries: LruCache<K, (V, usize), FxBuildHasher>,
+    pub bytes: usize,
+    cap: usize,
+}
+
+impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
+    pub fn new(cap: usize) -> Self {
+        Self { entries: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0, cap }
+    }
+
+    pub fn get(&mut self, key: &K) -> Option<V> {
+        self.entries.get(key).map(|(value, _)| value.clone())
+    }
+
+    /// `bytes` is what the value holds on the heap.
+    pub fn put(&mut self, key: K, value: V, bytes: usize) {
+        const LINKS: usize = 48;
+        let bytes = bytes + size_of::<(K, V)>() + LINKS;
+        self.remove(&key);
+        self.entries.put(key, (value, bytes));
+        self.bytes += bytes;
+        while self.bytes > self.cap
+            && let Some((_, (_, bytes))) = self.entries.pop_lru()
+        {
+            self.bytes -= bytes;
+        }
+    }
+
+    pub fn remove(&mut self, key: &K) {
+        self.bytes -= self.entries.pop(key).map_or(0, |(_, bytes)| bytes);
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.bytes = 0;
+    }
+}
