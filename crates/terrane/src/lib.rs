@@ -6,7 +6,10 @@
 //! [`Stream::update`] yields each frame.
 
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "saves are the only users of some"))]
+#![cfg_attr(
+    not(feature = "formats"),
+    allow(dead_code, reason = "saves are the only users of some")
+)]
 
 mod error;
 mod grid;
@@ -47,12 +50,12 @@ pub use stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
-pub use world::{
-    EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, World, WorldStats,
-};
+pub use world::{EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, World, WorldStats};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/props.md")]
+#[doc = include_str!("../../../docs/editing.md")]
+#[doc = include_str!("../../../docs/saves.md")]
 struct Manual;

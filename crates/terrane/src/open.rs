@@ -44,13 +44,30 @@ impl World {
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
         let path = name.as_ref();
         #[cfg(feature = "formats")]
-        if Recipe::preset_toml(&path.to_string_lossy()).is_err() && crate::formats::save_file::SaveFile::is_save(path) {
+        if Recipe::preset_toml(&path.to_string_lossy()).is_err()
+            && crate::formats::save_file::SaveFile::is_save(path)
+        {
             return crate::formats::open_save(path, |recipe, files| {
-                let fixed = [(settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"), (settings.spacing.is_some_and(|spacing| spacing != recipe.spacing), "another spacing")];
-                if let Some(what) = fixed.into_iter().find_map(|(differs, what)| differs.then_some(what)).or(settings.needs_heightmap()) {
-                    return Err(Error::argument(format!("a save keeps its own recipe, and cannot take {what}; leave it out")));
+                let fixed = [
+                    (settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"),
+                    (
+                        settings.spacing.is_some_and(|spacing| spacing != recipe.spacing),
+                        "another spacing",
+                    ),
+                ];
+                if let Some(what) = fixed
+                    .into_iter()
+                    .find_map(|(differs, what)| differs.then_some(what))
+                    .or(settings.needs_heightmap())
+                {
+                    return Err(Error::argument(format!(
+                        "a save keeps its own recipe, and cannot take {what}; leave it out"
+                    )));
                 }
-                Self::from_recipe_with(recipe, &OpenSettings { files: Some(files), ..settings.clone() })
+                Self::from_recipe_with(
+                    recipe,
+                    &OpenSettings { files: Some(files), ..settings.clone() },
+                )
             });
         }
         Self::from_recipe_with(find_recipe(path, settings)?, settings)
@@ -86,7 +103,13 @@ impl World {
         let rasters = read_layers(&mut recipe, settings.files.as_ref())?;
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
-        Ok(Self::assemble(recipe, rasters, settings.runtime.clone().unwrap_or_default(), settings.memory, make_spill))
+        Ok(Self::assemble(
+            recipe,
+            rasters,
+            settings.runtime.clone().unwrap_or_default(),
+            settings.memory,
+            make_spill,
+        ))
     }
 }
 

@@ -213,9 +213,10 @@ impl Layer {
         state.snapshots.retain(|snapshot| {
             let Some(snapshot) = snapshot.upgrade() else { return false };
             let mut kept = lock(&snapshot.kept);
-            for (key, [before, _]) in &draft.tiles {
-                kept.iter_mut()
-                    .for_each(|kept| drop(kept.entry(*key).or_insert_with(|| before.clone())));
+            if let Some(kept) = &mut *kept {
+                for (key, [before, _]) in &draft.tiles {
+                    kept.entry(*key).or_insert_with(|| before.clone());
+                }
             }
             kept.take_if(|kept| snapshot.may_expire && kept.len() > MOST_KEPT_TILES).is_none()
         });

@@ -142,7 +142,7 @@ impl Tile {
     /// `None` if `encode` could not have written the bytes.
     pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
         let planes: &[[u8; SAMPLES]] =
-            (bytes.len() == Self::ENCODED_BYTES).then(|| bytes.as_chunks().0)?;
+            (bytes.len() == Self::ENCODED_BYTES).then_some(bytes.as_chunks().0)?;
         let (mut tile, mut offset) = (Self::default(), 0_i32);
         for (at, mark) in tile.0.iter_mut().enumerate() {
             let step = u32::from_le_bytes([0, 1, 2, 3].map(|plane| planes[plane][at]));

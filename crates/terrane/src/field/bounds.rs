@@ -29,15 +29,25 @@ impl Field {
             })
         };
         let shared = sum([0.0; 2], &self.layers);
-        let site = self.rasters.site.filter(|site| rect.grown(site.blend.unwrap_or(0.0) as i64 + 1).shared(&site.rect).is_some()).map(|site| {
-            let elevation = self.rasters.elevation.as_ref().map(|elevation| elevation.height_bounds(rect).map(f64::from));
-            (site.blend.is_some(), sum(elevation.unwrap_or_default(), &self.site_layers))
-        });
+        let site = self
+            .rasters
+            .site
+            .filter(|site| {
+                rect.grown(site.blend.unwrap_or(0.0) as i64 + 1).shared(&site.rect).is_some()
+            })
+            .map(|site| {
+                let elevation = self
+                    .rasters
+                    .elevation
+                    .as_ref()
+                    .map(|elevation| elevation.height_bounds(rect).map(f64::from));
+                (site.blend.is_some(), sum(elevation.unwrap_or_default(), &self.site_layers))
+            });
         // A blend lies between its lowest and its highest biome.
         let reaching = match self.rasters.biome_paint.is_empty() {
- true => self.biome_map.reaching(self.level, rect, grid, reach, biomes),
- false => (0..self.biomes.len()).collect(),
-};
+            true => self.biome_map.reaching(self.level, rect, grid, reach, biomes),
+            false => (0..self.biomes.len()).collect(),
+        };
         let reliefs = reaching
             .into_iter()
             .map(|index| &self.biomes[index])
@@ -46,10 +56,10 @@ impl Field {
             reliefs.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
         let [low, high] = [shared[0] + relief[0], shared[1] + relief[1]];
         let [low, high] = match site {
- Some((true, own)) => [low.min(own[0]), high.max(own[1])],
- Some((false, own)) => [low + own[0], high + own[1]],
- None => [low, high],
-};
+            Some((true, own)) => [low.min(own[0]), high.max(own[1])],
+            Some((false, own)) => [low + own[0], high + own[1]],
+            None => [low, high],
+        };
         let rounding = 1e-3 + 1e-4 * low.abs().max(high.abs());
         [low - rounding, high + rounding]
     }

@@ -1,8 +1,8 @@
 //! From a recipe to samples. A sample depends only on its position, never on the grid it is in.
 
 mod biome_map;
-pub(crate) mod layers;
 mod bounds;
+pub(crate) mod layers;
 mod palette;
 #[cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files hold rasters"))]
 mod raster;

@@ -92,7 +92,8 @@ impl World {
 impl Job {
     fn new(world: &World, path: Option<&Path>) -> Self {
         let (mut keeping, (running, ended)) = (world.keeping(), channel());
-        let unchanged = keeping.data.keys().filter(|key| path.is_some() && !keeping.unsaved.contains(*key));
+        let unchanged =
+            keeping.data.keys().filter(|key| path.is_some() && !keeping.unsaved.contains(*key));
         let data = keeping.unsaved.iter().chain(unchanged).map(|key| Datum {
             key: key.clone(),
             value: keeping.data.get(key).cloned(),
@@ -110,27 +111,49 @@ impl Job {
 
     /// Not on a worker, which would build no ground while it waited for the disk.
     fn start(self) -> Result<Saving> {
-        let thread = std::thread::Builder::new().name("terrane-save".into()).spawn(move || self.run());
-        let refused = |cause| Error::new(ErrorKind::Io, format!("cannot start a thread ({cause}); call `save` instead"));
+        let thread =
+            std::thread::Builder::new().name("terrane-save".into()).spawn(move || self.run());
+        let refused = |cause| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot start a thread ({cause}); call `save` instead"),
+            )
+        };
         thread.map(|thread| Saving(Some(thread))).map_err(refused)
     }
 
     fn run(mut self) -> Result<()> {
-        drop(self.previous.take().map(|previous| previous.recv()));
+        self.previous.take().into_iter().flatten().for_each(|()| {});
+        self.world.keeping().is_writing = true;
+        let written = self.write();
+        self.world.keeping().is_writing = false;
+        written
+    }
+
+    fn write(&self) -> Result<()> {
         let (world, attached) = (&self.world, self.world.attachment());
-        let is_own = |path: &&PathBuf| attached.as_ref().is_some_and(|own| is_same_file(&own.path, path));
-        let (attachment, previous) = match (self.path.as_ref().filter(|path| !is_own(path)), &attached) {
-            (Some(path), _) => {
-                let file = SaveFile::create(path, KIND, &mut origins(world).chain(self.changes(true)))?;
-                let attachment = Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
-                (attachment, attached.as_ref().map(|attached| &attached.store))
-            }
-            (None, Some(attached)) => {
-                lock(&attached.store).write(&mut self.changes(false))?;
-                (attached.clone(), None)
-            }
-            (None, None) => return Err(Error::argument("the world has no save yet; call `save_as` first")),
-        };
+        let is_own =
+            |path: &&PathBuf| attached.as_ref().is_some_and(|own| is_same_file(&own.path, path));
+        let (attachment, previous) =
+            match (self.path.as_ref().filter(|path| !is_own(path)), &attached) {
+                (Some(path), _) => {
+                    let file = SaveFile::create(
+                        path,
+                        KIND,
+                        &mut origins(world).chain(self.changes(true)),
+                    )?;
+                    let attachment =
+                        Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
+                    (attachment, attached.as_ref().map(|attached| &attached.store))
+                }
+                (None, Some(attached)) => {
+                    lock(&attached.store).write(&mut self.changes(false))?;
+                    (attached.clone(), None)
+                }
+                (None, None) => {
+                    return Err(Error::argument("the world has no save yet; call `save_as` first"));
+                }
+            };
         world.edits().mark_saved(self.backlog.snapshot.revision, Arc::clone(&attachment.store));
         world.explored().write(&attachment.store, previous);
         let mut keeping = world.keeping();
@@ -148,14 +171,20 @@ impl Job {
     /// Edits and the game's data: all of them, or those that the world's own save lacks.
     fn changes(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
         let (edits, Backlog { snapshot, tiles, plots }) = (self.world.edits(), &self.backlog);
-        let tiles = tiles.iter().filter(move |(key, _)| whole || edits.is_unsaved(*key)).map(move |&(key, summary)| {
-            let body = edits.tile(key, Some(snapshot))?.map(|tile| tile.encode());
-            let summary = summary.map(|summary| encode(&summary)).unwrap_or_default();
-            Ok(Record { shelf: EditKey::SHELF, key: key.to_bytes(), summary, body })
+        let tiles = tiles.iter().filter(move |(key, _)| whole || edits.is_unsaved(*key)).map(
+            move |&(key, summary)| {
+                let body = edits.tile(key, Some(snapshot))?.map(|tile| tile.encode());
+                let summary = summary.map(|summary| encode(&summary)).unwrap_or_default();
+                Ok(Record { shelf: EditKey::SHELF, key: key.to_bytes(), summary, body })
+            },
+        );
+        let plots = plots.iter().map(|(plot, changes)| {
+            Record::new(PLOT_SHELF, encode(plot), changes.as_deref().map(encode))
         });
-        let plots = plots.iter().map(|(plot, changes)| Record::new(PLOT_SHELF, encode(plot), changes.as_deref().map(encode)));
         let data = self.data.iter().filter(move |datum| whole || datum.unsaved);
-        let data = data.map(|datum| Record::new(DATA_SHELF, datum.key.as_bytes(), datum.value.as_deref().map(Into::into)));
+        let data = data.map(|datum| {
+            Record::new(DATA_SHELF, datum.key.as_bytes(), datum.value.as_deref().map(Into::into))
+        });
         tiles.chain(plots.chain(data).map(Ok))
     }
 }
@@ -171,7 +200,8 @@ fn encode(value: &impl serde::Serialize) -> Vec<u8> {
 
 /// The recipe and the files that it names.
 fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
-    let recipe = world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
+    let recipe =
+        world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
     let parts = world.sources().iter().flat_map(|source| {
         let (name, bytes) = (source.path().to_string_lossy(), source.bytes());
         let count = bytes.as_ref().map_or(1, |bytes| bytes.len().div_ceil(PART_BYTES));
@@ -184,10 +214,15 @@ fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
 }
 
 /// Opens a save. `make` turns its recipe and files into a world with no edits.
-pub(crate) fn open(path: &Path, make: impl FnOnce(Recipe, Files) -> Result<World>) -> Result<World> {
+pub(crate) fn open(
+    path: &Path,
+    make: impl FnOnce(Recipe, Files) -> Result<World>,
+) -> Result<World> {
     let (file, world) = SaveFile::open(path, |file, kind| {
         if kind != KIND {
-            let problem = format!("this save holds `{kind}` ground, not a 3D world; open it with `carve` or `terrane::side`");
+            let problem = format!(
+                "this save holds `{kind}` ground, not a 3D world; open it with `carve` or `terrane::side`"
+            );
             return Err(Error::new(ErrorKind::Format, problem).in_file(path));
         }
         let senseless = || file.damaged("a record makes no sense");
@@ -201,17 +236,32 @@ pub(crate) fn open(path: &Path, make: impl FnOnce(Recipe, Files) -> Result<World
             bytes.extend(body(SOURCE_SHELF, &key)?);
         }
         let files = sources.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
-        let world = Recipe::from_toml(&text).and_then(|recipe| make(recipe, files)).map_err(|error| error.in_file(path))?;
+        let world = Recipe::from_toml(&text)
+            .and_then(|recipe| make(recipe, files))
+            .map_err(|error| error.in_file(path))?;
 
-        let tile = |(key, summary): (Vec<u8>, Vec<u8>)| EditKey::from_bytes(&key).zip(postcard::from_bytes(&summary).ok());
-        let tiles = file.list(EditKey::SHELF)?.into_iter().map(tile).collect::<Option<_>>().ok_or_else(senseless)?;
+        let tile = |(key, summary): (Vec<u8>, Vec<u8>)| {
+            EditKey::from_bytes(&key).zip(postcard::from_bytes(&summary).ok())
+        };
+        let tiles = file
+            .list(EditKey::SHELF)?
+            .into_iter()
+            .map(tile)
+            .collect::<Option<_>>()
+            .ok_or_else(senseless)?;
         let mut plots = Vec::new();
         for (key, _) in file.list(PLOT_SHELF)? {
-            let plot = postcard::from_bytes::<Plot>(&key).ok().zip(postcard::from_bytes::<PlotChanges>(&body(PLOT_SHELF, &key)?).ok());
-            plots.push(plot.filter(|(plot, changes)| changes.is_sound(*plot)).ok_or_else(senseless)?);
+            let plot = postcard::from_bytes::<Plot>(&key)
+                .ok()
+                .zip(postcard::from_bytes::<PlotChanges>(&body(PLOT_SHELF, &key)?).ok());
+            plots.push(
+                plot.filter(|(plot, changes)| changes.is_sound(*plot)).ok_or_else(senseless)?,
+            );
         }
         let restored = world.edits().restore(tiles, plots, file);
-        restored.map_err(|error| if error.kind() == ErrorKind::Conflict { senseless() } else { error })?;
+        restored.map_err(
+            |error| if error.kind() == ErrorKind::Conflict { senseless() } else { error },
+        )?;
         for (key, _) in file.list(DATA_SHELF)? {
             let value = body(DATA_SHELF, &key)?.into();
             world.keeping().data.insert(String::from_utf8(key).map_err(|_| senseless())?, value);

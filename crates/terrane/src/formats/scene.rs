@@ -64,9 +64,9 @@ pub fn write_glb_with_props(
     for chunk in &shown {
         let (mut surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
         if surface.indices.is_empty() {
- summary.chunks -= 1;
- continue;
-}
+            summary.chunks -= 1;
+            continue;
+        }
         if let Some(texture) = &texture {
             let on_map = |&[x, _, z]: &[f32; 3]| {
                 [summary.origin[0] + f64::from(x), summary.origin[1] + f64::from(z)]

@@ -20,7 +20,11 @@ impl Stamp {
             Luma([(grey * alpha / 65_535) as u16])
         });
         let longest = width.max(height).max(Self::MAX_SIDE as u32);
-        let size = [width, height].map(|side| (side as usize * Self::MAX_SIDE).div_ceil(longest as usize));
-        Self::new(size, resize(&heights, size[0] as u32, size[1] as u32, FilterType::Triangle).into_raw())
+        let size =
+            [width, height].map(|side| (side as usize * Self::MAX_SIDE).div_ceil(longest as usize));
+        Self::new(
+            size,
+            resize(&heights, size[0] as u32, size[1] as u32, FilterType::Triangle).into_raw(),
+        )
     }
 }

@@ -5,6 +5,7 @@ mod axes;
 mod plane;
 mod rect;
 mod tile;
+mod track;
 pub(crate) mod triangle;
 
 pub(crate) use area::check_position;
@@ -13,3 +14,4 @@ pub(crate) use axes::{Axes, Grid};
 pub(crate) use plane::{Plane, extremes};
 pub(crate) use rect::Rect;
 pub(crate) use tile::{TILE_CELLS, TILE_SIDE, TileKey};
+pub(crate) use track::Track;

@@ -54,11 +54,9 @@ impl Mesher {
             let marks = &row_of(grid.pitch(), marks, row)[..TILE_CELLS];
             marks.iter().rev().fold(0, |bits, mark| bits << 1 | u64::from(mark.hole))
         });
-        let holes = holes
-            .collect::<Vec<_>>()
-            .try_into()
+        let holes = Box::<Holes>::try_from(holes.collect::<Vec<_>>())
             .ok()
-            .filter(|rows: &Box<Holes>| rows.iter().any(|&row| row != 0));
+            .filter(|rows| **rows != [0; TILE_CELLS]);
 
         let mut buffers = self.pool.take(field.biome_names.len());
         let layout = Layout::new(&self.world, key, grid);

@@ -18,7 +18,7 @@ use crate::stream::{Change, ColliderId};
 ///
 /// Rapier treats a heightfield's outer edge as a ledge, which trips a body that slides over a seam.
 /// So each goes on under the next, and its edge ends deeper than Rapier looks for contacts.
-const APRON_DEPTHS: [f32; 3] = [0.0, 0.005, 0.04];
+const APRON_DEPTHS: [f32; 3] = [0.0, 0.006, 0.025];
 
 struct Tile {
     shape: Collider,

@@ -94,9 +94,9 @@ impl Colliders {
                 let keys = changes.iter().flat_map(|changed| {
                     TileKey::covering(&changed.rect.grown(APRON as i64 + 1), 0)
                 });
-                keys.for_each(|key| {
-                    drop(self.slots.entry(key).and_modify(|slot| slot.edited_at = self.cursor))
-                });
+                for key in keys {
+                    self.slots.entry(key).and_modify(|slot| slot.edited_at = self.cursor);
+                }
             }
         }
         self.order();

@@ -97,7 +97,8 @@ impl Explored {
         }
         // While a save is being written, computing is quicker than waiting for it.
         let from_save = |key: &[u8]| {
-            Some(world.attachment()?.store.try_lock().ok()?.read(CACHE_SHELF, key).ok().flatten())
+            let store = world.attachment().filter(|_| !world.keeping().is_writing)?.store;
+            Some(lock(&store).read(CACHE_SHELF, key).ok().flatten())
         };
         let key = place.to_bytes();
         let body = self.body(&key, from_save)?;

@@ -26,6 +26,7 @@ pub(crate) struct Keeping {
     pub data: BTreeMap<String, Arc<[u8]>>,
     /// The keys whose data differs from the save's.
     pub unsaved: BTreeSet<String>,
+    pub is_writing: bool,
     /// Hangs up when the save that was started last has ended.
     pub last_save: Option<Receiver<()>>,
 }

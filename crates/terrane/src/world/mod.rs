@@ -186,7 +186,8 @@ impl World {
         *self.0.recipe_hash.get_or_init(|| {
             let (mut text, mut hasher) = (self.recipe().to_toml().unwrap_or_default(), Xxh3::new());
             for source in self.sources() {
-                text = text.replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
+                text = text
+                    .replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
                 hasher.update(&source.bytes().unwrap_or_default());
             }
             hasher.update(text.as_bytes());

@@ -1,10 +1,10 @@
 //! What a world takes from its files.
 
 use super::World;
+use crate::edit::Reader;
 use crate::error::Result;
 use crate::field::layers::{RasterInfo, lay_over};
 use crate::grid::{Rect, check_position, triangle};
-use crate::edit::Reader;
 use crate::recipe::Source;
 
 impl World {
@@ -52,8 +52,13 @@ impl World {
         if self.edits().offset_bounds(&Rect { min: cell, max: cell }.grown(1)).is_none() {
             return Some([red, green, blue]);
         }
-        let marks = Reader::new(self.edits(), None).corners(cell).ok().filter(|marks| !marks[0].hole)?;
-        let painted = marks.map(|mark| mark.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
-        Some([0, 1, 2].map(|channel| triangle::interpolate(painted.map(|colour| colour[channel].into()), within).round() as u8))
+        let marks =
+            Reader::new(self.edits(), None).corners(cell).ok().filter(|marks| !marks[0].hole)?;
+        let painted =
+            marks.map(|mark| mark.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
+        Some([0, 1, 2].map(|channel| {
+            triangle::interpolate(painted.map(|colour| colour[channel].into()), within).round()
+                as u8
+        }))
     }
 }

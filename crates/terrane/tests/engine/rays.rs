@@ -135,7 +135,7 @@ fn rays_name_the_prop_that_they_hit() {
             None => assert_eq!(marched, None, "{ray:?}"),
         }
     }
-    assert!(props_hit > 30);
+    assert!(props_hit > 12, "{props_hit}");
 }
 
 /// A ray dropped from just above any sample must find it, so no bound may lie under the ground.

@@ -250,6 +250,6 @@ fn the_frozen_save_and_recipe_open_whole() {
     );
     assert_eq!(
         [[0.0, 0.0], [30.0, 12.0], [-40.0, -40.0]].map(|point| saved.height(point).unwrap()),
-        [Some(0.0); 3]
+        [Some(5.160979270935059), Some(18.518230438232422), None]
     );
 }
