@@ -10,6 +10,9 @@ use crate::grid::{Area, Axes, Rect};
 use crate::jobs::{lanes, lock};
 use crate::props::{Plot, PlotChanges, Prop, PropId};
 
+/// In metres. Every prop that goes is listed, so this bounds an edit in a world of wide spacing.
+const MAX_BLAST_SIDE: f64 = 4096.0;
+
 /// What an edit did.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -39,12 +42,12 @@ impl World {
         let mut history = lock(&self.0.history);
         let (mut report, mut plots) = (EditReport::default(), Plots::new());
         let window = match &brush {
-            Some(brush) => self.brush_ground(brush, &mut report)?,
+            Some(brush) => {
+                self.find_blasted(brush, &mut report.props_removed)?;
+                self.brush_ground(brush, &mut report)?
+            }
             None => self.change_prop(&edit, &mut plots, &mut report).map(|()| None)?,
         };
-        if let Some(brush) = &brush {
-            self.find_blasted(brush, &mut report.props_removed)?;
-        }
         for prop in &report.props_removed {
             self.plot_in(&mut plots, prop.id.plot).remove(prop.id);
         }
@@ -154,6 +157,11 @@ impl World {
         let area =
             brush.blast().and_then(|blast| blast.overlap(&self.reachable().area(self.spacing())));
         let Some(area) = area.filter(|_| any_props) else { return Ok(()) };
+        if area.size().iter().product::<f64>() > MAX_BLAST_SIDE * MAX_BLAST_SIDE {
+            return Err(Error::limit(format!(
+                "the edit would clear props from more than the limit of {MAX_BLAST_SIDE} m square; use several smaller edits"
+            )));
+        }
         let limit = Area::around([0.0; 2], crate::MAX_COORDINATE);
         *removed = area.overlap(&limit).map_or(Ok(Vec::new()), |area| self.props(area, None))?;
         removed.retain(|prop| {
