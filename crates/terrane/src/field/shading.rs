@@ -1,5 +1,7 @@
 //! Normals and colours, filtered to the stride of the grid that they are seen at.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
@@ -23,38 +25,49 @@ pub(crate) struct Shading {
 }
 
 impl Field {
-    /// Shades `samples` of a `grid` of at least three rows, nominally `stride` steps apart.
+    /// Shades `samples`, which are nominally `stride` steps apart. `apron` rows at the top and at
+    /// the bottom, at least one, are only read.
     pub fn shade(
         &self,
         grid: Grid,
         stride: i64,
+        apron: usize,
         samples: &Samples,
         scratch: &mut FieldScratch,
         out: &mut Shading,
     ) {
-        self.shade_bare(grid, stride, samples, scratch, out);
+        let (level, rows) = (self.level, apron..grid.zs.len() - apron);
+        dispatch!(level, simd => out.find_normals(simd, grid, rows.clone(), self.spacing, &samples.heights));
+        out.repeat_clamped_normals(grid);
+        let patches = scratch.layer.sized(grid.len());
+        let (shortest, span) =
+            (NARROWEST_PATCH * stride as f64, rows.start * grid.pitch()..rows.end * grid.pitch());
+        self.patches.fill_down_to(
+            shortest,
+            level,
+            grid.rows(rows),
+            &mut scratch.noise,
+            &mut patches[span.clone()],
+        );
+        self.paint_biomes(grid, span, samples, patches, out);
         self.rasters.paint(grid, stride, &samples.heights, &mut out.colours);
     }
 
-    fn shade_bare(
+    /// Only the samples in `span` need a colour.
+    fn paint_biomes(
         &self,
         grid: Grid,
-        stride: i64,
+        span: Range<usize>,
         samples: &Samples,
-        scratch: &mut FieldScratch,
+        patches: &[f32],
         out: &mut Shading,
     ) {
         let level = self.level;
-        dispatch!(level, simd => out.find_normals(simd, grid, self.spacing, &samples.heights));
-        out.repeat_clamped_normals(grid);
-
-        let patches = scratch.layer.sized(grid.len());
-        let shortest = NARROWEST_PATCH * stride as f64;
-        self.patches.fill_down_to(shortest, level, grid, &mut scratch.noise, patches);
         out.colours.resize(grid.len(), 0);
         let Shading { normals: [_, up, _], colours, channels, .. } = out;
-        let ground = [&*samples.heights, &**up, &*patches];
+        let ground = [&*samples.heights, &**up, patches];
         if let Some(biome) = samples.weights.sole() {
+            let (ground, colours) = (ground.map(|plane| &plane[span.clone()]), &mut colours[span]);
             return vectorised!(level, paint_alone(self.biomes[biome].palette, ground, colours));
         }
         let [red, green, blue] = channels.each_mut().map(|plane| plane.filled(grid.len(), 0.0));
@@ -78,7 +91,14 @@ impl Field {
 impl Shading {
     /// Central differences, which are one-sided where the grid is clamped to a border.
     #[inline(always)]
-    fn find_normals<S: Simd>(&mut self, simd: S, grid: Grid, spacing: f64, heights: &[f32]) {
+    fn find_normals<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: Grid,
+        rows: Range<usize>,
+        spacing: f64,
+        heights: &[f32],
+    ) {
         let pitch = grid.pitch();
         let scale = |around: &[i64]| 1.0 / ((around[2] - around[0]).max(1) as f32 * spacing as f32);
         self.column_scales.clear();
@@ -86,8 +106,8 @@ impl Shading {
         self.column_scales.extend(grid.xs.windows(3).map(scale));
         self.column_scales.push(0.0);
         let [xs, ys, zs] = self.normals.each_mut().map(|plane| plane.sized(grid.len()));
-        for (above, around) in grid.zs.windows(3).enumerate() {
-            let (start, row_scale) = ((above + 1) * pitch, scale(around));
+        for row in rows {
+            let (start, row_scale) = (row * pitch, scale(&grid.zs[row - 1..]));
             let lanes = S::f32s::LEN;
             let line = |from: usize| heights[from..from + pitch].chunks_exact(lanes);
             let across =
@@ -167,11 +187,17 @@ fn paint_weighted(
 
 #[inline(always)]
 fn pack([red, green, blue]: [f32; 3]) -> u32 {
-    nearest_byte(red) | nearest_byte(green) << 8 | nearest_byte(blue) << 16 | 0xFF00_0000
+    // The exponents are shifted out, or hidden by the alpha.
+    rounded(red) | rounded(green) << 8 | rounded(blue) << 16 | 0xFF00_0000
 }
 
-/// Rounds a value from 0 to 255. Adding 2^23 leaves it in the low bits, and unlike `as` vectorises.
+/// Adding 2^23 leaves a value from 0 to 255 rounded in the low byte, and unlike `as` vectorises.
 #[inline(always)]
-pub(crate) fn nearest_byte(value: f32) -> u32 {
-    (value + 8_388_608.0).to_bits() & 0xFF
+fn rounded(value: f32) -> u32 {
+    (value + 8_388_608.0).to_bits()
+}
+
+#[inline(always)]
+pub(crate) fn nearest_byte(value: f32) -> u8 {
+    rounded(value) as u8
 }

@@ -45,7 +45,7 @@ impl Mesher {
         self.world.sample_tile(key, &self.extent, snapshot, false, tile)?;
         let TileSamples { axes, scratch: work, samples, marks } = tile;
         let grid = axes.grid();
-        field.shade(grid, key.stride(), samples, work, shading);
+        field.shade(grid, key.stride(), APRON, samples, work, shading);
         add_paint(marks, &mut shading.colours);
         parent.derive(field, key, &self.extent, grid, samples, work);
         parent.paint(&self.world, key, snapshot)?;
@@ -155,7 +155,7 @@ fn write_weights(grid: Grid, samples: &Samples, out: &mut Buffers) {
         let mut bytes = [0; VERTICES];
         for (row, weights) in rows(grid.pitch(), plane).enumerate() {
             for (byte, weight) in row_mut(&mut bytes, row).iter_mut().zip(weights) {
-                *byte = nearest_byte(weight * 255.0) as u8;
+                *byte = nearest_byte(weight * 255.0);
             }
         }
         if bytes.iter().any(|&byte| byte > 0) {

@@ -52,7 +52,7 @@ impl Parent {
                 halve(fine, weights, grid, plane);
             }
         });
-        field.shade(grid, stride, &self.samples, scratch, &mut self.shading);
+        field.shade(grid, stride, 1, &self.samples, scratch, &mut self.shading);
     }
 
     /// Follows `derive`.

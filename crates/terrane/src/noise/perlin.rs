@@ -13,7 +13,7 @@ use crate::grid::Grid;
 const UNIT: f32 = 2.0 * GRADIENT_SCALE;
 
 /// The most rows in a pass, so that a strip stays in the first-level cache across octaves.
-const STRIP_ROWS: usize = 144;
+const STRIP_ROWS: usize = 176;
 
 macro_rules! fade {
     ($t:expr) => {
@@ -133,15 +133,17 @@ pub(super) fn on_grid<S: Simd>(
     let rows = grid.zs.len().div_ceil(grid.zs.len().div_ceil(STRIP_ROWS));
     for (pass, out) in out.chunks_mut(rows * pitch).enumerate() {
         let mut corner = [0, pass * rows];
-        // Three spans and the row's two values fill sixteen registers.
-        while corner[0] + 3 * lanes <= pitch {
-            strip::<S, 3>(simd, octaves, grid, tables, corner, out);
-            corner[0] += 3 * lanes;
+        // Wide strips spill registers, but share more of the work on each row and each run.
+        while corner[0] + 5 * lanes <= pitch {
+            strip::<S, 5>(simd, octaves, grid, tables, corner, out);
+            corner[0] += 5 * lanes;
         }
-        match (pitch - corner[0]) / lanes {
-            2 => strip::<S, 2>(simd, octaves, grid, tables, corner, out),
-            1 => strip::<S, 1>(simd, octaves, grid, tables, corner, out),
-            _ => {}
+        if corner[0] + 4 * lanes == pitch {
+            strip::<S, 4>(simd, octaves, grid, tables, corner, out);
+            continue;
+        }
+        for left in (corner[0]..pitch).step_by(lanes) {
+            strip::<S, 1>(simd, octaves, grid, tables, [left, corner[1]], out);
         }
     }
 }

@@ -116,7 +116,7 @@ impl World {
             field.fill(grid, &mut scratch, &mut samples);
             self.gather_marks(grid, (stride.ilog2() as u8).min(36), Some(snapshot), &mut marks)?;
             add_offsets(&marks, &mut samples.heights);
-            field.shade(grid, stride, &samples, &mut scratch, &mut shading);
+            field.shade(grid, stride, 1, &samples, &mut scratch, &mut shading);
             add_paint(&marks, &mut shading.colours);
             shading
                 .colours
