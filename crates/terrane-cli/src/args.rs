@@ -28,7 +28,7 @@ impl Global {
             .max(1)
     }
 
-    fn runtime(&self) -> Result<Runtime> {
+    pub fn runtime(&self) -> Result<Runtime> {
         Ok(Runtime::new(self.threads() - 1, self.simd)?)
     }
 }
@@ -100,7 +100,8 @@ impl WorldArgs {
             ReadAs::Walkable => terrane::ReadAs::Walkable,
         });
         settings.runtime = Some(global.runtime()?);
-        let world = World::open_with(&self.world, &settings)?;
+        let world = World::open_with(&self.world, &settings)
+            .map_err(|error| crate::side::redirect(&self.world, error))?;
         let is_the_file =
             world.recipe().heightmap.as_ref().is_some_and(|map| map.file == self.world);
         if let Some(info) = world.raster_info().filter(|_| is_the_file && self.read_as.is_none()) {

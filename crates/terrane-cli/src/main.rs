@@ -5,6 +5,7 @@ mod commands;
 mod draw;
 mod output;
 mod prop_list;
+mod side;
 mod table;
 
 use std::process::ExitCode;
@@ -12,14 +13,15 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::commands::{build, edit, fly, info, new, sample};
+use crate::commands::{build, carve, edit, fly, info, new, sample};
 
 const EXAMPLES: &str = "\
 Examples:
   terrane build highlands -o out       A mesh and two pictures of a preset
   terrane build island.png -o out      The same from a heightmap or a picture
   terrane new my.toml                  A recipe to edit
-  terrane sample my.toml --at -5,120   The ground at a point";
+  terrane sample my.toml --at -5,120   The ground at a point
+  terrane carve caves -o caves.png     A side-view map";
 
 /// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
 #[derive(Parser)]
@@ -45,6 +47,8 @@ enum Command {
     Fly(fly::Args),
     /// Dig craters or apply a list of edits, and save the result
     Edit(edit::Args),
+    /// Side view: cut into a sprite, a preset or a save
+    Carve(carve::Args),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +60,7 @@ fn main() -> ExitCode {
         Command::Sample(args) => sample::run(&args, &global),
         Command::Edit(args) => edit::run(&args, &global),
         Command::Fly(args) => fly::run(&args, &global),
+        Command::Carve(args) => carve::run(&args, &global),
     };
     match report.and_then(|report| report.print(global.json)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -22,13 +22,14 @@ mod edit;
 mod field;
 mod mesh;
 mod props;
+pub mod side;
 mod stream;
 mod world;
 
 #[cfg(feature = "formats")]
 mod formats;
 mod open;
-#[cfg(feature = "rapier3d")]
+#[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
 pub mod physics;
 
 #[cfg(feature = "bench-internals")]
@@ -58,4 +59,5 @@ pub use world::{EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, Worl
 #[doc = include_str!("../../../docs/props.md")]
 #[doc = include_str!("../../../docs/editing.md")]
 #[doc = include_str!("../../../docs/saves.md")]
+#[doc = include_str!("../../../docs/side-view.md")]
 struct Manual;

@@ -3,6 +3,7 @@
 mod chunk;
 mod import;
 mod noise;
+mod side;
 mod solid;
 mod view;
 
@@ -71,4 +72,24 @@ pub const ROWS: &[Row] = &[
     Row { name: "raycast", peer: "parry3d's heightfield", target: Some(1.0), run: solid::raycast },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
+    Row {
+        name: "crater-2d-rebuild",
+        peer: "rebuilding the quadtree and mesh",
+        target: Some(100.0),
+        run: side::against_rebuild,
+    },
+    Row {
+        name: "crater-2d-voxels",
+        peer: "parry2d's Voxels",
+        target: Some(1.0),
+        run: side::against_voxels,
+    },
+    Row {
+        name: "crater-2d-scale",
+        peer: "a 16th of the area",
+        target: Some(0.7),
+        run: side::scale,
+    },
+    Row { name: "sand-2d", peer: "a plain array of cells", target: None, run: side::sand },
+    Row { name: "load-2d", peer: "converting the sprite", target: Some(1.0), run: side::load },
 ];

@@ -15,7 +15,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
-    let world = args.world.open(global)?;
+    let world = match args.world.open(global) {
+        Err(_) if terrane::side::Terrain::is_side_view(&args.world.world) => {
+            return super::carve::info(&args.world.world);
+        }
+        opened => opened?,
+    };
     let (recipe, size) = (world.recipe(), world.bounds().map(|bounds| bounds.size()));
     let kinds: Vec<&str> = world.prop_kinds().iter().map(|kind| kind.name.as_str()).collect();
     let mut json = json!({

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 pub mod build;
+pub mod carve;
 pub mod edit;
 pub mod fly;
 pub mod info;

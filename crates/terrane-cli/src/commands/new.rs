@@ -20,7 +20,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Report> {
-    let (text, file) = (Recipe::preset_toml(&args.preset)?, args.file.display());
+    let (text, next) = match terrane::side::Recipe::preset_toml(&args.preset) {
+        Ok(text) => (text, ["carve", "--picture map.png"]),
+        Err(_) => (Recipe::preset_toml(&args.preset)?, ["build", "-o out"]),
+    };
+    let file = args.file.display();
     let is_toml =
         args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     ensure!(is_toml, "a recipe's name ends in .toml; try {file}.toml");
@@ -41,6 +45,6 @@ pub fn run(args: &Args) -> Result<Report> {
     };
     Ok(Report {
         json: json!({ "file": file.to_string(), "preset": args.preset }),
-        text: format!("Wrote {file}. Edit it, then: terrane build {file} -o out"),
+        text: format!("Wrote {file}. Edit it, then: terrane {} {file} {}", next[0], next[1]),
     })
 }

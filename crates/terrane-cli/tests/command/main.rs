@@ -1,6 +1,7 @@
 //! Tests that run the `terrane` command. One binary, so that it is linked once.
 
 mod building;
+mod carving;
 mod editing;
 mod everywhere;
 mod importing;

@@ -37,8 +37,8 @@ pub(super) struct Surface {
 
 #[derive(Default)]
 pub(super) struct Glb {
-    root: json::Root,
-    binary: Vec<u8>,
+    pub root: json::Root,
+    pub binary: Vec<u8>,
 }
 
 impl Glb {

@@ -18,6 +18,9 @@ mod recognise;
 mod save;
 pub(crate) mod save_file;
 mod scene;
+mod side_glb;
+mod side_open;
+mod side_save;
 mod srtm;
 mod stamp;
 mod terraces;
@@ -29,6 +32,8 @@ pub(crate) use layer::read_layers;
 pub use save::Saving;
 pub(crate) use save::open as open_save;
 pub use scene::{GlbSummary, write_glb, write_glb_with_props};
+pub use side_open::OpenSettings as SideOpenSettings;
+pub use side_save::Save as SideSave;
 
 use crate::error::{Error, Result};
 

@@ -12,18 +12,22 @@ pub(super) const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
 pub(super) const LENGTHS: RangeInclusive<f64> = 0.01..=10_000_000.0;
 
 /// A setting that is out of range.
-pub(super) struct Fault {
+pub(crate) struct Fault {
     /// Keys and list positions from the top of the recipe, joined by dots: `biome.2.share`.
     pub path: String,
     pub problem: String,
 }
 
-pub(super) type Checked = Result<(), Fault>;
+pub(crate) type Checked = Result<(), Fault>;
 
 /// A table of the recipe, to name its keys in faults.
-pub(super) struct Scope(String);
+pub(crate) struct Scope(String);
 
 impl Scope {
+    pub fn top() -> Self {
+        Self(String::new())
+    }
+
     pub fn inner(&self, key: impl std::fmt::Display) -> Self {
         Self(format!("{}{key}.", self.0))
     }
@@ -56,7 +60,7 @@ impl Scope {
     }
 }
 
-pub(super) fn check_versions(format: u32, generator: u32) -> Checked {
+pub(crate) fn check_versions(format: u32, generator: u32) -> Checked {
     for (key, version, newest) in [("format", format, FORMAT), ("generator", generator, GENERATOR)]
     {
         Scope(String::new()).require(key, (1..=newest).contains(&version), || {
@@ -120,7 +124,7 @@ fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
     check_layers(scope, biome.noise.as_deref().unwrap_or_default())
 }
 
-pub(super) fn check_layers(owner: &Scope, layers: &[NoiseLayer]) -> Checked {
+pub(crate) fn check_layers(owner: &Scope, layers: &[NoiseLayer]) -> Checked {
     owner.at_most("noise", layers.len(), MAX_LAYERS)?;
     for (index, layer) in layers.iter().enumerate() {
         let scope = owner.inner("noise").inner(index);

@@ -1,14 +1,14 @@
 //! Recipes: the plain settings that describe a world. Lengths are in metres, angles in degrees.
 
 mod biome;
-mod check;
+pub(crate) mod check;
 mod check_rasters;
 mod colour;
 mod noise;
 mod presets;
 mod prop;
 mod raster;
-mod read;
+pub(crate) mod read;
 mod source;
 mod suggest;
 

@@ -23,22 +23,17 @@ const CHOICE_KEYS: [&str; 6] = ["as", "fractal", "kind", "model", "raw_order", "
 
 /// Read before the rest, since a newer recipe may have keys that this release does not know.
 #[derive(Deserialize)]
-struct Header {
-    format: Option<u32>,
-    generator: Option<u32>,
-    preset: Option<String>,
+pub(crate) struct Header {
+    pub format: Option<u32>,
+    pub generator: Option<u32>,
+    pub preset: Option<String>,
 }
 
 impl Recipe {
     /// Reads a recipe file. The paths in it are taken as relative to the file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::io(path, &cause))?;
-        let recipe = check_length(bytes.len()).and_then(|()| Self::from_toml(&decode(&bytes)?));
-        let mut recipe = recipe.map_err(|error| error.in_file(path))?;
+        let mut recipe = Self::from_toml(&read_text(path)?).map_err(|error| error.in_file(path))?;
         for named in recipe.paths_mut() {
             // A recipe from Windows may separate folders with backslashes.
             let portable = named.to_string_lossy().replace('\\', "/");
@@ -104,7 +99,15 @@ impl Recipe {
     }
 }
 
-fn check_length(bytes: usize) -> Result<()> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::io(path, &cause))?;
+    check_length(bytes.len()).and_then(|()| decode(&bytes)).map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn check_length(bytes: usize) -> Result<()> {
     if bytes > MAX_RECIPE_BYTES {
         return Err(Error::limit("the recipe is past the limit of 4 MiB"));
     }
@@ -154,7 +157,7 @@ fn fold_case(table: &mut DeTable) {
 }
 
 /// Tables merge key by key. A list replaces the preset's whole.
-fn inherit<'text>(table: &mut DeTable<'text>, preset: DeTable<'text>) {
+pub(crate) fn inherit<'text>(table: &mut DeTable<'text>, preset: DeTable<'text>) {
     for (key, fallback) in preset {
         let Some(own) = table.get_mut(key.get_ref().as_ref()) else {
             table.insert(key, fallback);
@@ -169,7 +172,7 @@ fn inherit<'text>(table: &mut DeTable<'text>, preset: DeTable<'text>) {
 }
 
 /// Where the value at `path` starts, or failing that the nearest table around it.
-fn offset_of(table: &DeTable, path: &str) -> Option<usize> {
+pub(crate) fn offset_of(table: &DeTable, path: &str) -> Option<usize> {
     let mut steps = path.split('.');
     let mut value: &Spanned<DeValue> = table.get(steps.next()?)?;
     for step in steps {
@@ -183,7 +186,7 @@ fn offset_of(table: &DeTable, path: &str) -> Option<usize> {
     Some(value.span().start)
 }
 
-fn at_offset(text: &str, offset: Option<usize>, problem: &str) -> Error {
+pub(crate) fn at_offset(text: &str, offset: Option<usize>, problem: &str) -> Error {
     let Some(before) = offset.and_then(|offset| text.get(..offset)) else {
         return Error::new(ErrorKind::Recipe, problem);
     };
@@ -194,7 +197,7 @@ fn at_offset(text: &str, offset: Option<usize>, problem: &str) -> Error {
 }
 
 /// Turns serde's words for programmers into a designer's.
-fn reword(message: &str) -> String {
+pub(crate) fn reword(message: &str) -> String {
     for (start, noun) in [("unknown field ", "key"), ("unknown variant ", "choice")] {
         let Some((word, rest)) =
             message.strip_prefix(start).and_then(|m| m.split_once(", expected"))

@@ -13,5 +13,6 @@ mod props;
 mod rays;
 mod recipes;
 mod saves;
+mod side;
 mod streaming;
 mod support;
