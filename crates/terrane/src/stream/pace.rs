@@ -31,8 +31,14 @@ const ORDER: [(Chore, f64); 8] = [
 ];
 /// The rest of the budget is a margin for steps that run over.
 const LAST_SHARE: f64 = 0.85;
-/// A chore that has had no time for this many updates gets the first step of the next.
-const PATIENCE: u8 = 2;
+
+impl Chore {
+    /// After this many updates with no time, it gets the first step of the next.
+    fn patience(self) -> u8 {
+        // Props matter less than the ground that they stand on.
+        if self == Self::BuildProps { 8 } else { 2 }
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -46,11 +52,17 @@ struct Record {
 }
 
 #[derive(Default)]
-pub(super) struct Pace([Record; ORDER.len()]);
+pub(super) struct Pace {
+    records: [Record; ORDER.len()],
+    /// A build is a long step, and seldom fits after a plan. So it goes before one when the last
+    /// update finished its own.
+    builds_first: bool,
+}
 
 impl Pace {
     pub fn begin_update(&mut self) {
-        for record in &mut self.0 {
+        self.builds_first = !self.has_work(Chore::Plan) && !self.has_work(Chore::Morph);
+        for record in &mut self.records {
             let starved = record.has_work && !record.has_stepped;
             *record = Record {
                 cost: record.cost,
@@ -61,35 +73,40 @@ impl Pace {
     }
 
     pub fn set_work(&mut self, chore: Chore, has_work: bool) {
-        self.0[chore as usize].has_work = has_work;
+        self.records[chore as usize].has_work = has_work;
     }
 
     pub fn has_work(&self, chore: Chore) -> bool {
-        self.0[chore as usize].has_work
+        self.records[chore as usize].has_work
     }
 
     /// The estimate follows a rise quickly and a fall slowly, so that it errs on the long side. One
     /// step can at most double it, since a thread that lost its core says nothing about the next.
     pub fn record(&mut self, chore: Chore, took: Duration) {
-        let Record { cost, has_stepped, .. } = &mut self.0[chore as usize];
+        let Record { cost, has_stepped, .. } = &mut self.records[chore as usize];
         let ceiling = if cost.is_zero() { took } else { *cost * 2 };
-        (*cost, *has_stepped) = (took.min(ceiling).max(*cost * 31 / 32), true);
+        (*cost, *has_stepped) = (took.min(ceiling).max(*cost * 15 / 16), true);
     }
 
     /// The chore whose step comes next, if one fits.
     pub fn choose(&self, elapsed: Duration, budget: Duration) -> Option<Chore> {
-        let record = |chore: Chore| &self.0[chore as usize];
+        let record = |chore: Chore| &self.records[chore as usize];
         let waiting = || ORDER.into_iter().filter(|&(chore, _)| record(chore).has_work);
         let fits = |chore: Chore, share: f64| {
             (elapsed + record(chore).cost).as_secs_f64() <= budget.as_secs_f64() * share
         };
-        let is_first_step = self.0.iter().all(|record| !record.has_stepped);
+        let gives_way = |chore: Chore| {
+            self.builds_first
+                && record(Chore::Build).has_work
+                && matches!(chore, Chore::Plan | Chore::Morph | Chore::Props | Chore::BuildProps)
+        };
+        let is_first_step = self.records.iter().all(|record| !record.has_stepped);
         let starved = waiting()
             .rev()
-            .filter(|&(chore, _)| is_first_step && record(chore).starved >= PATIENCE);
+            .filter(|&(chore, _)| is_first_step && record(chore).starved >= chore.patience());
         starved
             .max_by_key(|&(chore, _)| record(chore).starved)
-            .or_else(|| waiting().find(|&(chore, share)| fits(chore, share)))
+            .or_else(|| waiting().find(|&(chore, share)| !gives_way(chore) && fits(chore, share)))
             .or_else(|| waiting().find(|&(chore, _)| fits(chore, LAST_SHARE)))
             .map(|(chore, _)| chore)
     }
