@@ -60,6 +60,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     }))?;
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
+    // Chunks at the very edge of an endless world reach past the limit on coordinates.
+    let shown = shared_part(Some(shown), Some(Area::around([0.0; 2], terrane::MAX_COORDINATE)))
+        .unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build()?;
     let (map, view) = threads.install(|| -> Result<_> {

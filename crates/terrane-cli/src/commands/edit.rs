@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use terrane::{Area, Edit, ErrorKind, Stamp, World};
 
 use crate::args::{Global, WorldArgs, numbers};
-use crate::output::{Report, progress};
+use crate::output::{Report, note, progress};
 use crate::table::decode;
 
 const MAX_LIST_BYTES: u64 = 256 << 20;
@@ -63,8 +63,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
                 args.world.world.display()
             );
         };
+        let replaces = save.exists() && !super::is_own_save(&world, &save);
         let saved =
-            apply(&world, &edits).and_then(|totals| Ok(world.save_as(&save).map(|()| totals)?));
+            apply(&world, &edits).and_then(|totals| super::save_as(&world, &save).map(|()| totals));
+        if replaces && saved.is_ok() {
+            note(format_args!(
+                "Replaced {0}. To add to a save instead, run: terrane edit {0} ...",
+                save.display()
+            ));
+        }
         match saved {
             Err(error)
                 if error
@@ -119,7 +126,7 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Report {
     });
     let effect = match area {
         Some(_) => format!(
-            "{volume_removed:.1} m³ dug, {volume_added:.1} m³ piled up, {props_removed} props removed, {} added",
+            "{volume_removed:.1} m³ dug, {volume_added:.1} m³ piled up; props: {props_removed} removed, {} added",
             props_added.len()
         ),
         None => "nothing changed; the edits miss the world, or are smaller than its spacing".into(),

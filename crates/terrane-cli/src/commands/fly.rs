@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use terrane::{Area, Observer, Stream, World};
 
@@ -40,11 +40,11 @@ pub struct Args {
     /// Where to start [default: the middle]
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     from: Option<[f64; 2]>,
-    /// Keep the ground that is flown over in this save, or in WORLD if that is one
+    /// Keep the ground that is flown over in this new save, or in WORLD if that is one
     #[arg(long, value_name = "SAVE")]
     keep_explored: Option<Option<PathBuf>>,
     /// The most explored ground to keep, compressed
-    #[arg(long, default_value_t = 256, value_name = "MIB", requires = "keep_explored")]
+    #[arg(long, default_value_t = 256, value_name = "MIB", requires = "keep_explored", value_parser = clap::value_parser!(u32).range(1..))]
     explored_cap: u32,
     #[command(flatten)]
     detail: DetailArgs,
@@ -77,8 +77,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             .context("the world is not a save; write --keep-explored FILE.terrane")
     });
     let save = save.transpose()?;
-    // Before the flight, so that a file that cannot be written wastes none.
-    save.as_ref().map(|save| world.save_as(save)).transpose()?;
+    if let Some(save) =
+        save.as_ref().filter(|save| save.exists() && !super::is_own_save(&world, save))
+    {
+        bail!(
+            "{0} already exists; to add to it, run: terrane fly {0} --keep-explored",
+            save.display()
+        );
+    }
     let start = args.from.or(world.bounds().map(|bounds| bounds.centre())).unwrap_or_default();
     world.height(start)?;
     position(&world, start, args.distance)?;
@@ -106,9 +112,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         bar.inc(1);
     }
 
-    if save.is_some() {
+    if let Some(save) = &save {
         super::finish(stream.load())?;
-        world.save()?;
+        super::save_as(&world, save)?;
     }
     let ground = world.stats();
     times.sort_unstable_by(f32::total_cmp);

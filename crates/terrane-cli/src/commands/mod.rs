@@ -8,11 +8,41 @@ pub mod info;
 pub mod new;
 pub mod sample;
 
-use terrane::Change;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use terrane::{Change, World};
 
 /// Takes all of an update's changes, and fails if ground could not be read.
 pub fn finish(mut changes: impl Iterator<Item = Change>) -> terrane::Result<()> {
     changes.try_for_each(|change| {
         if let Change::Failed { error, .. } = change { Err(error) } else { Ok(()) }
     })
+}
+
+/// Whether `path` is the save that `world` belongs to.
+fn is_own_save(world: &World, path: &Path) -> bool {
+    world.save_path().is_some_and(|own| {
+        own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
+    })
+}
+
+/// Saves to `path`, making its folder if need be.
+fn save_as(world: &World, path: &Path) -> Result<()> {
+    let has = |wanted: &&str| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    };
+    if let Some(extension) =
+        ["png", "jpg", "tif", "glb", "toml"].into_iter().find(has).filter(|_| !path.exists())
+    {
+        bail!(
+            "{} would be a save, not a .{extension} file; end its name in .terrane",
+            path.display()
+        );
+    }
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    }
+    Ok(world.save_as(path)?)
 }

@@ -154,3 +154,18 @@ fn a_second_flight_over_kept_ground_computes_none_of_it() {
         [&0.into(), &second["chunks_built"]]
     );
 }
+
+#[test]
+fn no_command_writes_over_a_save_by_accident() {
+    let folder = flat_save();
+    folder.json("carve caves --size 100,80 -o side.terrane");
+    let before = ["a.terrane", "side.terrane"].map(|name| folder.read(name));
+    folder.fails("fly highlands --distance 1 --keep-explored a.terrane", 1, "already exists");
+    folder.fails("edit a.terrane -o side.terrane --crater 1,1,4", 1, "`side` save");
+    folder.fails("edit a.terrane -o new.png --crater 1,1,4", 1, ".terrane");
+    assert!(["a.terrane", "side.terrane"].map(|name| folder.read(name)) == before);
+
+    folder.write("all.jsonl", r#"{"cut_hole": {"at": [150, 100], "radius": 200}}"#);
+    folder.json("edit a.terrane -o new/folder/b.terrane --edits all.jsonl");
+    folder.fails("build new/folder/b.terrane -o out --picture-size 32", 1, "cut away");
+}

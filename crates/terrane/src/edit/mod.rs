@@ -17,7 +17,9 @@ mod window;
 pub(crate) use brush::Brush;
 pub(crate) use history::History;
 pub(crate) use journal::{Changed, News};
-pub(crate) use layer::{Backlog, Delta, Layer, Snapshot};
+#[cfg(feature = "formats")]
+pub(crate) use layer::Backlog;
+pub(crate) use layer::{Delta, Layer, Snapshot};
 pub(crate) use pager::SpillFactory;
 pub(crate) use reader::Reader;
 pub(crate) use region::Region;

@@ -72,8 +72,8 @@ impl World {
         Job::new(self, None).run()
     }
 
-    /// Writes a whole save, which the world belongs to from then on. A save that is already at
-    /// `path` is replaced, and any other file there is refused.
+    /// Writes a whole save, which the world belongs to from then on. A 3D save that is already
+    /// at `path` is replaced, and any other file there is refused.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
         Job::new(self, Some(path.as_ref())).run()
     }

@@ -131,11 +131,17 @@ impl SaveFile {
         attempt().map_err(|failure: Failure| failure.explain(path))
     }
 
-    /// Writes a save of `kind` that holds just `records`, whole or not at all. A sound save that is
-    /// already at `path` is replaced; any other file there is refused.
+    /// Writes a save of `kind` that holds just `records`, whole or not at all. A sound save of that
+    /// kind at `path` is replaced; any other file there is refused.
     pub fn create(path: &Path, kind: &str, records: Records) -> Result<Self> {
         if path.exists() {
-            let (mut file, ()) = Self::open(path, |_, _| Ok(()))?;
+            let (mut file, found) = Self::open(path, |_, found| Ok(found.to_owned()))?;
+            if found != kind {
+                let problem = format!(
+                    "this is a `{found}` save, not a `{kind}` one, and was left untouched; choose another name"
+                );
+                return Err(Error::new(ErrorKind::Format, problem).in_file(path));
+            }
             file.commit(Some(kind), records).map_err(|failure| failure.explain(path))?;
             return Ok(file);
         }

@@ -81,6 +81,11 @@ pub fn write_glb_with_props(
         summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
         glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
     }
+    if summary.triangles == 0 {
+        return Err(Error::argument(
+            "all the ground in view has been cut away; close a hole, or look elsewhere",
+        ));
+    }
     add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
     glb.write(path.as_ref())?;
     Ok(summary)

@@ -120,7 +120,10 @@ impl Terrain {
     ) -> Result<(Self, Option<Save>)> {
         let (path, text) = (name.as_ref(), name.as_ref().to_string_lossy());
         if !is_preset(path) && path.extension().is_none() && !path.exists() {
-            let hint = suggest(&text, &Recipe::preset_names());
+            let hint = match crate::Recipe::preset_toml(&text) {
+                Ok(_) => "it is a 3D preset, for `terrane build`".into(),
+                Err(_) => suggest(&text, &Recipe::preset_names()),
+            };
             let problem = format!("`{text}` is neither a file nor a side-view preset; {hint}");
             return Err(Error::new(ErrorKind::Io, problem));
         }
