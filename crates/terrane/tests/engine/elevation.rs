@@ -426,7 +426,7 @@ fn a_world_is_made_again_from_its_recipe_and_sources_when_the_files_are_gone() {
     write("marks.png", b"changed");
     let changed =
         world.sources().iter().find(|source| source.path().ends_with(Path::new("marks.png")));
-    assert!(changed.unwrap().bytes().unwrap_err().to_string().contains("has changed"));
+    assert!(changed.unwrap().bytes().unwrap().starts_with(b"\x89PNG"), "the original is held");
     drop(folder);
 
     let recipe = Recipe::from_toml(&world.recipe().to_toml().unwrap()).unwrap();
