@@ -56,7 +56,10 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32) -> Camera {
                     std::array::from_fn(|ray| look(land, eye, heading(ray), reach));
                 (0..RAYS).map(move |first| {
                     let fan = std::array::from_fn(|ray| columns[(first + ray) % RAYS]);
-                    (score(&fan) - height, eye, heading(first + FAN / 2))
+                    // The picture is a little wider than the fan, and must not show the world's edge.
+                    let flanks = [RAYS - 1, FAN].map(|ray| columns[(first + ray) % RAYS]);
+                    let void = flanks.iter().filter(|flank| flank.skyline == 0.0).count();
+                    (score(&fan) - height - 0.3 * void as f32, eye, heading(first + FAN / 2))
                 })
             })
         });
