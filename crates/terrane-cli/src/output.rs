@@ -45,6 +45,12 @@ pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
     bar
 }
 
+/// Makes a folder and those above it, unless they are there.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
 /// Writes a file that appears whole or not at all.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {

@@ -11,17 +11,20 @@ const MAX_ROWS_ABOVE_HEADER: usize = 20;
 
 /// The named columns of each row, and the row's line number.
 pub fn read_columns<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<(u64, [f64; N])>> {
-    let read = || {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "the file is past the limit of 256 MiB; split it");
-        parse(&decode(&bytes), names)
-    };
-    read().with_context(|| path.display().to_string())
+    let rows = read_text(path, "file").and_then(|text| parse(&text, names));
+    rows.with_context(|| path.display().to_string())
+}
+
+/// All of a text file of at most 256 MiB. `noun` is what to call it if it is longer.
+pub fn read_text(path: &Path, noun: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "the {noun} is past the limit of 256 MiB; split it");
+    Ok(decode(&bytes))
 }
 
 /// UTF-8 or UTF-16, with any line ends.
-pub fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> String {
     let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(
             &body.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),

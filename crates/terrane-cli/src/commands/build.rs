@@ -8,7 +8,7 @@ use terrane::{Area, Change, Observer, Stream, World};
 
 use crate::args::{DetailArgs, Global, WorldArgs, area, numbers};
 use crate::draw::{self, MapKind};
-use crate::output::{Report, progress, write_png};
+use crate::output::{Report, make_folder, progress, write_png};
 use crate::prop_list;
 
 /// Of the viewer above the ground, in spacings: near enough for full detail.
@@ -49,8 +49,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let viewer = args.viewer.or(limits.map(|limits| limits.centre())).unwrap_or_default();
     stream.add_observer(Observer::camera(eye(&world, viewer)?))?;
     ensure!(!args.output.is_file(), "{} is a file; give a folder", args.output.display());
-    std::fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot make the folder {}", args.output.display()))?;
+    make_folder(&args.output)?;
 
     let bar = progress("Building chunks", None);
     let mut built = 0;

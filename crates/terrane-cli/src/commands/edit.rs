@@ -1,17 +1,15 @@
 //! `terrane edit`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 use terrane::{Area, Edit, ErrorKind, Stamp, World};
 
 use crate::args::{Global, WorldArgs, numbers};
 use crate::output::{Report, note, progress};
-use crate::table::decode;
+use crate::table::read_text;
 
-const MAX_LIST_BYTES: u64 = 256 << 20;
 /// How often to start again when another program saves first.
 const ATTEMPTS: usize = 50;
 
@@ -143,13 +141,7 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Report {
 
 /// Each edit, with the words that name its line.
 fn read_list(file: &Path) -> Result<Vec<(String, Edit)>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(file)?.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        bytes.len() as u64 <= MAX_LIST_BYTES,
-        "the list is past the limit of 256 MiB; split it"
-    );
-    let text = decode(&bytes);
+    let text = read_text(file, "list")?;
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let folder = file.parent().unwrap_or(file);
     let read = |(line, number): (&str, usize)| {

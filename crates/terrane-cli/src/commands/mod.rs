@@ -10,8 +10,10 @@ pub mod sample;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use terrane::{Change, World};
+
+use crate::output::make_folder;
 
 /// Takes all of an update's changes, and fails if ground could not be read.
 pub fn finish(mut changes: impl Iterator<Item = Change>) -> terrane::Result<()> {
@@ -41,8 +43,7 @@ fn save_as(world: &World, path: &Path) -> Result<()> {
         );
     }
     if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        make_folder(folder)?;
     }
     Ok(world.save_as(path)?)
 }
