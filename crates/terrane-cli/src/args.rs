@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use image::RgbImage;
+use terrane::nav::Walker;
 use terrane::{Area, ByteOrder, OpenSettings, RasterInfo, Runtime, Simd, StreamSettings, World};
 
-use crate::output::note;
+use crate::output::{make_folder, note, progress, write_png};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -30,6 +32,11 @@ impl Global {
 
     pub fn runtime(&self) -> Result<Runtime> {
         Ok(Runtime::new(self.threads() - 1, self.simd)?)
+    }
+
+    /// Runs `work` with that many threads for its parallel loops.
+    pub fn in_parallel<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build()?.install(work)
     }
 }
 
@@ -150,6 +157,69 @@ impl DetailArgs {
         settings.view_range = self.view_range;
         settings.prop_detail = self.prop_detail;
         settings
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WalkerArgs {
+    /// The distance that an agent keeps from whatever blocks it; 0 lets paths touch walls
+    #[arg(long, default_value_t = Walker::default().radius, value_name = "M", allow_negative_numbers = true)]
+    radius: f64,
+    /// The steepest ground that an agent stands on
+    #[arg(long, default_value_t = Walker::default().max_slope, value_name = "DEG", allow_negative_numbers = true)]
+    max_slope: f64,
+    /// The deepest water that an agent wades through
+    #[arg(long, default_value_t = Walker::default().max_depth, value_name = "M", allow_negative_numbers = true)]
+    max_depth: f64,
+}
+
+impl WalkerArgs {
+    pub fn checked(&self, world: &World) -> Result<Walker> {
+        let mut walker = Walker::with_radius(self.radius);
+        (walker.max_slope, walker.max_depth) = (self.max_slope, self.max_depth);
+        Ok(walker.check(world).map(|()| walker)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PictureArgs {
+    /// Draw them on a map
+    #[arg(short, long, value_name = "FILE.png")]
+    output: Option<PathBuf>,
+    /// The longer side of the map, in pixels
+    #[arg(long, default_value_t = 1600, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(16..=4096))]
+    picture_size: u32,
+}
+
+impl PictureArgs {
+    pub fn is_wanted(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// Refuses a bad name before the work is done.
+    pub fn check(&self) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        let is_png =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        ensure!(
+            is_png && !path.is_dir(),
+            "{} is not a name for a PNG file; end it in .png",
+            path.display()
+        );
+        Ok(())
+    }
+
+    /// `draw` is given the size, and is called only if a picture is wanted.
+    pub fn write(
+        &self,
+        global: &Global,
+        draw: impl FnOnce(u32) -> Result<RgbImage> + Send,
+    ) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        let _bar = progress("Drawing the map", None);
+        let picture = global.in_parallel(|| draw(self.picture_size))?;
+        path.parent().map_or(Ok(()), make_folder)?;
+        write_png(path, &picture)
     }
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod draw;
+mod navmesh_obj;
 mod output;
 mod prop_list;
 mod side;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::commands::{build, carve, edit, fly, info, new, sample};
+use crate::commands::{agents, build, carve, edit, fly, info, new, path, sample};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +22,7 @@ Examples:
   terrane build island.png -o out      The same from a heightmap or a picture
   terrane new my.toml                  A recipe to edit
   terrane sample my.toml --at -5,120   The ground at a point
+  terrane agents highlands -o map.png  Foragers and their trails
   terrane carve caves -o caves.png     A side-view map";
 
 /// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
@@ -39,7 +41,7 @@ enum Command {
     New(new::Args),
     /// Describe a world
     Info(info::Args),
-    /// Write terrain.glb, props.csv, map.png and view.png
+    /// Write terrain.glb, props.csv, navmesh.obj, map.png and view.png
     Build(build::Args),
     /// Query the ground at points
     Sample(sample::Args),
@@ -47,6 +49,10 @@ enum Command {
     Fly(fly::Args),
     /// Dig craters or apply a list of edits, and save the result
     Edit(edit::Args),
+    /// Find the shortest paths over the ground
+    Path(path::Args),
+    /// Let agents forage, and draw their trails
+    Agents(agents::Args),
     /// Side view: cut into a sprite, a preset or a save
     Carve(carve::Args),
 }
@@ -60,6 +66,8 @@ fn main() -> ExitCode {
         Command::Sample(args) => sample::run(&args, &global),
         Command::Edit(args) => edit::run(&args, &global),
         Command::Fly(args) => fly::run(&args, &global),
+        Command::Path(args) => path::run(&args, &global),
+        Command::Agents(args) => agents::run(&args, &global),
         Command::Carve(args) => carve::run(&args, &global),
     };
     match report.and_then(|report| report.print(global.json)) {

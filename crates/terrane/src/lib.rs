@@ -18,9 +18,11 @@ mod noise;
 pub mod recipe;
 mod store;
 
+pub mod agents;
 mod edit;
 mod field;
 mod mesh;
+pub mod nav;
 mod props;
 pub mod side;
 mod stream;
@@ -59,5 +61,7 @@ pub use world::{EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, Worl
 #[doc = include_str!("../../../docs/props.md")]
 #[doc = include_str!("../../../docs/editing.md")]
 #[doc = include_str!("../../../docs/saves.md")]
+#[doc = include_str!("../../../docs/navigation.md")]
+#[doc = include_str!("../../../docs/agents.md")]
 #[doc = include_str!("../../../docs/side-view.md")]
 struct Manual;

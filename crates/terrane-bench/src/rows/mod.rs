@@ -2,7 +2,9 @@
 
 mod chunk;
 mod import;
+mod navigation;
 mod noise;
+mod obstacle_map;
 mod side;
 mod solid;
 mod view;
@@ -70,6 +72,14 @@ pub const ROWS: &[Row] = &[
         run: solid::history,
     },
     Row { name: "raycast", peer: "parry3d's heightfield", target: Some(1.0), run: solid::raycast },
+    Row { name: "navmesh", peer: "tiled rerecast", target: Some(10.0), run: navigation::navmesh },
+    Row { name: "path", peer: "polyanya", target: Some(0.8), run: navigation::path },
+    Row {
+        name: "agents-scale",
+        peer: "a tenth as many",
+        target: Some(0.7),
+        run: navigation::agents,
+    },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
     Row {

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, WorldArgs, area, numbers};
+use crate::args::{DetailArgs, Global, WalkerArgs, WorldArgs, area, numbers};
 use crate::draw::{self, MapKind};
 use crate::output::{Report, make_folder, progress, write_png};
-use crate::prop_list;
+use crate::{navmesh_obj, prop_list};
 
 /// Of the viewer above the ground, in spacings: near enough for full detail.
 const EYE_HEIGHT: f64 = 2.0;
@@ -30,6 +31,8 @@ pub struct Args {
     area: Option<Area>,
     #[command(flatten)]
     detail: DetailArgs,
+    #[command(flatten)]
+    walker: WalkerArgs,
     /// What map.png shows
     #[arg(long, value_enum, default_value_t, value_name = "KIND")]
     map: MapKind,
@@ -40,6 +43,8 @@ pub struct Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let world = args.world.open(global)?;
+    let (mut nav, walker) =
+        (Navmesh::new(&world, NavSettings::default())?, args.walker.checked(&world)?);
     let mut settings = args.detail.settings();
     if args.area.is_some() {
         (settings.area, settings.view_range) = (args.area, None);
@@ -63,11 +68,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let shown = shared_part(Some(shown), Some(Area::around([0.0; 2], terrane::MAX_COORDINATE)))
         .unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(global.threads()).build()?;
-    let (map, view) = threads.install(|| -> Result<_> {
+    let (map, view) = global.in_parallel(|| {
         let bar = progress("Drawing the map", None);
-        let map =
+        let mut map =
             draw::map(&world, &stream.shown(), shown, args.map, args.picture_size, with_props)?;
+        if args.map == MapKind::Walkable {
+            map = draw::walkable(&mut nav, walker, map, shown)?;
+        }
         bar.set_prefix("Drawing the view");
         let spot = draw::Spot { near: viewer, fixed: args.viewer.is_some(), limits };
         Ok((map, draw::view(&world, &spot, args.picture_size, with_props)?))
@@ -77,12 +84,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let _bar = progress("Writing", None);
     let scene =
         terrane::write_glb_with_props(&stream, &props.scene, args.output.join("terrain.glb"))?;
+    let obj = args.output.join("navmesh.obj");
+    let polygons = navmesh_obj::write(&obj, &mut nav, walker, viewer, shown, scene.origin)?;
     write_png(&args.output.join("map.png"), &map)?;
     write_png(&args.output.join("view.png"), &view)?;
 
     let saved = 100.0 * (1.0 - scene.triangles as f64 / scene.full_triangles as f64);
     let mut text = format!(
-        "Wrote terrain.glb, props.csv, map.png and view.png in {}\n{} chunks, {} triangles: {:.1}% fewer than the full grid\n",
+        "Wrote terrain.glb, props.csv, navmesh.obj, map.png and view.png in {}\n{} chunks, {} triangles: {:.1}% fewer than the full grid\n",
         args.output.display(),
         scene.chunks,
         scene.triangles,
@@ -104,6 +113,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "full_triangles": u64::try_from(scene.full_triangles).map_or(json!(scene.full_triangles as f64), Into::into),
         "props": props.counts,
         "props_complete": props.complete,
+        "navmesh_polygons": polygons,
         "origin": scene.origin,
         "viewer": viewer,
         "area": [shown.min[0], shown.min[1], shown.max[0], shown.max[1]],

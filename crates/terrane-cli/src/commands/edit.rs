@@ -96,12 +96,7 @@ fn apply(world: &World, edits: &[(String, Edit)]) -> Result<Totals> {
     for (place, edit) in bar.wrap_iter(edits.iter()) {
         let report =
             world.apply(edit.clone()).with_context(|| format!("{place} (nothing was saved)"))?;
-        totals.area = totals.area.into_iter().chain(report.area).reduce(|a, b| {
-            Area::new(
-                [0, 1].map(|i| a.min[i].min(b.min[i])),
-                [0, 1].map(|i| a.max[i].max(b.max[i])),
-            )
-        });
+        totals.area = totals.area.into_iter().chain(report.area).reduce(|a, b| a.joined(&b));
         totals.volume_added += report.volume_added;
         totals.volume_removed += report.volume_removed;
         totals.props_removed += report.props_removed.len();

@@ -1,11 +1,13 @@
 //! One file for each command.
 
+pub mod agents;
 pub mod build;
 pub mod carve;
 pub mod edit;
 pub mod fly;
 pub mod info;
 pub mod new;
+pub mod path;
 pub mod sample;
 
 use std::path::Path;

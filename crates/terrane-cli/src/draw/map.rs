@@ -23,6 +23,8 @@ pub enum MapKind {
     Biomes,
     /// The chunks of terrain.glb, tinted by level
     Quadtree,
+    /// Green where an agent can stand, orange where it is too steep, dark where it is blocked
+    Walkable,
 }
 
 /// Draws exactly `area`, `size` pixels along its longer side.

@@ -4,6 +4,8 @@ mod camera;
 mod canopy;
 mod light;
 mod map;
+mod navigation;
+mod pen;
 mod props;
 mod rasteriser;
 mod relief;
@@ -14,5 +16,6 @@ mod view;
 mod viewpoint;
 
 pub use map::{MapKind, map};
+pub use navigation::{Trail, paths, trails, walkable};
 pub use view::view;
 pub use viewpoint::Spot;

@@ -5,4 +5,5 @@ mod carving;
 mod editing;
 mod everywhere;
 mod importing;
+mod navigating;
 mod support;

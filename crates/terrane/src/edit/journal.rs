@@ -13,6 +13,8 @@ pub(crate) struct Changed {
     pub rect: Rect,
     /// The coarsest level whose marks changed; `None` if only props did.
     pub top_level: Option<u8>,
+    /// The kinds of the props that came or went, each as its `kind_bit`.
+    pub kinds: u128,
 }
 
 /// What has changed since a cursor.

@@ -197,12 +197,16 @@ impl Layer {
             .filter(|(plot, after)| state.plots.get(plot) != after.as_ref())
             .collect();
         for (plot, after) in &plots {
-            let area = PlotChanges::difference(
+            let (area, kinds) = PlotChanges::difference(
                 *plot,
                 state.plots.get(plot).map(|before| &**before),
                 after.as_deref(),
             );
-            changes.push(Changed { rect: Rect::covering(&area, self.spacing), top_level: None });
+            changes.push(Changed {
+                rect: Rect::covering(&area, self.spacing),
+                top_level: None,
+                kinds,
+            });
         }
         changes.iter().for_each(|&changed| state.journal.record(changed));
         let clock = state.journal.revision;

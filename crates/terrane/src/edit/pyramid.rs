@@ -75,7 +75,10 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<Tile>>>> Draft<F> {
             top_level = level + 1;
         }
         self.dirty.clear();
-        Ok(places.into_iter().map(|rect| Changed { rect, top_level: Some(top_level) }).collect())
+        Ok(places
+            .into_iter()
+            .map(|rect| Changed { rect, top_level: Some(top_level), kinds: 0 })
+            .collect())
     }
 }
 

@@ -45,13 +45,19 @@ impl Area {
         (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
+    /// The smallest rectangle that holds both.
+    pub fn joined(&self, other: &Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+    }
+
     /// With each edge moved out by `margin` metres.
-    pub(crate) fn grown(&self, margin: f64) -> Self {
+    pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
     }
 
     /// The points that both hold, if only an edge.
-    pub(crate) fn overlap(&self, other: &Self) -> Option<Self> {
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
         (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })

@@ -34,8 +34,9 @@ impl Collider {
         let rect = key.rect().overlap(&world.extent()).unwrap_or(key.rect());
         let [columns, rows] = rect.cells();
         let mut heights = Vec::with_capacity(((columns + 1) * (rows + 1)) as usize);
-        (0..=rows)
-            .for_each(|row| heights.extend_from_slice(&surface.row(row)[..=columns as usize]));
+        (0..=rows).for_each(|row| {
+            heights.extend_from_slice(&surface.heights_from([0, row])[..=columns as usize])
+        });
         let cells = (0..if surface.has_holes() { rows } else { 0 })
             .flat_map(|row| (0..columns).map(move |column| [column, row]));
         let holes = cells

@@ -53,6 +53,11 @@ pub(crate) struct Added {
     pub variant: u32,
 }
 
+/// A kind's place in a set of kinds. A few may share one.
+pub(crate) fn kind_bit(tag: u32) -> u128 {
+    1 << (tag % 128)
+}
+
 /// How one plot differs from what the recipe puts there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PlotChanges {
@@ -121,29 +126,27 @@ impl PlotChanges {
             && self.added.iter().all(stands)
     }
 
-    /// Holds every prop that only one of two states of a plot has.
-    pub fn difference(plot: Plot, before: Option<&Self>, after: Option<&Self>) -> Area {
+    /// Holds every prop that only one of two states of a plot has. Also gives their kinds.
+    pub fn difference(plot: Plot, before: Option<&Self>, after: Option<&Self>) -> (Area, u128) {
         let blank = Self::default();
         let [before, after] = [before, after].map(|state| state.unwrap_or(&blank));
         let mut points = Vec::new();
         for (one, other) in [(before, after), (after, before)] {
             points.extend(
-                one.removed.iter().filter(|id| !other.is_removed(**id)).map(|id| id.near()),
+                one.removed
+                    .iter()
+                    .filter(|id| !other.is_removed(**id))
+                    .map(|id| (id.near(), id.kind)),
             );
             // Props keep their order, so what the two share at their ends is all but what changed.
             let pairs = || one.added.iter().zip(&other.added);
             let start = pairs().take_while(|(a, b)| a == b).count();
             let ends = one.added[start..].iter().rev().zip(other.added[start..].iter().rev());
             let end = one.added.len() - ends.take_while(|(a, b)| a == b).count();
-            points.extend(one.added[start..end].iter().map(|added| added.point));
+            points.extend(one.added[start..end].iter().map(|added| (added.point, added.id.kind)));
         }
-        let boxes = points.into_iter().map(|point| Area::around(point, 0.01));
-        let join = |a: Area, b: Area| {
-            Area::new(
-                [0, 1].map(|i| a.min[i].min(b.min[i])),
-                [0, 1].map(|i| a.max[i].max(b.max[i])),
-            )
-        };
-        boxes.reduce(join).unwrap_or(plot.area())
+        let kinds = points.iter().fold(0, |kinds, &(_, tag)| kinds | kind_bit(tag));
+        let boxes = points.into_iter().map(|(point, _)| Area::around(point, 0.01));
+        (boxes.reduce(|a, b| a.joined(&b)).unwrap_or(plot.area()), kinds)
     }
 }

@@ -193,10 +193,7 @@ impl Stream {
 
     /// The rectangle around the shown chunks; `None` if there are none.
     pub fn shown_area(&self) -> Option<Area> {
-        self.shown().iter().map(|chunk| chunk.mesh.area()).reduce(|a, b| Area {
-            min: [0, 1].map(|axis| a.min[axis].min(b.min[axis])),
-            max: [0, 1].map(|axis| a.max[axis].max(b.max[axis])),
-        })
+        self.shown().iter().map(|chunk| chunk.mesh.area()).reduce(|a, b| a.joined(&b))
     }
 
     /// Its counters.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-pub(super) struct Cache<K, V> {
+pub(crate) struct Cache<K, V> {
     entries: LruCache<K, (V, usize), FxBuildHasher>,
     pub bytes: usize,
     cap: usize,
@@ -32,6 +32,14 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
         {
             self.bytes -= bytes;
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.entries.iter().map(|(&key, _)| key)
     }
 
     pub fn remove(&mut self, key: &K) {

@@ -37,6 +37,15 @@ impl World {
     ///
     /// An edit that fails changes nothing. The limit on a radius is 1024 spacings.
     pub fn apply(&self, edit: Edit) -> Result<EditReport> {
+        self.commit(edit, true)
+    }
+
+    /// For what happens in the world by itself, which a player should not have to undo.
+    pub(crate) fn apply_without_undo(&self, edit: Edit) -> Result<EditReport> {
+        self.commit(edit, false)
+    }
+
+    fn commit(&self, edit: Edit, can_be_undone: bool) -> Result<EditReport> {
         let brush = Brush::new(&edit, self.spacing())?;
         // Holding the history lets one edit in at a time.
         let mut history = lock(&self.0.history);
@@ -55,7 +64,9 @@ impl World {
             plots.into_iter().map(|(plot, changes)| (plot, changes.unless_blank())).collect();
         let (inverse, changes) =
             self.0.edits.commit(&Delta { tiles: Vec::new(), plots }, window.as_ref())?;
-        history.push(inverse);
+        if can_be_undone {
+            history.push(inverse);
+        }
         Ok(EditReport { area: self.area_of(&changes), ..report })
     }
 

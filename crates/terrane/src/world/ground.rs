@@ -6,7 +6,7 @@ use super::World;
 use crate::edit::Reader;
 use crate::error::Result;
 use crate::field::{FieldScratch, Samples};
-use crate::grid::{Axes, TileKey, check_position, triangle};
+use crate::grid::{Axes, MAX_COORDINATE, TileKey, check_position, triangle};
 use crate::jobs::lanes;
 
 /// The ground at a point.
@@ -48,6 +48,25 @@ impl World {
     /// The height in metres at `[x, z]`, loaded or not; `None` where there is no ground.
     pub fn height(&self, point: [f64; 2]) -> Result<Option<f64>> {
         Ok(self.cell(point)?.map(|cell| triangle::interpolate(cell.heights, cell.within)))
+    }
+
+    /// The height that the ground has, or would have without its holes, nearest to `point`.
+    pub(crate) fn height_even_in_holes(&self, point: [f64; 2]) -> Result<f64> {
+        let bounds = self.reachable().area(self.spacing());
+        let point = [0, 1].map(|axis| {
+            point[axis]
+                .clamp(bounds.min[axis], bounds.max[axis])
+                .clamp(-MAX_COORDINATE, MAX_COORDINATE)
+        });
+        if let Some(height) = self.height(point)? {
+            return Ok(height);
+        }
+        let (cell, within) = self.locate(point)?.unwrap_or_default();
+        let key = TileKey::containing(cell, 0);
+        let (surface, [column, row]) =
+            (self.surface(key)?, [0, 1].map(|axis| cell[axis] - key.rect().min[axis]));
+        let [north, south] = [row, row + 1].map(|row| surface.heights_from([column, row]));
+        Ok(triangle::interpolate([north[0], north[1], south[0], south[1]], within))
     }
 
     /// The unit normal of the triangle at `[x, z]`; `None` where there is no ground.

@@ -28,7 +28,7 @@ pub(crate) use samples::{APRON, TileSamples, add_paint};
 pub use surface::Footprint;
 pub(crate) use surface::Surface;
 
-use self::cache::Cache;
+pub(crate) use self::cache::Cache;
 use self::explored::Explored;
 use self::keeping::Keeping;
 use self::samples::{Place, Unedited};
@@ -177,7 +177,7 @@ impl World {
     }
 
     /// The samples that have ground and are within the limit on coordinates.
-    fn reachable(&self) -> Rect {
+    pub(crate) fn reachable(&self) -> Rect {
         self.0.reachable
     }
 

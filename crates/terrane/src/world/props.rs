@@ -7,7 +7,7 @@ use crate::edit::{Mark, Reader};
 use crate::error::{Error, Result};
 use crate::grid::{Area, Rect, check_position, triangle};
 use crate::jobs::lock;
-use crate::props::{Added, NewProp, PLOT_SIDE, Plot, Prop, PropId, PropKind};
+use crate::props::{Added, NewProp, PLOT_SIDE, Plot, Prop, PropId, PropKind, kind_bit};
 use crate::recipe::suggest;
 
 /// A square of 32.8 km.
@@ -114,7 +114,7 @@ impl World {
     /// A new prop whose values are in range. Its id has no serial number yet.
     pub(super) fn check_new_prop(&self, new: &NewProp) -> Result<Added> {
         let &NewProp { point, scale, rotation, variant, .. } = new;
-        let kind = &self.prop_kinds()[self.kinds_named(Some(&new.kind))?.start];
+        let kind = &self.prop_kinds()[self.kind_named(&new.kind)?];
         let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
         let problem = if self.height(point)?.is_none() {
             format!("there is no ground at {point:?} to stand a prop on")
@@ -141,7 +141,7 @@ impl World {
     ///
     /// It places none, so it suits maps and far ground, where they are too many to list.
     pub fn prop_density(&self, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
-        let (kind, width) = (self.kinds_named(Some(kind))?.start, patch.size[0].max(1));
+        let (kind, width) = (self.kind_named(kind)?, patch.size[0].max(1));
         let mut densities = vec![0.0; patch.heights.len()];
         if self.0.props.places(kind) {
             self.runtime().for_each(densities.chunks_mut(width).enumerate(), |(row, line)| {
@@ -204,6 +204,24 @@ impl World {
     pub(crate) fn may_have_props(&self, kind: usize) -> bool {
         self.0.props.places(kind)
             || self.0.edits.largest_added(self.prop_kinds()[kind].tag).is_some()
+    }
+
+    /// Whether the recipe places any prop that has a footprint.
+    pub(crate) fn places_solid_props(&self) -> bool {
+        self.prop_kinds()
+            .iter()
+            .enumerate()
+            .any(|(number, kind)| kind.footprint > 0.0 && self.0.props.places(number))
+    }
+
+    /// The kinds that have a footprint, as in `Changed::kinds`.
+    pub(crate) fn solid_kinds(&self) -> u128 {
+        let solid = self.prop_kinds().iter().filter(|kind| kind.footprint > 0.0);
+        solid.fold(0, |kinds, kind| kinds | kind_bit(kind.tag))
+    }
+
+    pub(crate) fn kind_named(&self, name: &str) -> Result<usize> {
+        Ok(self.kinds_named(Some(name))?.start)
     }
 
     /// The numbers of one kind, or of all.

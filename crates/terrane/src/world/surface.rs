@@ -53,9 +53,9 @@ impl Surface {
         self.heights[Self::index(sample)]
     }
 
-    /// The heights of a row, from the tile's west edge on.
-    pub fn row(&self, row: i64) -> &[f32] {
-        &self.heights[Self::index([0, row])..]
+    /// The heights of a row, from one of its samples eastwards.
+    pub fn heights_from(&self, sample: [i64; 2]) -> &[f32] {
+        &self.heights[Self::index(sample)..]
     }
 
     pub fn has_holes(&self) -> bool {
@@ -183,7 +183,7 @@ impl World {
     }
 
     /// The footprints of the props that stand on a plot.
-    pub(super) fn footprints_on(&self, plot: Plot) -> Result<Arc<[Footprint]>> {
+    pub(crate) fn footprints_on(&self, plot: Plot) -> Result<Arc<[Footprint]>> {
         if let Some(footprints) = self.derived().footprints.get(&plot) {
             return Ok(footprints);
         }
@@ -233,7 +233,7 @@ impl World {
     }
 
     /// The greatest radius and height that a footprint can have; `None` if there can be none.
-    pub(super) fn largest_footprint(&self) -> Option<[f64; 2]> {
+    pub(crate) fn largest_footprint(&self) -> Option<[f64; 2]> {
         let solid = self.prop_kinds().iter().enumerate().filter(|(_, kind)| kind.footprint > 0.0);
         let sizes = solid.filter_map(|(number, kind)| {
             let placed = self.0.props.places(number).then_some(kind.scale[1].max(1.0));

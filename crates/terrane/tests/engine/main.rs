@@ -8,6 +8,7 @@ mod golden;
 mod heightmaps;
 mod host;
 mod meshes;
+mod nav;
 mod pictures;
 mod props;
 mod rays;

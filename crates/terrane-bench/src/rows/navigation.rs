@@ -1,0 +1,177 @@
+//! Building a navmesh, finding paths on one, and moving a crowd.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use polyanya::Coords;
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
+use terrane::agents::{ForagerSettings, Foragers};
+use terrane::nav::{NavSettings, Navmesh, PathQuery, PathStatus, Walker};
+use terrane::{Area, OpenSettings, Patch, ReadAs, Recipe, World};
+
+use super::obstacle_map::{ObstacleMap, Random};
+use super::{Outcome, Setup};
+use crate::timing::{Times, compare_for};
+
+const GENTLE: &str = "[[biome]]\nname = 'downs'\nnoise = [{ wavelength = 400, amplitude = 20, octaves = 6, gain = 0.45 }]";
+const HILLY_WOODS: &str = "[[biome]]\nname = 'hills'\nnoise = [{ wavelength = 260, amplitude = 70, octaves = 7 }]
+    scatter = [{ prop = 'tree', density = 100, slopes = [0, 40] }, { prop = 'rock', density = 10 }]";
+const GRASS_AND_TREES: &str =
+    "\nscatter = [{ prop = 'grass', density = 400 }, { prop = 'tree', density = 20 }]";
+
+const SIDE: usize = 512;
+/// Cells along one of the peer's tiles, and around it: its walker's radius, and three more.
+const TILE: usize = 32;
+const BORDER: usize = 4;
+
+/// The peer is given the heights. Ours starts from a new world, and so also generates them.
+pub fn navmesh(setup: &Setup) -> Result<Outcome> {
+    let area = Area::new([0.0; 2], [SIDE as f64; 2]);
+    let build = |recipe: &Recipe| -> Result<usize> {
+        let mut nav = Navmesh::new(&setup.world(recipe.clone(), 1)?, NavSettings::default())?;
+        Ok(nav.polygons(Walker::default(), area)?.len())
+    };
+    let (gentle, hilly) = (Recipe::from_toml(GENTLE)?, Recipe::from_toml(HILLY_WOODS)?);
+    let patch = setup.world(gentle.clone(), 1)?.patch(area.grown(BORDER as f64), 1.0)?;
+    ensure!(build(&gentle)? > 0 && recast(&patch)? > 0, "a navmesh is empty");
+    let times = compare_for(7, |_| build(&gentle), |_| recast(&patch));
+    let woods = compare_for(5, |_| build(&hilly), |_| ()).ours;
+    let steep = setup.world(hilly.clone(), 1)?.patch(area, 1.0)?.normals;
+    let steep = steep.iter().filter(|normal| normal[1] < std::f32::consts::FRAC_1_SQRT_2).count()
+        as f64
+        / steep.len() as f64;
+    let details = vec![
+        ("hilly_wooded_ms", woods * 1e3),
+        ("hilly_wooded_polygons", build(&hilly)? as f64),
+        ("hilly_wooded_share_too_steep", steep),
+    ];
+    Ok(Outcome { times, details })
+}
+
+/// Recast's usual steps for each tile, with cells of 1 m. Gives the number of polygons.
+fn recast(patch: &Patch) -> Result<usize> {
+    const SAMPLES: usize = TILE + 2 * BORDER + 1;
+    // In cells of 0.2 m: 2 m of headroom, and a step that takes a slope of 45°.
+    const HEADROOM: u16 = 10;
+    const CLIMB: u16 = 6;
+    let mut polygons = 0;
+    for (west, north) in (0..SIDE)
+        .step_by(TILE)
+        .flat_map(|north| (0..SIDE).step_by(TILE).map(move |west| (west, north)))
+    {
+        let mut mesh = TriMesh::default();
+        for at in 0..SAMPLES * SAMPLES {
+            let (x, z) = (west + at % SAMPLES, north + at / SAMPLES);
+            mesh.vertices.push([x as f32, patch.heights[z * patch.size[0] + x], z as f32].into());
+            if at % SAMPLES + 1 < SAMPLES && at / SAMPLES + 1 < SAMPLES {
+                let [nw, ne, sw, se] =
+                    [at, at + 1, at + SAMPLES, at + SAMPLES + 1].map(|at| at as u32);
+                mesh.indices.push([nw, sw, ne].into());
+                mesh.indices.push([ne, sw, se].into());
+            }
+        }
+        mesh.area_types.resize(mesh.indices.len(), AreaType::NOT_WALKABLE);
+        mesh.mark_walkable_triangles(45.0_f32.to_radians());
+        let mut aabb: Aabb3d = mesh.compute_aabb().context("a tile is empty")?;
+        aabb.max.y += 2.0;
+        let mut field = HeightfieldBuilder { aabb, cell_size: 1.0, cell_height: 0.2 }.build()?;
+        field.populate_from_trimesh(mesh, HEADROOM, CLIMB)?;
+        let mut compact = field.into_compact(HEADROOM, CLIMB)?;
+        compact.erode_walkable_area(1);
+        compact.build_distance_field();
+        compact.build_regions(BORDER as u16, 64, 400)?;
+        let outlines =
+            compact.build_contours(1.3, 12, BuildContoursFlags::default()).into_polygon_mesh(6)?;
+        std::hint::black_box(DetailNavmesh::new(&outlines, &compact, 6.0, 0.2)?);
+        polygons += outlines.polygon_count();
+    }
+    Ok(polygons)
+}
+
+/// 200 queries between random free points. The peer has one constrained Delaunay mesh of the whole
+/// map, merged until no more will merge, and baked.
+pub fn path(setup: &Setup) -> Result<Outcome> {
+    let (map, folder, mut settings) =
+        (ObstacleMap::new(768), tempfile::tempdir()?, OpenSettings::default());
+    map.picture().save(folder.path().join("map.png"))?;
+    (settings.runtime, settings.read_as) = (Some(setup.runtime(1)?), Some(ReadAs::Walkable));
+    let mut nav = Navmesh::new(
+        &World::open_with(folder.path().join("map.png"), &settings)?,
+        NavSettings::default(),
+    )?;
+    let outlines = map.outlines();
+    let mut triangulation = polyanya::Triangulation::from_outer_edges(&Vec::from_iter(
+        outlines[0].iter().map(|&corner| corner.into()),
+    ));
+    outlines[1..].iter().for_each(|outline| {
+        triangulation.add_obstacle(outline.iter().map(|&corner| corner.into()))
+    });
+    let mut mesh = triangulation.as_navmesh();
+    while mesh.merge_polygons() {}
+    mesh.bake();
+
+    let mut random = Random(7);
+    let queries: Vec<_> =
+        (0..200).map(|_| [map.free_point(&mut random), map.free_point(&mut random)]).collect();
+    let mut ours = |[from, to]: [[f32; 2]; 2]| {
+        let query = PathQuery::new(from.map(f64::from), to.map(f64::from))
+            .walked_by(Walker::with_radius(0.0));
+        nav.find_path(query)
+            .ok()
+            .filter(|path| path.status == PathStatus::Found)
+            .map(|path| path.length)
+    };
+    let peer = |[from, to]: [[f32; 2]; 2]| {
+        mesh.path(Coords::on_mesh(from.into()), Coords::on_mesh(to.into()))
+            .map(|path| f64::from(path.length))
+    };
+    let mut worst = 0.0_f64;
+    for &query in &queries {
+        worst = worst.max(
+            ours(query).context("we found no path")?
+                / peer(query).context("the peer found no path")?,
+        );
+    }
+    ensure!(worst < 1.0001, "one of our paths is {worst} times as long as the peer's");
+    let all = compare_for(
+        7,
+        |_| queries.iter().filter_map(|&query| ours(query)).sum::<f64>(),
+        |_| queries.iter().filter_map(|&query| peer(query)).sum::<f64>(),
+    );
+    let times =
+        Times { ours: all.ours / queries.len() as f64, peer: all.peer / queries.len() as f64 };
+    Ok(Outcome { times, details: vec![("peer_polygons", mesh.layers[0].polygons.len() as f64)] })
+}
+
+/// Foragers, one to 50 m², among grass and trees: thinking, searching, dodging and eating. Times are
+/// for one agent and one step of a 30th of a second, averaged over half a minute.
+pub fn agents(setup: &Setup) -> Result<Outcome> {
+    const STEP: f64 = 1.0 / 30.0;
+    const COUNTS: [usize; 2] = [5000, 500];
+    let mut herds = Vec::new();
+    for count in COUNTS {
+        let world = setup.world(Recipe::from_toml(&format!("{GENTLE}{GRASS_AND_TREES}"))?, 1)?;
+        let (mut nav, mut herd) = (
+            Navmesh::new(&world, NavSettings::default())?,
+            Foragers::new(&world, ForagerSettings::default())?,
+        );
+        herd.scatter(
+            &mut nav,
+            [0.0; 2],
+            (count as f64 * 50.0 / std::f64::consts::PI).sqrt(),
+            count,
+        )?;
+        herd.update(&mut nav, 10.0, Duration::MAX)?;
+        herds.push((nav, herd, 0.0));
+    }
+    // Both age alike, so neither has more agents that rest or search.
+    for _ in 0..30 {
+        for (nav, herd, total) in &mut herds {
+            let started = Instant::now();
+            (0..30).try_for_each(|_| herd.update(nav, STEP, Duration::MAX))?;
+            *total += started.elapsed().as_secs_f64();
+        }
+    }
+    let [ours, peer] = [0, 1].map(|side| herds[side].2 / 900.0 / COUNTS[side] as f64);
+    Ok(Times { ours, peer }.into())
+}

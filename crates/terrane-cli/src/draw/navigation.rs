@@ -1,0 +1,165 @@
+//! Maps of where a walker can go, of paths, and of foragers' trails.
+
+use anyhow::Result;
+use image::RgbImage;
+use rayon::prelude::*;
+use terrane::agents::Forager;
+use terrane::nav::{Navmesh, Path, PathQuery, PathStatus, Walker};
+use terrane::{Area, MAX_COORDINATE, World};
+
+use super::pen::{Ink, Sheet};
+use super::{MapKind, map};
+
+const WALKABLE: Ink = Ink([0x8f, 0xd0, 0x7a], 0.3);
+const TOO_STEEP: Ink = Ink([0xf0, 0x8c, 0x2e], 0.62);
+const BLOCKED: Ink = Ink([0x4a, 0x1e, 0x30], 0.75);
+const SHADOW: Ink = Ink([0x10, 0x14, 0x20], 0.8);
+const WHITE: Ink = Ink([0xff; 3], 1.0);
+const RED: Ink = Ink([0xe8, 0x30, 0x38], 1.0);
+const LINES: [[u8; 3]; 6] = [
+    [0x2c, 0xc8, 0xff],
+    [0xff, 0xe0, 0x40],
+    [0xff, 0x78, 0xd0],
+    [0xff, 0xff, 0xff],
+    [0xb0, 0x98, 0xff],
+    [0xff, 0xa0, 0x50],
+];
+/// On a wider map a prop is smaller than a pixel, and the ground is judged point by point.
+const MOST_TILES: f64 = 24.0 * 24.0;
+/// Polygons are outlined where a tile is at least this many pixels wide.
+const OUTLINED_FROM: f64 = 100.0;
+
+/// Tints a map of `area`: green where `walker` can stand, orange where it is too steep, and dark
+/// where it is blocked.
+pub fn walkable(
+    nav: &mut Navmesh,
+    walker: Walker,
+    picture: RgbImage,
+    area: Area,
+) -> Result<RgbImage> {
+    let (mut sheet, world) = (Sheet { picture, area }, nav.world().clone());
+    let tiles = area.size().map(|side| side / nav.tile_size() + 1.0);
+    let has_mesh = tiles[0] * tiles[1] <= MOST_TILES;
+    let polygons = if has_mesh { nav.polygons(walker, area)? } else { Vec::new() };
+    let polygons: Vec<Vec<_>> =
+        polygons.iter().map(|corners| corners.iter().map(|&[x, _, z]| [x, z]).collect()).collect();
+    let mut on_mesh = vec![false; sheet.picture.len() / 3];
+    polygons.iter().for_each(|corners| sheet.cover(corners, &mut on_mesh));
+    let judge = |(pixel, &is_on_mesh): (usize, &bool)| -> Result<Ink> {
+        if is_on_mesh {
+            return Ok(WALKABLE);
+        }
+        let point = sheet.point_of(pixel);
+        Ok(match world.slope(point)? {
+            None => BLOCKED,
+            _ if world.is_no_go(point)? => BLOCKED,
+            Some(slope) if slope > walker.max_slope => TOO_STEEP,
+            _ if !has_mesh => WALKABLE,
+            _ if is_beside_a_slope(&world, point, walker)? => Ink(TOO_STEEP.0, 0.35),
+            _ => BLOCKED,
+        })
+    };
+    let inks = on_mesh.par_iter().enumerate().map(judge).collect::<Result<Vec<_>>>()?;
+    inks.into_iter().enumerate().for_each(|(pixel, ink)| sheet.tint(pixel, ink));
+    if nav.tile_size() / sheet.metres_per_pixel() >= OUTLINED_FROM {
+        for corners in &polygons {
+            sheet.line(&[corners, &corners[..1]].concat(), 0.8, Ink(SHADOW.0, 0.1));
+        }
+    }
+    Ok(sheet.picture)
+}
+
+fn is_beside_a_slope(world: &World, [x, z]: [f64; 2], walker: Walker) -> Result<bool> {
+    for eighth in 0..8 {
+        let (south, east) = (f64::from(eighth) * std::f64::consts::FRAC_PI_4).sin_cos();
+        let point = [x + 1.2 * walker.radius * east, z + 1.2 * walker.radius * south]
+            .map(|c| c.clamp(-MAX_COORDINATE, MAX_COORDINATE));
+        if world.slope(point)?.is_some_and(|slope| slope > walker.max_slope) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The part of the world around `points`, with a margin, and no thinner than 2 to 1.
+fn framing(world: &World, points: impl Iterator<Item = [f64; 2]>) -> Area {
+    let limits = world.bounds().unwrap_or(Area::around([0.0; 2], MAX_COORDINATE));
+    let inside = points.map(|point| {
+        Area::around([0, 1].map(|axis| point[axis].clamp(limits.min[axis], limits.max[axis])), 0.0)
+    });
+    let used = inside.reduce(|a, b| a.joined(&b)).unwrap_or(Area::around(limits.centre(), 0.0));
+    let longer = used.size()[0].max(used.size()[1]).max(32.0);
+    let (centre, half) = (
+        used.centre(),
+        used.size().map(|side| side.max(longer / 2.0) / 2.0 + longer / 12.0 + world.spacing()),
+    );
+    let [min, max] = [-1.0, 1.0].map(|sign| [0, 1].map(|axis| centre[axis] + sign * half[axis]));
+    Area { min, max }.overlap(&limits).unwrap_or(limits)
+}
+
+/// Each path on the walkable ground, from a white dot to a coloured one, which is red if the goal
+/// was not reached.
+pub fn paths(
+    nav: &mut Navmesh,
+    walker: Walker,
+    answers: &[(PathQuery, Path)],
+    size: u32,
+) -> Result<RgbImage> {
+    let corners = |path: &Path| Vec::from_iter(path.points.iter().map(|&[x, _, z]| [x, z]));
+    let points = answers
+        .iter()
+        .flat_map(|(query, path)| corners(path).into_iter().chain([query.from, query.to]));
+    let area = framing(nav.world(), points);
+    let ground = map(nav.world(), &[], area, MapKind::Relief, size, true)?;
+    let mut sheet = Sheet { picture: walkable(nav, walker, ground, area)?, area };
+    let width = if answers.len() > 10 { 2.0 } else { 4.5 };
+    for ((query, path), colour) in answers.iter().zip(LINES.into_iter().cycle()) {
+        sheet.line(&corners(path), 1.7 * width, SHADOW);
+        sheet.line(&corners(path), width, Ink(colour, 1.0));
+        for (end, ink) in [
+            (query.from, WHITE),
+            (query.to, if path.status == PathStatus::Found { Ink(colour, 1.0) } else { RED }),
+        ] {
+            sheet.line(&[end], 4.4 * width, SHADOW);
+            sheet.line(&[end], 3.3 * width, ink);
+        }
+    }
+    Ok(sheet.picture)
+}
+
+/// Where one forager has been.
+#[derive(Clone, Default)]
+pub struct Trail {
+    points: Vec<[f64; 2]>,
+    meals: Vec<[f64; 2]>,
+    is_dead: bool,
+}
+
+impl Trail {
+    pub fn extend(&mut self, forager: &Forager) {
+        let [x, _, z] = forager.position();
+        // It has moved on a little since it ate.
+        self.meals.resize(forager.meals() as usize, self.points.last().copied().unwrap_or([x, z]));
+        self.points.push([x, z]);
+        self.is_dead = !forager.is_alive();
+    }
+}
+
+/// A line for each forager, with a small dot at each meal and a large one where it is: red if dead.
+pub fn trails(world: &World, centre: [f64; 2], trails: &[Trail], size: u32) -> Result<RgbImage> {
+    let area = framing(
+        world,
+        trails.iter().flat_map(|trail| trail.points.iter().copied()).chain([centre]),
+    );
+    let mut sheet = Sheet { picture: map(world, &[], area, MapKind::Relief, size, true)?, area };
+    (0..sheet.picture.len() / 3).for_each(|pixel| sheet.tint(pixel, Ink(SHADOW.0, 0.3)));
+    let coloured = || trails.iter().zip(LINES.into_iter().cycle());
+    coloured().for_each(|(trail, colour)| sheet.line(&trail.points, 1.6, Ink(colour, 0.6)));
+    for (trail, colour) in coloured() {
+        trail.meals.iter().for_each(|&meal| sheet.line(&[meal], 5.5, Ink([0xb4, 0xff, 0x5a], 1.0)));
+        let end = &trail.points[trail.points.len().saturating_sub(1)..];
+        sheet.line(end, 12.0, SHADOW);
+        sheet.line(end, 8.5, if trail.is_dead { RED } else { Ink(colour, 1.0) });
+    }
+    Ok(sheet.picture)
+}

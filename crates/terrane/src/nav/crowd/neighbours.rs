@@ -1,0 +1,83 @@
+//! Finding the agents near one, through a hashed grid that is sorted afresh at each step.
+
+use glam::{DVec2, I64Vec2};
+
+use super::orca::Body;
+
+/// The nearest that are avoided.
+const MOST_NEIGHBOURS: usize = 8;
+/// Looked at in one cell. It bounds the cost of a heap of agents on one spot.
+const MOST_IN_CELL: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Neighbours {
+    /// The side of a cell, and the farthest that a neighbour can be, in metres.
+    range: f64,
+    /// Where each bucket starts in `members`.
+    starts: Vec<u32>,
+    members: Vec<(DVec2, u32)>,
+}
+
+impl Neighbours {
+    fn cell(&self, position: DVec2) -> I64Vec2 {
+        (position / self.range).floor().as_i64vec2()
+    }
+
+    /// Cells along x have buckets in a row, so that neighbours are near in memory.
+    fn bucket(&self, cell: I64Vec2) -> usize {
+        let row = (cell.y as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
+        (row.wrapping_add(cell.x as u64) as usize) & (self.starts.len() - 2)
+    }
+
+    pub fn sort(&mut self, bodies: &[Body], range: f64) {
+        self.range = range;
+        self.starts.clear();
+        self.starts.resize((2 * bodies.len()).next_power_of_two().max(16) + 1, 0);
+        self.members.resize(bodies.len(), Default::default());
+        for body in bodies {
+            let bucket = self.bucket(self.cell(body.position));
+            self.starts[bucket] += 1;
+        }
+        for bucket in 1..self.starts.len() {
+            self.starts[bucket] += self.starts[bucket - 1];
+        }
+        for (number, body) in bodies.iter().enumerate().rev() {
+            let bucket = self.bucket(self.cell(body.position));
+            self.starts[bucket] -= 1;
+            self.members[self.starts[bucket] as usize] = (body.position, number as u32);
+        }
+    }
+
+    /// The squares of their distances and their numbers, nearest first.
+    pub fn nearest(&self, own: usize, position: DVec2, found: &mut Vec<(f64, u32)>) {
+        found.clear();
+        let (home, mut farthest) = (self.cell(position), self.range * self.range);
+        for away in [[0, 0], [-1, 0], [1, 0], [-1, -1], [0, -1], [1, -1], [-1, 1], [0, 1], [1, 1]] {
+            let bucket = self.bucket(home + I64Vec2::from(away));
+            let members =
+                &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+            // In a heap, each looks at those whose numbers are next to its own.
+            let first = match members.len() > MOST_IN_CELL {
+                true => members
+                    .partition_point(|&(_, number)| (number as usize) < own)
+                    .saturating_sub(MOST_IN_CELL / 2),
+                false => 0,
+            };
+            for &(other, number) in members[first..].iter().take(MOST_IN_CELL) {
+                let squared = other.distance_squared(position);
+                if squared < farthest
+                    && number as usize != own
+                    && !found.contains(&(squared, number))
+                {
+                    found.insert(
+                        found.partition_point(|&(nearer, _)| nearer <= squared),
+                        (squared, number),
+                    );
+                    found.truncate(MOST_NEIGHBOURS);
+                    farthest =
+                        found.get(MOST_NEIGHBOURS - 1).map_or(farthest, |&(squared, _)| squared);
+                }
+            }
+        }
+    }
+}
