@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use image::RgbImage;
 use terrane::nav::Walker;
-use terrane::{Area, ByteOrder, OpenSettings, RasterInfo, Runtime, Simd, StreamSettings, World};
+use terrane::{
+    Area, ByteOrder, OpenSettings, Progress, RasterInfo, Runtime, Simd, StreamSettings, World,
+};
 
-use crate::output::{make_folder, note, progress, write_png};
+use crate::output::{following, make_folder, note, progress, write_png};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -107,7 +109,8 @@ impl WorldArgs {
             ReadAs::Walkable => terrane::ReadAs::Walkable,
         });
         settings.runtime = Some(global.runtime()?);
-        let world = World::open_with(&self.world, &settings)
+        let count = settings.progress.insert(Progress::default()).clone();
+        let world = following(&count, || World::open_with(&self.world, &settings))
             .map_err(|error| crate::side::redirect(&self.world, error))?;
         let is_the_file =
             world.recipe().heightmap.as_ref().is_some_and(|map| map.file == self.world);

@@ -2,11 +2,12 @@
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use image::RgbImage;
+use image::{ImageBuffer, PixelWithColorType};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A command's result, for scripts and for people.
@@ -45,6 +46,26 @@ pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
     bar
 }
 
+/// Runs `open`, with a progress line once it has begun to count.
+pub fn following<T>(count: &terrane::Progress, open: impl FnOnce() -> T) -> T {
+    let (running, ended) = channel::<()>();
+    std::thread::scope(|scope| {
+        let watch = move || {
+            let mut bar = None;
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                if count.fraction() > 0.0 {
+                    bar.get_or_insert_with(|| progress("Eroding", Some(1000)))
+                        .set_position((1000.0 * count.fraction()) as u64);
+                }
+            }
+        };
+        // Without a thread to spare, there is just no line.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
+        let _running = running;
+        open()
+    })
+}
+
 /// Makes a folder and those above it, unless they are there.
 pub fn make_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)
@@ -61,7 +82,10 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
+pub fn write_png<P: PixelWithColorType<Subpixel = u8>>(
+    path: &Path,
+    picture: &ImageBuffer<P, Vec<u8>>,
+) -> Result<()> {
     let mut bytes = Vec::new();
     picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
     write_whole(path, &bytes)

@@ -23,6 +23,8 @@ pub enum ErrorKind {
     Io,
     /// Another program has written to a save since it was opened.
     Conflict,
+    /// The work was ended by [`Progress::cancel`](crate::Progress::cancel).
+    Cancelled,
 }
 
 /// A failure, with a message that names its cause and the mend.

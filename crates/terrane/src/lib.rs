@@ -41,11 +41,12 @@ pub mod bench_internals;
 pub use edit::{Edit, Stamp};
 pub use error::{Error, ErrorKind, Result};
 pub use field::layers::RasterInfo;
+pub use field::{Material, RiverPoint};
 #[cfg(feature = "formats")]
 pub use formats::{GlbSummary, Saving, write_glb, write_glb_with_props};
 pub use grid::{Area, MAX_COORDINATE};
-pub use jobs::{Runtime, Simd};
-pub use mesh::{ChunkMesh, Collider, Indices, Stitch};
+pub use jobs::{Progress, Runtime, Simd};
+pub use mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
 pub use open::OpenSettings;
 pub use props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use recipe::{ByteOrder, Files, PropModel, ReadAs, Recipe, Source};
@@ -53,11 +54,16 @@ pub use stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
-pub use world::{EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, World, WorldStats};
+pub use world::{
+    EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, SplatMaps, World, WorldStats,
+};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/landscapes.md")]
+#[doc = include_str!("../../../docs/water-and-roads.md")]
+#[doc = include_str!("../../../docs/materials.md")]
 #[doc = include_str!("../../../docs/props.md")]
 #[doc = include_str!("../../../docs/editing.md")]
 #[doc = include_str!("../../../docs/saves.md")]

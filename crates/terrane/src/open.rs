@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::jobs::Runtime;
+use crate::field::{Field, Simulated};
+use crate::jobs::{Progress, Runtime};
 use crate::recipe::{ByteOrder, Files, Heightmap, ReadAs, Recipe, suggest};
 use crate::store::Store;
 use crate::world::{MemoryCaps, World};
@@ -32,6 +33,11 @@ pub struct OpenSettings {
     pub runtime: Option<Runtime>,
     /// Caps on the world's memory.
     pub memory: MemoryCaps,
+    /// Counts the simulation, if the recipe has one, and can cancel it.
+    pub progress: Option<Progress>,
+    /// A world whose simulated erosion is used again if the ground under it is the same, as it is
+    /// when only roads, water, materials or props have changed.
+    pub previous: Option<World>,
 }
 
 impl World {
@@ -47,7 +53,7 @@ impl World {
         if Recipe::preset_toml(&path.to_string_lossy()).is_err()
             && crate::formats::save_file::SaveFile::is_save(path)
         {
-            return crate::formats::open_save(path, |recipe, files| {
+            return crate::formats::open_save(path, |recipe, files, simulated| {
                 let fixed = [
                     (settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"),
                     (
@@ -64,10 +70,8 @@ impl World {
                         "a save keeps its own recipe, and cannot take {what}; leave it out"
                     )));
                 }
-                Self::from_recipe_with(
-                    recipe,
-                    &OpenSettings { files: Some(files), ..settings.clone() },
-                )
+                let settings = OpenSettings { files: Some(files), ..settings.clone() };
+                Self::make(recipe, &settings, simulated.as_ref())
             });
         }
         Self::from_recipe_with(find_recipe(path, settings)?, settings)
@@ -79,7 +83,16 @@ impl World {
     }
 
     /// Like [`World::from_recipe`], with settings.
-    pub fn from_recipe_with(mut recipe: Recipe, settings: &OpenSettings) -> Result<Self> {
+    pub fn from_recipe_with(recipe: Recipe, settings: &OpenSettings) -> Result<Self> {
+        let known = settings.previous.as_ref().and_then(|world| world.field().simulated.as_ref());
+        Self::make(recipe, settings, known)
+    }
+
+    fn make(
+        mut recipe: Recipe,
+        settings: &OpenSettings,
+        known: Option<&Simulated>,
+    ) -> Result<Self> {
         recipe.seed = settings.seed.unwrap_or(recipe.seed);
         recipe.spacing = settings.spacing.unwrap_or(recipe.spacing);
         if let Some(heightmap) = &mut recipe.heightmap {
@@ -103,13 +116,10 @@ impl World {
         let rasters = read_layers(&mut recipe, settings.files.as_ref())?;
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
-        Ok(Self::assemble(
-            recipe,
-            rasters,
-            settings.runtime.clone().unwrap_or_default(),
-            settings.memory,
-            make_spill,
-        ))
+        let runtime = settings.runtime.clone().unwrap_or_default();
+        let mut field = Field::new(&recipe, rasters, runtime.level());
+        field.prepare(&recipe, known, &runtime, &settings.progress.clone().unwrap_or_default())?;
+        Ok(Self::assemble(recipe, field, runtime, settings.memory, make_spill))
     }
 }
 

@@ -79,3 +79,7 @@ pub fn one_biome(setup: &Setup) -> Result<Outcome> {
 pub fn highlands<const LEVEL: u8>(setup: &Setup) -> Result<Outcome> {
     against_plain(setup, Recipe::preset("highlands")?, LEVEL)
 }
+
+pub fn alpine<const LEVEL: u8>(setup: &Setup) -> Result<Outcome> {
+    against_plain(setup, Recipe::preset("alpine")?, LEVEL)
+}

@@ -1,6 +1,7 @@
 //! The list of benchmarks.
 
 mod chunk;
+mod erosion;
 mod import;
 mod navigation;
 mod noise;
@@ -58,6 +59,14 @@ pub const ROWS: &[Row] = &[
     Row { name: "chunk", peer: PLAIN_MESHER, target: Some(15.0), run: chunk::one_biome },
     Row { name: "chunk-highlands", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<0> },
     Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
+    Row { name: "chunk-eroded", peer: PLAIN_MESHER, target: Some(1.0), run: chunk::alpine::<0> },
+    Row { name: "chunk-eroded-6", peer: PLAIN_MESHER, target: None, run: chunk::alpine::<6> },
+    Row {
+        name: "erosion-scale",
+        peer: "a 16th of the cells",
+        target: Some(0.6),
+        run: erosion::scale,
+    },
     Row { name: "import", peer: "decoding alone", target: Some(0.5), run: import::painted },
     Row {
         name: "crater-3d",

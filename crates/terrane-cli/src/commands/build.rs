@@ -26,6 +26,15 @@ pub struct Args {
     /// viewpoint chosen nearby]
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     viewer: Option<[f64; 2]>,
+    /// How far above the ground view.png is seen from [default: chosen]
+    #[arg(long, value_name = "M", value_parser = |text: &str| within(text, 0.1..=100_000.0))]
+    eye: Option<f64>,
+    /// The compass bearing that view.png faces: 0 is north, 90 east [default: chosen]
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| within(text, -360.0..=360.0), allow_hyphen_values = true)]
+    heading: Option<f64>,
+    /// Also write the materials' weights over map.png's area, four to a picture: splat_0.png...
+    #[arg(long)]
+    splat: bool,
     /// Cover exactly this rectangle, whatever the view range
     #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = area, allow_hyphen_values = true)]
     area: Option<Area>,
@@ -53,6 +62,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let limits = shared_part(world.bounds(), args.area);
     let viewer = args.viewer.or(limits.map(|limits| limits.centre())).unwrap_or_default();
     stream.add_observer(Observer::camera(eye(&world, viewer)?))?;
+    ensure!(
+        !args.splat || !world.materials().is_empty(),
+        "--splat needs materials, and this world has none; add a [[material]] to its recipe"
+    );
     ensure!(!args.output.is_file(), "{} is a file; give a folder", args.output.display());
     make_folder(&args.output)?;
 
@@ -76,7 +89,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             map = draw::walkable(&mut nav, walker, map, shown)?;
         }
         bar.set_prefix("Drawing the view");
-        let spot = draw::Spot { near: viewer, fixed: args.viewer.is_some(), limits };
+        let spot = draw::Spot {
+            near: viewer,
+            fixed: args.viewer.is_some(),
+            eye: args.eye,
+            heading: args.heading,
+            limits,
+        };
         Ok((map, draw::view(&world, &spot, args.picture_size, with_props)?))
     })?;
     let props =
@@ -88,6 +107,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let polygons = navmesh_obj::write(&obj, &mut nav, walker, viewer, shown, scene.origin)?;
     write_png(&args.output.join("map.png"), &map)?;
     write_png(&args.output.join("view.png"), &view)?;
+    if args.splat {
+        write_splat_maps(&world, shown, args)?;
+    }
 
     let saved = 100.0 * (1.0 - scene.triangles as f64 / scene.full_triangles as f64);
     let mut text = format!(
@@ -119,6 +141,27 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "area": [shown.min[0], shown.min[1], shown.max[0], shown.max[1]],
     });
     Ok(Report { json, text })
+}
+
+/// Channels are in the order that `terrane info` lists the materials in.
+fn write_splat_maps(world: &World, area: Area, args: &Args) -> Result<()> {
+    let step = area.size()[0].max(area.size()[1]) / f64::from(args.picture_size);
+    let maps = world.splat_maps(area, step)?;
+    let [width, height] = maps.size.map(|side| side as u32);
+    for (index, layer) in maps.layers.into_iter().enumerate() {
+        let picture = image::RgbaImage::from_raw(width, height, layer.into_flattened());
+        write_png(
+            &args.output.join(format!("splat_{index}.png")),
+            &picture.context("a splat map is cut short")?,
+        )?;
+    }
+    Ok(())
+}
+
+fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
+    let [number] = numbers(text)?;
+    let problem = || format!("use a value from {} to {}", range.start(), range.end());
+    range.contains(&number).then_some(number).ok_or_else(problem)
 }
 
 fn shared_part(a: Option<Area>, b: Option<Area>) -> Option<Area> {

@@ -23,6 +23,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     };
     let (recipe, size) = (world.recipe(), world.bounds().map(|bounds| bounds.size()));
     let kinds: Vec<&str> = world.prop_kinds().iter().map(|kind| kind.name.as_str()).collect();
+    let materials: Vec<&str> =
+        world.materials().iter().map(|material| material.name.as_str()).collect();
+    let sea_level = recipe.water.as_ref().and_then(|water| water.sea_level);
+    let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
     let mut json = json!({
         "endless": size.is_none(),
         "size": size,
@@ -33,6 +37,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "hash": format!("{:016x}", world.hash()),
         "biomes": world.biome_names(),
         "prop_kinds": kinds,
+        "materials": materials,
+        "sea_level": sea_level,
+        "rivers": rivers,
+        "lakes": lakes,
+        "roads": recipe.roads.len(),
+        "start": start,
     });
     let extent = size.map_or("endless".into(), |[x, z]| format!("{} × {} m", x as f32, z as f32));
     let mut text = format!(
@@ -43,6 +53,18 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         world.biome_names().join(", ")
     );
     writeln!(text, "Props      {}", kinds.join(", "))?;
+    if !materials.is_empty() {
+        writeln!(text, "Materials  {}", materials.join(", "))?;
+    }
+    if let Some(level) = sea_level {
+        writeln!(text, "Sea level  {level} m")?;
+    }
+    for (label, count) in [("Rivers", rivers), ("Lakes", lakes), ("Roads", recipe.roads.len())] {
+        if count > 0 {
+            writeln!(text, "{label:<11}{count}")?;
+        }
+    }
+    writeln!(text, "Start      {}, {}", start[0], start[1])?;
     if let Some(raster) = world.raster_info() {
         json["width"] = raster.width.into();
         json["height"] = raster.height.into();

@@ -39,27 +39,42 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (mut points, mut text) = (Vec::new(), String::new());
     for ([x, z], ground) in answers {
         let Some(ground) = ground else {
-            points.push(json!({ "x": x, "z": z, "height": null, "normal": null, "biomes": {} }));
+            points.push(json!({ "x": x, "z": z, "height": null, "normal": null, "biomes": {}, "materials": {}, "water_depth": 0.0 }));
             writeln!(text, "{x}, {z}: no ground")?;
             continue;
         };
-        let named =
-            || ground.biomes.iter().map(|&(biome, weight)| (&world.biome_names()[biome], weight));
+        let biomes = ground.biomes.iter().map(|&(at, weight)| (&world.biome_names()[at], weight));
+        let materials =
+            ground.materials.iter().map(|&(at, weight)| (&world.materials()[at].name, weight));
+        let named: [Vec<_>; 2] = [biomes.collect(), materials.collect()];
         if global.json {
-            let biomes: Map<_, _> =
-                named().map(|(name, weight)| (name.clone(), weight.into())).collect();
-            points.push(json!({ "x": x, "z": z, "height": ground.height, "normal": ground.normal, "biomes": biomes }));
-        } else {
-            let biomes: Vec<_> =
-                named().map(|(name, weight)| format!("{name} {:.0}%", weight * 100.0)).collect();
-            let slope = ground.normal[1].acos().to_degrees();
-            writeln!(
-                text,
-                "{x}, {z}: height {:.3} m, slope {slope:.1}°, {}",
-                ground.height,
-                biomes.join(", ")
-            )?;
+            let [biomes, materials] = named.map(|list| {
+                Map::from_iter(list.into_iter().map(|(name, weight)| (name.clone(), weight.into())))
+            });
+            points.push(json!({
+                "x": x, "z": z, "height": ground.height, "normal": ground.normal,
+                "biomes": biomes, "materials": materials, "water_depth": ground.water_depth,
+            }));
+            continue;
         }
+        let [biomes, materials] = named.map(|list| {
+            let shares =
+                list.into_iter().map(|(name, weight)| format!("{name} {:.0}%", weight * 100.0));
+            shares.collect::<Vec<_>>().join(", ")
+        });
+        write!(
+            text,
+            "{x}, {z}: height {:.3} m, slope {:.1}°, {biomes}",
+            ground.height,
+            ground.slope()
+        )?;
+        if !materials.is_empty() {
+            write!(text, "; {materials}")?;
+        }
+        if ground.water_depth > 0.0 {
+            write!(text, "; under {:.2} m of water", ground.water_depth)?;
+        }
+        text.push('\n');
     }
     Ok(Report { json: json!({ "points": points }), text })
 }

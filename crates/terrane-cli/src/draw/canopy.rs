@@ -23,7 +23,8 @@ fn radius(kind: &PropKind) -> f64 {
     kind.height
         * match kind.model {
             PropModel::Pine => 0.2,
-            PropModel::Tree => 0.38,
+            PropModel::Cactus => 0.15,
+            PropModel::Tree | PropModel::Palm => 0.38,
             PropModel::Grass => 0.6,
             _ => 0.8,
         }

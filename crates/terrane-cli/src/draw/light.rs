@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use glam::{Vec3, vec3};
 
-const SUNLIGHT: Vec3 = vec3(1.85, 1.62, 1.32);
-const SKYLIGHT: Vec3 = vec3(0.22, 0.30, 0.45);
+const SUNLIGHT: Vec3 = vec3(1.74, 1.58, 1.36);
+const SKYLIGHT: Vec3 = vec3(0.26, 0.34, 0.50);
 /// Sunlight that comes back off the ground nearby.
 const BOUNCE: Vec3 = vec3(0.16, 0.14, 0.10);
 

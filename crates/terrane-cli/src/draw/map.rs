@@ -68,9 +68,16 @@ pub fn map(
             };
             // Shadows are kept faint, so that what lies in them can be read.
             let sunlit = 0.45 + 0.55 * taps.blend(|at| sunlit[at]);
-            *pixel = encode(
-                colour * daylight(taps.normal(&patch), sun, sunlit, taps.blend(|at| openness[at])),
-            );
+            *pixel = encode(match taps.water(&patch).filter(|_| kind != MapKind::Biomes) {
+                Some((_, depth)) => {
+                    super::water::body(colour, linear(world.water_colour().0), depth + 0.5)
+                        * daylight(Vec3::Y, sun, 1.0, 1.0)
+                }
+                None => {
+                    colour
+                        * daylight(taps.normal(&patch), sun, sunlit, taps.blend(|at| openness[at]))
+                }
+            });
         }
     });
     if each_prop {

@@ -9,11 +9,13 @@ mod pen;
 mod props;
 mod rasteriser;
 mod relief;
+mod scene;
 mod shadow;
 mod sky;
 mod texture;
 mod view;
 mod viewpoint;
+mod water;
 
 pub use map::{MapKind, map};
 pub use navigation::{Trail, paths, trails, walkable};

@@ -42,6 +42,18 @@ impl Taps {
         self.blend(|at| Vec3::from(patch.normals[at])).normalize_or(Vec3::Y)
     }
 
+    /// The level of the water and its depth, if there is any. The shore falls between samples.
+    pub fn water(&self, patch: &Patch) -> Option<(f32, f32)> {
+        let wet =
+            |at: usize| f32::from(patch.water_depths.get(at).is_some_and(|&depth| depth > 0.0));
+        let share = Some(self.blend(wet)).filter(|&share| share > 0.0)?;
+        let level = self.blend(|at| wet(at) * (patch.heights[at] + patch.water_depths[at])) / share;
+        // Dry ground may lie below a river on a hillside.
+        let depth = (level - self.blend(|at| patch.heights[at]))
+            .min(self.blend(|at| patch.water_depths[at]));
+        (depth > 0.0).then_some((level, depth))
+    }
+
     /// In linear light.
     pub fn colour(&self, patch: &Patch) -> Vec3 {
         self.blend(|at| {

@@ -1,23 +1,21 @@
 //! `view.png`: the streamed mesh in perspective, shaded with textures finer than its vertices.
 
 use anyhow::Result;
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, vec2};
+use glam::{DVec2, DVec3, Vec3};
 use image::RgbImage;
 use rayon::prelude::*;
 use terrane::{Area, Observer, Patch, ShownChunk, Stream, StreamSettings, World};
 
-use super::camera::{ASPECT, Camera, HALF_WIDTH};
-use super::light::{daylight, encode, linear, smooth_step};
-use super::props::{self, Facet};
+use super::camera::{ASPECT, HALF_WIDTH};
+use super::light::encode;
+use super::props;
 use super::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
 use super::relief::openness;
+use super::scene::{SUPERSAMPLING, Scene};
 use super::shadow::Shadows;
-use super::sky::{Sky, fractal_noise};
-use super::texture::Taps;
+use super::sky::Sky;
 use super::viewpoint::{Spot, choose};
 
-/// Samples along each side of a pixel.
-const SUPERSAMPLING: usize = 2;
 /// How far one sees, in metres, unless the world is smaller or its samples are far apart.
 const USUAL_REACH: f64 = 14_000.0;
 /// A still can afford finer silhouettes than a game.
@@ -25,11 +23,16 @@ const DETAIL: f64 = 1.4;
 
 /// Draws a picture `width` pixels wide, in 16:9.
 pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<RgbImage> {
-    let farthest = USUAL_REACH.max(1500.0 * world.spacing());
+    let farthest = USUAL_REACH.max(700.0 * world.spacing());
     let diagonal = spot.limits.map_or(f64::INFINITY, |limits| DVec2::from(limits.size()).length());
     let reach = farthest.min(diagonal);
     let land = world.patch(surroundings(spot, reach), reach / 400.0)?;
-    let camera = choose(&land, spot, reach as f32);
+    let mut camera = choose(&land, spot, reach as f32, world.spacing() as f32);
+    if let Some(eye) = spot.eye {
+        let point = [camera.position.x, camera.position.z];
+        let floor = world.water_level(point)?.or(world.height(point)?);
+        camera.position.y = floor.map_or(camera.position.y, |floor| floor + eye);
+    }
 
     let mut settings = StreamSettings::default();
     (settings.area, settings.view_range) = (spot.limits, Some(reach));
@@ -60,7 +63,7 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
         shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
         sky: Sky {
             sun,
-            visibility: if diagonal > farthest { 1.05 } else { 2.4 } * reach as f32,
+            visibility: if diagonal > farthest { 1.15 } else { 2.4 } * reach as f32,
             end: if diagonal > farthest { 1.0 } else { 2.0 } * reach as f32,
         },
         openness: openness(&land),
@@ -123,82 +126,4 @@ fn textures(
         (nearness > 0.0).then(|| world.patch(area, step)).transpose()
     };
     Ok(chunks.par_iter().zip(nearness).map(texture).collect::<Result<_, _>>()?)
-}
-
-struct Scene {
-    world: World,
-    camera: Camera,
-    /// Radians across a pixel.
-    pixel_angle: f32,
-    /// The models are the chunks, each with a texture if it is seen, and then the props.
-    textures: Vec<Option<Patch>>,
-    facets: Vec<Vec<Facet>>,
-    shadows: Shadows,
-    sky: Sky,
-    land: Patch,
-    openness: Vec<f32>,
-}
-
-impl Scene {
-    /// Samples that lie on one surface share one shading; only edges pay for each.
-    fn pixel(&self, fragments: &[Fragment], size: [usize; 2], pixel: [usize; 2]) -> Vec3 {
-        let (mut sum, mut last): (Vec3, Option<(Fragment, Vec3)>) = (Vec3::ZERO, None);
-        for sample in 0..SUPERSAMPLING * SUPERSAMPLING {
-            let x = pixel[0] * SUPERSAMPLING + sample % SUPERSAMPLING;
-            let y = pixel[1] * SUPERSAMPLING + sample / SUPERSAMPLING;
-            let fragment = fragments[y * size[0] + x];
-            let alike = |(other, _): &(Fragment, Vec3)| {
-                other.model() == fragment.model()
-                    && (other.triangle == fragment.triangle || self.facet(fragment).is_none())
-                    && (other.nearness / fragment.nearness - 1.0).abs() < 0.002
-            };
-            let light = last.filter(alike).map(|(_, light)| light).unwrap_or_else(|| {
-                let place =
-                    vec2((x as f32 + 0.5) / size[0] as f32, (y as f32 + 0.5) / size[1] as f32);
-                let light = self.shade(fragment, self.camera.ray(place * 2.0 - 1.0));
-                last.insert((fragment, light)).1
-            });
-            sum += light;
-        }
-        sum / (SUPERSAMPLING * SUPERSAMPLING) as f32
-    }
-
-    fn facet(&self, fragment: Fragment) -> Option<Facet> {
-        let model = fragment.model()?.checked_sub(self.textures.len())?;
-        Some(self.facets[model][fragment.triangle as usize])
-    }
-
-    fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
-        if let Some(Facet { normal, colour }) = self.facet(fragment) {
-            let point = ray / fragment.nearness;
-            let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), 1.0);
-            return self.sky.through_haze(colour * light, point);
-        }
-        let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
-            return self.sky.colour(ray.normalize());
-        };
-        let point = ray / fragment.nearness;
-        let on_map = self.camera.on_map(point);
-        let taps = Taps::at(texture, on_map);
-        let normal = taps.normal(texture);
-        let openness = Taps::at(&self.land, on_map).blend(|at| self.openness[at]);
-        let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
-        let draped =
-            self.world.drape_colour(on_map, f64::from(1.6 * self.pixel_angle * point.length()));
-        self.sky.through_haze(
-            draped.map_or_else(|| taps.colour(texture), linear) * self.grain(on_map, point) * light,
-            point,
-        )
-    }
-
-    /// Mottles near ground, as a game's detail texture would. It fades before it can shimmer.
-    fn grain(&self, on_map: [f64; 2], point: Vec3) -> f32 {
-        const SIZE: f32 = 5.0;
-        match 1.0 - smooth_step(0.05 * SIZE, 0.4 * SIZE, point.xz().length() * self.pixel_angle) {
-            0.0 => 1.0,
-            strength => {
-                1.0 + 0.2 * strength * fractal_noise(DVec2::from(on_map) / f64::from(SIZE), 3)
-            }
-        }
-    }
 }

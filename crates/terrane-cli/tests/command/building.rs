@@ -137,3 +137,31 @@ fn a_real_heightmap_builds_with_its_own_values() {
     folder.json("build aizuwakamatsu_gray16.png -o out --picture-size 64");
     assert_one_sheet(&ground_triangles(&folder.read("out/terrain.glb")), [0.0, 0.0, 511.0, 511.0]);
 }
+
+#[test]
+fn water_and_materials_reach_the_glb_the_splat_maps_and_queries() {
+    let folder = Folder::new();
+    let recipe = "size = [200, 200]
+        noise = [{ wavelength = 90, amplitude = 12, octaves = 3 }]
+        water = { sea_level = 1.5 }
+        material = [{ name = 'turf' }, { name = 'mud', heights = [-99, 1.5], ragged = 0 }]";
+    folder.write("marsh.toml", recipe);
+    folder.json("build marsh.toml -o out --splat --picture-size 100 --eye 2 --heading -45");
+    let file = gltf::Gltf::from_slice_without_validation(&folder.read("out/terrain.glb")).unwrap();
+    let water =
+        file.nodes().filter(|node| node.name().is_some_and(|name| name.starts_with("water")));
+    let boxes = water.map(|node| node.mesh().unwrap().primitives().next().unwrap().bounding_box());
+    let levels: Vec<f32> = boxes.flat_map(|ends| [ends.min[1], ends.max[1]]).collect();
+    assert!(!levels.is_empty() && levels.iter().all(|&level| level == 1.5));
+
+    assert_eq!(folder.json("info marsh.toml")["materials"], json!(["mud", "turf"]));
+    let splat = image::open(folder.path("out/splat_0.png")).unwrap().into_rgba8();
+    let (x, z, _) = splat.enumerate_pixels().find(|texel| texel.2.0 == [255, 0, 0, 0]).unwrap();
+    let point = &folder.json(&format!("sample marsh.toml --at {},{}", 2 * x, 2 * z))["points"][0];
+    assert!(
+        point["materials"]["mud"].as_f64() > Some(0.99)
+            && point["water_depth"].as_f64() > Some(0.0)
+    );
+    folder.write("bare.toml", "[[noise]]");
+    folder.fails("build bare.toml -o out --splat", 1, "needs materials");
+}

@@ -22,7 +22,8 @@ fn every_prop_of_a_bounded_world_is_in_the_csv_the_report_and_the_glb() {
         "[[prop]]\nname = '{name}'\n[[scatter]]\nprop = '{name}'\n[[scatter]]\nprop = 'grass'"
     );
     folder.write("a.toml", format!("size = [1100, 90]\nnoise = [{{}}]\n{rules}"));
-    let (report, rows) = (folder.json("build a.toml -o out --picture-size 64"), rows(&folder));
+    let (report, rows) =
+        (folder.json("build a.toml -o out --picture-size 64 --eye 2"), rows(&folder));
     let count = |kind: &str| rows.iter().filter(|row| &row[1] == kind).count();
     assert_eq!(
         report["props"],
@@ -44,7 +45,7 @@ fn every_prop_of_a_bounded_world_is_in_the_csv_the_report_and_the_glb() {
 
     let view = folder.read("out/view.png");
     assert_eq!(
-        folder.json("build a.toml -o out --picture-size 64 --prop-detail 0")["props"],
+        folder.json("build a.toml -o out --picture-size 64 --eye 2 --prop-detail 0")["props"],
         json!({})
     );
     assert!(view != folder.read("out/view.png"));

@@ -10,7 +10,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::Weights;
-use super::sites::{Site, Sites};
+use super::climate::Climate;
+use super::sites::{Altitude, Site, Sites};
 use crate::grid::{Grid, Plane, Rect, extremes};
 use crate::jobs::vectorised;
 use crate::noise::hash::Seed;
@@ -99,7 +100,12 @@ impl BiomeMap {
     pub fn new(recipe: &Recipe, biomes: &[Biome], seed: Seed) -> Self {
         let (settings, cell) = (&recipe.biome_map, recipe.biome_map.size / recipe.spacing);
         Self {
-            sites: Sites::new(seed.named("sites"), cell, biomes),
+            sites: Sites::new(
+                seed.named("sites"),
+                cell,
+                biomes,
+                Climate::new(recipe, biomes, seed.named("climate")),
+            ),
             blend: settings.blend_width() / recipe.spacing,
             warp: Warp::new(
                 seed.named("warp"),
@@ -108,7 +114,14 @@ impl BiomeMap {
         }
     }
 
-    pub fn weigh(&self, level: Level, grid: Grid, scratch: &mut BiomeScratch, out: &mut Weights) {
+    pub fn weigh(
+        &self,
+        level: Level,
+        grid: Grid,
+        altitude: Altitude,
+        scratch: &mut BiomeScratch,
+        out: &mut Weights,
+    ) {
         out.reset(grid.len());
         if self.sites.biome_count() == 1 {
             return out.set_sole(0, grid.zs.len());
@@ -119,7 +132,7 @@ impl BiomeMap {
         for rows in runs(grid.zs, span) {
             for columns in runs(grid.xs, span) {
                 let block = Block { grid, shifts, columns, rows: rows.clone() };
-                self.survey(vectorised!(level, block.bounds()), survey);
+                self.survey(vectorised!(level, block.bounds()), altitude, survey);
                 vectorised!(level, blend(&block, survey, planes, out));
             }
         }
@@ -132,6 +145,7 @@ impl BiomeMap {
         rect: &Rect,
         probes: Grid,
         reach: f64,
+        altitude: Altitude,
         scratch: &mut BiomeScratch,
     ) -> Vec<usize> {
         let count = self.sites.biome_count();
@@ -150,14 +164,18 @@ impl BiomeMap {
         };
         let [xs, zs] = [ends(0), ends(1)];
         let half = [xs, zs].map(|[low, high]| (high - low) / 2.0 + self.warp.drift(reach));
-        self.survey([[xs, zs].map(|[low, high]| (low + high) / 2.0), half], &mut scratch.survey);
+        self.survey(
+            [[xs, zs].map(|[low, high]| (low + high) / 2.0), half],
+            altitude,
+            &mut scratch.survey,
+        );
         let mut biomes: Vec<_> = scratch.survey.regions.iter().map(|region| region.biome).collect();
         biomes.dedup();
         biomes
     }
 
     /// Finds the sites that reach a box, and the borders that cross it.
-    fn survey(&self, [middle, half]: [[f64; 2]; 2], survey: &mut Survey) {
+    fn survey(&self, [middle, half]: [[f64; 2]; 2], altitude: Altitude, survey: &mut Survey) {
         let distance =
             |site: &Site| length([site.position[0] - middle[0], site.position[1] - middle[1]]);
         let nearest = self.sites.around(middle, self.sites.cell).map(|site| distance(&site));
@@ -198,7 +216,7 @@ impl BiomeMap {
             }
             regions.push(Region {
                 site: *site,
-                biome: self.sites.biome(site),
+                biome: self.sites.biome(site, altitude),
                 borders: first..borders.len(),
             });
         }

@@ -1,5 +1,6 @@
 //! Conservative bounds on the height over a rectangle, far cheaper than sampling all of it.
 
+use super::landforms::Landforms;
 use super::{Field, FieldScratch};
 use crate::grid::{Axes, Rect};
 use crate::jobs::lanes;
@@ -45,7 +46,14 @@ impl Field {
             });
         // A blend lies between its lowest and its highest biome.
         let reaching = match self.rasters.biome_paint.is_empty() {
-            true => self.biome_map.reaching(self.level, rect, grid, reach, biomes),
+            true => self.biome_map.reaching(
+                self.level,
+                rect,
+                grid,
+                reach,
+                &|point| self.altitude(point),
+                biomes,
+            ),
             false => (0..self.biomes.len()).collect(),
         };
         let reliefs = reaching
@@ -55,11 +63,25 @@ impl Field {
         let relief =
             reliefs.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
         let [low, high] = [shared[0] + relief[0], shared[1] + relief[1]];
-        let [low, high] = match site {
-            Some((true, own)) => [low.min(own[0]), high.max(own[1])],
+        let mut bounds = match site {
             Some((false, own)) => [low + own[0], high + own[1]],
-            None => [low, high],
+            _ => [low, high],
         };
+        bounds = self.curve.iter().fold(bounds, |bounds, curve| curve.bounds(bounds));
+        bounds = self.continents.iter().fold(bounds, |bounds, own| own.bounds(bounds));
+        bounds = self.falloffs.iter().fold(bounds, |bounds, own| own.bounds(rect, bounds));
+        let Landforms { gullies, terraces, dunes, sea, .. } = &self.landforms;
+        let changes = (self.eroded.iter().map(|changes| changes.bounds(rect)))
+            .chain(gullies.iter().map(|gullies| gullies.changes))
+            .chain(terraces.iter().map(|own| [-own.step, own.step].map(f64::from)))
+            .chain(dunes.iter().map(|own| [0.0, 1.01 * f64::from(own.height)]));
+        bounds = changes.fold(bounds, |[low, high], [down, up]| [low + down, high + up]);
+        if let Some((true, own)) = site {
+            bounds = [bounds[0].min(own[0]), bounds[1].max(own[1])];
+        }
+        bounds = sea.map_or(bounds, |sea| bounds.map(|end| sea.ease(end as f32).into()));
+        bounds = self.drainage.iter().fold(bounds, |bounds, own| own.bounds(rect, bounds));
+        let [low, high] = self.works.iter().fold(bounds, |bounds, work| work.bounds(rect, bounds));
         let rounding = 1e-3 + 1e-4 * low.abs().max(high.abs());
         [low - rounding, high + rounding]
     }

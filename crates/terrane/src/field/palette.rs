@@ -34,7 +34,8 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub fn new(biome: &Biome) -> Self {
+    /// Under materials, a biome colours only level ground: cliffs and peaks are theirs.
+    pub fn new(biome: &Biome, has_materials: bool) -> Self {
         let channels = |colour: Colour| colour.0.map(f32::from);
         let ground = channels(biome.colour);
         Self {
@@ -42,8 +43,15 @@ impl Palette {
             patch: biome.patch_colour.map_or(ground.map(|channel| channel * 0.8), channels),
             cliff: channels(biome.cliff_colour),
             peak: biome.peak_colour.map_or(ground, channels),
-            steepness: Ramp::new(biome.cliff_slopes.map(|angle| -libm::cos(angle.to_radians()))),
-            altitude: biome.peak_colour.map(|_| Ramp::new(biome.peak_heights)),
+            steepness: Ramp::new(if has_materials {
+                [8.0, 9.0]
+            } else {
+                biome.cliff_slopes.map(|angle| -libm::cos(angle.to_radians()))
+            }),
+            altitude: biome
+                .peak_colour
+                .filter(|_| !has_materials)
+                .map(|_| Ramp::new(biome.peak_heights)),
         }
     }
 

@@ -6,12 +6,12 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::palette::Palette;
-use super::{Field, FieldScratch, Samples};
+use super::{Field, FieldScratch, Samples, Weights};
 use crate::grid::{Grid, Plane};
 use crate::jobs::vectorised;
 
 /// Patches narrower than this many samples would speckle, so they are left out.
-const NARROWEST_PATCH: f64 = 3.0;
+pub(super) const NARROWEST_PATCH: f64 = 3.0;
 
 /// How the samples of a grid look. Its outermost rows and columns are an apron, and hold no result.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Shading {
     pub normals: [Plane; 3],
     /// sRGB with full alpha, as little-endian bytes.
     pub colours: Vec<u32>,
+    /// By the number of each material, in place of a biome's.
+    pub materials: Weights,
     channels: [Plane; 3],
     column_scales: Vec<f32>,
 }
@@ -39,17 +41,34 @@ impl Field {
         let (level, rows) = (self.level, apron..grid.zs.len() - apron);
         dispatch!(level, simd => out.find_normals(simd, grid, rows.clone(), self.spacing, &samples.heights));
         out.repeat_clamped_normals(grid);
-        let patches = scratch.layer.sized(grid.len());
-        let (shortest, span) =
-            (NARROWEST_PATCH * stride as f64, rows.start * grid.pitch()..rows.end * grid.pitch());
-        self.patches.fill_down_to(
-            shortest,
-            level,
-            grid.rows(rows),
-            &mut scratch.noise,
-            &mut patches[span.clone()],
-        );
-        self.paint_biomes(grid, span, samples, patches, out);
+        let span = rows.start * grid.pitch()..rows.end * grid.pitch();
+        if self.materials.shows_biomes() {
+            let patches = scratch.layer.sized(grid.len());
+            self.patches.fill_down_to(
+                NARROWEST_PATCH * stride as f64,
+                level,
+                grid.rows(rows),
+                &mut scratch.noise,
+                &mut patches[span.clone()],
+            );
+            self.paint_biomes(grid, span.clone(), samples, patches, out);
+        }
+        let blur = (stride as f64 * self.spacing) as f32;
+        out.materials.reset(grid.len());
+        if self.materials.list.is_empty() {
+            self.pave(grid, blur, &mut scratch.near, &mut out.colours);
+        } else {
+            self.lay_materials((grid, stride, span), samples, scratch, out);
+        }
+        if let Some(drainage) = self.drainage.as_ref().filter(|_| stride > 1) {
+            drainage.tint(
+                (level, grid),
+                blur,
+                self.water_colour.0,
+                &mut scratch.near,
+                &mut out.colours,
+            );
+        }
         self.rasters.paint(grid, stride, &samples.heights, &mut out.colours);
     }
 
@@ -185,8 +204,14 @@ fn paint_weighted(
     }
 }
 
+/// A packed colour, moved a `share` of the way to another.
+pub(super) fn tinted(packed: u32, colour: [u8; 3], share: f32) -> u32 {
+    let under = packed.to_le_bytes();
+    pack([0, 1, 2].map(|i| super::ramp::mix(under[i].into(), colour[i].into(), share)))
+}
+
 #[inline(always)]
-fn pack([red, green, blue]: [f32; 3]) -> u32 {
+pub(super) fn pack([red, green, blue]: [f32; 3]) -> u32 {
     // The exponents are shifted out, or hidden by the alpha.
     rounded(red) | rounded(green) << 8 | rounded(blue) << 16 | 0xFF00_0000
 }

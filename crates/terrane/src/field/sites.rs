@@ -1,6 +1,10 @@
 //! The centres of biome regions: one at a random place in each cell of a coarse grid.
 
+use super::climate::Climate;
 use crate::noise::hash::Seed;
+
+/// The height that biomes are placed by, at a point given in steps.
+pub(super) type Altitude<'a> = &'a dyn Fn([f64; 2]) -> f64;
 
 /// The part of its cell that a site can fall in. Under 1, so that no two sites coincide.
 const JITTER: f64 = 0.9;
@@ -18,12 +22,18 @@ pub(super) struct Sites {
     pub cell: f64,
     /// The seed and share of each biome.
     bidders: Vec<(Seed, f64)>,
+    climate: Option<Climate>,
 }
 
 impl Sites {
-    pub fn new(seed: Seed, cell: f64, biomes: &[crate::recipe::Biome]) -> Self {
+    pub fn new(
+        seed: Seed,
+        cell: f64,
+        biomes: &[crate::recipe::Biome],
+        climate: Option<Climate>,
+    ) -> Self {
         let bidders = biomes.iter().map(|biome| (seed.named(&biome.name), biome.share)).collect();
-        Self { seed, cell, bidders }
+        Self { seed, cell, bidders, climate }
     }
 
     pub fn biome_count(&self) -> usize {
@@ -46,12 +56,19 @@ impl Sites {
     }
 
     /// Weighted rendezvous hashing: each biome bids for the site by its name alone, so a new
-    /// biome takes some sites and changes no other.
-    pub fn biome(&self, site: &Site) -> usize {
+    /// biome takes some sites and changes no other. In a climate, only those that fit it best may bid.
+    pub fn biome(&self, site: &Site, altitude: Altitude) -> usize {
         let bid = |&(seed, share): &(Seed, f64)| {
             share / -libm::log(seed.with(site.seed.0).unit_pair()[0])
         };
         let bids = self.bidders.iter().map(bid).enumerate();
-        bids.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(biome, _)| biome)
+        let Some(climate) = &self.climate else {
+            return bids.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(biome, _)| biome);
+        };
+        let suited = bids.zip(climate.misfits(site.position, altitude(site.position)));
+        let best = suited
+            .filter(|((_, bid), _)| *bid > 0.0)
+            .max_by(|a, b| b.1.total_cmp(&a.1).then(a.0.1.total_cmp(&b.0.1)));
+        best.map_or(0, |((biome, _), _)| biome)
     }
 }

@@ -53,6 +53,64 @@ proptest! {
     }
 }
 
+/// Every kind of layer at once, small enough to be quick.
+const EVERYTHING: &str = "
+size = [900, 700]
+curve = [[-60, -20], [0, 10], [60, 90]]
+noise = [{ wavelength = 400, amplitude = 60, octaves = 4 }]
+continents = { size = 900, land = 0.8, coast = 100 }
+falloff = [{ points = [[200, 200], [500, 300]], distances = [20, 150], inside = true, height = 9 }]
+simulation = { cell = 9, steps = 4 }
+erosion = { size = 90, octaves = 4, crags = 0.5 }
+terraces = { step = 9 }
+dunes = [{ wavelength = 50, height = 4, heights = [0, 15] }]
+water = { sea_level = 0, rivers = 1, lakes = 0.05 }
+pad = [{ points = [[600, 400], [760, 420], [680, 560]], height = 150 }]
+road = [{ points = [[50, 650], [400, 100], [850, 300]], max_grade = 0.01 }]
+material = [{ name = 'a' }, { name = 'b', curvature = [0, 1], wetness = [0, 0.5], sediment = [0.5, 1] }]
+";
+
+#[test]
+fn every_layer_is_the_same_on_any_grid_and_within_its_bounds() {
+    let endless =
+        ["alpine", "canyon", "dunes", "archipelago"].map(|name| format!("preset = '{name}'"));
+    let (mut axes, mut scratch) = <(Axes, FieldScratch)>::default();
+    for text in endless.iter().map(String::as_str).chain([EVERYTHING]) {
+        let world = World::from_recipe(Recipe::from_toml(text).unwrap()).unwrap();
+        let (field, extent) = (world.field(), world.extent());
+        let mut fill = |first: [i64; 2], stride: i64, side: usize| {
+            let mut samples = Samples::default();
+            axes.lay_out(first, stride, [side; 2], &extent, lanes(field.level));
+            field.fill(axes.grid(), &mut scratch, &mut samples);
+            let bounds = field.height_bounds(&axes.grid().rect(), &mut scratch);
+            assert!(
+                samples
+                    .heights
+                    .iter()
+                    .all(|&height| (bounds[0]..=bounds[1]).contains(&height.into())),
+                "{text}"
+            );
+            let planes = [&samples.heights].into_iter().chain(&samples.traits);
+            let places = (0..side * side).map(|at| at / side * axes.grid().pitch() + at % side);
+            places
+                .map(|at| planes.clone().map(|plane| plane.get(at).copied()).collect())
+                .collect::<Vec<Vec<_>>>()
+        };
+        for run in 0..40_u64 {
+            let place = |axis| (Seed(run).with(axis).0 % 700) as i64;
+            let first = [0, 1].map(|axis| {
+                if field.extent.is_some() { place(axis) } else { (place(axis) - 350) << (run % 20) }
+            });
+            let stride = 1 << (run % 10);
+            for (at, expected) in fill(first, stride, 20).into_iter().enumerate().step_by(29) {
+                let alone =
+                    [first[0] + stride * (at as i64 % 20), first[1] + stride * (at as i64 / 20)];
+                assert_eq!(fill(alone, 1, 1)[0], expected, "{text} at {alone:?}");
+            }
+        }
+    }
+}
+
 /// Halving the step divides the worst third difference by 8 on smooth ground, by 2 at a crease,
 /// and not at all at a step.
 #[test]
@@ -95,7 +153,9 @@ fn the_blend_has_the_set_width() {
 
 #[test]
 fn a_new_biome_takes_its_share_and_moves_nothing_else() {
-    let before = Recipe::preset("highlands").unwrap();
+    let mut before = Recipe::preset("highlands").unwrap();
+    // Gullies follow the slope, so they feel a new biome from a little way off.
+    before.erosion = None;
     let mut after = before.clone();
     after.biomes.reverse();
     after.biomes.insert(1, recipe::Biome { name: "bog".into(), share: 1.0, ..Default::default() });

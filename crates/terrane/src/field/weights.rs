@@ -1,4 +1,4 @@
-//! The share of each biome at each sample of a grid.
+//! The share of each biome at each sample of a grid. Materials use it too.
 
 use std::ops::Range;
 
@@ -59,6 +59,11 @@ impl Weights {
         let reach = &mut self.reaches[at];
         reach.rows = reach.rows.start.min(rows.start)..reach.rows.end.max(rows.end);
         &mut reach.plane
+    }
+
+    /// The plane of one that has a plane of its own.
+    pub fn plane(&self, biome: usize) -> Option<&[f32]> {
+        self.reaches.iter().find(|reach| reach.biome == biome).map(|reach| &*reach.plane)
     }
 
     /// Each biome's number, the rows that it may reach, and its whole plane.

@@ -55,6 +55,13 @@ impl Glb {
         })
     }
 
+    /// Makes a material glossy, and as clear as its vertices' alpha says.
+    pub fn set_liquid(&mut self, material: Index<json::Material>) {
+        let material = &mut self.root.materials[material.value()];
+        material.alpha_mode = Valid(json::material::AlphaMode::Blend);
+        material.pbr_metallic_roughness.roughness_factor = json::material::StrengthFactor(0.12);
+    }
+
     /// Has a material take its colour from a PNG.
     pub fn set_texture(&mut self, material: Index<json::Material>, png: &[u8]) {
         use json::texture::{MagFilter, MinFilter, WrappingMode};

@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use super::save_file::SaveFile;
 use crate::edit::{Backlog, EditKey};
 use crate::error::{Error, ErrorKind, Result};
+use crate::field::Simulated;
 use crate::jobs::lock;
 use crate::props::{Plot, PlotChanges};
 use crate::recipe::{Files, Recipe};
@@ -17,6 +18,7 @@ use crate::world::{Attachment, World};
 const KIND: &str = "world";
 const RECIPE_SHELF: &str = "recipe";
 const SOURCE_SHELF: &str = "source";
+const SIMULATION_SHELF: &str = "simulation";
 const PLOT_SHELF: &str = "plot";
 const DATA_SHELF: &str = "data";
 /// A source file is stored in parts of this size.
@@ -198,7 +200,7 @@ fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).unwrap_or_default()
 }
 
-/// The recipe and the files that it names.
+/// The recipe, the files that it names, and its simulated erosion.
 fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
     let recipe =
         world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
@@ -210,13 +212,17 @@ fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
             Ok(Record::new(SOURCE_SHELF, encode(&(&name, part as u32)), body))
         })
     });
-    [recipe].into_iter().chain(parts)
+    let simulated = world.field().simulated.iter().map(|Simulated { key, changes }| {
+        let body = changes.iter().flat_map(|change| change.to_le_bytes()).collect();
+        Ok(Record::new(SIMULATION_SHELF, key.to_le_bytes(), Some(body)))
+    });
+    [recipe].into_iter().chain(parts).chain(simulated)
 }
 
-/// Opens a save. `make` turns its recipe and files into a world with no edits.
+/// Opens a save. `make` turns its recipe, files and simulated erosion into a world with no edits.
 pub(crate) fn open(
     path: &Path,
-    make: impl FnOnce(Recipe, Files) -> Result<World>,
+    make: impl FnOnce(Recipe, Files, Option<Simulated>) -> Result<World>,
 ) -> Result<World> {
     let (file, world) = SaveFile::open(path, |file, kind| {
         if kind != KIND {
@@ -236,8 +242,18 @@ pub(crate) fn open(
             bytes.extend(body(SOURCE_SHELF, &key)?);
         }
         let files = sources.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
+        let mut simulated = None;
+        for (key, _) in file.list(SIMULATION_SHELF)? {
+            let bytes = body(SIMULATION_SHELF, &key)?;
+            let changes: Arc<[f32]> =
+                bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
+            let key =
+                key.try_into().ok().filter(|_| changes.iter().all(|change| change.is_finite()));
+            simulated =
+                Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(senseless)?), changes });
+        }
         let world = Recipe::from_toml(&text)
-            .and_then(|recipe| make(recipe, files))
+            .and_then(|recipe| make(recipe, files, simulated))
             .map_err(|error| error.in_file(path))?;
 
         let tile = |(key, summary): (Vec<u8>, Vec<u8>)| {

@@ -29,7 +29,8 @@ pub struct GlbSummary {
 
 /// Writes the chunks and props that `stream` shows as a binary glTF file, whole or not at all.
 ///
-/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Props are
+/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
+/// has nodes of its own. Props are
 /// instances (`EXT_mesh_gpu_instancing`) of the built-in models. A bounded world that pictures
 /// colour gets a texture in place of vertex colours.
 pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> {
@@ -86,6 +87,7 @@ pub fn write_glb_with_props(
             "all the ground in view has been cut away; close a hole, or look elsewhere",
         ));
     }
+    add_water(&mut glb, &shown, stream.world().water_colour().0, summary.origin);
     add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
     glb.write(path.as_ref())?;
     Ok(summary)
@@ -119,6 +121,43 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
         surface.indices.push(*number);
     }
     surface
+}
+
+/// One node for each chunk that has water, which is clearer where it is shallow.
+fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64; 2]) {
+    /// In metres: the depth at which half of the bed shows.
+    const HALF_CLEAR: f32 = 0.8;
+    let [red, green, blue] = colour.map(|byte| (linear(f64::from(byte) / 255.0) * 65_535.0) as u16);
+    let mut material = None;
+    for chunk in shown {
+        let Some(water) = chunk.mesh.water(chunk.stitch) else { continue };
+        let (corner, key) = (chunk.mesh.origin(), chunk.mesh.key());
+        let place = |&[x, y, z]: &[f32; 3]| {
+            [
+                (corner[0] - origin[0] + f64::from(x)) as f32,
+                y,
+                (corner[2] - origin[1] + f64::from(z)) as f32,
+            ]
+        };
+        let tint = |depth: &f32| {
+            [
+                red,
+                green,
+                blue,
+                (65_535.0 * (1.0 - HALF_CLEAR / (HALF_CLEAR + depth.max(0.0)))) as u16,
+            ]
+        };
+        let surface = Surface {
+            positions: water.positions.iter().map(place).collect(),
+            normals: vec![[0.0, 1.0, 0.0]; water.positions.len()],
+            uvs: Vec::new(),
+            colours: water.depths.iter().map(tint).collect(),
+            indices: water.indices,
+        };
+        let material = *material.get_or_insert_with(|| glb.add_material("water"));
+        glb.set_liquid(material);
+        glb.add_surface(format!("water_{}_{}_{}", key.level, key.x, key.z), &surface, material);
+    }
 }
 
 /// One node for each variant of each kind.

@@ -26,6 +26,14 @@ impl Grid<'_> {
         self.xs.len() * self.zs.len()
     }
 
+    /// From its first sample to its last.
+    pub fn rect(&self) -> Rect {
+        Rect {
+            min: [self.xs[0], self.zs[0]],
+            max: [self.xs[self.xs.len() - 1], self.zs[self.zs.len() - 1]],
+        }
+    }
+
     pub fn rows(&self, rows: Range<usize>) -> Self {
         Self { zs: &self.zs[rows], ..*self }
     }

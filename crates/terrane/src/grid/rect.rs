@@ -22,6 +22,15 @@ impl Rect {
         Self { min, max }
     }
 
+    /// The smallest rectangle that holds some points, which are given in steps.
+    pub fn around(points: &[[f64; 2]]) -> Self {
+        let ends = |axis: usize| points.iter().map(move |point| point[axis]);
+        Self {
+            min: [0, 1].map(|axis| ends(axis).fold(f64::MAX, f64::min).floor() as i64),
+            max: [0, 1].map(|axis| ends(axis).fold(f64::MIN, f64::max).ceil() as i64),
+        }
+    }
+
     pub fn area(&self, spacing: f64) -> Area {
         let metres = |corner: [i64; 2]| corner.map(|c| c as f64 * spacing);
         Area { min: metres(self.min), max: metres(self.max) }

@@ -10,8 +10,8 @@ use crate::jobs::lock;
 
 /// Free buffers past this many are given back to the system.
 const MAX_FREE: usize = 128;
-/// Every buffer has room for this many biomes, if the world has them. More make it grow.
-const USUAL_BIOMES: usize = 8;
+/// Every buffer has room for this many biomes and materials, if the world has them. More make it grow.
+const USUAL_WEIGHTS: usize = 8;
 
 #[derive(Zeroable)]
 pub(super) struct Vertices {
@@ -28,13 +28,17 @@ pub(super) struct Buffers {
     pub vertices: Box<Vertices>,
     /// Each biome that reaches the chunk, with its weight at each vertex.
     pub biomes: Vec<(u16, [u8; VERTICES])>,
+    /// The same for each material, and then its parent's weights.
+    pub materials: Vec<(u16, [[u8; VERTICES]; 2])>,
     /// What the pool counts it as.
     counted_bytes: usize,
 }
 
 impl Buffers {
     pub fn bytes(&self) -> usize {
-        size_of::<Vertices>() + self.biomes.capacity() * size_of::<(u16, [u8; VERTICES])>()
+        size_of::<Vertices>()
+            + self.biomes.capacity() * size_of::<(u16, [u8; VERTICES])>()
+            + self.materials.capacity() * size_of::<(u16, [[u8; VERTICES]; 2])>()
     }
 }
 
@@ -48,11 +52,12 @@ pub(crate) struct MeshPool {
 }
 
 impl MeshPool {
-    pub(super) fn take(&self, biomes: usize) -> Buffers {
+    pub(super) fn take(&self, biomes: usize, materials: usize) -> Buffers {
         let recycled = lock(&self.free).pop();
         recycled.unwrap_or_else(|| Buffers {
             vertices: bytemuck::zeroed_box(),
-            biomes: Vec::with_capacity(biomes.min(USUAL_BIOMES)),
+            biomes: Vec::with_capacity(biomes.min(USUAL_WEIGHTS)),
+            materials: Vec::with_capacity(materials.min(USUAL_WEIGHTS)),
             counted_bytes: 0,
         })
     }

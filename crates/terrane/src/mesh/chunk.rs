@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use super::buffers::{Buffers, MeshPool};
 use super::stitch::{Holes, Indices, Stitch};
+use super::water::Levels;
 use crate::grid::{Area, Rect, TILE_SIDE, TileKey};
 
 /// Where a chunk lies on the lattice.
@@ -20,6 +21,7 @@ struct Inner {
     placement: Placement,
     height_range: [f32; 2],
     holes: Option<Box<Holes>>,
+    water: Option<Levels>,
     /// Taken only on drop.
     buffers: Option<Buffers>,
     pool: Weak<MeshPool>,
@@ -45,6 +47,7 @@ impl ChunkMesh {
         placement: Placement,
         height_range: [f32; 2],
         holes: Option<Box<Holes>>,
+        water: Option<Levels>,
         buffers: Buffers,
         pool: &Arc<MeshPool>,
     ) -> Self {
@@ -52,6 +55,7 @@ impl ChunkMesh {
             placement,
             height_range,
             holes,
+            water,
             buffers: Some(buffers),
             pool: Arc::downgrade(pool),
         }))
@@ -59,6 +63,10 @@ impl ChunkMesh {
 
     fn buffers(&self) -> &Buffers {
         self.0.buffers.as_ref().expect("buffers leave only on drop")
+    }
+
+    pub(super) fn levels(&self) -> Option<&Levels> {
+        self.0.water.as_ref()
     }
 
     /// 0 is the finest. Each level doubles the distance between vertices.
@@ -104,7 +112,7 @@ impl ChunkMesh {
         &self.buffers().vertices.uvs
     }
 
-    /// sRGB and alpha.
+    /// sRGB and alpha: the finished look, with materials, roads and paint blended.
     pub fn colours(&self) -> &[[u8; 4]] {
         bytemuck::cast_slice(&self.buffers().vertices.colours)
     }
@@ -113,6 +121,23 @@ impl ChunkMesh {
     /// and its weight at each vertex, out of 255.
     pub fn biome_weights(&self) -> impl ExactSizeIterator<Item = (usize, &[u8])> {
         self.buffers().biomes.iter().map(|(biome, weights)| (usize::from(*biome), &weights[..]))
+    }
+
+    /// Each material that reaches the chunk or its parent: its place in
+    /// [`World::materials`](crate::World::materials), and its weight at each vertex, out of 255.
+    pub fn material_weights(&self) -> impl ExactSizeIterator<Item = (usize, &[u8])> {
+        self.buffers()
+            .materials
+            .iter()
+            .map(|(material, [own, _])| (usize::from(*material), &own[..]))
+    }
+
+    /// Morph target: the next coarser level's weights of the same materials, in the same order.
+    pub fn parent_material_weights(&self) -> impl ExactSizeIterator<Item = (usize, &[u8])> {
+        self.buffers()
+            .materials
+            .iter()
+            .map(|(material, [_, parent])| (usize::from(*material), &parent[..]))
     }
 
     /// Morph target: the height of the next coarser level under each vertex.
@@ -173,7 +198,7 @@ impl ChunkMesh {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.buffers().bytes()
+        self.buffers().bytes() + self.levels().map_or(0, Levels::bytes)
     }
 }
 

@@ -9,11 +9,12 @@ use super::buffers::{Buffers, MeshPool, Vertices};
 use super::chunk::{ChunkMesh, Placement};
 use super::parent::Parent;
 use super::stitch::Holes;
+use super::water::Levels;
 use crate::edit::Snapshot;
 use crate::error::Result;
 use crate::field::{Samples, Shading, nearest_byte};
 use crate::grid::{Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
-use crate::jobs::lock;
+use crate::jobs::{lock, vectorised};
 use crate::world::{APRON, TileSamples, World, add_paint};
 
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Mesher {
             .ok()
             .filter(|rows| **rows != [0; TILE_CELLS]);
 
-        let mut buffers = self.pool.take(field.biome_names.len());
+        let mut buffers = self.pool.take(field.biome_names.len(), field.materials.list.len());
         let layout = Layout::new(&self.world, key, grid);
         let height_range = dispatch!(field.level, simd => {
             write_vertices(&layout, samples, shading, &mut buffers.vertices);
@@ -66,6 +67,11 @@ impl Mesher {
             parent.write(simd, grid, &mut buffers.vertices);
             extremes(rows(grid.pitch(), &samples.heights).map(|row| &row[..]))
         });
+        buffers.materials.clear();
+        for material in 0..field.materials.list.len() {
+            vectorised!(field.level, write_material(material, grid, shading, parent, &mut buffers));
+        }
+        let water = Levels::of(samples, grid.pitch(), (key.stride() as f64 * field.spacing) as f32);
         lock(&self.scratch).push(scratch);
         self.pool.count(&mut buffers);
         let rect = key.rect().overlap(&self.extent).unwrap_or(key.rect());
@@ -73,6 +79,7 @@ impl Mesher {
             Placement { key, rect, spacing: field.spacing },
             height_range,
             holes,
+            water,
             buffers,
             &self.pool,
         ))
@@ -153,13 +160,36 @@ fn write_weights(grid: Grid, samples: &Samples, out: &mut Buffers) {
     }
     for (biome, _, plane) in samples.weights.reaches() {
         let mut bytes = [0; VERTICES];
-        for (row, weights) in rows(grid.pitch(), plane).enumerate() {
-            for (byte, weight) in row_mut(&mut bytes, row).iter_mut().zip(weights) {
-                *byte = nearest_byte(weight * 255.0);
-            }
-        }
+        to_bytes(grid, plane, &mut bytes);
         if bytes.iter().any(|&byte| byte > 0) {
             out.biomes.push((biome as u16, bytes));
+        }
+    }
+}
+
+#[inline(always)]
+fn write_material(
+    material: usize,
+    grid: Grid,
+    shading: &Shading,
+    parent: &Parent,
+    out: &mut Buffers,
+) {
+    let mut bytes = [[0; VERTICES]; 2];
+    if let Some(plane) = shading.materials.plane(material) {
+        to_bytes(grid, plane, &mut bytes[0]);
+    }
+    parent.write_material(material, grid, &mut bytes[1]);
+    if bytes != [[0; VERTICES]; 2] {
+        out.materials.push((material as u16, bytes));
+    }
+}
+
+#[inline(always)]
+fn to_bytes(grid: Grid, plane: &[f32], out: &mut [u8; VERTICES]) {
+    for (row, weights) in rows(grid.pitch(), plane).enumerate() {
+        for (byte, weight) in row_mut(out, row).iter_mut().zip(weights) {
+            *byte = nearest_byte(weight * 255.0);
         }
     }
 }

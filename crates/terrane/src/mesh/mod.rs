@@ -6,11 +6,13 @@ mod collider;
 mod mesher;
 mod parent;
 mod stitch;
+mod water;
 
 pub use chunk::ChunkMesh;
 pub use collider::Collider;
 pub(crate) use mesher::Mesher;
 pub use stitch::{Indices, Stitch};
+pub use water::WaterMesh;
 
 use crate::grid::TILE_SIDE;
 

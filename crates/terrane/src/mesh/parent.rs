@@ -3,11 +3,12 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
+use super::VERTICES;
 use super::buffers::Vertices;
 use super::mesher::row_mut;
 use crate::edit::{Mark, Snapshot};
 use crate::error::Result;
-use crate::field::{Field, FieldScratch, Samples, Shading};
+use crate::field::{Field, FieldScratch, Samples, Shading, Trait, nearest_byte};
 use crate::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, triangle};
 use crate::jobs::{lanes, vectorised};
 use crate::world::{APRON, World, add_paint};
@@ -43,6 +44,12 @@ impl Parent {
         self.samples.weights.reset(grid.len());
         vectorised!(field.level, {
             halve(fine, &samples.heights, grid, self.samples.heights.sized(grid.len()));
+            // Shading reads every trait but the water's level.
+            let traits =
+                samples.traits.iter().zip(&mut self.samples.traits).take(Trait::Water as usize);
+            for (from, to) in traits.filter(|(from, _)| !from.is_empty()) {
+                halve(fine, from, grid, to.sized(grid.len()));
+            }
             if let Some(biome) = samples.weights.sole() {
                 return self.samples.weights.set_sole(biome, grid.zs.len());
             }
@@ -90,12 +97,43 @@ impl Parent {
                 north = south;
             }
         }
-        let [xs, zs] = [fine.xs, fine.zs].map(|line| &line[APRON..][..TILE_SIDE]);
-        let even =
-            |line: &[i64]| line.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
-        if !(even(xs) && even(zs)) {
-            self.write_clamped([xs, zs], out);
+        if let Some(lines) = clamped_lines(fine) {
+            self.write_clamped(lines, out);
         }
+    }
+
+    #[inline(always)]
+    pub fn write_material(&self, material: usize, fine: Grid, out: &mut [u8; VERTICES]) {
+        let Some(plane) = self.shading.materials.plane(material) else { return };
+        let (pitch, mut weights) = (self.axes.grid().pitch(), [0.0; TILE_SIDE]);
+        for row in 0..TILE_SIDE {
+            double(pitch, plane, row, |a, b| (a + b) * 127.5, &mut weights);
+            row_mut(out, row)
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(byte, weight)| *byte = nearest_byte(weight));
+        }
+        if let Some(lines) = clamped_lines(fine) {
+            for (vertex, byte) in out.iter_mut().enumerate() {
+                let (corners, within) = self.under(lines, vertex);
+                *byte = nearest_byte(
+                    255.0 * triangle::interpolate(corners.map(|at| plane[at]), within) as f32,
+                );
+            }
+        }
+    }
+
+    /// The corners of the parent's cell under a vertex, and the vertex's place in it.
+    fn under(&self, lines: [&[i64]; 2], vertex: usize) -> ([usize; 4], [f64; 2]) {
+        let pitch = self.axes.grid().pitch();
+        let place = |axis: usize, index: usize| {
+            let (line, cell) = (lines[axis], (index / 2).min(CELLS - 1));
+            let (start, end) = (line[2 * cell], line[2 * cell + 2]);
+            (cell + 1, (line[index] - start) as f64 / (end - start).max(1) as f64)
+        };
+        let ((column, east), (row, south)) =
+            (place(0, vertex % TILE_SIDE), place(1, vertex / TILE_SIDE));
+        ([0, 1, pitch, pitch + 1].map(|step| row * pitch + column + step), [east, south])
     }
 
     /// Half of each normal in one of the parent's rows, so that two add up to their mean.
@@ -115,16 +153,8 @@ impl Parent {
     /// At a world's border a vertex is not always halfway between two of the parent's.
     #[cold]
     fn write_clamped(&self, lines: [&[i64]; 2], out: &mut Vertices) {
-        let pitch = self.axes.grid().pitch();
-        let place = |axis: usize, index: usize| {
-            let (line, cell) = (lines[axis], (index / 2).min(CELLS - 1));
-            let (start, end) = (line[2 * cell], line[2 * cell + 2]);
-            (cell + 1, (line[index] - start) as f64 / (end - start).max(1) as f64)
-        };
-        for vertex in 0..TILE_SIDE * TILE_SIDE {
-            let ((column, east), (row, south)) =
-                (place(0, vertex % TILE_SIDE), place(1, vertex / TILE_SIDE));
-            let corners = [0, 1, pitch, pitch + 1].map(|step| row * pitch + column + step);
+        for vertex in 0..VERTICES {
+            let (corners, [east, south]) = self.under(lines, vertex);
             let blend = |plane: &[f32]| {
                 triangle::interpolate(corners.map(|at| plane[at]), [east, south]) as f32
             };
@@ -137,6 +167,15 @@ impl Parent {
             }));
         }
     }
+}
+
+/// The chunk's columns and rows, if a border has left them unevenly spaced.
+#[inline(always)]
+fn clamped_lines<'a>(fine: Grid<'a>) -> Option<[&'a [i64]; 2]> {
+    let lines = [fine.xs, fine.zs].map(|line| &line[APRON..][..TILE_SIDE]);
+    let even =
+        |line: &[i64]| line.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
+    (!(even(lines[0]) && even(lines[1]))).then_some(lines)
 }
 
 /// Copies every second sample of every second row.

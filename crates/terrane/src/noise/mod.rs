@@ -9,8 +9,12 @@ pub(crate) mod hash;
 mod perlin;
 mod phase;
 mod simplex;
+mod stripes;
 #[cfg(test)]
 mod tests;
+mod value;
 
 pub use fractal::{Fractal, NoiseKind};
 pub(crate) use fractal::{Noise, NoiseScratch, Spectrum, Warp};
+pub(crate) use stripes::{ROUNDER, StripeScratch, Stripes};
+pub(crate) use value::value_noise;

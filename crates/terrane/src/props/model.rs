@@ -31,6 +31,8 @@ impl PropKind {
             PropModel::Grass => sculptor.blades(15, 0.06),
             PropModel::Pine => sculptor.pine(),
             PropModel::Rock => sculptor.boulders(),
+            PropModel::Cactus => sculptor.cactus(),
+            PropModel::Palm => sculptor.palm(9, true),
             PropModel::Tree => {
                 sculptor.trunk(0.042, 0.6);
                 sculptor.cluster(0.68, 0.3, 4);
@@ -47,6 +49,8 @@ impl PropKind {
             PropModel::Grass => sculptor.blades(4, 0.16),
             PropModel::Pine => sculptor.spindle([0.0, 0.17, 1.0], 0.23),
             PropModel::Rock => sculptor.spindle([-0.8, 0.3, 0.95], 0.9),
+            PropModel::Cactus => sculptor.spindle([-0.3, 0.55, 1.0], 0.12),
+            PropModel::Palm => sculptor.palm(4, false),
             PropModel::Tree => sculptor.spindle([0.15, 0.66, 1.0], 0.45),
         }
         sculptor.mesh
@@ -161,6 +165,51 @@ impl Sculptor {
             let ring = self.ring([0.0, level, 0.0], width * (1.0 - 0.82 * share), 7, turn, 0.13);
             let top = if tier + 1 == TIERS { 1.0 } else { level + 0.34 - 0.1 * share };
             self.cap(&ring, Some([0.0, top, 0.0]), Some([0.0, level + 0.04, 0.0]));
+        }
+    }
+
+    /// An upright column with a blunt top.
+    fn column(&mut self, [x, bottom, z]: Point, top: f64, radius: f64) {
+        let foot = self.ring([x, bottom, z], radius, 5, 0.0, 0.05);
+        let crown = self.ring([x, top - radius, z], radius, 5, 0.5, 0.05);
+        self.band(&foot, &crown, self.colour);
+        self.cap(&crown, Some([x, top, z]), None);
+    }
+
+    fn cactus(&mut self) {
+        self.column([0.0, -0.08, 0.0], 1.0, 0.065);
+        let turn = self.between(0.0, 1.0);
+        for [x, _, z] in self.ring([0.0; 3], 0.18, 2, turn, 0.15) {
+            let (elbow, length) = (self.between(0.3, 0.55), self.between(0.22, 0.36));
+            self.lump([0.6 * x, elbow, 0.6 * z], 0.1, 0.5, 0.05);
+            self.column([x, elbow - 0.02, z], elbow + length, 0.048);
+        }
+    }
+
+    /// Without `detail`, the trunk is a spike and each frond is flat.
+    fn palm(&mut self, fronds: u32, detail: bool) {
+        const CROWN: Point = [0.0, 0.88, 0.0];
+        if detail {
+            self.trunk(0.022, CROWN[1]);
+        } else {
+            let foot = self.ring([0.0, -0.08, 0.0], 0.04, 3, 0.0, 0.0);
+            (0..3).for_each(|side| {
+                self.face([foot[side], foot[(side + 1) % 3], CROWN], BARK.map(f64::from))
+            });
+        }
+        for [east, _, south] in self.ring([0.0; 3], 1.0, fronds, 0.0, 0.12) {
+            let (arch, width) = (self.between(0.9, 1.0), if detail { 0.055 } else { 0.13 });
+            let out = if detail { 0.2 } else { 0.34 };
+            let [left, right] = [-width, width].map(|side| {
+                [east * out - south * side, arch - 0.4 * out + 0.08, south * out + east * side]
+            });
+            let tip = [east * 0.4, arch - 0.19, south * 0.4];
+            for [a, b, c] in
+                [[CROWN, right, left], [left, right, tip]].into_iter().take(1 + usize::from(detail))
+            {
+                self.face([a, b, c], self.colour);
+                self.face([b, a, c], self.colour);
+            }
         }
     }
 

@@ -115,6 +115,9 @@ impl Sower {
         height: f64,
         up: f64,
     ) -> f64 {
+        if field.is_cleared(point.map(|c| c / field.spacing)) {
+            return 0.0;
+        }
         let scattered = self.densest(biome, point, height, up).filter(|_| is_open(field, point));
         let painted: f64 = self.brushes.iter().map(|brush| brush.density(field, point)).sum();
         painted + scattered.map_or(0.0, |(_, density)| density)
@@ -139,7 +142,10 @@ impl Sower {
             let mut props = Vec::new();
             for (origin, candidate) in &kept {
                 let id = PropId::at(candidate.point, kind.tag, *origin);
-                let spot = survey.at(candidate.point);
+                // Only now, so that a road or a river moves no prop that it does not touch.
+                let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
+                let spot =
+                    survey.at(candidate.point).filter(|spot| !is_cleared && !spot.is_flooded());
                 props.extend(spot.map(|spot| pose(id, kind, number, candidate, &spot)));
             }
             props.sort_by_key(|prop| prop.id);

@@ -32,6 +32,14 @@ pub(super) struct Spot<'a> {
 }
 
 impl Spot<'_> {
+    /// Whether it is under water, or so near the waterline that a prop would stand in it.
+    pub fn is_flooded(&self) -> bool {
+        const DRY_FEET: f64 = 0.15;
+        self.corners
+            .iter()
+            .any(|&at| f64::from(self.samples.water_level(at)) > self.height - DRY_FEET)
+    }
+
     /// Each biome that may reach the point, with its weight.
     pub fn biomes(&self) -> impl Iterator<Item = (usize, f64)> {
         self.samples.weights.reaches().map(|(biome, _, plane)| {

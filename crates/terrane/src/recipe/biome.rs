@@ -13,10 +13,22 @@ pub struct Biome {
     pub name: String,
     /// How much of the world it takes, relative to the others.
     pub share: f64,
+    /// The temperatures that it is placed at, from 0 (coldest) to 1. By default all.
+    pub temperature: Option<[f64; 2]>,
+    /// The same for moisture, from 0 (driest) to 1.
+    pub moisture: Option<[f64; 2]>,
+    /// The same for the height of the ground before any biome adds to it.
+    pub altitude: Option<[f64; 2]>,
     /// The height that its noise is added to.
     pub height: f64,
     /// Its relief. By default rolling hills, or nothing on a heightmap.
     pub noise: Option<Vec<NoiseLayer>>,
+    /// How much of the recipe's gullies it has, 0 to 1.
+    pub erosion: f64,
+    /// How much of the recipe's terraces it has, 0 to 1.
+    pub terraces: f64,
+    /// How much of the recipe's dunes it has, 0 to 1.
+    pub dunes: f64,
     /// Of level ground.
     pub colour: Colour,
     /// Mixed into `colour` in patches. By default a darker shade of it.
@@ -38,8 +50,14 @@ impl Default for Biome {
         Self {
             name: "ground".into(),
             share: 1.0,
+            temperature: None,
+            moisture: None,
+            altitude: None,
             height: 0.0,
             noise: None,
+            erosion: 1.0,
+            terraces: 1.0,
+            dunes: 1.0,
             colour: Colour([0x74, 0x92, 0x48]),
             patch_colour: None,
             cliff_colour: Colour([0x7d, 0x75, 0x6b]),
@@ -62,6 +80,10 @@ pub struct BiomeMap {
     pub blend: Option<f64>,
     /// How much borders wander, from 0 (straight) to 1.
     pub wander: f64,
+    /// The usual width of a warm or a wet belt. By default five times `size`.
+    pub climate_size: Option<f64>,
+    /// How much the temperature, which runs from 0 to 1, falls over 1000 m of altitude.
+    pub cooling: f64,
 }
 
 impl BiomeMap {
@@ -72,6 +94,6 @@ impl BiomeMap {
 
 impl Default for BiomeMap {
     fn default() -> Self {
-        Self { size: 2000.0, blend: None, wander: 0.5 }
+        Self { size: 2000.0, blend: None, wander: 0.5, climate_size: None, cooling: 0.4 }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Biome, FORMAT, GENERATOR, NoiseLayer, Recipe};
+use super::{Biome, FORMAT, GENERATOR, NoiseLayer, Recipe, Water};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::MAX_COORDINATE;
 
@@ -53,6 +53,20 @@ impl Scope {
         self.require(key, from <= to, || format!("`{key}` must rise; write [{to}, {from}]"))
     }
 
+    /// Checks a key `points`, which holds places on the map.
+    pub fn points(&self, points: &[[f64; 2]], counts: RangeInclusive<usize>) -> Checked {
+        self.require("points", counts.contains(&points.len()), || {
+            format!(
+                "`points` has {}; give {} to {}, written like [[0, 0], [100, 50], [0, 90]]",
+                points.len(),
+                counts.start(),
+                counts.end()
+            )
+        })?;
+        let mut coordinates = points.as_flattened().iter();
+        coordinates.try_for_each(|&c| self.within("points", c, -MAX_COORDINATE..=MAX_COORDINATE))
+    }
+
     pub fn at_most(&self, key: &str, count: usize, limit: usize) -> Checked {
         self.require(key, count <= limit, || {
             format!("`{key}` has {count} entries; the limit is {limit}")
@@ -99,6 +113,8 @@ impl Recipe {
         scope.within("size", map.size, smallest..=*LENGTHS.end())?;
         scope.within("blend", map.blend_width(), map.size / 1000.0..=map.size)?;
         scope.within("wander", map.wander, 0.0..=1.0)?;
+        scope.within("climate_size", map.climate_size.unwrap_or(1.0), LENGTHS)?;
+        scope.within("cooling", map.cooling, 0.0..=100.0)?;
         top.at_most("biome", self.biomes.len(), MAX_BIOMES)?;
         for (index, biome) in self.biomes.iter().enumerate() {
             let scope = top.inner("biome").inner(index);
@@ -108,6 +124,21 @@ impl Recipe {
             })?;
             check_biome(&scope, biome)?;
         }
+        self.check_shaping(&top)?;
+        self.erosion.iter().try_for_each(|own| own.check(&top.inner("erosion")))?;
+        self.simulation.iter().try_for_each(|own| own.check(&top.inner("simulation")))?;
+        self.water.iter().try_for_each(|own| own.check(&top.inner("water")))?;
+        let is_bounded = self.heightmap.as_ref().map_or(self.size.is_some(), |map| !map.endless);
+        top.require("simulation", is_bounded || self.simulation.is_none(), || {
+            "[simulation] needs a bounded world; give it a `size`, or use [erosion]".into()
+        })?;
+        top.require(
+            "water",
+            is_bounded || !self.water.as_ref().is_some_and(Water::drains),
+            || "`rivers` and `lakes` need a bounded world; give it a `size`".into(),
+        )?;
+        self.check_materials(&top)?;
+        self.check_roads(&top)?;
         self.check_props(&top)?;
         self.check_rasters(&top)
     }
@@ -119,6 +150,12 @@ fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
     })?;
     scope.within("share", biome.share, 0.0..=1_000_000.0)?;
     scope.within("height", biome.height, HEIGHTS)?;
+    scope.rising("temperature", biome.temperature.unwrap_or_default(), 0.0..=1.0)?;
+    scope.rising("moisture", biome.moisture.unwrap_or_default(), 0.0..=1.0)?;
+    scope.rising("altitude", biome.altitude.unwrap_or_default(), HEIGHTS)?;
+    scope.within("erosion", biome.erosion, 0.0..=1.0)?;
+    scope.within("terraces", biome.terraces, 0.0..=1.0)?;
+    scope.within("dunes", biome.dunes, 0.0..=1.0)?;
     scope.rising("cliff_slopes", biome.cliff_slopes, 0.0..=90.0)?;
     scope.rising("peak_heights", biome.peak_heights, HEIGHTS)?;
     check_layers(scope, biome.noise.as_deref().unwrap_or_default())

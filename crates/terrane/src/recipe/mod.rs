@@ -4,26 +4,36 @@ mod biome;
 pub(crate) mod check;
 mod check_rasters;
 mod colour;
+mod erosion;
+mod material;
 mod noise;
 mod presets;
 mod prop;
 mod raster;
 pub(crate) mod read;
+mod road;
+mod shaping;
 mod source;
 mod suggest;
+mod water;
 
 use serde::{Deserialize, Serialize};
 
 pub use biome::{Biome, BiomeMap};
 pub use colour::Colour;
+pub use erosion::{Erosion, Simulation};
+pub use material::MaterialRule;
 pub use noise::NoiseLayer;
 pub(crate) use prop::kind_tag;
 pub use prop::{PropModel, PropSettings, Scatter};
 pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, ReadAs};
+pub use road::{Pad, Road};
+pub use shaping::{Continents, Dunes, Falloff, Terraces};
 #[cfg(feature = "formats")]
 pub(crate) use source::Reader;
 pub use source::{Files, Source};
 pub(crate) use suggest::suggest;
+pub use water::Water;
 
 pub use crate::noise::{Fractal, NoiseKind};
 
@@ -62,6 +72,32 @@ pub struct Recipe {
     /// The kinds of country. With none, there is one that adds no relief.
     #[serde(rename = "biome")]
     pub biomes: Vec<Biome>,
+    /// Pairs of `[old height, new height]`, which the sum of the noise and the biomes is bent through.
+    pub curve: Vec<[f64; 2]>,
+    /// Land and sea.
+    pub continents: Option<Continents>,
+    /// Islands, clearings and valleys at given places.
+    #[serde(rename = "falloff")]
+    pub falloffs: Vec<Falloff>,
+    /// Simulated erosion, for a bounded world.
+    pub simulation: Option<Simulation>,
+    /// Gullies, ridges and scree, for any world.
+    pub erosion: Option<Erosion>,
+    /// Beds of rock.
+    pub terraces: Option<Terraces>,
+    /// Fields of dunes, each on top of those before it.
+    pub dunes: Vec<Dunes>,
+    /// The sea, rivers and lakes.
+    pub water: Option<Water>,
+    /// Level polygons.
+    #[serde(rename = "pad")]
+    pub pads: Vec<Pad>,
+    /// Roads, each laid over the pads and the roads before it.
+    #[serde(rename = "road")]
+    pub roads: Vec<Road>,
+    /// What the ground is made of. With none, it has the biomes' colours.
+    #[serde(rename = "material")]
+    pub materials: Vec<MaterialRule>,
     /// Kinds of prop besides the built-in ones, and changes to those.
     #[serde(rename = "prop")]
     pub props: Vec<PropSettings>,
@@ -82,6 +118,17 @@ impl Default for Recipe {
             noise: Vec::new(),
             biome_map: BiomeMap::default(),
             biomes: Vec::new(),
+            curve: Vec::new(),
+            continents: None,
+            falloffs: Vec::new(),
+            simulation: None,
+            erosion: None,
+            terraces: None,
+            dunes: Vec::new(),
+            water: None,
+            pads: Vec::new(),
+            roads: Vec::new(),
+            materials: Vec::new(),
             props: Vec::new(),
             scatter: None,
         }

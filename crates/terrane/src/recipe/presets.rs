@@ -3,7 +3,14 @@
 use super::{Recipe, suggest};
 use crate::error::{Error, ErrorKind, Result};
 
-const PRESETS: [(&str, &str); 1] = [("highlands", include_str!("../../presets/highlands.toml"))];
+const PRESETS: [(&str, &str); 6] = [
+    ("highlands", include_str!("../../presets/highlands.toml")),
+    ("alpine", include_str!("../../presets/alpine.toml")),
+    ("canyon", include_str!("../../presets/canyon.toml")),
+    ("dunes", include_str!("../../presets/dunes.toml")),
+    ("archipelago", include_str!("../../presets/archipelago.toml")),
+    ("valley", include_str!("../../presets/valley.toml")),
+];
 
 /// Fills in a recipe that has no ground of its own.
 pub(super) const DEFAULT_PRESET: &str = "highlands";

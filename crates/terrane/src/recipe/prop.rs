@@ -10,7 +10,7 @@ use crate::noise::hash::Seed;
 const MAX_KINDS: usize = 256;
 const MAX_RULES: usize = 256;
 
-/// A built-in model. Each is also a kind of the same name, which every world has.
+/// A built-in model. The first five are also kinds of the same names, which every world has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -25,6 +25,10 @@ pub enum PropModel {
     Rock,
     /// A broadleaf tree.
     Tree,
+    /// A columnar cactus.
+    Cactus,
+    /// A palm.
+    Palm,
 }
 
 impl PropModel {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::World;
 use super::samples::{PADDED_SAMPLES, PADDED_SIDE, Place, Unedited};
 use crate::edit::SpillFactory;
+use crate::field::Field;
 use crate::jobs::lock;
 use crate::store::{CACHE_SHELF, Record, Store, pack, unpack};
 
@@ -102,8 +103,7 @@ impl Explored {
         };
         let key = place.to_bytes();
         let body = self.body(&key, from_save)?;
-        let unedited =
-            body.and_then(|body| decode(&key, &unpack(&body)?, world.biome_names().len()));
+        let unedited = body.and_then(|body| decode(&key, &unpack(&body)?, world.field()));
         match unedited {
             Some(_) => drop(self.recalled.fetch_add(1, Relaxed)),
             None => lock(&self.state).forget(&key),
@@ -237,12 +237,13 @@ fn encode(key: &[u8], unedited: &Unedited) -> Vec<u8> {
     };
     let weights: Vec<_> =
         unedited.weights.iter().map(|(biome, values)| (*biome, plane(values))).collect();
-    postcard::to_stdvec(&(key, plane(&unedited.heights), weights)).unwrap_or_default()
+    let traits = unedited.traits.each_ref().map(|values| plane(values));
+    postcard::to_stdvec(&(key, plane(&unedited.heights), weights, traits)).unwrap_or_default()
 }
 
-fn decode(key: &[u8], body: &[u8], biomes: usize) -> Option<Unedited> {
-    type Planes<'a> = (&'a [u8], &'a [u8], Vec<(u16, &'a [u8])>);
-    let (written_for, heights, weights): Planes = postcard::from_bytes(body).ok()?;
+fn decode(key: &[u8], body: &[u8], field: &Field) -> Option<Unedited> {
+    type Planes<'a> = (&'a [u8], &'a [u8], Vec<(u16, &'a [u8])>, [&'a [u8]; 4]);
+    let (written_for, heights, weights, stored): Planes = postcard::from_bytes(body).ok()?;
     let plane = |bytes: &[u8]| {
         let mut bits = (bytes.len() == 4 * PADDED_SAMPLES).then(|| vec![0_u32; PADDED_SAMPLES])?;
         for at in 0..PADDED_SAMPLES {
@@ -255,8 +256,12 @@ fn decode(key: &[u8], body: &[u8], biomes: usize) -> Option<Unedited> {
     let alone = weights.len() == 1;
     let weight = |(biome, bytes): (u16, &[u8])| {
         let values = if alone && bytes.is_empty() { Vec::new() } else { plane(bytes)? };
-        (usize::from(biome) < biomes).then_some((biome, values))
+        (usize::from(biome) < field.biome_names.len()).then_some((biome, values))
     };
     let weights = weights.into_iter().map(weight).collect::<Option<_>>()?;
-    (written_for == key).then_some(Unedited { heights: plane(heights)?, weights })
+    let mut traits: [Vec<f32>; 4] = Default::default();
+    for at in (0..traits.len()).filter(|&at| field.traits[at]) {
+        traits[at] = plane(stored[at])?;
+    }
+    (written_for == key).then_some(Unedited { heights: plane(heights)?, weights, traits })
 }

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 
 use super::World;
+use super::samples::add_offsets;
 use crate::edit::Reader;
 use crate::error::Result;
-use crate::field::{FieldScratch, Samples};
+use crate::field::{FieldScratch, Samples, Shading, water_corners};
 use crate::grid::{Axes, MAX_COORDINATE, TileKey, check_position, triangle};
 use crate::jobs::lanes;
 
@@ -20,6 +21,10 @@ pub struct Ground {
     /// Each biome that reaches the point: its place in [`World::biome_names`], and its weight.
     /// The weights sum to one.
     pub biomes: Vec<(usize, f64)>,
+    /// The same for each material, by its place in [`World::materials`].
+    pub materials: Vec<(usize, f64)>,
+    /// Metres of water over it.
+    pub water_depth: f64,
 }
 
 impl Ground {
@@ -34,14 +39,25 @@ fn slope(normal: [f64; 3]) -> f64 {
 }
 
 thread_local! {
-    static CELL: RefCell<(Axes, FieldScratch, Samples)> = RefCell::default();
+    static CELL: RefCell<(Axes, FieldScratch, Samples, Shading)> = RefCell::default();
 }
 
 /// The cell around a point.
-struct Cell {
+pub(super) struct Cell {
     heights: [f32; 4],
+    water: [f32; 4],
     /// The point, 0 to 1 along x and z.
     within: [f64; 2],
+}
+
+impl Cell {
+    pub fn water_level(&self) -> f64 {
+        triangle::interpolate(water_corners(self.water, self.heights), self.within)
+    }
+
+    pub fn water_depth(&self) -> f64 {
+        (self.water_level() - triangle::interpolate(self.heights, self.within)).max(0.0)
+    }
 }
 
 impl World {
@@ -81,19 +97,43 @@ impl World {
         Ok(self.normal(point)?.map(slope))
     }
 
-    /// Height, normal and biomes at `[x, z]`, loaded or not; `None` where there is no ground.
+    /// Height, normal, biomes, materials and water at `[x, z]`, loaded or not; `None` where there is no ground.
     pub fn ground(&self, point: [f64; 2]) -> Result<Option<Ground>> {
         let Some((cell, within)) = self.locate(point)? else { return Ok(None) };
         let mut biomes = Vec::new();
-        let heights = self.sample_cell(cell, |biome, weights| {
+        let corners = self.sample_cell(cell, |biome, weights| {
             biomes.push((biome, triangle::interpolate(weights, within)))
         })?;
         biomes.retain(|&(_, weight)| weight > 0.0);
-        Ok(heights.map(|heights| Ground {
+        let Some([heights, water]) = corners else { return Ok(None) };
+        Ok(Some(Ground {
             height: triangle::interpolate(heights, within),
             normal: triangle::normal(heights, within, self.spacing()),
             biomes,
+            materials: self.materials_in(cell, within)?,
+            water_depth: Cell { heights, water, within }.water_depth(),
         }))
+    }
+
+    /// The weights that the finest mesh has there, which need the slope at each corner of the cell.
+    fn materials_in(&self, cell: [i64; 2], within: [f64; 2]) -> Result<Vec<(usize, f64)>> {
+        if self.materials().is_empty() {
+            return Ok(Vec::new());
+        }
+        CELL.with_borrow_mut(|(axes, scratch, samples, shading)| {
+            let (field, mut marks) = (self.field(), Vec::new());
+            axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.level));
+            let (grid, pitch) = (axes.grid(), axes.grid().pitch());
+            field.fill(grid, scratch, samples);
+            self.gather_marks(grid, 0, None, &mut marks)?;
+            add_offsets(&marks, &mut samples.heights);
+            field.shade(grid, 1, 1, samples, scratch, shading);
+            let corners = [pitch + 1, pitch + 2, 2 * pitch + 1, 2 * pitch + 2];
+            let weights = shading.materials.reaches().map(|(material, _, plane)| {
+                (material, triangle::interpolate(corners.map(|at| plane[at]), within))
+            });
+            Ok(weights.filter(|&(_, weight)| weight > 0.0).collect())
+        })
     }
 
     /// The cell that holds `point`, and the point's place in it from 0 to 1.
@@ -102,22 +142,26 @@ impl World {
         Ok(self.extent().locate(point, self.spacing()))
     }
 
-    fn cell(&self, point: [f64; 2]) -> Result<Option<Cell>> {
+    pub(super) fn cell(&self, point: [f64; 2]) -> Result<Option<Cell>> {
         let Some((cell, within)) = self.locate(point)? else { return Ok(None) };
         let key = TileKey::containing(cell, 0);
-        let heights = match self.cached_surface(key) {
-            Some(surface) => surface.corners([0, 1].map(|axis| cell[axis] - key.rect().min[axis])),
+        let corners = match self.cached_surface(key) {
+            Some(surface) => {
+                let cell = [0, 1].map(|axis| cell[axis] - key.rect().min[axis]);
+                surface.corners(cell).map(|heights| [heights, surface.water_levels(cell)])
+            }
             None => self.sample_cell(cell, |_, _| {})?,
         };
-        Ok(heights.map(|heights| Cell { heights, within }))
+        Ok(corners.map(|[heights, water]| Cell { heights, water, within }))
     }
 
-    /// The heights at a cell's corners, unless it is a hole. Each biome's weights go to `weigh`.
+    /// The heights and the water's levels at a cell's corners, unless it is a hole. Each biome's
+    /// weights go to `weigh`.
     fn sample_cell(
         &self,
         cell: [i64; 2],
         mut weigh: impl FnMut(usize, [f32; 4]),
-    ) -> Result<Option<[f32; 4]>> {
+    ) -> Result<Option<[[f32; 4]; 2]>> {
         // The corners may be on several tiles, which must be read between the same two edits.
         let marks = loop {
             let revision = self.0.edits.revision();
@@ -126,7 +170,7 @@ impl World {
                 break marks;
             }
         };
-        CELL.with_borrow_mut(|(axes, scratch, samples)| {
+        CELL.with_borrow_mut(|(axes, scratch, samples, _)| {
             axes.lay_out(cell, 1, [2, 2], &self.extent(), lanes(self.field().level));
             self.field().fill(axes.grid(), scratch, samples);
             let places = [0, 1, axes.grid().pitch(), axes.grid().pitch() + 1];
@@ -135,7 +179,9 @@ impl World {
                 .reaches()
                 .for_each(|(biome, _, plane)| weigh(biome, places.map(|at| plane[at])));
             Ok((!marks[0].hole).then(|| {
-                [0, 1, 2, 3].map(|corner| marks[corner].height(samples.heights[places[corner]]))
+                let heights = [0, 1, 2, 3]
+                    .map(|corner| marks[corner].height(samples.heights[places[corner]]));
+                [heights, places.map(|at| samples.water_level(at))]
             }))
         })
     }

@@ -10,7 +10,10 @@ mod props;
 mod rasters;
 mod ray;
 mod samples;
+mod splat;
+mod start;
 mod surface;
+mod water;
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -25,6 +28,7 @@ pub(crate) use keeping::Attachment;
 pub use patch::Patch;
 pub use ray::{Hit, Ray};
 pub(crate) use samples::{APRON, TileSamples, add_paint};
+pub use splat::SplatMaps;
 pub use surface::Footprint;
 pub(crate) use surface::Surface;
 
@@ -35,7 +39,6 @@ use self::samples::{Place, Unedited};
 use self::surface::Derived;
 use crate::edit::{History, Layer, SpillFactory};
 use crate::field::Field;
-use crate::field::layers::Layers;
 use crate::grid::{Area, MAX_COORDINATE, Rect, TileKey};
 use crate::jobs::{Runtime, lock};
 use crate::props::Props;
@@ -101,15 +104,14 @@ struct Inner {
 pub struct World(Arc<Inner>);
 
 impl World {
-    /// `recipe` must be valid, and `rasters` read from its files.
+    /// `recipe` must be valid, and `field` made from it.
     pub(crate) fn assemble(
         recipe: Recipe,
-        rasters: Layers,
+        field: Field,
         runtime: Runtime,
         caps: MemoryCaps,
         make_spill: SpillFactory,
     ) -> Self {
-        let field = Field::new(&recipe, rasters, runtime.level());
         let props = Props::new(&recipe, &field);
         let limit = Rect::covering(&Area::around([0.0; 2], MAX_COORDINATE), field.spacing);
         Self(Arc::new(Inner {

@@ -149,6 +149,9 @@ impl World {
                     let (at, steps) = (row * width + column, [column as f64, row as f64]);
                     let point = [0, 1].map(|i| patch.area.min[i] + steps[i] * patch.step);
                     let (height, up) = (patch.heights[at].into(), patch.normals[at][1].into());
+                    if patch.water_depths.get(at).is_some_and(|&depth| depth > 0.0) {
+                        continue;
+                    }
                     let biome = patch.biomes[at].into();
                     *density =
                         self.0.props.density(self.field(), kind, biome, point, height, up) as f32;

@@ -28,6 +28,7 @@ pub(super) struct Unedited {
     pub heights: Vec<f32>,
     /// A biome that has all the weight has no values.
     pub weights: Vec<(u16, Vec<f32>)>,
+    pub traits: [Vec<f32>; 4],
 }
 
 impl Unedited {
@@ -47,7 +48,11 @@ impl Unedited {
                 .map(|(biome, _, plane)| (biome as u16, packed(plane)))
                 .collect(),
         };
-        Self { heights: packed(&samples.heights), weights }
+        Self {
+            heights: packed(&samples.heights),
+            weights,
+            traits: samples.traits.each_ref().map(|plane| packed(plane)),
+        }
     }
 
     fn copy_to(&self, grid: Grid, out: &mut Samples) {
@@ -60,6 +65,9 @@ impl Unedited {
             }
         };
         padded(&self.heights, out.heights.sized(grid.len()));
+        for (values, plane) in self.traits.iter().zip(&mut out.traits) {
+            padded(values, plane.sized(if values.is_empty() { 0 } else { grid.len() }));
+        }
         out.weights.reset(grid.len());
         for (biome, values) in &self.weights {
             match values.is_empty() {
@@ -71,6 +79,7 @@ impl Unedited {
 
     fn bytes(&self) -> usize {
         4 * (self.heights.len()
+            + self.traits.iter().map(Vec::len).sum::<usize>()
             + self.weights.iter().map(|(_, values)| values.len()).sum::<usize>())
     }
 }
@@ -139,12 +148,8 @@ impl World {
         marks: &mut Vec<Mark>,
     ) -> Result<()> {
         marks.clear();
-        let rect = Rect {
-            min: [grid.xs[0], grid.zs[0]],
-            max: [grid.xs[grid.pitch() - 1], grid.zs[grid.zs.len() - 1]],
-        };
         // Paint spreads by a sample at each level.
-        if self.0.edits.offset_bounds(&rect.grown(2 << level)).is_none() {
+        if self.0.edits.offset_bounds(&grid.rect().grown(2 << level)).is_none() {
             return Ok(());
         }
         let mut reader = Reader::new(&self.0.edits, snapshot);

@@ -8,6 +8,7 @@ use super::cache::Cache;
 use super::samples::{APRON, PADDED_SIDE, TileSamples};
 use crate::edit::News;
 use crate::error::Result;
+use crate::field::NO_WATER;
 use crate::grid::{Area, Rect, TILE_CELLS, TileKey, extremes};
 use crate::jobs::lock;
 use crate::props::{PLOT_SIDE, Plot, PropId};
@@ -36,6 +37,8 @@ pub(crate) struct Surface {
     heights: Vec<f32>,
     /// Laid out like `heights`, or empty if there are none.
     holes: Vec<bool>,
+    /// The level of the water, laid out like `heights`, or empty if no sample is under any.
+    water: Vec<f32>,
     /// The lowest and highest sample of each block, and of the whole.
     pub(super) blocks: [[f32; 2]; BLOCKS * BLOCKS],
     pub(super) range: [f32; 2],
@@ -58,6 +61,27 @@ impl Surface {
         &self.heights[Self::index(sample)..]
     }
 
+    /// Whether any sample is under water, the apron included.
+    #[allow(dead_code, reason = "for the navmesh")]
+    pub fn has_water(&self) -> bool {
+        !self.water.is_empty()
+    }
+
+    /// Metres of water over a sample; 0 where it is dry.
+    #[allow(dead_code, reason = "for the navmesh")]
+    #[inline]
+    pub fn water_depth(&self, sample: [i64; 2]) -> f32 {
+        let at = Self::index(sample);
+        self.water.get(at).map_or(0.0, |level| (level - self.heights[at]).max(0.0))
+    }
+
+    /// The water's level at a cell's corners.
+    pub(super) fn water_levels(&self, cell: [i64; 2]) -> [f32; 4] {
+        let first = Self::index(cell);
+        [0, 1, PADDED_SIDE, PADDED_SIDE + 1]
+            .map(|step| self.water.get(first + step).copied().unwrap_or(NO_WATER))
+    }
+
     pub fn has_holes(&self) -> bool {
         !self.holes.is_empty()
     }
@@ -77,13 +101,13 @@ impl Surface {
 
     fn new(tile: &TileSamples) -> Self {
         let pitch = tile.axes.grid().pitch();
-        let heights = tile
-            .samples
-            .heights
-            .chunks_exact(pitch)
-            .map(|row| &row[..PADDED_SIDE])
-            .collect::<Vec<_>>()
-            .concat();
+        let packed = |plane: &[f32]| {
+            plane.chunks_exact(pitch).map(|row| &row[..PADDED_SIDE]).collect::<Vec<_>>().concat()
+        };
+        let heights = packed(&tile.samples.heights);
+        let is_wet =
+            |levels: &Vec<f32>| levels.iter().zip(&heights).any(|(level, height)| level > height);
+        let water = tile.samples.water().map(packed).filter(is_wet).unwrap_or_default();
         let marks = tile.marks.chunks_exact(pitch).flat_map(|row| &row[..PADDED_SIDE]);
         let holes = if tile.marks.iter().any(|mark| mark.hole) {
             marks.map(|mark| mark.hole).collect()
@@ -97,7 +121,7 @@ impl Surface {
                 (0..=BLOCK_CELLS).map(|row| &heights[first + row * PADDED_SIDE..][..=BLOCK_CELLS]),
             )
         });
-        Self { range: extremes([blocks.as_flattened()].into_iter()), heights, holes, blocks }
+        Self { range: extremes([blocks.as_flattened()].into_iter()), heights, holes, water, blocks }
     }
 }
 
@@ -175,8 +199,9 @@ impl World {
                 .map(|()| Arc::new(Surface::new(work)))
         })?;
         if let Some(mut derived) = self.derived_unless_spoilt(snapshot.revision, &key.rect()) {
-            let bytes =
-                size_of::<Surface>() + size_of_val(&surface.heights[..]) + surface.holes.len();
+            let bytes = size_of::<Surface>()
+                + 4 * (surface.heights.len() + surface.water.len())
+                + surface.holes.len();
             derived.surfaces.put(key, Arc::clone(&surface), bytes);
         }
         Ok(surface)

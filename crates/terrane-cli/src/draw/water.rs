@@ -1,0 +1,45 @@
+//! How water looks: what shows through it, its ripples, and what it mirrors.
+
+use glam::{DVec2, Vec3, vec3};
+
+use super::light::smooth_step;
+use super::sky::fractal_noise;
+
+/// The share of red, green and blue that a metre of depth takes, on the way down and up again.
+const ABSORPTION: Vec3 = vec3(0.62, 0.15, 0.11);
+const FOAM: Vec3 = Vec3::splat(0.8);
+
+/// The colour of a `bed` under `depth` metres of water whose own colour is `deep`.
+pub fn body(bed: Vec3, deep: Vec3, depth: f32) -> Vec3 {
+    // Darker water is murkier.
+    let clear = (ABSORPTION * -depth * (0.12 / deep.y.max(0.01)).clamp(0.7, 4.0)).exp();
+    bed * clear * (1.0 - 0.25 * smooth_step(0.0, 0.2, depth)) + deep * (1.0 - clear)
+}
+
+/// Surf on a colour, where the sea is shallow. A pixel covers `blur` metres.
+pub fn with_surf(colour: Vec3, on_map: [f64; 2], depth: f32, blur: f32) -> Vec3 {
+    if depth > 0.9 {
+        return colour;
+    }
+    let broken = fractal_noise(DVec2::from(on_map) / 9.0, 3) / (1.0 + 0.2 * blur);
+    let surf = smooth_step(0.55, 0.1, depth + 0.35 * broken) * smooth_step(0.0, 0.08, depth);
+    colour.lerp(FOAM, 0.6 * surf)
+}
+
+/// The normal of the surface. Ripples fade before they can shimmer.
+pub fn ripples(on_map: [f64; 2], blur: f32) -> Vec3 {
+    let mut normal = Vec3::Y;
+    for (size, steepness) in [(1.2, 0.03), (7.0, 0.014), (60.0, 0.005)] {
+        let strength = steepness * smooth_step(0.8 * size, 0.15 * size, blur);
+        if strength > 0.0 {
+            let point = DVec2::from(on_map) / f64::from(size);
+            normal += vec3(fractal_noise(point, 2), 0.0, fractal_noise(point + 71.3, 2)) * strength;
+        }
+    }
+    normal.normalize()
+}
+
+/// The share of the light that is mirrored, after Schlick's approximation, less what waves scatter.
+pub fn reflectance(normal: Vec3, towards_eye: Vec3) -> f32 {
+    0.04 + 0.66 * (1.0 - normal.dot(towards_eye).clamp(0.0, 1.0)).powi(4)
+}

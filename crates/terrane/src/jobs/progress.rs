@@ -1,0 +1,37 @@
+//! How far a long job has come.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Debug, Default)]
+struct Shared {
+    /// The bits of a float.
+    fraction: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+/// Follows the opening of a world from another thread. Clones share one count.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Shared>);
+
+impl Progress {
+    /// From 0 to 1. Only simulated erosion and drainage take long enough to be counted.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.0.fraction.load(Relaxed))
+    }
+
+    /// Has the opening end soon, with an error of the kind [`ErrorKind::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.is_cancelled.store(true, Relaxed);
+    }
+
+    pub(crate) fn report(&self, fraction: f64) -> Result<()> {
+        self.0.fraction.store((fraction as f32).to_bits(), Relaxed);
+        if self.0.is_cancelled.load(Relaxed) {
+            return Err(Error::new(ErrorKind::Cancelled, "opening the world was cancelled"));
+        }
+        Ok(())
+    }
+}
