@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Changed, Delta, Layer, Tile};
 use crate::error::Result;
 
+#[derive(Clone)]
 pub(crate) struct History {
     /// Oldest first.
     undo: VecDeque<Delta>,

@@ -21,7 +21,7 @@ use crate::store::Store;
 const MOST_KEPT_TILES: usize = 2048;
 
 /// Tiles of the finest level and plots, to put in place of the world's. `None` is unedited.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Delta {
     pub tiles: Vec<(EditKey, Option<Arc<Tile>>)>,
     pub plots: Vec<(Plot, Option<Arc<PlotChanges>>)>,

@@ -13,7 +13,7 @@ const MAX_LEGEND: usize = 255;
 
 impl Recipe {
     /// Every path that it holds.
-    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let ground = self
             .heightmap
             .iter_mut()

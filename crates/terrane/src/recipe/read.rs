@@ -42,6 +42,11 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// Like [`Recipe::from_toml`], for the bytes of a file in UTF-8 or UTF-16.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        check_length(bytes.len()).and_then(|()| Self::from_toml(&decode(bytes)?))
+    }
+
     /// Whether a file under another extension, such as the `.txt` that Notepad adds, is TOML.
     pub(crate) fn is_in_file(path: &Path) -> bool {
         let is_small = path

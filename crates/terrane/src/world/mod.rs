@@ -1,6 +1,7 @@
 //! A world, and the questions that can be asked of it anywhere.
 
 mod cache;
+mod carry;
 mod editing;
 mod explored;
 mod ground;
