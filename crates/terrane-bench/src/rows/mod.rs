@@ -6,6 +6,8 @@ mod import;
 mod navigation;
 mod noise;
 mod obstacle_map;
+#[cfg(feature = "bevy")]
+mod plugin;
 mod side;
 mod solid;
 mod view;
@@ -111,4 +113,6 @@ pub const ROWS: &[Row] = &[
     },
     Row { name: "sand-2d", peer: "a plain array of cells", target: None, run: side::sand },
     Row { name: "load-2d", peer: "converting the sprite", target: Some(1.0), run: side::load },
+    #[cfg(feature = "bevy")]
+    Row { name: "bevy-flight", peer: "its budget", target: Some(1.0), run: plugin::flight },
 ];

@@ -1,0 +1,97 @@
+//! Recipes as assets, which reload when they or their pictures are saved.
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoadFailedEvent, AssetLoader, LoadContext};
+use bevy::prelude::*;
+use terrane::recipe::Heightmap;
+use terrane::{Files, Recipe};
+
+use crate::{Terrain, TerrainFailed, TerraneSystems};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_asset::<WorldRecipe>()
+        .register_asset_loader(WorldRecipeLoader)
+        .add_systems(PostUpdate, follow_asset.in_set(TerraneSystems::Edit));
+}
+
+/// A recipe with the files that it names. Load one from a `.toml` file, whose paths are relative to
+/// it, or straight from a heightmap or a picture.
+#[derive(Asset, TypePath, Clone, Debug)]
+#[non_exhaustive]
+pub struct WorldRecipe {
+    /// The settings.
+    pub recipe: Recipe,
+    /// The contents of its files. With `None` they are those of the terrain's present world, or
+    /// if that lacks any, they are read from disk.
+    pub files: Option<Files>,
+}
+
+impl From<Recipe> for WorldRecipe {
+    fn from(recipe: Recipe) -> Self {
+        Self { recipe, files: None }
+    }
+}
+
+/// It claims no extension, since `.toml` and `.png` have other uses. The asset's type picks it.
+#[derive(TypePath)]
+struct WorldRecipeLoader;
+
+impl AssetLoader for WorldRecipeLoader {
+    type Asset = WorldRecipe;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<WorldRecipe> {
+        let (own, mut bytes, mut files) = (context.path().clone(), Vec::new(), Files::new());
+        reader.read_to_end(&mut bytes).await?;
+        if !is_toml(context) {
+            let (mut recipe, mut heightmap) = (Recipe::default(), Heightmap::default());
+            heightmap.file = own.path().into();
+            (recipe.heightmap, recipe.spacing) = (Some(heightmap), 0.0);
+            files.insert(own.path().into(), bytes.into());
+            return Ok(WorldRecipe { recipe, files: Some(files) });
+        }
+        let mut recipe = Recipe::from_bytes(&bytes)?;
+        for path in recipe.paths_mut() {
+            // Reading through the context is what makes a saved picture reload the recipe.
+            let asset = own.resolve_embed_str(&path.to_string_lossy().replace('\\', "/"))?;
+            files.insert(path.clone(), context.read_asset_bytes(asset).await?.into());
+        }
+        Ok(WorldRecipe { recipe, files: Some(files) })
+    }
+}
+
+pub(crate) fn is_toml(context: &LoadContext) -> bool {
+    context.path().path().extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"))
+}
+
+fn follow_asset(
+    mut terrains: Query<&mut Terrain>,
+    (recipes, server): (Res<Assets<WorldRecipe>>, Res<AssetServer>),
+    mut events: MessageReader<AssetEvent<WorldRecipe>>,
+    mut refusals: MessageReader<AssetLoadFailedEvent<WorldRecipe>>,
+    mut failures: MessageWriter<TerrainFailed>,
+) {
+    let events: Vec<_> = events.read().collect();
+    // Bevy has logged these already.
+    failures.write_batch(
+        refusals.read().map(|refusal| TerrainFailed { reason: refusal.error.to_string() }),
+    );
+    for mut terrain in &mut terrains {
+        let Some(id) = terrain.asset.as_ref().map(Handle::id) else { continue };
+        let is_new = terrain.is_added()
+            || events.iter().any(|event| event.is_added(id) || event.is_modified(id));
+        match recipes.get(id) {
+            Some(recipe) if is_new => terrain.set_recipe(recipe.clone()),
+            None if terrain.is_opening && server.load_state(id).is_failed() => {
+                terrain.is_opening = false;
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Questions about the ground, in Bevy's coordinates.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use terrane::{PropId, Ray};
+
+use crate::streaming::Streaming;
+use crate::{Terrain, TerrainOrigin};
+
+/// Asks about the ground anywhere, loaded or not, in Bevy's coordinates.
+///
+/// Answers are `None` where there is no ground, and before the terrain has opened. A refused
+/// question, such as one with a NaN, is logged and has no answer either.
+#[derive(SystemParam)]
+pub struct TerrainQuery<'w, 's> {
+    terrains: Query<'w, 's, (&'static Terrain, &'static Streaming)>,
+    origin: Res<'w, TerrainOrigin>,
+}
+
+/// Where a ray ends, in Bevy's coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GroundHit {
+    /// The point.
+    pub position: Vec3,
+    /// The same as the world's `[x, z]`, as edits take it.
+    pub on_map: [f64; 2],
+    /// A unit vector out of what was hit.
+    pub normal: Vec3,
+    /// From the ray's origin, in metres.
+    pub distance: f32,
+    /// The prop, if it was not the ground.
+    pub prop: Option<PropId>,
+}
+
+impl TerrainQuery<'_, '_> {
+    /// The world on screen, for all else that the library can answer.
+    pub fn world(&self) -> Option<&terrane::World> {
+        self.terrains.single().ok()?.0.world()
+    }
+
+    /// Converts between Bevy's coordinates and the world's.
+    pub fn origin(&self) -> TerrainOrigin {
+        *self.origin
+    }
+
+    /// The y of the ground straight above or below a point.
+    pub fn height(&self, point: Vec3) -> Option<f32> {
+        let height = answer(self.world()?.height(self.origin.on_map(point)))??;
+        Some((height - self.origin.0.y) as f32)
+    }
+
+    /// The unit normal of the ground straight above or below a point.
+    pub fn normal(&self, point: Vec3) -> Option<Vec3> {
+        let normal = answer(self.world()?.normal(self.origin.on_map(point)))??;
+        Some(DVec3::from(normal).as_vec3())
+    }
+
+    /// The metres of water on the ground straight above or below a point; 0 where it is dry.
+    pub fn water_depth(&self, point: Vec3) -> f32 {
+        let depth = |world: &terrane::World| answer(world.water_depth(self.origin.on_map(point)));
+        self.world().and_then(depth).unwrap_or_default() as f32
+    }
+
+    /// The first ground or prop that a ray meets within `length` metres.
+    pub fn raycast(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
+        self.cast(ray, length, true)
+    }
+
+    /// Like [`TerrainQuery::raycast`], but it passes through props.
+    pub fn raycast_ground(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
+        self.cast(ray, length, false)
+    }
+
+    fn cast(&self, ray: Ray3d, length: f32, hits_props: bool) -> Option<GroundHit> {
+        let (start, direction) = (self.origin.to_world(ray.origin), ray.direction.as_dvec3());
+        let mut ray = Ray::new(start, direction.to_array(), length.into());
+        ray.hits_props = hits_props;
+        let hit = answer(self.world()?.raycast(&ray))??;
+        Some(GroundHit {
+            position: self.origin.to_local(hit.position),
+            on_map: [hit.position[0], hit.position[2]],
+            normal: DVec3::from(hit.normal).as_vec3(),
+            distance: hit.distance as f32,
+            prop: hit.prop,
+        })
+    }
+
+    /// Whether neither ground nor a prop is between two points. They may lie on the ground.
+    pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> Option<bool> {
+        answer(self.world()?.line_of_sight(self.origin.to_world(from), self.origin.to_world(to)))
+    }
+
+    /// Whether there is a [`GroundCollider`](crate::GroundCollider) straight above or below a
+    /// point. Hold a new body still until there is.
+    pub fn is_solid_at(&self, point: Vec3) -> bool {
+        self.stream().is_some_and(|stream| stream.is_solid_at(self.origin.on_map(point)))
+    }
+
+    /// Whether the ground straight above or below a point is shown as finely as it is wanted.
+    pub fn is_ready_at(&self, point: Vec3) -> bool {
+        self.stream().is_some_and(|stream| stream.is_ready_at(self.origin.on_map(point)))
+    }
+
+    fn stream(&self) -> Option<&terrane::Stream> {
+        Some(self.terrains.single().ok()?.1.shown.as_ref()?.stream())
+    }
+}
+
+pub(crate) fn answer<T>(outcome: terrane::Result<T>) -> Option<T> {
+    outcome.inspect_err(|error| warn!("{error}")).ok()
+}

@@ -1,0 +1,85 @@
+//! Side-view maps as assets.
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoadFailedEvent, AssetLoader, LoadContext, RenderAssetUsages};
+use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
+use bevy::prelude::*;
+use terrane::side::{Recipe, Settings, Sprite, Terrain};
+
+use super::SideTerrain;
+use crate::assets::is_toml;
+use crate::{TerrainFailed, TerraneSystems};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_asset::<SideMap>()
+        .register_asset_loader(SideMapLoader)
+        .add_systems(PostUpdate, follow_asset.in_set(TerraneSystems::Edit));
+}
+
+/// An untouched map. Load one from a side-view recipe (`.toml`), or from a sprite in a format that
+/// Bevy has the feature for.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct SideMap(pub Terrain);
+
+/// Gives its entity a [`SideTerrain`] once the asset has loaded, and a fresh one whenever the file
+/// is saved.
+#[derive(Component, Clone, Debug)]
+#[require(Transform, Visibility)]
+pub struct SideSource(pub Handle<SideMap>);
+
+#[derive(TypePath)]
+struct SideMapLoader;
+
+impl AssetLoader for SideMapLoader {
+    type Asset = SideMap;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<SideMap> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        if is_toml(context) {
+            return Ok(SideMap(Terrain::generate(&Recipe::from_toml(str::from_utf8(&bytes)?)?)?));
+        }
+        let extension = context.path().path().extension().unwrap_or_default().to_string_lossy();
+        let image = Image::from_buffer(
+            &bytes,
+            ImageType::Extension(&extension),
+            CompressedImageFormats::NONE,
+            true,
+            ImageSampler::Default,
+            RenderAssetUsages::MAIN_WORLD,
+        )?;
+        let (size, picture) = (image.size().to_array(), image.try_into_dynamic()?.into_rgba8());
+        let sprite = Sprite::new(size, picture.as_raw().as_chunks().0.to_vec())?;
+        Ok(SideMap(Terrain::from_sprite(&sprite, Settings::default())?))
+    }
+}
+
+fn follow_asset(
+    sources: Query<(Entity, Ref<SideSource>)>,
+    maps: Res<Assets<SideMap>>,
+    mut events: MessageReader<AssetEvent<SideMap>>,
+    mut refusals: MessageReader<AssetLoadFailedEvent<SideMap>>,
+    mut failures: MessageWriter<TerrainFailed>,
+    mut commands: Commands,
+) {
+    let events: Vec<_> = events.read().collect();
+    // Bevy has logged these already.
+    failures.write_batch(
+        refusals.read().map(|refusal| TerrainFailed { reason: refusal.error.to_string() }),
+    );
+    for (entity, source) in &sources {
+        let id = source.0.id();
+        let is_new = source.is_changed()
+            || events.iter().any(|event| event.is_added(id) || event.is_modified(id));
+        if let Some(SideMap(map)) = maps.get(id).filter(|_| is_new) {
+            commands.entity(entity).insert(SideTerrain(map.clone()));
+        }
+    }
+}

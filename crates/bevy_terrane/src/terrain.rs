@@ -1,0 +1,183 @@
+//! The component that stands for a 3D world, and its settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use terrane::{OpenSettings, Recipe, StreamSettings, StreamStats};
+
+use crate::assets::WorldRecipe;
+use crate::opening::Request;
+use crate::streaming::Streaming;
+
+/// A world, streamed around every [`TerrainObserver`](crate::TerrainObserver) and
+/// [`CollisionObserver`](crate::CollisionObserver). Its chunks, props and colliders are its
+/// descendants.
+///
+/// An app has one at a time. Leave its `Transform` alone: [`TerrainOrigin`](crate::TerrainOrigin)
+/// says where the world lies.
+#[derive(Component, Debug)]
+#[require(TerrainSettings, Streaming, Transform, Visibility)]
+pub struct Terrain {
+    pub(crate) asset: Option<Handle<WorldRecipe>>,
+    /// The latest change that has not been started on.
+    pub(crate) request: Option<Request>,
+    pub(crate) world: Option<terrane::World>,
+    /// Outlives a change of recipe, which makes a world that has no save.
+    pub(crate) save_path: Option<PathBuf>,
+    pub(crate) stats: TerrainStats,
+    pub(crate) is_opening: bool,
+    pub(crate) is_streamed: bool,
+    pub(crate) awaits_textures: bool,
+}
+
+impl Terrain {
+    /// The world of a recipe asset. It follows the asset when that is reloaded, and keeps its edits.
+    pub fn new(recipe: Handle<WorldRecipe>) -> Self {
+        Self { asset: Some(recipe), ..Self::requesting(None) }
+    }
+
+    /// Opens a preset by its name, or any file that [`terrane::World::open`] does, off the frame.
+    /// The path is not an asset's: use this for saves, and for files that players choose.
+    pub fn open(name: impl Into<PathBuf>) -> Self {
+        Self::requesting(Some(Request::Name(name.into())))
+    }
+
+    /// Makes the world of a recipe, off the frame.
+    pub fn from_recipe(recipe: Recipe) -> Self {
+        Self::requesting(Some(Request::Recipe(Box::new(recipe.into()))))
+    }
+
+    /// Streams a world that is already open.
+    pub fn from_world(world: terrane::World) -> Self {
+        Self::requesting(Some(Request::World(world)))
+    }
+
+    fn requesting(request: Option<Request>) -> Self {
+        Self {
+            asset: None,
+            request,
+            world: None,
+            save_path: None,
+            stats: TerrainStats::default(),
+            is_opening: true,
+            is_streamed: false,
+            awaits_textures: false,
+        }
+    }
+
+    /// Changes the recipe, and keeps the edits and their undo history. The old world stays on
+    /// screen until the new one is whole, or for good if the recipe is refused.
+    ///
+    /// It is cheap to call every frame: recipes that are overtaken before their turn are skipped.
+    pub fn set_recipe(&mut self, recipe: impl Into<WorldRecipe>) {
+        (self.request, self.is_opening) = (Some(Request::Recipe(Box::new(recipe.into()))), true);
+    }
+
+    /// The world on screen, with all of the library's API; `None` until the first has opened.
+    pub fn world(&self) -> Option<&terrane::World> {
+        self.world.as_ref()
+    }
+
+    /// Whether a world is being made ready: the first, or one to take the present one's place.
+    pub fn is_opening(&self) -> bool {
+        self.is_opening
+    }
+
+    /// Whether the last frame had all that the observers want, with every edit, prop and texture.
+    pub fn is_complete(&self) -> bool {
+        self.is_streamed && !self.is_opening && !self.awaits_textures
+    }
+
+    /// Its counters, as of the last frame.
+    pub fn stats(&self) -> TerrainStats {
+        self.stats
+    }
+}
+
+/// How a [`Terrain`] is opened and streamed. Change it at any time; the view never blanks.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct TerrainSettings {
+    /// The main thread's time for streaming in each frame, with all meshes and entities made in it.
+    pub budget: Duration,
+    /// Levels of detail, the view range, the reach of colliders and caps on memory.
+    pub stream: StreamSettings,
+    /// Threads, caps on memory and overrides, for the next world that is opened.
+    pub open: OpenSettings,
+    /// Props take their distant meshes beyond this many times their own height.
+    pub distant_props: f64,
+    /// What the ground's colours show.
+    pub tint: Tint,
+}
+
+impl Default for TerrainSettings {
+    fn default() -> Self {
+        Self {
+            budget: Duration::from_millis(2),
+            stream: StreamSettings::default(),
+            open: OpenSettings::default(),
+            distant_props: 40.0,
+            tint: Tint::Natural,
+        }
+    }
+}
+
+/// What the ground's colours show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tint {
+    /// The world's own look.
+    #[default]
+    Natural,
+    /// Each chunk's level of the quadtree.
+    Levels,
+    /// The weights of the biomes.
+    Biomes,
+}
+
+impl Tint {
+    /// The colour of a level, or of a biome by its place in [`terrane::World::biome_names`].
+    pub fn colour(number: usize) -> Srgba {
+        // Steps of the golden angle keep any few hues far apart.
+        Hsla::hsl((number as f32 * 137.5 + 10.0) % 360.0, 0.62, 0.55).into()
+    }
+}
+
+/// Counters of a [`Terrain`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainStats {
+    /// Chunks, queues, the cache and memory.
+    pub stream: StreamStats,
+    /// Of the ground that is shown, before culling.
+    pub triangles: usize,
+    /// Prop entities that are shown.
+    pub props: usize,
+    /// What the last frame spent of [`TerrainSettings::budget`].
+    pub update_time: Duration,
+}
+
+/// [`Terrain::world`] is a new one: the first, or that of a changed recipe.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct TerrainOpened {
+    /// The entity with the [`Terrain`].
+    pub terrain: Entity,
+}
+
+/// A recipe, a file, an edit or a save was refused, and nothing changed. It is also logged.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct TerrainFailed {
+    /// The cause and the mend, for people.
+    pub reason: String,
+}
+
+impl TerrainFailed {
+    pub(crate) fn logged(reason: impl ToString) -> Self {
+        let reason = reason.to_string();
+        error!("{reason}");
+        Self { reason }
+    }
+}

@@ -1,0 +1,100 @@
+//! The mesh and material of each kind and variant of prop.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+use rustc_hash::FxHashMap;
+use terrane::{PropKind, PropMesh};
+
+use super::Stage;
+
+#[cfg(feature = "render")]
+type Finish = MeshMaterial3d<StandardMaterial>;
+#[cfg(not(feature = "render"))]
+type Finish = ();
+
+pub(super) struct Model {
+    near: Handle<Mesh>,
+    distant: Handle<Mesh>,
+    finish: Finish,
+}
+
+impl Model {
+    pub fn mesh(&self, is_distant: bool) -> Mesh3d {
+        Mesh3d(if is_distant { &self.distant } else { &self.near }.clone())
+    }
+
+    pub fn bundle(&self, is_distant: bool) -> (Mesh3d, Finish) {
+        (self.mesh(is_distant), Finish::clone(&self.finish))
+    }
+}
+
+pub(super) struct Models {
+    kinds: Vec<PropKind>,
+    /// The game's own, by kind. With an empty list, it draws that kind itself.
+    own: FxHashMap<usize, Vec<Model>>,
+    /// By kind and variant, made when first needed.
+    built_in: FxHashMap<(usize, u32), Model>,
+    finish: Finish,
+}
+
+impl Models {
+    pub fn new(world: &terrane::World, stage: &Stage) -> Self {
+        let (own, finish) = looks(world, stage);
+        Self { kinds: world.prop_kinds().to_vec(), own, built_in: default(), finish }
+    }
+
+    pub fn height(&self, kind: usize) -> f64 {
+        self.kinds[kind].height
+    }
+
+    pub fn get(&mut self, kind: usize, variant: u32, ecs: &mut World) -> Option<&Model> {
+        if let Some(own) = self.own.get(&kind) {
+            return own.get((variant as usize).checked_rem(own.len())?);
+        }
+        Some(self.built_in.entry((kind, variant)).or_insert_with(|| {
+            let (kind, mut assets) = (&self.kinds[kind], ecs.resource_mut::<Assets<Mesh>>());
+            Model {
+                near: assets.add(flat_shaded(&kind.mesh(variant))),
+                distant: assets.add(flat_shaded(&kind.distant_mesh(variant))),
+                finish: Finish::clone(&self.finish),
+            }
+        }))
+    }
+}
+
+#[cfg(feature = "render")]
+fn looks(world: &terrane::World, stage: &Stage) -> (FxHashMap<usize, Vec<Model>>, Finish) {
+    use crate::render::{Materials, PropLook, PropLooks};
+
+    let model = |look: &PropLook| Model {
+        near: look.mesh.clone(),
+        distant: look.distant_mesh.as_ref().unwrap_or(&look.mesh).clone(),
+        finish: MeshMaterial3d(look.material.clone()),
+    };
+    let mut own = FxHashMap::default();
+    for (name, looks) in stage.ecs.get::<PropLooks>(stage.terrain).iter().flat_map(|all| &all.0) {
+        match world.prop_kinds().iter().position(|kind| kind.name == *name) {
+            Some(kind) => drop(own.insert(kind, looks.iter().map(model).collect())),
+            None => warn!("`PropLooks` names `{name}`, which is no kind of prop in this world"),
+        }
+    }
+    let material = stage.ecs.get_resource::<Materials>().map(|all| all.props.clone());
+    (own, MeshMaterial3d(material.unwrap_or_default()))
+}
+
+#[cfg(not(feature = "render"))]
+fn looks(_: &terrane::World, _: &Stage) -> (FxHashMap<usize, Vec<Model>>, Finish) {
+    default()
+}
+
+fn flat_shaded(model: &PropMesh) -> Mesh {
+    let linear = |&[red, green, blue]: &[u8; 3]| {
+        [LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array(); 3]
+    };
+    let colours: Vec<[f32; 4]> = model.colours.iter().flat_map(linear).collect();
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, model.triangles.as_flattened().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        .with_computed_flat_normals()
+}

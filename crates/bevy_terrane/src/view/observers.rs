@@ -1,0 +1,104 @@
+//! The entities that ground is loaded around.
+
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use rustc_hash::FxHashMap;
+use terrane::{Observer, ObserverId, Stream};
+
+use crate::TerrainOrigin;
+
+/// In metres a second. Anything faster has teleported, and needs no ground along its way.
+const FASTEST_BODY: f64 = 2000.0;
+
+/// Ground and props are shown around this entity, finer the nearer they are. Put it on a camera.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Transform)]
+pub struct TerrainObserver;
+
+/// There are [`GroundCollider`](crate::GroundCollider)s around this entity and ahead of it,
+/// however far it is from a camera. Put it on whatever may touch the ground.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Transform)]
+pub struct CollisionObserver;
+
+/// Where an observer is in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting {
+    pub entity: Entity,
+    pub is_body: bool,
+    pub position: [f64; 3],
+}
+
+#[derive(FromWorld)]
+pub(crate) struct ObserverQueries {
+    cameras: QueryState<Entity, With<TerrainObserver>>,
+    bodies: QueryState<Entity, With<CollisionObserver>>,
+}
+
+impl ObserverQueries {
+    pub fn sightings(&mut self, ecs: &World, origin: TerrainOrigin) -> Vec<Sighting> {
+        let cameras = self.cameras.iter(ecs).map(|entity| (entity, false));
+        let all = cameras.chain(self.bodies.iter(ecs).map(|entity| (entity, true)));
+        let sight = |(entity, is_body)| Sighting {
+            entity,
+            is_body,
+            position: origin.to_world(translation_of(ecs, entity)),
+        };
+        all.map(sight).collect()
+    }
+}
+
+/// Its `GlobalTransform` would be a frame late, and at the origin if it is new.
+fn translation_of(ecs: &World, entity: Entity) -> Vec3 {
+    let line = std::iter::successors(Some(entity), |&own| Some(ecs.get::<ChildOf>(own)?.parent()));
+    line.filter_map(|entity| ecs.get::<Transform>(entity))
+        .fold(Vec3::ZERO, |point, transform| transform.transform_point(point))
+}
+
+struct Known {
+    id: ObserverId,
+    position: [f64; 3],
+    is_present: bool,
+}
+
+/// The observers of one stream.
+#[derive(Default)]
+pub(crate) struct Observers(FxHashMap<(Entity, bool), Known>);
+
+impl Observers {
+    /// `seconds` have passed since the last call.
+    pub fn follow(&mut self, stream: &mut Stream, sightings: &[Sighting], seconds: f64) {
+        for sighting in sightings {
+            if let Err(error) = self.take_in(stream, sighting, seconds) {
+                warn_once!("the terrain ignores the observer {}: {error}", sighting.entity);
+            }
+        }
+        self.0.retain(|_, known| {
+            std::mem::take(&mut known.is_present) || stream.remove_observer(known.id).is_err()
+        });
+    }
+
+    fn take_in(
+        &mut self,
+        stream: &mut Stream,
+        &Sighting { entity, is_body, position }: &Sighting,
+        seconds: f64,
+    ) -> terrane::Result<()> {
+        let Some(known) = self.0.get_mut(&(entity, is_body)) else {
+            let observer = if is_body { Observer::body } else { Observer::camera };
+            let id = stream.add_observer(observer(position))?;
+            self.0.insert((entity, is_body), Known { id, position, is_present: true });
+            return Ok(());
+        };
+        known.is_present = true;
+        stream.move_observer(known.id, position)?;
+        let step = DVec3::from(position) - DVec3::from(known.position);
+        known.position = position;
+        if is_body && seconds > 0.0 {
+            let has_jumped = step.length() > FASTEST_BODY * seconds;
+            let velocity = if has_jumped { DVec3::ZERO } else { step / seconds };
+            stream.set_velocity(known.id, velocity.to_array())?;
+        }
+        Ok(())
+    }
+}

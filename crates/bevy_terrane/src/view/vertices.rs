@@ -1,0 +1,99 @@
+//! A chunk's arrays as Bevy's meshes, in the layout that the shaders read.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{
+    Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat,
+};
+use bevy::prelude::*;
+use terrane::{ChunkMesh, Stitch};
+
+use crate::Tint;
+
+/// The most materials that one chunk blends. Those that cover least of it give no texture.
+const SLOTS: usize = 8;
+
+const fn attribute(name: &'static str, number: u64, format: VertexFormat) -> MeshVertexAttribute {
+    MeshVertexAttribute::new(name, 0x7465_7272_616e_6500 + number, format)
+}
+
+pub const COLOUR: MeshVertexAttribute = attribute("Colour", 0, VertexFormat::Unorm8x4);
+pub const PARENT_HEIGHT: MeshVertexAttribute = attribute("ParentHeight", 1, VertexFormat::Float32);
+pub const PARENT_NORMAL: MeshVertexAttribute =
+    attribute("ParentNormal", 2, VertexFormat::Float32x3);
+pub const PARENT_COLOUR: MeshVertexAttribute = attribute("ParentColour", 3, VertexFormat::Unorm8x4);
+/// A byte for each slot, then the same for the parent.
+pub const WEIGHTS: MeshVertexAttribute = attribute("Weights", 4, VertexFormat::Uint32x4);
+/// The same at every vertex: a byte for each slot's material, then the bits of the chunk's side.
+/// Shadow passes have no material to read it from.
+pub const CHUNK: MeshVertexAttribute = attribute("Chunk", 5, VertexFormat::Uint32x3);
+/// The depth of water, then its flow along x and z.
+pub const WATER: MeshVertexAttribute = attribute("Water", 6, VertexFormat::Float32x3);
+
+fn with_indices(indices: Vec<u16>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_indices(Indices::U16(indices))
+}
+
+pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
+    let count = mesh.positions().len();
+    let [colours, parent_colours] = match tint {
+        Tint::Natural => [mesh.colours().to_vec(), mesh.parent_colours().to_vec()],
+        Tint::Levels => {
+            [(); 2].map(|()| vec![Tint::colour(mesh.level().into()).to_u8_array(); count])
+        }
+        Tint::Biomes => [(); 2].map(|()| biome_colours(mesh)),
+    };
+    let (materials, weights) = material_slots(mesh);
+    let [low, high]: [u32; 2] = bytemuck::cast(materials);
+    let chunk = vec![[low, high, (mesh.side() as f32).to_bits()]; count];
+    with_indices(indices.to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals().to_vec())
+        .with_inserted_attribute(COLOUR, VertexAttributeValues::Unorm8x4(colours))
+        .with_inserted_attribute(PARENT_HEIGHT, mesh.parent_heights().to_vec())
+        .with_inserted_attribute(PARENT_NORMAL, mesh.parent_normals().to_vec())
+        .with_inserted_attribute(PARENT_COLOUR, VertexAttributeValues::Unorm8x4(parent_colours))
+        .with_inserted_attribute(WEIGHTS, VertexAttributeValues::Uint32x4(weights))
+        .with_inserted_attribute(CHUNK, VertexAttributeValues::Uint32x3(chunk))
+}
+
+fn material_slots(mesh: &ChunkMesh) -> ([u8; SLOTS], Vec<[u32; 4]>) {
+    let mut layers: Vec<_> = mesh.material_weights().zip(mesh.parent_material_weights()).collect();
+    if layers.len() > SLOTS {
+        layers.sort_by_cached_key(|((_, weights), _)| {
+            std::cmp::Reverse(weights.iter().map(|&weight| u32::from(weight)).sum::<u32>())
+        });
+    }
+    let (mut materials, mut packed) = ([0; SLOTS], vec![[0_u32; 4]; mesh.positions().len()]);
+    let vertices: &mut [[u8; 2 * SLOTS]] = bytemuck::cast_slice_mut(&mut packed);
+    for (slot, ((material, own), (_, parent))) in layers.into_iter().take(SLOTS).enumerate() {
+        materials[slot] = material as u8;
+        for ((vertex, &own), &parent) in vertices.iter_mut().zip(own).zip(parent) {
+            (vertex[slot], vertex[SLOTS + slot]) = (own, parent);
+        }
+    }
+    (materials, packed)
+}
+
+fn biome_colours(mesh: &ChunkMesh) -> Vec<[u8; 4]> {
+    let mut colours = vec![[0, 0, 0, 255_u8]; mesh.positions().len()];
+    for (biome, weights) in mesh.biome_weights() {
+        let own = Tint::colour(biome).to_u8_array_no_alpha();
+        for (colour, &weight) in colours.iter_mut().zip(weights) {
+            for (channel, own) in colour.iter_mut().zip(own) {
+                *channel = channel.saturating_add((u16::from(own) * u16::from(weight) / 255) as u8);
+            }
+        }
+    }
+    colours
+}
+
+pub fn water(mesh: &ChunkMesh, stitch: Stitch) -> Option<Mesh> {
+    let water = mesh.water(stitch).filter(|water| !water.indices.is_empty())?;
+    let states: Vec<[f32; 3]> =
+        water.depths.iter().zip(&water.flows).map(|(&depth, &[x, z])| [depth, x, z]).collect();
+    let mesh = with_indices(water.indices)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, water.positions)
+        .with_inserted_attribute(WATER, states);
+    Some(mesh)
+}

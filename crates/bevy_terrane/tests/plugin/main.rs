@@ -1,0 +1,12 @@
+//! The plugin in a headless app.
+
+mod assets;
+#[path = "../../examples/common/avian.rs"]
+mod avian;
+mod bodies;
+mod editing;
+mod navigation;
+#[cfg(feature = "render")]
+mod side;
+mod streaming;
+mod support;

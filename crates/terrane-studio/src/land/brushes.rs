@@ -1,0 +1,319 @@
+//! A brush for every edit, with its cursor on the ground, and undo by whole strokes.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use bevy_terrane::prelude::*;
+use terrane::recipe::Colour;
+use terrane::{NewProp, Prop, Stamp};
+
+use crate::document::Document;
+use crate::input::{Action, Keys, Pointer, ViewerCamera};
+use crate::notices::Notices;
+
+/// Seconds between the dabs of a brush that is held down.
+const DAB_INTERVAL: f32 = 0.05;
+/// How far the cursor reaches, in spacings.
+const REACH: f64 = 20_000.0;
+/// The widest brush, in spacings. Edits can be wider, but would hold up the frame.
+const WIDEST: f64 = 256.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Look,
+    Crater,
+    Raise,
+    Lower,
+    Smooth,
+    Flatten,
+    Paint,
+    Stamp,
+    Agent,
+    Path,
+    CutHole,
+    CloseHole,
+    AddProp,
+    RemoveProp,
+    RestoreProp,
+}
+
+impl Tool {
+    /// With its name and what it does. The first ten have the keys 1 to 9 and 0.
+    pub const ALL: [(Self, &str, &str); 15] = [
+        (Self::Look, "Look", "Drag to look around."),
+        (Self::Crater, "Crater", "Click to blast a crater."),
+        (Self::Raise, "Raise", "Hold to pile up ground."),
+        (Self::Lower, "Lower", "Hold to dig."),
+        (Self::Smooth, "Smooth", "Hold to even out bumps."),
+        (Self::Flatten, "Flatten", "Drag to level ground to the height where you began."),
+        (Self::Paint, "Paint", "Drag to colour the ground. With Shift, to wipe it clean."),
+        (Self::Stamp, "Stamp", "Click to add a picture's heights. With Shift, to dig them."),
+        (Self::Agent, "Agents", "Click to place a forager."),
+        (Self::Path, "Path", "Click a start, then any goal. With Shift, a new start."),
+        (Self::CutHole, "Cut hole", "Drag to take away the ground, as for a cave mouth."),
+        (Self::CloseHole, "Close hole", "Drag to bring it back."),
+        (Self::AddProp, "Add prop", "Click to stand a prop."),
+        (Self::RemoveProp, "Clear props", "Drag to remove props."),
+        (
+            Self::RestoreProp,
+            "Regrow",
+            "Drag to bring back props removed since the world was opened.",
+        ),
+    ];
+
+    pub fn has_radius(self) -> bool {
+        !matches!(self, Self::Look | Self::Agent | Self::Path | Self::AddProp)
+    }
+
+    pub fn has_strength(self) -> bool {
+        use Tool::*;
+        matches!(self, Crater | Raise | Lower | Smooth | Flatten | Paint | Stamp)
+    }
+
+    fn repeats(self) -> bool {
+        self.has_radius() && !matches!(self, Self::Crater | Self::Stamp)
+    }
+}
+
+#[derive(Resource)]
+pub struct Brush {
+    pub tool: Tool,
+    /// In metres.
+    pub radius: f64,
+    pub radii: std::ops::RangeInclusive<f64>,
+    /// From 0 to 1.
+    pub strength: f64,
+    pub colour: [u8; 3],
+    pub stamp: Stamp,
+    /// Of the stamp, in degrees.
+    pub angle: f64,
+    /// The name of a kind of prop.
+    pub kind: String,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self {
+            tool: Tool::Look,
+            radius: 12.0,
+            radii: 1.0..=WIDEST,
+            strength: 0.5,
+            colour: [176, 138, 86],
+            stamp: volcano(),
+            angle: 0.0,
+            kind: "tree".into(),
+        }
+    }
+}
+
+/// The stamp that there is until the user picks a picture.
+fn volcano() -> Stamp {
+    const SIDE: usize = 96;
+    let height = |at: usize| {
+        let point = vec2((at % SIDE) as f32, (at / SIDE) as f32) / (SIDE - 1) as f32 * 2.0 - 1.0;
+        let turn = point.to_angle();
+        let out = point.length() * (1.0 + 0.05 * (9.0 * turn).sin() + 0.04 * (14.0 * turn).cos());
+        let (cone, vent) = ((1.0 - out).max(0.0).powf(1.6), 0.45 + 7.0 * point.length_squared());
+        (cone.min(vent) / 0.75 * 65535.0) as u16
+    };
+    Stamp::new([SIDE; 2], (0..SIDE * SIDE).map(height).collect()).expect("it is within the limit")
+}
+
+impl Brush {
+    pub fn suit(&mut self, world: &terrane::World) {
+        let spacing = world.spacing();
+        (self.radius, self.radii) = (12.0 * spacing, spacing..=WIDEST * spacing);
+        if world.prop_kinds().iter().all(|kind| kind.name != self.kind) {
+            self.kind = Self::default().kind;
+        }
+    }
+
+    /// The edits of one dab. `level` is the height at which the stroke began.
+    fn dab(&self, at: [f64; 2], level: f64, has_shift: bool) -> Option<Edit> {
+        let Self { radius, strength, .. } = *self;
+        let lift = 0.06 * radius * strength;
+        Some(match self.tool {
+            Tool::Crater => Edit::Crater {
+                at,
+                radius,
+                depth: Some(0.8 * radius * strength),
+                rim: None,
+                scorch: 0.8,
+            },
+            Tool::Raise => Edit::Raise { at, radius, height: lift },
+            Tool::Lower => Edit::Lower { at, radius, depth: lift },
+            Tool::Smooth => Edit::Smooth { at, radius, strength },
+            Tool::Flatten => Edit::Flatten { at, radius, height: Some(level), strength },
+            Tool::Paint => Edit::Paint {
+                at,
+                radius,
+                colour: (!has_shift).then_some(Colour(self.colour)),
+                strength,
+            },
+            Tool::Stamp => Edit::Stamp {
+                at,
+                size: 2.0 * radius,
+                height: radius * strength * if has_shift { -1.2 } else { 1.2 },
+                angle: self.angle,
+                picture: self.stamp.clone(),
+            },
+            Tool::CutHole => Edit::CutHole { at, radius },
+            Tool::CloseHole => Edit::CloseHole { at, radius },
+            Tool::AddProp => {
+                let mut prop = NewProp::new(&self.kind, at);
+                let turn = ((at[0] + at[1]) * 7.0).rem_euclid(TAU.into());
+                prop.rotation = Quat::from_rotation_y(turn as f32).to_array();
+                Edit::AddProp(prop)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The point of the ground under the pointer.
+#[derive(Resource, Default)]
+pub struct Cursor {
+    pub point: Option<Vec3>,
+    /// The height of the last point.
+    height: Option<f32>,
+}
+
+#[derive(Resource, Default)]
+pub struct History {
+    /// The number of edits in each stroke, oldest first.
+    strokes: Vec<usize>,
+    undone: Vec<usize>,
+    /// The props that edits have removed, so that they can be found again.
+    removed: Vec<Prop>,
+    /// The height at which the present stroke began, and the seconds since its last dab.
+    level: f64,
+    waited: f32,
+}
+
+pub fn choose_stamp(
+    mut actions: MessageReader<Action>,
+    mut brush: ResMut<Brush>,
+    mut notices: ResMut<Notices>,
+) {
+    for action in actions.read() {
+        if let Action::UseStamp(path) = action {
+            match Stamp::from_file(path) {
+                Ok(stamp) => brush.stamp = stamp,
+                Err(error) => notices.problem(error.into()),
+            }
+        }
+    }
+}
+
+pub fn aim(
+    (pointer, keys, camera): (Res<Pointer>, Keys, ViewerCamera),
+    ground: TerrainQuery,
+    mut brush: ResMut<Brush>,
+    mut cursor: ResMut<Cursor>,
+) {
+    brush.tool = keys.digit().map_or(brush.tool, |digit| Tool::ALL[digit].0);
+    brush.radius = (brush.radius * keys.resize()).clamp(*brush.radii.start(), *brush.radii.end());
+    let (ray, world) = (pointer.ray(*camera).filter(|_| brush.tool != Tool::Look), ground.world());
+    cursor.point = ray.zip(world).and_then(|(ray, world)| {
+        let hit = ground.raycast_ground(ray, (REACH * world.spacing()) as f32);
+        let from_above = hit.filter(|hit| hit.normal.dot(*ray.direction) < 0.0);
+        // A hole has no ground to hit, so over one the cursor stays at the height that it had.
+        let over_hole =
+            || ray.plane_intersection_point(Vec3::Y * cursor.height?, InfinitePlane3d::default());
+        let is_about_holes = matches!(brush.tool, Tool::CutHole | Tool::CloseHole);
+        from_above.map(|hit| hit.position).or_else(|| over_hole().filter(|_| is_about_holes))
+    });
+    cursor.height = cursor.point.map(|point| point.y).or(cursor.height);
+}
+
+pub fn apply(
+    (pointer, keys, time): (Res<Pointer>, Keys, Res<Time>),
+    (brush, cursor): (Res<Brush>, Res<Cursor>),
+    ground: TerrainQuery,
+    mut history: ResMut<History>,
+    mut notices: ResMut<Notices>,
+    mut edits: MessageWriter<EditTerrain>,
+) {
+    let (Some(point), Some(world)) = (cursor.point, ground.world()) else { return };
+    history.waited += time.delta_secs();
+    if pointer.has_pressed {
+        history.strokes.retain(|&edits| edits > 0);
+        history.strokes.push(0);
+        history.level = ground.origin().to_world(point)[1];
+    } else if !(pointer.is_held && brush.tool.repeats() && history.waited >= DAB_INTERVAL) {
+        return;
+    }
+    history.waited = 0.0;
+    let at = ground.origin().on_map(point);
+    let is_under =
+        |prop: &Prop| (prop.position[0] - at[0]).hypot(prop.position[2] - at[1]) < brush.radius;
+    let dab: Vec<Edit> = match brush.tool {
+        Tool::RemoveProp => {
+            let props = world.props(terrane::Area::around(at, brush.radius), None);
+            let props = props.map_err(|error| notices.problem(error.into())).unwrap_or_default();
+            props.into_iter().filter(is_under).map(|prop| Edit::RemoveProp(prop.id)).collect()
+        }
+        Tool::RestoreProp => {
+            let is_gone = |prop: &&Prop| is_under(prop) && world.prop(prop.id) == Ok(None);
+            history.removed.iter().filter(is_gone).map(|prop| Edit::RestoreProp(prop.id)).collect()
+        }
+        _ => brush.dab(at, history.level, keys.has_shift()).into_iter().collect(),
+    };
+    edits.write_batch(dab.into_iter().map(EditTerrain::Apply));
+}
+
+pub fn keep_history(
+    mut edited: MessageReader<TerrainEdited>,
+    mut actions: MessageReader<Action>,
+    (history, mut document): (ResMut<History>, ResMut<Document>),
+    mut edits: MessageWriter<EditTerrain>,
+    mut added: Local<Vec<terrane::PropId>>,
+) {
+    let History { strokes, undone, removed, .. } = history.into_inner();
+    for TerrainEdited { edit, report, .. } in edited.read() {
+        match strokes.last_mut() {
+            Some(stroke) => *stroke += 1,
+            None => strokes.push(1),
+        }
+        undone.clear();
+        added.extend(report.prop_added.filter(|_| matches!(edit, Edit::AddProp(_))));
+        // Only the recipe's own props can be restored.
+        removed.extend(report.props_removed.iter().filter(|prop| !added.contains(&prop.id)));
+        if !report.props_removed.is_empty() {
+            removed.sort_by_key(|prop| prop.id);
+            removed.dedup_by_key(|prop| prop.id);
+        }
+        document.revision += 1;
+    }
+    for action in actions.read() {
+        let (from, to, step) = match action {
+            Action::Undo => (&mut *strokes, &mut *undone, EditTerrain::Undo),
+            Action::Redo => (&mut *undone, &mut *strokes, EditTerrain::Redo),
+            _ => continue,
+        };
+        from.retain(|&edits| edits > 0);
+        if let Some(count) = from.pop() {
+            to.push(count);
+            edits.write_batch(std::iter::repeat_n(step, count));
+            document.revision += 1;
+        }
+    }
+}
+
+pub fn draw_cursor(
+    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, ViewerCamera),
+    ground: TerrainQuery,
+    mut gizmos: Gizmos,
+) {
+    const SIDES: u8 = 48;
+    let Some(centre) = cursor.point else { return };
+    let size = centre.distance(camera.1.translation()) * 0.012;
+    let radius = if brush.tool.has_radius() { brush.radius as f32 } else { size };
+    let rim = (0..=SIDES).map(|side| {
+        let Vec2 { x, y } = Vec2::from_angle(f32::from(side) * TAU / f32::from(SIDES)) * radius;
+        let point = centre + vec3(x, 0.0, y);
+        point.with_y(ground.height(point).unwrap_or(centre.y) + 0.1 * size)
+    });
+    gizmos.linestrip(rim, Color::WHITE);
+    gizmos.line(centre, centre + Vec3::Y * 2.0 * size, Color::WHITE);
+}

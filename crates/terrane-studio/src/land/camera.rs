@@ -1,0 +1,141 @@
+//! Flying, orbiting and walking.
+
+use bevy::prelude::*;
+use bevy_terrane::prelude::*;
+
+use super::Pose;
+use crate::input::{Keys, Pointer};
+
+/// Radians for each pixel of a drag.
+const TURN_RATE: f32 = 0.004;
+const STEEPEST_PITCH: f32 = 1.55;
+/// What Shift multiplies speeds by.
+const HURRY: f32 = 4.0;
+/// Of a walker, in metres, and metres a second.
+const EYE_HEIGHT: f32 = 1.7;
+const WALKING_SPEED: f32 = 4.0;
+const JUMP_SPEED: f32 = 5.0;
+const GRAVITY: f32 = 9.81;
+/// The least that a camera which is not walking stays above the ground.
+const CLEARANCE: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Fly,
+    Orbit,
+    Walk,
+}
+
+impl Mode {
+    pub const ALL: [(Self, &str, KeyCode); 3] = [
+        (Self::Fly, "Fly", KeyCode::KeyF),
+        (Self::Orbit, "Orbit", KeyCode::KeyO),
+        (Self::Walk, "Walk", KeyCode::KeyG),
+    ];
+}
+
+#[derive(Component)]
+pub struct Rig {
+    pub mode: Mode,
+    /// Of flight, in metres a second.
+    pub speed: f32,
+    heading: f32,
+    pitch: f32,
+    /// To the point that it orbits, once that is chosen.
+    distance: Option<f32>,
+    /// A walker's upward speed, once it has been set on the ground.
+    climb: Option<f32>,
+}
+
+impl Rig {
+    pub fn new(pose: &Pose, world: &terrane::World) -> Self {
+        let (heading, pitch) = (pose.heading as f32, pose.pitch as f32);
+        let speed = 60.0 * world.spacing() as f32;
+        Self { mode: pose.mode, speed, heading, pitch, distance: None, climb: None }
+    }
+
+    pub fn pose(&self, transform: &Transform, origin: TerrainOrigin) -> Pose {
+        let (position, mode) = (origin.to_world(transform.translation), self.mode);
+        Pose { position, heading: self.heading.into(), pitch: self.pitch.into(), mode }
+    }
+
+    fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, -self.heading, self.pitch, 0.0)
+    }
+
+    /// A movement of the keys, turned to the heading and kept level.
+    fn level(&self, movement: Vec3) -> Vec3 {
+        Quat::from_rotation_y(-self.heading) * movement
+    }
+
+    fn walk(
+        &mut self,
+        eye: &mut Vec3,
+        step: Vec3,
+        jumps: bool,
+        seconds: f32,
+        ground: &TerrainQuery,
+    ) {
+        // It swims where the water is deep, and stops at a hole or at the world's edge.
+        let standing = |point: Vec3| {
+            Some(ground.height(point)? + EYE_HEIGHT.max(ground.water_depth(point) + 0.3))
+        };
+        if standing(*eye + step).is_some() || standing(*eye).is_none() {
+            *eye += step;
+        }
+        let Some(floor) = standing(*eye) else { return };
+        // Its feet keep to any slope of up to 60°.
+        let is_airborne = |climb: &f32| {
+            *climb > 0.0 || eye.y - floor > 0.01 + 1.7 * step.length() * f32::from(*climb == 0.0)
+        };
+        if let Some(climb) = self.climb.filter(is_airborne) {
+            eye.y = floor.max(eye.y + (climb - GRAVITY * seconds / 2.0) * seconds);
+            self.climb = Some(if eye.y > floor { climb - GRAVITY * seconds } else { 0.0 });
+        } else {
+            (eye.y, self.climb) = (floor, Some(if jumps { JUMP_SPEED } else { 0.0 }));
+        }
+    }
+}
+
+pub fn steer(
+    camera: Single<(&mut Rig, &mut Transform)>,
+    (keys, pointer, time): (Keys, Res<Pointer>, Res<Time>),
+    ground: TerrainQuery,
+) {
+    let (mut rig, mut transform) = camera.into_inner();
+    if let Some(&(mode, ..)) = Mode::ALL.iter().find(|(.., key)| keys.tapped(*key)) {
+        rig.mode = mode;
+    }
+    let (mut eye, ahead) = (transform.translation, rig.rotation() * Dir3::NEG_Z);
+    rig.heading += pointer.turn.x * TURN_RATE;
+    rig.pitch = (rig.pitch - pointer.turn.y * TURN_RATE).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+    let seconds = time.delta_secs();
+    let movement = keys.movement() * seconds * if keys.has_shift() { HURRY } else { 1.0 };
+    let drag = rig.rotation() * vec3(-pointer.pan.x, pointer.pan.y, 0.0);
+    match rig.mode {
+        Mode::Fly => {
+            rig.speed = (rig.speed * 1.25_f32.powf(pointer.zoom)).clamp(0.5, 1e6);
+            eye += (rig.rotation() * movement.with_y(0.0) + Vec3::Y * movement.y) * rig.speed;
+            eye += drag * rig.speed * 0.004;
+        }
+        Mode::Orbit if ground.world().is_some() => {
+            let (reach, otherwise) = (rig.speed * 500.0, rig.speed * 10.0);
+            let seen =
+                || ground.raycast_ground(Ray3d::new(eye, ahead), reach).map(|hit| hit.distance);
+            let before = rig.distance.or_else(seen).unwrap_or(otherwise);
+            let centre =
+                eye + ahead * before + (rig.level(movement) * 0.7 + drag * 0.0012) * before;
+            let distance = (before * 0.85_f32.powf(pointer.zoom)).clamp(2.0, 1e7);
+            (eye, rig.distance) = (centre + rig.rotation() * Vec3::Z * distance, Some(distance));
+        }
+        Mode::Orbit => {}
+        Mode::Walk => {
+            let step = rig.level(movement.with_y(0.0)) * WALKING_SPEED;
+            rig.walk(&mut eye, step, keys.tapped(KeyCode::Space), seconds, &ground);
+        }
+    }
+    rig.distance = rig.distance.filter(|_| rig.mode == Mode::Orbit);
+    rig.climb = rig.climb.filter(|_| rig.mode == Mode::Walk);
+    eye.y = ground.height(eye).map_or(eye.y, |floor| eye.y.max(floor + CLEARANCE));
+    transform.set_if_neq(Transform::from_translation(eye).with_rotation(rig.rotation()));
+}

@@ -1,0 +1,151 @@
+//! The tools, their settings and the overlays.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Color32, Slider, Ui};
+use bevy_terrane::Tint;
+use bevy_terrane::prelude::*;
+
+use super::fields::choose;
+use super::play_panel::Play;
+use super::{Layout, Named};
+use crate::args::Overlay;
+use crate::input::{Action, Overlays, Question};
+use crate::land::{Brush, Graphics, Tool};
+use crate::side::{SideBrush, SideTool};
+
+const WIDTH: f32 = 206.0;
+
+fn panel(layout: &mut Layout, context: &egui::Context, show: impl FnOnce(&mut Ui)) {
+    layout.within(context, "tools", |ui| {
+        egui::Panel::left("tool panel").exact_size(WIDTH).resizable(false).show(ui, |ui| {
+            ui.spacing_mut().slider_width = 72.0;
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, show);
+        });
+    });
+}
+
+/// Two columns of tools, the first ten with their keys, and what the chosen one does.
+fn tools<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str, &str)]) {
+    ui.strong("Tools");
+    egui::Grid::new("tools").min_col_width(88.0).spacing([4.0, 2.0]).show(ui, |ui| {
+        for (at, &(tool, name, _)) in all.iter().enumerate() {
+            let label = if at < 10 { format!("{}  {name}", (at + 1) % 10) } else { name.into() };
+            ui.selectable_value(chosen, tool, label).named(name);
+            if at % 2 == 1 {
+                ui.end_row();
+            }
+        }
+    });
+    ui.separator();
+    ui.label(all.iter().find(|(tool, ..)| tool == chosen).map_or("", |(.., hint)| *hint));
+}
+
+fn overlays(ui: &mut Ui, overlays: &mut Overlays, all: &[(Overlay, &str)]) {
+    ui.separator();
+    ui.strong("Overlays");
+    for &(overlay, name) in all {
+        if ui.checkbox(&mut overlays.has(overlay), name).named(&format!("Show {name}")).changed() {
+            overlays.toggle(overlay);
+        }
+    }
+}
+
+fn legend(ui: &mut Ui, names: impl Iterator<Item = String>) {
+    ui.horizontal_wrapped(|ui| {
+        for (number, name) in names.enumerate() {
+            let [red, green, blue] = Tint::colour(number).to_u8_array_no_alpha();
+            let swatch = egui::RichText::new(format!(" {name} ")).color(Color32::BLACK);
+            ui.add(
+                egui::Label::new(swatch.background_color(Color32::from_rgb(red, green, blue)))
+                    .extend(),
+            );
+        }
+    });
+}
+
+pub fn land(
+    (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
+    (mut brush, mut shown, mut graphics): (ResMut<Brush>, ResMut<Overlays>, ResMut<Graphics>),
+    (ground, chunks): (TerrainQuery, Query<&TerrainChunk>),
+    mut play: Play,
+    mut actions: MessageWriter<Action>,
+) -> Result {
+    let mut chosen = graphics.clone();
+    panel(&mut layout, contexts.ctx_mut()?, |ui| {
+        tools(ui, &mut brush.tool, &Tool::ALL);
+        let Some(world) = ground.world() else { return };
+        brush_settings(ui, &mut brush, world, &mut actions);
+        match brush.tool {
+            Tool::Agent => play.flock(ui),
+            Tool::Path => play.route(ui),
+            _ => {}
+        }
+        let all = [
+            (Overlay::Quadtree, "Quadtree levels"),
+            (Overlay::Biomes, "Biomes"),
+            (Overlay::Wireframe, "Wireframe"),
+            (Overlay::Colliders, "Colliders"),
+            (Overlay::Navmesh, "Navmesh"),
+        ];
+        overlays(ui, &mut shown, &all);
+        if shown.has(Overlay::Quadtree) {
+            let top = chunks.iter().map(|chunk| chunk.mesh().level()).max().unwrap_or_default();
+            legend(ui, (0..=top).map(|level| level.to_string()));
+        } else if shown.has(Overlay::Biomes) {
+            legend(ui, world.biome_names().iter().cloned());
+        }
+        ui.separator();
+        ui.strong("Graphics");
+        ui.checkbox(&mut chosen.shadows, "Shadows").named("Shadows");
+        ui.checkbox(&mut chosen.textures, "Close-up textures");
+        ui.checkbox(&mut chosen.smooth_edges, "Smooth edges");
+    });
+    graphics.set_if_neq(chosen);
+    Ok(())
+}
+
+fn brush_settings(
+    ui: &mut Ui,
+    brush: &mut Brush,
+    world: &terrane::World,
+    actions: &mut MessageWriter<Action>,
+) {
+    if brush.tool.has_radius() {
+        let radius = Slider::new(&mut brush.radius, brush.radii.clone()).logarithmic(true);
+        ui.add(radius.suffix(" m").text("Radius")).named("Radius");
+    }
+    if brush.tool.has_strength() {
+        ui.add(Slider::new(&mut brush.strength, 0.01..=1.0).text("Strength"));
+    }
+    match brush.tool {
+        Tool::Paint => drop(ui.color_edit_button_srgb(&mut brush.colour)),
+        Tool::Stamp => {
+            ui.add(Slider::new(&mut brush.angle, 0.0..=360.0).suffix("°").text("Angle"));
+            if ui.button("Choose a picture").clicked() {
+                actions.write(Action::Ask(Question::Stamp));
+            }
+        }
+        Tool::AddProp => {
+            choose(ui, &mut brush.kind, world.prop_kinds().iter().map(|kind| &*kind.name))
+        }
+        _ => {}
+    }
+}
+
+pub fn side(
+    (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
+    (mut brush, mut shown): (ResMut<SideBrush>, ResMut<Overlays>),
+) -> Result {
+    panel(&mut layout, contexts.ctx_mut()?, |ui| {
+        tools(ui, &mut brush.tool, &SideTool::ALL);
+        let radius = Slider::new(&mut brush.radius, SideBrush::RADII).logarithmic(true);
+        ui.add(radius.fixed_decimals(0).suffix(" px").text("Radius")).named("Radius");
+        overlays(
+            ui,
+            &mut shown,
+            &[(Overlay::Quadtree, "Quadtree"), (Overlay::Colliders, "Outlines")],
+        );
+    });
+    Ok(())
+}

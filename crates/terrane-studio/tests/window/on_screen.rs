@@ -1,0 +1,125 @@
+use terrane::{Recipe, World, side};
+
+use crate::driver::Desktop;
+
+const ISLET: &str = r##"# A small world.
+size = [128, 128] # Quick to draw.
+
+[[biome]]
+name = "meadow"
+colour = "#40a030"
+
+[[biome.noise]]
+wavelength = 90
+amplitude = 2 # Nearly flat.
+octaves = 2
+
+[[biome.scatter]]
+prop = "tree"
+density = 8
+"##;
+
+/// From 40 m above the middle of the islet, straight down.
+const FROM_ABOVE: [&str; 4] = ["--at", "64,64", "--look", "0,-89,40"];
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn a_slider_a_crater_a_save_a_crash_and_a_blast() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("islet.toml"), ISLET).unwrap();
+    std::fs::write(desktop.path("broken.toml"), "seed = 'one'").unwrap();
+    let mut studio = desktop.start(&[&["islet.toml"], &FROM_ABOVE[..]].concat());
+    let first = studio.changed_from(0);
+    assert_eq!(first, World::open(desktop.path("islet.toml")).unwrap().hash());
+
+    studio.click_at("Amplitude", [0.15, 0.5]);
+    let tuned = studio.changed_from(first);
+    studio.click("Write");
+    let text = std::fs::read_to_string(desktop.path("islet.toml")).unwrap();
+    let amplitude =
+        Recipe::from_toml(&text).unwrap().biomes[0].noise.as_ref().unwrap()[0].amplitude;
+    assert!(amplitude > 3.0, "the slider left it at {amplitude}");
+    assert_eq!(text, ISLET.replace("amplitude = 2", &format!("amplitude = {amplitude}")));
+    let undug = World::open(desktop.path("islet.toml")).unwrap();
+    assert_eq!(undug.hash(), tuned);
+
+    studio.key("2");
+    studio.click("view");
+    let dug = studio.changed_from(tuned);
+    studio.key("ctrl+z");
+    studio.shows("islet", tuned);
+    studio.click("Redo");
+    studio.shows("islet", dug);
+    studio.key("ctrl+s");
+    studio.answer("dug");
+    studio.until("the save", |status| status["unsaved"] == false);
+    let saved = World::open(desktop.path("dug.terrane")).unwrap();
+    let [before, after] =
+        [&undug, &saved].map(|world| world.height([64.0, 63.0]).unwrap().unwrap());
+    assert!(saved.hash() == dug && (4.0..5.0).contains(&(before - after)), "{before} to {after}");
+
+    studio.key("ctrl+o");
+    studio.answer("broken.toml");
+    let status = studio.until("a message", |status| status["problems"][0].is_string());
+    assert!(status["problems"][0].as_str().unwrap().contains("broken.toml: line 1"));
+    studio.shows("dug", dug);
+    studio.click("Dismiss");
+
+    studio.click_at("view", [0.3, 0.3]);
+    let dug_twice = studio.changed_from(dug);
+    studio.until("a backup", |status| status["unsaved"] == true && status["backed_up"] == true);
+    drop(studio);
+
+    let mut studio = desktop.start(&[]);
+    studio.click("Recover");
+    studio.shows("dug", dug_twice);
+    assert_eq!(World::open(desktop.path("dug.terrane")).unwrap().hash(), dug);
+    studio.click("Save");
+    studio.until("the save", |status| status["unsaved"] == false);
+    assert_eq!(desktop.unsaved_work(), 0);
+
+    let rock = side::Shape::block([0, 0], [400, 300]);
+    let mut map = side::Terrain::empty([400, 300], side::Settings::default()).unwrap();
+    map.apply(&side::Edit::fill(rock, 0)).unwrap();
+    side::Save::create(desktop.path("rock.terrane"), &map).unwrap();
+    for (name, hash) in [("rock", map.hash()), ("dug", dug_twice), ("rock", map.hash())] {
+        studio.key("ctrl+o");
+        studio.answer(&format!("{name}.terrane"));
+        studio.shows(name, hash);
+    }
+    studio.click("view");
+    studio.changed_from(map.hash());
+    assert!(studio.quit().success());
+    let blasted = side::Terrain::open(desktop.path("rock.terrane")).unwrap();
+    let removed = map.solid_count() - blasted.solid_count();
+    // A circle of radius 40 has 5027 pixels.
+    assert!(blasted.pixel([200, 150]).is_none() && (4950..5100).contains(&removed), "{removed}");
+    assert_eq!(desktop.unsaved_work(), 0);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn a_screenshot_shows_sky_ground_and_water_with_every_shader_sound() {
+    let desktop = Desktop::new();
+    let shore = "size = [64, 64]\n[water]\nsea_level = 5\ncolour = '#0020a0'\n\
+        [[biome]]\ncolour = '#40a030'\n[[biome.noise]]\nwavelength = 40\namplitude = 14\noctaves = 1";
+    std::fs::write(desktop.path("shore.toml"), shore).unwrap();
+    let view = ["--size", "240,160", "--at", "32,90", "--look", "0,-18,30", "--quality", "high"];
+    let mut command = desktop.command(&["shore.toml", "--no-panels", "--screenshot", "shot.png"]);
+    let output = command.args(view).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !log.contains("ERROR"), "{log}");
+    let shot = image::open(desktop.path("shot.png")).unwrap().into_rgb8();
+    let count = |is_it: fn([i32; 3]) -> bool| {
+        shot.pixels().filter(|own| is_it(own.0.map(i32::from))).count()
+    };
+    let counts = [
+        count(|[red, _, blue]| red > 120 && blue > red + 15),
+        count(|[red, green, blue]| green > red + 25 && green > blue + 25),
+        count(|[red, green, blue]| red < 90 && blue > green + 25),
+    ];
+    assert!(
+        shot.dimensions() == (240, 160) && counts.iter().all(|&count| count > 300),
+        "{counts:?}"
+    );
+}
