@@ -150,17 +150,18 @@ pub fn agents(setup: &Setup) -> Result<Outcome> {
     const COUNTS: [usize; 2] = [5000, 500];
     let mut herds = Vec::new();
     for count in COUNTS {
-        let world = setup.world(Recipe::from_toml(&format!("{GENTLE}{GRASS_AND_TREES}"))?, 1)?;
+        // The world's edge keeps them from thinning out.
+        let side = (count as f64 * 50.0).sqrt().round();
+        let world = setup.world(
+            Recipe::from_toml(&format!("size = [{side}, {side}]\n{GENTLE}{GRASS_AND_TREES}"))?,
+            1,
+        )?;
+        let centre = world.bounds().context("the world is endless")?.centre();
         let (mut nav, mut herd) = (
             Navmesh::new(&world, NavSettings::default())?,
             Foragers::new(&world, ForagerSettings::default())?,
         );
-        herd.scatter(
-            &mut nav,
-            [0.0; 2],
-            (count as f64 * 50.0 / std::f64::consts::PI).sqrt(),
-            count,
-        )?;
+        herd.scatter(&mut nav, centre, 0.71 * side, count)?;
         herd.update(&mut nav, 10.0, Duration::MAX)?;
         herds.push((nav, herd, 0.0));
     }

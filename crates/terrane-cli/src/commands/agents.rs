@@ -33,7 +33,7 @@ pub struct Args {
     /// How long they live for, in the world's time
     #[arg(long, default_value_t = 120.0, value_name = "S", allow_negative_numbers = true)]
     seconds: f64,
-    /// The middle of where they start [default: the middle of the world, or a good place near it]
+    /// The middle of where they start [default: dry, gentle ground near the middle of the world]
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     at: Option<[f64; 2]>,
     #[command(flatten)]
@@ -58,7 +58,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     (settings.seed, settings.agent.walker) = (world.recipe().seed, args.walker.checked(&world)?);
     let (mut nav, mut herd) =
         (Navmesh::new(&world, NavSettings::default())?, Foragers::new(&world, settings)?);
-    let centre = args.at.or(world.bounds().map(|bounds| bounds.centre())).unwrap_or_default();
+    let centre = args.at.map_or_else(|| world.start(), Ok)?;
     let reach = (f64::from(count) * ROOM / std::f64::consts::PI)
         .sqrt()
         .max(40.0)

@@ -137,6 +137,9 @@ fn off_mesh(world: &World, query: &PathQuery, path: &Path) -> Result<Option<Stri
         }
         None => "in a hole".into(),
         _ if world.is_no_go(point)? => "in a no-go area".into(),
+        _ if world.water_depth(point)? > query.walker.max_depth => {
+            format!("under {:.1} m of water", world.water_depth(point)?)
+        }
         Some(slope) if slope > query.walker.max_slope => format!("on a slope of {slope:.0}°"),
         Some(_) => "in a prop, or has no room around it".into(),
     };

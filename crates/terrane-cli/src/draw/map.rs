@@ -23,7 +23,7 @@ pub enum MapKind {
     Biomes,
     /// The chunks of terrain.glb, tinted by level
     Quadtree,
-    /// Green where an agent can stand, orange where it is too steep, dark where it is blocked
+    /// Green where an agent can stand, orange where it is too steep, blue too deep, dark blocked
     Walkable,
 }
 

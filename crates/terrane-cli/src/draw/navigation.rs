@@ -12,6 +12,7 @@ use super::{MapKind, map};
 
 const WALKABLE: Ink = Ink([0x8f, 0xd0, 0x7a], 0.3);
 const TOO_STEEP: Ink = Ink([0xf0, 0x8c, 0x2e], 0.62);
+const TOO_DEEP: Ink = Ink([0x2c, 0x5c, 0xa8], 0.8);
 const BLOCKED: Ink = Ink([0x4a, 0x1e, 0x30], 0.75);
 const SHADOW: Ink = Ink([0x10, 0x14, 0x20], 0.8);
 const WHITE: Ink = Ink([0xff; 3], 1.0);
@@ -29,8 +30,8 @@ const MOST_TILES: f64 = 24.0 * 24.0;
 /// Polygons are outlined where a tile is at least this many pixels wide.
 const OUTLINED_FROM: f64 = 100.0;
 
-/// Tints a map of `area`: green where `walker` can stand, orange where it is too steep, and dark
-/// where it is blocked.
+/// Tints a map of `area`: green where `walker` can stand, orange where it is too steep, blue where it
+/// is too deep, and dark where it is blocked.
 pub fn walkable(
     nav: &mut Navmesh,
     walker: Walker,
@@ -53,6 +54,7 @@ pub fn walkable(
         Ok(match world.slope(point)? {
             None => BLOCKED,
             _ if world.is_no_go(point)? => BLOCKED,
+            _ if world.has_water() && world.water_depth(point)? > walker.max_depth => TOO_DEEP,
             Some(slope) if slope > walker.max_slope => TOO_STEEP,
             _ if !has_mesh => WALKABLE,
             _ if is_beside_a_slope(&world, point, walker)? => Ink(TOO_STEEP.0, 0.35),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::foragers::Habitat;
-use super::{Action, Facts, Goal, Mind, Planner};
+use super::{Action, Facts, ForagerSettings, Goal, Mind, Planner};
 use crate::error::Result;
-use crate::nav::{AgentId, AgentState, Halt, Navmesh, Surroundings};
+use crate::nav::{Agent, AgentId, AgentState, Halt, Navmesh, Surroundings};
 use crate::noise::hash::Seed;
 
 /// Needs run from 0 to 1. A forager acts on them from these levels.
@@ -70,6 +70,9 @@ pub struct Forager {
     mind: Mind,
     seed: Seed,
     position: [f64; 3],
+    state: AgentState,
+    /// Whether it is hungry and tired, as its mind was last told.
+    feelings: [bool; 2],
     /// Past 1 it starves.
     hunger: f64,
     tiredness: f64,
@@ -95,6 +98,8 @@ impl Forager {
             mind,
             seed,
             position,
+            state: AgentState::Idle,
+            feelings: [false; 2],
             hunger,
             tiredness,
             meals: 0,
@@ -153,13 +158,12 @@ impl Forager {
     }
 
     /// Lets time pass for its body.
-    pub(super) fn age(&mut self, habitat: &mut Habitat, seconds: f64) -> Result<()> {
-        let (agent, settings) = (habitat.crowd.agent(self.id)?, &habitat.settings);
+    pub(super) fn age(&mut self, agent: &Agent, settings: &ForagerSettings, seconds: f64) {
         let (place, is_resting) =
             (DVec2::from(agent.on_map()), matches!(self.deed, Some((Deed::Rest, _))));
         let effort = if agent.state() == AgentState::Moving { 1.0 } else { 0.3 };
         let fatigue = if is_resting { -1.0 / FULL_REST } else { effort / settings.tires_in };
-        self.position = agent.position();
+        (self.position, self.state) = (agent.position(), agent.state());
         self.hunger += seconds / settings.hungers_in;
         self.tiredness = (self.tiredness + fatigue * seconds).clamp(0.0, 1.0);
         let has_headway = is_resting
@@ -169,24 +173,22 @@ impl Forager {
             if has_headway { (place, 0.0) } else { (self.anchor.0, self.anchor.1 + seconds) };
         self.deed = self.deed.map(|(deed, time)| (deed, time + seconds));
         self.unthought += seconds;
-        if (self.hunger - 1.0) * settings.hungers_in > settings.starves_in {
-            self.is_alive = false;
-            habitat.claims.release(self.id);
-            habitat.crowd.remove(self.id)?;
-        }
-        Ok(())
+        self.is_alive = (self.hunger - 1.0) * settings.hungers_in <= settings.starves_in;
     }
 
     /// Thinks, and works on what comes of it. If it must wait for tiles, the next call goes on.
     pub(super) fn act(&mut self, habitat: &mut Habitat, nav: &mut Navmesh) -> Result<(), Halt> {
         let is_resting = matches!(self.deed, Some((Deed::Rest, _)));
         // A light hunger does not end a rest.
-        self.mind.set("is hungry", self.hunger >= if is_resting { TIRED } else { HUNGRY });
-        self.mind.set("is tired", self.tiredness >= TIRED || is_resting);
-        self.mind.set("is restless", true);
-        let action = self.mind.think(std::mem::take(&mut self.unthought));
-        let wanted =
-            DEEDS.into_iter().find(|&(name, _)| Some(name) == action).map(|(_, deed)| deed);
+        let feelings = [
+            self.hunger >= if is_resting { TIRED } else { HUNGRY },
+            self.tiredness >= TIRED || is_resting,
+        ];
+        // Most steps bring nothing new to think about.
+        let wanted = match self.deed.filter(|_| feelings == self.feelings) {
+            Some((deed, _)) => Some(deed),
+            None => self.think(feelings),
+        };
         if wanted != self.deed.map(|(deed, _)| deed) {
             self.deed = None;
             habitat.crowd.stop(self.id)?;
@@ -220,6 +222,15 @@ impl Forager {
             habitat.crowd.stop(self.id)?;
         }
         Ok(())
+    }
+
+    fn think(&mut self, feelings: [bool; 2]) -> Option<Deed> {
+        self.feelings = feelings;
+        self.mind.set("is hungry", feelings[0]);
+        self.mind.set("is tired", feelings[1]);
+        self.mind.set("is restless", true);
+        let action = self.mind.think(std::mem::take(&mut self.unthought));
+        DEEDS.into_iter().find(|&(name, _)| Some(name) == action).map(|(_, deed)| deed)
     }
 
     /// Says whether it succeeded, if it is over at once.
@@ -276,7 +287,7 @@ impl Forager {
 
     /// Says whether it succeeded, once it is over.
     fn carry_on(&mut self, deed: Deed, time: f64, habitat: &mut Habitat) -> Result<Option<bool>> {
-        let has_arrived = match habitat.crowd.agent(self.id)?.state() {
+        let has_arrived = match self.state {
             AgentState::Planning | AgentState::Moving => None,
             state => Some(state == AgentState::Arrived),
         };

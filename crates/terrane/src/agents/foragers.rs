@@ -250,10 +250,17 @@ impl Foragers {
     fn step(&mut self, nav: &mut Navmesh, seconds: f64, deadline: Deadline) -> Result<()> {
         let Self { habitat, foragers, turn, .. } = self;
         habitat.crowd.step(nav, seconds)?;
-        foragers
-            .iter_mut()
-            .filter(|forager| forager.is_alive())
-            .try_for_each(|forager| forager.age(habitat, seconds))?;
+        let (living, mut starved) =
+            (foragers.iter_mut().filter(|forager| forager.is_alive()), Vec::new());
+        // The crowd holds just these, in the same order.
+        for (forager, agent) in living.zip(habitat.crowd.agents()) {
+            forager.age(agent, &habitat.settings, seconds);
+            starved.extend((!forager.is_alive()).then_some(forager.id));
+        }
+        for id in starved {
+            habitat.claims.release(id);
+            habitat.crowd.remove(id)?;
+        }
         // Searches need a share of what is left.
         let thinking = deadline.halfway();
         for done in 0..foragers.len() {

@@ -5,6 +5,7 @@
 
 mod build;
 mod crowd;
+mod drape;
 mod geometry;
 mod layout;
 mod navmesh;

@@ -68,21 +68,34 @@ impl World {
 
     /// The height that the ground has, or would have without its holes, nearest to `point`.
     pub(crate) fn height_even_in_holes(&self, point: [f64; 2]) -> Result<f64> {
+        self.height_after(point, &mut None)
+    }
+
+    /// The same, for one who keeps the cell that it last stood in until an edit falls there.
+    pub(crate) fn height_after(
+        &self,
+        point: [f64; 2],
+        last: &mut Option<([i64; 2], [f32; 4])>,
+    ) -> Result<f64> {
         let bounds = self.reachable().area(self.spacing());
         let point = [0, 1].map(|axis| {
             point[axis]
                 .clamp(bounds.min[axis], bounds.max[axis])
                 .clamp(-MAX_COORDINATE, MAX_COORDINATE)
         });
-        if let Some(height) = self.height(point)? {
-            return Ok(height);
-        }
         let (cell, within) = self.locate(point)?.unwrap_or_default();
-        let key = TileKey::containing(cell, 0);
-        let (surface, [column, row]) =
-            (self.surface(key)?, [0, 1].map(|axis| cell[axis] - key.rect().min[axis]));
-        let [north, south] = [row, row + 1].map(|row| surface.heights_from([column, row]));
-        Ok(triangle::interpolate([north[0], north[1], south[0], south[1]], within))
+        if let Some((_, heights)) = last.filter(|&(known, _)| known == cell) {
+            return Ok(triangle::interpolate(heights, within));
+        }
+        let in_hole = || -> Result<[f32; 4]> {
+            let key = TileKey::containing(cell, 0);
+            let (surface, [column, row]) =
+                (self.surface(key)?, [0, 1].map(|axis| cell[axis] - key.rect().min[axis]));
+            let [north, south] = [row, row + 1].map(|row| surface.heights_from([column, row]));
+            Ok([north[0], north[1], south[0], south[1]])
+        };
+        let heights = self.cell(point)?.map_or_else(in_hole, |cell| Ok(cell.heights))?;
+        Ok(triangle::interpolate(last.insert((cell, heights)).1, within))
     }
 
     /// The unit normal of the triangle at `[x, z]`; `None` where there is no ground.

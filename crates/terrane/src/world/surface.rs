@@ -62,13 +62,11 @@ impl Surface {
     }
 
     /// Whether any sample is under water, the apron included.
-    #[allow(dead_code, reason = "for the navmesh")]
     pub fn has_water(&self) -> bool {
         !self.water.is_empty()
     }
 
     /// Metres of water over a sample; 0 where it is dry.
-    #[allow(dead_code, reason = "for the navmesh")]
     #[inline]
     pub fn water_depth(&self, sample: [i64; 2]) -> f32 {
         let at = Self::index(sample);

@@ -168,10 +168,10 @@ fn classify(
     surface: &Surface,
     origin: [i64; 2],
     cells: &Rect,
-    [steepest, _deepest]: [f32; 2],
+    [steepest, deepest]: [f32; 2],
     mask: &mut Mask,
 ) {
-    let [west, _] = [0, 1].map(|axis| cells.min[axis] - origin[axis]);
+    let west = cells.min[0] - origin[0];
     for z in cells.min[1]..cells.max[1] {
         let (row, marks) = (z - origin[1], mask.row(z, cells.min[0]..cells.max[0]));
         let [north, south] = [row, row + 1].map(|row| surface.heights_from([west, row]));
@@ -180,6 +180,14 @@ fn classify(
             let is_steep = |east: f32, south: f32| u8::from(east * east + south * south > steepest);
             *mark =
                 is_steep(ne - nw, sw - nw) * NORTH_WEST + is_steep(se - sw, se - ne) * SOUTH_EAST;
+        }
+        if surface.has_water() {
+            for (column, mark) in (west..).zip(&mut *marks) {
+                let [nw, ne, sw, se] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[east, south]| {
+                    u8::from(surface.water_depth([column + east, row + south]) > deepest)
+                });
+                *mark |= (nw | ne | sw) * NORTH_WEST + (ne | sw | se) * SOUTH_EAST;
+            }
         }
         if surface.has_holes() {
             (west..)

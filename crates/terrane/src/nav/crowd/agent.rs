@@ -82,6 +82,8 @@ pub struct Agent {
     pub(super) is_lost: bool,
     pub(super) position: DVec2,
     pub(super) height: f64,
+    /// The cell under it, and the heights of its corners.
+    pub(super) underfoot: Option<([i64; 2], [f32; 4])>,
     pub(super) velocity: DVec2,
     pub(super) state: AgentState,
     pub(super) target: Option<Target>,
@@ -112,6 +114,7 @@ impl Agent {
             is_lost: false,
             position: DVec2::new(x, z),
             height,
+            underfoot: None,
             velocity: DVec2::ZERO,
             state: AgentState::Idle,
             target: None,

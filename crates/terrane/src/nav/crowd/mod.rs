@@ -31,6 +31,8 @@ const LONGEST_UPDATE: f64 = 10.0;
 pub struct Crowd {
     /// Sorted by id.
     agents: Vec<Agent>,
+    /// Their ids again, close together for searching.
+    ids: Vec<AgentId>,
     added: u64,
     searches: Searches<AgentId>,
     /// The navmesh that it belongs to, and how many of its changes have been taken in.
@@ -68,13 +70,16 @@ impl Crowd {
         })?;
         let position = nav.tiles.lift(spot.metres(&nav.tiles.layout))?;
         self.added += 1;
+        self.ids.push(AgentId(self.added));
         self.agents.push(Agent::new(AgentId(self.added), settings, walker, spot, position));
         Ok(AgentId(self.added))
     }
 
     /// Those that followed it stop.
     pub fn remove(&mut self, id: AgentId) -> Result<()> {
-        self.agents.remove(self.index_of(id)?);
+        let index = self.index_of(id)?;
+        self.agents.remove(index);
+        self.ids.remove(index);
         self.searches.cancel(id);
         Ok(())
     }
@@ -179,7 +184,7 @@ impl Crowd {
         let gone = |_| {
             Error::new(ErrorKind::StaleId, "the agent was removed, or belongs to another crowd")
         };
-        self.agents.binary_search_by_key(&id, |agent| agent.id).map_err(gone)
+        self.ids.binary_search(&id).map_err(gone)
     }
 }
 

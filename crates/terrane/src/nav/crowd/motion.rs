@@ -116,7 +116,7 @@ impl Motion {
             && agent.asked.is_none()
             && self.is_astray(agent, &mut supply)?;
         if agent.position != before {
-            agent.height = tiles.lift(agent.position)?[1];
+            agent.height = tiles.world().height_after(agent.on_map(), &mut agent.underfoot)?;
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ impl Crowd {
     /// Puts those whose tiles have changed on the new ones. Until these are built, the old ones serve.
     pub(super) fn find_feet(&mut self, nav: &mut Navmesh) -> Result<()> {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_lost) {
+            agent.underfoot = None;
             let Some(found) = Halt::unless_waiting(agent.new_spot(&mut nav.tiles))? else {
                 continue;
             };

@@ -44,8 +44,9 @@ fn clearance(world: &World, walker: Walker, point: [f64; 2]) -> [f64; 2] {
     [least, with_corners]
 }
 
-fn is_blocked(world: &World, walker: Walker, inside: [f64; 2], _corners: [[f64; 2]; 3]) -> bool {
-    world.slope(inside).unwrap().is_none_or(|slope| slope > walker.max_slope + 0.003)
+fn is_blocked(world: &World, walker: Walker, inside: [f64; 2], corners: [[f64; 2]; 3]) -> bool {
+    corners.iter().any(|&corner| world.water_depth(corner).unwrap() > walker.max_depth)
+        || world.slope(inside).unwrap().is_none_or(|slope| slope > walker.max_slope + 0.003)
 }
 
 #[test]
@@ -56,6 +57,7 @@ fn the_mesh_covers_just_the_ground_that_a_walker_can_stand_on() {
         ("", 2.6, 50.0),
         ("spacing = 0.3", 0.5, 40.0),
         ("spacing = 5", 1.0, 35.0),
+        ("water = { sea_level = 0 }", 0.4, 60.0),
         ("size = [150, 131]", 1.0, 45.0),
     ] {
         let (world, mut walker, mut random) =
