@@ -38,6 +38,13 @@ fn main() -> Result<()> {
         .iter()
         .filter(|row| cli.rows.is_empty() || cli.rows.iter().any(|name| name == row.name))
     {
+        if row.name == "csharp"
+            && cli.rows.is_empty()
+            && std::env::var_os(rows::csharp::PROGRAM).is_none()
+        {
+            eprintln!("skipping `csharp`, since {} is not set", rows::csharp::PROGRAM);
+            continue;
+        }
         let outcome = (row.run)(&Setup { simd: cli.simd })?;
         let (times, speedup) = (outcome.times, outcome.times.speedup());
         if !cli.json {

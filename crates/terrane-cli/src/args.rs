@@ -110,7 +110,7 @@ impl WorldArgs {
         });
         settings.runtime = Some(global.runtime()?);
         let count = settings.progress.insert(Progress::default()).clone();
-        let world = following(&count, || World::open_with(&self.world, &settings))
+        let world = following("Eroding", &count, || World::open_with(&self.world, &settings))
             .map_err(|error| crate::side::redirect(&self.world, error))?;
         let is_the_file =
             world.recipe().heightmap.as_ref().is_some_and(|map| map.file == self.world);

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::args::Global;
-use crate::commands::{agents, build, carve, edit, fly, info, new, path, sample};
+use crate::commands::{agents, build, carve, edit, export, fly, info, new, path, sample};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,6 +23,7 @@ Examples:
   terrane new my.toml                  A recipe to edit
   terrane sample my.toml --at -5,120   The ground at a point
   terrane agents highlands -o map.png  Foragers and their trails
+  terrane export dunes --to unity -o u Files for an engine
   terrane carve caves -o caves.png     A side-view map";
 
 /// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
@@ -53,6 +54,8 @@ enum Command {
     Path(path::Args),
     /// Let agents forage, and draw their trails
     Agents(agents::Args),
+    /// Write heightmaps or meshes for Unity, Unreal, Godot and other tools
+    Export(export::Args),
     /// Side view: cut into a sprite, a preset or a save
     Carve(carve::Args),
 }
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Fly(args) => fly::run(&args, &global),
         Command::Path(args) => path::run(&args, &global),
         Command::Agents(args) => agents::run(&args, &global),
+        Command::Export(args) => export::run(&args, &global),
         Command::Carve(args) => carve::run(&args, &global),
     };
     match report.and_then(|report| report.print(global.json)) {

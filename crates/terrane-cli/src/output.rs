@@ -46,15 +46,15 @@ pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
     bar
 }
 
-/// Runs `open`, with a progress line once it has begun to count.
-pub fn following<T>(count: &terrane::Progress, open: impl FnOnce() -> T) -> T {
+/// Runs `work`, with a progress line once it has begun to count.
+pub fn following<T>(task: &'static str, count: &terrane::Progress, work: impl FnOnce() -> T) -> T {
     let (running, ended) = channel::<()>();
     std::thread::scope(|scope| {
         let watch = move || {
             let mut bar = None;
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 if count.fraction() > 0.0 {
-                    bar.get_or_insert_with(|| progress("Eroding", Some(1000)))
+                    bar.get_or_insert_with(|| progress(task, Some(1000)))
                         .set_position((1000.0 * count.fraction()) as u64);
                 }
             }
@@ -62,7 +62,7 @@ pub fn following<T>(count: &terrane::Progress, open: impl FnOnce() -> T) -> T {
         // Without a thread to spare, there is just no line.
         let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
         let _running = running;
-        open()
+        work()
     })
 }
 

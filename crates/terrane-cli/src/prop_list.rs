@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
+use terrane::export::csv_text;
 use terrane::{Area, Prop, Stream, World};
 
 use crate::output::{note, progress};
@@ -105,7 +106,7 @@ struct Table<'a> {
 
 impl<'a> Table<'a> {
     fn create(path: &'a Path, world: &'a World) -> Result<Self> {
-        let kinds = world.prop_kinds().iter().map(|kind| (&*kind.name, text_cell(&kind.name), 0));
+        let kinds = world.prop_kinds().iter().map(|kind| (&*kind.name, csv_text(&kind.name), 0));
         let open = || {
             let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
             writeln!(file, "id,kind,x,y,z,scale,qx,qy,qz,qw,variant").map(|()| file)
@@ -135,14 +136,4 @@ impl<'a> Table<'a> {
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
-}
-
-/// A cell that stays text. A spreadsheet would run one that starts like a formula, quoted or not.
-fn text_cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
-    }
 }

@@ -43,7 +43,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use field::layers::RasterInfo;
 pub use field::{Material, RiverPoint};
 #[cfg(feature = "formats")]
-pub use formats::{GlbSummary, Saving, write_glb, write_glb_with_props};
+pub use formats::{GlbSummary, Saving, export, write_glb, write_glb_with_props};
 pub use grid::{Area, MAX_COORDINATE};
 pub use jobs::{Progress, Runtime, Simd};
 pub use mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};

@@ -1,6 +1,7 @@
 //! The list of benchmarks.
 
 mod chunk;
+pub mod csharp;
 mod erosion;
 mod import;
 mod navigation;
@@ -91,6 +92,7 @@ pub const ROWS: &[Row] = &[
         target: Some(0.7),
         run: navigation::agents,
     },
+    Row { name: "csharp", peer: "the same in Rust", target: Some(0.91), run: csharp::flight },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
     Row {

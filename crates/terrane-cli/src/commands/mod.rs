@@ -4,6 +4,7 @@ pub mod agents;
 pub mod build;
 pub mod carve;
 pub mod edit;
+pub mod export;
 pub mod fly;
 pub mod info;
 pub mod new;

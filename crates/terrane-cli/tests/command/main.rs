@@ -4,6 +4,7 @@ mod building;
 mod carving;
 mod editing;
 mod everywhere;
+mod exporting;
 mod importing;
 mod navigating;
 mod support;

@@ -220,25 +220,32 @@ impl Glb {
     /// Writes one scene that holds every node. The format's limit is 4 GiB.
     pub fn write(mut self, path: &Path) -> Result<()> {
         self.root.asset.generator = Some("Terrane".into());
-        self.root.push(json::Buffer {
-            byte_length: self.binary.len().into(),
-            uri: None,
-            name: None,
-            extensions: None,
-            extras: Default::default(),
-        });
-        let nodes = (0..self.root.nodes.len() as u32).map(Index::new).collect();
-        let scene = json::Scene { nodes, name: None, extensions: None, extras: Default::default() };
-        self.root.scene = Some(self.root.push(scene));
+        // The format allows neither an empty buffer nor an empty scene.
+        if !self.root.nodes.is_empty() {
+            self.root.push(json::Buffer {
+                byte_length: self.binary.len().into(),
+                uri: None,
+                name: None,
+                extensions: None,
+                extras: Default::default(),
+            });
+            let nodes = (0..self.root.nodes.len() as u32).map(Index::new).collect();
+            let scene =
+                json::Scene { nodes, name: None, extensions: None, extras: Default::default() };
+            self.root.scene = Some(self.root.push(scene));
+        }
         let mut text =
             self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Format, cause.to_string()))?;
         text.resize(text.len().next_multiple_of(4), b' ');
-        let total = u32::try_from(12 + 8 + text.len() + 8 + self.binary.len()).map_err(|_| {
+        let parts = [(b"JSON", &text), (b"BIN\0", &self.binary)];
+        let parts = parts.iter().filter(|(_, body)| !body.is_empty());
+        let length = 12 + parts.clone().map(|(_, body)| 8 + body.len()).sum::<usize>();
+        let total = u32::try_from(length).map_err(|_| {
             Error::limit("the scene is past the GLB limit of 4 GiB; lower the detail").in_file(path)
         })?;
         write_whole(path, |file: &mut dyn Write| {
             file.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
-            for (tag, body) in [(b"JSON", &text), (b"BIN\0", &self.binary)] {
+            for &(tag, body) in parts {
                 file.write_all(&[(body.len() as u32).to_le_bytes(), *tag].concat())?;
                 file.write_all(body)?;
             }

@@ -2,6 +2,7 @@
 
 mod ascii_grid;
 mod decoded;
+pub mod export;
 mod gaps;
 mod geotiff;
 mod glb;
@@ -36,6 +37,17 @@ pub use side_open::OpenSettings as SideOpenSettings;
 pub use side_save::Save as SideSave;
 
 use crate::error::{Error, Result};
+
+/// Text as a cell of a CSV file that stays text. A spreadsheet would run one that starts like a
+/// formula, quoted or not.
+pub fn csv_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}
 
 /// Writes a file that appears whole or not at all.
 fn write_whole(

@@ -123,11 +123,16 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
     surface
 }
 
-/// One node for each chunk that has water, which is clearer where it is shallow.
-fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64; 2]) {
+/// Linear, with the alpha of water that is `depth` metres deep.
+pub(super) fn water_tint(colour: [u8; 3], depth: f32) -> [u16; 4] {
     /// In metres: the depth at which half of the bed shows.
     const HALF_CLEAR: f32 = 0.8;
     let [red, green, blue] = colour.map(|byte| (linear(f64::from(byte) / 255.0) * 65_535.0) as u16);
+    [red, green, blue, (65_535.0 * (1.0 - HALF_CLEAR / (HALF_CLEAR + depth.max(0.0)))) as u16]
+}
+
+/// One node for each chunk that has water, which is clearer where it is shallow.
+fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64; 2]) {
     let mut material = None;
     for chunk in shown {
         let Some(water) = chunk.mesh.water(chunk.stitch) else { continue };
@@ -139,19 +144,11 @@ fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64;
                 (corner[2] - origin[1] + f64::from(z)) as f32,
             ]
         };
-        let tint = |depth: &f32| {
-            [
-                red,
-                green,
-                blue,
-                (65_535.0 * (1.0 - HALF_CLEAR / (HALF_CLEAR + depth.max(0.0)))) as u16,
-            ]
-        };
         let surface = Surface {
             positions: water.positions.iter().map(place).collect(),
             normals: vec![[0.0, 1.0, 0.0]; water.positions.len()],
             uvs: Vec::new(),
-            colours: water.depths.iter().map(tint).collect(),
+            colours: water.depths.iter().map(|&depth| water_tint(colour, depth)).collect(),
             indices: water.indices,
         };
         let material = *material.get_or_insert_with(|| glb.add_material("water"));
@@ -161,7 +158,12 @@ fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64;
 }
 
 /// One node for each variant of each kind.
-fn add_props(glb: &mut Glb, kinds: &[PropKind], props: &[Prop], origin: [f64; 2]) -> Result<()> {
+pub(super) fn add_props(
+    glb: &mut Glb,
+    kinds: &[PropKind],
+    props: &[Prop],
+    origin: [f64; 2],
+) -> Result<()> {
     let mut groups: BTreeMap<_, Instances> = BTreeMap::new();
     for &Prop { kind, variant, position: [x, y, z], scale, rotation, .. } in props {
         let group = groups.entry((kind, variant)).or_default();
@@ -180,7 +182,7 @@ fn add_props(glb: &mut Glb, kinds: &[PropKind], props: &[Prop], origin: [f64; 2]
     Ok(())
 }
 
-fn flat_shaded(mesh: &PropMesh) -> Surface {
+pub(super) fn flat_shaded(mesh: &PropMesh) -> Surface {
     let mut surface = Surface::default();
     for (&[a, b, c], &[red, green, blue]) in mesh.triangles.iter().zip(&mesh.colours) {
         let [to_b, to_c] = [b, c].map(|to| [0, 1, 2].map(|i| f64::from(to[i] - a[i])));
@@ -196,6 +198,6 @@ fn flat_shaded(mesh: &PropMesh) -> Surface {
 }
 
 /// The sRGB transfer function, undone.
-fn linear(encoded: f64) -> f64 {
+pub(super) fn linear(encoded: f64) -> f64 {
     if encoded <= 0.040_45 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }
 }

@@ -70,6 +70,13 @@ impl Axes {
         self.xs.resize(count[0].next_multiple_of(lanes), last);
     }
 
+    /// Any columns and rows, each in rising order and not empty.
+    pub fn of_lines([mut xs, zs]: [Vec<i64>; 2], lanes: usize) -> Self {
+        let width = xs.len();
+        xs.resize(width.next_multiple_of(lanes), xs[width - 1]);
+        Self { xs, zs, width }
+    }
+
     pub fn grid(&self) -> Grid<'_> {
         Grid { xs: &self.xs, zs: &self.zs, width: self.width }
     }

@@ -73,6 +73,12 @@ impl<'a> Update<'a> {
         update
     }
 
+    /// Does no more work in this update. The changes that are already made still follow, so what is
+    /// shown stays whole. It suits a host that collects changes, and applies them outside the budget.
+    pub fn wind_up(&mut self) {
+        self.over = true;
+    }
+
     fn follow_world(&mut self) -> bool {
         let Stream { tree, supply, planner, changes, .. } = &mut *self.stream;
         let began = supply.follow_world(tree, changes);

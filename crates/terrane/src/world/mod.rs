@@ -4,12 +4,16 @@ mod cache;
 mod carry;
 mod editing;
 mod explored;
+#[cfg(feature = "formats")]
+mod extremes;
 mod ground;
 mod keeping;
 mod patch;
 mod props;
 mod rasters;
 mod ray;
+#[cfg(feature = "formats")]
+mod resample;
 mod samples;
 mod splat;
 mod start;
@@ -28,6 +32,8 @@ pub use ground::Ground;
 pub(crate) use keeping::Attachment;
 pub use patch::Patch;
 pub use ray::{Hit, Ray};
+#[cfg(feature = "formats")]
+pub(crate) use resample::{Block, Resampler};
 pub(crate) use samples::{APRON, TileSamples, add_paint};
 pub use splat::SplatMaps;
 pub use surface::Footprint;

@@ -156,6 +156,16 @@ impl Field {
         self.works.iter().any(|work| work.holds(point, VERGE))
     }
 
+    /// Whether a point, given in steps, is on a road or a pad.
+    pub fn is_paved(&self, point: [f64; 2]) -> bool {
+        self.works.iter().any(|work| work.holds(point, 0.01))
+    }
+
+    /// False only if no road or pad reaches into `rect`.
+    pub fn has_works_near(&self, rect: &Rect) -> bool {
+        self.works.iter().any(|work| work.corridor.may_reach(rect, 0.01))
+    }
+
     /// The middle of each road's surface, in metres.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
         let roads = self.works.iter().filter(|work| work.pad_height.is_none());

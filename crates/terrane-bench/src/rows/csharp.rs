@@ -1,0 +1,70 @@
+//! A flight through the C API from C#, against the same flight in Rust.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use terrane::{Change, Observer, Recipe, Stream, StreamSettings};
+
+use super::{Outcome, Setup};
+use crate::timing::Times;
+
+/// Names the built `Example` program of `crates/terrane-ffi/csharp`, which has the other flight.
+pub const PROGRAM: &str = "TERRANE_CSHARP_EXAMPLE";
+const ROUNDS: usize = 7;
+
+/// C# uses Unity's axes, so it also pays for converting every buffer.
+pub fn flight(setup: &Setup) -> Result<Outcome> {
+    let program = std::env::var_os(PROGRAM)
+        .with_context(|| format!("set {PROGRAM} to the built C# example"))?;
+    let mut csharp =
+        Command::new(program).arg("fly").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let (mut requests, answers) =
+        csharp.stdin.take().zip(csharp.stdout.take()).context("the example has no pipes")?;
+    let (mut answers, mut times) = (BufReader::new(answers).lines(), [Vec::new(), Vec::new()]);
+    for _ in 0..=ROUNDS {
+        writeln!(requests)?;
+        let answer = answers.next().context("the example stopped")??;
+        let ((seconds, things), started) =
+            (answer.split_once(' ').context("the example's answer is garbled")?, Instant::now());
+        ensure!(things.parse() == Ok(fly(setup)?), "the two flights differ");
+        times[1].push(started.elapsed().as_secs_f64());
+        times[0].push(seconds.parse()?);
+    }
+    drop(requests);
+    csharp.wait()?;
+    // The first round warms up.
+    let [ours, peer] = times.map(|mut times: Vec<f64>| {
+        *times[1..].select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
+    });
+    Ok(Times { ours, peer }.into())
+}
+
+/// A kilometre at 200 m/s from a cold start, on one thread. Gives the items that the host was handed.
+fn fly(setup: &Setup) -> Result<usize> {
+    let (world, mut settings) = (
+        setup.world(Recipe::from_toml(Recipe::preset_toml("highlands")?)?, 1)?,
+        StreamSettings::default(),
+    );
+    settings.view_range = Some(2000.0);
+    let (mut stream, mut things) = (Stream::new(&world, settings)?, 0);
+    let observers = [
+        stream.add_observer(Observer::camera([0.0; 3]))?,
+        stream.add_observer(Observer::body([0.0; 3]))?,
+    ];
+    for frame in 0..300 {
+        let x = f64::from(frame) * 200.0 / 60.0;
+        let eye = [x, world.height([x, 0.0])?.unwrap_or(0.0) + 30.0, 0.0];
+        observers.iter().try_for_each(|&observer| stream.move_observer(observer, eye))?;
+        let size = |change| match change {
+            Change::AddChunk { mesh, .. } => mesh.positions().len(),
+            Change::AddCollider { shape, .. } => shape.heights().len(),
+            Change::AddProps { props, .. } => props.instances().len(),
+            Change::ShowChunk { indices, .. } | Change::Restitch { indices, .. } => indices.len(),
+            _ => 0,
+        };
+        things += stream.load().map(size).sum::<usize>();
+    }
+    Ok(things)
+}

@@ -1,0 +1,78 @@
+//! `terrane export`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use terrane::export::{Export, ExportSettings, Target};
+use terrane::{Area, Progress};
+
+use crate::args::{Global, WalkerArgs, WorldArgs, area};
+use crate::output::{Report, following, note};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// What the files are for
+    #[arg(long, value_name = "TARGET", ignore_case = true,
+        value_parser = PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name())).try_map(|name| name.parse::<Target>()))]
+    to: Target,
+    /// The folder to write into; made if it is missing
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The rectangle to export [default: all of a bounded world, or 1008 spacings square]
+    #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = area, allow_hyphen_values = true)]
+    area: Option<Area>,
+    /// Samples along the area's longer side [default: the world's own]
+    #[arg(long, value_name = "SAMPLES")]
+    size: Option<u32>,
+    /// Samples along the side of a tile [default: few tiles that waste little]
+    #[arg(long, value_name = "SAMPLES")]
+    tile_size: Option<u32>,
+    /// For gltf and obj: the most that a mesh strays from the ground [default: a tenth of the spacing]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    max_error: Option<f64>,
+    /// Write only every Nth tile, from the Ith; all N shards together make the whole
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<[u32; 2]>,
+    /// Leave the props out
+    #[arg(long)]
+    no_props: bool,
+    /// For gltf and obj: leave the navmesh out
+    #[arg(long)]
+    no_navmesh: bool,
+    #[command(flatten)]
+    walker: WalkerArgs,
+}
+
+fn shard(text: &str) -> Result<[u32; 2], String> {
+    let parts = text.split_once('/').and_then(|(shard, shards)| {
+        Some([shard.trim().parse().ok()?, shards.trim().parse().ok()?])
+    });
+    parts
+        .filter(|&[shard, shards]| shards > 0 && shard <= shards)
+        .ok_or_else(|| "give one of 1/N to N/N, such as 2/8".into())
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Report> {
+    ensure!(!args.output.is_file(), "{} is a file; give a folder", args.output.display());
+    ensure!(
+        args.max_error.is_none() || args.to.is_mesh(),
+        "--max-error is for gltf and obj; leave it out, or use --size"
+    );
+    let (world, mut settings) = (args.world.open(global)?, ExportSettings::new(args.to));
+    (settings.area, settings.size, settings.tile_size) = (args.area, args.size, args.tile_size);
+    (settings.max_error, settings.props) = (args.max_error, !args.no_props);
+    settings.shard = args.shard.unwrap_or(settings.shard);
+    settings.navmesh = (!args.no_navmesh).then(|| args.walker.checked(&world)).transpose()?;
+    let (export, count) = (Export::new(&world, settings)?, Progress::default());
+    export.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    following("Exporting", &count, || export.write(&args.output, &count))?;
+    let part = args
+        .shard
+        .map_or(String::new(), |[shard, shards]| format!("shard {shard} of {shards} of "));
+    let text =
+        format!("Wrote {part}the export in {}\n{}", args.output.display(), export.instructions());
+    Ok(Report { json: serde_json::from_str(&export.manifest())?, text })
+}

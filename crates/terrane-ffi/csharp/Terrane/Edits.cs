@@ -1,0 +1,50 @@
+#nullable enable
+using Terrane.Native;
+
+namespace Terrane
+{
+    /// <summary>One change to a world. Machines that apply the same edits in the same order have the same world.</summary>
+    public readonly struct Edit
+    {
+        internal readonly TerraneEdit Native;
+
+        private Edit(uint kind, Vec2 centre, double radius, double amount = 0, uint colour = 0) =>
+            Native = new() { kind = kind, centre = centre.Native, radius = radius, amount = amount, colour = colour };
+
+        /// <summary>A scorched bowl with a rim. With a depth of 0 it is 0.4 radii deep.</summary>
+        public static Edit Crater(Vec2 centre, double radius, double depth = 0) => new(Api.TERRANE_EDIT_CRATER, centre, radius, depth);
+
+        public static Edit Raise(Vec2 centre, double radius, double height) => new(Api.TERRANE_EDIT_RAISE, centre, radius, height);
+
+        public static Edit Lower(Vec2 centre, double radius, double depth) => new(Api.TERRANE_EDIT_LOWER, centre, radius, depth);
+
+        public static Edit Smooth(Vec2 centre, double radius, double strength = 1) => new(Api.TERRANE_EDIT_SMOOTH, centre, radius, strength);
+
+        /// <summary>By default to the height of the centre.</summary>
+        public static Edit Flatten(Vec2 centre, double radius, double height = double.NaN) => new(Api.TERRANE_EDIT_FLATTEN, centre, radius, height);
+
+        public static Edit Paint(Vec2 centre, double radius, Rgba colour, double strength = 1) =>
+            new(Api.TERRANE_EDIT_PAINT, centre, radius, strength, colour.Packed);
+
+        /// <summary>Wipes off paint and scorch marks.</summary>
+        public static Edit Wipe(Vec2 centre, double radius, double strength = 1) => new(Api.TERRANE_EDIT_WIPE, centre, radius, strength);
+
+        public static Edit CutHole(Vec2 centre, double radius) => new(Api.TERRANE_EDIT_CUT_HOLE, centre, radius);
+
+        public static Edit CloseHole(Vec2 centre, double radius) => new(Api.TERRANE_EDIT_CLOSE_HOLE, centre, radius);
+    }
+
+    public readonly struct EditReport
+    {
+        private readonly TerraneEditReport own;
+
+        internal EditReport(TerraneEditReport own) => this.own = own;
+
+        /// <summary>Holds all that changed; null if nothing did.</summary>
+        public Area? Area => own.has_changed != 0 ? Terrane.Area.Of(own.area) : null;
+        /// <summary>In cubic metres.</summary>
+        public double VolumeAdded => own.volume_added;
+        public double VolumeRemoved => own.volume_removed;
+        public int PropsRemoved => (int)own.props_removed;
+    }
+}

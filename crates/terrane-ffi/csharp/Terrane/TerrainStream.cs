@@ -1,0 +1,175 @@
+#nullable enable
+using System;
+using System.Numerics;
+using Terrane.Native;
+using static Terrane.Interop;
+
+namespace Terrane
+{
+    /// <summary>What is left null has the library's default.</summary>
+    public sealed class StreamSettings
+    {
+        /// <summary>Whether to send <see cref="ChangeKind.Morph"/>, which needs a shader.</summary>
+        public bool Morph;
+        /// <summary>Multiplies every distance of the levels of detail.</summary>
+        public double? Detail;
+        /// <summary>In metres.</summary>
+        public double? ViewRange;
+        /// <summary>Multiplies every prop's draw distance; 0 streams none.</summary>
+        public double? PropDetail;
+        /// <summary>A body has colliders within this share of the finest level's distance.</summary>
+        public double? CollisionReach;
+        /// <summary>And along its velocity, for this many seconds.</summary>
+        public double? LookAhead;
+        /// <summary>Caps on memory.</summary>
+        public ulong? CacheBytes, PropBytes;
+        /// <summary>An update ends once it has added this many things; 0 is no limit.</summary>
+        public ulong? UploadsPerUpdate;
+
+        internal unsafe TerraneStreamSettings Native()
+        {
+            TerraneStreamSettings own;
+            Check(Api.terrane_stream_settings_init(&own, (uint)sizeof(TerraneStreamSettings)));
+            (own.morph, own.detail, own.view_range) = (Flag(Morph), Detail ?? own.detail, ViewRange ?? own.view_range);
+            (own.prop_detail, own.collision_reach) = (PropDetail ?? own.prop_detail, CollisionReach ?? own.collision_reach);
+            (own.look_ahead, own.uploads_per_update) = (LookAhead ?? own.look_ahead, UploadsPerUpdate ?? own.uploads_per_update);
+            (own.cache_bytes, own.prop_bytes) = (CacheBytes ?? own.cache_bytes, PropBytes ?? own.prop_bytes);
+            return own;
+        }
+    }
+
+    public enum ChangeKind : uint
+    {
+        /// <summary>Upload <see cref="TerrainStream.Chunk"/>, and keep it hidden.</summary>
+        AddChunk = Api.TERRANE_CHANGE_ADD_CHUNK,
+        /// <summary>Draw it with <see cref="Change.Indices"/>.</summary>
+        ShowChunk = Api.TERRANE_CHANGE_SHOW_CHUNK,
+        HideChunk = Api.TERRANE_CHANGE_HIDE_CHUNK,
+        RemoveChunk = Api.TERRANE_CHANGE_REMOVE_CHUNK,
+        /// <summary>Draw it with other indices.</summary>
+        Restitch = Api.TERRANE_CHANGE_RESTITCH,
+        Morph = Api.TERRANE_CHANGE_MORPH,
+        AddProps = Api.TERRANE_CHANGE_ADD_PROPS,
+        RemoveProps = Api.TERRANE_CHANGE_REMOVE_PROPS,
+        AddCollider = Api.TERRANE_CHANGE_ADD_COLLIDER,
+        RemoveCollider = Api.TERRANE_CHANGE_REMOVE_COLLIDER,
+    }
+
+    /// <summary>One thing for the game to do.</summary>
+    public unsafe struct Change
+    {
+        private TerraneChange own;
+
+        internal Change(TerraneChange own) => this.own = own;
+
+        public readonly ChangeKind Kind => (ChangeKind)own.kind;
+        /// <summary>Of the chunk, the collider or the batch of props.</summary>
+        public readonly ulong Id => own.id;
+        /// <summary>Which of the 16 shared tables the indices are; null if the chunk has holes.</summary>
+        public readonly int? Table => own.table >= 0 ? own.table : null;
+        public readonly ReadOnlySpan<ushort> Indices => new(own.indices, (int)own.index_count);
+        /// <summary>At the chunk's north-west, north-east, south-west and south-east corners.</summary>
+        public readonly Vector4 Morph => new(own.morph[0], own.morph[1], own.morph[2], own.morph[3]);
+    }
+
+    /// <summary>
+    /// Meshes, props and colliders around observers. The spans that it gives point into the library's own
+    /// memory, and last until the next update.
+    /// </summary>
+    public sealed unsafe class TerrainStream : Owned
+    {
+        public TerrainStream(World world, StreamSettings? settings = null) : base(Create(world, settings ?? new())) { }
+
+        private static ulong Create(World world, StreamSettings settings)
+        {
+            TerraneStreamSettings own = settings.Native();
+            TerraneStream handle;
+            Check(Api.terrane_stream_create(world.Handle, &own, &handle));
+            return handle.id;
+        }
+
+        private TerraneStream Handle => new() { id = Id };
+
+        private protected override int Destroy() => Api.terrane_stream_destroy(Handle);
+
+        /// <summary>Whether, after the last update, the game had all that the observers want.</summary>
+        public bool IsComplete { get; private set; }
+
+        /// <summary>It gets meshes and props.</summary>
+        public ulong AddCamera(Vec3 position) => AddObserver(false, position);
+
+        /// <summary>It gets colliders.</summary>
+        public ulong AddBody(Vec3 position) => AddObserver(true, position);
+
+        private ulong AddObserver(bool isBody, Vec3 position)
+        {
+            ulong observer;
+            Check(Api.terrane_stream_add_observer(Handle, Flag(isBody), position.Native, &observer));
+            return observer;
+        }
+
+        public void MoveObserver(ulong observer, Vec3 position, Vec3 velocity = default) =>
+            Check(Api.terrane_stream_move_observer(Handle, observer, position.Native, velocity.Native));
+
+        public void RemoveObserver(ulong observer) => Check(Api.terrane_stream_remove_observer(Handle, observer));
+
+        /// <summary>Works within a budget. Apply all the changes, in order, before the next frame is drawn.</summary>
+        public ReadOnlySpan<Change> Update(double budgetSeconds = 0.002)
+        {
+            TerraneChanges changes;
+            Check(Api.terrane_stream_update(Handle, budgetSeconds, &changes));
+            IsComplete = changes.is_complete != 0;
+            return new(changes.items, (int)changes.count);
+        }
+
+        /// <summary>Waits until all is loaded: for a loading screen or a teleport.</summary>
+        public ReadOnlySpan<Change> Load() => Update(double.PositiveInfinity);
+
+        /// <summary>A chunk that the last update added.</summary>
+        public Chunk Chunk(ulong id)
+        {
+            TerraneChunk chunk;
+            Check(Api.terrane_stream_chunk(Handle, id, &chunk));
+            return new(chunk);
+        }
+
+        /// <summary>For a number below that chunk's <see cref="Terrane.Chunk.MaterialCount"/>.</summary>
+        public MaterialWeights ChunkMaterial(ulong id, int number)
+        {
+            TerraneWeights weights;
+            Check(Api.terrane_stream_chunk_material(Handle, id, (uint)number, &weights));
+            return new(weights);
+        }
+
+        public Water ChunkWater(ulong id)
+        {
+            TerraneWater water;
+            Check(Api.terrane_stream_chunk_water(Handle, id, &water));
+            return new(water);
+        }
+
+        /// <summary>A collider that the last update added, as a heightfield.</summary>
+        public Heightfield Collider(ulong id)
+        {
+            TerraneCollider collider;
+            Check(Api.terrane_stream_collider(Handle, id, &collider));
+            return new(collider);
+        }
+
+        /// <summary>The same ground as triangles, from the heightfield's origin.</summary>
+        public Triangles ColliderTriangles(ulong id)
+        {
+            TerraneTriangles triangles;
+            Check(Api.terrane_stream_collider_triangles(Handle, id, &triangles));
+            return new(triangles);
+        }
+
+        /// <summary>A batch that the last update added.</summary>
+        public PropBatch Props(ulong id)
+        {
+            TerraneProps props;
+            Check(Api.terrane_stream_props(Handle, id, &props));
+            return new(props);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Numerics;
+using System.Text;
+using Terrane.Native;
+using static Terrane.Interop;
+
+namespace Terrane
+{
+    public enum ReadAs : uint
+    {
+        /// <summary>Grey pictures are heightmaps, and coloured ones pictures.</summary>
+        Auto = Api.TERRANE_READ_AUTO,
+        Heightmap = Api.TERRANE_READ_HEIGHTMAP,
+        Picture = Api.TERRANE_READ_PICTURE,
+        TerrainRgb = Api.TERRANE_READ_TERRAIN_RGB,
+        Terrarium = Api.TERRANE_READ_TERRARIUM,
+        Walkable = Api.TERRANE_READ_WALKABLE,
+    }
+
+    /// <summary>What is left null has the library's default.</summary>
+    public sealed class WorldSettings
+    {
+        /// <summary>Holds for the world, its streams and its navmeshes.</summary>
+        public Axes Axes;
+        /// <summary>Background threads. By default all worlds share one fewer than there are cores.</summary>
+        public int? Workers;
+        public ulong? Seed;
+        /// <summary>Metres between samples.</summary>
+        public double? Spacing;
+        /// <summary>For a heightmap without units, the heights of 0 and of full scale.</summary>
+        public (double Lowest, double Highest)? HeightRange;
+        public ReadAs ReadAs;
+        /// <summary>Removes the terraces of an 8-bit heightmap.</summary>
+        public bool Smooth;
+        /// <summary>Caps on memory.</summary>
+        public ulong? EditBytes, UndoBytes, GroundBytes;
+
+        internal unsafe TerraneWorldSettings Native()
+        {
+            TerraneWorldSettings own;
+            Check(Api.terrane_world_settings_init(&own, (uint)sizeof(TerraneWorldSettings)));
+            (own.axes, own.read_as, own.smooth) = ((uint)Axes, (uint)ReadAs, Flag(Smooth));
+            (own.has_seed, own.seed) = (Flag(Seed.HasValue), Seed ?? 0);
+            (own.workers, own.spacing) = (Workers ?? own.workers, Spacing ?? own.spacing);
+            (own.lowest, own.highest) = HeightRange ?? (0, 0);
+            (own.edit_bytes, own.undo_bytes) = (EditBytes ?? own.edit_bytes, UndoBytes ?? own.undo_bytes);
+            own.ground_bytes = GroundBytes ?? own.ground_bytes;
+            return own;
+        }
+    }
+
+    /// <summary>A terrain. Any thread may use it. Disposing does not save.</summary>
+    public sealed unsafe class World : Owned
+    {
+        private readonly TerraneWorldInfo info;
+
+        private World(TerraneWorld handle) : base(handle.id)
+        {
+            TerraneWorldInfo own;
+            Check(Api.terrane_world_info(handle, &own));
+            info = own;
+            Biomes = Names(Api.TERRANE_LIST_BIOMES, info.biome_count);
+            Materials = Names(Api.TERRANE_LIST_MATERIALS, info.material_count);
+            PropKinds = Names(Api.TERRANE_LIST_PROP_KINDS, info.prop_kind_count).Select(KindOf).ToArray();
+        }
+
+        internal TerraneWorld Handle => new() { id = Id };
+
+        private protected override int Destroy() => Api.terrane_world_destroy(Handle);
+
+        /// <summary>Opens a preset by its name, or a recipe, elevation data, a picture or a save by its path.</summary>
+        public static World Open(string name, WorldSettings? settings = null)
+        {
+            TerraneWorldSettings own = (settings ?? new()).Native();
+            TerraneWorld handle;
+            fixed (byte* text = Text(name)) Check(Api.terrane_world_open(text, &own, &handle));
+            return new(handle);
+        }
+
+        public static World FromRecipe(string toml, WorldSettings? settings = null)
+        {
+            TerraneWorldSettings own = (settings ?? new()).Native();
+            TerraneWorld handle;
+            fixed (byte* text = Text(toml)) Check(Api.terrane_world_from_recipe(text, &own, &handle));
+            return new(handle);
+        }
+
+        private string[] Names(uint list, uint length) => Enumerable.Range(0, (int)length).Select(number =>
+        {
+            byte[] name = All<byte>((buffer, room, count) => Api.terrane_world_name(Handle, list, (uint)number, buffer, room, count));
+            return Encoding.UTF8.GetString(name, 0, name.Length - 1);
+        }).ToArray();
+
+        private PropKind KindOf(string name, int number)
+        {
+            TerranePropKind kind;
+            Check(Api.terrane_world_prop_kind(Handle, (uint)number, &kind));
+            return new(name, kind);
+        }
+
+        public IReadOnlyList<string> Biomes { get; }
+        public IReadOnlyList<string> Materials { get; }
+        public IReadOnlyList<PropKind> PropKinds { get; }
+        /// <summary>Metres between the finest samples.</summary>
+        public double Spacing => info.spacing;
+        /// <summary>Null if it is endless.</summary>
+        public Area? Bounds => info.is_endless != 0 ? null : Area.Of(info.bounds);
+        /// <summary>Null if it has no water.</summary>
+        public Rgba? WaterColour => info.has_water != 0 ? Rgba.Of(info.water_colour) : null;
+
+        /// <summary>Dry, gentle ground near the middle, to put a player on.</summary>
+        public Vec2 FindStart()
+        {
+            TerraneVec2 point;
+            Check(Api.terrane_world_start(Handle, &point));
+            return Vec2.Of(point);
+        }
+
+        /// <summary>Worlds with the same hash have the same ground and props, whatever their axes.</summary>
+        public ulong Hash()
+        {
+            ulong hash;
+            Check(Api.terrane_world_hash(Handle, &hash));
+            return hash;
+        }
+
+        /// <summary>Loaded or not; null where there is no ground.</summary>
+        public double? Height(Vec2 point)
+        {
+            double height;
+            Check(Api.terrane_world_heights(Handle, (TerraneVec2*)&point, 1, &height));
+            return double.IsNaN(height) ? null : height;
+        }
+
+        /// <summary>NaN where there is no ground.</summary>
+        public void Heights(ReadOnlySpan<Vec2> points, Span<double> heights)
+        {
+            fixed (Vec2* from = points)
+            fixed (double* to = heights.Slice(0, points.Length))
+                Check(Api.terrane_world_heights(Handle, (TerraneVec2*)from, (uint)points.Length, to));
+        }
+
+        public Ground? GroundAt(Vec2 point)
+        {
+            TerraneGround ground;
+            Check(Api.terrane_world_ground(Handle, point.Native, &ground));
+            return ground.is_found != 0 ? new Ground(ground) : null;
+        }
+
+        public Hit? Raycast(Vec3 origin, Vec3 direction, double length = double.PositiveInfinity, bool hitsProps = false)
+        {
+            TerraneHit hit;
+            Check(Api.terrane_world_raycast(Handle, origin.Native, direction.Native, length, Flag(hitsProps), &hit));
+            return hit.is_hit != 0 ? new Hit(hit) : null;
+        }
+
+        /// <summary>Fills as much of <paramref name="props"/> as it can, and gives how many there are.</summary>
+        public int Props(Area area, Span<Prop> props, int? kind = null)
+        {
+            uint count;
+            fixed (Prop* buffer = props)
+                Check(Api.terrane_world_props(Handle, area.Native, kind ?? -1, (TerraneProp*)buffer, (uint)props.Length, &count));
+            return (int)count;
+        }
+
+        public Prop? NearestProp(Vec2 point, double reach, int? kind = null)
+        {
+            uint isFound;
+            TerraneProp prop;
+            Check(Api.terrane_world_nearest_prop(Handle, point.Native, reach, kind ?? -1, &isFound, &prop));
+            return isFound != 0 ? new Prop(prop) : null;
+        }
+
+        /// <summary>The built-in model of a variant, for a game that has none of its own.</summary>
+        public ModelVertex[] PropModel(int kind, int variant) => All<ModelVertex>((buffer, room, count) =>
+            Api.terrane_world_prop_model(Handle, (uint)kind, (uint)variant, (TerraneModelVertex*)buffer, room, count));
+
+        public PropId AddProp(int kind, Vec2 point, Quaternion? rotation = null, float scale = 1, int variant = 0)
+        {
+            Quaternion turn = rotation ?? Quaternion.Identity;
+            TerranePropId id;
+            Check(Api.terrane_world_add_prop(Handle, (uint)kind, point.Native, *(TerraneQuat*)&turn, scale, (uint)variant, &id));
+            return PropId.Of(id);
+        }
+
+        public void RemoveProp(PropId id) => Check(Api.terrane_world_remove_prop(Handle, id.Native));
+
+        /// <summary>Queries see it at once, and streams and navmeshes at their next updates.</summary>
+        public EditReport Apply(Edit edit)
+        {
+            TerraneEditReport report;
+            Check(Api.terrane_world_edit(Handle, &edit.Native, &report));
+            return new(report);
+        }
+
+        /// <summary>Any edit, as a line of <c>terrane edit --edits</c>. Its points are always right-handed.</summary>
+        public EditReport ApplyJson(string json)
+        {
+            TerraneEditReport report;
+            fixed (byte* text = Text(json)) Check(Api.terrane_world_edit_json(Handle, text, &report));
+            return new(report);
+        }
+
+        /// <summary>False if there was nothing to take back.</summary>
+        public bool Undo()
+        {
+            uint hasChanged;
+            Check(Api.terrane_world_undo(Handle, &hasChanged));
+            return hasChanged != 0;
+        }
+
+        public bool Redo()
+        {
+            uint hasChanged;
+            Check(Api.terrane_world_redo(Handle, &hasChanged));
+            return hasChanged != 0;
+        }
+
+        /// <summary>The edited state of an area as compact bytes, for a player who joins late.</summary>
+        public byte[] Region(Area area) => All<byte>((buffer, room, count) => Api.terrane_world_region(Handle, area.Native, buffer, room, count));
+
+        public void ApplyRegion(ReadOnlySpan<byte> region)
+        {
+            fixed (byte* bytes = region) Check(Api.terrane_world_apply_region(Handle, bytes, (uint)region.Length));
+        }
+
+        /// <summary>With no path, to the save that the world has. A save is whole or absent.</summary>
+        public void Save(string? path = null)
+        {
+            fixed (byte* text = Text(path)) Check(Api.terrane_world_save(Handle, text));
+        }
+
+        /// <summary>The same on another thread; see <see cref="PollSave"/>.</summary>
+        public void StartSave(string? path = null)
+        {
+            fixed (byte* text = Text(path)) Check(Api.terrane_world_start_save(Handle, text));
+        }
+
+        /// <summary>True if no save is under way any more. It throws once if the last one failed.</summary>
+        public bool PollSave()
+        {
+            uint isDone;
+            Check(Api.terrane_world_poll_save(Handle, &isDone));
+            return isDone != 0;
+        }
+
+        /// <summary>Keeps bytes of the game's own with the world. None removes the key.</summary>
+        public void SetData(string key, ReadOnlySpan<byte> data)
+        {
+            fixed (byte* text = Text(key), bytes = data) Check(Api.terrane_world_set_data(Handle, text, bytes, (uint)data.Length));
+        }
+
+        public byte[] Data(string key) => All<byte>((buffer, room, count) =>
+        {
+            fixed (byte* text = Text(key)) return Api.terrane_world_data(Handle, text, buffer, room, count);
+        });
+    }
+}

@@ -1,0 +1,164 @@
+//! Changing a world, and sharing the changes.
+
+use std::ffi::c_char;
+
+use terrane::Edit;
+use terrane::recipe::Colour;
+
+use crate::axes::{TerraneArea, TerraneVec2};
+use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
+use crate::pointers::{List, Out, read, slice, text};
+use crate::world::{Host, TerraneWorld};
+
+/// `amount` is its depth; with 0 it is 0.4 radii.
+pub const TERRANE_EDIT_CRATER: u32 = 0;
+/// `amount` is the height at the centre.
+pub const TERRANE_EDIT_RAISE: u32 = 1;
+/// `amount` is the depth at the centre.
+pub const TERRANE_EDIT_LOWER: u32 = 2;
+/// `amount` is its strength, from 0 to 1.
+pub const TERRANE_EDIT_SMOOTH: u32 = 3;
+/// `amount` is the height to level to; with NaN, that of the centre.
+pub const TERRANE_EDIT_FLATTEN: u32 = 4;
+/// Paints `colour`. `amount` is its strength, from 0 to 1.
+pub const TERRANE_EDIT_PAINT: u32 = 5;
+/// Wipes off paint and scorch marks. `amount` is its strength, from 0 to 1.
+pub const TERRANE_EDIT_WIPE: u32 = 6;
+pub const TERRANE_EDIT_CUT_HOLE: u32 = 7;
+pub const TERRANE_EDIT_CLOSE_HOLE: u32 = 8;
+
+/// A round brush. Machines that apply the same edits in the same order have the same world.
+#[repr(C)]
+pub struct TerraneEdit {
+    /// One of `TERRANE_EDIT`.
+    pub kind: u32,
+    /// As 0xRRGGBB.
+    pub colour: u32,
+    pub centre: TerraneVec2,
+    pub radius: f64,
+    pub amount: f64,
+}
+
+#[repr(C)]
+pub struct TerraneEditReport {
+    pub has_changed: TerraneBool,
+    pub props_removed: u32,
+    /// Holds all that changed.
+    pub area: TerraneArea,
+    /// In cubic metres.
+    pub volume_added: f64,
+    pub volume_removed: f64,
+}
+
+fn apply(host: &Host, edit: Edit, out: Out<TerraneEditReport>) -> Result {
+    let report = host.world.apply(edit)?;
+    out.set(TerraneEditReport {
+        has_changed: report.area.is_some().into(),
+        props_removed: report.props_removed.len() as u32,
+        area: report.area.map(|area| host.axes.give_area(area)).unwrap_or_default(),
+        volume_added: report.volume_added,
+        volume_removed: report.volume_removed,
+    })
+}
+
+/// Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_edit(
+    world: TerraneWorld,
+    edit: *const TerraneEdit,
+    report: *mut TerraneEditReport,
+) -> TerraneStatus {
+    call(|| {
+        let (&TerraneEdit { kind, colour, centre, radius, amount }, host) =
+            (unsafe { read(edit, "edit") }?, world.get()?);
+        let (at, [_, red, green, blue]) = (host.axes.take_point(centre), colour.to_be_bytes());
+        let mut edit = match kind {
+            TERRANE_EDIT_CRATER => Edit::crater(at, radius),
+            TERRANE_EDIT_RAISE => Edit::Raise { at, radius, height: amount },
+            TERRANE_EDIT_LOWER => Edit::Lower { at, radius, depth: amount },
+            TERRANE_EDIT_SMOOTH => Edit::Smooth { at, radius, strength: amount },
+            TERRANE_EDIT_FLATTEN => Edit::Flatten {
+                at,
+                radius,
+                height: (!amount.is_nan()).then_some(amount),
+                strength: 1.0,
+            },
+            TERRANE_EDIT_PAINT => Edit::Paint {
+                at,
+                radius,
+                colour: Some(Colour([red, green, blue])),
+                strength: amount,
+            },
+            TERRANE_EDIT_WIPE => Edit::Paint { at, radius, colour: None, strength: amount },
+            TERRANE_EDIT_CUT_HOLE => Edit::CutHole { at, radius },
+            TERRANE_EDIT_CLOSE_HOLE => Edit::CloseHole { at, radius },
+            _ => return Err(Failure::unknown(kind, "TERRANE_EDIT")),
+        };
+        if let Edit::Crater { depth, .. } = &mut edit {
+            *depth = (amount != 0.0).then_some(amount);
+        }
+        apply(&host, edit, unsafe { Out::optional(report) })
+    })
+}
+
+/// Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
+/// whatever the world's setting, so that every machine reads it alike. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_edit_json(
+    world: TerraneWorld,
+    json: *const c_char,
+    report: *mut TerraneEditReport,
+) -> TerraneStatus {
+    call(|| unsafe {
+        apply(&*world.get()?, serde_json::from_str(text(json, "json")?)?, Out::optional(report))
+    })
+}
+
+/// `has_changed`, which may be null, says whether there was an edit to take back.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_undo(
+    world: TerraneWorld,
+    has_changed: *mut TerraneBool,
+) -> TerraneStatus {
+    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.world.undo()?.into()))
+}
+
+/// `has_changed`, which may be null, says whether there was an edit to apply again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_redo(
+    world: TerraneWorld,
+    has_changed: *mut TerraneBool,
+) -> TerraneStatus {
+    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.world.redo()?.into()))
+}
+
+/// The edited state of an area as compact bytes, for a player who joins late.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_region(
+    world: TerraneWorld,
+    area: TerraneArea,
+    buffer: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(host.world.region(host.axes.take_area(area))?)
+    })
+}
+
+/// Makes a region exactly as it was in the world that gave the bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_apply_region(
+    world: TerraneWorld,
+    bytes: *const u8,
+    count: u32,
+) -> TerraneStatus {
+    call(|| {
+        Ok(world
+            .get()?
+            .world
+            .apply_region(unsafe { slice(bytes, count as usize, "bytes") }?)
+            .map(drop)?)
+    })
+}

@@ -1,0 +1,19 @@
+//! Terrane's C API. `include/terrane.h` is generated from it, and states the rules for pointers,
+//! threads and buffers that every function here relies on.
+
+#![allow(unsafe_code, reason = "C hands over raw pointers")]
+#![allow(clippy::missing_safety_doc, reason = "the header states the one contract of all")]
+
+mod axes;
+mod call;
+mod crowd;
+mod edits;
+mod handles;
+mod meshes;
+mod navigation;
+mod pointers;
+mod props;
+mod saves;
+mod side;
+mod stream;
+mod world;

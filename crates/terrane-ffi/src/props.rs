@@ -1,0 +1,204 @@
+//! Finding, adding and removing props.
+
+use terrane::{Edit, NewProp, Prop, PropId, PropKind, World};
+
+use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
+use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
+use crate::pointers::{List, Out};
+use crate::world::{Host, TerraneWorld, packed};
+
+/// Names a prop for good, on every machine.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct TerranePropId {
+    pub high: u64,
+    pub low: u64,
+}
+
+impl From<PropId> for TerranePropId {
+    fn from(id: PropId) -> Self {
+        Self { high: (id.to_bits() >> 64) as u64, low: id.to_bits() as u64 }
+    }
+}
+
+impl From<TerranePropId> for PropId {
+    fn from(TerranePropId { high, low }: TerranePropId) -> Self {
+        Self::from_bits(u128::from(high) << 64 | u128::from(low))
+    }
+}
+
+#[derive(Default)]
+#[repr(C)]
+pub struct TerraneProp {
+    pub id: TerranePropId,
+    /// Its foot, on the ground.
+    pub position: TerraneVec3,
+    pub rotation: TerraneQuat,
+    pub scale: f64,
+    pub kind: u32,
+    /// Which of its kind's shapes it has.
+    pub variant: u32,
+}
+
+/// Lengths are for a prop of scale 1.
+#[repr(C)]
+pub struct TerranePropKind {
+    pub height: f64,
+    /// The radius that blocks bodies and paths; 0 if it does not.
+    pub footprint: f64,
+    pub draw_distance: f64,
+    pub variants: u32,
+    /// As 0xRRGGBB.
+    pub colour: u32,
+}
+
+/// A corner of a built-in model. Three in a row make a triangle.
+#[repr(C)]
+pub struct TerraneModelVertex {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+    /// As 0xRRGGBB.
+    pub colour: u32,
+}
+
+fn give(axes: Axes, prop: &Prop) -> TerraneProp {
+    let [x, y, z, w] = axes.flip_rotation(prop.rotation);
+    let (id, position, rotation) =
+        (prop.id.into(), axes.give(prop.position), TerraneQuat { x, y, z, w });
+    TerraneProp {
+        id,
+        position,
+        rotation,
+        scale: prop.scale.into(),
+        kind: prop.kind as u32,
+        variant: prop.variant,
+    }
+}
+
+fn kind_numbered(world: &World, kind: u32) -> Result<&PropKind> {
+    let count = world.prop_kinds().len();
+    world.prop_kinds().get(kind as usize).ok_or_else(|| {
+        Failure::argument(format!("there is no kind of prop {kind}; the world has {count}"))
+    })
+}
+
+/// A negative number means any.
+fn kind_name(world: &World, kind: i32) -> Result<Option<&str>> {
+    u32::try_from(kind).ok().map(|kind| Ok(&*kind_numbered(world, kind)?.name)).transpose()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_prop_kind(
+    world: TerraneWorld,
+    kind: u32,
+    info: *mut TerranePropKind,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { Out::new(info, "info") }?, world.get()?);
+        let &PropKind { height, footprint, draw_distance, variants, colour, .. } =
+            kind_numbered(&host.world, kind)?;
+        out.set(TerranePropKind {
+            height,
+            footprint,
+            draw_distance,
+            variants,
+            colour: packed(colour.0),
+        })
+    })
+}
+
+/// The built-in model of a variant, for a game that has none of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_prop_model(
+    world: TerraneWorld,
+    kind: u32,
+    variant: u32,
+    buffer: *mut TerraneModelVertex,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        let (mesh, order) = (
+            kind_numbered(&host.world, kind)?.mesh(variant),
+            if host.axes.is_clockwise() { [0, 2, 1] } else { [0, 1, 2] },
+        );
+        out.fill((0..3 * mesh.triangles.len()).map(|at| {
+            let [x, y, z] = host.axes.flip(mesh.triangles[at / 3][order[at % 3]]);
+            TerraneModelVertex { x, y, z, colour: packed(mesh.colours[at / 3]) }
+        }))
+    })
+}
+
+/// The props in an area, loaded or not, of one kind or, with -1, of all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_props(
+    world: TerraneWorld,
+    area: TerraneArea,
+    kind: i32,
+    buffer: *mut TerraneProp,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, Host { world, axes, .. }) =
+            (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
+        out.fill(
+            world
+                .props(axes.take_area(area), kind_name(world, kind)?)?
+                .iter()
+                .map(|prop| give(*axes, prop)),
+        )
+    })
+}
+
+/// The nearest prop within `reach` metres, of one kind or, with -1, of any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_nearest_prop(
+    world: TerraneWorld,
+    point: TerraneVec2,
+    reach: f64,
+    kind: i32,
+    is_found: *mut TerraneBool,
+    prop: *mut TerraneProp,
+) -> TerraneStatus {
+    call(|| {
+        let ((is_found, out), Host { world, axes, .. }) =
+            (unsafe { (Out::new(is_found, "is_found")?, Out::new(prop, "prop")?) }, &*world.get()?);
+        let found = world.nearest_prop(axes.take_point(point), reach, kind_name(world, kind)?)?;
+        is_found
+            .set(found.is_some().into())
+            .and(out.set(found.map(|prop| give(*axes, &prop)).unwrap_or_default()))
+    })
+}
+
+/// Stands a new prop on the ground, as an edit. `id` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_add_prop(
+    world: TerraneWorld,
+    kind: u32,
+    point: TerraneVec2,
+    rotation: TerraneQuat,
+    scale: f32,
+    variant: u32,
+    id: *mut TerranePropId,
+) -> TerraneStatus {
+    call(|| {
+        let Host { world, axes, .. } = &*world.get()?;
+        let mut new = NewProp::new(&kind_numbered(world, kind)?.name, axes.take_point(point));
+        (new.rotation, new.scale, new.variant) =
+            (axes.flip_rotation([rotation.x, rotation.y, rotation.z, rotation.w]), scale, variant);
+        unsafe { Out::optional(id) }
+            .set(world.apply(Edit::AddProp(new))?.prop_added.map(Into::into).unwrap_or_default())
+    })
+}
+
+/// Removes a prop, as an edit.
+#[unsafe(no_mangle)]
+pub extern "C" fn terrane_world_remove_prop(
+    world: TerraneWorld,
+    id: TerranePropId,
+) -> TerraneStatus {
+    call(|| Ok(world.get()?.world.apply(Edit::RemoveProp(id.into())).map(drop)?))
+}

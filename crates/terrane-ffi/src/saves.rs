@@ -1,0 +1,86 @@
+//! Saving a world, with the game's own data.
+
+use std::ffi::c_char;
+use std::sync::{MutexGuard, PoisonError};
+
+use terrane::Saving;
+
+use crate::call::{TerraneBool, TerraneStatus, call};
+use crate::pointers::{List, Out, optional_text, slice, text};
+use crate::world::{Host, TerraneWorld};
+
+fn saving(host: &Host) -> MutexGuard<'_, Option<Saving>> {
+    host.saving.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Saves to `path`, or with null to the save that the world has. A save is whole or absent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_save(
+    world: TerraneWorld,
+    path: *const c_char,
+) -> TerraneStatus {
+    call(|| {
+        let (path, Host { world, .. }) = (unsafe { optional_text(path, "path") }?, &*world.get()?);
+        Ok(path.map_or_else(|| world.save(), |path| world.save_as(path))?)
+    })
+}
+
+/// The same on another thread. It first waits for an earlier one, and fails if that did.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_start_save(
+    world: TerraneWorld,
+    path: *const c_char,
+) -> TerraneStatus {
+    call(|| {
+        let (path, host) = (unsafe { optional_text(path, "path") }?, world.get()?);
+        let mut under_way = saving(&host);
+        under_way.take().map_or(Ok(()), Saving::wait)?;
+        *under_way = Some(
+            path.map_or_else(|| host.world.start_save(), |path| host.world.start_save_as(path))?,
+        );
+        Ok(())
+    })
+}
+
+/// Says whether no save is under way any more, and fails once if the last one did.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_poll_save(
+    world: TerraneWorld,
+    is_done: *mut TerraneBool,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { Out::new(is_done, "is_done") }?, world.get()?);
+        let mut under_way = saving(&host);
+        under_way.take_if(|saving| saving.is_done()).map_or(Ok(()), Saving::wait)?;
+        out.set(under_way.is_none().into())
+    })
+}
+
+/// Keeps bytes of the game's own with the world, in the same transaction. A count of 0 removes them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_set_data(
+    world: TerraneWorld,
+    key: *const c_char,
+    bytes: *const u8,
+    count: u32,
+) -> TerraneStatus {
+    call(|| {
+        let (key, bytes) = unsafe { (text(key, "key")?, slice(bytes, count as usize, "bytes")?) };
+        Ok(world.get()?.world.set_data(key, (count > 0).then_some(bytes))?)
+    })
+}
+
+/// A key that has none gives a count of 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_data(
+    world: TerraneWorld,
+    key: *const c_char,
+    buffer: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (key, out) = unsafe { (text(key, "key")?, List::new(buffer, capacity, count)?) };
+        out.fill(world.get()?.world.data(key).unwrap_or_default())
+    })
+}
