@@ -19,6 +19,7 @@ const PLACES: usize = 11;
 const HEIGHTS: [f32; 3] = [0.16, 0.36, 0.7];
 
 const KINDS: usize = 10;
+const LAYERS: usize = 5;
 
 /// Where the camera may stand.
 pub struct Spot {
@@ -39,6 +40,8 @@ struct Column {
     skyline: f32,
     /// By the kind of ground: see `kind`.
     kinds: [f32; KINDS],
+    /// By distance, each twice as far as the one before.
+    layers: [f32; LAYERS],
 }
 
 /// `land` holds the ground around the spot, and the view is `reach` metres deep. Its samples are
@@ -47,7 +50,8 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
     let mut heights: Vec<f32> =
         (0..land.heights.len()).step_by(7).map(|at| surface(land, at)).collect();
     heights.sort_by(f32::total_cmp);
-    let relief = heights[heights.len() * 199 / 200] - heights[heights.len() / 50];
+    let low = heights[heights.len() / 50];
+    let relief = heights[heights.len() * 199 / 200] - low;
     let relief = relief.max(0.02 * reach).max(60.0 * spacing).min(0.2 * reach);
     // Low country is seen from nearer, or it would be a line.
     let reach = reach.min(14.0 * relief).max(0.45 * reach);
@@ -62,6 +66,8 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
         (0..if spot.fixed { 1 } else { PLACES * PLACES }).into_par_iter().flat_map_iter(|index| {
             let [x, z] = place(index);
             let ground = super::texture::Taps::at(land, [x, z]).blend(|at| surface(land, at));
+            // Hills look their best from below, and their worst from halfway up one.
+            let perch = 0.7 * (ground - low) / relief;
             let heights =
                 spot.eye.map_or(HEIGHTS.map(|share| share * relief), |eye| [eye as f32; 3]);
             heights.into_iter().flat_map(move |height| {
@@ -75,7 +81,7 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
                     let flanks = [RAYS - 1, FAN].map(|ray| columns[(first + ray) % RAYS]);
                     let void = flanks.iter().filter(|flank| flank.skyline == 0.0).count();
                     (
-                        score(&fan) - height / reach - 0.3 * void as f32,
+                        score(&fan) - height / reach - perch - 0.3 * void as f32,
                         eye,
                         heading(first + FAN / 2),
                     )
@@ -129,10 +135,11 @@ fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
             } else if kind(land, at) >= 8 {
                 0.5
             } else {
-                (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.55))
+                (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.4))
             };
             column.merit += covered * worth;
             column.kinds[kind(land, at)] += covered;
+            column.layers[((depth / 0.027).log2() as usize).min(LAYERS - 1)] += covered;
             column.skyline += covered;
         }
         distance *= 1.045;
@@ -145,10 +152,15 @@ fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
 
 fn score(fan: &[Column; FAN]) -> f32 {
     let mean = |value: &dyn Fn(&Column) -> f32| fan.iter().map(value).sum::<f32>() / FAN as f32;
-    let shares = (0..KINDS).map(|kind| mean(&|column| column.kinds[kind].min(1.0)));
-    let variety: f32 = shares.map(|share| -share * share.max(1e-6).ln()).sum();
+    let entropy = |count: usize, share: &dyn Fn(&Column, usize) -> f32| -> f32 {
+        let shares = (0..count).map(|at| mean(&|column| share(column, at).min(1.0)));
+        shares.map(|share| -share * share.max(1e-6).ln()).sum()
+    };
+    // A wall fills the picture from one distance, and a view from many.
+    let variety = entropy(KINDS, &|column, kind| column.kinds[kind])
+        + entropy(LAYERS, &|column, layer| column.layers[layer]);
     let skyline = mean(&|column| column.skyline);
     mean(&|column| column.merit)
         + 0.6 * variety
-        + 2.0 * mean(&|column| (column.skyline - skyline).abs().min(0.06))
+        + 3.0 * mean(&|column| (column.skyline - skyline).abs().min(0.07))
 }

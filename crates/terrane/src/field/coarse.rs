@@ -8,7 +8,7 @@ use crate::grid::{Grid, Rect, extremes};
 
 /// Along the longer side, unless the recipe gives a cell.
 const USUAL_CELLS: i64 = 512;
-/// Simulating this many takes about 500 MB.
+/// Simulating this many takes about 700 MB.
 const MAX_NODES: u128 = 4097 * 4097;
 
 /// Where the nodes lie. The last column and row may be a little past the world's edge.

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::Result;
-use crate::grid::Area;
+use crate::grid::{Area, MAX_COORDINATE};
 
 /// Samples from the middle of a search to its edge.
 const SAMPLES: usize = 32;
@@ -16,7 +16,9 @@ impl World {
         let middle = self.bounds().map_or([0.0; 2], |bounds| bounds.centre());
         for metres in [8.0_f64, 64.0, 512.0] {
             let step = metres.max(self.spacing());
-            let patch = self.patch(Area::around(middle, step * SAMPLES as f64), step)?;
+            let area = Area::around(middle, step * SAMPLES as f64);
+            let area = area.overlap(&Area::around([0.0; 2], MAX_COORDINATE)).unwrap_or(area);
+            let patch = self.patch(area, step)?;
             let [width, height] = patch.size;
             let is_good = |at: usize| {
                 patch.normals[at][1] >= GENTLE

@@ -55,7 +55,7 @@ const FEATURES: [(&str, &str, u64); 15] = [
         "[[noise]]\n[[material]]\nname = 'a'\n[[material]]\nname = 'b'\ncolour = '#fff'\nbands = 2\nslopes = [5, 20]\ncurvature = [-0.1, 1]\nshare = 0.7",
         0xE566_1B72_0EDD_D022,
     ),
-    ("highlands", "preset = 'highlands'", 0x0162_D89C_7653_6332),
+    ("highlands", "preset = 'highlands'", 0x52B5_97BC_31EF_4A7D),
 ];
 
 /// FNV-1a over every attribute of some chunks near the origin and far from it.

@@ -67,11 +67,15 @@ impl Eroder<'_> {
             let changes = self.erode(&halved, half, 2.0 * cell, share / 4.0)?;
             self.refine(&changes, half, &mut ground, size);
         }
-        let mut terrain = self.flooded(&ground, size, cell);
+        let mut flows = [Flow::default(), Flow::default()];
+        let floods = flows.iter_mut().zip([&ground[..], before]);
+        self.runtime.for_each(floods, |(flow, heights)| *flow = flood(heights, size, self.sea));
+        let [flow, first_flow] = flows;
         // Pits that coarser grids left are filled, but the hollows of the first ground are kept.
-        let spills = flood(before, size, self.sea).filled(before);
-        let hollows: Vec<bool> =
-            spills.into_iter().zip(before).map(|(spill, floor)| spill - floor > SILT).collect();
+        let spills = first_flow.filled(before).into_iter().zip(before);
+        let hollows: Vec<bool> = spills.map(|(spill, floor)| spill - floor > SILT).collect();
+        drop(first_flow);
+        let mut terrain = Terrain::flooded(&ground, size, cell, flow);
         for step in 0..self.settings.steps {
             self.route(&mut terrain, self.seed.with(size[0] as u64).with(step.into()));
             terrain.gather();
@@ -127,24 +131,6 @@ impl Eroder<'_> {
             let lines = lines.chunks_exact_mut(size[0]).enumerate();
             lines.for_each(|(row, line)| work(band * BAND + row, line));
         });
-    }
-
-    /// With every hollow filled, and tilted a little towards where it spills.
-    fn flooded(&self, ground: &[f32], size: [usize; 2], cell: f32) -> Terrain {
-        let (flow, mut heights) = (flood(ground, size, self.sea), ground.to_vec());
-        for (node, receiver) in flow.downstream().rev() {
-            heights[node] = greater(heights[node], just_above(heights[receiver], cell));
-        }
-        let len = heights.len();
-        Terrain {
-            size,
-            cell,
-            spare: heights.clone(),
-            heights,
-            flow,
-            areas: vec![0.0; len],
-            donors: vec![0; len],
-        }
     }
 
     /// Sends each node's water to one lower neighbour. Chance favours a different one at each step,
@@ -228,6 +214,24 @@ impl Eroder<'_> {
 }
 
 impl Terrain {
+    /// With every hollow filled, and tilted a little towards where it spills.
+    fn flooded(ground: &[f32], size: [usize; 2], cell: f32, flow: Flow) -> Self {
+        let mut heights = ground.to_vec();
+        for (node, receiver) in flow.downstream().rev() {
+            heights[node] = greater(heights[node], just_above(heights[receiver], cell));
+        }
+        let len = heights.len();
+        Self {
+            size,
+            cell,
+            spare: heights.clone(),
+            heights,
+            flow,
+            areas: vec![0.0; len],
+            donors: vec![0; len],
+        }
+    }
+
     /// Orders the nodes and sums their catchments, by walking down from each source until a
     /// stream that is not yet counted joins. That stays near in memory, as a sort would not.
     fn gather(&mut self) {
