@@ -78,15 +78,23 @@ internal static class Program
         ulong camera = stream.AddCamera(eye);
         stream.AddBody(eye);
         Require(Apply(world, stream, stream.Load()) > 10 && stream.IsComplete, "ground is loaded");
+        // .NET itself allocates the first time that a function or a text is used.
+        FlyAndDig();
+        world.Undo();
         long garbage = GC.GetAllocatedBytesForCurrentThread();
-        for (int frame = 0; frame < 120; frame++)
-        {
-            stream.MoveObserver(camera, new(eye.X, eye.Y, frame));
-            Apply(world, stream, frame % 30 == 29 ? stream.Load() : stream.Update());
-        }
-        Require(world.Apply(Edit.Crater(new(12, 30), 8)).VolumeRemoved > 100, "a crater is dug");
-        Require(Apply(world, stream, stream.Load()) > 0, "its chunks are built again");
+        FlyAndDig();
         Require(GC.GetAllocatedBytesForCurrentThread() == garbage, "frames make no garbage");
+
+        void FlyAndDig()
+        {
+            for (int frame = 0; frame < 120; frame++)
+            {
+                stream.MoveObserver(camera, new(eye.X, eye.Y, frame));
+                Apply(world, stream, frame % 30 == 29 ? stream.Load() : stream.Update());
+            }
+            Require(world.Apply(Edit.Crater(new(12, 30), 8)).VolumeRemoved > 100, "a crater is dug");
+            Require(Apply(world, stream, stream.Load()) > 0, "its chunks are built again");
+        }
     }
 
     private static void Walk(World world)
@@ -99,13 +107,15 @@ internal static class Program
         Require(path.Status == PathStatus.Found && path.Length > 34 && path.PointCount > 2, "a path goes round the crater");
         Vec3 end = points[path.PointCount - 1];
         navmesh.GoTo(navmesh.AddAgent(new(-5, 30), speed: 5), new(end.X, end.Z));
+        navmesh.Update(0);
+        navmesh.Agents(agents);
         long garbage = GC.GetAllocatedBytesForCurrentThread();
         for (int frame = 0; frame < 60 * (path.Length / 5 + 1); frame++)
         {
             navmesh.Update(1.0 / 60, double.PositiveInfinity);
             navmesh.Agents(agents);
         }
-        Require(agents[0].State == AgentState.Arrived && GC.GetAllocatedBytesForCurrentThread() == garbage, "an agent walks it, with no garbage");
+        Require(GC.GetAllocatedBytesForCurrentThread() == garbage && agents[0].State == AgentState.Arrived, "an agent walks it, with no garbage");
     }
 
     private static ulong Carve(string save)
