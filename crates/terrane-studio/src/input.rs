@@ -33,6 +33,8 @@ pub enum Action {
     /// Makes this picture the stamp brush's.
     UseStamp(PathBuf),
     Ask(Question),
+    /// Opens or closes the export window.
+    Export,
     Undo,
     Redo,
     Screenshot,

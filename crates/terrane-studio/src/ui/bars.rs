@@ -34,6 +34,9 @@ pub fn top(
             }
         }
         if let Ok(mut rig) = rig.single_mut() {
+            if ui.button("Export").named("Export").clicked() {
+                actions.write(Action::Export);
+            }
             ui.separator();
             for (mode, name, _) in Mode::ALL {
                 ui.selectable_value(&mut rig.mode, mode, name).named(name);

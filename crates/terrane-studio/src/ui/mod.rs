@@ -2,6 +2,7 @@
 
 mod bars;
 mod browser;
+mod export;
 mod fields;
 mod play_panel;
 mod recipe_panel;
@@ -42,6 +43,7 @@ pub fn plugin(app: &mut App) {
         panels.chain().run_if(has_document).run_if(is_shown),
         (view, play_panel::plans, bars::keys.run_if(is_shown)).chain().run_if(has_document),
         start::show.run_if(not(has_document)),
+        export::show.run_if(is_open(Kind::Land)),
         bars::notices,
         browser::show,
         end,

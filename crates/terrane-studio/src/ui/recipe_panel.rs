@@ -86,7 +86,8 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
         section(ui, "Heightmap or picture", true, |ui| picture(ui, heightmap));
     }
     section(ui, "Biomes", true, |ui| biomes(ui, recipe, &kinds));
-    section(ui, "Relief under every biome", false, |ui| noise(ui, recipe));
+    let is_all = world.recipe().biomes.is_empty() && world.recipe().heightmap.is_none();
+    section(ui, "Relief under every biome", is_all, |ui| noise(ui, recipe));
     section(ui, "Erosion", false, |ui| erosion(ui, recipe, world));
     section(ui, "Water", false, |ui| water(ui, recipe, world));
     section(ui, "Props in every biome", false, |ui| scatter(ui, recipe, &kinds));

@@ -58,6 +58,13 @@ fn a_slider_a_crater_a_save_a_crash_and_a_blast() {
         [&undug, &saved].map(|world| world.height([64.0, 63.0]).unwrap().unwrap());
     assert!(saved.hash() == dug && (4.0..5.0).contains(&(before - after)), "{before} to {after}");
 
+    studio.click("Export");
+    studio.click("Write the files");
+    studio.until("the export", |status| status["widgets"]["Instructions"].is_array());
+    let manifest = std::fs::read_to_string(desktop.path("dug-export/import.json")).unwrap();
+    assert_eq!(manifest.parse::<serde_json::Value>().unwrap()["tiles"][0]["samples"][0], 129);
+    studio.click("Export");
+
     studio.key("ctrl+o");
     studio.answer("broken.toml");
     let status = studio.until("a message", |status| status["problems"][0].is_string());
