@@ -109,7 +109,6 @@ fn every_preset_starts_on_dry_ground_with_food_nearby() {
     {
         let mut recipe = Recipe::preset(name).unwrap();
         recipe.seed = seed;
-        recipe.simulation.iter_mut().for_each(|simulation| simulation.cell = Some(40.0));
         let world = World::from_recipe(recipe).unwrap();
         let start = world.start().unwrap();
         let ground = world.ground(start).unwrap().unwrap();
