@@ -41,7 +41,7 @@ fn play(
     let centre = map.to_pixels(at.as_dvec2().to_array());
     if buttons.just_pressed(MouseButton::Left) {
         let (shape, scorch) = (Shape::circle(centre, 50.0), Some(Scorch::new(7)));
-        edits.write(EditSide { terrain, edit: Edit::Blast { centre, radius: 75.0, speed: 6.0 } });
+        edits.write(EditSide { terrain, edit: Edit::Throw { centre, radius: 75.0, speed: 6.0 } });
         edits.write(EditSide { terrain, edit: Edit::Carve { shape, scorch, hold: false } });
         physics.throw(at, 1.5, 4.0);
     }

@@ -156,7 +156,7 @@ impl DetailArgs {
     pub fn settings(&self) -> StreamSettings {
         let mut settings = StreamSettings::default();
         settings.detail = self.detail;
-        settings.distances.clone_from(&self.lod_distances);
+        settings.lod_distances.clone_from(&self.lod_distances);
         settings.view_range = self.view_range;
         settings.prop_detail = self.prop_detail;
         settings

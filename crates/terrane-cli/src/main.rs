@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod draw;
+mod examples;
 mod navmesh_obj;
 mod output;
 mod prop_list;
@@ -11,24 +12,16 @@ mod table;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::Global;
-use crate::commands::{agents, build, carve, edit, export, fly, info, new, path, sample};
-
-const EXAMPLES: &str = "\
-Examples:
-  terrane build highlands -o out       A mesh and two pictures of a preset
-  terrane build island.png -o out      The same from a heightmap or a picture
-  terrane new my.toml                  A recipe to edit
-  terrane sample my.toml --at -5,120   The ground at a point
-  terrane agents highlands -o map.png  Foragers and their trails
-  terrane export dunes --to unity -o u Files for an engine
-  terrane carve caves -o caves.png     A side-view map";
+use crate::commands::{
+    agents, build, carve, completions, edit, export, fly, info, new, path, sample, schema,
+};
 
 /// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
 #[derive(Parser)]
-#[command(name = "terrane", version, after_help = EXAMPLES)]
+#[command(name = "terrane", version, after_help = examples::OVERVIEW)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,25 +32,41 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Write a commented recipe
+    #[command(after_help = examples::NEW)]
     New(new::Args),
     /// Describe a world
+    #[command(after_help = examples::INFO)]
     Info(info::Args),
     /// Write terrain.glb, props.csv, navmesh.obj, map.png and view.png
+    #[command(after_help = examples::BUILD)]
     Build(build::Args),
     /// Query the ground at points
+    #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
     /// Stream along a flight with no window, and time each update
+    #[command(after_help = examples::FLY)]
     Fly(fly::Args),
     /// Dig craters or apply a list of edits, and save the result
+    #[command(after_help = examples::EDIT)]
     Edit(edit::Args),
     /// Find the shortest paths over the ground
+    #[command(after_help = examples::PATH)]
     Path(path::Args),
     /// Let agents forage, and draw their trails
+    #[command(after_help = examples::AGENTS)]
     Agents(agents::Args),
     /// Write heightmaps or meshes for Unity, Unreal, Godot and other tools
+    #[command(after_help = examples::EXPORT)]
     Export(export::Args),
     /// Side view: cut into a sprite, a preset or a save
+    #[command(after_help = examples::CARVE)]
     Carve(carve::Args),
+    /// Print the JSON Schema of recipes, for an editor
+    #[command(after_help = examples::SCHEMA)]
+    Schema(schema::Args),
+    /// Print completions for a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -73,6 +82,8 @@ fn main() -> ExitCode {
         Command::Agents(args) => agents::run(&args, &global),
         Command::Export(args) => export::run(&args, &global),
         Command::Carve(args) => carve::run(&args, &global),
+        Command::Schema(args) => schema::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     };
     match report.and_then(|report| report.print(global.json)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use terrane::export::csv_text;
+use terrane::internals::{PROP_COLUMNS, csv_text, prop_squares};
 use terrane::{Area, Prop, Stream, World};
 
 use crate::output::{note, progress};
@@ -17,8 +17,6 @@ const MAX_LISTED: f64 = 8e6;
 const MAX_LISTED_AREA: f64 = 1e10;
 /// Past this many, the scene holds only the props near the viewer.
 const MAX_IN_SCENE: usize = 500_000;
-/// Props are listed a square of this many metres at a time.
-const PIECE: f64 = 1024.0;
 
 pub struct Listing {
     /// By kind; those with none are left out.
@@ -38,7 +36,7 @@ pub fn write(path: &Path, stream: &Stream, limits: Option<Area>) -> Result<Listi
     let mut table = Table::create(path, world)?;
     let mut scene = Vec::new();
     if let Some(area) = limits.filter(|_| whole) {
-        let pieces = pieces(&area);
+        let pieces = prop_squares(&area);
         let bar = progress("Listing props", Some(pieces.len() as u64));
         for piece in bar.wrap_iter(pieces.into_iter()) {
             let props = world.props(piece, None)?;
@@ -82,21 +80,6 @@ fn fits(world: &World, area: Area) -> Result<bool> {
     Ok(fits)
 }
 
-/// Squares that hold each point of `area` once.
-fn pieces(area: &Area) -> Vec<Area> {
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (from, to) = (area.min[axis], area.max[axis]);
-        let starts =
-            ((from / PIECE).floor() as i64..=(to / PIECE).floor() as i64).map(|i| i as f64 * PIECE);
-        starts
-            .map(|start| [start.max(from), (start + PIECE).next_down().min(to)])
-            .collect::<Vec<_>>()
-    });
-    rows.iter()
-        .flat_map(|z| columns.iter().map(|x| Area::new([x[0], z[0]], [x[1], z[1]])))
-        .collect()
-}
-
 struct Table<'a> {
     path: &'a Path,
     file: BufWriter<AtomicWriteFile>,
@@ -109,7 +92,7 @@ impl<'a> Table<'a> {
         let kinds = world.prop_kinds().iter().map(|kind| (&*kind.name, csv_text(&kind.name), 0));
         let open = || {
             let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
-            writeln!(file, "id,kind,x,y,z,scale,qx,qy,qz,qw,variant").map(|()| file)
+            writeln!(file, "{PROP_COLUMNS}").map(|()| file)
         };
         Ok(Self { path, file: open().with_context(|| cannot_write(path))?, kinds: kinds.collect() })
     }

@@ -23,20 +23,9 @@ pub fn read_text(path: &Path, noun: &str) -> Result<String> {
     Ok(decode(&bytes))
 }
 
-/// UTF-8 or UTF-16, with any line ends.
+/// Only numbers and the header matter, so an older encoding in other columns does no harm.
 fn decode(bytes: &[u8]) -> String {
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &body.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xFE, 0xFF, body @ ..] => utf16(body, u16::from_be_bytes),
-        // Only numbers and the header matter, so an older encoding in other columns does no harm.
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    terrane::internals::decode_text(bytes).unwrap_or_else(|readable| readable)
 }
 
 fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64; N])>> {

@@ -81,7 +81,7 @@ static void fly_and_dig(TerraneWorld world, TerraneVec2 start) {
     TerraneEdit crater = {TERRANE_EDIT_CRATER, 0, start, 6, 0};
     TerraneEditReport report;
     TerraneHit hit;
-    TRY(terrane_world_edit(world, &crater, &report));
+    TRY(terrane_world_apply(world, &crater, &report));
     REQUIRE(apply_changes(world, stream, INFINITY) > 0);
     TerraneVec3 above = {start.x, ground.height + 50, start.y}, down = {0, -1, 0};
     TRY(terrane_world_raycast(world, above, down, 100, 0, &hit));
@@ -116,11 +116,11 @@ static void carve(void) {
     static uint8_t rgba[100 * 40 * 4];
     TerraneSide side;
     TerraneSideChanges changes;
-    TerraneSideReport report;
+    TerraneSideEditReport report;
     memset(rgba, 200, sizeof rgba);
     TRY(terrane_side_from_pixels(rgba, 100, 40, NULL, &side));
     TerraneSideEdit cut = {TERRANE_SIDE_EDIT_CARVE, 0, {80, -5}, {80, 45}, 3};
-    TRY(terrane_side_edit(side, &cut, &report));
+    TRY(terrane_side_apply(side, &cut, &report));
     REQUIRE(report.removed == 5 * 40 && report.fragments == 1);
     TRY(terrane_side_changes(side, &changes));
     for (uint32_t i = 0; i < changes.count; i++) {
@@ -140,6 +140,12 @@ static void carve(void) {
             printf("a piece of mass %.3f came loose, and slid back\n", piece.mass);
         }
     }
+    uint8_t score = 12;
+    uint32_t count = 0;
+    TRY(terrane_side_set_data(side, "score", &score, 1));
+    score = 0;
+    TRY(terrane_side_data(side, "score", &score, 1, &count));
+    REQUIRE(count == 1 && score == 12);
     TRY(terrane_side_destroy(side));
 }
 

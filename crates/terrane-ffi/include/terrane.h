@@ -125,20 +125,20 @@
 // It goes as far as the search got.
 #define TERRANE_PATH_LIMIT_REACHED 5
 
-// The terrain's own, or else `TERRANE_ANCHOR_LARGEST`.
-#define TERRANE_ANCHOR_DEFAULT 0
+// The terrain's own, or else `TERRANE_ANCHORING_LARGEST`.
+#define TERRANE_ANCHORING_DEFAULT 0
 
 // After a cut, the largest side stays.
-#define TERRANE_ANCHOR_LARGEST 1
+#define TERRANE_ANCHORING_LARGEST 1
 
 // Pieces that reach the last row stay.
-#define TERRANE_ANCHOR_BOTTOM 2
+#define TERRANE_ANCHORING_BOTTOM 2
 
 // Pieces that reach any border stay.
-#define TERRANE_ANCHOR_BORDERS 3
+#define TERRANE_ANCHORING_BORDERS 3
 
 // Nothing falls.
-#define TERRANE_ANCHOR_EVERYTHING 4
+#define TERRANE_ANCHORING_EVERYTHING 4
 
 // Removes ground from the map and its fragments. `value` is the width of a burnt rim, up to 32.
 #define TERRANE_SIDE_EDIT_CARVE 0
@@ -153,7 +153,7 @@
 #define TERRANE_SIDE_EDIT_DRAIN 3
 
 // Throws sand and water away from `from`, at `value` pixels a step, up to 32.
-#define TERRANE_SIDE_EDIT_BLAST 4
+#define TERRANE_SIDE_EDIT_THROW 4
 
 // Drop everything; the changes that follow describe all of it.
 #define TERRANE_SIDE_CHANGE_RESET 0
@@ -200,17 +200,17 @@
 #define TERRANE_CHANGE_REMOVE_COLLIDER 9
 
 // Grey pictures are heightmaps, and coloured ones pictures.
-#define TERRANE_READ_AUTO 0
+#define TERRANE_READ_AS_AUTO 0
 
-#define TERRANE_READ_HEIGHTMAP 1
+#define TERRANE_READ_AS_HEIGHTMAP 1
 
-#define TERRANE_READ_PICTURE 2
+#define TERRANE_READ_AS_PICTURE 2
 
-#define TERRANE_READ_TERRAIN_RGB 3
+#define TERRANE_READ_AS_TERRAIN_RGB 3
 
-#define TERRANE_READ_TERRARIUM 4
+#define TERRANE_READ_AS_TERRARIUM 4
 
-#define TERRANE_READ_WALKABLE 5
+#define TERRANE_READ_AS_WALKABLE 5
 
 // Lists whose members have names and are numbered from 0.
 #define TERRANE_LIST_BIOMES 0
@@ -469,7 +469,7 @@ typedef struct {
   uint32_t size;
   // Whether triangles are clockwise, as Unity wants them.
   TerraneBool is_clockwise;
-  // One of `TERRANE_ANCHOR`.
+  // One of `TERRANE_ANCHORING`.
   uint32_t anchoring;
   // Whether `seed` replaces a recipe's.
   TerraneBool has_seed;
@@ -524,7 +524,7 @@ typedef struct {
   uint64_t added;
   // That came loose.
   uint64_t fragments;
-} TerraneSideReport;
+} TerraneSideEditReport;
 
 // Pixels, from the top left.
 typedef struct {
@@ -567,7 +567,7 @@ typedef struct {
   const float *points;
   const uint32_t *starts;
   uint32_t count;
-} TerraneChains;
+} TerranePolylines;
 
 typedef struct {
   // Four bytes each, with the top row first.
@@ -589,7 +589,7 @@ typedef struct {
   TerranePixels texture;
   TerraneSideMesh mesh;
   // Convex and anticlockwise, with at most 8 points each.
-  TerraneChains parts;
+  TerranePolylines parts;
 } TerraneFragment;
 
 // A loose pixel in flight.
@@ -659,7 +659,7 @@ typedef struct {
   // For a heightmap without units, the heights of 0 and of full scale; equal values leave it to us.
   double lowest;
   double highest;
-  // For a picture, one of `TERRANE_READ`.
+  // For a picture, one of `TERRANE_READ_AS`.
   uint32_t read_as;
   // Whether to remove the terraces of an 8-bit heightmap.
   TerraneBool smooth;
@@ -740,13 +740,13 @@ TerraneStatus terrane_nav_agents(TerraneNavmesh navmesh,
                                  uint32_t *count);
 
 // Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
-TerraneStatus terrane_world_edit(TerraneWorld world,
+TerraneStatus terrane_world_apply(TerraneWorld world,
                                  const TerraneEdit *edit,
                                  TerraneEditReport *report);
 
 // Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
 // whatever the world's setting, so that every machine reads it alike. `report` may be null.
-TerraneStatus terrane_world_edit_json(TerraneWorld world,
+TerraneStatus terrane_world_apply_json(TerraneWorld world,
                                       const char *json,
                                       TerraneEditReport *report);
 
@@ -854,7 +854,7 @@ TerraneStatus terrane_nav_random_point(TerraneNavmesh navmesh,
                                        TerraneVec3 *found);
 
 // Whether all of a straight line can be walked.
-TerraneStatus terrane_nav_is_straight(TerraneNavmesh navmesh,
+TerraneStatus terrane_nav_walk_straight(TerraneNavmesh navmesh,
                                       const TerraneWalker *walker,
                                       TerraneVec2 from,
                                       TerraneVec2 to,
@@ -961,7 +961,7 @@ TerraneStatus terrane_side_to_pixels(TerraneSide side, TerraneVec2 point, Terran
 TerraneStatus terrane_side_hash(TerraneSide side, uint64_t *hash);
 
 // Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
-TerraneStatus terrane_side_sweep(TerraneSide side,
+TerraneStatus terrane_side_sweep_circle(TerraneSide side,
                                  TerraneVec2 start,
                                  double radius,
                                  TerraneVec2 direction,
@@ -981,14 +981,14 @@ TerraneStatus terrane_side_snapshot(TerraneSide side,
 TerraneStatus terrane_side_restore(TerraneSide side, const uint8_t *bytes, uint32_t count);
 
 // `report` may be null.
-TerraneStatus terrane_side_edit(TerraneSide side,
+TerraneStatus terrane_side_apply(TerraneSide side,
                                 const TerraneSideEdit *edit,
-                                TerraneSideReport *report);
+                                TerraneSideEditReport *report);
 
 // Applies any edit, of any shape, written as a line of `terrane carve --edits`. `report` may be null.
-TerraneStatus terrane_side_edit_json(TerraneSide side,
+TerraneStatus terrane_side_apply_json(TerraneSide side,
                                      const char *json,
-                                     TerraneSideReport *report);
+                                     TerraneSideEditReport *report);
 
 // Advances sand and water, by about a pixel a step. 2 to 4 steps a frame look right.
 TerraneStatus terrane_side_step(TerraneSide side, uint32_t count);
@@ -1018,7 +1018,7 @@ TerraneStatus terrane_side_mesh(TerraneSide side,
 TerraneStatus terrane_side_outline(TerraneSide side,
                                    uint32_t column,
                                    uint32_t row,
-                                   TerraneChains *chains);
+                                   TerranePolylines *chains);
 
 // A region's colours, for a texture: its solids, and its liquids too if `with_liquids`.
 TerraneStatus terrane_side_draw(TerraneSide side,

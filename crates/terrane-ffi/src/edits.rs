@@ -34,7 +34,7 @@ pub struct TerraneEdit {
     pub kind: u32,
     /// As 0xRRGGBB.
     pub colour: u32,
-    pub centre: TerraneVec2,
+    pub at: TerraneVec2,
     pub radius: f64,
     pub amount: f64,
 }
@@ -63,15 +63,15 @@ fn apply(host: &Host, edit: Edit, out: Out<TerraneEditReport>) -> Result {
 
 /// Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_world_edit(
+pub unsafe extern "C" fn terrane_world_apply(
     world: TerraneWorld,
     edit: *const TerraneEdit,
     report: *mut TerraneEditReport,
 ) -> TerraneStatus {
     call(|| {
-        let (&TerraneEdit { kind, colour, centre, radius, amount }, host) =
+        let (&TerraneEdit { kind, colour, at, radius, amount }, host) =
             (unsafe { read(edit, "edit") }?, world.get()?);
-        let (at, [_, red, green, blue]) = (host.axes.take_point(centre), colour.to_be_bytes());
+        let (at, [_, red, green, blue]) = (host.axes.take_point(at), colour.to_be_bytes());
         let mut edit = match kind {
             TERRANE_EDIT_CRATER => Edit::crater(at, radius),
             TERRANE_EDIT_RAISE => Edit::Raise { at, radius, height: amount },
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn terrane_world_edit(
 /// Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
 /// whatever the world's setting, so that every machine reads it alike. `report` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_world_edit_json(
+pub unsafe extern "C" fn terrane_world_apply_json(
     world: TerraneWorld,
     json: *const c_char,
     report: *mut TerraneEditReport,

@@ -150,7 +150,7 @@ fn give(
         }
     });
     out.set(summary.unwrap_or(TerranePath { status: TERRANE_PATH_PENDING, ..Default::default() }))?;
-    points.fill(path.map_or(&[][..], |path| &path.points).iter().map(|&point| axes.give(point)))
+    points.fill(path.map_or(&[][..], |path| &path.corners).iter().map(|&point| axes.give(point)))
 }
 
 /// `size` is `sizeof` the struct.
@@ -364,7 +364,7 @@ pub unsafe extern "C" fn terrane_nav_random_point(
 
 /// Whether all of a straight line can be walked.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_nav_is_straight(
+pub unsafe extern "C" fn terrane_nav_walk_straight(
     navmesh: TerraneNavmesh,
     walker: *const TerraneWalker,
     from: TerraneVec2,

@@ -13,12 +13,12 @@ use crate::pointers::{List, Out, Settings, slice, text};
 use crate::props::TerranePropId;
 
 /// Grey pictures are heightmaps, and coloured ones pictures.
-pub const TERRANE_READ_AUTO: u32 = 0;
-pub const TERRANE_READ_HEIGHTMAP: u32 = 1;
-pub const TERRANE_READ_PICTURE: u32 = 2;
-pub const TERRANE_READ_TERRAIN_RGB: u32 = 3;
-pub const TERRANE_READ_TERRARIUM: u32 = 4;
-pub const TERRANE_READ_WALKABLE: u32 = 5;
+pub const TERRANE_READ_AS_AUTO: u32 = 0;
+pub const TERRANE_READ_AS_HEIGHTMAP: u32 = 1;
+pub const TERRANE_READ_AS_PICTURE: u32 = 2;
+pub const TERRANE_READ_AS_TERRAIN_RGB: u32 = 3;
+pub const TERRANE_READ_AS_TERRARIUM: u32 = 4;
+pub const TERRANE_READ_AS_WALKABLE: u32 = 5;
 
 /// Lists whose members have names and are numbered from 0.
 pub const TERRANE_LIST_BIOMES: u32 = 0;
@@ -47,7 +47,7 @@ pub struct TerraneWorldSettings {
     /// For a heightmap without units, the heights of 0 and of full scale; equal values leave it to us.
     pub lowest: f64,
     pub highest: f64,
-    /// For a picture, one of `TERRANE_READ`.
+    /// For a picture, one of `TERRANE_READ_AS`.
     pub read_as: u32,
     /// Whether to remove the terraces of an 8-bit heightmap.
     pub smooth: TerraneBool,
@@ -135,13 +135,13 @@ fn open(
 ) -> Result<TerraneWorld> {
     let (axes, mut settings) = (Axes::new(given.axes)?, OpenSettings::default());
     settings.read_as = match given.read_as {
-        TERRANE_READ_AUTO => None,
-        TERRANE_READ_HEIGHTMAP => Some(ReadAs::Heightmap),
-        TERRANE_READ_PICTURE => Some(ReadAs::Picture),
-        TERRANE_READ_TERRAIN_RGB => Some(ReadAs::TerrainRgb),
-        TERRANE_READ_TERRARIUM => Some(ReadAs::Terrarium),
-        TERRANE_READ_WALKABLE => Some(ReadAs::Walkable),
-        other => return Err(Failure::unknown(other, "TERRANE_READ")),
+        TERRANE_READ_AS_AUTO => None,
+        TERRANE_READ_AS_HEIGHTMAP => Some(ReadAs::Heightmap),
+        TERRANE_READ_AS_PICTURE => Some(ReadAs::Picture),
+        TERRANE_READ_AS_TERRAIN_RGB => Some(ReadAs::TerrainRgb),
+        TERRANE_READ_AS_TERRARIUM => Some(ReadAs::Terrarium),
+        TERRANE_READ_AS_WALKABLE => Some(ReadAs::Walkable),
+        other => return Err(Failure::unknown(other, "TERRANE_READ_AS")),
     };
     settings.seed = (given.has_seed != 0).then_some(given.seed);
     settings.spacing = (given.spacing != 0.0).then_some(given.spacing);

@@ -26,7 +26,7 @@ fn main() -> terrane::Result<()> {
             let (centre, scorch) = (server.to_pixels(hit.point), Some(Scorch::new(7)));
             let shape = Shape::circle(centre, RADIUS);
             edits.extend(server.fragment_cuts(&shape, scorch)?);
-            edits.push(Edit::Blast { centre, radius: RADIUS * 1.5, speed: 6.0 });
+            edits.push(Edit::Throw { centre, radius: RADIUS * 1.5, speed: 6.0 });
             edits.push(Edit::Carve { shape, scorch, hold: false });
         }
         for edit in &edits {

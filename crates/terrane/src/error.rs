@@ -28,11 +28,18 @@ pub enum ErrorKind {
 }
 
 /// A failure, with a message that names its cause and the mend.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+}
+
+/// `main` prints an error that it returns this way, so the message is not quoted.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} ({:?})", self.message, self.kind)
+    }
 }
 
 impl Error {

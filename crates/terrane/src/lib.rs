@@ -3,7 +3,11 @@
 //! Lengths are in metres. Y is up, X east and Z south, as in glTF.
 //!
 //! Open a [`World`], make a [`Stream`] of it, add an [`Observer`], and apply the [`Change`]s that
-//! [`Stream::update`] yields each frame.
+//! [`Stream::update`] yields each frame. [`nav`] has paths and crowds, and [`side`] is ground for 2D
+//! games.
+//!
+//! The `formats` feature, on by default, adds pictures, elevation data, saves and exports. `rapier2d`
+//! and `rapier3d` add physics adapters.
 
 #![warn(missing_docs)]
 #![cfg_attr(
@@ -34,16 +38,16 @@ mod open;
 #[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
 pub mod physics;
 
-#[cfg(feature = "bench-internals")]
+#[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod bench_internals;
+pub mod internals;
 
 pub use edit::{Edit, Stamp};
 pub use error::{Error, ErrorKind, Result};
 pub use field::layers::RasterInfo;
 pub use field::{Material, RiverPoint};
 #[cfg(feature = "formats")]
-pub use formats::{GlbSummary, Saving, export, write_glb, write_glb_with_props};
+pub use formats::{GlbSummary, Saving, export};
 pub use grid::{Area, MAX_COORDINATE};
 pub use jobs::{Progress, Runtime, Simd};
 pub use mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
@@ -61,6 +65,7 @@ pub use world::{
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/getting-started.md")]
 #[doc = include_str!("../../../docs/landscapes.md")]
 #[doc = include_str!("../../../docs/water-and-roads.md")]
 #[doc = include_str!("../../../docs/materials.md")]

@@ -150,10 +150,13 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
         return Recipe::from_toml(text);
     }
     if path.extension().is_none() && !path.exists() {
-        let hint = suggest(&name, &Recipe::preset_names());
+        let hint = match crate::side::Recipe::preset_toml(&name) {
+            Ok(_) => "it is a side-view preset, for `side::Terrain::open`".into(),
+            Err(_) => suggest(&name, &Recipe::preset_names()),
+        };
         return Err(Error::new(
             ErrorKind::Io,
-            format!("`{name}` is neither a file nor a preset; {hint}"),
+            format!("`{name}` is neither a file nor a 3D preset; {hint}"),
         ));
     }
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))

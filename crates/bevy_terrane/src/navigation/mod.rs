@@ -90,7 +90,7 @@ impl Navigator<'_> {
         let query = PathQuery::new(origin.on_map(from), origin.on_map(to)).walked_by(walker);
         let path = answer(self.navmesh()?.find_path(query))?;
         let is_found = path.status == terrane::nav::PathStatus::Found;
-        is_found.then(|| path.points.iter().map(|&point| origin.to_local(point)).collect())
+        is_found.then(|| path.corners.iter().map(|&point| origin.to_local(point)).collect())
     }
 
     /// The state, velocity and path of a [`NavAgent`], or of a living [`Foraging`] entity.

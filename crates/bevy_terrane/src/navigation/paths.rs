@@ -85,7 +85,7 @@ pub(super) fn plan(
         if planned.contains(&id)
             && let Ok(Some(path)) = navmesh.path(id).map_err(&mut refuse)
         {
-            let points = path.points.iter().map(|&point| origin.to_local(point)).collect();
+            let points = path.corners.iter().map(|&point| origin.to_local(point)).collect();
             answers.write(PathFound { asker, path: path.clone(), points });
         }
     }

@@ -10,7 +10,7 @@ mod source;
 mod sprites;
 
 use bevy::prelude::*;
-use terrane::side::{Edit, Report, Terrain};
+use terrane::side::{Edit, EditReport, Terrain};
 
 pub use parts::{SideCollider, SideFragment};
 #[cfg(feature = "rapier2d")]
@@ -77,7 +77,7 @@ pub struct SideEdited {
     /// What was applied.
     pub edit: Edit,
     /// What it did. It is empty for the merges and discards of the plugin's physics.
-    pub report: Report,
+    pub report: EditReport,
 }
 
 fn edit(

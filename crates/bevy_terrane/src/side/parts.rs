@@ -107,26 +107,26 @@ impl Parts {
                 map.outline(tile, tolerance, &mut outline);
                 if !outline.is_empty() {
                     let collider =
-                        SideCollider { tile, chains: outline.chains().map(points).collect() };
+                        SideCollider { tile, chains: outline.polylines().map(points).collect() };
                     let entity = commands.spawn((collider, Transform::IDENTITY, ChildOf(terrain)));
                     self.colliders.insert(tile, entity.id());
                 }
             }
-            Change::AddFragment(id) => {
+            Change::AddFragment { fragment: id, .. } => {
                 let Ok(fragment) = map.fragment(id) else { return };
                 let transform = transform_of(fragment.pose());
                 let body = (describe(fragment, tolerance), transform, Visibility::Inherited);
                 self.fragments
                     .insert(id, (commands.spawn((body, ChildOf(terrain))).id(), transform));
             }
-            Change::ReshapeFragment(id) => {
+            Change::ReshapeFragment { fragment: id, .. } => {
                 if let (Ok(fragment), Some(&(entity, _))) =
                     (map.fragment(id), self.fragments.get(&id))
                 {
                     commands.entity(entity).try_insert(describe(fragment, tolerance));
                 }
             }
-            Change::MoveFragment(id, pose) => {
+            Change::MoveFragment { fragment: id, pose, .. } => {
                 let Some((entity, agreed)) = self.fragments.get_mut(&id) else { return };
                 let moved = transform_of(pose);
                 // A pose that came from the entity itself is not sent back to it.
@@ -137,7 +137,7 @@ impl Parts {
                     commands.entity(*entity).try_insert(moved);
                 }
             }
-            Change::RemoveFragment(id) => {
+            Change::RemoveFragment { fragment: id, .. } => {
                 self.fragments.remove(&id).into_iter().for_each(|(entity, _)| despawn(entity));
             }
             _ => {}

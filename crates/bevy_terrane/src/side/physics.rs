@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rapier2d::prelude::{Collider, PhysicsWorld, RigidBody, RigidBodyHandle};
 use terrane::physics::rapier2d::TerrainBodies;
-use terrane::side::{Pose, Report};
+use terrane::side::{EditReport, Pose};
 
 use super::parts::transform_of;
 use super::{SideEdited, SideTerrain};
@@ -57,7 +57,7 @@ fn step(
     for (terrain, mut map, physics) in &mut terrains {
         let SidePhysics { world, ground, throws } = physics.into_inner();
         let outcome = ground.sync(&mut map, world).and_then(|edits| {
-            let report = Report::default;
+            let report = EditReport::default;
             edited.write_batch(edits.into_iter().map(|edit| SideEdited {
                 terrain,
                 edit,

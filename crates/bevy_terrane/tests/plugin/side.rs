@@ -9,7 +9,7 @@ use crate::support::Game;
 fn gallows() -> (Game, Entity) {
     let mut map = Terrain::empty([320, 256], Settings::default()).unwrap();
     for (min, size) in [([0, 200], [320, 56]), ([20, 60], [20, 140]), ([20, 60], [200, 16])] {
-        map.apply(&Edit::fill(Shape::block(min, size), 0)).unwrap();
+        map.apply(Edit::fill(Shape::block(min, size), 0)).unwrap();
     }
     let mut game =
         Game::with(|app| _ = app.add_plugins(AssetPlugin::default()).init_asset::<Image>());
@@ -70,7 +70,7 @@ fn sand_and_water_flow_until_they_rest_and_the_messages_replay() {
     }
     game.send(EditSide {
         terrain,
-        edit: Edit::Blast { centre: [250.0, 155.0], radius: 20.0, speed: 3.0 },
+        edit: Edit::Throw { centre: [250.0, 155.0], radius: 20.0, speed: 3.0 },
     });
     game.update();
     let grains = game.get::<SideTerrain>(terrain).grains().len();

@@ -32,7 +32,7 @@ pub fn recipe(text: &str) -> Recipe {
 pub fn small_view() -> TerrainSettings {
     let mut settings = TerrainSettings::default();
     settings.budget = Duration::from_millis(200);
-    settings.stream.distances = Some(vec![40.0, 100.0]);
+    settings.stream.lod_distances = Some(vec![40.0, 100.0]);
     settings.stream.view_range = Some(250.0);
     settings
 }

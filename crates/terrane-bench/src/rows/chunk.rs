@@ -5,7 +5,7 @@
 use anyhow::Result;
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use terrane::Recipe;
-use terrane::bench_internals::ChunkBuilder;
+use terrane::internals::ChunkBuilder;
 
 use super::{Outcome, Setup};
 use crate::timing::compare;

@@ -5,7 +5,7 @@
 use anyhow::Result;
 use quick_noise::simd::{SimdSliceIterExt, dispatch_simd};
 use quick_noise::{BatchNoise, Fbm, Grid, Perlin};
-use terrane::bench_internals::NoiseSquare;
+use terrane::internals::NoiseSquare;
 
 use super::{Outcome, Setup};
 use crate::timing::{Times, compare};

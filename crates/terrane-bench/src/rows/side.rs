@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use rapier2d::parry::math::{IVector, Vector};
 use rapier2d::parry::shape::Voxels;
 use terrane::side::{
-    Anchoring, Change, Cursor, Edit, Layer, Mesh, Outline, Recipe, Save, Settings, Shape, Terrain,
+    Anchoring, Change, Cursor, Edit, Layer, Mesh, Outline, Recipe, Settings, Shape, Terrain,
 };
 
 use super::{Outcome, Setup};
@@ -47,7 +47,7 @@ impl Caves {
     fn new(setup: &Setup, size: [u32; 2], anchoring: Anchoring) -> Result<Self> {
         let mut recipe = Recipe::preset("caves")?;
         (recipe.size, recipe.settings.anchoring) = (size, anchoring);
-        let terrain = Terrain::generate_with(&recipe, &setup.runtime(2)?)?;
+        let terrain = Terrain::from_recipe_with(&recipe, &setup.runtime(2)?)?;
         let mut sites: Vec<[i32; 2]> = Vec::new();
         for attempt in 0..200_000 {
             let shares =
@@ -198,9 +198,9 @@ pub fn sand(_: &Setup) -> Result<Outcome> {
     let mut start = Terrain::empty([SIDE as u32; 2], Settings::default())?;
     for x in [128.0, 384.0, 640.0, 896.0] {
         let points = vec![[x, 330.0], [x + 90.0, 450.0], [x - 90.0, 450.0]];
-        start.apply(&Edit::fill(Shape::Polygon { points }, 0))?;
+        start.apply(Edit::fill(Shape::Polygon { points }, 0))?;
     }
-    start.apply(&Edit::fill(Shape::block([0, 0], [SIDE as u32, 256]), 2))?;
+    start.apply(Edit::fill(Shape::block([0, 0], [SIDE as u32, 256]), 2))?;
     let ours = || {
         let (mut terrain, mut moves) = (start.clone(), 0);
         let step = Edit::Step { count: STEPS };
@@ -244,7 +244,7 @@ pub fn load(setup: &Setup) -> Result<Outcome> {
     let mut pixels = Vec::new();
     caves.terrain.draw(caves.terrain.region(), Layer::Solid, &mut pixels)?;
     image::save_buffer(&sprite, pixels.as_flattened(), SIZE[0], SIZE[1], image::ColorType::Rgba8)?;
-    Save::create(&save, &Terrain::open(&sprite)?)?;
+    Terrain::open(&sprite)?.save_as(&save)?;
     let open = |path| Terrain::open(path).expect("it was just written");
     Ok(compare_for(ROUNDS, |_| open(&save), |_| open(&sprite)).into())
 }

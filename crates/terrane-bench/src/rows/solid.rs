@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rapier3d::parry::query::{Ray as PeerRay, RayCast};
 use rapier3d::parry::shape::HeightField;
 use rapier3d::prelude::{Array2, Vector};
-use terrane::bench_internals::ChunkBuilder;
+use terrane::internals::ChunkBuilder;
 use terrane::{
     Area, Change, Edit, Observer, ObserverId, Ray, Recipe, Stream, StreamSettings, World,
 };

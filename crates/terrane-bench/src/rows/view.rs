@@ -1,7 +1,7 @@
 //! A whole view, from a new stream to the last chunk shown.
 
 use anyhow::{Result, ensure};
-use terrane::bench_internals::ChunkBuilder;
+use terrane::internals::ChunkBuilder;
 use terrane::{Observer, Recipe, Stream, StreamSettings, World};
 
 use super::{Outcome, Setup};

@@ -93,7 +93,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             "warning: nobody found grass, a bush or a tree to eat from; add some to the recipe, or start elsewhere with --at",
         );
     }
-    let each = herd.foragers().iter().map(|forager| {
+    let each = herd.foragers().iter().filter(|_| global.json).map(|forager| {
         json!({
             "position": forager.position(),
             "alive": forager.is_alive(),

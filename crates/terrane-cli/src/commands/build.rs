@@ -59,7 +59,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         (settings.area, settings.view_range) = (args.area, None);
     }
     let mut stream = Stream::new(&world, settings)?;
-    let limits = shared_part(world.bounds(), args.area);
+    let limits = match (world.bounds(), args.area) {
+        (Some(bounds), Some(area)) => bounds.overlap(&area),
+        (bounds, area) => bounds.or(area),
+    };
     let viewer = args.viewer.or(limits.map(|limits| limits.centre())).unwrap_or_default();
     stream.add_observer(Observer::camera(eye(&world, viewer)?))?;
     ensure!(
@@ -78,8 +81,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
     // Chunks at the very edge of an endless world reach past the limit on coordinates.
-    let shown = shared_part(Some(shown), Some(Area::around([0.0; 2], terrane::MAX_COORDINATE)))
-        .unwrap_or(shown);
+    let shown = shown.overlap(&Area::around([0.0; 2], terrane::MAX_COORDINATE)).unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
     let (map, view) = global.in_parallel(|| {
         let bar = progress("Drawing the map", None);
@@ -101,8 +103,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let props =
         prop_list::write(&args.output.join("props.csv"), &stream, limits.filter(|_| with_props))?;
     let _bar = progress("Writing", None);
-    let scene =
-        terrane::write_glb_with_props(&stream, &props.scene, args.output.join("terrain.glb"))?;
+    let scene = terrane::internals::write_glb_with_props(
+        &stream,
+        &props.scene,
+        args.output.join("terrain.glb"),
+    )?;
     let obj = args.output.join("navmesh.obj");
     let polygons = navmesh_obj::write(&obj, &mut nav, walker, viewer, shown, scene.origin)?;
     write_png(&args.output.join("map.png"), &map)?;
@@ -162,11 +167,6 @@ fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, Strin
     let [number] = numbers(text)?;
     let problem = || format!("use a value from {} to {}", range.start(), range.end());
     range.contains(&number).then_some(number).ok_or_else(problem)
-}
-
-fn shared_part(a: Option<Area>, b: Option<Area>) -> Option<Area> {
-    let (a, b) = (a.or(b)?, b.or(a)?);
-    Some(Area::new([0, 1].map(|i| a.min[i].max(b.min[i])), [0, 1].map(|i| a.max[i].min(b.max[i]))))
 }
 
 /// Just above the ground at `point`, or at the height of the nearest ground if there is none.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use image::ImageEncoder;
 use serde_json::{Map, Value, json};
-use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Save, Scorch, Terrain};
+use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Terrain};
 
 use crate::args::{Global, numbers};
 use crate::output::{Report, note, progress, write_png, write_whole};
@@ -40,7 +40,7 @@ pub struct Args {
     scorch: Option<u8>,
     /// Which pieces stay after a cut [default: largest]
     #[arg(long, value_name = "RULE")]
-    anchor: Option<Anchor>,
+    anchoring: Option<Anchor>,
     /// Pixels in one unit of the GLB [default: 100]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pixels_per_unit: Option<f64>,
@@ -101,7 +101,7 @@ fn format_of(path: &Path) -> Result<Format> {
 }
 
 impl Args {
-    fn open(&self, global: &Global) -> Result<(Terrain, Option<Save>)> {
+    fn open(&self, global: &Global) -> Result<Terrain> {
         let mut settings = OpenSettings::default();
         settings.pixels_per_unit = self.pixels_per_unit;
         settings.pivot = self.pivot;
@@ -110,12 +110,12 @@ impl Args {
         settings.seed = self.seed;
         settings.size = self.size;
         settings.runtime = Some(global.runtime()?);
-        settings.anchoring = self.anchor.map(|anchor| match anchor {
+        settings.anchoring = self.anchoring.map(|anchor| match anchor {
             Anchor::Largest => Anchoring::Largest,
             Anchor::Bottom => Anchoring::Bottom,
             Anchor::Borders => Anchoring::Borders,
         });
-        Ok(Terrain::open_with_save(&self.map, &settings)?)
+        Ok(Terrain::open_with(&self.map, &settings)?)
     }
 }
 
@@ -126,7 +126,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         ensure!(is_png, "{}: the picture is a PNG; end its name in .png", path.display());
     }
     ensure!(args.tolerance >= 0.0, "the tolerance is {}; use 0 or more", args.tolerance);
-    let (mut terrain, mut save) = args.open(global)?;
+    let mut terrain = args.open(global)?;
     let [width, height] = terrain.size().map(u64::from);
     if terrain.solid_count() == width * height {
         note(format_args!(
@@ -135,7 +135,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         ));
     }
     let _spinner = progress("Carving", None);
-    let removed = vec![0; terrain.settings().materials.len()];
+    let removed = vec![0; terrain.materials().len()];
     let mut editor =
         Editor { terrain: &mut terrain, scorch: args.scorch.map(Scorch::new), edits: 0, removed };
     editor.run(&args.edits)?;
@@ -156,10 +156,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             Format::Png => write_sprite(&flat, path)?,
             Format::Glb => flat.write_glb(path)?,
             Format::Svg => write_whole(path, svg::draw(&flat, args.tolerance)?.as_bytes())?,
-            Format::Save => match &mut save {
-                Some(save) => save.save_as(path, &terrain)?,
-                None => save = Some(Save::create(path, &terrain)?),
-            },
+            Format::Save => terrain.save_as(path)?,
         }
     }
     if let Some(path) = &args.picture {
@@ -192,14 +189,14 @@ fn flattened(terrain: &Terrain) -> Result<Cow<'_, Terrain>> {
     let mut flat = Cow::Borrowed(terrain);
     for fragment in terrain.fragments() {
         let placement = terrain.placement(fragment.pose());
-        flat.to_mut().apply(&Edit::Merge { fragment: fragment.id(), placement })?;
+        flat.to_mut().apply(Edit::Merge { fragment: fragment.id(), placement })?;
     }
     Ok(flat)
 }
 
 /// The counts that are not zero, for scripts and for people.
 fn by_material(terrain: &Terrain, counts: &[u64]) -> (Map<String, Value>, String) {
-    let names = terrain.settings().materials.iter().map(|material| &material.name);
+    let names = terrain.materials().iter().map(|material| &material.name);
     let present = names.zip(counts).filter(|(_, count)| **count > 0);
     let list: Vec<_> = present.clone().map(|(name, count)| format!("{count} {name}")).collect();
     let list = if list.is_empty() { "nothing".into() } else { list.join(", ") };

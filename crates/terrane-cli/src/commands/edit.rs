@@ -13,15 +13,8 @@ use crate::table::read_text;
 /// How often to start again when another program saves first.
 const ATTEMPTS: usize = 50;
 
-const EXAMPLES: &str = r##"Each line of an edit list is one JSON object:
-  {"crater": {"at": [10, -20], "radius": 6}}
-  {"raise": {"at": [0, 0], "radius": 30, "height": 8}}
-  {"paint": {"at": [0, 0], "radius": 5, "colour": "#c8b070"}}
-  {"stamp": {"at": [0, 0], "size": 200, "height": 40, "picture": "hill.png"}}
-The others are lower, smooth, flatten, cut_hole, close_hole, add_prop, remove_prop and restore_prop."##;
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("what").required(true).args(["crater", "edits"]))]
+#[command(group = clap::ArgGroup::new("what").required(true).args(["crater", "edits"]))]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
@@ -94,8 +87,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 fn apply(world: &World, edits: &[(String, Edit)]) -> Result<Totals> {
     let (mut totals, bar) = (Totals::default(), progress("Editing", Some(edits.len() as u64)));
     for (place, edit) in bar.wrap_iter(edits.iter()) {
-        let report =
-            world.apply(edit.clone()).with_context(|| format!("{place} (nothing was saved)"))?;
+        let report = world.apply(edit).with_context(|| format!("{place} (nothing was saved)"))?;
         totals.area = totals.area.into_iter().chain(report.area).reduce(|a, b| a.joined(&b));
         totals.volume_added += report.volume_added;
         totals.volume_removed += report.volume_removed;

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod build;
 pub mod carve;
+pub mod completions;
 pub mod edit;
 pub mod export;
 pub mod fly;
@@ -10,6 +11,7 @@ pub mod info;
 pub mod new;
 pub mod path;
 pub mod sample;
+pub mod schema;
 
 use std::path::Path;
 
@@ -27,9 +29,7 @@ pub fn finish(mut changes: impl Iterator<Item = Change>) -> terrane::Result<()> 
 
 /// Whether `path` is the save that `world` belongs to.
 fn is_own_save(world: &World, path: &Path) -> bool {
-    world.save_path().is_some_and(|own| {
-        own.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
-    })
+    world.save_path().is_some_and(|own| terrane::internals::is_same_file(&own, path))
 }
 
 /// Saves to `path`, making its folder if need be.

@@ -98,7 +98,7 @@ fn to_json(world: &World, query: &PathQuery, path: &Path) -> Result<Value> {
         "status": path.status.name(),
         "length": path.length,
         "approximate": path.approximate,
-        "corners": path.points,
+        "corners": path.corners,
         "points": path.along_ground(world, TOLERANCE * world.spacing())?,
         "reason": off_mesh(world, query, path)?,
     }))
@@ -108,8 +108,8 @@ fn describe(world: &World, query: &PathQuery, path: &Path) -> Result<String> {
     if let Some(reason) = off_mesh(world, query, path)? {
         return Ok(format!("{reason}; --snap M moves it to walkable ground within M metres"));
     }
-    let [x, _, z] = path.points.last().copied().unwrap_or_default();
-    let (length, corners) = (path.length, path.points.len().saturating_sub(2));
+    let [x, _, z] = path.corners.last().copied().unwrap_or_default();
+    let (length, corners) = (path.length, path.corners.len().saturating_sub(2));
     let way = format!(
         "{length:.3} m with {corners} corner{}{}",
         if corners == 1 { "" } else { "s" },

@@ -107,7 +107,7 @@ pub fn paths(
     answers: &[(PathQuery, Path)],
     size: u32,
 ) -> Result<RgbImage> {
-    let corners = |path: &Path| Vec::from_iter(path.points.iter().map(|&[x, _, z]| [x, z]));
+    let corners = |path: &Path| Vec::from_iter(path.corners.iter().map(|&[x, _, z]| [x, z]));
     let points = answers
         .iter()
         .flat_map(|(query, path)| corners(path).into_iter().chain([query.from, query.to]));

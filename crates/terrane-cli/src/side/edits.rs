@@ -31,10 +31,10 @@ struct Flags {
     circle: Vec<Step>,
     /// Remove W × H pixels, of which X,Y is the top left one
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = rectangle)]
-    rect: Vec<Step>,
+    rectangle: Vec<Step>,
     /// Remove the pixels that are less than R from a line
-    #[arg(long, value_name = "X0,Y0,X1,Y1,R", allow_hyphen_values = true, value_parser = tunnel)]
-    tunnel: Vec<Step>,
+    #[arg(long, value_name = "X0,Y0,X1,Y1,R", allow_hyphen_values = true, value_parser = capsule)]
+    capsule: Vec<Step>,
     /// Remove what a picture covers when centred on X,Y; add ,DEGREES and ,SCALE to turn and scale it
     #[arg(long, value_name = "FILE@X,Y", allow_hyphen_values = true, value_parser = stencil)]
     stencil: Vec<Step>,
@@ -59,7 +59,7 @@ fn rectangle(text: &str) -> Result<Step, String> {
     Ok(Step::Carve(Shape::Rectangle { centre, size: [width, height], angle: 0.0 }))
 }
 
-fn tunnel(text: &str) -> Result<Step, String> {
+fn capsule(text: &str) -> Result<Step, String> {
     numbers(text)
         .map(|[x0, y0, x1, y1, radius]| Step::Carve(Shape::capsule([x0, y0], [x1, y1], radius)))
 }
@@ -128,7 +128,7 @@ impl Editor<'_> {
             match step {
                 Step::Carve(shape) => self.carve(shape)?,
                 Step::Stencil { file, centre, degrees, scale } => {
-                    let sprite = Sprite::open(file)?;
+                    let sprite = Sprite::from_file(file)?;
                     self.carve(Shape::Stencil {
                         sprite,
                         centre,

@@ -12,7 +12,7 @@ pub fn loops(terrain: &Terrain, tolerance: f64) -> Vec<Vec<[i32; 2]>> {
     let corner = |point: &[f32; 2]| {
         terrain.to_pixels(point.map(f64::from)).map(|c| (c + 0.5).round() as i32)
     };
-    outline.chains().map(|chain| chain.iter().map(corner).collect()).collect()
+    outline.polylines().map(|chain| chain.iter().map(corner).collect()).collect()
 }
 
 pub fn draw(terrain: &Terrain, tolerance: f64) -> Result<String> {
@@ -20,7 +20,7 @@ pub fn draw(terrain: &Terrain, tolerance: f64) -> Result<String> {
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\">\n<path fill=\"{}\" fill-rule=\"evenodd\" d=\"",
-        terrain.settings().materials[0].colour
+        terrain.materials()[0].colour
     );
     for ring in loops(terrain, tolerance) {
         for (at, [x, y]) in ring[..ring.len() - 1].iter().enumerate() {

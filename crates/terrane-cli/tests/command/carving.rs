@@ -67,8 +67,8 @@ fn edits_apply_in_the_order_given() {
     );
     let solid =
         |flags: &str| counts(&folder.json(&format!("carve map.png {flags}")))[0] as i64 - 4220;
-    assert_eq!(solid("--fill sand@10,10,3 --rect 0,0,20,20"), 0);
-    assert_eq!(solid("--rect 0,0,20,20 --fill sand@10,10,3"), 25);
+    assert_eq!(solid("--fill sand@10,10,3 --rectangle 0,0,20,20"), 0);
+    assert_eq!(solid("--rectangle 0,0,20,20 --fill sand@10,10,3"), 25);
     assert_eq!(
         solid("--stencil a@b.png@20,90 --stencil a@b.png@120,90,90,3 --edits e.jsonl"),
         -12 - 108 - 1
@@ -78,8 +78,11 @@ fn edits_apply_in_the_order_given() {
 #[test]
 fn nothing_falls_without_settle_and_with_it_all_comes_to_the_same_rest() {
     let folder = mushroom();
-    assert_eq!(counts(&folder.json("carve map.png --rect 70,30,10,50 -o cut.terrane")), [3720, 2]);
-    let settled = folder.json("carve map.png --rect 70,30,10,50 --settle -o a.png");
+    assert_eq!(
+        counts(&folder.json("carve map.png --rectangle 70,30,10,50 -o cut.terrane")),
+        [3720, 2]
+    );
+    let settled = folder.json("carve map.png --rectangle 70,30,10,50 --settle -o a.png");
     assert_eq!(counts(&settled), [3720, 1]);
     assert_eq!(
         image::open(folder.path("a.png")).unwrap().into_rgba8()[(40, 70)],

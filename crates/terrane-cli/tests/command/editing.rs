@@ -46,7 +46,7 @@ fn a_list_of_edits_is_applied_whole_or_not_at_all() {
         "",
         r#"{"cut_hole": {"at": [128, 128], "radius": 100}}"#,
         r#"{"close_hole": {"at": [200, 100], "radius": 30}}"#,
-        r#"{"add_prop": {"kind": "rock", "point": [290, 10]}}"#,
+        r#"{"add_prop": {"kind": "rock", "at": [290, 10]}}"#,
     ];
     let before = folder.read("a.terrane");
     for (bad, words) in [

@@ -84,3 +84,16 @@ fn bad_input_is_status_1_and_bad_usage_status_2() {
         folder.fails(line, status, words);
     }
 }
+
+#[test]
+fn completions_know_every_flag_and_schemas_every_key() {
+    let folder = Folder::new();
+    for shell in ["bash", "fish", "powershell", "zsh"] {
+        let script = folder.json(&format!("completions {shell}"))["script"].to_string();
+        assert!(script.contains("carve") && script.contains("lod-distances"), "{shell}");
+    }
+    let schema = folder.json("schema");
+    assert_eq!(schema["properties"]["preset"]["enum"][0], "highlands");
+    assert_eq!(schema["definitions"]["NoiseLayer"]["properties"]["octaves"]["default"], 8);
+    assert!(folder.json("schema --side")["properties"]["stratum"].is_object());
+}

@@ -6,5 +6,6 @@ mod editing;
 mod everywhere;
 mod exporting;
 mod importing;
+mod limits;
 mod navigating;
 mod support;

@@ -123,7 +123,7 @@ internal static class Program
         Rgba[] sprite = new Rgba[100 * 40];
         Array.Fill(sprite, new Rgba(150, 110, 70));
         using SideTerrain terrain = SideTerrain.FromPixels(sprite, 100, 40, new SideSettings { Clockwise = true });
-        SideReport report = terrain.Apply(SideEdit.Carve(new(80, -5), 3, to: new(80, 45)));
+        SideEditReport report = terrain.Apply(SideEdit.Carve(new(80, -5), 3, to: new(80, 45)));
         Require(report.PixelsRemoved == 5 * 40 && report.Fragments == 1, "a cut frees a piece");
         foreach (SideChange change in terrain.Changes())
         {
@@ -141,7 +141,7 @@ internal static class Program
                 terrain.MergeFragment(change.Fragment);
             }
         }
-        Require(terrain.Sweep(new(0.44, 1), new(0, -1), 5).HasValue && !terrain.Sweep(new(0.47, 1), new(0, -1), 5).HasValue, "it has slid back");
+        Require(terrain.SweepCircle(new(0.44, 1), new(0, -1), 5).HasValue && !terrain.SweepCircle(new(0.47, 1), new(0, -1), 5).HasValue, "it has slid back");
         terrain.Save(save);
         return terrain.Hash();
     }

@@ -150,27 +150,27 @@ namespace Terrane.Native
         /// <summary>
         ///  Throws sand and water away from `from`, at `value` pixels a step, up to 32.
         /// </summary>
-        internal const uint TERRANE_SIDE_EDIT_BLAST = 4;
+        internal const uint TERRANE_SIDE_EDIT_THROW = 4;
         /// <summary>
-        ///  The terrain's own, or else `TERRANE_ANCHOR_LARGEST`.
+        ///  The terrain's own, or else `TERRANE_ANCHORING_LARGEST`.
         /// </summary>
-        internal const uint TERRANE_ANCHOR_DEFAULT = 0;
+        internal const uint TERRANE_ANCHORING_DEFAULT = 0;
         /// <summary>
         ///  After a cut, the largest side stays.
         /// </summary>
-        internal const uint TERRANE_ANCHOR_LARGEST = 1;
+        internal const uint TERRANE_ANCHORING_LARGEST = 1;
         /// <summary>
         ///  Pieces that reach the last row stay.
         /// </summary>
-        internal const uint TERRANE_ANCHOR_BOTTOM = 2;
+        internal const uint TERRANE_ANCHORING_BOTTOM = 2;
         /// <summary>
         ///  Pieces that reach any border stay.
         /// </summary>
-        internal const uint TERRANE_ANCHOR_BORDERS = 3;
+        internal const uint TERRANE_ANCHORING_BORDERS = 3;
         /// <summary>
         ///  Nothing falls.
         /// </summary>
-        internal const uint TERRANE_ANCHOR_EVERYTHING = 4;
+        internal const uint TERRANE_ANCHORING_EVERYTHING = 4;
         /// <summary>
         ///  Drop everything; the changes that follow describe all of it.
         /// </summary>
@@ -226,12 +226,12 @@ namespace Terrane.Native
         /// <summary>
         ///  Grey pictures are heightmaps, and coloured ones pictures.
         /// </summary>
-        internal const uint TERRANE_READ_AUTO = 0;
-        internal const uint TERRANE_READ_HEIGHTMAP = 1;
-        internal const uint TERRANE_READ_PICTURE = 2;
-        internal const uint TERRANE_READ_TERRAIN_RGB = 3;
-        internal const uint TERRANE_READ_TERRARIUM = 4;
-        internal const uint TERRANE_READ_WALKABLE = 5;
+        internal const uint TERRANE_READ_AS_AUTO = 0;
+        internal const uint TERRANE_READ_AS_HEIGHTMAP = 1;
+        internal const uint TERRANE_READ_AS_PICTURE = 2;
+        internal const uint TERRANE_READ_AS_TERRAIN_RGB = 3;
+        internal const uint TERRANE_READ_AS_TERRARIUM = 4;
+        internal const uint TERRANE_READ_AS_WALKABLE = 5;
         /// <summary>
         ///  Lists whose members have names and are numbered from 0.
         /// </summary>
@@ -287,15 +287,15 @@ namespace Terrane.Native
         /// <summary>
         ///  Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_world_edit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_edit(TerraneWorld world, TerraneEdit* edit, TerraneEditReport* report);
+        [DllImport(__DllName, EntryPoint = "terrane_world_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_apply(TerraneWorld world, TerraneEdit* edit, TerraneEditReport* report);
 
         /// <summary>
         ///  Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
         ///  whatever the world's setting, so that every machine reads it alike. `report` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_world_edit_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_edit_json(TerraneWorld world, byte* json, TerraneEditReport* report);
+        [DllImport(__DllName, EntryPoint = "terrane_world_apply_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_apply_json(TerraneWorld world, byte* json, TerraneEditReport* report);
 
         /// <summary>
         ///  `has_changed`, which may be null, says whether there was an edit to take back.
@@ -422,8 +422,8 @@ namespace Terrane.Native
         /// <summary>
         ///  Whether all of a straight line can be walked.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_nav_is_straight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_nav_is_straight(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec2 from, TerraneVec2 to, uint* is_clear);
+        [DllImport(__DllName, EntryPoint = "terrane_nav_walk_straight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_walk_straight(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec2 from, TerraneVec2 to, uint* is_clear);
 
         /// <summary>
         ///  Blocks a circle for every walker.
@@ -506,14 +506,14 @@ namespace Terrane.Native
         /// <summary>
         ///  `report` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_side_edit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_edit(TerraneSide side, TerraneSideEdit* edit, TerraneSideReport* report);
+        [DllImport(__DllName, EntryPoint = "terrane_side_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_side_apply(TerraneSide side, TerraneSideEdit* edit, TerraneSideEditReport* report);
 
         /// <summary>
         ///  Applies any edit, of any shape, written as a line of `terrane carve --edits`. `report` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_side_edit_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_edit_json(TerraneSide side, byte* json, TerraneSideReport* report);
+        [DllImport(__DllName, EntryPoint = "terrane_side_apply_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_side_apply_json(TerraneSide side, byte* json, TerraneSideEditReport* report);
 
         /// <summary>
         ///  Advances sand and water, by about a pixel a step. 2 to 4 steps a frame look right.
@@ -581,8 +581,8 @@ namespace Terrane.Native
         /// <summary>
         ///  Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_side_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_sweep(TerraneSide side, TerraneVec2 start, double radius, TerraneVec2 direction, double reach, TerraneSideHit* hit);
+        [DllImport(__DllName, EntryPoint = "terrane_side_sweep_circle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_side_sweep_circle(TerraneSide side, TerraneVec2 start, double radius, TerraneVec2 direction, double reach, TerraneSideHit* hit);
 
         /// <summary>
         ///  Saves to `path`, or with null only what has changed to the save that the terrain has.
@@ -618,7 +618,7 @@ namespace Terrane.Native
         ///  A tile's outlines, with the ground on their left. An open one ends where a neighbour's starts.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_side_outline", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_outline(TerraneSide side, uint column, uint row, TerraneChains* chains);
+        internal static extern int terrane_side_outline(TerraneSide side, uint column, uint row, TerranePolylines* chains);
 
         /// <summary>
         ///  A region's colours, for a texture: its solids, and its liquids too if `with_liquids`.
@@ -1140,7 +1140,7 @@ namespace Terrane.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct TerraneSideReport
+    internal unsafe partial struct TerraneSideEditReport
     {
         /// <summary>
         ///  Pixels.
@@ -1172,7 +1172,7 @@ namespace Terrane.Native
         /// </summary>
         public uint is_clockwise;
         /// <summary>
-        ///  One of `TERRANE_ANCHOR`.
+        ///  One of `TERRANE_ANCHORING`.
         /// </summary>
         public uint anchoring;
         /// <summary>
@@ -1279,7 +1279,7 @@ namespace Terrane.Native
     ///  Lists of points. List `i` runs from point `starts[i]` up to `starts[i + 1]`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct TerraneChains
+    internal unsafe partial struct TerranePolylines
     {
         /// <summary>
         ///  Two floats each.
@@ -1321,7 +1321,7 @@ namespace Terrane.Native
         /// <summary>
         ///  Convex and anticlockwise, with at most 8 points each.
         /// </summary>
-        public TerraneChains parts;
+        public TerranePolylines parts;
     }
 
     /// <summary>
@@ -1456,7 +1456,7 @@ namespace Terrane.Native
         public double lowest;
         public double highest;
         /// <summary>
-        ///  For a picture, one of `TERRANE_READ`.
+        ///  For a picture, one of `TERRANE_READ_AS`.
         /// </summary>
         public uint read_as;
         /// <summary>

@@ -8,30 +8,30 @@ namespace Terrane
     {
         internal readonly TerraneEdit Native;
 
-        private Edit(uint kind, Vec2 centre, double radius, double amount = 0, uint colour = 0) =>
-            Native = new() { kind = kind, centre = centre.Native, radius = radius, amount = amount, colour = colour };
+        private Edit(uint kind, Vec2 at, double radius, double amount = 0, uint colour = 0) =>
+            Native = new() { kind = kind, at = at.Native, radius = radius, amount = amount, colour = colour };
 
         /// <summary>A scorched bowl with a rim. With a depth of 0 it is 0.4 radii deep.</summary>
-        public static Edit Crater(Vec2 centre, double radius, double depth = 0) => new(Api.TERRANE_EDIT_CRATER, centre, radius, depth);
+        public static Edit Crater(Vec2 at, double radius, double depth = 0) => new(Api.TERRANE_EDIT_CRATER, at, radius, depth);
 
-        public static Edit Raise(Vec2 centre, double radius, double height) => new(Api.TERRANE_EDIT_RAISE, centre, radius, height);
+        public static Edit Raise(Vec2 at, double radius, double height) => new(Api.TERRANE_EDIT_RAISE, at, radius, height);
 
-        public static Edit Lower(Vec2 centre, double radius, double depth) => new(Api.TERRANE_EDIT_LOWER, centre, radius, depth);
+        public static Edit Lower(Vec2 at, double radius, double depth) => new(Api.TERRANE_EDIT_LOWER, at, radius, depth);
 
-        public static Edit Smooth(Vec2 centre, double radius, double strength = 1) => new(Api.TERRANE_EDIT_SMOOTH, centre, radius, strength);
+        public static Edit Smooth(Vec2 at, double radius, double strength = 1) => new(Api.TERRANE_EDIT_SMOOTH, at, radius, strength);
 
         /// <summary>By default to the height of the centre.</summary>
-        public static Edit Flatten(Vec2 centre, double radius, double height = double.NaN) => new(Api.TERRANE_EDIT_FLATTEN, centre, radius, height);
+        public static Edit Flatten(Vec2 at, double radius, double height = double.NaN) => new(Api.TERRANE_EDIT_FLATTEN, at, radius, height);
 
-        public static Edit Paint(Vec2 centre, double radius, Rgba colour, double strength = 1) =>
-            new(Api.TERRANE_EDIT_PAINT, centre, radius, strength, colour.Packed);
+        public static Edit Paint(Vec2 at, double radius, Rgba colour, double strength = 1) =>
+            new(Api.TERRANE_EDIT_PAINT, at, radius, strength, colour.Packed);
 
         /// <summary>Wipes off paint and scorch marks.</summary>
-        public static Edit Wipe(Vec2 centre, double radius, double strength = 1) => new(Api.TERRANE_EDIT_WIPE, centre, radius, strength);
+        public static Edit Wipe(Vec2 at, double radius, double strength = 1) => new(Api.TERRANE_EDIT_WIPE, at, radius, strength);
 
-        public static Edit CutHole(Vec2 centre, double radius) => new(Api.TERRANE_EDIT_CUT_HOLE, centre, radius);
+        public static Edit CutHole(Vec2 at, double radius) => new(Api.TERRANE_EDIT_CUT_HOLE, at, radius);
 
-        public static Edit CloseHole(Vec2 centre, double radius) => new(Api.TERRANE_EDIT_CLOSE_HOLE, centre, radius);
+        public static Edit CloseHole(Vec2 at, double radius) => new(Api.TERRANE_EDIT_CLOSE_HOLE, at, radius);
     }
 
     public readonly struct EditReport

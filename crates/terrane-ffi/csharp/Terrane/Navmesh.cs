@@ -172,11 +172,11 @@ namespace Terrane
         }
 
         /// <summary>Whether all of a straight line can be walked.</summary>
-        public bool IsStraight(Vec2 from, Vec2 to, Walker walker = default)
+        public bool WalkStraight(Vec2 from, Vec2 to, Walker walker = default)
         {
             TerraneWalker own = walker.Resolved;
             uint isClear;
-            Check(Api.terrane_nav_is_straight(Handle, &own, from.Native, to.Native, &isClear));
+            Check(Api.terrane_nav_walk_straight(Handle, &own, from.Native, to.Native, &isClear));
             return isClear != 0;
         }
 

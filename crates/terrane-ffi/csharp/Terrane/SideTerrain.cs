@@ -93,25 +93,25 @@ namespace Terrane
         }
 
         /// <summary>Moves a point, or a circle, until it meets the map's solid pixels.</summary>
-        public SideHit? Sweep(Vec2 start, Vec2 direction, double reach, double radius = 0)
+        public SideHit? SweepCircle(Vec2 start, Vec2 direction, double reach, double radius = 0)
         {
             TerraneSideHit hit;
-            Check(Api.terrane_side_sweep(Handle, start.Native, radius, direction.Native, reach, &hit));
+            Check(Api.terrane_side_sweep_circle(Handle, start.Native, radius, direction.Native, reach, &hit));
             return hit.is_hit != 0 ? new SideHit(hit) : null;
         }
 
-        public SideReport Apply(SideEdit edit)
+        public SideEditReport Apply(SideEdit edit)
         {
-            TerraneSideReport report;
-            Check(Api.terrane_side_edit(Handle, &edit.Native, &report));
+            TerraneSideEditReport report;
+            Check(Api.terrane_side_apply(Handle, &edit.Native, &report));
             return new(report);
         }
 
         /// <summary>Any edit, of any shape, as a line of <c>terrane carve --edits</c>.</summary>
-        public SideReport ApplyJson(string json)
+        public SideEditReport ApplyJson(string json)
         {
-            TerraneSideReport report;
-            fixed (byte* text = Text(json)) Check(Api.terrane_side_edit_json(Handle, text, &report));
+            TerraneSideEditReport report;
+            fixed (byte* text = Text(json)) Check(Api.terrane_side_apply_json(Handle, text, &report));
             return new(report);
         }
 
@@ -135,9 +135,9 @@ namespace Terrane
         }
 
         /// <summary>With the ground on their left. An open one ends where a neighbour's starts.</summary>
-        public Chains Outline(int column, int row)
+        public Polylines Outline(int column, int row)
         {
-            TerraneChains chains;
+            TerranePolylines chains;
             Check(Api.terrane_side_outline(Handle, (uint)column, (uint)row, &chains));
             return new(chains);
         }
@@ -177,6 +177,17 @@ namespace Terrane
         {
             fixed (byte* text = Text(path)) Check(Api.terrane_side_save(Handle, text));
         }
+
+        /// <summary>Keeps bytes of the game's own with the terrain. None removes the key.</summary>
+        public void SetData(string key, ReadOnlySpan<byte> data)
+        {
+            fixed (byte* text = Text(key), bytes = data) Check(Api.terrane_side_set_data(Handle, text, bytes, (uint)data.Length));
+        }
+
+        public byte[] Data(string key) => All<byte>((buffer, room, count) =>
+        {
+            fixed (byte* text = Text(key)) return Api.terrane_side_data(Handle, text, buffer, room, count);
+        });
 
         /// <summary>All of it as compact bytes, for a player who joins late.</summary>
         public byte[] Snapshot() => All<byte>((buffer, room, count) => Api.terrane_side_snapshot(Handle, buffer, room, count));

@@ -8,11 +8,11 @@ namespace Terrane
     /// <summary>Which pieces stay after a cut.</summary>
     public enum Anchoring : uint
     {
-        Default = Api.TERRANE_ANCHOR_DEFAULT,
-        Largest = Api.TERRANE_ANCHOR_LARGEST,
-        Bottom = Api.TERRANE_ANCHOR_BOTTOM,
-        Borders = Api.TERRANE_ANCHOR_BORDERS,
-        Everything = Api.TERRANE_ANCHOR_EVERYTHING,
+        Default = Api.TERRANE_ANCHORING_DEFAULT,
+        Largest = Api.TERRANE_ANCHORING_LARGEST,
+        Bottom = Api.TERRANE_ANCHORING_BOTTOM,
+        Borders = Api.TERRANE_ANCHORING_BORDERS,
+        Everything = Api.TERRANE_ANCHORING_EVERYTHING,
     }
 
     /// <summary>It covers the pixels within a radius of a line, or of a point if the line has no end.</summary>
@@ -34,14 +34,14 @@ namespace Terrane
         public static SideEdit Drain(Vec2 from, double radius, Vec2? to = null) => new(Api.TERRANE_SIDE_EDIT_DRAIN, from, to, radius);
 
         /// <summary>Throws sand and water outwards, at up to 32 pixels a step.</summary>
-        public static SideEdit Blast(Vec2 centre, double radius, byte speed) => new(Api.TERRANE_SIDE_EDIT_BLAST, centre, null, radius, speed);
+        public static SideEdit Throw(Vec2 centre, double radius, byte speed) => new(Api.TERRANE_SIDE_EDIT_THROW, centre, null, radius, speed);
     }
 
-    public readonly struct SideReport
+    public readonly struct SideEditReport
     {
-        private readonly TerraneSideReport own;
+        private readonly TerraneSideEditReport own;
 
-        internal SideReport(TerraneSideReport own) => this.own = own;
+        internal SideEditReport(TerraneSideEditReport own) => this.own = own;
 
         public long PixelsRemoved => (long)own.removed;
         public long PixelsAdded => (long)own.added;
@@ -121,9 +121,9 @@ namespace Terrane
     /// <summary>Lists of points.</summary>
     public readonly unsafe ref struct Chains
     {
-        private readonly TerraneChains own;
+        private readonly TerranePolylines own;
 
-        internal Chains(TerraneChains own) => this.own = own;
+        internal Polylines(TerranePolylines own) => this.own = own;
 
         public int Count => (int)own.count;
 
@@ -162,6 +162,6 @@ namespace Terrane
         public Pixels Texture => new(own.texture);
         public SideMesh Mesh => new(own.mesh);
         /// <summary>Convex, with at most 8 points each.</summary>
-        public Chains Parts => new(own.parts);
+        public Polylines Parts => new(own.parts);
     }
 }

@@ -12,12 +12,12 @@ namespace Terrane
     public enum ReadAs : uint
     {
         /// <summary>Grey pictures are heightmaps, and coloured ones pictures.</summary>
-        Auto = Api.TERRANE_READ_AUTO,
-        Heightmap = Api.TERRANE_READ_HEIGHTMAP,
-        Picture = Api.TERRANE_READ_PICTURE,
-        TerrainRgb = Api.TERRANE_READ_TERRAIN_RGB,
-        Terrarium = Api.TERRANE_READ_TERRARIUM,
-        Walkable = Api.TERRANE_READ_WALKABLE,
+        Auto = Api.TERRANE_READ_AS_AUTO,
+        Heightmap = Api.TERRANE_READ_AS_HEIGHTMAP,
+        Picture = Api.TERRANE_READ_AS_PICTURE,
+        TerrainRgb = Api.TERRANE_READ_AS_TERRAIN_RGB,
+        Terrarium = Api.TERRANE_READ_AS_TERRARIUM,
+        Walkable = Api.TERRANE_READ_AS_WALKABLE,
     }
 
     /// <summary>What is left null has the library's default.</summary>
@@ -192,7 +192,7 @@ namespace Terrane
         public EditReport Apply(Edit edit)
         {
             TerraneEditReport report;
-            Check(Api.terrane_world_edit(Handle, &edit.Native, &report));
+            Check(Api.terrane_world_apply(Handle, &edit.Native, &report));
             return new(report);
         }
 
@@ -200,7 +200,7 @@ namespace Terrane
         public EditReport ApplyJson(string json)
         {
             TerraneEditReport report;
-            fixed (byte* text = Text(json)) Check(Api.terrane_world_edit_json(Handle, text, &report));
+            fixed (byte* text = Text(json)) Check(Api.terrane_world_apply_json(Handle, text, &report));
             return new(report);
         }
 

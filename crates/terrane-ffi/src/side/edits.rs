@@ -18,7 +18,7 @@ pub const TERRANE_SIDE_EDIT_CRUMBLE: u32 = 2;
 /// Removes liquid.
 pub const TERRANE_SIDE_EDIT_DRAIN: u32 = 3;
 /// Throws sand and water away from `from`, at `value` pixels a step, up to 32.
-pub const TERRANE_SIDE_EDIT_BLAST: u32 = 4;
+pub const TERRANE_SIDE_EDIT_THROW: u32 = 4;
 
 /// It covers the pixels within `radius` of a line; a circle has both ends alike.
 #[repr(C)]
@@ -33,7 +33,7 @@ pub struct TerraneSideEdit {
 
 #[derive(Default)]
 #[repr(C)]
-pub struct TerraneSideReport {
+pub struct TerraneSideEditReport {
     /// Pixels.
     pub removed: u64,
     pub added: u64,
@@ -41,8 +41,8 @@ pub struct TerraneSideReport {
     pub fragments: u64,
 }
 
-fn apply(terrain: &mut Terrain, edits: &[Edit], out: Out<TerraneSideReport>) -> Result {
-    let mut total = TerraneSideReport::default();
+fn apply(terrain: &mut Terrain, edits: &[Edit], out: Out<TerraneSideEditReport>) -> Result {
+    let mut total = TerraneSideEditReport::default();
     for edit in edits {
         let report = terrain.apply(edit)?;
         total.removed += report.removed.iter().sum::<u64>();
@@ -54,10 +54,10 @@ fn apply(terrain: &mut Terrain, edits: &[Edit], out: Out<TerraneSideReport>) -> 
 
 /// `report` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_side_edit(
+pub unsafe extern "C" fn terrane_side_apply(
     side: TerraneSide,
     edit: *const TerraneSideEdit,
-    report: *mut TerraneSideReport,
+    report: *mut TerraneSideEditReport,
 ) -> TerraneStatus {
     call(|| {
         let (&TerraneSideEdit { kind, value, from, to, radius }, out) =
@@ -78,8 +78,8 @@ pub unsafe extern "C" fn terrane_side_edit(
                 TERRANE_SIDE_EDIT_FILL => vec![Edit::fill(shape, value)],
                 TERRANE_SIDE_EDIT_CRUMBLE => vec![Edit::Crumble { shape, hold: false }],
                 TERRANE_SIDE_EDIT_DRAIN => vec![Edit::Drain { shape }],
-                TERRANE_SIDE_EDIT_BLAST => {
-                    vec![Edit::Blast { centre: from, radius, speed: value.into() }]
+                TERRANE_SIDE_EDIT_THROW => {
+                    vec![Edit::Throw { centre: from, radius, speed: value.into() }]
                 }
                 _ => return Err(Failure::unknown(kind, "TERRANE_SIDE_EDIT")),
             };
@@ -90,10 +90,10 @@ pub unsafe extern "C" fn terrane_side_edit(
 
 /// Applies any edit, of any shape, written as a line of `terrane carve --edits`. `report` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_side_edit_json(
+pub unsafe extern "C" fn terrane_side_apply_json(
     side: TerraneSide,
     json: *const c_char,
-    report: *mut TerraneSideReport,
+    report: *mut TerraneSideEditReport,
 ) -> TerraneStatus {
     call(|| {
         let (edit, out) =
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn terrane_side_edit_json(
 /// Advances sand and water, by about a pixel a step. 2 to 4 steps a frame look right.
 #[unsafe(no_mangle)]
 pub extern "C" fn terrane_side_step(side: TerraneSide, count: u32) -> TerraneStatus {
-    call(|| side.with(|side| Ok(side.terrain.apply(&Edit::Step { count }).map(drop)?)))
+    call(|| side.with(|side| Ok(side.terrain.apply(Edit::Step { count }).map(drop)?)))
 }
 
 /// Tells where your physics has moved a fragment's origin. `angle` is in radians, anticlockwise.
@@ -132,7 +132,7 @@ pub extern "C" fn terrane_side_merge_fragment(side: TerraneSide, fragment: u64) 
         side.with(|Side { terrain, .. }| {
             let fragment = FragmentId(fragment);
             let placement = terrain.placement(terrain.fragment(fragment)?.pose());
-            Ok(terrain.apply(&Edit::Merge { fragment, placement }).map(drop)?)
+            Ok(terrain.apply(Edit::Merge { fragment, placement }).map(drop)?)
         })
     })
 }
@@ -142,7 +142,7 @@ pub extern "C" fn terrane_side_merge_fragment(side: TerraneSide, fragment: u64) 
 pub extern "C" fn terrane_side_discard_fragment(side: TerraneSide, fragment: u64) -> TerraneStatus {
     call(|| {
         side.with(|side| {
-            Ok(side.terrain.apply(&Edit::Discard { fragment: FragmentId(fragment) }).map(drop)?)
+            Ok(side.terrain.apply(Edit::Discard { fragment: FragmentId(fragment) }).map(drop)?)
         })
     })
 }

@@ -6,7 +6,7 @@ mod output;
 use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
-use terrane::side::{Anchoring, Cursor, OpenSettings, Save, Sprite, Terrain};
+use terrane::side::{Anchoring, Cursor, OpenSettings, Sprite, Terrain};
 
 use self::output::Buffers;
 use crate::axes::TerraneVec2;
@@ -14,16 +14,16 @@ use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::handles::{self, Exclusive};
 use crate::pointers::{List, Out, Settings, optional_text, slice, text};
 
-/// The terrain's own, or else `TERRANE_ANCHOR_LARGEST`.
-pub const TERRANE_ANCHOR_DEFAULT: u32 = 0;
+/// The terrain's own, or else `TERRANE_ANCHORING_LARGEST`.
+pub const TERRANE_ANCHORING_DEFAULT: u32 = 0;
 /// After a cut, the largest side stays.
-pub const TERRANE_ANCHOR_LARGEST: u32 = 1;
+pub const TERRANE_ANCHORING_LARGEST: u32 = 1;
 /// Pieces that reach the last row stay.
-pub const TERRANE_ANCHOR_BOTTOM: u32 = 2;
+pub const TERRANE_ANCHORING_BOTTOM: u32 = 2;
 /// Pieces that reach any border stay.
-pub const TERRANE_ANCHOR_BORDERS: u32 = 3;
+pub const TERRANE_ANCHORING_BORDERS: u32 = 3;
 /// Nothing falls.
-pub const TERRANE_ANCHOR_EVERYTHING: u32 = 4;
+pub const TERRANE_ANCHORING_EVERYTHING: u32 = 4;
 
 /// Ground that is seen from the side. Edits and regions count in pixels, with x right and y down.
 /// Meshes, outlines, rays and poses are in world units, with y up.
@@ -39,7 +39,7 @@ pub struct TerraneSideSettings {
     pub size: u32,
     /// Whether triangles are clockwise, as Unity wants them.
     pub is_clockwise: TerraneBool,
-    /// One of `TERRANE_ANCHOR`.
+    /// One of `TERRANE_ANCHORING`.
     pub anchoring: u32,
     /// Whether `seed` replaces a recipe's.
     pub has_seed: TerraneBool,
@@ -85,7 +85,6 @@ pub struct TerraneSideHit {
 
 pub(crate) struct Side {
     terrain: Terrain,
-    save: Option<Save>,
     cursor: Cursor,
     is_clockwise: bool,
     tolerance: f64,
@@ -100,16 +99,16 @@ impl TerraneSide {
 
 fn open(
     given: TerraneSideSettings,
-    make: impl FnOnce(&OpenSettings) -> terrane::Result<(Terrain, Option<Save>)>,
+    make: impl FnOnce(&OpenSettings) -> terrane::Result<Terrain>,
 ) -> Result<TerraneSide> {
     let mut own = OpenSettings::default();
     own.anchoring = match given.anchoring {
-        TERRANE_ANCHOR_DEFAULT => None,
-        TERRANE_ANCHOR_LARGEST => Some(Anchoring::Largest),
-        TERRANE_ANCHOR_BOTTOM => Some(Anchoring::Bottom),
-        TERRANE_ANCHOR_BORDERS => Some(Anchoring::Borders),
-        TERRANE_ANCHOR_EVERYTHING => Some(Anchoring::Everything),
-        other => return Err(Failure::unknown(other, "TERRANE_ANCHOR")),
+        TERRANE_ANCHORING_DEFAULT => None,
+        TERRANE_ANCHORING_LARGEST => Some(Anchoring::Largest),
+        TERRANE_ANCHORING_BOTTOM => Some(Anchoring::Bottom),
+        TERRANE_ANCHORING_BORDERS => Some(Anchoring::Borders),
+        TERRANE_ANCHORING_EVERYTHING => Some(Anchoring::Everything),
+        other => return Err(Failure::unknown(other, "TERRANE_ANCHORING")),
     };
     own.seed = (given.has_seed != 0).then_some(given.seed);
     own.pixels_per_unit = (given.pixels_per_unit != 0.0).then_some(given.pixels_per_unit);
@@ -120,10 +119,8 @@ fn open(
             given.tolerance
         )));
     }
-    let (terrain, save) = make(&own)?;
     let side = Side {
-        terrain,
-        save,
+        terrain: make(&own)?,
         cursor: Cursor::default(),
         is_clockwise: given.is_clockwise != 0,
         tolerance: given.tolerance,
@@ -151,7 +148,7 @@ pub unsafe extern "C" fn terrane_side_open(
     call(|| {
         let (name, settings, out) =
             unsafe { (text(name, "name")?, Settings::load(settings)?, Out::new(side, "side")?) };
-        out.set(open(settings, |own| Terrain::open_with_save(name, own))?)
+        out.set(open(settings, |own| Terrain::open_with(name, own))?)
     })
 }
 
@@ -175,10 +172,7 @@ pub unsafe extern "C" fn terrane_side_from_pixels(
             settings.anchoring = own.anchoring.unwrap_or(settings.anchoring);
             settings.pixels_per_unit = own.pixels_per_unit.unwrap_or(settings.pixels_per_unit);
             settings.pivot = own.pivot.unwrap_or(settings.pivot);
-            Ok((
-                Terrain::from_sprite(&Sprite::new([width, height], pixels.to_vec())?, settings)?,
-                None,
-            ))
+            Terrain::from_sprite(&Sprite::new([width, height], pixels.to_vec())?, settings)
         })?)
     })
 }
@@ -230,7 +224,7 @@ pub unsafe extern "C" fn terrane_side_hash(side: TerraneSide, hash: *mut u64) ->
 
 /// Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_side_sweep(
+pub unsafe extern "C" fn terrane_side_sweep_circle(
     side: TerraneSide,
     start: TerraneVec2,
     radius: f64,
@@ -267,17 +261,38 @@ pub unsafe extern "C" fn terrane_side_save(
 ) -> TerraneStatus {
     call(|| {
         let path = unsafe { optional_text(path, "path") }?;
-        side.with(|Side { terrain, save, .. }| {
-            match (path, &mut *save) {
-                (Some(path), Some(save)) => save.save_as(path, terrain)?,
-                (Some(path), None) => *save = Some(Save::create(path, terrain)?),
-                (None, Some(save)) => _ = save.write(terrain)?,
-                (None, None) => {
-                    return Err(Failure::argument("the terrain has no save yet; give a path"));
-                }
-            }
-            Ok(())
+        side.with(|Side { terrain, .. }| {
+            Ok(path.map_or_else(|| terrain.save(), |path| terrain.save_as(path))?)
         })
+    })
+}
+
+/// Keeps bytes of the game's own with the terrain, in the same transaction. A count of 0 removes them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_side_set_data(
+    side: TerraneSide,
+    key: *const c_char,
+    bytes: *const u8,
+    count: u32,
+) -> TerraneStatus {
+    call(|| {
+        let (key, bytes) = unsafe { (text(key, "key")?, slice(bytes, count as usize, "bytes")?) };
+        side.with(|side| Ok(side.terrain.set_data(key, (count > 0).then_some(bytes))?))
+    })
+}
+
+/// A key that has none gives a count of 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_side_data(
+    side: TerraneSide,
+    key: *const c_char,
+    buffer: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (key, out) = unsafe { (text(key, "key")?, List::new(buffer, capacity, count)?) };
+        out.fill(side.with(|side| Ok(side.terrain.data(key).unwrap_or_default()))?)
     })
 }
 

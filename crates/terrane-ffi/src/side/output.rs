@@ -62,7 +62,7 @@ pub struct TerraneSideMesh {
 
 /// Lists of points. List `i` runs from point `starts[i]` up to `starts[i + 1]`.
 #[repr(C)]
-pub struct TerraneChains {
+pub struct TerranePolylines {
     /// Two floats each.
     pub points: *const f32,
     pub starts: *const u32,
@@ -91,7 +91,7 @@ pub struct TerraneFragment {
     pub texture: TerranePixels,
     pub mesh: TerraneSideMesh,
     /// Convex and anticlockwise, with at most 8 points each.
-    pub parts: TerraneChains,
+    pub parts: TerranePolylines,
 }
 
 /// A loose pixel in flight.
@@ -110,7 +110,7 @@ struct Chains {
 }
 
 impl Chains {
-    fn set<'a>(&mut self, chains: impl Iterator<Item = &'a [[f32; 2]]>) -> TerraneChains {
+    fn set<'a>(&mut self, chains: impl Iterator<Item = &'a [[f32; 2]]>) -> TerranePolylines {
         self.points.clear();
         self.starts.clear();
         self.starts.push(0);
@@ -118,7 +118,7 @@ impl Chains {
             self.points.extend(chain);
             self.starts.push(self.points.len() as u32);
         }
-        TerraneChains {
+        TerranePolylines {
             points: self.points.as_ptr().cast(),
             starts: self.starts.as_ptr(),
             count: self.starts.len() as u32 - 1,
@@ -186,12 +186,18 @@ pub unsafe extern "C" fn terrane_side_changes(
                         fragment: 0,
                     })
                 }
-                Change::AddFragment(id) => of_fragment(TERRANE_SIDE_CHANGE_ADD_FRAGMENT, id),
-                Change::ReshapeFragment(id) => {
+                Change::AddFragment { fragment: id, .. } => {
+                    of_fragment(TERRANE_SIDE_CHANGE_ADD_FRAGMENT, id)
+                }
+                Change::ReshapeFragment { fragment: id, .. } => {
                     of_fragment(TERRANE_SIDE_CHANGE_RESHAPE_FRAGMENT, id)
                 }
-                Change::MoveFragment(id, _) => of_fragment(TERRANE_SIDE_CHANGE_MOVE_FRAGMENT, id),
-                Change::RemoveFragment(id) => of_fragment(TERRANE_SIDE_CHANGE_REMOVE_FRAGMENT, id),
+                Change::MoveFragment { fragment: id, .. } => {
+                    of_fragment(TERRANE_SIDE_CHANGE_MOVE_FRAGMENT, id)
+                }
+                Change::RemoveFragment { fragment: id, .. } => {
+                    of_fragment(TERRANE_SIDE_CHANGE_REMOVE_FRAGMENT, id)
+                }
                 _ => None,
             }));
             out.set(TerraneSideChanges { items: changes.as_ptr(), count: changes.len() as u32 })
@@ -222,7 +228,7 @@ pub unsafe extern "C" fn terrane_side_outline(
     side: TerraneSide,
     column: u32,
     row: u32,
-    chains: *mut TerraneChains,
+    chains: *mut TerranePolylines,
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(chains, "chains") }?;
@@ -234,7 +240,7 @@ pub unsafe extern "C" fn terrane_side_outline(
                  ..
              }| {
                 terrain.outline(TileId { column, row }, *tolerance, outline);
-                out.set(chains.set(outline.chains()))
+                out.set(chains.set(outline.polylines()))
             },
         )
     })

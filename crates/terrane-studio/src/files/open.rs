@@ -79,8 +79,8 @@ fn load(path: &Path, reading: &Reading) -> Result<Loaded> {
     let (kind, save, content) = if is_side {
         let mut settings = side::OpenSettings::default();
         settings.seed = reading.seed;
-        let (terrain, save) = side::Terrain::open_with_save(path, &settings)?;
-        (Kind::Side, save.map(|save| save.path().into()), Content::Side(terrain.into()))
+        let terrain = side::Terrain::open_with(path, &settings)?;
+        (Kind::Side, terrain.save_path(), Content::Side(terrain.into()))
     } else {
         // So that a recipe written elsewhere, or a save, still names the right files.
         let path =

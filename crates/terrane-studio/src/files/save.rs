@@ -8,7 +8,6 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 use bevy_terrane::prelude::*;
-use terrane::side;
 
 use super::recovery::{Note, Recovery, Slot};
 use crate::document::{Document, SaveFile};
@@ -88,9 +87,7 @@ impl Saver<'_, '_> {
     fn write(&mut self, path: PathBuf) -> Result<Task<terrane::Result<()>>> {
         if let Ok(SideTerrain(map)) = self.side.single() {
             let map = map.clone();
-            return Ok(
-                IoTaskPool::get().spawn(async move { side::Save::create(path, &map).map(drop) })
-            );
+            return Ok(IoTaskPool::get().spawn(async move { map.save_as(path) }));
         }
         let world = self.land.world().context("the world is still opening")?;
         if let Some(draft) = &self.draft {

@@ -59,7 +59,7 @@ impl Graphics {
         settings.stream.detail = self.detail;
         settings.stream.prop_detail = self.prop_detail;
         settings.stream.view_range = self.view_range;
-        settings.stream.distances.clone_from(&self.distances);
+        settings.stream.lod_distances.clone_from(&self.distances);
         settings.distant_props = if self.is_low { 12.0 } else { 40.0 };
     }
 }

@@ -174,7 +174,7 @@ pub fn apply(
     let (spot, stroke) =
         (Shape::circle(centre, radius), Shape::capsule(last.unwrap_or(centre), centre, radius));
     let mut fill = |shape: Shape, phase: Phase| {
-        let materials = &map.settings().materials;
+        let materials = map.materials();
         let material = materials.iter().position(|own| own.phase == phase && !own.indestructible);
         if material.is_none() {
             notices.news("This map has no such material.");
@@ -186,7 +186,7 @@ pub fn apply(
             physics.throw(at, 2.5 * reach, 5.0);
             let scorch = Some(Scorch::new((radius / 6.0).clamp(1.0, 32.0) as u8));
             vec![
-                Edit::Blast { centre, radius: 1.5 * radius, speed: 6.0 },
+                Edit::Throw { centre, radius: 1.5 * radius, speed: 6.0 },
                 Edit::Carve { shape: spot, scorch, hold: false },
             ]
         }

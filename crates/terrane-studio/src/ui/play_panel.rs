@@ -47,7 +47,7 @@ impl Play<'_, '_> {
         let Some(path) = self.route.iter().find_map(|route| route.path.as_ref()) else { return };
         ui.strong(match path.status {
             PathStatus::Found => {
-                format!("{:.0} m, with {} turns", path.length, path.points.len().saturating_sub(2))
+                format!("{:.0} m, with {} turns", path.length, path.corners.len().saturating_sub(2))
             }
             PathStatus::Unreachable => "No way leads there. This is the nearest.".into(),
             PathStatus::StartOffMesh => "Nobody can stand at the start.".into(),

@@ -87,8 +87,8 @@ fn a_slider_a_crater_a_save_a_crash_and_a_blast() {
 
     let rock = side::Shape::block([0, 0], [400, 300]);
     let mut map = side::Terrain::empty([400, 300], side::Settings::default()).unwrap();
-    map.apply(&side::Edit::fill(rock, 0)).unwrap();
-    side::Save::create(desktop.path("rock.terrane"), &map).unwrap();
+    map.apply(side::Edit::fill(rock, 0)).unwrap();
+    map.save_as(desktop.path("rock.terrane")).unwrap();
     for (name, hash) in [("rock", map.hash()), ("dug", dug_twice), ("rock", map.hash())] {
         studio.key("ctrl+o");
         studio.answer(&format!("{name}.terrane"));

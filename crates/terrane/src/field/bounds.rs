@@ -10,19 +10,35 @@ use crate::noise::Noise;
 const PROBES: usize = 8;
 
 impl Field {
+    /// Samples spread over `rect`, and how far along an axis any point of it is from the nearest.
+    fn probes(&self, rect: &Rect) -> (Axes, f64) {
+        let stride = rect.cells()[0].max(rect.cells()[1]) / PROBES as i64 + 1;
+        let (mut axes, first) = (Axes::default(), rect.min.map(|c| c + stride / 2));
+        axes.lay_out(first, stride, [PROBES; 2], rect, lanes(self.level));
+        (axes, (stride / 2) as f64)
+    }
+
+    /// Every biome that may have weight in `rect`, sorted.
+    pub fn biomes_reaching(&self, rect: &Rect, scratch: &mut FieldScratch) -> Vec<usize> {
+        if !self.rasters.biome_paint.is_empty() {
+            return (0..self.biomes.len()).collect();
+        }
+        let ((axes, reach), altitude) = (self.probes(rect), |point| self.altitude(point));
+        self.biome_map.reaching(
+            self.level,
+            rect,
+            axes.grid(),
+            reach,
+            &altitude,
+            &mut scratch.biomes,
+        )
+    }
+
     /// No sample in `rect` is lower than the first or higher than the second.
     pub fn height_bounds(&self, rect: &Rect, scratch: &mut FieldScratch) -> [f64; 2] {
-        let stride = rect.cells()[0].max(rect.cells()[1]) / PROBES as i64 + 1;
-        let mut axes = Axes::default();
-        axes.lay_out(
-            rect.min.map(|c| c + stride / 2),
-            stride,
-            [PROBES; 2],
-            rect,
-            lanes(self.level),
-        );
-        let (grid, reach) = (axes.grid(), (stride / 2) as f64);
-        let FieldScratch { noise, biomes, layer, .. } = scratch;
+        let ((axes, reach), reaching) = (self.probes(rect), self.biomes_reaching(rect, scratch));
+        let grid = axes.grid();
+        let FieldScratch { noise, layer, .. } = scratch;
         let mut sum = |base: [f64; 2], layers: &[Noise]| {
             layers.iter().fold(base, |[low, high], source| {
                 let bounds = source.bounds(self.level, grid, reach, noise, layer.sized(grid.len()));
@@ -45,17 +61,6 @@ impl Field {
                 (site.blend.is_some(), sum(elevation.unwrap_or_default(), &self.site_layers))
             });
         // A blend lies between its lowest and its highest biome.
-        let reaching = match self.rasters.biome_paint.is_empty() {
-            true => self.biome_map.reaching(
-                self.level,
-                rect,
-                grid,
-                reach,
-                &|point| self.altitude(point),
-                biomes,
-            ),
-            false => (0..self.biomes.len()).collect(),
-        };
         let reliefs = reaching
             .into_iter()
             .map(|index| &self.biomes[index])

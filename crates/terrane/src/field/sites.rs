@@ -1,5 +1,7 @@
 //! The centres of biome regions: one at a random place in each cell of a coarse grid.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::climate::Climate;
 use crate::noise::hash::Seed;
 
@@ -8,6 +10,9 @@ pub(super) type Altitude<'a> = &'a dyn Fn([f64; 2]) -> f64;
 
 /// The part of its cell that a site can fall in. Under 1, so that no two sites coincide.
 const JITTER: f64 = 0.9;
+
+/// Sites whose biomes are remembered. It is a power of two, and more than the biomes.
+const REMEMBERED: u64 = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Site {
@@ -23,6 +28,9 @@ pub(super) struct Sites {
     /// The seed and share of each biome.
     bidders: Vec<(Seed, f64)>,
     climate: Option<Climate>,
+    /// A site's place here is the low bits of its seed. The entry is the rest of that seed, with
+    /// one more than its biome in those bits.
+    known: Box<[AtomicU64]>,
 }
 
 impl Sites {
@@ -33,7 +41,8 @@ impl Sites {
         climate: Option<Climate>,
     ) -> Self {
         let bidders = biomes.iter().map(|biome| (seed.named(&biome.name), biome.share)).collect();
-        Self { seed, cell, bidders, climate }
+        let known = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
+        Self { seed, cell, bidders, climate, known }
     }
 
     pub fn biome_count(&self) -> usize {
@@ -55,9 +64,20 @@ impl Sites {
         Site { seed, position: [0, 1].map(|axis| (cell[axis] as f64 + within[axis]) * self.cell) }
     }
 
+    pub fn biome(&self, site: &Site, altitude: Altitude) -> usize {
+        let place = site.seed.0 % REMEMBERED;
+        let (entry, rest) = (&self.known[place as usize], site.seed.0 - place);
+        if let known @ 1..REMEMBERED = entry.load(Relaxed) ^ rest {
+            return known as usize - 1;
+        }
+        let biome = self.highest_bidder(site, altitude);
+        entry.store(rest | (biome as u64 + 1), Relaxed);
+        biome
+    }
+
     /// Weighted rendezvous hashing: each biome bids for the site by its name alone, so a new
     /// biome takes some sites and changes no other. In a climate, only those that fit it best may bid.
-    pub fn biome(&self, site: &Site, altitude: Altitude) -> usize {
+    fn highest_bidder(&self, site: &Site, altitude: Altitude) -> usize {
         let bid = |&(seed, share): &(Seed, f64)| {
             share / -libm::log(seed.with(site.seed.0).unit_pair()[0])
         };

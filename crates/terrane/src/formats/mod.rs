@@ -14,11 +14,13 @@ mod mosaic;
 mod openexr;
 mod painted;
 pub(crate) mod picture;
+pub(crate) mod prop_table;
 mod raw;
 mod recognise;
 mod save;
 pub(crate) mod save_file;
-mod scene;
+mod saving;
+pub(crate) mod scene;
 mod side_glb;
 mod side_open;
 mod side_save;
@@ -30,24 +32,12 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 pub(crate) use layer::read_layers;
-pub use save::Saving;
 pub(crate) use save::open as open_save;
-pub use scene::{GlbSummary, write_glb, write_glb_with_props};
+pub use saving::Saving;
+pub use scene::GlbSummary;
 pub use side_open::OpenSettings as SideOpenSettings;
-pub use side_save::Save as SideSave;
 
 use crate::error::{Error, Result};
-
-/// Text as a cell of a CSV file that stays text. A spreadsheet would run one that starts like a
-/// formula, quoted or not.
-pub fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
-    }
-}
 
 /// Writes a file that appears whole or not at all.
 fn write_whole(

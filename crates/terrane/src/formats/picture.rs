@@ -37,7 +37,7 @@ pub(super) fn head(source: &Source) -> Result<Vec<u8>> {
 pub(super) fn failed_read(cause: std::io::Error) -> Error {
     match cause.kind() {
         std::io::ErrorKind::UnexpectedEof => damaged("it ends too soon"),
-        _ => Error::new(crate::ErrorKind::Io, cause.to_string()),
+        _ => Error::new(crate::error::ErrorKind::Io, cause.to_string()),
     }
 }
 

@@ -1,52 +1,26 @@
 //! A world to and from a `.terrane` file. `docs/saves.md` describes the records.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 
-use super::save_file::SaveFile;
+use super::Saving;
+use super::save_file::{SaveFile, is_same_file};
 use crate::edit::{Backlog, EditKey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::field::Simulated;
 use crate::jobs::lock;
 use crate::props::{Plot, PlotChanges};
 use crate::recipe::{Files, Recipe};
-use crate::store::{CACHE_SHELF, Record, Store};
-use crate::world::{Attachment, World};
+use crate::store::{CACHE_SHELF, DATA_SHELF, Record, Store, Turn};
+use crate::world::World;
 
 const KIND: &str = "world";
 const RECIPE_SHELF: &str = "recipe";
 const SOURCE_SHELF: &str = "source";
 const SIMULATION_SHELF: &str = "simulation";
 const PLOT_SHELF: &str = "plot";
-const DATA_SHELF: &str = "data";
 /// A source file is stored in parts of this size.
 const PART_BYTES: usize = 16 << 20;
-
-/// A save that is being written on a thread of its own. Dropping it waits for the end.
-#[derive(Debug)]
-#[must_use = "only `wait` tells whether the save succeeded"]
-pub struct Saving(Option<JoinHandle<Result<()>>>);
-
-impl Saving {
-    /// Whether [`Saving::wait`] would return at once.
-    pub fn is_done(&self) -> bool {
-        self.0.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
-    /// Blocks until it has ended. After `Ok`, the save survives a kill or a power cut.
-    pub fn wait(mut self) -> Result<()> {
-        let ended = self.0.take().map_or(Ok(Ok(())), JoinHandle::join);
-        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    }
-}
-
-impl Drop for Saving {
-    fn drop(&mut self) {
-        drop(self.0.take().map(JoinHandle::join));
-    }
-}
 
 /// One of the game's keys, as it was when a save was asked for.
 struct Datum {
@@ -61,9 +35,7 @@ struct Job {
     path: Option<PathBuf>,
     backlog: Backlog,
     data: Vec<Datum>,
-    /// Saves are written in the order that they were asked for: each waits for this to hang up.
-    previous: Option<Receiver<()>>,
-    _running: Sender<()>,
+    turn: Turn,
 }
 
 impl World {
@@ -93,7 +65,7 @@ impl World {
 
 impl Job {
     fn new(world: &World, path: Option<&Path>) -> Self {
-        let (mut keeping, (running, ended)) = (world.keeping(), channel());
+        let mut keeping = world.keeping();
         let unchanged =
             keeping.data.keys().filter(|key| path.is_some() && !keeping.unsaved.contains(*key));
         let data = keeping.unsaved.iter().chain(unchanged).map(|key| Datum {
@@ -106,26 +78,16 @@ impl Job {
             path: path.map(Into::into),
             backlog: world.edits().backlog(path.is_some()),
             data: data.collect(),
-            previous: keeping.last_save.replace(ended),
-            _running: running,
+            turn: keeping.turns.take(),
         }
     }
 
-    /// Not on a worker, which would build no ground while it waited for the disk.
     fn start(self) -> Result<Saving> {
-        let thread =
-            std::thread::Builder::new().name("terrane-save".into()).spawn(move || self.run());
-        let refused = |cause| {
-            Error::new(
-                ErrorKind::Io,
-                format!("cannot start a thread ({cause}); call `save` instead"),
-            )
-        };
-        thread.map(|thread| Saving(Some(thread))).map_err(refused)
+        Saving::start(move || self.run())
     }
 
-    fn run(mut self) -> Result<()> {
-        self.previous.take().into_iter().flatten().for_each(|()| {});
+    fn run(self) -> Result<()> {
+        self.turn.wait();
         self.world.keeping().is_writing = true;
         let written = self.write();
         self.world.keeping().is_writing = false;
@@ -144,9 +106,7 @@ impl Job {
                         KIND,
                         &mut origins(world).chain(self.changes(true)),
                     )?;
-                    let attachment =
-                        Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
-                    (attachment, attached.as_ref().map(|attached| &attached.store))
+                    (file.attach(), attached.as_ref().map(|attached| &attached.store))
                 }
                 (None, Some(attached)) => {
                     lock(&attached.store).write(&mut self.changes(false))?;
@@ -189,10 +149,6 @@ impl Job {
         });
         tiles.chain(plots.chain(data).map(Ok))
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// Writing plain values to a vector cannot fail.
@@ -278,14 +234,11 @@ pub(crate) fn open(
         restored.map_err(
             |error| if error.kind() == ErrorKind::Conflict { senseless() } else { error },
         )?;
-        for (key, _) in file.list(DATA_SHELF)? {
-            let value = body(DATA_SHELF, &key)?.into();
-            world.keeping().data.insert(String::from_utf8(key).map_err(|_| senseless())?, value);
-        }
+        world.keeping().data = file.read_data()?;
         world.explored().restore(file.list(CACHE_SHELF).unwrap_or_default());
         Ok(world)
     })?;
-    let attachment = Attachment { path: file.path().into(), store: Arc::new(Mutex::new(file)) };
+    let attachment = file.attach();
     world.edits().mark_saved(0, Arc::clone(&attachment.store));
     world.keeping().attachment = Some(attachment);
     Ok(world)

@@ -3,14 +3,16 @@
 //! Nothing is locked between transactions. Instead the file holds a digest of all its records, and
 //! a write is refused unless that is still the digest that this handle last saw.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::store::{CACHE_SHELF, Record, Records, Store, pack, unpack};
+use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, Record, Records, Store, pack, unpack};
 
 /// "TERN".
 const APPLICATION_ID: i32 = 0x5445_524E;
@@ -87,6 +89,11 @@ fn damaged(detail: &str) -> Error {
         ErrorKind::Format,
         format!("the save is damaged ({detail}) and was left untouched; restore a backup"),
     )
+}
+
+/// Whether two paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 /// What one record adds to the digest.
@@ -186,9 +193,19 @@ impl SaveFile {
         attempt().map_err(|failure: Failure| failure.explain(&path))
     }
 
-    /// Absolute, so that it outlasts a change of working folder.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Its path is absolute, so that it outlasts a change of working folder.
+    pub fn attach(self) -> Attachment {
+        Attachment { path: self.path.clone(), store: Arc::new(Mutex::new(self)) }
+    }
+
+    /// All of the game's own data.
+    pub fn read_data(&self) -> Result<BTreeMap<String, Arc<[u8]>>> {
+        let read = |(key, _): (Vec<u8>, _)| {
+            let value = self.read(DATA_SHELF, &key)?.map(Arc::from);
+            let entry = String::from_utf8(key).ok().zip(value);
+            entry.ok_or_else(|| self.damaged("the game's data makes no sense"))
+        };
+        self.list(DATA_SHELF)?.into_iter().map(read).collect()
     }
 
     /// The key and summary of each record on a shelf, oldest first.

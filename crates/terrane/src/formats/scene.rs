@@ -12,7 +12,7 @@ use crate::stream::{PropBatch, ShownChunk, Stream};
 /// Past this many metres from the origin, a float no longer holds a centimetre.
 const FARTHEST_IN_PLACE: f64 = 100_000.0;
 
-/// What [`write_glb`] wrote.
+/// What [`Stream::write_glb`] wrote.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GlbSummary {
@@ -27,18 +27,19 @@ pub struct GlbSummary {
     pub origin: [f64; 2],
 }
 
-/// Writes the chunks and props that `stream` shows as a binary glTF file, whole or not at all.
-///
-/// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
-/// has nodes of its own. Props are
-/// instances (`EXT_mesh_gpu_instancing`) of the built-in models. A bounded world that pictures
-/// colour gets a texture in place of vertex colours.
-pub fn write_glb(stream: &Stream, path: impl AsRef<Path>) -> Result<GlbSummary> {
-    let props: Vec<Prop> = stream.shown_props().iter().flat_map(PropBatch::props).collect();
-    write_glb_with_props(stream, &props, path)
+impl Stream {
+    /// Writes the chunks and props that it shows as a binary glTF file, whole or not at all.
+    ///
+    /// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
+    /// has nodes of its own. Props are instances (`EXT_mesh_gpu_instancing`) of the built-in models.
+    /// A bounded world that pictures colour gets a texture in place of vertex colours.
+    pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
+        let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
+        write_glb_with_props(self, &props, path)
+    }
 }
 
-/// Like [`write_glb`], with these props of the stream's world in place of those that it shows.
+/// Like [`Stream::write_glb`], with these props of the stream's world in place of those that it shows.
 pub fn write_glb_with_props(
     stream: &Stream,
     props: &[Prop],

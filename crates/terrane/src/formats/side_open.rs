@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::picture::decode_picture;
 use super::save_file::SaveFile;
+use super::side_save;
 use crate::error::{Error, ErrorKind, Result};
 use crate::jobs::Runtime;
-use crate::recipe::read::read_text;
+use crate::recipe::parse::read_text;
 use crate::recipe::suggest;
-use crate::side::{Anchoring, Recipe, Save, Settings, Sprite, Terrain};
+use crate::side::{Anchoring, Recipe, Settings, Sprite, Terrain};
 
 /// How to open a side-view terrain. Each value that is set overrides the recipe's or the default.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +84,7 @@ fn source_of(name: &Path) -> Source {
 
 impl Sprite {
     /// Reads a picture in any format that Terrane reads.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let picture = decode_picture(&crate::recipe::Source::on_disk(path)?)?;
         let size = [picture.width(), picture.height()];
@@ -110,49 +111,39 @@ impl Terrain {
 
     /// Like [`Terrain::open`], with settings.
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
-        Self::open_with_save(name, settings).map(|(terrain, _)| terrain)
-    }
-
-    /// Like [`Terrain::open_with`]. If the name is a save's, this also returns it, to write to.
-    pub fn open_with_save(
-        name: impl AsRef<Path>,
-        settings: &OpenSettings,
-    ) -> Result<(Self, Option<Save>)> {
         let (path, text) = (name.as_ref(), name.as_ref().to_string_lossy());
         if !is_preset(path) && path.extension().is_none() && !path.exists() {
-            let hint = match crate::Recipe::preset_toml(&text) {
-                Ok(_) => "it is a 3D preset, for `terrane build`".into(),
+            let hint = match crate::recipe::Recipe::preset_toml(&text) {
+                Ok(_) => "it is a 3D preset, for `World::open` or `terrane build`".into(),
                 Err(_) => suggest(&text, &Recipe::preset_names()),
             };
             let problem = format!("`{text}` is neither a file nor a side-view preset; {hint}");
             return Err(Error::new(ErrorKind::Io, problem));
         }
         settings.check_for(source_of(path), path)?;
-        let terrain = match source_of(path) {
+        match source_of(path) {
             Source::Recipe => {
                 let mut recipe =
                     if is_preset(path) { Recipe::preset(&text)? } else { Recipe::from_file(path)? };
                 recipe.seed = settings.seed.unwrap_or(recipe.seed);
                 recipe.size = settings.size.unwrap_or(recipe.size);
                 recipe.settings = settings.over(recipe.settings);
-                Self::generate_with(&recipe, &settings.runtime.clone().unwrap_or_default())
+                Self::from_recipe_with(&recipe, &settings.runtime.clone().unwrap_or_default())
             }
             Source::Save => {
-                let (mut terrain, save) = Save::open(path)?;
+                let mut terrain = side_save::open(path)?;
                 let Settings { pixels_per_unit, pivot, .. } =
                     settings.over(terrain.settings().clone());
-                terrain.rescale(pixels_per_unit, pivot)?;
-                return Ok((terrain, Some(save)));
+                terrain.rescale(pixels_per_unit, pivot).map(|()| terrain)
             }
             Source::Sprite => {
-                let (sprite, own) = (Sprite::open(path)?, settings.over(Settings::default()));
+                let (sprite, own) = (Sprite::from_file(path)?, settings.over(Settings::default()));
                 match &settings.materials {
                     None => Self::from_sprite(&sprite, own),
-                    Some(keys) => Self::from_sprites(&sprite, &Sprite::open(keys)?, own),
+                    Some(keys) => Self::from_sprites(&sprite, &Sprite::from_file(keys)?, own),
                 }
             }
-        };
-        Ok((terrain?, None))
+        }
     }
 
     /// Whether a name is a side-view preset, recipe or save, and not a 3D world's. A picture can
@@ -163,7 +154,7 @@ impl Terrain {
             Source::Recipe => {
                 is_preset(name) || read_text(name).is_ok_and(|text| Recipe::is_meant_by(&text))
             }
-            Source::Save => Save::is_side_view(name),
+            Source::Save => side_save::is_side_view(name),
             Source::Sprite => false,
         }
     }

@@ -63,6 +63,21 @@ impl Area {
         (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
     }
 
+    /// Its parts in each square of a grid through the origin, north to south and west to east.
+    pub(crate) fn squares(&self, side: f64) -> Vec<Self> {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (from, to) = (self.min[axis], self.max[axis]);
+            let starts = ((from / side).floor() as i64..=(to / side).floor() as i64)
+                .map(|number| number as f64 * side)
+                .filter(|&start| start < to);
+            Vec::from_iter(starts.map(|start| [start.max(from), (start + side).min(to)]))
+        });
+        let row = |z: &[f64; 2]| {
+            Vec::from_iter(columns.iter().map(|x| Self::new([x[0], z[0]], [x[1], z[1]])))
+        };
+        rows.iter().flat_map(row).collect()
+    }
+
     /// Square of the distance from `point`; zero inside.
     pub(crate) fn distance_squared(&self, point: [f64; 2]) -> f64 {
         let [x, z] = [0, 1].map(|i| (self.min[i] - point[i]).max(point[i] - self.max[i]).max(0.0));

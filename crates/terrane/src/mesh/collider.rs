@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::grid::triangle::CELL_TRIANGLES;
+use crate::grid::triangle::{CELL_TRIANGLES, interpolate};
 use crate::grid::{Area, Rect, TileKey};
 use crate::world::{Footprint, Surface, World};
 
@@ -59,6 +59,28 @@ impl Collider {
         self.0.rect.area(self.0.spacing)
     }
 
+    /// The point of the world that [`Collider::triangle_mesh`] is measured from: its north-west
+    /// corner, at a height of 0.
+    pub fn origin(&self) -> [f64; 3] {
+        let [x, z] = self.area().min;
+        [x, 0.0, z]
+    }
+
+    /// The height of its triangles at `[x, z]`; `None` beside it or over a hole.
+    pub fn height(&self, point: [f64; 2]) -> Option<f64> {
+        let (Inner { rect, spacing, heights, .. }, [columns, _]) = (&*self.0, self.size());
+        let (cell, within) = rect.locate(point, *spacing)?;
+        let [column, row] = [0, 1].map(|axis| (cell[axis] - rect.min[axis]) as usize);
+        let corners =
+            [0, 1, columns, columns + 1].map(|step| heights[row * columns + column + step]);
+        (!self.is_hole([column, row])).then(|| interpolate(corners, within))
+    }
+
+    fn is_hole(&self, [column, row]: [usize; 2]) -> bool {
+        let place = |hole: &[u16; 2]| (hole[1].into(), hole[0].into());
+        self.holes().binary_search_by_key(&(row, column), place).is_ok()
+    }
+
     /// Metres between heights.
     pub fn spacing(&self) -> f64 {
         self.0.spacing
@@ -84,7 +106,7 @@ impl Collider {
         &self.0.footprints
     }
 
-    /// The same ground as vertices, in metres from the north-west corner of [`Collider::area`], and
+    /// The same ground as vertices, in metres from [`Collider::origin`], and
     /// triangles, counter-clockwise seen from above.
     pub fn triangle_mesh(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
         let [columns, rows] = self.size();
@@ -95,12 +117,7 @@ impl Collider {
             .enumerate()
             .map(|(at, &y)| [metres(at % columns), y, metres(at / columns)]);
         let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| [column, row]));
-        let is_hole = |[column, row]: [usize; 2]| {
-            self.holes()
-                .binary_search_by_key(&(row, column), |hole| (hole[1].into(), hole[0].into()))
-                .is_ok()
-        };
-        let triangles = cells.filter(|&cell| !is_hole(cell)).flat_map(|[column, row]| {
+        let triangles = cells.filter(|&cell| !self.is_hole(cell)).flat_map(|[column, row]| {
             CELL_TRIANGLES.map(|corners| {
                 corners.map(|corner| ((row + corner / 2) * columns + column + corner % 2) as u32)
             })

@@ -69,9 +69,9 @@ pub enum PathStatus {
     Found,
     /// No way leads to the goal. The path ends at the nearest point to it that can be reached.
     Unreachable,
-    /// The start is blocked, or outside the world. The path has no points.
+    /// The start is blocked, or outside the world. The path has no corners.
     StartOffMesh,
-    /// The goal is blocked, or outside the world. The path has no points.
+    /// The goal is blocked, or outside the world. The path has no corners.
     GoalOffMesh,
     /// The search gave up. The path goes as far towards the goal as it got.
     LimitReached,
@@ -97,7 +97,7 @@ pub struct Path {
     /// Whether it reaches the goal, and if not, why.
     pub status: PathStatus,
     /// The start, each corner and the end, on the ground. See also [`Path::along_ground`].
-    pub points: Vec<[f64; 3]>,
+    pub corners: Vec<[f64; 3]>,
     /// In metres, as seen from above.
     pub length: f64,
     /// Whether it was found in pieces, for its length, and so may not be the shortest.
@@ -106,14 +106,14 @@ pub struct Path {
 
 impl Path {
     pub(super) fn new(outcome: &Outcome, tiles: &Tiles) -> Result<Self> {
-        let points =
+        let corners =
             outcome.corners.iter().map(|&corner| tiles.lift(corner)).collect::<Result<_>>()?;
         let length =
             outcome.corners.windows(2).fold(0.0, |length, pair| length + pair[0].distance(pair[1]));
-        Ok(Self { status: outcome.status, points, length, approximate: outcome.approximate })
+        Ok(Self { status: outcome.status, corners, length, approximate: outcome.approximate })
     }
 
-    /// Its points, with as many between them as keep each piece within `tolerance` metres of the
+    /// Its corners, with as many points between them as keep each piece within `tolerance` metres of the
     /// ground, for drawing. The ground is sampled every half spacing, at most 10 million times.
     pub fn along_ground(&self, world: &World, tolerance: f64) -> Result<Vec<[f64; 3]>> {
         within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
@@ -123,8 +123,8 @@ impl Path {
                 "the path is past the limit of 5 million spacings for following the ground",
             ));
         }
-        let mut points = Vec::from_iter(self.points.first().copied());
-        for pair in self.points.windows(2) {
+        let mut points = Vec::from_iter(self.corners.first().copied());
+        for pair in self.corners.windows(2) {
             let [from, to] = [pair[0], pair[1]].map(|[x, _, z]| DVec2::new(x, z));
             let count = (from.distance(to) / step).ceil().max(1.0) as usize;
             let place = |number: usize| from + (to - from) * (number as f64 / count as f64);

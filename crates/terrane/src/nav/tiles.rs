@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec2, I64Vec2};
 use rustc_hash::FxHashMap;
+use web_time::Instant;
 
 use super::Walker;
 use super::build::Builder;

@@ -25,6 +25,7 @@ fn drift(octave: &Octave, reach: f64) -> f64 {
 
 /// The shape of one octave.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum NoiseKind {
@@ -37,6 +38,7 @@ pub enum NoiseKind {
 
 /// How octaves add up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fractal {
@@ -212,7 +214,7 @@ impl Noise {
     }
 
     /// The plain sum of the octaves at samples that the caller displaces, in lattice steps.
-    #[cfg(any(test, feature = "bench-internals"))]
+    #[cfg(any(test, feature = "internals"))]
     pub fn fill_shifted(
         &self,
         level: Level,

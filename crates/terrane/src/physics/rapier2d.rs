@@ -188,9 +188,13 @@ impl TerrainBodies {
                 Change::Reset => self.remove_all(world),
                 Change::Tile { tile, outline: true, .. } => self.replace_tile(tile, terrain, world),
                 Change::Tile { .. } => {}
-                Change::AddFragment(id) => self.add_body(terrain.fragment(id)?, world),
-                Change::ReshapeFragment(id) => self.replace_parts(terrain.fragment(id)?, world),
-                Change::MoveFragment(id, pose) => {
+                Change::AddFragment { fragment: id, .. } => {
+                    self.add_body(terrain.fragment(id)?, world)
+                }
+                Change::ReshapeFragment { fragment: id, .. } => {
+                    self.replace_parts(terrain.fragment(id)?, world)
+                }
+                Change::MoveFragment { fragment: id, pose, .. } => {
                     let moved_by_host = self.reported.get(&id) != Some(&pose);
                     if let Some(body) = self
                         .body(id)
@@ -200,7 +204,7 @@ impl TerrainBodies {
                         body.set_position(to_rapier(pose), true);
                     }
                 }
-                Change::RemoveFragment(id) => {
+                Change::RemoveFragment { fragment: id, .. } => {
                     self.reported.remove(&id);
                     self.bodies.remove(&id).map(|handle| world.remove_body(handle));
                 }
@@ -230,7 +234,7 @@ impl TerrainBodies {
         self.tiles.remove(&tile).map(|handle| world.remove_collider(handle));
         terrain.outline(tile, self.settings.tolerance, &mut self.outline);
         let (mut vertices, mut segments) = (Vec::new(), Vec::new());
-        for chain in self.outline.chains() {
+        for chain in self.outline.polylines() {
             // A loop shares its first vertex, so that Rapier sees the corner there.
             let count = chain.len() - usize::from(chain.first() == chain.last());
             let ends = |at: usize| [at, (at + 1) % count].map(|at| (vertices.len() + at) as u32);

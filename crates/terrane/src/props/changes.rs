@@ -16,7 +16,7 @@ pub struct NewProp {
     /// The name of one of the world's kinds.
     pub kind: String,
     /// Where it stands, as `[x, z]`.
-    pub point: [f64; 2],
+    pub at: [f64; 2],
     /// From 0.01 to 20.
     #[serde(default = "full_size")]
     pub scale: f32,
@@ -30,8 +30,8 @@ pub struct NewProp {
 
 impl NewProp {
     /// Upright and of scale 1.
-    pub fn new(kind: &str, point: [f64; 2]) -> Self {
-        Self { kind: kind.into(), point, scale: full_size(), rotation: upright(), variant: 0 }
+    pub fn new(kind: &str, at: [f64; 2]) -> Self {
+        Self { kind: kind.into(), at, scale: full_size(), rotation: upright(), variant: 0 }
     }
 }
 
@@ -114,7 +114,7 @@ impl PlotChanges {
     pub fn is_sound(&self, plot: Plot) -> bool {
         let stands = |added: &Added| {
             let length: f32 = added.rotation.iter().map(|part| part * part).sum();
-            let placed = added.point.iter().all(|c| c.abs() <= crate::MAX_COORDINATE)
+            let placed = added.point.iter().all(|c| c.abs() <= crate::grid::MAX_COORDINATE)
                 && Plot::containing(added.point) == plot;
             let named = added.id.plot == plot
                 && added.id.is_added()

@@ -22,6 +22,10 @@ pub(super) struct Rule {
     pub biome: Option<usize>,
     pub spacing: f64,
     pub scale: [f64; 2],
+    /// The most that `candidates_for` is anywhere.
+    pub most_candidates: f64,
+    /// Ranks under this are let in even in a glade.
+    fewest_candidates: f64,
     density: f64,
     clumping: f64,
     clump_size: f64,
@@ -43,8 +47,10 @@ struct Cover {
 impl Rule {
     pub fn new(settings: &Scatter, kind: &PropKind, biome: Option<usize>, seed: Seed) -> Self {
         let [gentlest, steepest] = settings.slopes.map(|angle| libm::cos(angle.to_radians()));
-        Self {
+        let rule = Self {
             biome,
+            most_candidates: 0.0,
+            fewest_candidates: 0.0,
             spacing: settings.spacing.unwrap_or(kind.spacing),
             scale: settings.scale.unwrap_or(kind.scale),
             density: settings.density / HECTARE,
@@ -54,7 +60,10 @@ impl Rule {
             heights: settings.heights.unwrap_or([f64::MIN, f64::MAX]),
             clumps: seed.named("clumps"),
             cover: None,
-        }
+        };
+        let [fewest_candidates, most_candidates] = [-rule.clumping, rule.clumping]
+            .map(|clump| rule.candidates_for(rule.density * (1.0 + clump)));
+        Self { fewest_candidates, most_candidates, ..rule }
     }
 
     /// For one channel of a vegetation layer. `density` is per hectare.
@@ -99,9 +108,13 @@ impl Rule {
         -libm::log1p(-(density * self.territory()).min(FULLEST)) / self.territory()
     }
 
-    /// The most that `candidates_for` is anywhere.
-    pub fn most_candidates(&self) -> f64 {
-        self.candidates_for(self.density * (1.0 + self.clumping))
+    /// False only if no ground at `point` would let in a candidate of this rank.
+    pub fn may_admit(&self, point: [f64; 2], rank: f64) -> bool {
+        /// Covers the rounding of a logarithm.
+        const MARGIN: f64 = 1.0 + 1e-9;
+        let in_clump = || self.density * (1.0 + self.clumping * self.clump(point));
+        rank < self.fewest_candidates
+            || rank < self.most_candidates && rank < MARGIN * self.candidates_for(in_clump())
     }
 
     /// From -1 in a glade to 1 in a thicket, and 0 on average.

@@ -5,13 +5,12 @@
 //! is too close. So a plot needs only a narrow apron of its neighbours, and raising a density adds
 //! props without moving any.
 
-use std::cell::RefCell;
 use std::f64::consts::PI;
 
 use super::id::Origin;
 use super::painted::Brush;
 use super::rule::Rule;
-use super::survey::{Spot, Survey, SurveyScratch};
+use super::survey::{self, Spot};
 use super::thin::{Candidate, Crowd};
 use super::{PLOT_SIDE, Plot, Prop, PropId, PropKind};
 use crate::field::Field;
@@ -20,12 +19,16 @@ use crate::grid::Area;
 use crate::noise::hash::Seed;
 use crate::recipe::{Recipe, Scatter};
 
-thread_local! {
-    static SCRATCH: RefCell<SurveyScratch> = RefCell::default();
-}
-
 /// In metres. On a picture larger than this, the default rules are sure to place every kind.
 const SMALL_PICTURE: f64 = 512.0;
+
+/// A member of a plot's sequence.
+struct Proposal {
+    point: [f64; 2],
+    /// The density of the sequence up to this one, per square metre.
+    rank: f64,
+    seed: Seed,
+}
 
 /// All that places one kind.
 pub(super) struct Sower {
@@ -88,16 +91,11 @@ impl Sower {
         self.rules.is_empty() && self.brushes.is_empty()
     }
 
-    /// Per square metre, under the rules that `apply`.
-    fn most_candidates(&self, apply: impl Fn(&Rule) -> bool) -> f64 {
-        self.rules.iter().filter(|rule| apply(rule)).map(Rule::most_candidates).fold(0.0, f64::max)
-    }
-
     /// The work of one plot, in samples of the field.
     pub fn cost(&self, field: &Field) -> f64 {
         let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
-        let candidates = self.most_candidates(|_| true) * PLOT_SIDE * PLOT_SIDE + painted;
-        Survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
+        let candidates = most_candidates(&self.rules) * PLOT_SIDE * PLOT_SIDE + painted;
+        survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
     }
 
     /// The rule that is densest at a point of `biome`, and its density per square metre.
@@ -126,66 +124,84 @@ impl Sower {
     /// The props of a plot on the unedited ground, sorted by id. `number` is the kind's.
     pub fn sow(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
         let token = self.token.filter(|token| Plot::containing(token.point) == plot);
-        let mut kept = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
-        self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut kept));
+        let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
+        self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut placed));
         let reach = self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max);
         let area = plot.area().grown(reach);
-        let points = self.most_candidates(|_| true) * area.size()[0] * area.size()[1];
-        SCRATCH.with_borrow_mut(|scratch| {
-            let mut survey = Survey::new(field, &area, points + kept.len() as f64, scratch);
-            let candidates = self.admit(field, &area, &mut survey);
-            let crowd = Crowd::new(&candidates, area, reach);
-            let scattered = candidates.iter().enumerate().filter(|&(index, candidate)| {
-                Plot::containing(candidate.point) == plot && !crowd.is_beaten(index, |_| true)
-            });
-            kept.extend(scattered.map(|(_, &candidate)| (Origin::Scattered, candidate)));
-            let mut props = Vec::new();
-            for (origin, candidate) in &kept {
-                let id = PropId::at(candidate.point, kind.tag, *origin);
-                // Only now, so that a road or a river moves no prop that it does not touch.
-                let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
-                let spot =
-                    survey.at(candidate.point).filter(|spot| !is_cleared && !spot.is_flooded());
-                props.extend(spot.map(|spot| pose(id, kind, number, candidate, &spot)));
-            }
-            props.sort_by_key(|prop| prop.id);
-            // Two layers may paint the same dot.
-            props.dedup_by_key(|prop| prop.id);
-            props
-        })
+        let proposals = self.propose(field, &area);
+
+        let probes = (placed.iter().map(|(_, candidate)| (candidate.point, 0.0)))
+            .chain(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
+        let spots = survey::survey(field, &Vec::from_iter(probes));
+        let (under_placed, under_proposals) = spots.split_at(placed.len());
+        let admitted = proposals
+            .iter()
+            .zip(under_proposals)
+            .filter_map(|(proposal, &spot)| Some((self.admit(proposal, &spot?)?, spot)));
+        let (candidates, under_candidates): (Vec<_>, Vec<_>) = admitted.unzip();
+
+        let crowd = Crowd::new(&candidates, area, reach);
+        let scattered = (0..candidates.len())
+            .filter(|&at| Plot::containing(candidates[at].point) == plot)
+            .filter(|&at| !crowd.is_beaten(at, |_| true))
+            .map(|at| ((Origin::Scattered, candidates[at]), under_candidates[at]));
+        let kept = placed.into_iter().zip(under_placed.iter().copied()).chain(scattered);
+        let mut props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
+            // Only now, so that a road or a river moves no prop that it does not touch.
+            let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
+            let spot = spot.filter(|spot| !is_cleared && !spot.is_flooded)?;
+            let id = PropId::at(candidate.point, kind.tag, origin);
+            Some(pose(id, kind, number, &candidate, &spot))
+        }));
+        props.sort_by_key(|prop| prop.id);
+        // Two layers may paint the same dot.
+        props.dedup_by_key(|prop| prop.id);
+        props
     }
 
-    /// The candidates in `area` that the ground lets in.
-    fn admit(&self, field: &Field, area: &Area, survey: &mut Survey) -> Vec<Candidate> {
-        let most = self.most_candidates(|rule| rule.biome.is_none_or(|own| survey.may_hold(own)));
-        let mut candidates = Vec::new();
+    /// The places in `area` that some ground would let in. The ground is the costly part, so all
+    /// that can be ruled out without it is.
+    fn propose(&self, field: &Field, area: &Area) -> Vec<Proposal> {
+        let is_local = self.rules.iter().any(|rule| rule.biome.is_some());
+        let biomes = if is_local { survey::biomes_in(field, area) } else { Vec::new() };
+        let is_near =
+            |rule: &&Rule| rule.biome.is_none_or(|own| biomes.binary_search(&own).is_ok());
+        let rules = Vec::from_iter(self.rules.iter().filter(is_near));
+        let (most, mut proposals) = (most_candidates(rules.iter().copied()), Vec::new());
         for plot in Plot::covering(area) {
             let sequence = self.seed.with(plot.x as u64).with(plot.z as u64);
             let (corner, [head_start, _]) = (plot.area().min, sequence.unit_pair());
-            // A rank is the density of the candidates up to that one.
             let ranks = (0_u32..).map(|i| (f64::from(i) + head_start) / (PLOT_SIDE * PLOT_SIDE));
             for (index, rank) in ranks.take_while(|&rank| rank < most).enumerate() {
                 let seed = sequence.with(index as u64);
                 let [east, south] = seed.unit_pair();
                 let point = [corner[0] + east * PLOT_SIDE, corner[1] + south * PLOT_SIDE];
-                let Some(spot) = (area.contains(point) && is_open(field, point))
-                    .then(|| survey.at(point))
-                    .flatten()
-                else {
-                    continue;
-                };
-                let biome = draw_biome(&spot, seed.with(0));
-                if let Some((rule, density)) =
-                    self.densest(biome, point, spot.height, spot.normal[1])
-                    && rank < rule.candidates_for(density).min(rule.most_candidates())
+                if area.contains(point)
+                    && rules.iter().any(|rule| rule.may_admit(point, rank))
+                    && is_open(field, point)
                 {
-                    let (spacing, scale) = (rule.spacing, rule.scale);
-                    candidates.push(Candidate { point, rank, spacing, scale, seed });
+                    proposals.push(Proposal { point, rank, seed });
                 }
             }
         }
-        candidates
+        proposals
     }
+
+    fn admit(&self, &Proposal { point, rank, seed }: &Proposal, spot: &Spot) -> Option<Candidate> {
+        let (rule, density) = self.densest(spot.biome, point, spot.height, spot.normal[1])?;
+        (rank < rule.candidates_for(density).min(rule.most_candidates)).then_some(Candidate {
+            point,
+            rank,
+            spacing: rule.spacing,
+            scale: rule.scale,
+            seed,
+        })
+    }
+}
+
+/// Per square metre.
+fn most_candidates<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> f64 {
+    rules.into_iter().map(|rule| rule.most_candidates).fold(0.0, f64::max)
 }
 
 /// Rules keep off no-go areas, and off what was painted to hold props of its own.
@@ -193,17 +209,6 @@ fn is_open(field: &Field, point: [f64; 2]) -> bool {
     let (steps, layers) = (point.map(|c| c / field.spacing), &field.rasters);
     !layers.is_no_go(steps)
         && layers.marks.iter().all(|marks| marks.thinned || marks.stencil.at(steps) == 0)
-}
-
-/// One of the biomes at a spot, each as likely as its weight, so that their props mingle.
-fn draw_biome(spot: &Spot, seed: Seed) -> usize {
-    let (mut left, mut drawn) = (seed.unit_pair()[0], 0);
-    for (biome, weight) in spot.biomes() {
-        if weight > 0.0 && left >= 0.0 {
-            (left, drawn) = (left - weight, biome);
-        }
-    }
-    drawn
 }
 
 /// Gives a prop its size, variant and rotation.

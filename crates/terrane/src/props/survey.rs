@@ -1,105 +1,109 @@
 //! The unedited ground at scattered points of a small area.
 
+use std::cell::RefCell;
+
 use crate::field::{Field, FieldScratch, Samples};
 use crate::grid::{Area, Axes, Rect, triangle};
 use crate::jobs::lanes;
 
-/// Filling the one cell around a point costs about as much as this many samples of a large grid.
-const SAMPLES_PER_POINT: f64 = 150.0;
+/// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
+/// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
+const GROUP: usize = 8;
+/// In such a group, a point costs about as much as this many samples of a large grid.
+const SAMPLES_PER_POINT: f64 = 45.0;
 
-/// Working memory, reused between calls.
-#[derive(Default)]
-pub(super) struct SurveyScratch {
-    axes: Axes,
-    field: FieldScratch,
-    samples: Samples,
-}
-
-/// Fills a whole area once, or one cell for each point, whichever is cheaper. The bits are the same.
-pub(super) struct Survey<'a> {
-    field: &'a Field,
-    scratch: &'a mut SurveyScratch,
-    filled: Option<Rect>,
+thread_local! {
+    static SCRATCH: RefCell<(FieldScratch, Samples)> = RefCell::default();
 }
 
 /// The ground at a point, on the triangles of the finest mesh.
-pub(super) struct Spot<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
     pub height: f64,
     pub normal: [f64; 3],
-    samples: &'a Samples,
+    /// Whether it is under water, or so near the waterline that a prop would stand in it.
+    pub is_flooded: bool,
+    /// One of the biomes there, each as likely as its weight, so that their props mingle.
+    pub biome: usize,
+}
+
+/// A point to survey, and a number from 0 to 1 that draws its biome.
+pub(super) type Probe = ([f64; 2], f64);
+
+/// The work of surveying `points` in a square of `side` metres, in samples.
+pub(super) fn cost(field: &Field, side: f64, points: f64) -> f64 {
+    let across = side / field.spacing + 3.0;
+    (across * across).min(points * SAMPLES_PER_POINT)
+}
+
+/// The biomes that may have weight in `area`, sorted.
+pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
+    let rect = Rect::covering(&area.grown(field.spacing), field.spacing);
+    SCRATCH.with_borrow_mut(|(scratch, _)| field.biomes_reaching(&rect, scratch))
+}
+
+/// The ground at each probe; `None` outside the world. How they are grouped changes no bit.
+pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
+    let (extent, mut spots) = (field.extent.unwrap_or(Rect::ENDLESS), vec![None; probes.len()]);
+    let locate = |index: usize| Some((index, extent.locate(probes[index].0, field.spacing)?));
+    let mut places: Vec<_> = (0..probes.len()).filter_map(locate).collect();
+    let cells = places.iter().map(|&(_, (cell, _))| Rect { min: cell, max: cell.map(|c| c + 1) });
+    let Some(all) = cells.reduce(|a, b| a.joined(&b)) else { return spots };
+    let samples: f64 = all.cells().iter().map(|&cells| cells as f64 + 1.0).product();
+    let is_dense = samples < places.len() as f64 * SAMPLES_PER_POINT;
+    if !is_dense {
+        places.sort_unstable_by_key(|&(_, ([_, row], _))| row);
+    }
+    SCRATCH.with_borrow_mut(|(scratch, samples)| {
+        for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
+            let lines = [0, 1].map(|axis| {
+                if is_dense {
+                    return (all.min[axis]..=all.max[axis]).collect();
+                }
+                let edges = group.iter().flat_map(|(_, (cell, _))| [cell[axis], cell[axis] + 1]);
+                let mut lines = Vec::from_iter(edges);
+                lines.sort_unstable();
+                lines.dedup();
+                lines
+            });
+            let axes = Axes::of_lines(lines, lanes(field.level));
+            let grid = axes.grid();
+            field.fill(grid, scratch, samples);
+            for &(index, ([x, z], within)) in group {
+                let first = grid.zs.partition_point(|&row| row < z) * grid.pitch()
+                    + grid.xs.partition_point(|&column| column < x);
+                let corners = [0, 1, grid.pitch(), grid.pitch() + 1].map(|step| first + step);
+                spots[index] = Some(spot(field, samples, corners, within, probes[index].1));
+            }
+        }
+    });
+    spots
+}
+
+fn spot(
+    field: &Field,
+    samples: &Samples,
     corners: [usize; 4],
     within: [f64; 2],
-}
-
-impl Spot<'_> {
-    /// Whether it is under water, or so near the waterline that a prop would stand in it.
-    pub fn is_flooded(&self) -> bool {
-        const DRY_FEET: f64 = 0.15;
-        self.corners
-            .iter()
-            .any(|&at| f64::from(self.samples.water_level(at)) > self.height - DRY_FEET)
-    }
-
-    /// Each biome that may reach the point, with its weight.
-    pub fn biomes(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.samples.weights.reaches().map(|(biome, _, plane)| {
-            (biome, triangle::interpolate(self.corners.map(|at| plane[at]), self.within))
-        })
-    }
-}
-
-impl<'a> Survey<'a> {
-    /// The work of surveying `points` in a square of `side` metres, in samples.
-    pub fn cost(field: &Field, side: f64, points: f64) -> f64 {
-        let across = side / field.spacing + 3.0;
-        (across * across).min(points * SAMPLES_PER_POINT)
-    }
-
-    /// About `points` will be asked for, all within `area`.
-    pub fn new(field: &'a Field, area: &Area, points: f64, scratch: &'a mut SurveyScratch) -> Self {
-        let mut survey = Self { field, scratch, filled: None };
-        if Self::cost(field, area.size()[0], points) < points * SAMPLES_PER_POINT {
-            let rect = Rect::covering(&area.grown(field.spacing), field.spacing);
-            survey.filled = rect.overlap(&survey.extent());
-            survey.filled.inspect(|rect| survey.fill(rect));
+    draw: f64,
+) -> Spot {
+    /// In metres.
+    const DRY_FEET: f64 = 0.15;
+    let heights = corners.map(|at| samples.heights[at]);
+    let height = triangle::interpolate(heights, within);
+    let (mut left, mut drawn) = (draw, 0);
+    for (biome, _, plane) in samples.weights.reaches() {
+        let weight = triangle::interpolate(corners.map(|at| plane[at]), within);
+        if weight > 0.0 && left >= 0.0 {
+            (left, drawn) = (left - weight, biome);
         }
-        survey
     }
-
-    fn extent(&self) -> Rect {
-        self.field.extent.unwrap_or(Rect::ENDLESS)
-    }
-
-    fn fill(&mut self, rect: &Rect) {
-        let SurveyScratch { axes, field, samples } = &mut *self.scratch;
-        let count = rect.cells().map(|cells| cells as usize + 1);
-        axes.lay_out(rect.min, 1, count, rect, lanes(self.field.level));
-        self.field.fill(axes.grid(), field, samples);
-    }
-
-    /// False only if the biome is known to be absent from the whole area.
-    pub fn may_hold(&self, biome: usize) -> bool {
-        self.filled.is_none() || self.scratch.samples.weights.reaches().any(|own| own.0 == biome)
-    }
-
-    /// `None` outside the world.
-    pub fn at(&mut self, point: [f64; 2]) -> Option<Spot<'_>> {
-        let (cell, within) = self.extent().locate(point, self.field.spacing)?;
-        let rect = self.filled.unwrap_or_else(|| {
-            let rect = Rect { min: cell, max: cell.map(|c| c + 1) };
-            self.fill(&rect);
-            rect
-        });
-        let (pitch, samples) = (self.scratch.axes.grid().pitch(), &self.scratch.samples);
-        let first = (cell[1] - rect.min[1]) as usize * pitch + (cell[0] - rect.min[0]) as usize;
-        let corners = [first, first + 1, first + pitch, first + pitch + 1];
-        let heights = corners.map(|at| samples.heights[at]);
-        Some(Spot {
-            height: triangle::interpolate(heights, within),
-            normal: triangle::normal(heights, within, self.field.spacing),
-            samples,
-            corners,
-            within,
-        })
+    Spot {
+        height,
+        normal: triangle::normal(heights, within, field.spacing),
+        is_flooded: corners
+            .iter()
+            .any(|&at| f64::from(samples.water_level(at)) > height - DRY_FEET),
+        biome: drawn,
     }
 }

@@ -6,6 +6,7 @@ use super::{Colour, NoiseLayer, Scatter};
 
 /// A kind of country, with its own relief and colours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Biome {
@@ -71,6 +72,7 @@ impl Default for Biome {
 
 /// The layout of biomes: cellular noise, whose borders are bent by more noise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BiomeMap {

@@ -51,3 +51,14 @@ impl<'de> Deserialize<'de> for Colour {
         deserializer.deserialize_str(Visitor)
     }
 }
+
+#[cfg(feature = "internals")]
+impl schemars::JsonSchema for Colour {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Colour".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "string", "pattern": "^#?([0-9A-Fa-f]{3}){1,2}$" })
+    }
+}

@@ -6,6 +6,7 @@ use super::check::{Checked, LENGTHS, Scope};
 
 /// Branching gullies and sharp ridges that follow the slope. They need no edge and no preparation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Erosion {
@@ -58,6 +59,7 @@ impl Erosion {
 /// Stream-power and thermal erosion of a bounded world, run once on a coarse grid. What it cuts
 /// and fills is added to the ground, which keeps its finer detail.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Simulation {

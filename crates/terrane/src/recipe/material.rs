@@ -11,6 +11,7 @@ const MAX_RULES: usize = 256;
 /// Lays a material over those before it, wherever all of its conditions hold. The first covers
 /// whatever the others leave. Several rules may name one material.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MaterialRule {

@@ -5,12 +5,13 @@ pub(crate) mod check;
 mod check_rasters;
 mod colour;
 mod erosion;
+mod explain;
 mod material;
 mod noise;
-mod presets;
+pub(crate) mod parse;
 mod prop;
 mod raster;
-pub(crate) mod read;
+mod read;
 mod road;
 mod shaping;
 mod source;
@@ -46,6 +47,7 @@ const GENERATOR: u32 = 1;
 ///
 /// The default is an endless flat plain; [`Recipe::preset`] is the usual place to start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Recipe {

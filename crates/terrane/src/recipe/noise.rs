@@ -6,6 +6,7 @@ use crate::noise::{Fractal, NoiseKind};
 
 /// One fractal, added to the height.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NoiseLayer {

@@ -12,6 +12,7 @@ const MAX_RULES: usize = 256;
 
 /// A built-in model. The first five are also kinds of the same names, which every world has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PropModel {
@@ -43,6 +44,7 @@ impl PropModel {
 
 /// Adds a kind of prop, or changes a built-in one. What is left out comes from its model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PropSettings {
@@ -72,6 +74,7 @@ pub struct PropSettings {
 
 /// A rule that strews one kind of prop. Where several rules for a kind apply, the densest holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scatter {

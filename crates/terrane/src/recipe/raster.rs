@@ -10,6 +10,7 @@ use super::{Colour, NoiseLayer};
 
 /// How to read an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ReadAs {
@@ -33,6 +34,7 @@ impl fmt::Display for ReadAs {
 
 /// The order of the bytes in each value of a headerless file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ByteOrder {
     /// Least first: "Windows" in most exporters.
@@ -45,6 +47,7 @@ pub enum ByteOrder {
 ///
 /// Pixel (column, row) is the sample at `origin` + (column, row) × `pixel_size`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Heightmap {
@@ -120,6 +123,7 @@ impl Heightmap {
 
 /// How a painted map or any other picture becomes ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Picture {
@@ -161,6 +165,7 @@ impl Default for Picture {
 
 /// What a layer's picture decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum LayerRole {
@@ -180,6 +185,7 @@ pub enum LayerRole {
 
 /// A further picture, of any resolution, laid over the ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Layer {

@@ -12,6 +12,7 @@ const MAX_ROUTED_LEGS: usize = 256;
 
 /// A spline that levels the ground across it, paints it and clears it of props.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Road {
@@ -47,6 +48,7 @@ impl Default for Road {
 
 /// A polygon of level ground, as for a building, painted and cleared of props.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Pad {

@@ -12,6 +12,7 @@ const MAX_DUNES: usize = 4;
 
 /// Splits the world into land and sea. The relief fades out towards each coast.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Continents {
@@ -34,6 +35,7 @@ impl Default for Continents {
 /// Draws the ground towards a height, outside a circle (an island) or inside one (a clearing).
 /// Around a line it makes a valley or a long island.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Falloff {
@@ -69,6 +71,7 @@ impl Default for Falloff {
 
 /// Level beds of rock that weather into benches, cliffs and the scree below them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Terraces {
@@ -90,6 +93,7 @@ impl Default for Terraces {
 
 /// One field of sand dunes, with long slopes into the wind and slip faces behind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Dunes {

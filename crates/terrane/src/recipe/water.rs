@@ -7,6 +7,7 @@ use super::check::{Checked, HEIGHTS, Scope};
 
 /// The water of a world. Rivers and lakes need a bounded one, since they depend on all of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Water {

@@ -1,5 +1,7 @@
 //! Applies edits, and turns what they cut loose into fragments and debris.
 
+use std::borrow::Borrow;
+
 use super::brush::Brush;
 use super::carve::Cuts;
 use super::frame::{Rotation, add, subtract};
@@ -8,7 +10,8 @@ use super::material::rubble_of;
 use super::pieces::Cells;
 use super::terrain::stale;
 use super::{
-    Anchoring, Edit, Fragment, FragmentId, Phase, Pixel, Placement, Report, Scorch, Shape, Terrain,
+    Anchoring, Edit, EditReport, Fragment, FragmentId, Phase, Pixel, Placement, Scorch, Shape,
+    Terrain,
 };
 use crate::error::Result;
 
@@ -21,9 +24,13 @@ fn area(piece: &Cells) -> u64 {
 
 impl Terrain {
     /// Applies an edit. One that is refused changes nothing.
-    pub fn apply(&mut self, edit: &Edit) -> Result<Report> {
+    pub fn apply(&mut self, edit: impl Borrow<Edit>) -> Result<EditReport> {
+        self.perform(edit.borrow())
+    }
+
+    fn perform(&mut self, edit: &Edit) -> Result<EditReport> {
         edit.check(self.settings.materials.len())?;
-        let mut whole = Report::new(self.settings.materials.len());
+        let mut whole = EditReport::new(self.settings.materials.len());
         let report = &mut whole;
         match *edit {
             Edit::Carve { ref shape, scorch, hold } => {
@@ -40,8 +47,8 @@ impl Terrain {
                 self.ground.fill(&Brush::new(shape), material, colour, report);
             }
             Edit::Drain { ref shape } => self.ground.drain(&Brush::new(shape), report),
-            Edit::Blast { centre, radius, speed } => {
-                report.moved = self.flow.blast(&mut self.ground, centre, radius, speed);
+            Edit::Throw { centre, radius, speed } => {
+                report.moved = self.flow.throw(&mut self.ground, centre, radius, speed);
             }
             Edit::Gust { ref shape, velocity } => {
                 report.moved = self.flow.gust(&mut self.ground, &Brush::new(shape), velocity);
@@ -89,7 +96,7 @@ impl Terrain {
         self.flow.wake_around(&self.ground, &changed);
     }
 
-    fn follow_cuts(&mut self, cuts: &Cuts, brush: &Brush, hold: bool, report: &mut Report) {
+    fn follow_cuts(&mut self, cuts: &Cuts, brush: &Brush, hold: bool, report: &mut EditReport) {
         self.commit();
         let least_area = self.settings.smallest_fragment.into();
         for piece in self.ground.cut_loose(cuts, self.settings.anchoring, least_area) {
@@ -104,7 +111,7 @@ impl Terrain {
         piece.iter().for_each(|(index, cells)| self.ground.open(*index).unmoored.add(cells));
     }
 
-    fn release(&mut self, tiles: impl Iterator<Item = usize>, report: &mut Report) {
+    fn release(&mut self, tiles: impl Iterator<Item = usize>, report: &mut EditReport) {
         self.ground.adrift(tiles).iter().for_each(|piece| self.detach(piece, report));
     }
 
@@ -113,7 +120,7 @@ impl Terrain {
     }
 
     /// Takes a piece out of the map, as a fragment or as debris.
-    pub(super) fn detach(&mut self, piece: &Cells, report: &mut Report) {
+    pub(super) fn detach(&mut self, piece: &Cells, report: &mut EditReport) {
         if self.is_speck(piece) {
             for (at, pixel) in self.ground.take_pixels(piece) {
                 self.shed(at, pixel, report);
@@ -128,7 +135,7 @@ impl Terrain {
         }
     }
 
-    fn new_fragment_id(&mut self, report: &mut Report) -> FragmentId {
+    fn new_fragment_id(&mut self, report: &mut EditReport) -> FragmentId {
         let id = FragmentId(self.next_fragment);
         self.next_fragment += 1;
         report.fragments.push(id);
@@ -136,7 +143,7 @@ impl Terrain {
     }
 
     /// Lets a pixel that has been taken from its ground fall as a grain. A rigid one is debris.
-    pub(super) fn shed(&mut self, at: [i32; 2], pixel: Pixel, report: &mut Report) {
+    pub(super) fn shed(&mut self, at: [i32; 2], pixel: Pixel, report: &mut EditReport) {
         let (materials, mut becomes) = (&self.settings.materials, Some(pixel.material));
         if materials[usize::from(pixel.material)].phase == Phase::Rigid {
             report.debris.push((at, pixel));
@@ -159,7 +166,7 @@ impl Terrain {
         placement: Placement,
         shape: &Shape,
         scorch: Option<Scorch>,
-        report: &mut Report,
+        report: &mut EditReport,
     ) -> Result<()> {
         let mut fragment = self.fragments.remove(&id).ok_or_else(|| stale(id))?;
         let local = fragment.localise(shape, placement);
@@ -194,7 +201,7 @@ impl Terrain {
         fragment: &mut Fragment,
         cells: &Cells,
         placement: Placement,
-        report: &mut Report,
+        report: &mut EditReport,
     ) {
         let (turn, origin) = (Rotation::new(placement.angle()), placement.pixel.map(f64::from));
         for (at, pixel) in fragment.ground.take_pixels(cells) {

@@ -5,7 +5,7 @@ use super::ground::Ground;
 use super::halo::rings;
 use super::material::rubble_of;
 use super::tile::Tile;
-use super::{Phase, Report, Scorch};
+use super::{EditReport, Phase, Scorch};
 use crate::grid::bits::{BIT_SIDE, BitTile};
 use crate::noise::hash::Seed;
 
@@ -25,7 +25,7 @@ impl Ground {
     }
 
     /// Removes and reports some pixels, and notes the cut if any is rigid.
-    fn erase(&mut self, index: usize, cells: &BitTile, report: &mut Report, cuts: &mut Cuts) {
+    fn erase(&mut self, index: usize, cells: &BitTile, report: &mut EditReport, cuts: &mut Cuts) {
         report.cover(self.bounds(index, cells));
         let tile = self.open(index);
         if tile.rigid.get().meets(cells) {
@@ -37,7 +37,12 @@ impl Ground {
         tile.remove(cells);
     }
 
-    pub fn carve(&mut self, brush: &Brush, scorch: Option<Scorch>, report: &mut Report) -> Cuts {
+    pub fn carve(
+        &mut self,
+        brush: &Brush,
+        scorch: Option<Scorch>,
+        report: &mut EditReport,
+    ) -> Cuts {
         let mut cuts = Cuts::with_capacity(4);
         for index in self.tiles_within(brush.bounds(0.0)) {
             let soft = |tile: &Tile| tile.solid().without(&tile.indestructible(&self.materials));
@@ -51,7 +56,7 @@ impl Ground {
         cuts
     }
 
-    pub fn drain(&mut self, brush: &Brush, report: &mut Report) {
+    pub fn drain(&mut self, brush: &Brush, report: &mut EditReport) {
         for index in self.tiles_within(brush.bounds(0.0)) {
             if let Some(cells) = self.under(brush, index, |tile| tile.liquid.get().clone()) {
                 self.erase(index, &cells, report, &mut Cuts::new());
@@ -59,7 +64,7 @@ impl Ground {
         }
     }
 
-    pub fn crumble(&mut self, brush: &Brush, report: &mut Report) -> Cuts {
+    pub fn crumble(&mut self, brush: &Brush, report: &mut EditReport) -> Cuts {
         let mut cuts = Cuts::new();
         for index in self.tiles_within(brush.bounds(0.0)) {
             let soft =
@@ -87,7 +92,7 @@ impl Ground {
         brush: &Brush,
         number: u8,
         colour: Option<[u8; 4]>,
-        report: &mut Report,
+        report: &mut EditReport,
     ) {
         let material = &self.materials[usize::from(number)];
         let (phase, usual) = (material.phase, material.rgba());

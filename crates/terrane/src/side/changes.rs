@@ -38,13 +38,31 @@ pub enum Change {
         outline: bool,
     },
     /// A fragment has come loose.
-    AddFragment(FragmentId),
+    #[non_exhaustive]
+    AddFragment {
+        /// Which.
+        fragment: FragmentId,
+    },
     /// A fragment's texture, mesh, convex parts and mass may differ.
-    ReshapeFragment(FragmentId),
+    #[non_exhaustive]
+    ReshapeFragment {
+        /// Which.
+        fragment: FragmentId,
+    },
     /// A fragment has a new pose.
-    MoveFragment(FragmentId, Pose),
+    #[non_exhaustive]
+    MoveFragment {
+        /// Which.
+        fragment: FragmentId,
+        /// Where it is now.
+        pose: Pose,
+    },
     /// A fragment was merged, discarded or carved away.
-    RemoveFragment(FragmentId),
+    #[non_exhaustive]
+    RemoveFragment {
+        /// Which.
+        fragment: FragmentId,
+    },
 }
 
 /// Tells terrains apart, clones too.
@@ -93,14 +111,15 @@ impl Terrain {
         ));
         for (&id, fragment) in &self.fragments {
             match cursor.fragments.insert(id, (fragment.ground.revision, fragment.pose)) {
-                None => changes.push(Change::AddFragment(id)),
+                None => changes.push(Change::AddFragment { fragment: id }),
                 Some((revision, pose)) => {
                     changes.extend(
                         (revision != fragment.ground.revision)
-                            .then_some(Change::ReshapeFragment(id)),
+                            .then_some(Change::ReshapeFragment { fragment: id }),
                     );
                     changes.extend(
-                        (pose != fragment.pose).then_some(Change::MoveFragment(id, fragment.pose)),
+                        (pose != fragment.pose)
+                            .then_some(Change::MoveFragment { fragment: id, pose: fragment.pose }),
                     );
                 }
             }
@@ -108,7 +127,7 @@ impl Terrain {
         // Last, so that a new fragment can take on the motion of a parent that is gone.
         cursor.fragments.retain(|&id, _| {
             let lives = self.fragments.contains_key(&id);
-            changes.extend((!lives).then_some(Change::RemoveFragment(id)));
+            changes.extend((!lives).then_some(Change::RemoveFragment { fragment: id }));
             lives
         });
         changes

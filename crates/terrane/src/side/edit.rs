@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::halo::MAX_HALO;
 use super::shape::{check_length, check_point, check_range};
 use super::{FragmentId, Pixel, Placement, Region, Shape};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::recipe::Colour;
 
 /// The fastest that a grain flies, in pixels a step.
@@ -14,6 +14,7 @@ pub(super) const MAX_STEPS: u32 = 100_000;
 
 /// A burnt rim round a carved shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Scorch {
     /// In pixels, up to 32. The burn fades across it.
     pub width: u8,
@@ -31,7 +32,7 @@ impl Scorch {
 /// A change to a terrain, in pixels. The same edits in the same order give the same bits on every
 /// machine. Whatever lies past the map's border is clipped.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Edit {
     /// Removes rigid ground and powder from the map. Liquids and indestructible ground stay.
@@ -68,9 +69,9 @@ pub enum Edit {
         /// Where.
         shape: Shape,
     },
-    /// Throws powder and liquid outwards, as grains. It removes nothing.
-    Blast {
-        /// The middle of the blast.
+    /// Throws powder and liquid outwards, as grains, as a blast does. It removes nothing.
+    Throw {
+        /// What they fly away from.
         centre: [f64; 2],
         /// How far it reaches.
         radius: f64,
@@ -133,6 +134,11 @@ impl Edit {
         Self::Fill { shape, material, colour: None }
     }
 
+    /// An [`Edit::Crumble`] that holds nothing.
+    pub fn crumble(shape: Shape) -> Self {
+        Self::Crumble { shape, hold: false }
+    }
+
     pub(super) fn check(&self, materials: usize) -> Result<()> {
         let check_speed = |speed| check_range("speed", speed, -MAX_SPEED, MAX_SPEED);
         match self {
@@ -143,13 +149,18 @@ impl Edit {
             }
             Self::Fill { shape, material, colour } => {
                 check_range("colour's alpha", colour.map_or(1.0, |own| own[3].into()), 1.0, 255.0)?;
-                check_range("material", (*material).into(), 0.0, materials as f64 - 1.0)?;
+                if usize::from(*material) >= materials {
+                    let last = materials - 1;
+                    let problem =
+                        format!("the material is {material}; use a number from 0 to {last}");
+                    return Err(Error::argument(problem));
+                }
                 shape.check()
             }
             Self::Crumble { shape, .. } | Self::Drain { shape } => shape.check(),
-            Self::Blast { centre, radius, speed } => {
-                check_point("blast's centre", *centre)?;
-                check_length("blast's radius", *radius)?;
+            Self::Throw { centre, radius, speed } => {
+                check_point("throw's centre", *centre)?;
+                check_length("throw's radius", *radius)?;
                 check_speed(*speed)
             }
             Self::Gust { shape, velocity } => {
@@ -168,7 +179,7 @@ impl Edit {
 /// What an edit did.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct EditReport {
     /// Pixels that ceased to be, for each material by its number.
     pub removed: Vec<u64>,
     /// Pixels that came to be, likewise. Crumbling removes one material and adds another.
@@ -183,7 +194,7 @@ pub struct Report {
     pub moved: u64,
 }
 
-impl Report {
+impl EditReport {
     pub(super) fn new(materials: usize) -> Self {
         Self { removed: vec![0; materials], added: vec![0; materials], ..Self::default() }
     }

@@ -84,12 +84,12 @@ impl Ground {
 
 impl Terrain {
     /// The map of a recipe, made on the default [`Runtime`].
-    pub fn generate(recipe: &Recipe) -> Result<Self> {
-        Self::generate_with(recipe, &Runtime::default())
+    pub fn from_recipe(recipe: &Recipe) -> Result<Self> {
+        Self::from_recipe_with(recipe, &Runtime::default())
     }
 
-    /// Like [`Terrain::generate`]. The threads and the SIMD level change no pixel.
-    pub fn generate_with(recipe: &Recipe, runtime: &Runtime) -> Result<Self> {
+    /// Like [`Terrain::from_recipe`]. The threads and the SIMD level change no pixel.
+    pub fn from_recipe_with(recipe: &Recipe, runtime: &Runtime) -> Result<Self> {
         recipe.check().map_err(|fault| Error::new(ErrorKind::Recipe, fault.problem))?;
         let (mut terrain, seed) =
             (Self::empty(recipe.size, recipe.settings.clone())?, Seed(recipe.seed));

@@ -106,7 +106,7 @@ impl Flow {
         moves
     }
 
-    pub fn blast(&mut self, ground: &mut Ground, centre: [f64; 2], radius: f64, speed: f64) -> u64 {
+    pub fn throw(&mut self, ground: &mut Ground, centre: [f64; 2], radius: f64, speed: f64) -> u64 {
         let shape = Shape::circle(centre, radius);
         self.lift(
             ground,

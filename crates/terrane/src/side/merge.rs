@@ -5,7 +5,7 @@
 
 use super::terrain::stale;
 use super::water::Body;
-use super::{Anchoring, Fragment, FragmentId, Pixel, Placement, Report, Terrain};
+use super::{Anchoring, EditReport, Fragment, FragmentId, Pixel, Placement, Terrain};
 use crate::error::Result;
 use crate::grid::bits::BitTile;
 
@@ -60,7 +60,7 @@ impl Terrain {
         &mut self,
         id: FragmentId,
         placement: Placement,
-        report: &mut Report,
+        report: &mut EditReport,
     ) -> Result<()> {
         let fragment = self.fragments.remove(&id).ok_or_else(|| stale(id))?;
         let shears = Shears::new(placement.turn);

@@ -12,7 +12,7 @@
 //!
 //! if let Some(hit) = terrain.raycast([0.0, 5.0], [0.0, -1.0], 10.0)? {
 //!     let crater = Shape::circle(terrain.to_pixels(hit.point), 30.0);
-//!     terrain.apply(&Edit::carve(crater))?;
+//!     terrain.apply(Edit::carve(crater))?;
 //! }
 //! for change in terrain.changes(&mut cursor) {
 //!     if let Change::Tile { tile, mesh: true, .. } = change {
@@ -37,6 +37,7 @@ mod generate;
 mod grains;
 mod ground;
 mod halo;
+pub(crate) mod keeping;
 mod material;
 mod merge;
 mod mesh;
@@ -60,7 +61,7 @@ mod tile;
 mod water;
 
 pub use changes::{Change, Cursor, TILE_SIDE, TileId};
-pub use edit::{Edit, Report, Scorch};
+pub use edit::{Edit, EditReport, Scorch};
 pub use fragment::{Fragment, FragmentId, Mass};
 pub use frame::{Placement, Pose, Region};
 pub use material::{Material, Phase};
@@ -78,4 +79,4 @@ pub use terrain::{Layer, Memory, Terrain};
 pub use tile::Pixel;
 
 #[cfg(feature = "formats")]
-pub use crate::formats::{SideOpenSettings as OpenSettings, SideSave as Save};
+pub use crate::formats::SideOpenSettings as OpenSettings;

@@ -19,7 +19,7 @@ pub struct Outline {
 impl Outline {
     /// Each polyline, in world units. A closed one ends on its first point. An open one ends on
     /// its tile's border, at the very point where another tile's starts.
-    pub fn chains(&self) -> impl Iterator<Item = &[[f32; 2]]> {
+    pub fn polylines(&self) -> impl Iterator<Item = &[[f32; 2]]> {
         let starts = std::iter::once(0).chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| &self.points[start..end])
     }
@@ -33,6 +33,12 @@ impl Outline {
         self.points.clear();
         self.points.extend(chains.points.iter().map(|&[x, y]| frame.vertex([left + x, top + y])));
         self.ends.clone_from(&chains.ends);
+    }
+}
+
+impl PartialEq for Outline {
+    fn eq(&self, other: &Self) -> bool {
+        self.polylines().eq(other.polylines())
     }
 }
 

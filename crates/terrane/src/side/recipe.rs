@@ -12,6 +12,7 @@ const LENGTHS: std::ops::RangeInclusive<f64> = 1.0..=1_000_000.0;
 
 /// Marks a recipe as a side view's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum View {
@@ -22,6 +23,7 @@ pub enum View {
 
 /// The texture that is painted over a material's colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Pattern {
@@ -39,6 +41,7 @@ pub enum Pattern {
 /// Everything that decides a generated map. There is ground where the profile and the noise add
 /// up to more than zero. [`Recipe::preset`] is the usual place to start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Recipe {
@@ -119,6 +122,7 @@ macro_rules! table {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $key:ident: $type:ty = $default:expr,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {

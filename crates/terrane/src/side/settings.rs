@@ -11,6 +11,7 @@ use crate::recipe::suggest;
 /// Under every rule, a piece that no edit has touched stays, and so does one that holds
 /// indestructible material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Anchoring {
@@ -27,6 +28,7 @@ pub enum Anchoring {
 
 /// How a terrain is scaled, what it is made of and how it breaks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {

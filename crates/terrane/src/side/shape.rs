@@ -13,7 +13,7 @@ const MAX_POLYGON_POINTS: usize = 4096;
 /// An area of the map, in pixels: x to the right, y down, with whole numbers at pixels' centres.
 /// It covers the pixels whose centres lie inside it. Angles are in radians, anticlockwise as drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Shape {
     /// The pixels that are less than `radius` from `centre`.

@@ -124,9 +124,10 @@ impl Terrain {
     }
 
     /// Becomes the terrain of a snapshot. For one from [`Terrain::snapshot_since`], this must equal
-    /// its base. A failure changes nothing.
+    /// its base. The game's data and the save stay. A failure changes nothing.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        *self = Self::unpack(bytes, Some(self))?;
+        let restored = Self::unpack(bytes, Some(self))?;
+        *self = Self { keeping: std::mem::take(&mut self.keeping), ..restored };
         Ok(())
     }
 

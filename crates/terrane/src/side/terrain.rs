@@ -6,10 +6,13 @@ use super::changes::Identity;
 use super::flow::Flow;
 use super::frame::{Frame, add};
 use super::ground::Ground;
+use super::keeping::Keeping;
 use super::material::keyed_by;
 use super::shape::check_point;
 use super::tile::{Colours, Tile};
-use super::{Fragment, FragmentId, Leaf, Pixel, Placement, Pose, Region, Settings, Sprite};
+use super::{
+    Fragment, FragmentId, Leaf, Material, Pixel, Placement, Pose, Region, Settings, Shape, Sprite,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::bits::{BIT_SIDE, BitTile};
 use crate::recipe::check::{Fault, Scope};
@@ -38,7 +41,7 @@ pub struct Memory {
     pub other: usize,
 }
 
-/// A side-view map with its fragments and loose material. A clone is a separate copy.
+/// A side-view map with its fragments and loose material. A clone is a separate copy, with no save.
 #[derive(Clone)]
 pub struct Terrain {
     pub(super) settings: Settings,
@@ -47,6 +50,7 @@ pub struct Terrain {
     pub(super) fragments: BTreeMap<FragmentId, Fragment>,
     pub(super) next_fragment: u64,
     pub(super) identity: Identity,
+    pub(crate) keeping: Keeping,
 }
 
 pub(super) fn check_settings(settings: &Settings) -> Result<()> {
@@ -65,6 +69,7 @@ impl Terrain {
             fragments: BTreeMap::new(),
             next_fragment: 1,
             identity: Identity::new(),
+            keeping: Keeping::default(),
         })
     }
 
@@ -106,6 +111,11 @@ impl Terrain {
         &self.settings
     }
 
+    /// What it can be made of. Edits and pixels refer to a material by its place in this list.
+    pub fn materials(&self) -> &[Material] {
+        &self.settings.materials
+    }
+
     /// Changes [`Settings::pixels_per_unit`] and [`Settings::pivot`]. Cursors start afresh.
     pub fn rescale(&mut self, pixels_per_unit: f64, pivot: [f64; 2]) -> Result<()> {
         let settings = Settings { pixels_per_unit, pivot, ..self.settings.clone() };
@@ -137,6 +147,11 @@ impl Terrain {
     /// The inverse of [`Terrain::to_pixels`].
     pub fn to_world(&self, pixel: [f64; 2]) -> [f64; 2] {
         self.frame().to_world(add(pixel, [0.5; 2]))
+    }
+
+    /// The shape for an edit, of a circle that is given in world units, as a hit's point is.
+    pub fn world_circle(&self, centre: [f64; 2], radius: f64) -> Shape {
+        Shape::circle(self.to_pixels(centre), radius * self.settings.pixels_per_unit)
     }
 
     /// The bottom left and top right corners of a region, in world units.

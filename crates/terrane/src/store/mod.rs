@@ -1,11 +1,30 @@
 //! Where tiles page to: named shelves of keyed bytes.
 
-use std::collections::BTreeMap;
+mod turns;
 
-use crate::error::Result;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+#[cfg(feature = "formats")]
+pub(crate) use self::turns::Turn;
+pub(crate) use self::turns::Turns;
+use crate::error::{Error, Result};
 
 /// A shelf that may be lost or damaged without harm.
 pub(crate) const CACHE_SHELF: &str = "cache";
+/// The game's own bytes.
+pub(crate) const DATA_SHELF: &str = "data";
+
+/// Refuses a key or a value of the game's own that is too long.
+pub(crate) fn check_data(key: &str, value: Option<&[u8]>) -> Result<()> {
+    if key.len() > 1024 || value.is_some_and(|value| value.len() > 256 << 20) {
+        return Err(Error::limit(
+            "the data is past the limit of 1024 bytes for a key and 256 MiB for a value; split it",
+        ));
+    }
+    Ok(())
+}
 
 /// One value to write or delete.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +51,13 @@ pub(crate) trait Store: Send {
 
     /// Writes all of `records`, or on any error none.
     fn write(&mut self, records: Records) -> Result<()>;
+}
+
+/// The save that some ground was opened from, or last saved as.
+#[derive(Clone)]
+pub(crate) struct Attachment {
+    pub path: PathBuf,
+    pub store: Arc<Mutex<dyn Store>>,
 }
 
 /// The default store: compressed, in memory.

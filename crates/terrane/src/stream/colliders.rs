@@ -47,6 +47,9 @@ pub(super) struct Colliders {
     look_ahead: f64,
     pub queue: Queue<TileKey, (u64, Result<Collider>)>,
     slots: FxHashMap<TileKey, Slot>,
+    /// Tiles that a body is on or about to reach, by the last plan.
+    underfoot: Vec<TileKey>,
+    /// Those of them that may be missing or out of date.
     urgent: Vec<TileKey>,
     cursor: u64,
     plan: u64,
@@ -71,6 +74,7 @@ impl Colliders {
             look_ahead,
             queue: Queue::new(world.runtime(), move |key| build(&builder, key)),
             slots: FxHashMap::default(),
+            underfoot: Vec::new(),
             urgent: Vec::new(),
             cursor: world.edits().revision(),
             plan: 0,
@@ -99,6 +103,7 @@ impl Colliders {
                 }
             }
         }
+        self.urgent.clone_from(&self.underfoot);
         self.order();
     }
 
@@ -114,6 +119,7 @@ impl Colliders {
         if self.planning.is_none() && self.planned_for != Some(bodies.revision) {
             (self.planning, self.planned_for, self.plan) =
                 (Some(0), Some(bodies.revision), self.plan + 1);
+            self.underfoot.clear();
             self.urgent.clear();
         }
         let Some(first) = self.planning else { return Ok(false) };
@@ -137,7 +143,7 @@ impl Colliders {
     /// only ground that a body is about to need is built here.
     pub fn build_here(&mut self, changes: &mut Changes) -> Result<bool> {
         while let Some(key) = self.urgent.pop() {
-            if self.slots.get(&key).is_some_and(|slot| slot.shown.is_none()) {
+            if self.slots.get(&key).is_some_and(|slot| !slot.is_current()) {
                 self.deliver(key, build(&self.world, key), changes)?;
                 self.order();
                 return Ok(true);
@@ -191,10 +197,9 @@ impl Colliders {
                 let nearest =
                     if slot.plan == self.plan { slot.distance.min(distance) } else { distance };
                 (slot.distance, slot.plan) = (nearest, self.plan);
-                if slot.shown.is_none()
-                    && distance <= URGENT_REACH * spacing + speed * URGENT_SECONDS
-                {
-                    self.urgent.push(key);
+                if distance <= URGENT_REACH * spacing + speed * URGENT_SECONDS {
+                    self.underfoot.push(key);
+                    self.urgent.extend((!slot.is_current()).then_some(key));
                 }
             }
         }

@@ -44,7 +44,7 @@ impl Levels {
                 .find(|&level| TileKey::span_at(level as u8) as f64 >= cells)
                 .unwrap_or(MAX_LEVEL)
         };
-        let mut distances = settings.distances.clone().unwrap_or_else(|| {
+        let mut distances = settings.lod_distances.clone().unwrap_or_else(|| {
             let top = level_spanning(view_range / spacing / 2.0) as u8;
             (1..=top)
                 .map(|level| DEFAULT_DISTANCE * TileKey::span_at(level) as f64 * spacing)
@@ -108,7 +108,7 @@ impl Levels {
 
     /// The roots within the view range of `point`, each with its distance.
     pub fn roots_around(&self, point: [f64; 2]) -> impl Iterator<Item = (TileKey, f64)> + '_ {
-        let square = Area::around(point, self.view_range.min(4.0 * crate::MAX_COORDINATE));
+        let square = Area::around(point, self.view_range.min(4.0 * crate::grid::MAX_COORDINATE));
         let rect = Rect::covering(&square, self.spacing).overlap(&self.extent);
         let roots = rect.into_iter().flat_map(|rect| TileKey::covering(&rect, self.top()));
         let measured = roots.map(move |key| (key, self.area(key).distance_squared(point).sqrt()));
@@ -122,7 +122,8 @@ impl Levels {
 }
 
 fn check(settings: &StreamSettings) -> Result<()> {
-    let distances = settings.distances.iter().flatten().map(|&distance| ("LOD distance", distance));
+    let distances =
+        settings.lod_distances.iter().flatten().map(|&distance| ("LOD distance", distance));
     let others = [
         ("detail", settings.detail),
         ("collision reach", settings.collision_reach),

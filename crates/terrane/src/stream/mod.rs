@@ -142,7 +142,7 @@ impl Stream {
     /// against `budget` too. A budget too small for one step is overrun by that step every few
     /// updates, so that the ground still arrives.
     pub fn update(&mut self, budget: Duration) -> Update<'_> {
-        Update::new(self, Goal::Within(budget))
+        Update::new(self, Goal::Within(budget, web_time::Instant::now()))
     }
 
     /// Like [`Stream::update`], but blocks until everything that the observers want is shown,

@@ -11,7 +11,7 @@ pub struct StreamSettings {
     ///
     /// By default each is 1.5 times the side of that coarser chunk (192, 384, 768… at a spacing of
     /// 1 m), with enough levels for the view range.
-    pub distances: Option<Vec<f64>>,
+    pub lod_distances: Option<Vec<f64>>,
     /// Multiplies every distance. Twice the detail shows up to four times the triangles.
     pub detail: f64,
     /// Ground is loaded within this many metres of an observer, as seen from above. By default
@@ -36,7 +36,7 @@ pub struct StreamSettings {
 impl Default for StreamSettings {
     fn default() -> Self {
         Self {
-            distances: None,
+            lod_distances: None,
             detail: 1.0,
             view_range: None,
             area: None,

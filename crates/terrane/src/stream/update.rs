@@ -1,6 +1,8 @@
 //! Runs a stream's chores, step by step, as its changes are taken.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::pace::Chore;
 use super::plan::Scene;
@@ -9,7 +11,8 @@ use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Goal {
-    Within(Duration),
+    /// A budget, from when.
+    Within(Duration, Instant),
     Colliders,
     Everything,
 }
@@ -21,7 +24,6 @@ pub(super) enum Goal {
 pub struct Update<'a> {
     stream: &'a mut Stream,
     goal: Goal,
-    started: Instant,
     /// A load catches up with the edits up to this one, and does not chase later ones.
     world_revision: u64,
     running: Option<(Chore, Instant)>,
@@ -32,16 +34,9 @@ pub struct Update<'a> {
 
 impl<'a> Update<'a> {
     pub(super) fn new(stream: &'a mut Stream, goal: Goal) -> Self {
-        let (started, world_revision) = (Instant::now(), stream.world.edits().revision());
-        let mut update = Self {
-            stream,
-            goal,
-            started,
-            world_revision,
-            running: None,
-            planned_for: None,
-            over: false,
-        };
+        let world_revision = stream.world.edits().revision();
+        let mut update =
+            Self { stream, goal, world_revision, running: None, planned_for: None, over: false };
         update.stream.colliders.follow_world();
         update.follow_world();
         let Stream { observers, bodies, planner, colliders, props, pace, morpher, world, .. } =
@@ -90,12 +85,12 @@ impl<'a> Update<'a> {
     }
 
     /// Takes one step within the budget, and says whether there was one.
-    fn step_within(&mut self, budget: Duration) -> Result<bool> {
+    fn step_within(&mut self, budget: Duration, started: Instant) -> Result<bool> {
         let now = Instant::now();
         if let Some((chore, since)) = self.running.take() {
             self.stream.pace.record(chore, now - since);
         }
-        let Some(chore) = self.stream.pace.choose(now - self.started, budget) else {
+        let Some(chore) = self.stream.pace.choose(now - started, budget) else {
             return Ok(false);
         };
         let more = self.step(chore)?;
@@ -213,7 +208,7 @@ impl Iterator for Update<'_> {
     fn next(&mut self) -> Option<Change> {
         while self.stream.changes.is_empty() && !self.over {
             let stepped = match self.goal {
-                Goal::Within(budget) => self.step_within(budget),
+                Goal::Within(budget, started) => self.step_within(budget, started),
                 Goal::Colliders | Goal::Everything => self.step_blocking(),
             };
             self.over = !stepped.unwrap_or_else(|error| {

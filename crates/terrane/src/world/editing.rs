@@ -1,5 +1,6 @@
 //! Applying, undoing and sharing edits.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use super::World;
@@ -36,17 +37,17 @@ impl World {
     /// Changes the world, loaded or not. Queries see it at once, and streams at their next updates.
     ///
     /// An edit that fails changes nothing. The limit on a radius is 1024 spacings.
-    pub fn apply(&self, edit: Edit) -> Result<EditReport> {
-        self.commit(edit, true)
+    pub fn apply(&self, edit: impl Borrow<Edit>) -> Result<EditReport> {
+        self.commit(edit.borrow(), true)
     }
 
     /// For what happens in the world by itself, which a player should not have to undo.
     pub(crate) fn apply_without_undo(&self, edit: Edit) -> Result<EditReport> {
-        self.commit(edit, false)
+        self.commit(&edit, false)
     }
 
-    fn commit(&self, edit: Edit, can_be_undone: bool) -> Result<EditReport> {
-        let brush = Brush::new(&edit, self.spacing())?;
+    fn commit(&self, edit: &Edit, can_be_undone: bool) -> Result<EditReport> {
+        let brush = Brush::new(edit, self.spacing())?;
         // Holding the history lets one edit in at a time.
         let mut history = lock(&self.0.history);
         let (mut report, mut plots) = (EditReport::default(), Plots::new());
@@ -55,7 +56,7 @@ impl World {
                 self.find_blasted(brush, &mut report.props_removed)?;
                 self.brush_ground(brush, &mut report)?
             }
-            None => self.change_prop(&edit, &mut plots, &mut report).map(|()| None)?,
+            None => self.change_prop(edit, &mut plots, &mut report).map(|()| None)?,
         };
         for prop in &report.props_removed {
             self.plot_in(&mut plots, prop.id.plot).remove(prop.id);
@@ -81,7 +82,8 @@ impl World {
     }
 
     /// A hash of the recipe, its pictures and all that edits have left. Worlds with the same hash
-    /// have the same ground and props, however they came by them. After the first call it is free.
+    /// have the same ground and props, however they came by them. The game's data is no part of it.
+    /// After the first call it is free.
     pub fn hash(&self) -> u64 {
         self.recipe_hash() ^ self.0.edits.hash()
     }
@@ -173,7 +175,7 @@ impl World {
                 "the edit would clear props from more than the limit of {MAX_BLAST_SIDE} m square; use several smaller edits"
             )));
         }
-        let limit = Area::around([0.0; 2], crate::MAX_COORDINATE);
+        let limit = Area::around([0.0; 2], crate::grid::MAX_COORDINATE);
         *removed = area.overlap(&limit).map_or(Ok(Vec::new()), |area| self.props(area, None))?;
         removed.retain(|prop| {
             self.extent()

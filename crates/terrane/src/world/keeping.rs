@@ -2,23 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::World;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::jobs::lock;
-use crate::store::Store;
-
-const MAX_KEY_BYTES: usize = 1024;
-const MAX_VALUE_BYTES: usize = 256 << 20;
-
-/// The save that a world was opened from, or last saved as.
-#[derive(Clone)]
-pub(crate) struct Attachment {
-    pub path: PathBuf,
-    pub store: Arc<Mutex<dyn Store>>,
-}
+use crate::store::{Attachment, Turns, check_data};
 
 #[derive(Default)]
 pub(crate) struct Keeping {
@@ -27,19 +16,14 @@ pub(crate) struct Keeping {
     /// The keys whose data differs from the save's.
     pub unsaved: BTreeSet<String>,
     pub is_writing: bool,
-    /// Hangs up when the save that was started last has ended.
-    pub last_save: Option<Receiver<()>>,
+    pub turns: Turns,
 }
 
 impl World {
     /// Stores the game's own bytes, to be saved in the same transaction as the edits. `None`
     /// removes the key. A key may have 1024 bytes, and a value 256 MiB.
     pub fn set_data(&self, key: &str, value: Option<&[u8]>) -> Result<()> {
-        if key.len() > MAX_KEY_BYTES || value.is_some_and(|value| value.len() > MAX_VALUE_BYTES) {
-            return Err(Error::limit(
-                "the data is past the limit of 1024 bytes for a key and 256 MiB for a value; split it",
-            ));
-        }
+        check_data(key, value)?;
         let mut keeping = self.keeping();
         let before = match value {
             Some(value) => keeping.data.insert(key.into(), value.into()),

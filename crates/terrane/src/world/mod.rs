@@ -28,8 +28,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use editing::EditReport;
 pub use ground::Ground;
-#[cfg(feature = "formats")]
-pub(crate) use keeping::Attachment;
 pub use patch::Patch;
 pub use ray::{Hit, Ray};
 #[cfg(feature = "formats")]
@@ -218,11 +216,11 @@ impl World {
     }
 
     /// The samples that cover the part of `area` that has ground.
-    pub(crate) fn cover(&self, area: &Area) -> crate::Result<Rect> {
+    pub(crate) fn cover(&self, area: &Area) -> crate::error::Result<Rect> {
         area.check()?;
         Rect::covering(area, self.spacing()).overlap(&self.extent()).ok_or_else(|| {
             let bounds = self.extent().area(self.spacing());
-            crate::Error::argument(format!(
+            crate::error::Error::argument(format!(
                 "the area from {:?} to {:?} is outside the world, which runs from {:?} to {:?}",
                 area.min, area.max, bounds.min, bounds.max
             ))

@@ -124,7 +124,7 @@ impl World {
 
 impl Sheet {
     pub fn new(world: &World, area: Area, step: f64) -> Result<Self> {
-        if !(step > 0.0 && step <= crate::MAX_COORDINATE) {
+        if !(step > 0.0 && step <= crate::grid::MAX_COORDINATE) {
             return Err(Error::argument(format!("the step is {step}; use a length above 0")));
         }
         let rect = world.cover(&area)?;

@@ -12,8 +12,10 @@ use crate::recipe::suggest;
 
 /// A square of 32.8 km.
 const MAX_PLOTS: f64 = 513.0 * 513.0;
-/// 1.2 GB of results.
-const MAX_PROPS: usize = 16 << 20;
+/// 640 MB of results, which are held twice for a moment.
+const MAX_PROPS: usize = 8_000_000;
+/// Plots that are counted first, to refuse at once an area that is far past that.
+const TRIAL_PLOTS: usize = 97;
 /// In metres.
 const MAX_REACH: f64 = 10_000.0;
 
@@ -25,7 +27,7 @@ impl World {
 
     /// The props in `area`, loaded or not, of one kind or of all. The order is always the same.
     ///
-    /// The limits are 32 km square, and 16 million props.
+    /// The limits are 32 km square, and 8 million props.
     pub fn props(&self, area: Area, kind: Option<&str>) -> Result<Vec<Prop>> {
         area.check()?;
         let kinds: Vec<_> =
@@ -41,19 +43,29 @@ impl World {
             return Ok(Vec::new());
         }
         let mut plots: Vec<_> = Plot::covering(&area).map(|plot| (plot, Ok(Vec::new()))).collect();
-        let found = Mutex::new(0);
+        let (found, mut trial) = (Mutex::new(0), Vec::new());
+        let is_crowded = "the area holds more than the limit of 8 million props";
+        if plots.len() > 10 * TRIAL_PLOTS {
+            for (plot, _) in plots.iter().step_by(plots.len() / TRIAL_PLOTS).take(TRIAL_PLOTS) {
+                kinds.iter().try_for_each(|&kind| self.props_on(*plot, kind, &mut trial))?;
+                if trial.len() / TRIAL_PLOTS > 2 * MAX_PROPS / plots.len() {
+                    return Err(too_many(is_crowded));
+                }
+            }
+        }
         self.runtime().for_each(plots.chunks_mut(8), |plots| {
             for (plot, out) in plots.iter_mut().take_while(|_| *lock(&found) <= MAX_PROPS) {
                 let mut props = Vec::new();
                 let read =
                     kinds.iter().try_for_each(|&kind| self.props_on(*plot, kind, &mut props));
                 props.retain(|prop| area.contains(prop.on_map()));
+                props.shrink_to_fit();
                 *lock(&found) += props.len();
                 *out = read.map(|()| props);
             }
         });
         if *lock(&found) > MAX_PROPS {
-            return Err(too_many("the area holds more than the limit of 16 million props"));
+            return Err(too_many(is_crowded));
         }
         let mut all = Vec::with_capacity(*lock(&found));
         for (_, props) in plots {
@@ -113,7 +125,7 @@ impl World {
 
     /// A new prop whose values are in range. Its id has no serial number yet.
     pub(super) fn check_new_prop(&self, new: &NewProp) -> Result<Added> {
-        let &NewProp { point, scale, rotation, variant, .. } = new;
+        let &NewProp { at: point, scale, rotation, variant, .. } = new;
         let kind = &self.prop_kinds()[self.kind_named(&new.kind)?];
         let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
         let problem = if self.height(point)?.is_none() {

@@ -155,7 +155,7 @@ fn props_are_removed_restored_and_added_by_id() {
     let pine = NewProp::new("pine", [-5.5, 8.25]);
     let first = add(&world, pine.clone()).unwrap();
     let found = world.nearest_prop([0.0; 2], 50.0, Some("pine")).unwrap().unwrap();
-    assert_eq!((found.id, Some(found.position[1])), (first, world.height(pine.point).unwrap()));
+    assert_eq!((found.id, Some(found.position[1])), (first, world.height(pine.at).unwrap()));
     world.apply(Edit::RemoveProp(first)).unwrap();
     assert_ne!(add(&world, pine.clone()).unwrap(), first);
 }

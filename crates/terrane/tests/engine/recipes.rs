@@ -99,3 +99,24 @@ fn a_recipe_in_other_letter_case_or_under_another_extension_reads_the_same() {
     std::fs::write(&path, clean).unwrap();
     assert_eq!(terrane::World::open(path).unwrap().recipe(), &Recipe::from_toml(clean).unwrap());
 }
+
+#[test]
+fn the_manuals_recipes_and_edits_are_read() {
+    let mut count = 0;
+    for page in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap() {
+        let text = std::fs::read_to_string(page.unwrap().path()).unwrap_or_default();
+        for (language, block) in
+            text.split("```").skip(1).step_by(2).flat_map(|block| block.split_once('\n'))
+        {
+            match language {
+                "toml" if !block.contains("bevy_terrane") => {
+                    drop(Recipe::from_toml(block).expect(block))
+                }
+                "json" => drop(serde_json::from_str::<terrane::side::Edit>(block).expect(block)),
+                _ => continue,
+            }
+            count += 1;
+        }
+    }
+    assert!(count >= 9);
+}

@@ -240,7 +240,7 @@ fn the_frozen_save_and_recipe_open_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let replayed = World::open(fixtures.join("format-1.toml")).unwrap();
     for line in std::fs::read_to_string(fixtures.join("format-1.jsonl")).unwrap().lines() {
-        replayed.apply(serde_json::from_str(line).unwrap()).unwrap();
+        replayed.apply(serde_json::from_str::<Edit>(line).unwrap()).unwrap();
     }
     let saved = World::open(fixtures.join("format-1.terrane")).unwrap();
     let everywhere = Area::around([0.0; 2], 1e6);

@@ -329,3 +329,19 @@ fn bad_settings_positions_and_ids_are_refused() {
     stream.remove_observer(camera).unwrap();
     assert_eq!(stream.move_observer(camera, [0.0; 3]).unwrap_err().kind(), ErrorKind::StaleId);
 }
+
+#[test]
+fn the_ground_under_a_body_follows_an_edit_in_the_very_next_update() {
+    let world = world(HILLS, 1);
+    let (mut stream, mut host) =
+        (Stream::new(&world, StreamSettings::default()).unwrap(), Host::default());
+    let feet = [20.3, 30.6];
+    stream.add_observer(Observer::body([feet[0], 0.0, feet[1]])).unwrap();
+    host.apply(stream.load_colliders());
+    for _ in 0..5 {
+        world.apply(terrane::Edit::crater(feet, 5.0)).unwrap();
+        host.apply(stream.update(LONG));
+        let solid = host.colliders.values().find_map(|collider| collider.height(feet));
+        assert_eq!(solid, world.height(feet).unwrap());
+    }
+}

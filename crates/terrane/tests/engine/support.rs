@@ -51,7 +51,7 @@ pub fn world(recipe: &str, workers: usize) -> World {
 
 pub fn lod(distances: &[f64], view_range: Option<f64>) -> StreamSettings {
     let mut settings = StreamSettings::default();
-    (settings.distances, settings.view_range) = (Some(distances.to_vec()), view_range);
+    (settings.lod_distances, settings.view_range) = (Some(distances.to_vec()), view_range);
     settings
 }
 

@@ -175,8 +175,7 @@ fn navmesh(export: &Export, walker: Walker, area: Area) -> Result<Vec<Surface>> 
     const JOB: f64 = 4.0;
     let (world, tolerance) =
         (export.world(), export.max_error().max(0.1 * export.world().spacing()));
-    let pieces =
-        props::squares(&area, JOB * Navmesh::new(world, NavSettings::default())?.tile_size());
+    let pieces = area.squares(JOB * Navmesh::new(world, NavSettings::default())?.tile_size());
     let green =
         [0x50, 0xd0, 0x78, 0xff].map(|byte| (linear(f64::from(byte) / 255.0) * 65_535.0) as u16);
     let surfaces = export.in_parallel(pieces, |piece| {

@@ -20,13 +20,10 @@ use std::sync::Mutex;
 use self::heights::Scale;
 pub use self::settings::{ExportSettings, Target};
 use self::tiling::{Tile, Tiling};
-#[doc(hidden)]
-pub use super::csv_text;
 use super::write_whole;
-use crate::Progress;
 use crate::error::{Error, Result};
 use crate::grid::{Area, Rect};
-use crate::jobs::lock;
+use crate::jobs::{Progress, lock};
 use crate::world::{Resampler, World};
 
 /// In square metres. Past it, placing props would take longer than all the rest.

@@ -6,30 +6,16 @@ use super::tiling::Tile;
 use super::{Export, Target};
 use crate::error::{Error, Result};
 use crate::formats::glb::Glb;
+use crate::formats::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 use crate::formats::scene::flat_shaded;
-use crate::formats::{csv_text, write_whole};
+use crate::formats::write_whole;
 use crate::grid::Area;
 use crate::props::{Prop, PropKind};
 use crate::world::World;
 
 pub(super) const MODELS: &str = "prop_models.glb";
-/// Props are fetched a square of this many metres at a time.
-const PIECE: f64 = 512.0;
 /// In one file of meshes. They take 100 MB.
 const MAX_IN_SCENE: usize = 1_000_000;
-
-/// The parts of `area` in each square of a grid through the origin.
-pub(super) fn squares(area: &Area, side: f64) -> Vec<Area> {
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (from, to) = (area.min[axis], area.max[axis]);
-        let starts = ((from / side).floor() as i64..(to / side).ceil() as i64)
-            .map(|number| number as f64 * side);
-        Vec::from_iter(starts.map(|start| [start.max(from), (start + side).min(to)]))
-    });
-    rows.iter()
-        .flat_map(|z| columns.iter().map(|x| Area::new([x[0], z[0]], [x[1], z[1]])))
-        .collect()
-}
 
 /// Hands over each prop of a tile. One on a border goes with the tile east or south of it, if any is.
 fn each_piece(
@@ -41,18 +27,15 @@ fn each_piece(
     if (0..world.prop_kinds().len()).all(|kind| !world.may_have_props(kind)) {
         return Ok(());
     }
-    let (bounds, mut open) =
-        (world.bounds().unwrap_or(Area::around([0.0; 2], crate::MAX_COORDINATE)), area);
+    let (bounds, mut own) =
+        (world.bounds().unwrap_or(Area::around([0.0; 2], crate::grid::MAX_COORDINATE)), area);
     for axis in (0..2)
-        .filter(|&axis| tile.first[axis] as usize + tile.size[axis] == export.tiling.samples[axis])
+        .filter(|&axis| tile.first[axis] as usize + tile.size[axis] != export.tiling.samples[axis])
     {
-        open.max[axis] = open.max[axis].next_up();
+        own.max[axis] = own.max[axis].next_down();
     }
-    for piece in open.overlap(&bounds.grown(1.0)).iter().flat_map(|open| squares(open, PIECE)) {
-        let closed = Area { max: piece.max.map(f64::next_down), ..piece };
-        closed.overlap(&bounds).map_or(Ok(()), |closed| take(world.props(closed, None)?))?;
-    }
-    Ok(())
+    let mut squares = own.overlap(&bounds).into_iter().flat_map(|own| prop_squares(&own));
+    squares.try_for_each(|square| take(world.props(square, None)?))
 }
 
 pub(super) fn for_scene(
@@ -95,7 +78,7 @@ pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<(
         };
     let mut failure = Ok(());
     let written = write_whole(path, |file| {
-        writeln!(file, "id,kind,x,y,z,scale,qx,qy,qz,qw,variant")?;
+        writeln!(file, "{PROP_COLUMNS}")?;
         failure = each_piece(export, tile, |props| {
             let texts = export.in_parallel(props.chunks(1024).collect(), |props| {
                 Ok(String::from_iter(props.iter().map(row)))

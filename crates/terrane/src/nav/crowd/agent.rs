@@ -163,7 +163,7 @@ impl Agent {
     }
 
     /// Whether the path that it is on ends at its target.
-    pub fn can_arrive(&self) -> bool {
+    pub(crate) fn can_arrive(&self) -> bool {
         self.course.as_ref().is_some_and(|course| {
             let ends_there =
                 |end: &DVec2| end.distance(course.aim) <= self.settings.walker.margin() + 0.01;

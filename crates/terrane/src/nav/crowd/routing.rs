@@ -142,7 +142,7 @@ impl Crowd {
             let Agent { walker, position, .. } = self.agents[self.turn];
             let near = tiles
                 .layout
-                .covering(&crate::Area::around(position.into(), tiles.layout.metres() / 4.0));
+                .covering(&crate::grid::Area::around(position.into(), tiles.layout.metres() / 4.0));
             near.tiles().for_each(|at| tiles.wish(walker, at, 0.0));
         }
         tiles.build_wished();

@@ -12,11 +12,11 @@ fn touching(from: [f64; 2], to: [f64; 2]) -> PathQuery {
 }
 
 fn end(path: &Path) -> [f64; 2] {
-    on_map(*path.points.last().unwrap())
+    on_map(*path.corners.last().unwrap())
 }
 
 fn assert_can_be_walked(nav: &mut Navmesh, walker: Walker, path: &Path) {
-    for pair in path.points.windows(2) {
+    for pair in path.corners.windows(2) {
         for share in [0.0, 0.13, 0.5, 0.81] {
             let point = between(on_map(pair[0]), on_map(pair[1]), share);
             assert!(
@@ -52,7 +52,7 @@ fn paths_are_as_short_as_a_visibility_graphs() {
                 format!("seed {seed}, {from:?} to {to:?}"),
             );
             let corners: Vec<_> =
-                path.points.iter().map(|&point| on_map(point).map(|c| c / pixel)).collect();
+                path.corners.iter().map(|&point| on_map(point).map(|c| c / pixel)).collect();
             let shortest = graph.shortest(from, to, |a, b| maze.is_clear(a, b));
             assert!(
                 corners.windows(2).all(|pair| maze.is_clear(pair[0], pair[1])),
@@ -132,7 +132,7 @@ fn a_path_does_not_kink_where_four_tiles_meet() {
         ([1e9, 1e9], [1e9 + 200.0, 1e9 - 90.0]),
     ] {
         let path = nav.find_path(PathQuery::new(from, to)).unwrap();
-        assert_eq!(path.points, [[from[0], 0.0, from[1]], [to[0], 0.0, to[1]]]);
+        assert_eq!(path.corners, [[from[0], 0.0, from[1]], [to[0], 0.0, to[1]]]);
     }
 }
 
@@ -147,7 +147,7 @@ fn no_detour_appears_where_large_polygons_meet_small() {
         .unwrap();
     }
     let path = nav.find_path(PathQuery::new([10.0, 8.0], [190.0, 9.0])).unwrap();
-    assert_eq!((path.status, path.points.len()), (PathStatus::Found, 2));
+    assert_eq!((path.status, path.corners.len()), (PathStatus::Found, 2));
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn waypoints_never_lie_underground() {
     query.snap = Some(20.0);
     let path = navmesh(&world).find_path(query).unwrap();
     let drawn = path.along_ground(&world, 0.05).unwrap();
-    assert!(path.points.len() > 2 && path.points.iter().all(|corner| drawn.contains(corner)));
+    assert!(path.corners.len() > 2 && path.corners.iter().all(|corner| drawn.contains(corner)));
     for pair in drawn.windows(2) {
         let middle = between(on_map(pair[0]), on_map(pair[1]), 0.5);
         assert!(world.height(on_map(pair[0])).unwrap().is_none_or(|height| height == pair[0][1]));

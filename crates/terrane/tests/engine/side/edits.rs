@@ -198,7 +198,7 @@ fn a_scorch_fades_across_its_rim_and_over_tile_seams() {
     )
     .unwrap();
     let shape = Shape::circle([80.0, 80.0], 14.0);
-    terrain.apply(&Edit::Carve { shape, scorch: Some(Scorch::new(8)), hold: false }).unwrap();
+    terrain.apply(Edit::Carve { shape, scorch: Some(Scorch::new(8)), hold: false }).unwrap();
     let along = |[dx, dy]: [i32; 2]| {
         (14..24)
             .map(|r| terrain.pixel([80 + dx * r, 80 + dy * r]).unwrap().colour[0])

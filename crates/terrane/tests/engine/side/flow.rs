@@ -11,7 +11,7 @@ fn empty(size: [u32; 2]) -> Terrain {
 
 fn rest(terrain: &mut Terrain) {
     let before = inventory(terrain);
-    terrain.apply(&Edit::Step { count: 20_000 }).unwrap();
+    terrain.apply(Edit::Step { count: 20_000 }).unwrap();
     assert!(terrain.is_at_rest());
     assert_eq!(terrain.material_counts(), before);
 }
@@ -33,7 +33,7 @@ fn sand_piles_up_evenly_and_then_costs_nothing() {
     assert!(heights[128] > 30 && (heights[108] - heights[147]).abs() <= 6, "{heights:?}");
     let (mut cursor, hash) = (Cursor::default(), terrain.hash());
     terrain.changes(&mut cursor);
-    assert_eq!(terrain.apply(&Edit::Step { count: 100 }).unwrap().moved, 0);
+    assert_eq!(terrain.apply(Edit::Step { count: 100 }).unwrap().moved, 0);
     assert_eq!((terrain.changes(&mut cursor), terrain.hash()), (vec![], hash));
 }
 
@@ -67,7 +67,7 @@ fn sleeping_sand_wakes_when_rock_crumbles_under_it() {
     fill(&mut terrain, [0, 54], [100, 10], SAND);
     rest(&mut terrain);
     let report = terrain
-        .apply(&Edit::Crumble { shape: Shape::block([0, 64], [100, 4]), hold: false })
+        .apply(Edit::Crumble { shape: Shape::block([0, 64], [100, 4]), hold: false })
         .unwrap();
     assert_eq!((report.removed[0], report.added[2]), (400, 400));
     rest(&mut terrain);
@@ -84,22 +84,20 @@ fn blasts_and_wind_move_loose_material() {
     let mut falling = empty([300, 120]);
     fill(&mut falling, [100, 0], [20, 20], SAND);
     let mut heap = falling.clone();
-    falling.apply(&Edit::Wind { speed: 1.0 }).unwrap();
+    falling.apply(Edit::Wind { speed: 1.0 }).unwrap();
     rest(&mut falling);
     rest(&mut heap);
     assert!(mean_x(&falling) > mean_x(&heap) + 30.0);
 
     let mut blown = heap.clone();
     blown
-        .apply(&Edit::Gust { shape: Shape::block([0, 0], [300, 120]), velocity: [4.0, 0.0] })
+        .apply(Edit::Gust { shape: Shape::block([0, 0], [300, 120]), velocity: [4.0, 0.0] })
         .unwrap();
     rest(&mut blown);
     assert!(mean_x(&blown) > mean_x(&heap) + 3.0);
 
-    let thrown = heap
-        .apply(&Edit::Blast { centre: [110.0, 119.0], radius: 40.0, speed: 5.0 })
-        .unwrap()
-        .moved;
+    let thrown =
+        heap.apply(Edit::Throw { centre: [110.0, 119.0], radius: 40.0, speed: 5.0 }).unwrap().moved;
     assert_eq!((thrown, heap.grains().len(), heap.solid_count()), (400, 400, 0));
     rest(&mut heap);
     assert!((0..300).filter(|&x| top(&heap, x, SAND).is_some()).count() > 100);
@@ -122,13 +120,13 @@ fn any_mix_keeps_every_pixel_and_colour_and_comes_to_a_true_rest() {
         let plain = Plain::new(whole.size, |at| !whole.get(at));
         let mut terrain = plain.terrain(Anchoring::Everything);
         for material in [SAND, WATER, WATER, SAND] {
-            terrain.apply(&Edit::fill(plain.random_shape(&mut random), material)).unwrap();
+            terrain.apply(Edit::fill(plain.random_shape(&mut random), material)).unwrap();
         }
         let before = loose_pixels(&terrain);
         let centre = plain.size.map(|side| random.between(0.0, side.into()));
         for edit in [
             Edit::Step { count: 9 },
-            Edit::Blast { centre, radius: 50.0, speed: 9.0 },
+            Edit::Throw { centre, radius: 50.0, speed: 9.0 },
             Edit::Wind { speed: -0.6 },
         ] {
             terrain.apply(&edit).unwrap();
@@ -154,7 +152,7 @@ fn any_mix_keeps_every_pixel_and_colour_and_comes_to_a_true_rest() {
 fn grains_wait_when_the_map_has_no_room_left() {
     let mut terrain = empty([20, 20]);
     fill(&mut terrain, [0, 10], [20, 10], WATER);
-    terrain.apply(&Edit::Blast { centre: [10.0, 15.0], radius: 3.0, speed: 0.0 }).unwrap();
+    terrain.apply(Edit::Throw { centre: [10.0, 15.0], radius: 3.0, speed: 0.0 }).unwrap();
     fill(&mut terrain, [0, 0], [20, 20], GROUND);
     terrain.settle().unwrap();
     assert_eq!(terrain.grains().len(), 25);
@@ -166,8 +164,8 @@ fn grains_wait_when_the_map_has_no_room_left() {
 fn a_gale_does_not_pin_grains_to_a_wall() {
     let mut terrain = empty([30, 300]);
     fill(&mut terrain, [10, 0], [10, 10], SAND);
-    terrain.apply(&Edit::Wind { speed: 32.0 }).unwrap();
-    terrain.apply(&Edit::Blast { centre: [15.0, 5.0], radius: 20.0, speed: 1.0 }).unwrap();
+    terrain.apply(Edit::Wind { speed: 32.0 }).unwrap();
+    terrain.apply(Edit::Throw { centre: [15.0, 5.0], radius: 20.0, speed: 1.0 }).unwrap();
     rest(&mut terrain);
     assert!(top(&terrain, 29, SAND) > Some(280));
 }
@@ -177,6 +175,6 @@ fn water_on_a_pillar_pours_off_and_does_not_stand_like_jelly() {
     let mut terrain = empty([400, 300]);
     fill(&mut terrain, [160, 100], [80, 200], GROUND);
     fill(&mut terrain, [160, 20], [80, 80], WATER);
-    terrain.apply(&Edit::Step { count: 400 }).unwrap();
+    terrain.apply(Edit::Step { count: 400 }).unwrap();
     assert!(top(&terrain, 200, WATER) > Some(90), "{:?}", top(&terrain, 200, WATER));
 }

@@ -90,7 +90,7 @@ fn check_convex_parts(fragment: &Fragment) {
                     .all(|corner| area(&[corner[0], corner[1], corner[2], corner[0]]) > 0.0)
             );
         }
-        assert_eq!(sum, outline.chains().map(area).sum::<f64>());
+        assert_eq!(sum, outline.polylines().map(area).sum::<f64>());
         assert!(sum > 0.0 && (tolerance > 0.0 || sum == pixels(fragment) as f64));
     }
 }
@@ -129,7 +129,7 @@ fn specks_become_debris_that_falls_as_powder() {
         Plain::new([40, 40], |[x, y]| y >= 30 || (x == 20 && y >= 10)).terrain(Anchoring::Largest);
     let report = carve(&mut terrain, Shape::block([20, 15], [1, 15]));
     assert_eq!((report.fragments.len(), report.debris.len(), terrain.grains().len()), (0, 5, 5));
-    terrain.apply(&Edit::Step { count: 200 }).unwrap();
+    terrain.apply(Edit::Step { count: 200 }).unwrap();
     assert!(terrain.is_at_rest());
     assert_eq!((terrain.material_counts(), terrain.piece_sizes()), (vec![400, 0, 5, 0], vec![405]));
 }
@@ -137,12 +137,12 @@ fn specks_become_debris_that_falls_as_powder() {
 #[test]
 fn held_pieces_stay_until_they_are_released_or_joined_again() {
     let mut terrain = mushroom().terrain(Anchoring::Largest);
-    let report = terrain.apply(&Edit::Carve { shape: stem(), scorch: None, hold: true }).unwrap();
+    let report = terrain.apply(Edit::Carve { shape: stem(), scorch: None, hold: true }).unwrap();
     assert_eq!((report.fragments.len(), terrain.piece_sizes()), (0, vec![5200, 3000]));
     let mut mended = terrain.clone();
     fill(&mut mended, [128, 70], [2, 110], GROUND);
-    assert_eq!(mended.apply(&Edit::Release).unwrap().fragments, []);
-    assert_eq!(terrain.apply(&Edit::Release).unwrap().fragments.len(), 1);
+    assert_eq!(mended.apply(Edit::Release).unwrap().fragments, []);
+    assert_eq!(terrain.apply(Edit::Release).unwrap().fragments.len(), 1);
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn merging_at_any_angle_keeps_every_pixel_and_its_place() {
     let (loose, id) = loose_cap();
     for turn in (0..=u16::MAX).step_by(2048).chain([1, 8191, 8193, 65_535]) {
         let (mut terrain, placement) = (loose.clone(), Placement { pixel: [130, 90], turn });
-        let report = terrain.apply(&Edit::Merge { fragment: id, placement }).unwrap();
+        let report = terrain.apply(Edit::Merge { fragment: id, placement }).unwrap();
         assert!(report.debris.len() <= 4 && terrain.fragments().len() == 0);
         assert_eq!(terrain.piece_sizes(), [5200, 3000 - report.debris.len() as u64]);
         let angle = f64::from(turn) / 65_536.0 * std::f64::consts::TAU;

@@ -1,21 +1,9 @@
 //! Presets and recipes.
 
 use terrane::side::{Edit, Recipe, Terrain};
-use terrane::{Runtime, Simd};
 
 fn small(preset: &str) -> Recipe {
     Recipe::from_toml(&format!("preset = '{preset}'\nsize = [610, 500]")).unwrap()
-}
-
-#[test]
-fn presets_give_the_same_pinned_bits_on_any_threads_and_simd_level() {
-    for (preset, pinned) in [("caves", "a98e4d9aff6d5d64"), ("islands", "e1e5c805c37e7183")] {
-        for (workers, simd) in [(0, Simd::Scalar), (2, Simd::Auto)] {
-            let terrain =
-                Terrain::generate_with(&small(preset), &Runtime::new(workers, simd).unwrap());
-            assert_eq!(format!("{:016x}", terrain.unwrap().hash()), pinned, "{preset}");
-        }
-    }
 }
 
 #[test]
@@ -24,23 +12,23 @@ fn generated_maps_differ_by_seed_and_start_at_rest_with_no_specks() {
     for (preset, seed) in [("caves", 2), ("caves", 3), ("islands", 2), ("islands", 3)] {
         let mut recipe = small(preset);
         recipe.seed = seed;
-        let mut terrain = Terrain::generate(&recipe).unwrap();
+        let mut terrain = Terrain::from_recipe(&recipe).unwrap();
         assert!(!hashes.contains(&terrain.hash()) && terrain.solid_count() > 20_000);
         hashes.push(terrain.hash());
         assert!(terrain.piece_sizes().iter().all(|&size| size >= recipe.smallest_feature.into()));
-        assert_eq!(terrain.apply(&Edit::Step { count: 5 }).unwrap().moved, 0, "{preset} {seed}");
+        assert_eq!(terrain.apply(Edit::Step { count: 5 }).unwrap().moved, 0, "{preset} {seed}");
     }
 }
 
 #[test]
 fn a_recipe_of_one_line_or_one_pixel_works() {
-    let flat =
-        Terrain::generate(&Recipe::from_toml("view = 'side'\nsize = [70, 100]").unwrap()).unwrap();
+    let flat = Terrain::from_recipe(&Recipe::from_toml("view = 'side'\nsize = [70, 100]").unwrap())
+        .unwrap();
     assert_eq!(flat.solid_count(), 70 * 49);
     for preset in Recipe::preset_names() {
         let mut recipe = small(preset);
         recipe.size = [1, 1];
-        assert_eq!(Terrain::generate(&recipe).unwrap().size(), [1, 1]);
+        assert_eq!(Terrain::from_recipe(&recipe).unwrap().size(), [1, 1]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The brute-force twin: one `bool` for each pixel, and a flood fill.
 
-use terrane::side::{Anchoring, Edit, Outline, Report, Settings, Shape, Sprite, Terrain};
+use terrane::side::{Anchoring, Edit, EditReport, Outline, Settings, Shape, Sprite, Terrain};
 
 use crate::support::Random;
 
@@ -174,15 +174,15 @@ pub fn area(chain: &[[f32; 2]]) -> f64 {
 }
 
 pub fn chains(outline: &Outline) -> Vec<Vec<[f32; 2]>> {
-    outline.chains().map(<[_]>::to_vec).collect()
+    outline.polylines().map(<[_]>::to_vec).collect()
 }
 
-pub fn carve(terrain: &mut Terrain, shape: Shape) -> Report {
-    terrain.apply(&Edit::carve(shape)).unwrap()
+pub fn carve(terrain: &mut Terrain, shape: Shape) -> EditReport {
+    terrain.apply(Edit::carve(shape)).unwrap()
 }
 
-pub fn fill(terrain: &mut Terrain, min: [i32; 2], size: [u32; 2], material: u8) -> Report {
-    terrain.apply(&Edit::fill(Shape::block(min, size), material)).unwrap()
+pub fn fill(terrain: &mut Terrain, min: [i32; 2], size: [u32; 2], material: u8) -> EditReport {
+    terrain.apply(Edit::fill(Shape::block(min, size), material)).unwrap()
 }
 
 /// The pixels of each material in the map, in fragments and in flight.

@@ -23,7 +23,7 @@ pub fn battle() -> Vec<Edit> {
         Edit::Carve { shape: stem(), scorch: Some(Scorch::new(5)), hold: false },
         Edit::Wind { speed: 0.3 },
         Edit::Step { count: 40 },
-        Edit::Blast { centre: [30.0, 178.0], radius: 20.0, speed: 6.0 },
+        Edit::Throw { centre: [30.0, 178.0], radius: 20.0, speed: 6.0 },
         Edit::Step { count: 3 },
     ]
 }

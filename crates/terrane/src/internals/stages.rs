@@ -1,4 +1,4 @@
-//! Inner stages that `terrane-bench` times. None of this is part of the API.
+//! Inner stages that `terrane-bench` times.
 
 use fearless_simd::Level;
 

@@ -1,0 +1,28 @@
+//! The command's own limits. `.ci/run` also runs these with 2 GB and a time limit.
+
+use crate::support::Folder;
+
+#[test]
+fn of_flags_and_files() {
+    let folder = Folder::new();
+    for (name, bytes) in [("long.csv", 257 << 20), ("long.toml", 5 << 20), ("huge.r8", 300 << 20)] {
+        std::fs::File::create(folder.path(name)).unwrap().set_len(bytes).unwrap();
+    }
+    for (line, words) in [
+        ("agents dunes --count 100001", "100000"),
+        ("agents dunes --seconds 86401", "86400"),
+        ("agents dunes --count 10000 --seconds 3001", "30000000"),
+        ("fly dunes --distance 1e8", "10000000"),
+        ("info dunes --threads 1026", "1024"),
+        ("info long.toml", "4 MiB"),
+        ("info huge.r8", "16385²"),
+        ("sample dunes --points long.csv", "256 MiB"),
+        ("path dunes --queries long.csv", "256 MiB"),
+        ("edit dunes -o a.terrane --edits long.csv", "256 MiB"),
+        ("carve caves --size 20000,20000", "16385²"),
+        ("carve caves --size 64,64 --edits long.csv", "64 MiB"),
+        ("export dunes --to unity -o out --area 0,0,9e4,9e4", "66,000²"),
+    ] {
+        folder.fails(line, 1, words);
+    }
+}

@@ -1,0 +1,12 @@
+//! What the `terrane` command and the benchmarks share with the library. None of it is part of the
+//! API, so they depend on one exact version.
+
+mod schema;
+mod stages;
+
+pub use self::schema::{recipe_schema, side_recipe_schema};
+pub use self::stages::{ChunkBuilder, NoiseSquare};
+pub use crate::formats::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
+pub use crate::formats::save_file::is_same_file;
+pub use crate::formats::scene::write_glb_with_props;
+pub use crate::recipe::parse::decode_text;

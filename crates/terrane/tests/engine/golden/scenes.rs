@@ -1,0 +1,234 @@
+//! One pinned hash for each feature of generator 1. They never change.
+
+use std::time::Duration;
+
+use terrane::agents::{ForagerSettings, Foragers};
+use terrane::nav::{NavSettings, Navmesh, PathQuery};
+use terrane::recipe::Colour;
+use terrane::side::{self, Shape, Terrain};
+use terrane::{
+    Area, Edit, NewProp, Observer, OpenSettings, Recipe, Result, Runtime, Stamp, Stream,
+    StreamSettings, World,
+};
+
+/// A name, a recipe, and the hash of its meshes.
+const FEATURES: [(&str, &str, u64); 20] = [
+    ("perlin", "[[noise]]", 0x1822_DE92_11D8_7553),
+    ("simplex", "[[noise]]\nkind = 'simplex'", 0x0EFD_0530_36AC_CF4E),
+    ("ridged", "[[noise]]\nfractal = 'ridged'", 0x1D05_CB7D_D11F_A5CD),
+    ("billow", "spacing = 0.3\n[[noise]]\nfractal = 'billow'", 0xF648_FD5D_E719_7E3E),
+    ("warp", "[[noise]]\nwarp = 90\n[[noise]]\nkind = 'simplex'\nwarp = 40", 0xB513_1D21_32CC_54F4),
+    (
+        "biomes",
+        "biome_map.size = 90\n[[biome]]\nname = 'a'\n[[biome]]\nname = 'b'\n[[biome]]\nname = 'c'",
+        0xC868_A1E1_3136_2969,
+    ),
+    (
+        "gullies",
+        "noise = [{ wavelength = 200 }]\n[erosion]\nsize = 60\ncrags = 1",
+        0xB22E_77B3_4F30_28A1,
+    ),
+    (
+        "simulation",
+        "size = [400, 300]\nnoise = [{ wavelength = 200 }]\n[simulation]\ncell = 3",
+        0xF6AE_DF99_28A8_6B44,
+    ),
+    (
+        "water",
+        "size = [400, 300]\nspacing = 4\nnoise = [{ wavelength = 150 }]\nwater = { sea_level = -25, rivers = 0.3, lakes = 0.05 }",
+        0xC284_AFEE_5391_AA26,
+    ),
+    (
+        "shaping",
+        "curve = [[-9, 0], [0, 2], [9, 30]]\n[[noise]]\n[continents]\nsize = 200\n[[falloff]]\ninside = true\ndistances = [5, 50]",
+        0x7186_7E6D_A64E_B974,
+    ),
+    (
+        "terraces and dunes",
+        "[[noise]]\n[terraces]\nstep = 4\n[[dunes]]\nwavelength = 40",
+        0xDEB6_C92A_CE10_C39D,
+    ),
+    (
+        "climate",
+        "biome_map.size = 90\nbiome = [{ name = 'a', moisture = [0, 0.5] }, { name = 'b', temperature = [0, 0.5] }]",
+        0xC492_97AA_AA58_736A,
+    ),
+    (
+        "roads",
+        "[[noise]]\n[[pad]]\npoints = [[5, 5], [30, 9], [9, 30]]\n[[road]]\npoints = [[-90, -50], [90, 40]]\nroute = true",
+        0x42ED_9743_1958_F016,
+    ),
+    (
+        "materials",
+        "[[noise]]\n[[material]]\nname = 'a'\n[[material]]\nname = 'b'\ncolour = '#fff'\nbands = 2\nslopes = [5, 20]\ncurvature = [-0.1, 1]\nshare = 0.7",
+        0xE566_1B72_0EDD_D022,
+    ),
+    ("highlands", "preset = 'highlands'", 0x52B5_97BC_31EF_4A7D),
+    ("alpine", "preset = 'alpine'", 0xEF91_A5E6_1AAD_4891),
+    ("canyon", "preset = 'canyon'", 0x2270_E2E2_C2E4_827D),
+    ("dunes", "preset = 'dunes'", 0xB429_383E_C314_7EAA),
+    ("archipelago", "preset = 'archipelago'", 0x816C_6382_D11F_D223),
+    ("valley", "preset = 'valley'\nsimulation.cell = 100", 0xDD18_1C6F_8973_8B55),
+];
+
+type Scene = fn(&Runtime) -> Result<u64>;
+
+const SCENES: [(&str, Scene, u64); 6] = [
+    ("props", props, 0x3031_8940_FA58_8506),
+    ("edits", edits, 0x06ED_A37C_DA2E_68CD),
+    ("paths and foragers", foragers, 0xFB20_D43F_DE26_ECE9),
+    ("caves", |runtime| Ok(side_view("caves", runtime)?.hash()), 0xA98E_4D9A_FF6D_5D64),
+    ("islands", |runtime| Ok(side_view("islands", runtime)?.hash()), 0xE1E5_C805_C37E_7183),
+    ("side edits", side_edits, 0xEEA5_3705_CA41_6E02),
+];
+
+/// The name and the hash of each scene that does not match.
+pub fn mismatches(runtime: &Runtime) -> Result<Vec<String>> {
+    let mut mismatches = Vec::new();
+    let mut check = |name: &str, found: u64, pinned: u64| {
+        mismatches.extend((found != pinned).then(|| format!("{name} {found:#018x}")));
+    };
+    for (name, recipe, pinned) in FEATURES {
+        check(name, meshes(&open(recipe, runtime)?)?, pinned);
+    }
+    for (name, scene, pinned) in SCENES {
+        check(name, scene(runtime)?, pinned);
+    }
+    Ok(mismatches)
+}
+
+fn open(recipe: &str, runtime: &Runtime) -> Result<World> {
+    let mut settings = OpenSettings::default();
+    settings.runtime = Some(runtime.clone());
+    World::from_recipe_with(Recipe::from_toml(recipe)?, &settings)
+}
+
+/// FNV-1a, a word at a time.
+struct Hash(u64);
+
+impl Hash {
+    fn new() -> Self {
+        Self(0xCBF2_9CE4_8422_2325)
+    }
+
+    fn feed(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x0100_0000_01B3);
+    }
+}
+
+/// Every attribute of some chunks near the origin and far from it.
+fn meshes(world: &World) -> Result<u64> {
+    let mut hash = Hash::new();
+    let mut feed = |word: u32| hash.feed(word.into());
+    for (camera, distances) in [([0.0; 3], &[][..]), ([-1e9, 0.0, 1e9 + 999.0], &[0.0; 6][..])] {
+        let camera = if world.bounds().is_some() { [150.0, 0.0, 150.0] } else { camera };
+        let mut settings = StreamSettings::default();
+        (settings.lod_distances, settings.view_range) = (Some(distances.into()), Some(1.0));
+        let mut stream = Stream::new(world, settings)?;
+        stream.add_observer(Observer::camera(camera))?;
+        stream.load().for_each(drop);
+        for chunk in stream.shown() {
+            let mesh = chunk.mesh;
+            let vectors =
+                [mesh.positions(), mesh.normals(), mesh.parent_normals()].map(<[_]>::as_flattened);
+            vectors
+                .iter()
+                .copied()
+                .flatten()
+                .chain(mesh.parent_heights())
+                .for_each(|value| feed(value.to_bits()));
+            mesh.colours()
+                .iter()
+                .chain(mesh.parent_colours())
+                .for_each(|&colour| feed(u32::from_le_bytes(colour)));
+            let water = mesh.water(chunk.stitch).unwrap_or_default();
+            water
+                .depths
+                .iter()
+                .chain(water.flows.as_flattened())
+                .for_each(|value| feed(value.to_bits()));
+            mesh.biome_weights()
+                .chain(mesh.material_weights())
+                .chain(mesh.parent_material_weights())
+                .flat_map(|(_, weights)| weights)
+                .for_each(|&weight| feed(weight.into()));
+        }
+    }
+    Ok(hash.0)
+}
+
+fn props(runtime: &Runtime) -> Result<u64> {
+    let (world, mut hash) = (open("preset = 'highlands'", runtime)?, Hash::new());
+    for centre in [[0.0; 2], [3000.0, -2000.0], [-1e9, 1e9]] {
+        for prop in world.props(Area::around(centre, 60.0), None)? {
+            let id = prop.id.to_bits();
+            let floats = prop.rotation.into_iter().chain([prop.scale]).map(f64::from);
+            let words = floats.chain(prop.position).map(f64::to_bits);
+            words
+                .chain([id as u64, (id >> 64) as u64, prop.variant.into()])
+                .for_each(|word| hash.feed(word));
+        }
+    }
+    Ok(hash.0)
+}
+
+fn edits(runtime: &Runtime) -> Result<u64> {
+    let world = open("scatter = [{ prop = 'tree', density = 200 }]\n[[noise]]", runtime)?;
+    let (at, radius, picture) =
+        ([3.3, -7.1], 11.5, Stamp::new([2, 2], vec![0, 9000, 65_535, 700])?);
+    for edit in [
+        Edit::crater([-9.0, 4.0], 14.0),
+        Edit::Raise { at, radius, height: 3.0 },
+        Edit::Lower { at: [20.0, 20.0], radius, depth: 2.0 },
+        Edit::Smooth { at, radius, strength: 0.7 },
+        Edit::Flatten { at: [-20.0, -20.0], radius, height: None, strength: 0.9 },
+        Edit::Stamp { at, size: 30.0, height: 4.0, angle: 25.0, picture },
+        Edit::Paint { at, radius, colour: Some(Colour([200, 90, 10])), strength: 0.6 },
+        Edit::CutHole { at: [30.0, -9.0], radius: 5.0 },
+        Edit::CloseHole { at: [34.0, -9.0], radius: 3.0 },
+        Edit::AddProp(NewProp::new("rock", at)),
+    ] {
+        world.apply(edit)?;
+    }
+    Ok(world.region_hash(Area::around([0.0; 2], 100.0))? ^ meshes(&world)?)
+}
+
+fn foragers(runtime: &Runtime) -> Result<u64> {
+    let recipe = "size = [120, 120]\nscatter = [{ prop = 'tree', density = 90 }]\n[[noise]]";
+    let (world, mut hash) = (open(recipe, runtime)?, Hash::new());
+    let mut nav = Navmesh::new(&world, NavSettings::default())?;
+    let path = nav.find_path(PathQuery::new([3.0, 5.0], [115.0, 110.0]))?;
+    path.corners.as_flattened().iter().for_each(|part| hash.feed(part.to_bits()));
+    let mut herd = Foragers::new(&world, ForagerSettings::default())?;
+    herd.scatter(&mut nav, [60.0; 2], 20.0, 12)?;
+    (0..200).try_for_each(|_| herd.update(&mut nav, 0.2, Duration::MAX))?;
+    Ok(hash.0 ^ herd.state_hash())
+}
+
+fn side_view(preset: &str, runtime: &Runtime) -> Result<Terrain> {
+    let recipe = side::Recipe::from_toml(&format!("preset = '{preset}'\nsize = [610, 500]"))?;
+    Terrain::from_recipe_with(&recipe, runtime)
+}
+
+fn side_edits(_: &Runtime) -> Result<u64> {
+    let mut terrain = Terrain::empty([200, 150], side::Settings::default())?;
+    let pillar = Shape::Rectangle { centre: [70.0, 80.0], size: [30.0, 110.0], angle: 0.3 };
+    let (cut, scorch) = (Shape::capsule([20.0, 75.0], [120.0, 60.0], 4.0), side::Scorch::new(5));
+    for edit in [
+        side::Edit::fill(Shape::block([0, 120], [200, 30]), 0),
+        side::Edit::fill(pillar, 0),
+        side::Edit::fill(Shape::circle([130.0, 90.0], 14.0), 2),
+        side::Edit::fill(Shape::circle([170.0, 60.0], 16.0), 3),
+        side::Edit::Carve { shape: cut, scorch: Some(scorch), hold: false },
+        side::Edit::crumble(Shape::circle([30.0, 120.0], 12.0)),
+        side::Edit::Wind { speed: 1.5 },
+        side::Edit::Throw { centre: [130.0, 100.0], radius: 20.0, speed: 6.0 },
+        side::Edit::Step { count: 25 },
+    ] {
+        terrain.apply(edit)?;
+    }
+    let in_flight = terrain.hash();
+    terrain.apply(side::Edit::Wind { speed: 0.0 })?;
+    terrain.settle()?;
+    Ok(in_flight ^ terrain.hash())
+}

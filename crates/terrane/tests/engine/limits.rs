@@ -1,0 +1,200 @@
+//! Each limit in `docs/limits.md` is refused. `.ci/run` also runs these with 2 GB and a time limit.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use terrane::agents::{Action, Goal, Planner};
+use terrane::export::{Export, ExportSettings, Target};
+use terrane::nav::{AgentSettings, Crowd, NavSettings, Navmesh, Obstacle, PathQuery, Walker};
+use terrane::side::{self, Shape, Terrain};
+use terrane::{
+    Area, Edit, Files, Observer, OpenSettings, Ray, Recipe, Result, Runtime, Simd, Stamp, Stream,
+    StreamSettings, World,
+};
+
+use crate::support::{lod, world};
+
+const FLAT: &str = "noise = []";
+
+#[track_caller]
+fn refused<T>(outcome: Result<T>, words: &str) {
+    let Err(error) = outcome else { panic!("it was not refused") };
+    assert!(error.to_string().contains(words), "{error}");
+}
+
+/// Calls `add` until it fails, which must be just after `limit` times.
+#[track_caller]
+fn fills_up<T: Debug>(limit: usize, mut add: impl FnMut(usize) -> Result<T>) {
+    (0..limit).for_each(|number| drop(add(number).unwrap()));
+    refused(add(limit), &limit.to_string());
+}
+
+fn list(count: usize, item: &str) -> String {
+    let items = (0..count).map(|number| item.replace('#', &number.to_string()));
+    format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+fn open(recipe: &str, files: &[(&str, Vec<u8>)]) -> Result<World> {
+    let mut settings = OpenSettings::default();
+    let files = files.iter().map(|(name, bytes)| (name.into(), bytes.as_slice().into()));
+    settings.files = Some(Files::from_iter(files));
+    World::from_recipe_with(Recipe::from_toml(recipe)?, &settings)
+}
+
+#[test]
+fn of_recipes() {
+    let many = |key: &str, limit: usize, item: &str| {
+        (format!("{key} = {}", list(limit + 1, item)), limit.to_string())
+    };
+    let said = |recipe: &str, words: &str| (recipe.to_owned(), words.to_owned());
+    let legend = Vec::from_iter((0..256).map(|red| format!("'#{red:02x}0000' = 'tree'")));
+    for (recipe, words) in [
+        said(&"#".repeat((4 << 20) + 1), "4 MiB"),
+        many("biome", 1024, "{ name = 'b#' }"),
+        many("noise", 32, "{}"),
+        many("curve", 32, "[#, #]"),
+        many("falloff", 64, "{}"),
+        many("dunes", 4, "{}"),
+        many("road", 1024, "{ points = [[0, 0], [9, #]] }"),
+        many("pad", 1024, "{ points = [[0, 0], [9, 0], [0, 9]] }"),
+        many("material", 64, "{ name = 'm#' }"),
+        many("material", 256, "{ name = 'm' }"),
+        many("prop", 256, "{ name = 'p#' }"),
+        many("scatter", 256, "{ prop = 'tree' }"),
+        many("layer", 32, "{ file = 'a.png' }"),
+        many("heightmap.tiles", 4096, "['a.png']"),
+        said(&format!("[[falloff]]\npoints = {}", list(65, "[#, 0]")), "64"),
+        said(&format!("[[road]]\npoints = {}", list(1025, "[#, 0]")), "1024"),
+        said(&format!("[[road]]\nroute = true\npoints = {}", list(258, "[#, 0]")), "256"),
+        said("noise = []\nroad = [{ points = [[0, 0], [1e9, 0]] }]", "250000"),
+        said("size = [2e10, 9]", "10000000000"),
+        said("noise = []\nsize = [1e6, 1e6]\nsimulation.cell = 1", "4097"),
+        said("noise = []\nsize = [4000, 4000]\nsimulation = { cell = 1, steps = 1000 }", "2e9"),
+        said(
+            &format!(
+                "size = [9, 9]\n[[layer]]\nfile = 'a.png'\nrole = 'props'\nlegend = {{ {} }}",
+                legend.join(", ")
+            ),
+            "255",
+        ),
+    ] {
+        refused(open(&recipe, &[]), &words);
+    }
+}
+
+#[test]
+fn of_pictures() {
+    let grid = b"ncols 16386\nnrows 16385\ncellsize 1\n0".to_vec();
+    refused(open("heightmap.file = 'a.asc'", &[("a.asc", grid)]), "16385²");
+    let grey = b"P5\n100000 100000\n255\n0".to_vec();
+    refused(open("heightmap.file = 'a.pgm'", &[("a.pgm", grey)]), "16385²");
+    let raw = "heightmap = { file = 'a.raw', raw_size = [20000, 20000] }";
+    refused(open(raw, &[("a.raw", vec![0; 8])]), "16385²");
+    let tile =
+        |x: u32| format!("ncols 2\nnrows 2\nxllcorner {x}\nyllcorner {x}\ncellsize 1\n1 2 3 4");
+    let tiles = [("a.asc", tile(1000).into()), ("b.asc", tile(90_000).into())];
+    refused(open("heightmap.tiles = [['a.asc', 'b.asc']]", &tiles), "16385²");
+}
+
+#[test]
+fn of_queries_and_edits() {
+    let dense = world("noise = []\nscatter = [{ prop = 'grass', density = 2000 }]", 1);
+    refused(dense.props(Area::around([0.0; 2], 16_000.0), None), "8 million");
+    refused(dense.props(Area::around([0.0; 2], 17_000.0), None), "32 km");
+    refused(dense.nearest_prop([0.0; 2], 10_001.0, None), "10000");
+    let flat = world(FLAT, 1);
+    refused(flat.height([0.0, 1.1e10]), "1e10");
+    refused(flat.patch(Area::around([0.0; 2], 4097.0), 1.0), "8193²");
+    refused(flat.raycast(&Ray::new([0.0, 1e-4, 0.0], [1.0, 0.0, 0.0], 1e7)), "8192");
+    refused(flat.apply(Edit::crater([0.0; 2], 1025.0)), "1024");
+    refused(flat.apply(Edit::Raise { at: [0.0; 2], radius: 5.0, height: 100_001.0 }), "100000");
+    refused(flat.set_data(&"k".repeat(1025), None), "1024");
+    refused(flat.set_data("k", Some(&vec![0; (256 << 20) + 1])), "256 MiB");
+    refused(Stamp::new([257, 1], vec![0; 257]), "256");
+    let coarse = world("spacing = 10\nnoise = []\nscatter = [{ prop = 'tree' }]", 0);
+    refused(coarse.apply(Edit::crater([0.0; 2], 2100.0)), "4096");
+    let painted = world(&format!("noise = []\nmaterial = {}", list(64, "{ name = 'm#' }")), 0);
+    refused(painted.splat_maps(Area::around([0.0; 2], 4000.0), 1.0), "2 GiB");
+    refused(Runtime::new(1025, Simd::Auto), "1024");
+}
+
+#[test]
+fn of_streams_and_exports() {
+    let flat = world(FLAT, 0);
+    refused(Stream::new(&flat, lod(&[], Some(1e5))), "16384");
+    let mut stream = Stream::new(&flat, StreamSettings::default()).unwrap();
+    fills_up(4096, |_| stream.add_observer(Observer::camera([0.0; 3])));
+    fills_up(4096, |_| stream.add_observer(Observer::body([0.0; 3])));
+    for (reach, tile_size, words) in
+        [(6e5, None, "1048577"), (2e4, Some(65), "65536"), (4e4, None, "66,000²")]
+    {
+        let mut settings = ExportSettings::new(Target::Png);
+        (settings.area, settings.tile_size) = (Some(Area::around([0.0; 2], reach)), tile_size);
+        refused(Export::new(&flat, settings), words);
+    }
+}
+
+#[test]
+fn of_navigation() {
+    let (flat, walker, origin) = (world(FLAT, 0), Walker::default(), [0.0; 2]);
+    let fresh = || Navmesh::new(&flat, NavSettings::default()).unwrap();
+    let mut nav = fresh();
+    refused(nav.nearest_point(Walker::with_radius(65.0), origin, 1.0), "64");
+    refused(nav.nearest_point(walker, origin, 2049.0), "2048");
+    refused(nav.random_point(walker, origin, 1025.0, 1), "1024");
+    refused(nav.walk_straight(walker, origin, [16_385.0, 0.0]), "16384");
+    refused(nav.polygons(walker, Area::around(origin, 2200.0)), "4096");
+    refused(nav.add_obstacle(Obstacle::circle(origin, 1100.0)), "2048");
+    let corners = (0..257).map(f64::from).map(|x| [x, x * x / 256.0]);
+    refused(nav.add_obstacle(Obstacle::polygon(corners)), "256");
+
+    let (mut crowd, mut settings) = (Crowd::new(), AgentSettings::default());
+    refused(crowd.update(&mut nav, 11.0, Duration::MAX), "10");
+    settings.speed = 101.0;
+    refused(crowd.add(&mut nav, origin, settings), "100");
+    let mut nav = fresh();
+    fills_up(64, |at| nav.nearest_point(Walker::with_radius(at as f64 / 64.0), origin, 1.0));
+
+    let actions = |count| (0..count).map(|at: usize| Action::new(&at.to_string(), 1.0));
+    let goals = |count| (0..count).map(|at: usize| Goal::new(&at.to_string(), 1));
+    refused(Planner::new(actions(4097), goals(1)), "4096");
+    refused(Planner::new(actions(1), goals(4097)), "4096");
+    refused(Planner::new(actions(1), goals(1)).unwrap().set_limit(5_000_000), "4194304");
+}
+
+#[test]
+fn of_obstacles_paths_and_agents() {
+    const MANY: usize = 1 << 20;
+    let flat = world(FLAT, 0);
+    let fresh = || Navmesh::new(&flat, NavSettings::default()).unwrap();
+    let place = |at: usize| [at % 1024, at / 1024].map(|c| c as f64);
+    let mut nav = fresh();
+    fills_up(MANY, |at| nav.add_obstacle(Obstacle::circle(place(at), 0.1)));
+    nav = fresh();
+    fills_up(MANY, |at| nav.request_path(PathQuery::new(place(at), [0.0; 2])));
+    nav = fresh();
+    let mut crowd = Crowd::new();
+    fills_up(MANY, |at| crowd.add(&mut nav, place(at), AgentSettings::default()));
+}
+
+#[test]
+fn of_side_views() {
+    let empty = |size| Terrain::empty(size, side::Settings::default());
+    refused(empty([16_449, 16_449]), "16385²");
+    refused(empty([(1 << 20) + 1, 1]), "1048576");
+    let materials = list(257, "{ name = 'm#' }");
+    refused(
+        side::Recipe::from_toml(&format!("view = 'side'\nsettings.material = {materials}")),
+        "256",
+    );
+    let (mut terrain, dot) = (empty([64, 64]).unwrap(), Shape::circle([0.0; 2], 1.0));
+    for (edit, words) in [
+        (side::Edit::carve(Shape::circle([2e9, 0.0], 1.0)), "1000000000"),
+        (side::Edit::carve(Shape::Polygon { points: vec![[0.0; 2]; 4097] }), "4096"),
+        (side::Edit::Carve { shape: dot, scorch: Some(side::Scorch::new(33)), hold: false }, "32"),
+        (side::Edit::Step { count: 100_001 }, "100000"),
+    ] {
+        refused(terrain.apply(edit), words);
+    }
+    refused(terrain.set_data(&"k".repeat(1025), None), "1024");
+}
