@@ -1,0 +1,5 @@
+//! TIFF and its geographic tags.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| terrane_fuzz::open_raster("a.tif", "", bytes));
