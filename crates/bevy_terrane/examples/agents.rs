@@ -40,7 +40,7 @@ fn command(
 ) {
     if let Some(hit) = clicks.on_ground(MouseButton::Left) {
         orders.write_batch(
-            agents.iter().map(|agent| MoveAgent { agent, order: Order::GoTo(hit.position) }),
+            agents.iter().map(|agent| MoveAgent::new(agent, Order::GoTo(hit.position))),
         );
     }
     if let Some(hit) = clicks.on_ground(MouseButton::Right) {

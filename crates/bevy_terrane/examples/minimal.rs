@@ -19,7 +19,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn((
         Camera3d::default(),
         Projection::Perspective(PerspectiveProjection { far: 10_000.0, ..default() }),
-        Transform::from_xyz(0.0, 500.0, 0.0).looking_to(vec3(0.0, -0.2, -1.0), Vec3::Y),
+        Transform::from_xyz(0.0, 800.0, 0.0).looking_to(vec3(0.0, -0.2, -1.0), Vec3::Y),
         TerrainObserver,
         FloatingOrigin::default(),
     ));
@@ -32,7 +32,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
 fn fly(mut camera: Single<&mut Transform, With<Camera>>, ground: TerrainQuery, time: Res<Time>) {
     let here = &mut camera.translation;
     here.z -= 60.0 * time.delta_secs();
-    if let Some(height) = ground.height(*here + Vec3::NEG_Z * 100.0) {
-        here.y.smooth_nudge(&(height + 150.0), 1.0, time.delta_secs());
+    if let Some(height) = ground.height(*here + Vec3::NEG_Z * 400.0) {
+        here.y.smooth_nudge(&(height + 400.0), 0.3, time.delta_secs());
     }
 }

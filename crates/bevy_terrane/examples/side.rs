@@ -41,13 +41,13 @@ fn play(
     let centre = map.to_pixels(at.as_dvec2().to_array());
     if buttons.just_pressed(MouseButton::Left) {
         let (shape, scorch) = (Shape::circle(centre, 50.0), Some(Scorch::new(7)));
-        edits.write(EditSide { terrain, edit: Edit::Throw { centre, radius: 75.0, speed: 6.0 } });
-        edits.write(EditSide { terrain, edit: Edit::Carve { shape, scorch, hold: false } });
+        edits.write(EditSide::new(terrain, Edit::Throw { centre, radius: 75.0, speed: 6.0 }));
+        edits.write(EditSide::new(terrain, Edit::Carve { shape, scorch, hold: false }));
         physics.throw(at, 1.5, 4.0);
     }
     if let Some(water) =
         map.settings().material("water").filter(|_| buttons.pressed(MouseButton::Right))
     {
-        edits.write(EditSide { terrain, edit: Edit::fill(Shape::circle(centre, 10.0), water) });
+        edits.write(EditSide::new(terrain, Edit::fill(Shape::circle(centre, 10.0), water)));
     }
 }

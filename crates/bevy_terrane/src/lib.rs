@@ -38,6 +38,7 @@ pub use query::{GroundHit, TerrainQuery};
 pub use render::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook};
 pub use saves::{SaveTerrain, TerrainSaved};
 pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, TerrainStats, Tint};
+/// The library that this release is built on.
 pub use terrane;
 pub use view::{
     CollisionObserver, GroundCollider, TerrainChunk, TerrainObserver, TerrainProp, TerrainWater,
@@ -52,10 +53,10 @@ pub mod prelude {
         CollisionObserver, EditTerrain, FindPath, FloatingOrigin, Foraging, GroundCollider,
         InheritFromTerrain, MoveAgent, NavAgent, Navigator, Order, PathFound, SaveTerrain, Terrain,
         TerrainChunk, TerrainEdited, TerrainFailed, TerrainObserver, TerrainOpened, TerrainOrigin,
-        TerrainProp, TerrainQuery, TerrainSettings, TerranePlugin,
+        TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings, TerranePlugin,
     };
     #[cfg(feature = "render")]
-    pub use crate::{GroundTexture, PropLook, PropLooks, TerrainLook};
+    pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook};
 }
 
 /// Everything that terrain needs. Add it after `DefaultPlugins`, or on a server `MinimalPlugins`.

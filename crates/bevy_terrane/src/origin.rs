@@ -44,14 +44,22 @@ impl TerrainOrigin {
 /// strays, it and every other 3D entity with no parent move back, and [`OriginShifted`] is sent.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform)]
+#[non_exhaustive]
 pub struct FloatingOrigin {
     /// How far it may stray along x or z, in metres. At 2048, an `f32` is good to 0.2 mm.
     pub threshold: f32,
 }
 
+impl FloatingOrigin {
+    /// One that may stray by `threshold` metres.
+    pub fn new(threshold: f32) -> Self {
+        Self { threshold }
+    }
+}
+
 impl Default for FloatingOrigin {
     fn default() -> Self {
-        Self { threshold: 2048.0 }
+        Self::new(2048.0)
     }
 }
 

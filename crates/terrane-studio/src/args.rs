@@ -7,9 +7,17 @@ use bevy::prelude::Resource;
 use clap::{Parser, ValueEnum};
 use terrane::{ByteOrder, OpenSettings};
 
+const EXAMPLES: &str = "\
+Examples:
+  terrane-studio                                 Pick a preset on the start screen
+  terrane-studio my.toml                         Tune a recipe, and write it back
+  terrane-studio map.png --height-range 0,900    Fly over a heightmap
+  terrane-studio level.png --as sprite           Blast a side-view map
+  terrane-studio alpine --no-panels --screenshot alpine.png";
+
 /// Fly over a world, tune its recipe, dig in it and play.
 #[derive(Parser, Resource, Clone)]
-#[command(name = "terrane-studio", version)]
+#[command(name = "terrane-studio", version, after_help = EXAMPLES)]
 pub struct Args {
     /// A preset's name, a recipe (.toml), elevation data, a picture or a save (.terrane)
     /// [default: the start screen]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
 use bevy_egui::input::EguiWantsInput;
 
 use crate::Stage;
@@ -16,7 +17,7 @@ pub fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Pointer>()
         .insert_resource(Overlays(overlays))
-        .add_systems(Update, (shortcuts, dropped_files).in_set(Stage::Input));
+        .add_systems(Update, (shortcuts, window_events).in_set(Stage::Input));
 }
 
 #[derive(Message, Clone, Debug)]
@@ -39,6 +40,7 @@ pub enum Action {
     Redo,
     Screenshot,
     TogglePanels,
+    Quit,
 }
 
 /// What a file is being chosen for.
@@ -152,7 +154,7 @@ impl Keys<'_> {
     }
 }
 
-fn shortcuts(keys: Keys, mut actions: MessageWriter<Action>, mut exit: MessageWriter<AppExit>) {
+fn shortcuts(keys: Keys, mut actions: MessageWriter<Action>) {
     for &key in keys.keys.get_just_pressed() {
         let action = match (key, keys.has_control(), keys.has_shift()) {
             (KeyCode::KeyO, true, _) => Action::Ask(Question::Open),
@@ -162,17 +164,19 @@ fn shortcuts(keys: Keys, mut actions: MessageWriter<Action>, mut exit: MessageWr
             (KeyCode::KeyZ, true, true) | (KeyCode::KeyY, true, _) => Action::Redo,
             (KeyCode::F1, ..) => Action::TogglePanels,
             (KeyCode::F12, ..) => Action::Screenshot,
-            (KeyCode::KeyQ, true, _) => {
-                exit.write(AppExit::Success);
-                continue;
-            }
+            (KeyCode::KeyQ, true, _) => Action::Quit,
             _ => continue,
         };
         actions.write(action);
     }
 }
 
-fn dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut actions: MessageWriter<Action>) {
+fn window_events(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut closes: MessageReader<WindowCloseRequested>,
+    mut actions: MessageWriter<Action>,
+) {
+    actions.write_batch(closes.read().map(|_| Action::Quit));
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             actions.write(Action::Open(path_buf.clone(), Reading::default()));

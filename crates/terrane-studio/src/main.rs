@@ -12,6 +12,8 @@ mod notices;
 mod recipe;
 mod scripting;
 mod side;
+#[cfg(test)]
+mod tests;
 mod ui;
 
 use std::process::ExitCode;
@@ -59,7 +61,11 @@ fn run(args: Args) -> anyhow::Result<AppExit> {
     // A screenshot must not be taken while shaders are still compiling.
     let synchronous_pipeline_compilation = args.screenshot.is_some() || adapter.is_software;
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(RenderPlugin { synchronous_pipeline_compilation, ..default() })
         .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
         .set(log);

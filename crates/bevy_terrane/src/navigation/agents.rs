@@ -30,11 +30,19 @@ pub struct Foraging;
 
 /// Gives a [`NavAgent`] an order, in place of its last. It may be sent as the agent is spawned.
 #[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct MoveAgent {
     /// Who.
     pub agent: Entity,
     /// What to do.
     pub order: Order,
+}
+
+impl MoveAgent {
+    /// `order` for `agent`.
+    pub fn new(agent: Entity, order: Order) -> Self {
+        Self { agent, order }
+    }
 }
 
 /// What a [`NavAgent`] is to do.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use image::RgbaImage;
+use image::{DynamicImage, RgbaImage};
 use terrane::Area;
 
 use super::layers::{append_levels, with_levels};
@@ -23,12 +23,18 @@ pub fn bake(world: &terrane::World) -> Option<(Image, Area)> {
         let colour = world.drape_colour(point, texel);
         colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]).into()
     });
-    let mut data = Vec::new();
-    append_levels(&picture.into(), [width, height], &mut data);
     // The middles of the corner texels lie on the world's corners.
     let covered = Area {
         min: [0, 1].map(|axis| area.min[axis] - step[axis] / 2.0),
         max: [0, 1].map(|axis| area.max[axis] + step[axis] / 2.0),
     };
-    Some((with_levels(data, [width, height, 1], TextureFormat::Rgba8UnormSrgb), covered))
+    Some((shrink(picture.into()), covered))
+}
+
+/// A picture as a texture with mip levels, within the limit on its sides.
+pub fn shrink(picture: DynamicImage) -> Image {
+    let [width, height] = [picture.width(), picture.height()].map(|own| own.min(MAX_SIDE as u32));
+    let mut data = Vec::new();
+    append_levels(&picture, [width, height], &mut data);
+    with_levels(data, [width, height, 1], TextureFormat::Rgba8UnormSrgb)
 }

@@ -1,5 +1,7 @@
 //! The built-in textures and the game's own, stacked into arrays with mip levels.
 
+use std::sync::LazyLock;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler};
 use bevy::prelude::*;
@@ -14,6 +16,9 @@ use super::detail::{self, Style};
 /// In texels. Larger textures are shrunk to this.
 const MAX_SIDE: u32 = 2048;
 const FLAT: [u8; 4] = [128, 128, 255, 255];
+
+/// Painted once, however often a game changes its own textures.
+static BUILT_IN: LazyLock<[[DynamicImage; 2]; 4]> = LazyLock::new(|| Style::ALL.map(Style::paint));
 
 /// The built-in styles come first, then the game's textures in their order.
 pub struct Layers {
@@ -30,7 +35,7 @@ pub fn stack(own: Vec<(DynamicImage, Option<DynamicImage>)>) -> Layers {
     let flat = || RgbaImage::from_pixel(side, side, FLAT.into()).into();
     let own = own.into_iter().map(|(colours, normals)| [colours, normals.unwrap_or_else(flat)]);
     let (mut colours, mut normals, mut means) = (Vec::new(), Vec::new(), Vec::new());
-    for [colour, normal] in Style::ALL.into_iter().map(Style::paint).chain(own) {
+    for [colour, normal] in BUILT_IN.iter().cloned().chain(own) {
         append_levels(&colour, [side; 2], &mut colours);
         append_levels(&normal, [side; 2], &mut normals);
         let [red, green, blue, _] = colours.last_chunk().copied().unwrap_or_default();

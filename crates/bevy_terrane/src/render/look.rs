@@ -1,21 +1,14 @@
 //! What a game can choose about the ground's look, and keeping the materials in step with it.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::render::render_resource::TextureFormat;
-use bevy::render::renderer::RenderAdapterInfo;
-use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
-use image::DynamicImage;
 use terrane::Area;
 use terrane::recipe::Colour;
 
 use super::Materials;
 use super::detail::Style;
-use super::drape::bake;
-use super::layers::{Layers, stack};
 use super::material::{GroundMaterial, Surface, WaterMaterial, WaterParameters, flags};
-use crate::{Terrain, TerrainFailed, TerrainOpened, TerrainOrigin, TerrainSettings, Tint};
+use super::wardrobe::{Pictures, Stacked, Wardrobe};
+use crate::{Terrain, TerrainOpened, TerrainOrigin, TerrainSettings, Tint};
 
 /// In metres. Every texture repeats a whole number of times in this, also at its broad scale, so
 /// the origin can be taken modulo it.
@@ -66,114 +59,31 @@ impl GroundTexture {
         Self { material: material.into(), colours, normals: None, size }
     }
 
-    fn images(&self) -> impl Iterator<Item = AssetId<Image>> {
+    /// The same with a normal map.
+    pub fn with_normals(self, normals: Handle<Image>) -> Self {
+        Self { normals: Some(normals), ..self }
+    }
+
+    pub(super) fn images(&self) -> impl Iterator<Item = AssetId<Image>> {
         std::iter::once(&self.colours).chain(&self.normals).map(Handle::id)
     }
 }
 
 /// A picture stretched over part of the world, with its top to the north. The ground shows where it
-/// is clear.
+/// is clear, and until it has loaded.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Drape {
-    /// The picture.
+    /// In sRGB, and not compressed for the GPU. It is drawn from a copy of at most 4096² texels.
     pub image: Handle<Image>,
     /// What it covers, in the world's coordinates.
     pub area: Area,
 }
 
-/// The textures that are on the GPU, and those that are being made.
-#[derive(Default)]
-pub(super) struct Wardrobe {
-    /// What the latest stack was begun for; `None` if it is out of date.
-    ordered: Option<Vec<GroundTexture>>,
-    stacking: Option<Task<(Layers, Vec<GroundTexture>)>>,
-    stacked: Option<Stacked>,
-    baking: Option<Task<Option<(Image, Area)>>>,
-    baked: Option<Drape>,
-}
-
-struct Stacked {
-    colours: Handle<Image>,
-    normals: Handle<Image>,
-    means: Vec<Vec3>,
-    /// The game's textures that it holds.
-    own: Vec<GroundTexture>,
-}
-
-#[derive(SystemParam)]
-pub(super) struct Pictures<'w, 's> {
-    images: ResMut<'w, Assets<Image>>,
-    server: Res<'w, AssetServer>,
-    adapter: Res<'w, RenderAdapterInfo>,
-    events: MessageReader<'w, 's, AssetEvent<Image>>,
-    failures: MessageWriter<'w, TerrainFailed>,
-}
-
-impl Pictures<'_, '_> {
-    fn add(&mut self, mut image: Image) -> Handle<Image> {
-        // It keeps ground sharp at a glancing angle, but would take a CPU seconds for each frame.
-        if self.adapter.device_type != wgpu::DeviceType::Cpu {
-            image.sampler.get_or_init_descriptor().set_anisotropic_filter(8);
-        }
-        self.images.add(image)
-    }
-
-    fn is_loading(&self, id: AssetId<Image>) -> bool {
-        !self.images.contains(id) && self.server.load_state(id).is_loading()
-    }
-
-    fn read(&mut self, image: &Handle<Image>, material: &str) -> Option<DynamicImage> {
-        let picture = self.images.get(image).cloned().and_then(|mut image| {
-            // A normal map is loaded as linear, which Bevy will not convert.
-            let format = &mut image.texture_descriptor.format;
-            if *format == TextureFormat::Rgba8Unorm {
-                *format = TextureFormat::Rgba8UnormSrgb;
-            }
-            image.try_into_dynamic().ok()
-        });
-        if picture.is_none() {
-            self.failures.write(TerrainFailed::logged(format!(
-                "a texture of `{material}` is missing or cannot be read; use an 8-bit PNG or JPEG"
-            )));
-        }
-        picture
-    }
-}
-
-impl Wardrobe {
-    /// Says whether new textures have arrived.
-    fn restock(&mut self, wanted: &[GroundTexture], pictures: &mut Pictures) -> bool {
-        let images = || wanted.iter().flat_map(GroundTexture::images);
-        let is_saved_again = |event: &&AssetEvent<Image>| images().any(|id| event.is_modified(id));
-        if pictures.events.read().filter(is_saved_again).count() > 0
-            || self.ordered.as_deref() != Some(wanted)
-        {
-            self.ordered = None;
-        }
-        if self.ordered.is_none() && !images().any(|id| pictures.is_loading(id)) {
-            let read = |texture: &GroundTexture| {
-                let colours = pictures.read(&texture.colours, &texture.material)?;
-                let normals = texture.normals.as_ref();
-                let normals = normals.and_then(|image| pictures.read(image, &texture.material));
-                Some(((colours, normals), texture.clone()))
-            };
-            let (pictures, own) = wanted.iter().filter_map(read).unzip();
-            self.ordered = Some(wanted.to_vec());
-            self.stacking =
-                Some(AsyncComputeTaskPool::get().spawn(async move { (stack(pictures), own) }));
-        }
-        let mut has_arrived = false;
-        if let Some((layers, own)) = self.stacking.as_mut().and_then(check_ready) {
-            let [colours, normals] =
-                [layers.colours, layers.normals].map(|image| pictures.add(image));
-            self.stacked = Some(Stacked { colours, normals, means: layers.means, own });
-            (self.stacking, has_arrived) = (None, true);
-        }
-        if let Some(baked) = self.baking.as_mut().and_then(check_ready) {
-            self.baked = baked.map(|(image, area)| Drape { image: pictures.add(image), area });
-            (self.baking, has_arrived) = (None, true);
-        }
-        has_arrived
+impl Drape {
+    /// `image` over `area`.
+    pub fn new(image: Handle<Image>, area: Area) -> Self {
+        Self { image, area }
     }
 }
 
@@ -210,11 +120,10 @@ pub(super) fn follow_look(
     let (mut terrain, look, settings) = terrain.into_inner();
     let is_new_world = opened.read().count() > 0;
     if let Some(world) = terrain.world.clone().filter(|_| is_new_world) {
-        wardrobe.baking = Some(AsyncComputeTaskPool::get().spawn(async move { bake(&world) }));
+        wardrobe.enter(world);
     }
-    let has_arrived = wardrobe.restock(&look.textures, &mut pictures);
-    terrain.bypass_change_detection().awaits_textures =
-        wardrobe.ordered.is_none() || wardrobe.stacking.is_some() || wardrobe.baking.is_some();
+    let has_arrived = wardrobe.restock(&look, &mut pictures);
+    terrain.bypass_change_detection().awaits_textures = !wardrobe.is_ready_for(&look);
     let is_retinted = std::mem::replace(&mut *tint, settings.tint) != settings.tint;
     let Some(world) = terrain.world() else { return };
     if !(is_new_world || has_arrived || is_retinted || look.is_changed() || origin.is_changed()) {
@@ -262,13 +171,17 @@ fn ground_material(
         ground.colours = Some(stacked.colours.clone());
         ground.normals = Some(stacked.normals.clone());
     }
-    if let Some(drape) = look.drape.as_ref().or(wardrobe.baked.as_ref()).filter(|_| is_natural) {
+    let drape = match &look.drape {
+        Some(own) => wardrobe.copy.clone().map(|copy| Drape::new(copy, own.area)),
+        None => wardrobe.baked.clone(),
+    };
+    if let Some(drape) = drape.filter(|_| is_natural) {
         let ([x, z], [width, depth]) = (drape.area.min, drape.area.size());
         let corner = origin.to_local([x, 0.0, z]);
         parameters.drape = vec4(corner.x, corner.z, width.recip() as f32, depth.recip() as f32);
         parameters.flags |=
             flags::DRAPED | if look.drape.is_none() { flags::DRAPE_YIELDS } else { 0 };
-        ground.drape = Some(drape.image.clone());
+        ground.drape = Some(drape.image);
     }
     ground
 }

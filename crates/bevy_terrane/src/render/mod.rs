@@ -5,6 +5,7 @@ mod drape;
 mod layers;
 mod look;
 mod material;
+mod wardrobe;
 
 use bevy::asset::embedded_asset;
 use bevy::platform::collections::HashMap;

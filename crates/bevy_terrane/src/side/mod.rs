@@ -9,12 +9,17 @@ mod source;
 #[cfg(feature = "render")]
 mod sprites;
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use terrane::side::{Edit, EditReport, Terrain};
 
 pub use parts::{SideCollider, SideFragment};
 #[cfg(feature = "rapier2d")]
 pub use physics::{SideBody, SidePhysics};
+/// The release of Rapier that [`SidePhysics`] is made of.
+#[cfg(feature = "rapier2d")]
+pub use rapier2d;
 pub use source::{SideMap, SideSource};
 #[cfg(feature = "render")]
 pub use sprites::SideTile;
@@ -44,6 +49,9 @@ pub struct SideTerrain(pub Terrain);
 #[derive(Component, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SideSettings {
+    /// The time for drawing tiles in each frame, and so a limit on uploads. Those that are left
+    /// wait their turn. Colliders never wait.
+    pub budget: Duration,
     /// Steps of sand and water in each run of `FixedUpdate`. With 0, they move only when you send
     /// [`Edit::Step`], as a multiplayer client should.
     pub steps: u32,
@@ -54,17 +62,25 @@ pub struct SideSettings {
 
 impl Default for SideSettings {
     fn default() -> Self {
-        Self { steps: 3, tolerance: 1.0 }
+        Self { budget: Duration::from_millis(2), steps: 3, tolerance: 1.0 }
     }
 }
 
 /// Changes a side-view terrain. A carve cuts the fragments in its way too.
 #[derive(Message, Clone, Debug)]
+#[non_exhaustive]
 pub struct EditSide {
     /// The entity with the [`SideTerrain`].
     pub terrain: Entity,
     /// In pixels; see [`Terrain::to_pixels`].
     pub edit: Edit,
+}
+
+impl EditSide {
+    /// `edit` for the map on `terrain`.
+    pub fn new(terrain: Entity, edit: Edit) -> Self {
+        Self { terrain, edit }
+    }
 }
 
 /// An edit has taken effect: one of yours, a step of sand and water, a cut of a fragment, or a

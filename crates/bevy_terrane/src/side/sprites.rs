@@ -1,21 +1,24 @@
 //! A sprite for each tile, fragment and flying grain. Only those that changed are uploaded.
 
+use std::collections::VecDeque;
+use std::time::Instant;
+
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::RenderLayers;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use terrane::side::{Change, Cursor, Layer, TileId};
 
-use super::{SideFragment, SideTerrain, parts};
+use super::{SideFragment, SideSettings, SideTerrain, parts};
 use crate::{InheritFromTerrain, TerraneSystems};
 
 /// Any more grains in flight are not drawn.
 const MOST_GRAINS: usize = 16_384;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (draw_tiles, draw_fragments, draw_grains)
+    let systems = ((queue_tiles, draw_tiles).chain(), draw_fragments, draw_grains)
         .run_if(resource_exists::<Assets<Image>>)
         .after(parts::follow)
         .in_set(TerraneSystems::Stream);
@@ -36,6 +39,9 @@ pub struct SideTile {
 struct Sprites {
     cursor: Cursor,
     tiles: FxHashMap<TileId, (Entity, Handle<Image>)>,
+    /// Tiles that wait to be drawn, oldest first, and the same as a set.
+    queue: VecDeque<TileId>,
+    queued: FxHashSet<TileId>,
     grains: Vec<Entity>,
 }
 
@@ -55,36 +61,61 @@ fn image([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Image {
     image
 }
 
+fn queue_tiles(mut terrains: Query<(&SideTerrain, &mut Sprites), Changed<SideTerrain>>) {
+    for (map, sprites) in &mut terrains {
+        let Sprites { cursor, tiles, queue, queued, .. } = sprites.into_inner();
+        let mut add = |tile: TileId| queue.extend(queued.insert(tile).then_some(tile));
+        for change in map.changes(cursor) {
+            match change {
+                // The old sprites stay until their turn, so the map never blanks.
+                Change::Reset => tiles.keys().copied().for_each(&mut add),
+                Change::Tile { tile, pixels: true, .. } => add(tile),
+                _ => {}
+            }
+        }
+    }
+}
+
 fn draw_tiles(
-    mut terrains: Query<(Entity, &SideTerrain, &mut Sprites), Changed<SideTerrain>>,
+    mut terrains: Query<(Entity, &SideTerrain, &SideSettings, &mut Sprites)>,
+    mut drawn: Query<(&mut Sprite, &mut Transform)>,
     mut images: ResMut<Assets<Image>>,
     mut pixels: Local<Vec<[u8; 4]>>,
     mut commands: Commands,
 ) -> Result {
-    for (terrain, map, sprites) in &mut terrains {
-        let Sprites { cursor, tiles, .. } = sprites.into_inner();
-        for change in map.changes(cursor) {
-            if change == Change::Reset {
-                tiles.drain().for_each(|(_, (entity, _))| commands.entity(entity).try_despawn());
-            }
-            let Change::Tile { tile, pixels: true, .. } = change else { continue };
+    for (terrain, map, settings, sprites) in &mut terrains {
+        let (Sprites { tiles, queue, queued, .. }, started) =
+            (sprites.into_inner(), Instant::now());
+        while let Some(tile) = queue.pop_front() {
+            queued.remove(&tile);
             let region = map.tile_region(tile);
-            map.draw(region, Layer::All, &mut pixels)?;
-            if pixels.iter().all(|pixel| pixel[3] == 0) {
-                if let Some((entity, _)) = tiles.remove(&tile) {
-                    commands.entity(entity).try_despawn();
-                }
-            } else if let Some((_, handle)) = tiles.get(&tile) {
-                images.insert(handle, image(region.size, &pixels))?;
-            } else {
+            pixels.clear();
+            // A tile of the map before may lie outside this one.
+            if !region.size.contains(&0) {
+                map.draw(region, Layer::All, &mut pixels)?;
+            }
+            if pixels.iter().any(|pixel| pixel[3] > 0) {
+                let (entity, handle) = tiles.entry(tile).or_insert_with(|| {
+                    (commands.spawn(ChildOf(terrain)).id(), images.reserve_handle())
+                });
+                images.insert(&*handle, image(region.size, &pixels))?;
                 let [low, high] =
                     map.world_bounds(region).map(|at| vec2(at[0] as f32, at[1] as f32));
-                let handle = images.add(image(region.size, &pixels));
-                let sprite =
-                    Sprite { image: handle.clone(), custom_size: Some(high - low), ..default() };
+                let (image, custom_size) = (handle.clone(), Some(high - low));
                 let place = Transform::from_translation(low.midpoint(high).extend(0.0));
-                let entity = commands.spawn((SideTile { tile }, sprite, place, ChildOf(terrain)));
-                tiles.insert(tile, (entity.id(), handle));
+                if let Ok((mut sprite, mut transform)) = drawn.get_mut(*entity) {
+                    // The map before may have had another size or scale.
+                    sprite.custom_size = custom_size;
+                    transform.translation = place.translation.with_z(transform.translation.z);
+                } else {
+                    let sprite = Sprite { image, custom_size, ..default() };
+                    commands.entity(*entity).try_insert((SideTile { tile }, sprite, place));
+                }
+            } else if let Some((entity, _)) = tiles.remove(&tile) {
+                commands.entity(entity).try_despawn();
+            }
+            if started.elapsed() >= settings.budget {
+                break;
             }
         }
     }

@@ -7,6 +7,8 @@ mod bodies;
 mod editing;
 mod navigation;
 #[cfg(feature = "render")]
+mod on_screen;
+#[cfg(feature = "render")]
 mod side;
 mod streaming;
 mod support;

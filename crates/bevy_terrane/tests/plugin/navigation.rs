@@ -2,7 +2,7 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
-use bevy_terrane::{AgentStateChanged, ForgetPath, NavObstacle, TerrainSaved};
+use bevy_terrane::{AgentStateChanged, ForgetPath, NavObstacle};
 use terrane::nav::{AgentState, Obstacle, PathStatus};
 
 use crate::support::{Game, recipe};
@@ -47,10 +47,10 @@ fn agents_arrive_and_follow_across_a_shift_and_a_change_of_recipe() {
     let mut game = Game::with(|_| {});
     game.listen::<AgentStateChanged>();
     let terrain = game.spawn(Terrain::from_recipe(plain(3)));
-    let leader = game.spawn((NavAgent::default(), FloatingOrigin { threshold: 4.0 }));
+    let leader = game.spawn((NavAgent::default(), FloatingOrigin::new(4.0)));
     let follower = game.spawn((NavAgent::default(), Transform::from_xyz(-3.0, 0.0, 0.0)));
-    game.send(MoveAgent { agent: leader, order: Order::GoTo(vec3(12.0, 0.0, 0.0)) });
-    game.send(MoveAgent { agent: follower, order: Order::Follow(leader) });
+    game.send(MoveAgent::new(leader, Order::GoTo(vec3(12.0, 0.0, 0.0))));
+    game.send(MoveAgent::new(follower, Order::Follow(leader)));
     let place = |game: &Game, agent: Entity| {
         let origin = game.world().resource::<TerrainOrigin>();
         DVec3::from(origin.to_world(game.get::<Transform>(agent).translation))

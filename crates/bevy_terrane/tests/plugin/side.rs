@@ -1,6 +1,8 @@
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
-use bevy_terrane::side::{SideCollider, SideFragment, SideTile};
+use bevy_terrane::side::{SideCollider, SideFragment, SideSettings, SideTile};
 use terrane::side::{Edit, Layer, Settings, Shape, Terrain};
 
 use crate::support::Game;
@@ -15,14 +17,18 @@ fn gallows() -> (Game, Entity) {
         Game::with(|app| _ = app.add_plugins(AssetPlugin::default()).init_asset::<Image>());
     game.listen::<AssetEvent<Image>>();
     game.listen::<SideEdited>();
-    let terrain = game.spawn(SideTerrain(map));
+    let mut settings = SideSettings::default();
+    settings.budget = Duration::MAX;
+    let terrain = game.spawn((SideTerrain(map), settings));
     game.update();
     (game, terrain)
 }
 
 /// Paints each sprite's pixels where its transform puts them.
 fn picture_of(game: &mut Game, terrain: Entity, sprites: Vec<Entity>) -> Vec<[u8; 4]> {
-    let (map, mut picture) = (game.get::<SideTerrain>(terrain), vec![[0; 4]; 320 * 256]);
+    let map = game.get::<SideTerrain>(terrain);
+    let [columns, rows] = map.size().map(|side| side as usize);
+    let mut picture = vec![[0; 4]; columns * rows];
     for entity in sprites {
         let (sprite, centre) =
             (game.get::<Sprite>(entity), game.get::<GlobalTransform>(entity).translation());
@@ -33,7 +39,7 @@ fn picture_of(game: &mut Game, terrain: Entity, sprites: Vec<Entity>) -> Vec<[u8
         let (pixels, width) =
             (image.data.as_ref().unwrap().as_chunks::<4>().0, image.width() as usize);
         for (at, &pixel) in pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0) {
-            picture[(top + at / width) * 320 + left + at % width] = pixel;
+            picture[(top + at / width) * columns + left + at % width] = pixel;
         }
     }
     picture
@@ -52,7 +58,7 @@ fn an_edit_uploads_only_the_tiles_that_it_touches() {
     assert_tiles_match(&mut game, terrain);
     game.heard::<AssetEvent<Image>>();
     let colliders = game.all::<SideCollider>();
-    game.send(EditSide { terrain, edit: Edit::carve(Shape::circle([128.0, 205.0], 10.0)) });
+    game.send(EditSide::new(terrain, Edit::carve(Shape::circle([128.0, 205.0], 10.0))));
     (0..5).for_each(|_| game.update());
     assert_eq!(game.heard::<AssetEvent<Image>>().len(), 2);
     let replaced =
@@ -62,16 +68,32 @@ fn an_edit_uploads_only_the_tiles_that_it_touches() {
 }
 
 #[test]
+fn with_no_time_another_map_comes_a_tile_a_frame_but_is_solid_at_once() {
+    let (mut game, terrain) = gallows();
+    let (before, mut map) =
+        (game.all::<SideTile>().len(), Terrain::empty([200, 100], default()).unwrap());
+    map.apply(&Edit::fill(Shape::block([0, 70], [200, 30]), 0)).unwrap();
+    game.get_mut::<SideSettings>(terrain).budget = Duration::ZERO;
+    game.get_mut::<SideTerrain>(terrain).0 = map;
+    game.update();
+    assert!(game.all::<SideTile>().len() >= before - 1);
+    assert_eq!(game.all::<SideCollider>().len(), 4);
+    (0..before + 4).for_each(|_| game.update());
+    assert_eq!(game.all::<SideTile>().len(), 4);
+    assert_tiles_match(&mut game, terrain);
+}
+
+#[test]
 fn sand_and_water_flow_until_they_rest_and_the_messages_replay() {
     let (mut game, terrain) = gallows();
     let mut twin = game.get::<SideTerrain>(terrain).0.clone();
     for (x, material) in [(250.0, 2), (290.0, 3)] {
-        game.send(EditSide { terrain, edit: Edit::fill(Shape::circle([x, 150.0], 8.0), material) });
+        game.send(EditSide::new(terrain, Edit::fill(Shape::circle([x, 150.0], 8.0), material)));
     }
-    game.send(EditSide {
+    game.send(EditSide::new(
         terrain,
-        edit: Edit::Throw { centre: [250.0, 155.0], radius: 20.0, speed: 3.0 },
-    });
+        Edit::Throw { centre: [250.0, 155.0], radius: 20.0, speed: 3.0 },
+    ));
     game.update();
     let grains = game.get::<SideTerrain>(terrain).grains().len();
     assert!(grains > 0 && game.all::<Sprite>().len() == game.all::<SideTile>().len() + grains);
@@ -85,7 +107,7 @@ fn sand_and_water_flow_until_they_rest_and_the_messages_replay() {
 #[test]
 fn a_loose_piece_is_drawn_in_place_and_follows_the_games_physics() {
     let (mut game, terrain) = gallows();
-    game.send(EditSide { terrain, edit: Edit::carve(Shape::block([100, 50], [10, 40])) });
+    game.send(EditSide::new(terrain, Edit::carve(Shape::block([100, 50], [10, 40]))));
     game.update();
     let [piece] = game.all::<SideFragment>()[..] else { panic!("the beam's end should be loose") };
     let sprite = game.get::<Children>(piece).to_vec();
@@ -95,7 +117,7 @@ fn a_loose_piece_is_drawn_in_place_and_follows_the_games_physics() {
 
     // Where it has been moved to, a carve splits it.
     game.get_mut::<Transform>(piece).translation.y -= 0.5;
-    game.send(EditSide { terrain, edit: Edit::carve(Shape::block([160, 100], [4, 40])) });
+    game.send(EditSide::new(terrain, Edit::carve(Shape::block([160, 100], [4, 40]))));
     game.update();
     assert_eq!(game.all::<SideFragment>().len(), 2);
 }
@@ -112,7 +134,7 @@ fn with_rapier_a_loose_piece_falls_and_becomes_ground_again() {
     let ball = game.spawn((physics.add_body(body, ColliderBuilder::ball(0.1)), ChildOf(terrain)));
     game.world_mut().entity_mut(terrain).insert(physics);
     let solid = game.get::<SideTerrain>(terrain).solid_count();
-    game.send(EditSide { terrain, edit: Edit::carve(Shape::block([100, 50], [10, 40])) });
+    game.send(EditSide::new(terrain, Edit::carve(Shape::block([100, 50], [10, 40]))));
     game.run_until(|game| game.all::<SideFragment>().pop());
     game.run_until(|game| game.all::<SideFragment>().is_empty().then_some(()));
     game.run_until(|game| game.get::<SideTerrain>(terrain).is_at_rest().then_some(()));

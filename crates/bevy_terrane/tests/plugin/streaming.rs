@@ -118,9 +118,7 @@ fn a_tiny_budget_spreads_the_view_over_frames() {
 #[test]
 fn entities_and_assets_do_not_pile_up_in_a_long_flight() {
     let (mut game, _, camera) = Game::looking_at(HILLS);
-    game.world_mut()
-        .entity_mut(camera)
-        .insert((FloatingOrigin { threshold: 500.0 }, CollisionObserver));
+    game.world_mut().entity_mut(camera).insert((FloatingOrigin::new(500.0), CollisionObserver));
     let (mut peaks, mut chunk_entities) = (Vec::new(), HashSet::new());
     for _ in 0..5 {
         let mut peak = [0; 2];

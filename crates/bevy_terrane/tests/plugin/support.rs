@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use bevy::app::PluginsState;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -45,14 +46,21 @@ struct Heard<M>(Vec<M>);
 pub struct Game(pub App);
 
 impl Game {
-    /// A frame is a sixtieth of a second, however long it takes.
     pub fn with(plugins: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TransformPlugin));
-        plugins(&mut app);
+        plugins(app.add_plugins((MinimalPlugins, TransformPlugin)));
+        Self::of(app)
+    }
+
+    /// A frame is a sixtieth of a second, however long it takes.
+    pub fn of(mut app: App) -> Self {
         app.add_plugins(TerranePlugin)
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+        while app.plugins_state() == PluginsState::Adding {
+            std::thread::yield_now();
+        }
         app.finish();
+        app.cleanup();
         let mut game = Self(app);
         game.listen::<TerrainFailed>();
         game

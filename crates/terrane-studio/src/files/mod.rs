@@ -5,6 +5,7 @@ mod recovery;
 mod save;
 
 use bevy::prelude::*;
+use bevy_terrane::Terrain;
 
 pub use open::Opening;
 pub use recovery::{Recovery, Slot};
@@ -22,7 +23,13 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Saving>()
         .add_systems(
             Update,
-            (save::on_request, save::back_up, open::start, open::finish)
+            (
+                save::on_request,
+                save::back_up,
+                open::start,
+                open::finish.run_if(not(is_regenerating)),
+                quit,
+            )
                 .chain()
                 .in_set(Stage::Files),
         )
@@ -42,5 +49,27 @@ fn mention_unsaved_work(recovery: Res<Recovery>, mut notices: ResMut<Notices>) {
             "Work on {} was left unsaved. Press Start to recover it.",
             found.note.name
         ));
+    }
+}
+
+/// Whether a changed recipe is still on its way to the screen. A save would lack it.
+fn is_regenerating(land: Query<&Terrain>) -> bool {
+    land.iter().any(|terrain| terrain.world().is_some() && terrain.is_opening())
+}
+
+fn quit(
+    mut actions: MessageReader<Action>,
+    land: Query<&Terrain>,
+    mut notices: ResMut<Notices>,
+    mut asked: Local<usize>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    *asked += actions.read().filter(|action| matches!(action, Action::Quit)).count();
+    match *asked {
+        0 => {}
+        1 if is_regenerating(land) => {
+            notices.news("Quitting once the new recipe is ready. Quit again to go without it.");
+        }
+        _ => drop(exit.write(AppExit::Success)),
     }
 }

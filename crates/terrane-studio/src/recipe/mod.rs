@@ -5,7 +5,7 @@ mod merge;
 mod tests;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
@@ -106,7 +106,8 @@ fn relative_to(folder: &Path, table: &Table) -> Result<Table> {
     let mut recipe = recipe_of(table)?;
     for path in recipe.paths_mut() {
         if let Ok(within) = path.strip_prefix(folder) {
-            *path = within.into();
+            // Forward slashes, which every system reads.
+            *path = within.to_string_lossy().replace(MAIN_SEPARATOR, "/").into();
         }
     }
     table_of(&recipe)

@@ -2,11 +2,13 @@
 
 mod tools;
 
+use std::time::Duration;
+
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use bevy_terrane::Tint;
 use bevy_terrane::prelude::*;
-use bevy_terrane::side::{SideCollider, SideFragment, SidePhysics};
+use bevy_terrane::side::{SideCollider, SideFragment, SidePhysics, SideSettings};
 use terrane::side::Region;
 
 pub use tools::{SideBrush, SideTool};
@@ -51,7 +53,10 @@ pub fn spawn(ecs: &mut World, map: terrane::side::Terrain) {
     let backdrop = Transform::from_translation(whole.center().extend(-1.0));
     ecs.insert_resource(tools::History::default());
     ecs.spawn((Sprite::from_color(AIR, whole.size()), backdrop, OfDocument));
-    ecs.spawn((SideTerrain(map), SidePhysics::default(), OfDocument));
+    // So that an undo, which brings back a whole map, shows at once.
+    let mut settings = SideSettings::default();
+    settings.budget = Duration::MAX;
+    ecs.spawn((SideTerrain(map), settings, SidePhysics::default(), OfDocument));
     ecs.spawn((
         (Camera2d, Msaa::Off, Tonemapping::None, Viewer),
         Camera { clear_color: Color::srgb(0.09, 0.1, 0.12).into(), ..default() },

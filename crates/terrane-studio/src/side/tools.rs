@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
+use bevy_terrane::side::rapier2d::prelude::{ColliderBuilder, RigidBodyBuilder, Vector};
 use bevy_terrane::side::{SideBody, SidePhysics};
-use rapier2d::prelude::{ColliderBuilder, RigidBodyBuilder, Vector};
 use terrane::side::{Edit, Phase, Scorch, Shape, Terrain};
 
 use crate::document::Document;
@@ -200,7 +200,7 @@ pub fn apply(
     };
     history.last = (tool != SideTool::Blast).then_some(centre);
     document.revision += 1;
-    edits.write_batch(made.into_iter().map(|edit| EditSide { terrain, edit }));
+    edits.write_batch(made.into_iter().map(|edit| EditSide::new(terrain, edit)));
 }
 
 pub fn drop_fallen(bodies: Query<(Entity, &Transform), With<SideBody>>, mut commands: Commands) {

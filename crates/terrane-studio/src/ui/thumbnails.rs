@@ -99,7 +99,11 @@ fn landscape(name: &str) -> Result<ColorImage> {
     let centre = [x + f64::from(ahead.x) * reach / 2.0, z + f64::from(ahead.y) * reach / 2.0];
     let land = world.patch(Area::around(centre, 0.75 * reach), reach / 400.0)?;
     let eye = vec2((x - land.area.min[0]) as f32, (z - land.area.min[1]) as f32);
-    let (eye_height, reach) = ((y + 0.05 * reach) as f32, reach as f32);
+    // Above all but the peaks, or in mountains the picture would be of one slope.
+    let mut heights = land.heights.clone();
+    let lofty = heights.len() * 9 / 10;
+    let lofty = *heights.select_nth_unstable_by(lofty, f32::total_cmp).1;
+    let (eye_height, reach) = (lofty.max((y + 0.05 * reach) as f32), reach as f32);
     let water = rgb(world.water_colour().0);
     let look_at = |at: usize| {
         let depth = land.water_depths.get(at).copied().unwrap_or_default().max(0.0);
