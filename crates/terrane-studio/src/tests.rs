@@ -177,6 +177,16 @@ fn it_walks_on_the_ground_jumps_and_stops_at_a_hole() {
 }
 
 #[test]
+fn from_beyond_the_edge_it_walks_from_what_it_sees() {
+    let mut studio = Studio::looking("0,-45,10");
+    studio.hold(KeyCode::KeyS, 25);
+    assert!(studio.eye().translation.z > 160.0);
+    studio.hold(KeyCode::KeyG, 1);
+    assert!(studio.eye().translation.xz().distance(vec2(64.0, 54.0)) < 8.0);
+    assert!((studio.above_ground() - 1.7).abs() < 0.01);
+}
+
+#[test]
 fn brushes_shape_holes_and_props_and_undo_by_strokes() {
     let mut studio = Studio::looking("0,-89,40");
     let world = studio.world();

@@ -14,7 +14,7 @@ use crate::notices::Notices;
 /// Seconds between the dabs of a brush that is held down.
 const DAB_INTERVAL: f32 = 0.05;
 /// How far the cursor reaches, in spacings.
-const REACH: f64 = 20_000.0;
+pub const REACH: f64 = 20_000.0;
 /// The widest brush, in spacings. Edits can be wider, but would hold up the frame.
 const WIDEST: f64 = 256.0;
 

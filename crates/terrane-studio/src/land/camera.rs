@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
 use super::Pose;
+use super::brushes::REACH;
 use crate::input::{Keys, Pointer};
 
 /// Radians for each pixel of a drag.
@@ -97,6 +98,14 @@ impl Rig {
     }
 }
 
+/// Where to walk from with no ground below: the middle of the view, or else the world's start.
+fn landing(view: Ray3d, ground: &TerrainQuery) -> Option<Vec3> {
+    let world = ground.world()?;
+    let seen = ground.raycast_ground(view, (REACH * world.spacing()) as f32);
+    let [x, z] = seen.map(|hit| hit.on_map).or_else(|| world.start().ok())?;
+    Some(ground.origin().to_local([x, 0.0, z]))
+}
+
 pub fn steer(
     camera: Single<(&mut Rig, &mut Transform)>,
     (keys, pointer, time): (Keys, Res<Pointer>, Res<Time>),
@@ -130,6 +139,9 @@ pub fn steer(
         }
         Mode::Orbit => {}
         Mode::Walk => {
+            if rig.climb.is_none() && ground.height(eye).is_none() {
+                eye = landing(Ray3d::new(eye, ahead), &ground).unwrap_or(eye);
+            }
             let step = rig.level(movement.with_y(0.0)) * WALKING_SPEED;
             rig.walk(&mut eye, step, keys.tapped(KeyCode::Space), seconds, &ground);
         }

@@ -145,7 +145,7 @@ pub fn keys(mut contexts: EguiContexts, layout: Res<Layout>, rig: Query<&Rig>) -
     let text = painter.layout(text, font, Color32::from_gray(235), layout.free.width() - 24.0);
     let rect = Align2::LEFT_BOTTOM
         .anchor_size(layout.free.left_bottom() + egui::vec2(12.0, -10.0), text.size());
-    painter.rect_filled(rect.expand(5.0), 4.0, Color32::from_black_alpha(130));
+    painter.rect_filled(rect.expand(5.0), 4.0, Color32::from_black_alpha(185));
     painter.galley(rect.min, text, Color32::WHITE);
     Ok(())
 }

@@ -95,7 +95,7 @@ impl Exporter {
             Some(Ok(text)) => {
                 egui::ScrollArea::vertical()
                     .max_height(200.0)
-                    .show(ui, |ui| ui.label(text).named("Instructions"));
+                    .show(ui, |ui| ui.monospace(text).named("Instructions"));
             }
             Some(Err(error)) => {
                 drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()))

@@ -47,7 +47,7 @@ pub fn show(
         });
     };
     layout.within(contexts.ctx_mut()?, "recipe", |ui| {
-        egui::Panel::right("recipe panel").default_size(280.0).show(ui, panel);
+        egui::Panel::right("recipe panel").default_size(300.0).show(ui, panel);
     });
     graphics.set_if_neq(chosen);
     if draft.table != before
