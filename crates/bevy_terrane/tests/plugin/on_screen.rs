@@ -184,7 +184,7 @@ fn the_prepasses_morph_as_the_ground_does(scene: &mut Scene) {
         [[biome.noise]]\nwavelength = 16\namplitude = 10\noctaves = 3";
     scene.show(crags, 250.0);
     let mut settings = scene.game.get_mut::<TerrainSettings>(scene.terrain);
-    settings.stream.distances = Some(vec![70.0, 150.0]);
+    settings.stream.lod_distances = Some(vec![70.0, 150.0]);
     scene.look().detail = 0.0;
     scene.game.settle();
     // Morphing eases in.

@@ -72,7 +72,7 @@ fn with_no_time_another_map_comes_a_tile_a_frame_but_is_solid_at_once() {
     let (mut game, terrain) = gallows();
     let (before, mut map) =
         (game.all::<SideTile>().len(), Terrain::empty([200, 100], default()).unwrap());
-    map.apply(&Edit::fill(Shape::block([0, 70], [200, 30]), 0)).unwrap();
+    map.apply(Edit::fill(Shape::block([0, 70], [200, 30]), 0)).unwrap();
     game.get_mut::<SideSettings>(terrain).budget = Duration::ZERO;
     game.get_mut::<SideTerrain>(terrain).0 = map;
     game.update();

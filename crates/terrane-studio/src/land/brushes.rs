@@ -48,7 +48,7 @@ impl Tool {
         (Self::Flatten, "Flatten", "Drag to level ground to the height where you began."),
         (Self::Paint, "Paint", "Drag to colour the ground. With Shift, to wipe it clean."),
         (Self::Stamp, "Stamp", "Click to add a picture's heights. With Shift, to dig them."),
-        (Self::Agent, "Agents", "Click to place a forager."),
+        (Self::Agent, "Agents", "Click to place foragers."),
         (Self::Path, "Path", "Click a start, then any goal. With Shift, a new start."),
         (Self::CutHole, "Cut hole", "Drag to take away the ground, as for a cave mouth."),
         (Self::CloseHole, "Close hole", "Drag to bring it back."),

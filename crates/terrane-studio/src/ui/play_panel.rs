@@ -47,7 +47,12 @@ impl Play<'_, '_> {
         let Some(path) = self.route.iter().find_map(|route| route.path.as_ref()) else { return };
         ui.strong(match path.status {
             PathStatus::Found => {
-                format!("{:.0} m, with {} turns", path.length, path.corners.len().saturating_sub(2))
+                let turns = path.corners.len().saturating_sub(2);
+                format!(
+                    "{:.0} m, with {turns} turn{}",
+                    path.length,
+                    if turns == 1 { "" } else { "s" }
+                )
             }
             PathStatus::Unreachable => "No way leads there. This is the nearest.".into(),
             PathStatus::StartOffMesh => "Nobody can stand at the start.".into(),
