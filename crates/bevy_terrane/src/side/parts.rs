@@ -15,7 +15,7 @@ pub struct SideCollider {
     pub tile: TileId,
     /// Polylines in the terrain's space, with the ground on their left. A closed one ends on its
     /// first point, and an open one where a neighbour's starts.
-    pub chains: Vec<Vec<Vec2>>,
+    pub polylines: Vec<Vec<Vec2>>,
 }
 
 /// A loose piece. It is inserted again whenever the piece is carved.
@@ -107,7 +107,7 @@ impl Parts {
                 map.outline(tile, tolerance, &mut outline);
                 if !outline.is_empty() {
                     let collider =
-                        SideCollider { tile, chains: outline.polylines().map(points).collect() };
+                        SideCollider { tile, polylines: outline.polylines().map(points).collect() };
                     let entity = commands.spawn((collider, Transform::IDENTITY, ChildOf(terrain)));
                     self.colliders.insert(tile, entity.id());
                 }

@@ -44,9 +44,7 @@ impl AssetLoader for SideMapLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         if is_toml(context) {
-            return Ok(SideMap(Terrain::from_recipe(&Recipe::from_toml(str::from_utf8(
-                &bytes,
-            )?)?)?));
+            return Ok(SideMap(Terrain::from_recipe(&Recipe::from_bytes(&bytes)?)?));
         }
         let extension = context.path().path().extension().unwrap_or_default().to_string_lossy();
         let image = Image::from_buffer(

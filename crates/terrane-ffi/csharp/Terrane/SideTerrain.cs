@@ -137,9 +137,9 @@ namespace Terrane
         /// <summary>With the ground on their left. An open one ends where a neighbour's starts.</summary>
         public Polylines Outline(int column, int row)
         {
-            TerranePolylines chains;
-            Check(Api.terrane_side_outline(Handle, (uint)column, (uint)row, &chains));
-            return new(chains);
+            TerranePolylines polylines;
+            Check(Api.terrane_side_outline(Handle, (uint)column, (uint)row, &polylines));
+            return new(polylines);
         }
 
         public Pixels Draw(Region region, bool withLiquids = true)

@@ -119,7 +119,7 @@ namespace Terrane
     }
 
     /// <summary>Lists of points.</summary>
-    public readonly unsafe ref struct Chains
+    public readonly unsafe ref struct Polylines
     {
         private readonly TerranePolylines own;
 

@@ -104,18 +104,18 @@ pub struct TerraneGrain {
 }
 
 #[derive(Default)]
-struct Chains {
+struct Polylines {
     points: Vec<[f32; 2]>,
     starts: Vec<u32>,
 }
 
-impl Chains {
-    fn set<'a>(&mut self, chains: impl Iterator<Item = &'a [[f32; 2]]>) -> TerranePolylines {
+impl Polylines {
+    fn set<'a>(&mut self, polylines: impl Iterator<Item = &'a [[f32; 2]]>) -> TerranePolylines {
         self.points.clear();
         self.starts.clear();
         self.starts.push(0);
-        for chain in chains {
-            self.points.extend(chain);
+        for polyline in polylines {
+            self.points.extend(polyline);
             self.starts.push(self.points.len() as u32);
         }
         TerranePolylines {
@@ -131,9 +131,9 @@ impl Chains {
 pub(super) struct Buffers {
     changes: Vec<TerraneSideChange>,
     mesh: Mesh,
-    outline: (Outline, Chains),
+    outline: (Outline, Polylines),
     pixels: Vec<[u8; 4]>,
-    fragment: (Vec<[u8; 4]>, Mesh, Chains),
+    fragment: (Vec<[u8; 4]>, Mesh, Polylines),
 }
 
 fn lend(mesh: &mut Mesh, is_clockwise: bool) -> TerraneSideMesh {
@@ -228,19 +228,19 @@ pub unsafe extern "C" fn terrane_side_outline(
     side: TerraneSide,
     column: u32,
     row: u32,
-    chains: *mut TerranePolylines,
+    polylines: *mut TerranePolylines,
 ) -> TerraneStatus {
     call(|| {
-        let out = unsafe { Out::new(chains, "chains") }?;
+        let out = unsafe { Out::new(polylines, "polylines") }?;
         side.with(
             |Side {
                  terrain,
                  tolerance,
-                 buffers: Buffers { outline: (outline, chains), .. },
+                 buffers: Buffers { outline: (outline, polylines), .. },
                  ..
              }| {
                 terrain.outline(TileId { column, row }, *tolerance, outline);
-                out.set(chains.set(outline.polylines()))
+                out.set(polylines.set(outline.polylines()))
             },
         )
     })

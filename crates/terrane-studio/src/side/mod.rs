@@ -147,8 +147,8 @@ fn outlines(
     if !overlays.has(Overlay::Colliders) {
         return;
     }
-    for chain in colliders.iter().flat_map(|collider| &collider.chains) {
-        gizmos.linestrip_2d(chain.iter().copied(), Color::srgb(1.0, 0.25, 0.55));
+    for polyline in colliders.iter().flat_map(|collider| &collider.polylines) {
+        gizmos.linestrip_2d(polyline.iter().copied(), Color::srgb(1.0, 0.25, 0.55));
     }
     for (fragment, transform) in &fragments {
         for part in &fragment.parts {

@@ -127,3 +127,21 @@ fn a_patch_looks_like_the_chunk_of_its_step() {
         assert!(patch.normals == chunk.mesh.normals() && patch.colours == chunk.mesh.colours());
     }
 }
+
+#[test]
+fn a_stream_writes_the_triangles_that_it_shows_as_gltf() {
+    let (stream, _) = loaded(&world(HILLS, 0), lod(&[50.0], Some(100.0)), [0.0; 3]);
+    let folder = tempfile::tempdir().unwrap();
+    let summary = stream.write_glb(folder.path().join("a.glb")).unwrap();
+    let bytes = std::fs::read(folder.path().join("a.glb")).unwrap();
+    let length = u32::from_le_bytes(*bytes[12..].first_chunk().unwrap()) as usize;
+    let scene: serde_json::Value = serde_json::from_slice(&bytes[20..][..length]).unwrap();
+    let count = |mesh: &serde_json::Value| {
+        let accessor = mesh["primitives"][0]["indices"].as_u64().unwrap() as usize;
+        scene["accessors"][accessor]["count"].as_u64().unwrap() as usize / 3
+    };
+    let written: usize = scene["meshes"].as_array().unwrap().iter().map(count).sum();
+    let shown: usize =
+        stream.shown().iter().map(|own| own.mesh.triangles(own.stitch).count()).sum();
+    assert_eq!([written, summary.triangles], [shown; 2]);
+}
