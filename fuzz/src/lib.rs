@@ -1,6 +1,7 @@
 //! What the targets share. Any input may be refused; none may panic, hang or exhaust memory.
 
 pub mod patch;
+pub mod texts;
 
 use std::time::Duration;
 

@@ -1,6 +1,6 @@
-//! Reads an input as changes to sound bytes. Targets then mend the checksums, so that the damage
-//! reaches the parsers behind them.
+//! Reads an input as changes to something sound, which gets further than random bytes do.
 
+/// Targets then mend the checksums, so that the damage reaches the parsers behind them.
 /// Each six bytes are a part's number, an action, a place in three bytes, and a value.
 pub fn apply(parts: &mut [&mut Vec<u8>], input: &[u8]) {
     for &[part, action, scale, low, high, value] in input.as_chunks().0 {
@@ -22,4 +22,29 @@ pub fn apply(parts: &mut [&mut Vec<u8>], input: &[u8]) {
             _ => bytes[at] = value,
         }
     }
+}
+
+/// Each two bytes pick one of the numbers in `text`, and a value to put in its place. Set
+/// `TERRANE_FUZZ_SHOW` to print the result.
+pub fn with_extremes(text: &str, input: &[u8]) -> String {
+    const EXTREMES: [&str; 24] = [
+        "0", "1", "2", "4", "8", "12", "16", "45", "60", "89", "90", "255", "1000", "10000",
+        "100000", "1e7", "1e10", "0.01", "0.1", "0.8", "0.99", "1e-300", "-1", "-100000",
+    ];
+    let is_numeric = |byte: &u8| byte.is_ascii_digit() || b".-".contains(byte);
+    let mut words = Vec::from_iter(text.as_bytes().chunk_by(|a, b| is_numeric(a) == is_numeric(b)));
+    let is_number = |&at: &usize| {
+        words[at].iter().any(u8::is_ascii_digit)
+            && words[at - 1].ends_with(b" ") | words[at - 1].ends_with(b"[")
+    };
+    let numbers = Vec::from_iter((1..words.len()).filter(is_number));
+    for &[which, value] in input.as_chunks().0 {
+        words[numbers[usize::from(which) % numbers.len()]] =
+            EXTREMES[usize::from(value) % EXTREMES.len()].as_bytes();
+    }
+    let text = String::from_utf8_lossy(&words.concat()).into_owned();
+    if std::env::var_os("TERRANE_FUZZ_SHOW").is_some() {
+        println!("{text}");
+    }
+    text
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{Level, Simd as _, SimdBase};
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+use fearless_simd::Simd as _;
+use fearless_simd::{Level, SimdBase};
 
 use crate::error::{Error, Result};
 
