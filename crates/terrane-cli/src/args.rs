@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use image::RgbImage;
 use terrane::nav::Walker;
 use terrane::{
-    Area, ByteOrder, OpenSettings, Progress, RasterInfo, Runtime, Simd, StreamSettings, World,
+    Area, ByteOrder, OpenSettings, Progress, RasterInfo, Runtime, Simd, StreamSettings, World, side,
 };
 
 use crate::output::{following, make_folder, note, progress, write_png};
@@ -119,6 +119,22 @@ impl WorldArgs {
         }
         world.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
         Ok(world)
+    }
+
+    /// For a name that is a side view's, of whose flags only the seed applies.
+    pub fn open_side_view(&self, global: &Global) -> Result<side::Terrain> {
+        let reads_a_file = self.read_as.is_some()
+            || self.height_range.is_some()
+            || self.raw_size.is_some()
+            || self.raw_order.is_some();
+        ensure!(
+            !(reads_a_file || self.smooth || self.spacing.is_some()),
+            "{} is a side view, which takes only --seed; leave the other flags out",
+            self.world.display()
+        );
+        let mut settings = side::OpenSettings::default();
+        (settings.seed, settings.runtime) = (self.seed, Some(global.runtime()?));
+        Ok(side::Terrain::open_with(&self.world, &settings)?)
     }
 }
 

@@ -270,7 +270,7 @@ typedef struct {
   uint32_t kind;
   // As 0xRRGGBB.
   uint32_t colour;
-  TerraneVec2 centre;
+  TerraneVec2 at;
   double radius;
   double amount;
 } TerraneEdit;
@@ -741,14 +741,14 @@ TerraneStatus terrane_nav_agents(TerraneNavmesh navmesh,
 
 // Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
 TerraneStatus terrane_world_apply(TerraneWorld world,
-                                 const TerraneEdit *edit,
-                                 TerraneEditReport *report);
+                                  const TerraneEdit *edit,
+                                  TerraneEditReport *report);
 
 // Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
 // whatever the world's setting, so that every machine reads it alike. `report` may be null.
 TerraneStatus terrane_world_apply_json(TerraneWorld world,
-                                      const char *json,
-                                      TerraneEditReport *report);
+                                       const char *json,
+                                       TerraneEditReport *report);
 
 // `has_changed`, which may be null, says whether there was an edit to take back.
 TerraneStatus terrane_world_undo(TerraneWorld world, TerraneBool *has_changed);
@@ -855,10 +855,10 @@ TerraneStatus terrane_nav_random_point(TerraneNavmesh navmesh,
 
 // Whether all of a straight line can be walked.
 TerraneStatus terrane_nav_walk_straight(TerraneNavmesh navmesh,
-                                      const TerraneWalker *walker,
-                                      TerraneVec2 from,
-                                      TerraneVec2 to,
-                                      TerraneBool *is_clear);
+                                        const TerraneWalker *walker,
+                                        TerraneVec2 from,
+                                        TerraneVec2 to,
+                                        TerraneBool *is_clear);
 
 // Blocks a circle for every walker.
 TerraneStatus terrane_nav_add_circle(TerraneNavmesh navmesh,
@@ -962,14 +962,27 @@ TerraneStatus terrane_side_hash(TerraneSide side, uint64_t *hash);
 
 // Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
 TerraneStatus terrane_side_sweep_circle(TerraneSide side,
-                                 TerraneVec2 start,
-                                 double radius,
-                                 TerraneVec2 direction,
-                                 double reach,
-                                 TerraneSideHit *hit);
+                                        TerraneVec2 start,
+                                        double radius,
+                                        TerraneVec2 direction,
+                                        double reach,
+                                        TerraneSideHit *hit);
 
 // Saves to `path`, or with null only what has changed to the save that the terrain has.
 TerraneStatus terrane_side_save(TerraneSide side, const char *path);
+
+// Keeps bytes of the game's own with the terrain, in the same transaction. A count of 0 removes them.
+TerraneStatus terrane_side_set_data(TerraneSide side,
+                                    const char *key,
+                                    const uint8_t *bytes,
+                                    uint32_t count);
+
+// A key that has none gives a count of 0.
+TerraneStatus terrane_side_data(TerraneSide side,
+                                const char *key,
+                                uint8_t *buffer,
+                                uint32_t capacity,
+                                uint32_t *count);
 
 // All of it as compact bytes, for a player who joins late.
 TerraneStatus terrane_side_snapshot(TerraneSide side,
@@ -982,13 +995,13 @@ TerraneStatus terrane_side_restore(TerraneSide side, const uint8_t *bytes, uint3
 
 // `report` may be null.
 TerraneStatus terrane_side_apply(TerraneSide side,
-                                const TerraneSideEdit *edit,
-                                TerraneSideEditReport *report);
+                                 const TerraneSideEdit *edit,
+                                 TerraneSideEditReport *report);
 
 // Applies any edit, of any shape, written as a line of `terrane carve --edits`. `report` may be null.
 TerraneStatus terrane_side_apply_json(TerraneSide side,
-                                     const char *json,
-                                     TerraneSideEditReport *report);
+                                      const char *json,
+                                      TerraneSideEditReport *report);
 
 // Advances sand and water, by about a pixel a step. 2 to 4 steps a frame look right.
 TerraneStatus terrane_side_step(TerraneSide side, uint32_t count);
@@ -1018,7 +1031,7 @@ TerraneStatus terrane_side_mesh(TerraneSide side,
 TerraneStatus terrane_side_outline(TerraneSide side,
                                    uint32_t column,
                                    uint32_t row,
-                                   TerranePolylines *chains);
+                                   TerranePolylines *polylines);
 
 // A region's colours, for a texture: its solids, and its liquids too if `with_liquids`.
 TerraneStatus terrane_side_draw(TerraneSide side,

@@ -179,9 +179,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 }
 
 /// What `terrane info` says of a side-view preset, recipe or save.
-pub fn info(name: &Path) -> Result<Report> {
-    let terrain = Terrain::open(name)?;
-    describe(&terrain, &*flattened(&terrain)?)
+pub fn info(terrain: &Terrain) -> Result<Report> {
+    describe(terrain, &*flattened(terrain)?)
 }
 
 /// With the fragments of a save put into the map where they are, so that outputs show them.

@@ -17,7 +17,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let world = match args.world.open(global) {
         Err(_) if terrane::side::Terrain::is_side_view(&args.world.world) => {
-            return super::carve::info(&args.world.world);
+            return super::carve::info(&args.world.open_side_view(global)?);
         }
         opened => opened?,
     };

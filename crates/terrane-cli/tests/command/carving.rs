@@ -169,3 +169,13 @@ fn real_sprites_give_their_known_counts() {
         }
     }
 }
+
+#[test]
+fn info_on_a_side_view_follows_the_seed_and_refuses_flags_for_3d() {
+    let folder = Folder::new();
+    folder.write("small.toml", "preset = 'caves'\nsize = [200, 200]");
+    let hash = |line: &str| folder.json(line)["hash"].clone();
+    assert_eq!(hash("info small.toml --seed 5"), hash("carve small.toml --seed 5"));
+    assert_ne!(hash("info small.toml --seed 5"), hash("info small.toml"));
+    folder.fails("info small.toml --spacing 2", 1, "takes only --seed");
+}

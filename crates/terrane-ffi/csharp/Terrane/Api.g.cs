@@ -591,6 +591,18 @@ namespace Terrane.Native
         internal static extern int terrane_side_save(TerraneSide side, byte* path);
 
         /// <summary>
+        ///  Keeps bytes of the game's own with the terrain, in the same transaction. A count of 0 removes them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_side_set_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_side_set_data(TerraneSide side, byte* key, byte* bytes, uint count);
+
+        /// <summary>
+        ///  A key that has none gives a count of 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_side_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_side_data(TerraneSide side, byte* key, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  All of it as compact bytes, for a player who joins late.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_side_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -618,7 +630,7 @@ namespace Terrane.Native
         ///  A tile's outlines, with the ground on their left. An open one ends where a neighbour's starts.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_side_outline", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_outline(TerraneSide side, uint column, uint row, TerranePolylines* chains);
+        internal static extern int terrane_side_outline(TerraneSide side, uint column, uint row, TerranePolylines* polylines);
 
         /// <summary>
         ///  A region's colours, for a texture: its solids, and its liquids too if `with_liquids`.
@@ -809,7 +821,7 @@ namespace Terrane.Native
         ///  As 0xRRGGBB.
         /// </summary>
         public uint colour;
-        public TerraneVec2 centre;
+        public TerraneVec2 at;
         public double radius;
         public double amount;
     }

@@ -49,7 +49,7 @@ fn edits_sent_as_text_give_the_same_pinned_bits() {
     let (mut replica, mut hashes) = (mushroom().terrain(Anchoring::Largest), Vec::new());
     for edit in battle() {
         replica
-            .apply(&serde_json::from_str(&serde_json::to_string(&edit).unwrap()).unwrap())
+            .apply(serde_json::from_str::<Edit>(&serde_json::to_string(&edit).unwrap()).unwrap())
             .unwrap();
         assert!(!hashes.contains(&replica.hash()), "{edit:?}");
         hashes.push(replica.hash());
