@@ -12,8 +12,8 @@ use crate::grid::Grid;
 /// At this scale 99% of an octave's values lie within its amplitude, and all within twice that.
 const UNIT: f32 = 2.0 * GRADIENT_SCALE;
 
-/// The most rows in a pass, so that a strip stays in the first-level cache across octaves.
-const STRIP_ROWS: usize = 176;
+/// Vectors of points that are placed in their cells before any is blended.
+const BATCH: usize = 18;
 
 macro_rules! fade {
     ($t:expr) => {
@@ -69,15 +69,11 @@ struct Column<S: Simd> {
 
 impl<S: Simd> Column<S> {
     #[inline(always)]
-    fn new(cell: S::u32s, fraction: S::f32s, scale: f32) -> Self {
+    fn new(lines: [S::u32s; 2], fraction: S::f32s, scale: f32) -> Self {
         let polynomial = (fraction * (6.0 * scale) - 15.0 * scale) * fraction + 10.0 * scale;
         let east = fraction * fraction * fraction * polynomial;
         let west = S::f32s::splat(east.token(), scale) - east;
-        Self {
-            lines: hash::line_pair::<S>(cell, 0),
-            weights: [west, east],
-            levers: [west * fraction, east * fraction - east],
-        }
+        Self { lines, weights: [west, east], levers: [west * fraction, east * fraction - east] }
     }
 
     /// The value on a lattice row, and its slope along z.
@@ -130,36 +126,32 @@ pub(super) fn on_grid<S: Simd>(
     tables.set_phases(octaves, grid);
     tables.set_runs();
     let (lanes, pitch) = (S::f32s::LEN, grid.pitch());
-    let rows = grid.zs.len().div_ceil(grid.zs.len().div_ceil(STRIP_ROWS));
-    for (pass, out) in out.chunks_mut(rows * pitch).enumerate() {
-        let mut corner = [0, pass * rows];
-        // Wide strips spill registers, but share more of the work on each row and each run.
-        while corner[0] + 5 * lanes <= pitch {
-            strip::<S, 5>(simd, octaves, grid, tables, corner, out);
-            corner[0] += 5 * lanes;
-        }
-        if corner[0] + 4 * lanes == pitch {
-            strip::<S, 4>(simd, octaves, grid, tables, corner, out);
-            continue;
-        }
-        for left in (corner[0]..pitch).step_by(lanes) {
-            strip::<S, 1>(simd, octaves, grid, tables, [left, corner[1]], out);
-        }
+    let mut left = 0;
+    // Wide strips spill registers, but share more of the work on each row and each run.
+    while left + 5 * lanes <= pitch {
+        strip::<S, 5>(simd, octaves, grid, tables, left, out);
+        left += 5 * lanes;
+    }
+    if left + 4 * lanes == pitch {
+        return strip::<S, 4>(simd, octaves, grid, tables, left, out);
+    }
+    for left in (left..pitch).step_by(lanes) {
+        strip::<S, 1>(simd, octaves, grid, tables, left, out);
     }
 }
 
-/// Fills `N` vectors of each row in `out`, from the column and row at `corner`.
+/// Fills `N` vectors of each row in `out`, from the column `left`.
 #[inline(always)]
 fn strip<S: Simd, const N: usize>(
     simd: S,
     octaves: &[Octave],
     grid: Grid,
     tables: &Tables,
-    [left, top]: [usize; 2],
+    left: usize,
     out: &mut [f32],
 ) {
     let (lanes, pitch) = (S::f32s::LEN, grid.pitch());
-    let height = out.len() / pitch;
+    let height = grid.zs.len();
     let zero = S::f32s::splat(simd, 0.0);
     for (index, octave) in octaves.iter().enumerate() {
         let scale = octave.amplitude * UNIT;
@@ -168,9 +160,9 @@ fn strip<S: Simd, const N: usize>(
         let mut columns = [blank; N];
         for (vector, column) in columns.iter_mut().enumerate() {
             let (cell, fraction) = tables.columns.load(simd, index * pitch + left + vector * lanes);
-            *column = Column::new(cell, fraction, scale);
+            *column = Column::new(hash::line_pair::<S>(cell, 0), fraction, scale);
         }
-        let first = index * grid.zs.len() + top;
+        let first = index * height;
         let (mut row, mut south, mut south_cell) = (first, [[zero; 2]; N], None);
         while row < first + height {
             let cell = tables.rows.cells[row];
@@ -234,6 +226,8 @@ pub(super) fn at_points<S: Simd>(
 ) {
     tables.set_phases(octaves, grid);
     let (lanes, pitch) = (S::f32s::LEN, grid.pitch());
+    let zero = S::f32s::splat(simd, 0.0);
+    let mut places = [([[zero.bitcast::<S::u32s>(); 2]; 2], [zero; 2]); BATCH];
     for (row, out) in out.chunks_exact_mut(pitch).enumerate() {
         // The one value that adding to changes no bit of.
         out.fill(-0.0);
@@ -246,18 +240,29 @@ pub(super) fn at_points<S: Simd>(
             let cells = tables.columns.cells[index * pitch..][..pitch].chunks_exact(lanes);
             let fractions = tables.columns.fractions[index * pitch..][..pitch].chunks_exact(lanes);
             let moves = along_x.chunks_exact(lanes).zip(along_z.chunks_exact(lanes));
-            let inputs = cells.zip(fractions).zip(moves);
-            for (out, ((cell, fraction), (x, z))) in out.chunks_exact_mut(lanes).zip(inputs) {
-                let x =
-                    S::f32s::from_slice(simd, x) * frequency + S::f32s::from_slice(simd, fraction);
-                let z = S::f32s::from_slice(simd, z) * frequency + row_fraction;
-                let (column, x) = carry::<S>(S::u32s::from_slice(simd, cell), x);
-                let (row, z) = carry::<S>(row_cell, z);
-                let column = Column::<S>::new(column, x, scale);
-                let [north, south] = hash::line_pair::<S>(row, 1);
-                let value =
-                    Span::<S>::new(column.on_row(north), column.on_row(south)).at(z, fade!(z));
-                (S::f32s::from_slice(simd, out) + value).store_slice(out);
+            let mut inputs = cells.zip(fractions).zip(moves);
+            for out in out.chunks_mut(BATCH * lanes) {
+                // Two short loops, since one long chain of steps would leave the processor waiting.
+                let count = out.len() / lanes;
+                for (place, ((cell, fraction), (x, z))) in
+                    places[..count].iter_mut().zip(&mut inputs)
+                {
+                    let x = S::f32s::from_slice(simd, x) * frequency
+                        + S::f32s::from_slice(simd, fraction);
+                    let z = S::f32s::from_slice(simd, z) * frequency + row_fraction;
+                    let (column, x) = carry::<S>(S::u32s::from_slice(simd, cell), x);
+                    let (row, z) = carry::<S>(row_cell, z);
+                    *place =
+                        ([hash::line_pair::<S>(column, 0), hash::line_pair::<S>(row, 1)], [x, z]);
+                }
+                for (out, &([lines, [north, south]], [x, z])) in
+                    out.chunks_exact_mut(lanes).zip(&places)
+                {
+                    let column = Column::<S>::new(lines, x, scale);
+                    let value =
+                        Span::<S>::new(column.on_row(north), column.on_row(south)).at(z, fade!(z));
+                    (S::f32s::from_slice(simd, out) + value).store_slice(out);
+                }
             }
         }
     }
