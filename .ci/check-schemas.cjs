@@ -5,7 +5,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { Ajv } = require("ajv");
-const { parse } = require("smol-toml");
+const { parse } = require("toml");
 
 /** @type {(flags: string[], mistakes: string[]) => void} */
 const check = (flags, mistakes) => {

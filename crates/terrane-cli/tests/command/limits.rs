@@ -26,3 +26,25 @@ fn of_flags_and_files() {
         folder.fails(line, 1, words);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_picture_within_the_limit_is_refused_if_memory_is_short() {
+    let folder = Folder::new();
+    for (name, header, depth) in [("a.r32", "", 4), ("a.ppm", "P6 16000 16000 65535 ", 6)] {
+        folder.write(name, header);
+        let file = std::fs::File::options().append(true).open(folder.path(name)).unwrap();
+        file.set_len(header.len() as u64 + 16_000 * 16_000 * depth).unwrap();
+        let script = r#"ulimit -v 900000; exec "$0" info --threads 1 "$1""#;
+        let mut shell = std::process::Command::new("sh");
+        shell.current_dir(folder.path("")).args([
+            "-c",
+            script,
+            env!("CARGO_BIN_EXE_terrane"),
+            name,
+        ]);
+        let output = shell.output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("MB of memory"), "{output:?}");
+        assert_eq!(output.status.code(), Some(1));
+    }
+}

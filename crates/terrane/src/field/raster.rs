@@ -62,6 +62,16 @@ impl Pixels {
         }
     }
 
+    /// The bytes of one value.
+    pub fn depth(&self) -> u64 {
+        match self {
+            Self::U8(_) => 1,
+            Self::U16(_) | Self::I16(_) => 2,
+            Self::F32(_) => 4,
+            Self::F64(_) => 8,
+        }
+    }
+
     #[inline]
     pub fn get(&self, at: usize) -> f64 {
         with_values!(self, values => widen(values[at]))

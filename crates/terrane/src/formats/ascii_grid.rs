@@ -2,7 +2,9 @@
 
 use std::io::{BufRead, Read};
 
-use super::decoded::{Decoded, FOOT, IN_METRES, MapUnit, Place, check_size, damaged, unreadable};
+use super::decoded::{
+    Decoded, FOOT, IN_METRES, MapUnit, Place, check_room, check_size, damaged, unreadable,
+};
 use super::picture::failed_read;
 use crate::error::Result;
 use crate::field::{Pixels, Raster};
@@ -54,6 +56,7 @@ pub(super) fn read(source: &Source, projection: Option<&Source>) -> Result<Decod
     if 2 * len as u64 > source.len {
         return Err(damaged(format!("{} bytes cannot hold {columns} × {rows} values", source.len)));
     }
+    check_room(8 * len as u64)?;
     let mut values = Vec::with_capacity(len);
     while !words.word.is_empty() && values.len() < len {
         let word = String::from_utf8_lossy(&words.word);

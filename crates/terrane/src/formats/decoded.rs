@@ -87,6 +87,22 @@ pub(super) fn check_size([width, height]: [u64; 2]) -> Result<[usize; 2]> {
     Ok([width as usize, height as usize])
 }
 
+/// Refuses pixels that the system would not give room for, since a failed allocation would abort.
+/// A small file can rightly unpack to gigabytes.
+pub(super) fn check_room(decoded_bytes: u64) -> Result<()> {
+    // Masks and channels are made beside them.
+    let needed = decoded_bytes.saturating_add(decoded_bytes / 2);
+    let mut room = Vec::<u8>::new();
+    let granted = room.try_reserve_exact(usize::try_from(needed).unwrap_or(usize::MAX));
+    std::hint::black_box(&room);
+    granted.map_err(|_| {
+        Error::limit(format!(
+            "its pixels need about {} MB of memory, which is not available; crop or shrink it",
+            needed / 1_000_000
+        ))
+    })
+}
+
 pub(super) fn damaged(cause: impl Display) -> Error {
     unreadable(format!("the file is damaged or cut off ({cause}); save or download it again"))
 }

@@ -6,7 +6,9 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
-use super::decoded::{Decoded, FOOT, IN_METRES, MapUnit, Place, check_size, damaged, unreadable};
+use super::decoded::{
+    Decoded, FOOT, IN_METRES, MapUnit, Place, check_room, check_size, damaged, unreadable,
+};
 use super::picture::failed_read;
 use crate::error::{Error, Result};
 use crate::field::{Pixels, Raster, Value, with_values};
@@ -105,6 +107,10 @@ fn read_pixels(tiff: &mut Tiff, colour: ColorType, blank: f64, file_len: u64) ->
         (3, ..=32) => Pixels::F32(Vec::new()),
         _ => Pixels::F64(Vec::new()),
     };
+    // One strip or tile may be all of it, and an absent one is filled in as 64-bit values.
+    let chunk_values = chunk[0].min(size[0]) as u64 * chunk[1].min(size[1]) as u64 * bands as u64;
+    let chunk_depth = if lengths.contains(&0) { 8 } else { kind.depth() };
+    check_room((size[0] * size[1] * channels) as u64 * kind.depth() + chunk_values * chunk_depth)?;
     let mut pixels = kind.zeros(size[0] * size[1] * channels);
     for (index, &length) in lengths.iter().enumerate().take(across * down * channels) {
         let (plane, at) = (index / (across * down), index % (across * down));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use super::decoded::{Decoded, Place, check_size, unreadable};
+use super::decoded::{Decoded, Place, check_room, check_size, unreadable};
 use super::gaps::Gaps;
 use super::{ascii_grid, geotiff, openexr, picture, raw, srtm};
 use crate::error::{Error, ErrorKind, Result};
@@ -259,6 +259,8 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
     let floats = Pixels::F32(Vec::new());
     let kind =
         if tiles().all(|(_, tile)| same_type(tile)) { &first.raster.pixels } else { &floats };
+    check_room((size[0] * size[1] * first.raster.channels) as u64 * kind.depth())
+        .map_err(|error| error.in_file(rows[0][0].0))?;
     let mut whole = first.blank(size, kind, low);
     placed.for_each(|(tile, at)| whole.paste(tile, [0, 1].map(|i| at[i] - low[i])));
     Ok(whole)

@@ -4,7 +4,7 @@ use exr::image::FlatSamples;
 use exr::meta::MetaData;
 use exr::prelude::{ReadChannels, ReadLayers};
 
-use super::decoded::{Decoded, check_size, damaged, unreadable};
+use super::decoded::{Decoded, check_room, check_size, damaged, unreadable};
 use super::picture::failed_read;
 use crate::error::{Error, Result};
 use crate::field::{Pixels, Raster};
@@ -42,6 +42,7 @@ pub(super) fn read(source: &Source) -> Result<Decoded> {
                 "its channels are past the limit of 5 GiB; save only the heights",
             ));
         }
+        check_room(bytes.max(4 * (width * height) as u64))?;
     }
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let image = reader.first_valid_layer().all_attributes().non_parallel().from_buffered(open()?);

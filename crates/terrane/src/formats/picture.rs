@@ -7,7 +7,7 @@ use image::{
     DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
 };
 
-use super::decoded::{check_size, damaged, unreadable};
+use super::decoded::{check_room, check_size, damaged, unreadable};
 use super::{geotiff, jpeg};
 use crate::error::{Error, Result};
 use crate::field::{Pixels, Raster};
@@ -95,6 +95,7 @@ pub(super) fn decode(source: &Source, format: ImageFormat) -> Result<DynamicImag
         let [width, height] = size;
         return Err(damaged(format!("{} bytes cannot hold {width} × {height} pixels", source.len)));
     }
+    check_room(decoder.total_bytes())?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     check_ending(source, format)?;
     let mut picture = if format == ImageFormat::Jpeg {

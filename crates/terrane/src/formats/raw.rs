@@ -3,7 +3,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use super::decoded::{Decoded, check_size, unreadable};
+use super::decoded::{Decoded, check_room, check_size, unreadable};
 use super::picture::failed_read;
 use crate::error::Result;
 use crate::field::{Pixels, Raster, widen, with_values};
@@ -19,6 +19,7 @@ pub(super) fn read_values<T, const N: usize>(
     source: &Source,
     value: fn([u8; N]) -> T,
 ) -> Result<Vec<T>> {
+    check_room(source.len)?;
     let len = source.len as usize / N;
     let (mut file, mut values) = (source.reader().map_err(failed_read)?, Vec::with_capacity(len));
     let mut block = vec![0; N << 14];
