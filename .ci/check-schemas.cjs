@@ -5,7 +5,8 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { Ajv } = require("ajv");
-const { parse } = require("toml");
+// @ts-expect-error It ships CommonJS, but types only for a module.
+const { parse } = require("smol-toml");
 
 /** @type {(flags: string[], mistakes: string[]) => void} */
 const check = (flags, mistakes) => {
