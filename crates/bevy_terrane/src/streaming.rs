@@ -20,8 +20,10 @@ use crate::{
 const CHORES_SHARE: f32 = 0.3;
 /// The same, when a whole new view is waiting.
 const NEXT_VIEW_SHARE: f32 = 0.7;
+/// The same when nothing is, for the plugin's other systems.
+const OTHERS_SHARE: f32 = 0.1;
 /// No chore is started after this much of the budget.
-const LAST_SHARE: f32 = 0.85;
+const LAST_SHARE: f32 = 0.75;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<TerrainOpened>()
@@ -116,7 +118,7 @@ impl Streaming {
             let kept = match (&self.next, view.has_chores() || stage.pool.has_chores()) {
                 (Some(_), _) => NEXT_VIEW_SHARE,
                 (None, true) => CHORES_SHARE,
-                (None, false) => 0.0,
+                (None, false) => OTHERS_SHARE,
             };
             view.follow(stage, sightings);
             view.update(stage, budget.mul_f32(1.0 - kept).saturating_sub(started.elapsed()));

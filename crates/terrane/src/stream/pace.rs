@@ -7,6 +7,9 @@ pub(super) enum Chore {
     Colliders,
     /// With workers, only ground that a body is about to need.
     BuildColliders,
+    /// A split or a merge. It is apart from what leads to it, since a host may spend ten times as
+    /// long on its changes.
+    Swap,
     Plan,
     Morph,
     Props,
@@ -19,9 +22,10 @@ pub(super) enum Chore {
 
 /// In this order, each chore may run until the update has used its share of the budget, so that
 /// none waits on another's backlog. Then they share what is left.
-const ORDER: [(Chore, f64); 8] = [
+const ORDER: [(Chore, f64); 9] = [
     (Chore::Colliders, LAST_SHARE),
     (Chore::BuildColliders, LAST_SHARE),
+    (Chore::Swap, LAST_SHARE),
     (Chore::Plan, 0.4),
     (Chore::Morph, 0.6),
     (Chore::Props, 0.7),

@@ -102,19 +102,19 @@ impl Planner {
         let may_stay_split = needed || (in_range && distance < split_distance * HYSTERESIS);
         let wants_split = needed || (in_range && distance < split_distance);
         tree.node(key).wants_split = wants_split;
-        self.unfinished |= needed;
+        let is_due =
+            tree.want_swap(key, if state == State::Split { !may_stay_split } else { wants_split });
+        self.unfinished |= needed || is_due;
+        if is_due {
+            return;
+        }
 
         if state == State::Split {
             if !may_stay_split && tree.waits_to_merge(key) {
                 self.wishes.push((key, distance));
             }
-            if may_stay_split || !tree.try_merge(key, changes, retire) {
-                self.unvisited.extend(tree.children(key));
-            }
+            self.unvisited.extend(tree.children(key));
         } else if wants_split {
-            if tree.try_split(key, changes) {
-                return self.unvisited.extend(tree.children(key));
-            }
             self.unfinished = true;
             let missing = tree.children(key).filter(|child| !tree.nodes.contains_key(child));
             self.wishes.extend(missing.map(|child| (child, distance)));

@@ -174,7 +174,7 @@ impl Supply {
             self.stats.cache_hits += usize::from(from_cache);
             let distance = distance(&mesh);
             tree.add(mesh, distance, changes);
-            tree.try_split(key.parent(), changes);
+            tree.want_swap(key.parent(), true);
         } else {
             self.retire(mesh);
         }

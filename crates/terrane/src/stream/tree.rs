@@ -31,6 +31,8 @@ pub(super) struct Node {
     pub stale: bool,
     /// Whether the last plan wanted it split.
     pub wants_split: bool,
+    /// Whether it is to split or merge as soon as there is time.
+    is_due: bool,
     /// Children that are waiting.
     pub waiting: u8,
     /// Split nodes one level finer that it anchors. It cannot merge while there are any.
@@ -47,6 +49,8 @@ pub(super) struct Tree {
     /// Rises with every change of shape.
     pub revision: u64,
     shown_count: usize,
+    /// Nodes that were due, oldest first. A later plan may have changed its mind.
+    due: VecDeque<TileKey>,
     /// Shown nodes whose morph factors the host has not been told.
     morphed: Vec<TileKey>,
 }
@@ -62,6 +66,7 @@ impl Tree {
             morphing,
             revision: 0,
             shown_count: 0,
+            due: VecDeque::new(),
             morphed: Vec::new(),
         }
     }
@@ -137,6 +142,7 @@ impl Tree {
             distance,
             stale: false,
             wants_split: false,
+            is_due: false,
             waiting: 0,
             holds: 0,
             stitch: Stitch::default(),
@@ -151,16 +157,52 @@ impl Tree {
         }
     }
 
-    /// Swaps a shown node for its children, if they have all arrived and its anchors are split.
-    pub fn try_split(&mut self, key: TileKey, changes: &mut Changes) -> bool {
-        let ready = |node: &Node| {
-            node.state == State::Shown && usize::from(node.waiting) == self.children(key).count()
-        };
-        if !self.nodes.get(&key).is_some_and(ready)
-            || self.anchors(key).any(|anchor| self.state(anchor) != Some(State::Split))
+    /// Whether a shown node's children have all arrived and its anchors are split, or a split
+    /// node can merge without unbalancing the tree.
+    fn can_swap(&self, key: TileKey) -> bool {
+        self.nodes.get(&key).is_some_and(|node| match node.state {
+            State::Waiting => false,
+            State::Shown => {
+                usize::from(node.waiting) == self.children(key).count()
+                    && self.anchors(key).all(|anchor| self.state(anchor) == Some(State::Split))
+            }
+            State::Split => node.holds == 0 && !node.stale,
+        })
+    }
+
+    /// Says whether a node should change places with its children, and returns whether it will.
+    pub fn want_swap(&mut self, key: TileKey, is_wanted: bool) -> bool {
+        let is_due = is_wanted && self.can_swap(key);
+        if let Some(node) = self.nodes.get_mut(&key)
+            && !std::mem::replace(&mut node.is_due, is_due)
+            && is_due
         {
-            return false;
+            self.due.push_back(key);
         }
+        is_due
+    }
+
+    pub fn has_swaps(&self) -> bool {
+        !self.due.is_empty()
+    }
+
+    /// Splits or merges one node that is due, and says whether there was one. Meshes that it frees
+    /// go to `retire`.
+    pub fn swap(&mut self, changes: &mut Changes, retire: &mut impl FnMut(ChunkMesh)) -> bool {
+        while let Some(key) = self.due.pop_front() {
+            let node = self.nodes.get_mut(&key);
+            if node.is_some_and(|node| std::mem::take(&mut node.is_due)) && self.can_swap(key) {
+                match self.state(key) {
+                    Some(State::Split) => self.merge(key, changes, retire),
+                    _ => self.split(key, changes),
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    fn split(&mut self, key: TileKey, changes: &mut Changes) {
         self.anchors(key).for_each(|anchor| self.node(anchor).holds += 1);
         self.hide(key, State::Split, changes);
         self.node(key).waiting = 0;
@@ -169,20 +211,9 @@ impl Tree {
         self.restitch_around(key, changes);
         key.block().into_iter().for_each(|corner| self.set_corner(corner, 0.0));
         self.send_morphs(changes);
-        true
     }
 
-    /// Swaps a split node's children for it, unless that would unbalance the tree.
-    /// Their meshes go to `retire`.
-    pub fn try_merge(
-        &mut self,
-        key: TileKey,
-        changes: &mut Changes,
-        retire: &mut impl FnMut(ChunkMesh),
-    ) -> bool {
-        if self.node(key).holds > 0 || self.node(key).stale {
-            return false;
-        }
+    fn merge(&mut self, key: TileKey, changes: &mut Changes, retire: &mut impl FnMut(ChunkMesh)) {
         self.children(key).for_each(|child| self.remove(child, changes, retire));
         self.anchors(key).for_each(|anchor| self.node(anchor).holds -= 1);
         self.show(key, 0.0, changes);
@@ -190,7 +221,6 @@ impl Tree {
         let first = key.children()[0];
         (0..9).for_each(|at| self.set_corner(first.offset(at % 3, at / 3), 1.0));
         self.send_morphs(changes);
-        true
     }
 
     /// Takes back the waiting children of a shown node.

@@ -39,8 +39,9 @@ impl<'a> Update<'a> {
             Self { stream, goal, world_revision, running: None, planned_for: None, over: false };
         update.stream.colliders.follow_world();
         update.follow_world();
-        let Stream { observers, bodies, planner, colliders, props, pace, morpher, world, .. } =
-            &mut *update.stream;
+        let Stream {
+            observers, bodies, planner, colliders, props, pace, morpher, world, tree, ..
+        } = &mut *update.stream;
         props.follow_world();
         if goal == Goal::Everything {
             morpher.restart();
@@ -56,6 +57,7 @@ impl<'a> Update<'a> {
         for (chore, has_work) in [
             (Chore::Colliders, solid),
             (Chore::BuildColliders, solid),
+            (Chore::Swap, tree.has_swaps()),
             (Chore::Plan, meshes),
             (Chore::Morph, true),
             (Chore::Props, props),
@@ -102,6 +104,7 @@ impl<'a> Update<'a> {
         let alone = world.runtime().workers() == 0;
         pace.set_work(chore, more);
         // Each chore makes work for the next.
+        pace.set_work(Chore::Swap, tree.has_swaps());
         match (chore, more) {
             (Chore::Colliders, true) => pace.set_work(Chore::BuildColliders, true),
             (Chore::BuildColliders, true) => pace.set_work(Chore::Colliders, true),
@@ -113,8 +116,9 @@ impl<'a> Update<'a> {
             (Chore::Props, true) => pace.set_work(Chore::BuildProps, alone),
             (Chore::BuildProps, true) => pace.set_work(Chore::Props, true),
             // New leaves may want splitting at once; plan again when nothing else is left to do.
-            (Chore::Deliver | Chore::Build, false) => {
-                let drained = !pace.has_work(Chore::Deliver) && !pace.has_work(Chore::Build);
+            (Chore::Deliver | Chore::Build, false) | (Chore::Swap, _) => {
+                let chores = [Chore::Deliver, Chore::Build, Chore::Swap];
+                let drained = !chores.into_iter().any(|chore| pace.has_work(chore));
                 if drained && self.planned_for.is_some_and(|revision| revision != tree.revision) {
                     pace.set_work(Chore::Plan, true);
                 }
@@ -141,6 +145,7 @@ impl<'a> Update<'a> {
         Ok(match chore {
             Chore::Colliders => colliders.step(bodies, changes)?,
             Chore::BuildColliders => colliders.build_here(changes)?,
+            Chore::Swap => tree.swap(changes, &mut |mesh| supply.retire(mesh)),
             Chore::Plan => {
                 let finished = planner.step(&mut Scene { observers, tree, supply, changes });
                 if finished {
@@ -184,7 +189,8 @@ impl<'a> Update<'a> {
     }
 
     fn load_meshes(&mut self) -> Result<()> {
-        if self.step(Chore::Deliver)?
+        if self.step(Chore::Swap)?
+            || self.step(Chore::Deliver)?
             || (self.stream.supply.refresh.has_expired() && self.follow_world())
         {
             return Ok(());

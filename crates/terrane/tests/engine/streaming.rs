@@ -239,6 +239,22 @@ fn an_update_stops_at_its_budget_and_later_ones_finish_the_work() {
 }
 
 #[test]
+fn a_budget_can_cut_between_the_last_child_and_the_split() {
+    let mut stream = Stream::new(&world(HILLS, 0), lod(&[100.0, 200.0], Some(300.0))).unwrap();
+    stream.add_observer(Observer::camera([0.0; 3])).unwrap();
+    let mut splits = 0;
+    while !stream.is_complete() {
+        let changes = Vec::from_iter(stream.update(Duration::ZERO));
+        let adds = changes.iter().any(|change| matches!(change, Change::AddChunk { .. }));
+        let hides = changes.iter().filter(|change| matches!(change, Change::HideChunk { .. }));
+        let hidden = hides.count();
+        assert!(hidden + usize::from(adds) <= 1, "{changes:?}");
+        splits += hidden;
+    }
+    assert!(splits >= 8);
+}
+
+#[test]
 fn slow_uploads_count_against_the_budget() {
     let (mut stream, camera) =
         loaded(&world(HILLS, 1), lod(&[100.0, 200.0], Some(300.0)), [0.0; 3]);
