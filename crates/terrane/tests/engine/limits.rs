@@ -8,8 +8,8 @@ use terrane::export::{Export, ExportSettings, Target};
 use terrane::nav::{AgentSettings, Crowd, NavSettings, Navmesh, Obstacle, PathQuery, Walker};
 use terrane::side::{self, Shape, Terrain};
 use terrane::{
-    Area, Edit, Files, Observer, OpenSettings, Ray, Recipe, Result, Runtime, Simd, Stamp, Stream,
-    StreamSettings, World,
+    Area, Edit, Files, Observer, OpenSettings, Progress, Ray, Recipe, Result, Runtime, Simd, Stamp,
+    Stream, StreamSettings, World,
 };
 
 use crate::support::{lod, world};
@@ -83,6 +83,17 @@ fn of_recipes() {
 }
 
 #[test]
+fn of_rivers() {
+    let slope = "
+        spacing = 10
+        size = [18000, 18000]
+        noise = [{ wavelength = 90000, amplitude = 3000, octaves = 1 }]
+        simulation = { cell = 10, steps = 1 }
+        water.rivers = 0.01";
+    refused(open(slope, &[]), "1048576");
+}
+
+#[test]
 fn of_pictures() {
     let grid = b"ncols 16386\nnrows 16385\ncellsize 1\n0".to_vec();
     refused(open("heightmap.file = 'a.asc'", &[("a.asc", grid)]), "16385²");
@@ -116,6 +127,37 @@ fn of_queries_and_edits() {
     let painted = world(&format!("noise = []\nmaterial = {}", list(64, "{ name = 'm#' }")), 0);
     refused(painted.splat_maps(Area::around([0.0; 2], 4000.0), 1.0), "2 GiB");
     refused(Runtime::new(1025, Simd::Auto), "1024");
+}
+
+#[test]
+fn of_regions() {
+    let flat = world(FLAT, 0);
+    // Each lies on the corner of four tiles.
+    for at in 0..65 * 64 {
+        let at = [at % 64, at / 64].map(|line| f64::from(line) * 64.0);
+        flat.apply(Edit::Raise { at, radius: 3.0, height: 1.0 }).unwrap();
+    }
+    refused(flat.region(Area::around([0.0; 2], 5000.0)), "16384");
+}
+
+#[test]
+fn of_crowded_tiles() {
+    let lawn =
+        world("noise = []\nscatter = [{ prop = 'grass', density = 30000, spacing = 0.2 }]", 1);
+    let (mut settings, folder) = (ExportSettings::new(Target::Gltf), tempfile::tempdir().unwrap());
+    (settings.area, settings.size) = (Some(Area::around([0.0; 2], 400.0)), Some(65));
+    let export = Export::new(&lawn, settings).unwrap();
+    refused(export.write(folder.path(), &Progress::default()), "a million props");
+
+    let look = |world: &World| {
+        Navmesh::new(world, NavSettings::default())?.nearest_point(Walker::default(), [9.0; 2], 1.0)
+    };
+    let woods =
+        "spacing = 1000\nnoise = []\nscatter = [{ prop = 'tree', density = 1000, spacing = 1 }]";
+    refused(look(&world(woods, 0)), "50000");
+    let white = [b"P5\n4200 4200\n255\n".to_vec(), vec![255; 4200 * 4200]].concat();
+    let fenced = "size = [40, 40]\nnoise = []\nlayer = [{ file = 'a.pgm', role = 'no-go' }]";
+    refused(look(&open(fenced, &[("a.pgm", white)]).unwrap()), "16 million");
 }
 
 #[test]
@@ -197,4 +239,25 @@ fn of_side_views() {
         refused(terrain.apply(edit), words);
     }
     refused(terrain.set_data(&"k".repeat(1025), None), "1024");
+}
+
+#[test]
+fn past_those_of_fragments_and_grains_the_ground_stays() {
+    let mut settings = side::Settings::default();
+    settings.anchoring = side::Anchoring::Bottom;
+    let mut terrain = Terrain::empty([700, 700], settings.clone()).unwrap();
+    terrain.apply(side::Edit::fill(Shape::block([0, 0], [700, 700]), 0)).unwrap();
+    for line in (0..70).map(|line| 10 * line) {
+        for shape in [Shape::block([line, 0], [2, 700]), Shape::block([0, line], [700, 2])] {
+            terrain.apply(side::Edit::Carve { shape, scorch: None, hold: true }).unwrap();
+        }
+    }
+    terrain.apply(side::Edit::Release).unwrap();
+    assert_eq!((terrain.fragments().len(), terrain.solid_count()), (4096, (4900 - 4096) * 64));
+
+    let sand = settings.material("sand").unwrap();
+    let mut terrain = Terrain::empty([700, 700], settings).unwrap();
+    terrain.apply(side::Edit::fill(Shape::block([0, 0], [700, 700]), sand)).unwrap();
+    terrain.apply(side::Edit::Throw { centre: [350.0; 2], radius: 600.0, speed: 5.0 }).unwrap();
+    assert_eq!((terrain.grains().len(), terrain.solid_count()), (1 << 18, 700 * 700 - (1 << 18)));
 }
