@@ -1,5 +1,9 @@
 //! One pinned hash for each feature of generator 1. They never change.
 
+#[cfg(feature = "formats")]
+#[path = "rasters.rs"]
+mod rasters;
+
 use std::time::Duration;
 
 use terrane::agents::{ForagerSettings, Foragers};
@@ -94,6 +98,10 @@ pub fn mismatches(runtime: &Runtime) -> Result<Vec<String>> {
     for (name, scene, pinned) in SCENES {
         check(name, scene(runtime)?, pinned);
     }
+    #[cfg(feature = "formats")]
+    for (name, recipe, pinned) in rasters::RASTERS {
+        check(name, rasters::hash(recipe, runtime)?, pinned);
+    }
     Ok(mismatches)
 }
 
@@ -121,12 +129,14 @@ fn meshes(world: &World) -> Result<u64> {
     let mut hash = Hash::new();
     let mut feed = |word: u32| hash.feed(word.into());
     for (camera, distances) in [([0.0; 3], &[][..]), ([-1e9, 0.0, 1e9 + 999.0], &[0.0; 6][..])] {
-        let camera = if world.bounds().is_some() { [150.0, 0.0, 150.0] } else { camera };
+        let inside = |bounds: Area| [bounds.max[0].min(150.0), 0.0, bounds.max[1].min(150.0)];
+        let camera = world.bounds().map_or(camera, inside);
         let mut settings = StreamSettings::default();
         (settings.lod_distances, settings.view_range) = (Some(distances.into()), Some(1.0));
         let mut stream = Stream::new(world, settings)?;
         stream.add_observer(Observer::camera(camera))?;
         stream.load().for_each(drop);
+        assert!(stream.stats().chunks_shown > 0);
         for chunk in stream.shown() {
             let mesh = chunk.mesh;
             let vectors =
@@ -160,16 +170,21 @@ fn meshes(world: &World) -> Result<u64> {
 fn props(runtime: &Runtime) -> Result<u64> {
     let (world, mut hash) = (open("preset = 'highlands'", runtime)?, Hash::new());
     for centre in [[0.0; 2], [3000.0, -2000.0], [-1e9, 1e9]] {
-        for prop in world.props(Area::around(centre, 60.0), None)? {
-            let id = prop.id.to_bits();
-            let floats = prop.rotation.into_iter().chain([prop.scale]).map(f64::from);
-            let words = floats.chain(prop.position).map(f64::to_bits);
-            words
-                .chain([id as u64, (id >> 64) as u64, prop.variant.into()])
-                .for_each(|word| hash.feed(word));
-        }
+        feed_props(&mut hash, &world, Area::around(centre, 60.0))?;
     }
     Ok(hash.0)
+}
+
+fn feed_props(hash: &mut Hash, world: &World, area: Area) -> Result<()> {
+    for prop in world.props(area, None)? {
+        let id = prop.id.to_bits();
+        let floats = prop.rotation.into_iter().chain([prop.scale]).map(f64::from);
+        let words = floats.chain(prop.position).map(f64::to_bits);
+        words
+            .chain([id as u64, (id >> 64) as u64, prop.variant.into()])
+            .for_each(|word| hash.feed(word));
+    }
+    Ok(())
 }
 
 fn edits(runtime: &Runtime) -> Result<u64> {
