@@ -16,12 +16,13 @@ struct State<K, T> {
     /// Running, or finished and not yet collected.
     started: FxHashSet<K>,
     finished: Vec<(K, std::thread::Result<T>)>,
+    /// Each running job holds a copy. `None` once the queue is dropped.
+    work: Option<Arc<dyn Fn(K) -> T + Send + Sync>>,
 }
 
 struct Shared<K, T> {
     state: Mutex<State<K, T>>,
     job_finished: Condvar,
-    work: Box<dyn Fn(K) -> T + Send + Sync>,
 }
 
 /// Turns keys into results on the workers, most urgent first.
@@ -32,13 +33,13 @@ pub(crate) struct Queue<K, T> {
 
 impl<K: Copy + Ord + Hash + Send + 'static, T: Send + 'static> Queue<K, T> {
     pub fn new(runtime: &Runtime, work: impl Fn(K) -> T + Send + Sync + 'static) -> Self {
-        let state =
-            State { waiting: Vec::new(), started: Default::default(), finished: Vec::new() };
-        let shared = Arc::new(Shared {
-            state: Mutex::new(state),
-            job_finished: Condvar::new(),
-            work: Box::new(work),
-        });
+        let state = State {
+            waiting: Vec::new(),
+            started: Default::default(),
+            finished: Vec::new(),
+            work: Some(Arc::new(work)),
+        };
+        let shared = Arc::new(Shared { state: Mutex::new(state), job_finished: Condvar::new() });
         if let Some(pool) = &runtime.pool {
             let backlog: Arc<dyn Backlog> = shared.clone();
             pool.register(Arc::downgrade(&backlog));
@@ -94,6 +95,18 @@ impl<K: Copy + Ord + Hash + Send + 'static, T: Send + 'static> Queue<K, T> {
     }
 }
 
+/// Waits for the running jobs, so that no worker keeps a world, and with it an open save, alive.
+impl<K, T> Drop for Queue<K, T> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.shared.state);
+        state.waiting.clear();
+        let is_running = |state: &mut State<K, T>| state.started.len() > state.finished.len();
+        let waited = self.shared.job_finished.wait_while(state, is_running);
+        let work = waited.unwrap_or_else(PoisonError::into_inner).work.take();
+        drop(work);
+    }
+}
+
 impl<K: Copy + Eq + Hash + Send, T: Send> Backlog for Shared<K, T> {
     fn next_priority(&self) -> Option<Priority> {
         lock(&self.state).waiting.last().map(|&(priority, _)| priority)
@@ -101,10 +114,12 @@ impl<K: Copy + Eq + Hash + Send, T: Send> Backlog for Shared<K, T> {
 
     fn run_next(&self) -> bool {
         let mut state = lock(&self.state);
-        let Some((_, key)) = state.waiting.pop() else { return false };
+        let Some(((_, key), work)) = state.waiting.pop().zip(state.work.clone()) else {
+            return false;
+        };
         state.started.insert(key);
         drop(state);
-        let outcome = catch_unwind(AssertUnwindSafe(|| (self.work)(key)));
+        let outcome = catch_unwind(AssertUnwindSafe(move || work(key)));
         lock(&self.state).finished.push((key, outcome));
         self.job_finished.notify_all();
         true
@@ -131,6 +146,21 @@ mod tests {
             results.extend(queue.collect());
         }
         assert_eq!(results, [(10, 20), (40, 80), (50, 100)]);
+    }
+
+    #[test]
+    fn a_dropped_queue_leaves_nothing_with_a_worker() {
+        let (runtime, held) = (Runtime::new(2, Simd::Auto).unwrap(), Arc::new(()));
+        let (copy, (began, has_begun)) = (Arc::clone(&held), std::sync::mpsc::channel());
+        let queue = Queue::new(&runtime, move |_: u32| {
+            began.send(()).unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(30));
+            Arc::strong_count(&copy)
+        });
+        queue.replace(&mut jobs(&[1, 2, 3, 4]));
+        has_begun.recv().unwrap();
+        drop(queue);
+        assert_eq!(Arc::strong_count(&held), 1);
     }
 
     #[test]
