@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::grid::{
     Area, MAX_COORDINATE, Rect, TILE_CELLS, TileKey, Track, check_position, triangle,
 };
+use crate::jobs::lock;
 use crate::props::{PLOT_SIDE, Plot, PropId};
 
 /// The most tiles that a ray crosses while it is among the ground's heights.
@@ -86,16 +87,14 @@ impl World {
         }
         let direction = ray.direction.map(|part| part / length);
         let ray = Ray { direction, length: ray.length.min(4.0 * MAX_COORDINATE), ..*ray };
-        let (ground, clear) = self.hit_ground(&ray)?;
-        let prop = if ray.hits_props {
-            self.hit_prop(
-                &Ray { length: ground.map_or(ray.length, |hit| hit.distance), ..ray },
-                clear,
-            )?
-        } else {
-            None
-        };
-        Ok(prop.or(ground))
+        let revision = self.0.edits.revision();
+        let hit = self.hit(&ray);
+        if self.0.edits.revision() == revision {
+            return hit;
+        }
+        // Ground that moved meanwhile may have let the ray through. Holding the history stops edits.
+        let _history = lock(&self.0.history);
+        self.hit(&ray)
     }
 
     /// Whether neither ground nor a prop is between two points. They may lie on the ground.
@@ -111,6 +110,19 @@ impl World {
         }
         let origin = Ray::new(from, towards, length).at(LEEWAY / length);
         Ok(self.raycast(&Ray::new(origin, towards, length - 2.0 * LEEWAY))?.is_none())
+    }
+
+    fn hit(&self, ray: &Ray) -> Result<Option<Hit>> {
+        let (ground, clear) = self.hit_ground(ray)?;
+        let prop = if ray.hits_props {
+            self.hit_prop(
+                &Ray { length: ground.map_or(ray.length, |hit| hit.distance), ..*ray },
+                clear,
+            )?
+        } else {
+            None
+        };
+        Ok(prop.or(ground))
     }
 
     /// The hit, and the distances between which the ray is near enough to the ground to meet a prop.
