@@ -12,6 +12,9 @@ use anyhow::{Context, Result};
 use bevy::prelude::Resource;
 use serde_json::{Value, json};
 
+/// The note of work that is no longer wanted.
+const DISCARDED: &str = r#"{"discarded":true}"#;
+
 #[derive(Resource)]
 pub struct Recovery {
     folder: PathBuf,
@@ -53,7 +56,12 @@ impl Recovery {
         let saves = paths.filter(|path| path.extension().is_some_and(|own| own == "terrane"));
         let describe = |path: PathBuf| {
             let modified = path.metadata().and_then(|facts| facts.modified()).ok()?;
-            Some(Found { note: Slot::hold(path.clone()).ok()?.read_note(), path, modified })
+            let mut slot = Slot::hold(path.clone()).ok()?;
+            if slot.read_text() == DISCARDED {
+                slot.discard();
+                return None;
+            }
+            Some(Found { note: slot.read_note(), path, modified })
         };
         self.found = saves.filter_map(describe).collect();
         self.found.sort_by_key(|found| std::cmp::Reverse(found.modified));
@@ -75,11 +83,21 @@ impl Slot {
         Ok(Self { path, note })
     }
 
-    /// A note that a crash cut short still leaves the work itself.
-    pub fn read_note(&mut self) -> Note {
+    fn read_text(&mut self) -> String {
         let mut text = String::new();
         let read = self.note.rewind().and_then(|()| self.note.read_to_string(&mut text));
-        let note: Value = read.ok().and_then(|_| text.parse().ok()).unwrap_or_default();
+        read.map(|_| text).unwrap_or_default()
+    }
+
+    fn write_text(&mut self, text: &str) -> Result<()> {
+        self.note.rewind()?;
+        self.note.write_all(text.as_bytes())?;
+        Ok(self.note.set_len(text.len() as u64)?)
+    }
+
+    /// A note that a crash cut short still leaves the work itself.
+    pub fn read_note(&mut self) -> Note {
+        let note: Value = self.read_text().parse().unwrap_or_default();
         Note {
             name: note["name"].as_str().unwrap_or("untitled").into(),
             save: note["save"].as_str().map(Into::into),
@@ -90,17 +108,42 @@ impl Slot {
     pub fn write_note(&mut self, Note { name, save, recipe_file }: &Note) -> Result<()> {
         let [save, recipe_file] =
             [save, recipe_file].map(|path| path.as_deref().and_then(Path::to_str));
-        let text = json!({ "name": name, "save": save, "recipe_file": recipe_file }).to_string();
-        self.note.rewind()?;
-        self.note.write_all(text.as_bytes())?;
-        Ok(self.note.set_len(text.len() as u64)?)
+        let note = json!({ "name": name, "save": save, "recipe_file": recipe_file });
+        self.write_text(&note.to_string())
     }
 
-    /// Deletes the work. What cannot be deleted is only offered again.
-    pub fn discard(self) {
+    /// Deletes the work. Windows refuses while a world has the file open; the note then stays, to
+    /// have it deleted later.
+    pub fn discard(mut self) {
+        self.write_text(DISCARDED).ok();
         drop(self.note);
-        for extension in ["terrane", "terrane-journal", "json"] {
-            fs::remove_file(self.path.with_extension(extension)).ok();
+        if fs::remove_file(&self.path).is_ok() || !self.path.exists() {
+            for extension in ["terrane-journal", "json"] {
+                fs::remove_file(self.path.with_extension(extension)).ok();
+            }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_could_not_be_deleted_is_not_offered_and_goes_later() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut recovery = Recovery::new(Some(folder.path().into()));
+        let slot = recovery.new_slot().unwrap();
+        let path = slot.path.clone();
+        // No system deletes a folder as a file.
+        fs::create_dir(&path).unwrap();
+        slot.discard();
+        recovery.look_again();
+        assert!(recovery.found.is_empty() && path.exists());
+
+        fs::remove_dir(&path).unwrap();
+        fs::write(&path, "work").unwrap();
+        recovery.look_again();
+        assert_eq!((recovery.found.len(), fs::read_dir(folder.path()).unwrap().count()), (0, 0));
     }
 }
