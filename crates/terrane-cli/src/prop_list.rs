@@ -63,7 +63,7 @@ fn fits(world: &World, area: Area) -> Result<bool> {
     let patch = world.patch(area, width.max(depth) / 256.0)?;
     let mut estimate = 0.0;
     for kind in world.prop_kinds() {
-        let densities = world.prop_density(&patch, &kind.name)?;
+        let densities = terrane::internals::prop_density(world, &patch, &kind.name)?;
         let sum: f64 = densities.iter().copied().map(f64::from).sum();
         estimate += sum / densities.len() as f64 * width * depth;
     }

@@ -965,7 +965,7 @@ TerraneStatus terrane_side_sweep_circle(TerraneSide side,
                                         TerraneVec2 start,
                                         double radius,
                                         TerraneVec2 direction,
-                                        double reach,
+                                        double length,
                                         TerraneSideHit *hit);
 
 // Saves to `path`, or with null only what has changed to the save that the terrain has.

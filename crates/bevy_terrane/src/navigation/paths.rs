@@ -44,7 +44,7 @@ pub struct PathFound {
     /// Whether it reaches the goal, its length, and its corners in the world's coordinates.
     pub path: Path,
     /// Its corners in Bevy's coordinates, on the ground.
-    pub points: Vec<Vec3>,
+    pub corners: Vec<Vec3>,
 }
 
 /// Each asker's query, with its id once the navmesh has it.
@@ -85,8 +85,8 @@ pub(super) fn plan(
         if planned.contains(&id)
             && let Ok(Some(path)) = navmesh.path(id).map_err(&mut refuse)
         {
-            let points = path.corners.iter().map(|&point| origin.to_local(point)).collect();
-            answers.write(PathFound { asker, path: path.clone(), points });
+            let corners = path.corners.iter().map(|&point| origin.to_local(point)).collect();
+            answers.write(PathFound { asker, path: path.clone(), corners });
         }
     }
 }

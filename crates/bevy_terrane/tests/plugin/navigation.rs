@@ -21,7 +21,7 @@ fn a_path_is_planned_again_round_a_hole_and_an_obstacle() {
     game.send(FindPath::new(asker, from, to));
     let found = game.next::<PathFound>();
     assert_eq!(
-        (found.asker, found.path.status, found.points),
+        (found.asker, found.path.status, found.corners),
         (asker, PathStatus::Found, vec![from, to])
     );
 

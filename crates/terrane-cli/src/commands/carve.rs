@@ -23,6 +23,8 @@ enum Anchor {
     Bottom,
     /// What reaches any border
     Borders,
+    /// All of them: nothing falls
+    Everything,
 }
 
 #[derive(clap::Args)]
@@ -114,6 +116,7 @@ impl Args {
             Anchor::Largest => Anchoring::Largest,
             Anchor::Bottom => Anchoring::Bottom,
             Anchor::Borders => Anchoring::Borders,
+            Anchor::Everything => Anchoring::Everything,
         });
         Ok(Terrain::open_with(&self.map, &settings)?)
     }

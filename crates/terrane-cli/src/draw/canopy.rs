@@ -113,7 +113,7 @@ impl Stipple {
 
     pub fn new(world: &World, patch: &Patch) -> Result<Self> {
         let layer = |kind: &PropKind| {
-            let mut cover = world.prop_density(patch, &kind.name)?;
+            let mut cover = terrane::internals::prop_density(world, patch, &kind.name)?;
             let crown = (std::f64::consts::PI * radius(kind).powi(2)) as f32;
             cover.par_iter_mut().for_each(|cover| *cover = 1.0 - (-1.6 * crown * *cover).exp());
             Ok((linear(kind.colour.0) * 0.72, cover))

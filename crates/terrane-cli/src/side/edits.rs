@@ -1,16 +1,13 @@
 //! The flags that edit a side-view map, in the order given.
 
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::{ArgMatches, Command, FromArgMatches};
 use terrane::side::{Edit, Scorch, Shape, Sprite, Terrain};
 
 use crate::args::numbers;
-
-/// Room for a large stencil.
-const MAX_LINE_BYTES: u64 = 64 << 20;
+use crate::table::read_text;
 
 #[derive(Clone)]
 enum Step {
@@ -172,16 +169,8 @@ impl Editor<'_> {
     }
 
     fn apply_file(&mut self, path: &Path) -> Result<()> {
-        let (mut file, mut line) = (BufReader::new(std::fs::File::open(path)?), String::new());
-        for number in 1u64.. {
-            line.clear();
-            let length = file.by_ref().take(MAX_LINE_BYTES).read_line(&mut line);
-            let length = length.with_context(|| format!("line {number}"))? as u64;
-            ensure!(length < MAX_LINE_BYTES, "line {number} is past the limit of 64 MiB");
-            let text = line.trim_start_matches('\u{feff}').trim();
-            if length == 0 {
-                break;
-            } else if !text.is_empty() {
+        for (number, text) in (1..).zip(read_text(path, "list")?.lines().map(str::trim)) {
+            if !text.is_empty() {
                 let example = r#"{"carve":{"shape":{"circle":{"centre":[90,40],"radius":30}}}}"#;
                 let edit = serde_json::from_str(text).map_err(|cause| {
                     anyhow!("line {number}: {cause}; an edit looks like {example}")

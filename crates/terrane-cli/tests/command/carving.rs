@@ -61,10 +61,10 @@ fn the_png_the_glb_and_the_svg_show_exactly_what_is_left() {
 fn edits_apply_in_the_order_given() {
     let folder = mushroom();
     RgbaImage::from_pixel(4, 3, Rgba([0, 0, 0, 1])).save(folder.path("a@b.png")).unwrap();
-    folder.write(
-        "e.jsonl",
-        "\n{\"carve\":{\"shape\":{\"circle\":{\"centre\":[5,90],\"radius\":1}}}}\n",
-    );
+    // As Windows PowerShell writes it.
+    let list =
+        "\u{feff}\r\n{\"carve\":{\"shape\":{\"circle\":{\"centre\":[5,90],\"radius\":1}}}}\r\n";
+    folder.write("e.jsonl", Vec::from_iter(list.encode_utf16().flat_map(u16::to_le_bytes)));
     let solid =
         |flags: &str| counts(&folder.json(&format!("carve map.png {flags}")))[0] as i64 - 4220;
     assert_eq!(solid("--fill sand@10,10,3 --rectangle 0,0,20,20"), 0);

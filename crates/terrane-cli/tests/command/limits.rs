@@ -20,7 +20,7 @@ fn of_flags_and_files() {
         ("path dunes --queries long.csv", "256 MiB"),
         ("edit dunes -o a.terrane --edits long.csv", "256 MiB"),
         ("carve caves --size 20000,20000", "16385²"),
-        ("carve caves --size 64,64 --edits long.csv", "64 MiB"),
+        ("carve caves --size 64,64 --edits long.csv", "256 MiB"),
         ("export dunes --to unity -o out --area 0,0,9e4,9e4", "66,000²"),
     ] {
         folder.fails(line, 1, words);

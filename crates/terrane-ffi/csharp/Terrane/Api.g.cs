@@ -582,7 +582,7 @@ namespace Terrane.Native
         ///  Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_side_sweep_circle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_side_sweep_circle(TerraneSide side, TerraneVec2 start, double radius, TerraneVec2 direction, double reach, TerraneSideHit* hit);
+        internal static extern int terrane_side_sweep_circle(TerraneSide side, TerraneVec2 start, double radius, TerraneVec2 direction, double length, TerraneSideHit* hit);
 
         /// <summary>
         ///  Saves to `path`, or with null only what has changed to the save that the terrain has.

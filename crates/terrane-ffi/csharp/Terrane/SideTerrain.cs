@@ -93,10 +93,10 @@ namespace Terrane
         }
 
         /// <summary>Moves a point, or a circle, until it meets the map's solid pixels.</summary>
-        public SideHit? SweepCircle(Vec2 start, Vec2 direction, double reach, double radius = 0)
+        public SideHit? SweepCircle(Vec2 start, Vec2 direction, double length, double radius = 0)
         {
             TerraneSideHit hit;
-            Check(Api.terrane_side_sweep_circle(Handle, start.Native, radius, direction.Native, reach, &hit));
+            Check(Api.terrane_side_sweep_circle(Handle, start.Native, radius, direction.Native, length, &hit));
             return hit.is_hit != 0 ? new SideHit(hit) : null;
         }
 

@@ -229,7 +229,7 @@ pub unsafe extern "C" fn terrane_side_sweep_circle(
     start: TerraneVec2,
     radius: f64,
     direction: TerraneVec2,
-    reach: f64,
+    length: f64,
     hit: *mut TerraneSideHit,
 ) -> TerraneStatus {
     call(|| {
@@ -237,9 +237,9 @@ pub unsafe extern "C" fn terrane_side_sweep_circle(
             (unsafe { Out::new(hit, "hit") }?, start.into(), direction.into());
         let found = side.with(|Side { terrain, .. }| {
             Ok(if radius == 0.0 {
-                terrain.raycast(start, direction, reach)
+                terrain.raycast(start, direction, length)
             } else {
-                terrain.sweep_circle(start, radius, direction, reach)
+                terrain.sweep_circle(start, radius, direction, length)
             }?)
         })?;
         let found = found.map(|hit| TerraneSideHit {

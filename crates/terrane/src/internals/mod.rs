@@ -10,3 +10,9 @@ pub use crate::formats::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 pub use crate::formats::save_file::is_same_file;
 pub use crate::formats::scene::write_glb_with_props;
 pub use crate::recipe::parse::decode_text;
+use crate::{Patch, Result, World};
+
+/// About how many props of a kind the recipe puts on a square metre, at each sample of `patch`.
+pub fn prop_density(world: &World, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
+    world.prop_density(patch, kind)
+}

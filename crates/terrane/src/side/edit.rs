@@ -15,6 +15,7 @@ pub(super) const MAX_STEPS: u32 = 100_000;
 /// A burnt rim round a carved shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Scorch {
     /// In pixels, up to 32. The burn fades across it.
     pub width: u8,

@@ -14,6 +14,7 @@ pub(super) enum Cover {
 
 /// A largest square of the quadtree that is all solid or all clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Leaf {
     /// Its top left pixel.
     pub min: [u32; 2],

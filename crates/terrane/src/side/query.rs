@@ -151,22 +151,27 @@ impl Terrain {
         Ok(self.ground.is_blocked(centre, radius))
     }
 
-    /// The first solid pixel along a ray, within `reach`, which may be infinite.
-    pub fn raycast(&self, start: [f64; 2], direction: [f64; 2], reach: f64) -> Result<Option<Hit>> {
-        self.sweep_circle(start, 0.0, direction, reach)
+    /// The first solid pixel along a ray, within `length`, which may be infinite.
+    pub fn raycast(
+        &self,
+        start: [f64; 2],
+        direction: [f64; 2],
+        length: f64,
+    ) -> Result<Option<Hit>> {
+        self.sweep_circle(start, 0.0, direction, length)
     }
 
-    /// Where a circle that moves from `start` first touches the ground, within `reach`.
+    /// Where a circle that moves from `start` first touches the ground, within `length`.
     /// Moved that far, it does not overlap, and can slide along the surface or away from it.
     pub fn sweep_circle(
         &self,
         start: [f64; 2],
         radius: f64,
         direction: [f64; 2],
-        reach: f64,
+        length: f64,
     ) -> Result<Option<Hit>> {
         let (start, radius) = self.circle_in_pixels(start, radius)?;
-        check_range("reach", reach, 0.0, f64::INFINITY)?;
+        check_range("length", length, 0.0, f64::INFINITY)?;
         let direction = normalised([direction[0], -direction[1]]).ok_or_else(|| {
             Error::argument(format!(
                 "{direction:?} is no direction; give finite numbers, not both 0"
@@ -174,7 +179,7 @@ impl Terrain {
         })?;
         let (frame, root) = (self.frame(), self.ground.tree.root());
         let sweep = Sweep { start, direction, radius: (radius - SKIN).max(0.0) };
-        let mut best = ((reach * frame.pixels_per_unit).min(f64::MAX), None);
+        let mut best = ((length * frame.pixels_per_unit).min(f64::MAX), None);
         if let Some((entry, _)) = sweep.entry(root) {
             sweep.search(&self.ground, root, entry, &mut best);
         }

@@ -10,6 +10,7 @@ pub(super) type ColourRows = [[[u8; 4]; BIT_SIDE]; BIT_SIDE];
 
 /// What one pixel holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Pixel {
     /// A place in [`Settings::materials`](super::Settings::materials).
     pub material: u8,

@@ -152,7 +152,8 @@ impl World {
     /// About how many props of a kind the recipe puts on a square metre, at each sample of `patch`.
     ///
     /// It places none, so it suits maps and far ground, where they are too many to list.
-    pub fn prop_density(&self, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
+    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
+    pub(crate) fn prop_density(&self, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
         let (kind, width) = (self.kind_named(kind)?, patch.size[0].max(1));
         let mut densities = vec![0.0; patch.heights.len()];
         if self.0.props.places(kind) {

@@ -73,14 +73,14 @@ impl Host {
 }
 
 /// The textbook recursion.
-fn plain_leaves(plain: &Plain, min: [u32; 2], side: u32, leaves: &mut Vec<Leaf>) {
+fn plain_leaves(plain: &Plain, min: [u32; 2], side: u32, leaves: &mut Vec<([u32; 2], u32, bool)>) {
     let [left, top] = min.map(|part| part as i32);
     if plain.index([left, top]).is_none() {
         return;
     }
     let solid = plain.get([left, top]);
     if (0..side as i32).all(|y| (0..side as i32).all(|x| plain.get([left + x, top + y]) == solid)) {
-        return leaves.push(Leaf { min, side, solid });
+        return leaves.push((min, side, solid));
     }
     for [x, y] in [[0, 0], [1, 0], [0, 1], [1, 1]] {
         plain_leaves(plain, [min[0] + x * side / 2, min[1] + y * side / 2], side / 2, leaves);
@@ -122,7 +122,8 @@ fn after_any_edits_everything_agrees_with_a_plain_array_and_a_rebuild() {
         let (mut leaves, root) =
             (Vec::new(), terrain.size().into_iter().max().unwrap().next_power_of_two());
         plain_leaves(&plain, [0, 0], root.max(64), &mut leaves);
-        assert_eq!(terrain.leaves().collect::<Vec<_>>(), leaves, "seed {seed}");
+        let found = terrain.leaves().map(|leaf| (leaf.min, leaf.side, leaf.solid));
+        assert_eq!(Vec::from_iter(found), leaves, "seed {seed}");
         let mut sizes: Vec<_> = plain.pieces().iter().map(|piece| piece.len() as u64).collect();
         sizes.sort_by(|a, b| b.cmp(a));
         assert_eq!(terrain.piece_sizes(), sizes, "seed {seed}");
@@ -172,8 +173,8 @@ fn a_second_picture_paints_materials_and_bedrock_cannot_be_carved() {
     assert_eq!(terrain.material_counts(), [270, 270, 270, 0]);
     assert_eq!(carve(&mut terrain, Shape::circle([45.0, 5.0], 99.0)).removed, [270, 0, 270, 0]);
     assert_eq!(
-        terrain.pixel([40, 3]),
-        Some(Pixel { material: BEDROCK, colour: colour_at([40, 3]) })
+        terrain.pixel([40, 3]).map(|pixel| (pixel.material, pixel.colour)),
+        Some((BEDROCK, colour_at([40, 3])))
     );
     let error =
         Terrain::from_sprites(&mushroom().sprite(), &keys, Settings::default()).unwrap_err();
