@@ -174,16 +174,19 @@ impl ChunkMesh {
 
     /// The triangles of [`ChunkMesh::indices`] that have an area: all of them, except at a world's border.
     pub fn triangles(&self, stitch: Stitch) -> impl Iterator<Item = [u16; 3]> {
-        let whole = self.0.placement.rect == self.key().rect();
         let indices = self.indices(stitch);
-        (0..indices.len() / 3).map(move |at| indices.as_chunks().0[at]).filter(
-            move |triangle: &[u16; 3]| {
-                whole || {
-                    let [a, b, c] = triangle.map(|vertex| self.sample(vertex.into()));
-                    a != b && b != c && c != a
-                }
-            },
-        )
+        (0..indices.len() / 3).map(move |at| indices.as_chunks().0[at]).filter(self.has_area())
+    }
+
+    /// A test of whether a triangle's corners are three different samples.
+    pub(super) fn has_area(&self) -> impl Fn(&[u16; 3]) -> bool {
+        let whole = self.0.placement.rect == self.key().rect();
+        move |triangle| {
+            whole || {
+                let [a, b, c] = triangle.map(|vertex| self.sample(vertex.into()));
+                a != b && b != c && c != a
+            }
+        }
     }
 
     /// The lattice coordinates of a vertex.

@@ -96,34 +96,39 @@ impl ChunkMesh {
     pub fn water(&self, stitch: Stitch) -> Option<WaterMesh> {
         let (levels, ground) = (self.levels()?, self.positions());
         let depth = |vertex: usize| levels.at(vertex) - ground[vertex][1];
-        let (mut mesh, mut numbers) = (WaterMesh::default(), [u16::MAX; VERTICES]);
-        let wet = self
-            .triangles(stitch)
-            .filter(|corners| corners.iter().any(|&corner| depth(corner.into()) > 0.0));
-        for vertex in wet.flatten().map(usize::from) {
+        let is_wet: [bool; VERTICES] = std::array::from_fn(|vertex| depth(vertex) > 0.0);
+        // Hosts call this within their budgets for every stitch, so each pass is a plain loop.
+        let (all, has_area) = (self.indices(stitch), self.has_area());
+        let mut wet = all.as_chunks::<3>().0.to_vec();
+        wet.retain(|corners| {
+            corners.iter().any(|&at| is_wet[usize::from(at)]) && has_area(corners)
+        });
+        let (mut indices, mut numbers) = (wet.into_flattened(), [u16::MAX; VERTICES]);
+        let mut used = Vec::with_capacity(VERTICES);
+        for index in &mut indices {
+            let vertex = usize::from(*index);
             if numbers[vertex] == u16::MAX {
-                numbers[vertex] = mesh.positions.len() as u16;
-                // A stitch may join a vertex that is not beside any water.
-                let ([x, y, z], depth) = (ground[vertex], depth(vertex));
-                let (level, depth) = if levels.at(vertex) > NO_WATER {
-                    (levels.at(vertex), depth)
-                } else {
-                    (y - 1.0, -1.0)
-                };
-                mesh.positions.push([x, level, z]);
-                mesh.depths.push(depth);
-                mesh.flows.push(self.flow(levels, vertex));
+                numbers[vertex] = used.len() as u16;
+                used.push(vertex);
             }
-            mesh.indices.push(numbers[vertex]);
+            *index = numbers[vertex];
         }
-        (!mesh.indices.is_empty()).then_some(mesh)
+        indices.shrink_to_fit();
+        let surface = |&vertex: &usize| match (ground[vertex], levels.at(vertex)) {
+            ([x, y, z], level) if level > NO_WATER => ([x, level, z], level - y),
+            // A stitch may join a vertex that is not beside any water.
+            ([x, y, z], _) => ([x, y - 1.0, z], -1.0),
+        };
+        let (positions, depths) = used.iter().map(surface).unzip();
+        let flows = match levels {
+            Levels::Flat(_) => vec![[0.0; 2]; used.len()],
+            Levels::Each(_) => used.iter().map(|&vertex| self.flow(levels, vertex)).collect(),
+        };
+        (!indices.is_empty()).then_some(WaterMesh { positions, depths, flows, indices })
     }
 
     /// Down the slope of the water, as far as its wet neighbours show it.
     fn flow(&self, levels: &Levels, vertex: usize) -> [f32; 2] {
-        if let Levels::Flat(_) = levels {
-            return [0.0; 2];
-        }
         let ground = self.positions();
         let falls = [(1, vertex % TILE_SIDE, 0), (TILE_SIDE, vertex / TILE_SIDE, 2)].map(
             |(step, line, axis)| {
