@@ -59,8 +59,9 @@ fn main() -> Result<()> {
     let mut scene = Scene::new(&cli);
     println!("{}", scene.app.world().resource::<RenderAdapterInfo>().name);
     let length = Duration::from_secs(cli.seconds);
-    scene.settle();
-    scene.measure("no terrain", Doing::Hover, length);
+    let plane = scene.lay_plane();
+    scene.measure("a bare plane", Doing::Hover, length);
+    scene.app.world_mut().despawn(plane);
     for name in &cli.worlds {
         let terrain = scene.open(name)?;
         for (doing, verb) in [(Doing::Hover, "hover"), (Doing::Blast, "blast"), (Doing::Fly, "fly")]
@@ -130,17 +131,33 @@ impl Scene {
         Self { app, camera, target }
     }
 
+    /// What any ground costs on this GPU: two triangles in Bevy's standard material.
+    fn lay_plane(&mut self) -> Entity {
+        self.stand_over(Vec3::ZERO);
+        let ecs = self.app.world_mut();
+        let mesh = Mesh3d(ecs.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(10_000.0))));
+        let material = MeshMaterial3d::<StandardMaterial>(ecs.add_asset(Color::WHITE));
+        let plane = ecs.spawn((mesh, material)).id();
+        self.settle();
+        plane
+    }
+
+    fn stand_over(&mut self, ground: Vec3) {
+        let eye = Transform::from_translation(ground + Vec3::Y * ALTITUDE);
+        let ecs = self.app.world_mut();
+        ecs.insert_resource(Doing::Hover);
+        ecs.insert_resource(TerrainOrigin::default());
+        ecs.entity_mut(self.camera).insert(eye.looking_to(HEADING.with_y(-0.2), Vec3::Y));
+    }
+
     /// Returns the terrain once its view is complete.
     fn open(&mut self, name: &str) -> Result<Entity> {
         let started = Instant::now();
         let world = terrane::World::open(name)?;
-        let height = world.height([0.0; 2])?.context("there is no ground at the origin")?;
-        let ecs = self.app.world_mut();
-        ecs.insert_resource(Doing::Hover);
-        ecs.insert_resource(TerrainOrigin::default());
-        let eye = Transform::from_xyz(0.0, height as f32 + ALTITUDE, 0.0);
-        ecs.entity_mut(self.camera).insert(eye.looking_to(HEADING.with_y(-0.2), Vec3::Y));
-        let terrain = ecs.spawn(Terrain::from_world(world)).id();
+        let [x, z] = world.start()?;
+        let height = world.height([x, z])?.context("there is no ground to start on")?;
+        self.stand_over(Vec3::from([x, height, z].map(|metres| metres as f32)));
+        let terrain = self.app.world_mut().spawn(Terrain::from_world(world)).id();
         while !self.app.world().get(terrain).is_some_and(Terrain::is_complete) {
             self.app.update();
             ensure!(self.app.should_exit().is_none(), "the renderer stopped");
