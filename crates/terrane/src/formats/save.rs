@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Saving;
 use super::save_file::{SaveFile, is_same_file};
+use super::save_origins::Origins;
 use crate::edit::{Backlog, EditKey};
 use crate::error::{Error, ErrorKind, Result};
 use crate::field::Simulated;
@@ -15,12 +16,7 @@ use crate::store::{CACHE_SHELF, DATA_SHELF, Record, Store, Turn};
 use crate::world::World;
 
 const KIND: &str = "world";
-const RECIPE_SHELF: &str = "recipe";
-const SOURCE_SHELF: &str = "source";
-const SIMULATION_SHELF: &str = "simulation";
 const PLOT_SHELF: &str = "plot";
-/// A source file is stored in parts of this size.
-const PART_BYTES: usize = 16 << 20;
 
 /// One of the game's keys, as it was when a save was asked for.
 struct Datum {
@@ -104,7 +100,7 @@ impl Job {
                     let file = SaveFile::create(
                         path,
                         KIND,
-                        &mut origins(world).chain(self.changes(true)),
+                        &mut Origins::records(world).chain(self.changes(true)),
                     )?;
                     (file.attach(), attached.as_ref().map(|attached| &attached.store))
                 }
@@ -152,27 +148,8 @@ impl Job {
 }
 
 /// Writing plain values to a vector cannot fail.
-fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+pub(super) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).unwrap_or_default()
-}
-
-/// The recipe, the files that it names, and its simulated erosion.
-fn origins(world: &World) -> impl Iterator<Item = Result<Record>> {
-    let recipe =
-        world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
-    let parts = world.sources().iter().flat_map(|source| {
-        let (name, bytes) = (source.path().to_string_lossy(), source.bytes());
-        let count = bytes.as_ref().map_or(1, |bytes| bytes.len().div_ceil(PART_BYTES));
-        (0..count).map(move |part| {
-            let body = bytes.clone()?.chunks(PART_BYTES).nth(part).map(Into::into);
-            Ok(Record::new(SOURCE_SHELF, encode(&(&name, part as u32)), body))
-        })
-    });
-    let simulated = world.field().simulated.iter().map(|Simulated { key, changes }| {
-        let body = changes.iter().flat_map(|change| change.to_le_bytes()).collect();
-        Ok(Record::new(SIMULATION_SHELF, key.to_le_bytes(), Some(body)))
-    });
-    [recipe].into_iter().chain(parts).chain(simulated)
 }
 
 /// Opens a save. `make` turns its recipe, files and simulated erosion into a world with no edits.
@@ -189,28 +166,8 @@ pub(crate) fn open(
         }
         let senseless = || file.damaged("a record makes no sense");
         let body = |shelf: &str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
-        let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| senseless())?;
-        let mut sources = std::collections::BTreeMap::<PathBuf, Vec<u8>>::new();
-        for (key, _) in file.list(SOURCE_SHELF)? {
-            let (name, part): (&str, u32) = postcard::from_bytes(&key).map_err(|_| senseless())?;
-            let bytes = sources.entry(name.into()).or_default();
-            (bytes.len() == part as usize * PART_BYTES).then_some(()).ok_or_else(senseless)?;
-            bytes.extend(body(SOURCE_SHELF, &key)?);
-        }
-        let files = sources.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
-        let mut simulated = None;
-        for (key, _) in file.list(SIMULATION_SHELF)? {
-            let bytes = body(SIMULATION_SHELF, &key)?;
-            let changes: Arc<[f32]> =
-                bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
-            let key =
-                key.try_into().ok().filter(|_| changes.iter().all(|change| change.is_finite()));
-            simulated =
-                Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(senseless)?), changes });
-        }
-        let world = Recipe::from_toml(&text)
-            .and_then(|recipe| make(recipe, files, simulated))
-            .map_err(|error| error.in_file(path))?;
+        let Origins { recipe, files, simulated } = Origins::read(file, path)?;
+        let world = make(recipe, files, simulated).map_err(|error| error.in_file(path))?;
 
         let tile = |(key, summary): (Vec<u8>, Vec<u8>)| {
             EditKey::from_bytes(&key).zip(postcard::from_bytes(&summary).ok())
