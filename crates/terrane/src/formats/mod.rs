@@ -19,6 +19,7 @@ mod raw;
 mod recognise;
 mod save;
 pub(crate) mod save_file;
+mod save_format;
 mod save_origins;
 mod saving;
 pub(crate) mod scene;

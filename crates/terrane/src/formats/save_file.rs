@@ -11,13 +11,12 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::save_format;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, Record, Records, Store, pack, unpack};
 
 /// "TERN".
 const APPLICATION_ID: i32 = 0x5445_524E;
-/// The newest layout that this release reads.
-const FORMAT: i32 = 1;
 /// A larger file has its bodies checked as they are read, rather than all on opening.
 const CHECKED_WHOLE_UP_TO: i64 = 256 << 20;
 /// Well under SQLite's limit on one value.
@@ -30,8 +29,7 @@ const SCHEMA: &str = "
     CREATE TABLE records (
         shelf TEXT NOT NULL, key BLOB NOT NULL, summary BLOB NOT NULL,
         body_hash INTEGER NOT NULL, body BLOB NOT NULL, UNIQUE (shelf, key)
-    );
-    INSERT INTO header VALUES ('', 0);";
+    );";
 
 /// A failure of SQLite's or of ours, before it is put in a user's words.
 enum Failure {
@@ -84,6 +82,16 @@ fn not_a_save() -> Error {
     )
 }
 
+fn too_new(what: &str) -> Failure {
+    let newest = save_format::NEWEST;
+    Failure::Ours(Error::new(
+        ErrorKind::Format,
+        format!(
+            "the save has {what}, from a newer release than this one, which reads formats 1 to {newest}; update Terrane"
+        ),
+    ))
+}
+
 fn damaged(detail: &str) -> Error {
     Error::new(
         ErrorKind::Format,
@@ -104,6 +112,21 @@ fn seal(shelf: &str, key: &[u8], summary: &[u8], body_hash: i64) -> i64 {
         hasher.update(part);
     }
     if shelf == CACHE_SHELF { 0 } else { hasher.digest() as i64 }
+}
+
+/// Gives the file the format of the newest shelf that it has a record on.
+fn set_format(transaction: &Connection, kind: &str) -> Attempt<()> {
+    let mut format = 1;
+    for (shelf, since) in save_format::shelves(kind).filter(|&(_, since)| since > 1) {
+        if transaction.prepare_cached("SELECT 1 FROM records WHERE shelf = ?")?.exists([shelf])? {
+            format = since.max(format);
+        }
+    }
+    // Setting it to what it is would still write to the file.
+    if format != transaction.pragma_query_value(None, "user_version", |row| row.get::<_, i64>(0))? {
+        transaction.pragma_update(None, "user_version", format)?;
+    }
+    Ok(())
 }
 
 /// An open save.
@@ -149,7 +172,7 @@ impl SaveFile {
                 );
                 return Err(Error::new(ErrorKind::Format, problem).in_file(path));
             }
-            file.commit(Some(kind), records).map_err(|failure| failure.explain(path))?;
+            file.commit(true, records).map_err(|failure| failure.explain(path))?;
             return Ok(file);
         }
         // Built under another name, so that a kill leaves no empty save behind.
@@ -163,8 +186,8 @@ impl SaveFile {
         let mut attempt = || {
             let mut file = Self::connect(&draft)?;
             file.connection.execute_batch("PRAGMA journal_mode = MEMORY")?;
-            file.lay_out()?;
-            file.commit(Some(kind), records)?;
+            file.lay_out(kind)?;
+            file.commit(true, records)?;
             Ok(file.digest)
         };
         let digest = attempt().map_err(|failure: Failure| failure.explain(path))?;
@@ -187,7 +210,7 @@ impl SaveFile {
             let file = Self { connection: Connection::open("")?, path: path.clone(), digest: 0 };
             file.connection
                 .execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")?;
-            file.lay_out()?;
+            file.lay_out("world")?;
             Ok(file)
         };
         attempt().map_err(|failure: Failure| failure.explain(&path))
@@ -238,10 +261,10 @@ impl SaveFile {
         Ok(Self { connection, path, digest: 0 })
     }
 
-    fn lay_out(&self) -> Attempt<()> {
+    fn lay_out(&self, kind: &str) -> Attempt<()> {
         Ok(self.connection.execute_batch(&format!(
             "PRAGMA auto_vacuum = FULL; BEGIN; PRAGMA application_id = {APPLICATION_ID};
-             PRAGMA user_version = {FORMAT}; {SCHEMA} COMMIT"
+             PRAGMA user_version = 1; {SCHEMA} INSERT INTO header VALUES ('{kind}', 0); COMMIT"
         ))?)
     }
 
@@ -253,13 +276,8 @@ impl SaveFile {
             return Err(Failure::Ours(not_a_save()));
         }
         let format = pragma("user_version")?;
-        if format > i64::from(FORMAT) {
-            return Err(Failure::Ours(Error::new(
-                ErrorKind::Format,
-                format!(
-                    "the save has format {format}, from a newer release than this one, which reads format {FORMAT}; update Terrane"
-                ),
-            )));
+        if format > save_format::NEWEST {
+            return Err(too_new(&format!("format {format}")));
         }
         let whole = pragma("page_count")? * pragma("page_size")? <= CHECKED_WHOLE_UP_TO;
         let sound = |holds: bool, detail: &str| {
@@ -277,6 +295,7 @@ impl SaveFile {
             })?;
         let mut query = self.connection.prepare("SELECT shelf, key, summary, body_hash, iif(?, body, NULL) FROM records WHERE shelf != ?")?;
         let (mut rows, mut digest) = (query.query(params![whole, CACHE_SHELF])?, 0);
+        let mut unknown = None;
         while let Some(row) = rows.next()? {
             let (shelf, key, summary, body_hash, body): (
                 String,
@@ -290,31 +309,40 @@ impl SaveFile {
                 "a record fails its checksum",
             )?;
             digest ^= seal(&shelf, &key, &summary, body_hash);
+            if format > 1 && !save_format::is_known(&kind, &shelf) {
+                unknown = Some(shelf);
+            }
         }
         sound(digest == expected, "records are missing or altered")?;
+        if let Some(shelf) = unknown {
+            return Err(too_new(&format!("records of the kind `{shelf}`")));
+        }
         self.digest = digest;
         Ok(kind)
     }
 
-    /// With a kind, replaces everything that the file holds.
-    fn commit(&mut self, new_kind: Option<&str>, records: Records) -> Attempt<()> {
+    /// With `whole`, replaces everything that the file holds.
+    fn commit(&mut self, whole: bool, records: Records) -> Attempt<()> {
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let mut digest: i64 =
-            transaction.query_row("SELECT digest FROM header", [], |row| row.get(0))?;
+        let (kind, mut digest): (String, i64) =
+            transaction.query_row("SELECT kind, digest FROM header", [], |row| row.try_into())?;
         if digest != self.digest {
             return Err(Failure::Ours(Error::new(
                 ErrorKind::Conflict,
                 "another program has saved to this file since it was opened; save under another name, or open it again",
             )));
         }
-        if let Some(kind) = new_kind {
+        if whole {
             transaction.execute("DELETE FROM records", [])?;
-            transaction.execute("UPDATE header SET kind = ?", [kind])?;
             digest = 0;
         }
         for record in records {
             let Record { shelf, key, summary, body } = record.map_err(Failure::Theirs)?;
+            if !save_format::is_known(&kind, shelf) {
+                let problem = format!("a `{kind}` save has no shelf `{shelf}` in save_format.rs");
+                return Err(Failure::Ours(Error::argument(problem)));
+            }
             let mut delete = transaction.prepare_cached(
                 "DELETE FROM records WHERE shelf = ? AND key = ? RETURNING summary, body_hash",
             )?;
@@ -334,6 +362,7 @@ impl SaveFile {
             insert.execute(params![shelf, key, summary, body_hash, body])?;
         }
         transaction.execute("UPDATE header SET digest = ?1 WHERE digest != ?1", [digest])?;
+        set_format(&transaction, &kind)?;
         transaction.commit()?;
         self.digest = digest;
         Ok(())
@@ -362,7 +391,7 @@ impl Store for SaveFile {
     }
 
     fn write(&mut self, records: Records) -> Result<()> {
-        self.commit(None, records).map_err(|failure| failure.explain(&self.path))
+        self.commit(false, records).map_err(|failure| failure.explain(&self.path))
     }
 }
 
@@ -372,19 +401,63 @@ mod tests {
 
     fn record(key: u8, length: usize) -> Result<Record> {
         let body = (0..length).map(|at| xxh3_64(&[key, at as u8, (at >> 8) as u8]) as u8).collect();
-        Ok(Record::new("test", [key], Some(body)))
+        Ok(Record::new("data", [key], Some(body)))
     }
 
     fn keys(path: &Path) -> Result<Vec<u8>> {
-        let (_, listed) = SaveFile::open(path, |file, _| file.list("test"))?;
+        let (_, listed) = SaveFile::open(path, |file, _| file.list("data"))?;
         Ok(listed.into_iter().map(|(key, _)| key[0]).collect())
+    }
+
+    #[test]
+    fn a_save_is_format_2_exactly_while_it_has_a_record_on_a_new_shelf() {
+        let folder = tempfile::tempdir().unwrap();
+        for kind in ["world", "side"] {
+            let path = folder.path().join(kind);
+            let format = || {
+                let (file, ()) = SaveFile::open(&path, |_, _| Ok(())).unwrap();
+                file.connection.pragma_query_value(None, "user_version", |row| row.get(0))
+            };
+            let novelty = |body| [Ok(Record::new("novelty", [], body))].into_iter();
+            let mut file = SaveFile::create(&path, kind, &mut novelty(Some(vec![1]))).unwrap();
+            assert_eq!(format(), Ok(2));
+            file.write(&mut [record(1, 9)].into_iter()).unwrap();
+            assert_eq!(format(), Ok(2));
+            file.write(&mut novelty(None)).unwrap();
+            assert_eq!(format(), Ok(1));
+            let failure = [Err(Error::limit("no room"))];
+            file.write(&mut novelty(Some(vec![1])).chain(failure)).unwrap_err();
+            assert_eq!(format(), Ok(1));
+            file.write(&mut novelty(Some(vec![1]))).unwrap();
+            assert_eq!(format(), Ok(2));
+            SaveFile::create(&path, kind, &mut [record(1, 9)].into_iter()).unwrap();
+            assert_eq!(format(), Ok(1));
+        }
+    }
+
+    #[test]
+    fn a_shelf_that_is_not_listed_is_neither_written_nor_ignored() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.terrane");
+        let mut file = SaveFile::create(&path, "world", &mut [record(1, 9)].into_iter()).unwrap();
+        let unlisted = Record::new("fragment", [], Some(vec![1]));
+        assert!(file.write(&mut [Ok(unlisted)].into_iter()).is_err());
+        let digest = file.digest ^ seal("later", &[], &[], xxh3_64(&[]) as i64);
+        let later = format!(
+            "INSERT INTO records VALUES ('later', x'', x'', {}, x'');
+             UPDATE header SET digest = {digest}; PRAGMA user_version = 2",
+            xxh3_64(&[]) as i64
+        );
+        file.connection.execute_batch(&later).unwrap();
+        assert!(keys(&path).unwrap_err().to_string().contains("`later`, from a newer release"));
     }
 
     #[test]
     fn a_full_disk_keeps_the_last_save_and_allows_another_try() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.terrane");
-        let mut file = SaveFile::create(&path, "test", &mut [record(1, 9000)].into_iter()).unwrap();
+        let mut file =
+            SaveFile::create(&path, "world", &mut [record(1, 9000)].into_iter()).unwrap();
         let more = || (2..6).map(|key| record(key, 9000));
         file.connection.pragma_update(None, "max_page_count", 12).unwrap();
         assert!(file.write(&mut more()).unwrap_err().to_string().contains("the disk is full"));
@@ -392,14 +465,14 @@ mod tests {
         file.connection.pragma_update(None, "max_page_count", 1000).unwrap();
         file.write(&mut more()).unwrap();
         assert_eq!(keys(&path).unwrap(), [1, 2, 3, 4, 5]);
-        assert_eq!(file.read("test", &[3]).unwrap(), record(3, 9000).unwrap().body);
+        assert_eq!(file.read("data", &[3]).unwrap(), record(3, 9000).unwrap().body);
     }
 
     #[test]
     fn no_flipped_byte_goes_unnoticed_or_is_written_back() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.terrane");
-        drop(SaveFile::create(&path, "test", &mut (0..5).map(|key| record(key, 3000))).unwrap());
+        drop(SaveFile::create(&path, "world", &mut (0..5).map(|key| record(key, 3000))).unwrap());
         let sound = std::fs::read(&path).unwrap();
         for at in (0..sound.len()).step_by(97) {
             let mut bytes = sound.clone();
@@ -407,7 +480,7 @@ mod tests {
             std::fs::write(&path, &bytes).unwrap();
             if let Ok((file, ())) = SaveFile::open(&path, |_, _| Ok(())) {
                 assert!((0..5).all(
-                    |key| file.read("test", &[key]).unwrap() == record(key, 3000).unwrap().body
+                    |key| file.read("data", &[key]).unwrap() == record(key, 3000).unwrap().body
                 ));
             }
             assert!(std::fs::read(&path).unwrap() == bytes);

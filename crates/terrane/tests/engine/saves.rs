@@ -173,7 +173,7 @@ fn damaged_and_newer_files_are_refused_and_left_untouched() {
     world.save_as(&path).unwrap();
     let sound = std::fs::read(&path).unwrap();
     let harms: [(&dyn Fn(), &str); 6] = [
-        (&|| sql(&path, "PRAGMA user_version = 2"), "newer release"),
+        (&|| sql(&path, "PRAGMA user_version = 3"), "newer release"),
         (&|| sql(&path, "DELETE FROM records WHERE rowid = 3"), "damaged"),
         (&|| sql(&path, "UPDATE records SET body = zeroblob(99) WHERE rowid = 4"), "damaged"),
         (&|| std::fs::write(&path, &sound[..sound.len() / 2]).unwrap(), "damaged"),
