@@ -2,49 +2,57 @@
 
 use terrane::{Area, Files, OpenSettings, Recipe, Result, Runtime, World};
 
-use super::{Hash, feed_props, meshes};
+use super::{DRY_AND_ENDLESS, Hash, feed_props, meshes};
 
 const SIDE: u32 = 48;
 
-/// A name, a recipe, and the hash of its meshes, props and no-go areas.
-pub const RASTERS: [(&str, &str, u64); 12] = [
-    ("heightmap", "heightmap.file = 'deep.pgm'", 0x128A_C8FE_E043_27E9),
+/// A name, a recipe, and the hashes of its [`meshes`]. The first takes in its props and no-go areas too.
+pub const RASTERS: [(&str, &str, [u64; 2]); 12] = [
+    ("heightmap", "heightmap.file = 'deep.pgm'", [0x128A_C8FE_E043_27E9, 0x73CE_44FC_0854_84C9]),
     (
         "smoothing",
         "heightmap = { file = 'grey.pgm', smooth = true, height_range = [-5, 20] }",
-        0x05BC_4F3D_BDEA_F81D,
+        [0x05BC_4F3D_BDEA_F81D, 0x73CE_44FC_0854_84C9],
     ),
     (
         "resampling and detail",
         "spacing = 1.3\nheightmap = { file = 'deep.pgm', pixel_size = 7, detail = 2, crop = [3, 2, 40, 41] }",
-        0x880E_22F0_DF5A_D6EA,
+        [0x880E_22F0_DF5A_D6EA, 0x993A_7177_77F9_35F0],
     ),
     (
         "coarser than the file",
         "spacing = 9\nheightmap = { file = 'deep.pgm', pixel_size = 4 }",
-        0x62AA_9673_F26B_123C,
+        [0x62AA_9673_F26B_123C, 0x44B1_EE1C_05D2_5DE9],
     ),
     (
         "degrees and missing data",
         "scatter = []\nheightmap.file = 'holed.asc'",
-        0xC530_6D17_EF87_179A,
+        [0xC530_6D17_EF87_179A, 0xBFF0_A830_031C_2B78],
     ),
-    ("tiles", "heightmap.tiles = [['grey.pgm', 'grey.pgm']]", 0xDF01_EB0D_88FE_0C83),
+    (
+        "tiles",
+        "heightmap.tiles = [['grey.pgm', 'grey.pgm']]",
+        [0xDF01_EB0D_88FE_0C83, 0xD53D_8753_7F38_DB50],
+    ),
     (
         "a heightmap in an endless world",
         "[[noise]]\n[heightmap]\nfile = 'deep.pgm'\nendless = true\norigin = [9, 5]",
-        0xDDB0_C216_6F4A_3440,
+        [0xDDB0_C216_6F4A_3440, DRY_AND_ENDLESS],
     ),
     (
         "terrain-rgb",
         "heightmap = { file = 'colour.ppm', as = 'terrain-rgb', height_scale = 1e-5 }",
-        0xAC47_1C7F_4534_FDC9,
+        [0xAC47_1C7F_4534_FDC9, 0x73CE_44FC_0854_84C9],
     ),
-    ("a painted map", "heightmap.file = 'painted.pam'", 0x9462_4D1A_4C74_4574),
+    (
+        "a painted map",
+        "heightmap.file = 'painted.pam'",
+        [0x9462_4D1A_4C74_4574, 0x73CE_44FC_0854_84C9],
+    ),
     (
         "a draped picture",
         "heightmap = { file = 'colour.ppm', picture.brightness = 6 }",
-        0xDAAF_D0FF_8393_161A,
+        [0xDAAF_D0FF_8393_161A, 0x73CE_44FC_0854_84C9],
     ),
     (
         "layers of colour and biomes",
@@ -54,7 +62,7 @@ pub const RASTERS: [(&str, &str, u64); 12] = [
           { file = 'colour.ppm', mask = 'grey.pgm', opacity = 0.7 },
           { file = 'colour.ppm', role = 'biomes', legend = { '#c82020' = 'b' }, blend = 12 },
         ]",
-        0xBD0F_FF02_2AE9_E52C,
+        [0xBD0F_FF02_2AE9_E52C, 0x2D48_B7C7_F533_123E],
     ),
     (
         "layers of props",
@@ -65,7 +73,7 @@ pub const RASTERS: [(&str, &str, u64); 12] = [
           { file = 'painted.pam', role = 'vegetation', density = [300, 200, 100] },
           { file = 'grey.pgm', role = 'no-go' },
         ]",
-        0x94DA_AD6C_0254_F508,
+        [0x94DA_AD6C_0254_F508, 0x2D48_B7C7_F533_123E],
     ),
 ];
 
@@ -109,14 +117,15 @@ fn files() -> Files {
     Files::from_iter(files.map(|(name, bytes)| (name.into(), bytes.into())))
 }
 
-pub fn hash(recipe: &str, runtime: &Runtime) -> Result<u64> {
+pub fn hashes(recipe: &str, runtime: &Runtime) -> Result<[u64; 2]> {
     let mut settings = OpenSettings::default();
     (settings.runtime, settings.files) = (Some(runtime.clone()), Some(files()));
     let world = World::from_recipe_with(Recipe::from_toml(recipe)?, &settings)?;
-    let mut hash = Hash(meshes(&world)?);
+    let [vertices, surfaces] = meshes(&world)?;
+    let mut hash = Hash(vertices);
     feed_props(&mut hash, &world, world.bounds().unwrap_or(Area::around([0.0; 2], 60.0)))?;
     for at in 0..170 {
         hash.feed(world.is_no_go([f64::from(at); 2])?.into());
     }
-    Ok(hash.0)
+    Ok([hash.0, surfaces])
 }
