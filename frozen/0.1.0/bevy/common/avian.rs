@@ -1,0 +1,37 @@
+//! All that it takes to make the ground solid in Avian. Copy it into your game.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_terrane::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(PhysicsPlugins::default())
+        .add_observer(make_solid)
+        .add_systems(Update, wake_bodies);
+}
+
+fn make_solid(add: On<Add, GroundCollider>, tiles: Query<&GroundCollider>, mut commands: Commands) {
+    let Ok(tile) = tiles.get(add.entity) else { return };
+    let (vertices, triangles) = tile.trimesh();
+    let mut entity = commands.entity(add.entity);
+    entity.insert(RigidBody::Static);
+    // It fails for a tile that is all hole.
+    let flags = TrimeshFlags::FIX_INTERNAL_EDGES;
+    if let Ok(ground) = Collider::try_trimesh_with_config(vertices, triangles, flags) {
+        entity.insert(ground);
+    }
+    for (centre, cylinder) in tile.cylinders() {
+        entity.with_child((Collider::from(cylinder), Transform::from_translation(centre)));
+    }
+}
+
+/// Or a sleeping body would float over a new crater.
+fn wake_bodies(
+    mut replaced: RemovedComponents<GroundCollider>,
+    sleepers: Query<Entity, With<Sleeping>>,
+    mut commands: Commands,
+) {
+    if replaced.read().count() > 0 {
+        sleepers.iter().for_each(|body| commands.queue(WakeBody(body)));
+    }
+}

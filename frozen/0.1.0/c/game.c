@@ -1,0 +1,177 @@
+/* A small game in C: it streams, digs, finds a path, walks an agent, carves a sprite and saves.
+ *
+ *   cargo build --release -p terrane-ffi
+ *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
+ *      target/release/libterrane_ffi.a -lm -o game
+ *   ./game game.terrane
+ */
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "terrane.h"
+
+static void require(int holds, const char *what) {
+    if (!holds) {
+        fprintf(stderr, "failed: %s (last error: %s)\n", what, terrane_last_error());
+        exit(1);
+    }
+}
+
+#define REQUIRE(condition) require(condition, #condition)
+#define TRY(call) require((call) == TERRANE_OK, #call)
+
+/* A real game would upload these buffers. This one checks them against the world's own answers. */
+static unsigned apply_changes(TerraneWorld world, TerraneStream stream, double budget) {
+    TerraneChanges changes;
+    unsigned chunks = 0;
+    TRY(terrane_stream_update(stream, budget, &changes));
+    for (uint32_t i = 0; i < changes.count; i++) {
+        const TerraneChange *change = &changes.items[i];
+        TerraneGround ground;
+        if (change->kind == TERRANE_CHANGE_ADD_CHUNK) {
+            TerraneChunk chunk;
+            TRY(terrane_stream_chunk(stream, change->id, &chunk));
+            const float *last = &chunk.positions[3 * (chunk.vertex_count - 1)];
+            TerraneVec2 point = {chunk.origin.x + last[0], chunk.origin.z + last[2]};
+            TRY(terrane_world_ground(world, point, &ground));
+            REQUIRE(chunk.level > 0 || ground.height == last[1]);
+            chunks++;
+        } else if (change->kind == TERRANE_CHANGE_SHOW_CHUNK) {
+            REQUIRE(change->indices[change->index_count - 1] < 65 * 65);
+        } else if (change->kind == TERRANE_CHANGE_ADD_COLLIDER) {
+            TerraneCollider collider;
+            TRY(terrane_stream_collider(stream, change->id, &collider));
+            TerraneVec2 point = {collider.origin.x + 3 * collider.spacing, collider.origin.z};
+            TRY(terrane_world_ground(world, point, &ground));
+            REQUIRE(ground.height == collider.heights[3]);
+        } else if (change->kind == TERRANE_CHANGE_ADD_PROPS) {
+            TerraneProps props;
+            TRY(terrane_stream_props(stream, change->id, &props));
+            REQUIRE(props.instances[props.count - 1].scale > 0);
+        }
+    }
+    return chunks;
+}
+
+static void fly_and_dig(TerraneWorld world, TerraneVec2 start) {
+    TerraneStreamSettings settings;
+    TerraneStream stream;
+    uint64_t camera, body;
+    TerraneGround ground;
+    TRY(terrane_stream_settings_init(&settings, sizeof settings));
+    settings.view_range = 150;
+    settings.prop_detail = 0.1;
+    TRY(terrane_stream_create(world, &settings, &stream));
+    TRY(terrane_world_ground(world, start, &ground));
+    TerraneVec3 eye = {start.x, ground.height + 2, start.y}, velocity = {60, 0, 0};
+    TRY(terrane_stream_add_observer(stream, 0, eye, &camera));
+    TRY(terrane_stream_add_observer(stream, 1, eye, &body));
+    unsigned chunks = apply_changes(world, stream, INFINITY);
+    for (int frame = 0; frame < 60; frame++) {
+        eye.x += velocity.x / 60;
+        TRY(terrane_stream_move_observer(stream, camera, eye, velocity));
+        chunks += apply_changes(world, stream, 0.002);
+    }
+    chunks += apply_changes(world, stream, INFINITY);
+
+    TerraneEdit crater = {TERRANE_EDIT_CRATER, 0, start, 6, 0};
+    TerraneEditReport report;
+    TerraneHit hit;
+    TRY(terrane_world_apply(world, &crater, &report));
+    REQUIRE(apply_changes(world, stream, INFINITY) > 0);
+    TerraneVec3 above = {start.x, ground.height + 50, start.y}, down = {0, -1, 0};
+    TRY(terrane_world_raycast(world, above, down, 100, 0, &hit));
+    REQUIRE(hit.is_hit && hit.position.y < ground.height - 2);
+    printf("%u chunks streamed, %.0f cubic metres dug\n", chunks, report.volume_removed);
+    TRY(terrane_stream_destroy(stream));
+}
+
+static void walk(TerraneWorld world, TerraneVec2 start) {
+    TerraneNavmesh navmesh;
+    TerranePath path;
+    TerraneVec3 points[64];
+    TerraneAgent agent;
+    uint32_t count;
+    uint64_t id;
+    TerraneVec2 from = {start.x - 12, start.y}, to = {start.x + 12, start.y};
+    TRY(terrane_nav_create(world, NULL, &navmesh));
+    TRY(terrane_nav_add_circle(navmesh, start, 8, &id));
+    TRY(terrane_nav_find_path(navmesh, NULL, from, to, 3, &path, points, 64, &count));
+    REQUIRE(path.status == TERRANE_PATH_FOUND && count > 2 && count <= 64);
+    TRY(terrane_nav_add_agent(navmesh, NULL, from, 4, &id));
+    TRY(terrane_nav_agent_go_to(navmesh, id, (TerraneVec2){points[count - 1].x, points[count - 1].z}));
+    TRY(terrane_nav_update(navmesh, 0, INFINITY));
+    TRY(terrane_nav_update(navmesh, 10, INFINITY));
+    TRY(terrane_nav_agents(navmesh, &agent, 1, &count));
+    REQUIRE(count == 1 && agent.state == TERRANE_AGENT_ARRIVED);
+    printf("an agent walked %.1f m round the crater\n", path.length);
+    TRY(terrane_nav_destroy(navmesh));
+}
+
+static void carve(void) {
+    static uint8_t rgba[100 * 40 * 4];
+    TerraneSide side;
+    TerraneSideChanges changes;
+    TerraneSideEditReport report;
+    memset(rgba, 200, sizeof rgba);
+    TRY(terrane_side_from_pixels(rgba, 100, 40, NULL, &side));
+    TerraneSideEdit cut = {TERRANE_SIDE_EDIT_CARVE, 0, {80, -5}, {80, 45}, 3};
+    TRY(terrane_side_apply(side, &cut, &report));
+    REQUIRE(report.removed == 5 * 40 && report.fragments == 1);
+    TRY(terrane_side_changes(side, &changes));
+    for (uint32_t i = 0; i < changes.count; i++) {
+        const TerraneSideChange *change = &changes.items[i];
+        if (change->kind == TERRANE_SIDE_CHANGE_TILE) {
+            TerraneSideMesh mesh;
+            TRY(terrane_side_mesh(side, change->column, change->row, &mesh));
+            REQUIRE(mesh.index_count > 0 && mesh.indices[mesh.index_count - 1] < mesh.vertex_count);
+        } else if (change->kind == TERRANE_SIDE_CHANGE_ADD_FRAGMENT) {
+            /* A real game would make a body of its parts, and report where its physics takes it. */
+            TerraneFragment piece;
+            TRY(terrane_side_fragment(side, change->fragment, &piece));
+            REQUIRE(piece.texture.width == 17 && piece.parts.count == 1);
+            piece.position.x -= 0.05;
+            TRY(terrane_side_move_fragment(side, change->fragment, piece.position, piece.angle));
+            TRY(terrane_side_merge_fragment(side, change->fragment));
+            printf("a piece of mass %.3f came loose, and slid back\n", piece.mass);
+        }
+    }
+    uint8_t score = 12;
+    uint32_t count = 0;
+    TRY(terrane_side_set_data(side, "score", &score, 1));
+    score = 0;
+    TRY(terrane_side_data(side, "score", &score, 1, &count));
+    REQUIRE(count == 1 && score == 12);
+    TRY(terrane_side_destroy(side));
+}
+
+int main(int count, char **arguments) {
+    require(count == 2, "give the path of a save to write");
+    TerraneWorldSettings settings;
+    TerraneWorld world, reopened;
+    TerraneVec2 start;
+    uint64_t hash, saved;
+    TRY(terrane_world_settings_init(&settings, sizeof settings));
+    settings.workers = 1;
+    TRY(terrane_world_open("highlands", &settings, &world));
+    TRY(terrane_world_start(world, &start));
+    fly_and_dig(world, start);
+    walk(world, start);
+    carve();
+
+    TRY(terrane_world_save(world, arguments[1]));
+    TRY(terrane_world_hash(world, &hash));
+    TRY(terrane_world_destroy(world));
+    REQUIRE(terrane_world_hash(world, &hash) == TERRANE_ERROR_STALE);
+    TRY(terrane_world_open(arguments[1], &settings, &reopened));
+    REQUIRE(terrane_world_hash(reopened, NULL) == TERRANE_ERROR_NULL);
+    TRY(terrane_world_hash(reopened, &saved));
+    REQUIRE(saved == hash);
+    printf("saved and opened again, with hash %016" PRIx64 "\n", hash);
+    TRY(terrane_world_destroy(reopened));
+    return 0;
+}

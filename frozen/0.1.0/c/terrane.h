@@ -1,0 +1,1134 @@
+/* Terrane's C API. Generated from crates/terrane-ffi/src; edit that, not this.
+ *
+ * ERRORS. Every function returns a TerraneStatus. After one that is not TERRANE_OK,
+ * terrane_last_error() says why, and what the function would have written is unspecified. A null
+ * pointer, a stale handle, a handle of another type and a fault inside the library are all errors,
+ * never crashes. A pointer that is not null must be valid and aligned. Text is UTF-8, ended by 0.
+ *
+ * HANDLES AND IDS are never used twice, and 0 is none. Objects may be destroyed in any order: a stream
+ * or a navmesh keeps its world's data alive.
+ *
+ * SETTINGS start with their own size, so that they can grow. Fill them with their _init function and
+ * change what you need, or pass null for the defaults.
+ *
+ * THREADS. Any function may be called from any thread. Calls on one world run side by side. Calls on one
+ * stream, navmesh or side-view terrain take turns. The library has workers of its own, and never calls
+ * back. The default workers last as long as the process, so do not unload the library.
+ *
+ * BUFFERS. A pointer that the library gives out is read-only, and is never freed by you:
+ *   - a stream's lasts until the next terrane_stream_update on that stream, or its destruction;
+ *   - a side-view terrain's lasts until the next call that gives out the same struct from that
+ *     terrain, or its destruction.
+ * A function that takes `buffer, capacity, count` copies up to `capacity` items into your memory, and
+ * sets `count` to how many there are in all. With a capacity of 0 the buffer may be null.
+ *
+ * AXES. Lengths are metres, and a world's `axes` setting holds for every position, direction, rotation
+ * and triangle of that world, its streams and its navmeshes. A TerraneVec2 is a point on the map: the
+ * two axes that are level, in their order. */
+
+#ifndef TERRANE_H
+#define TERRANE_H
+
+#include <stdint.h>
+
+// X east, Y up, Z south, with front faces counter-clockwise: glTF, Godot, Bevy. Nothing is converted.
+#define TERRANE_AXES_RIGHT_HANDED 0
+
+// X east, Y up, Z north, with front faces clockwise: Unity.
+#define TERRANE_AXES_LEFT_HANDED 1
+
+// X east, Y south, Z up, with front faces counter-clockwise as seen: Unreal, but in metres.
+#define TERRANE_AXES_LEFT_HANDED_Z_UP 2
+
+#define TERRANE_OK 0
+
+// A pointer that is needed is null.
+#define TERRANE_ERROR_NULL 1
+
+// A handle or an id names nothing, or something that is gone.
+#define TERRANE_ERROR_STALE 2
+
+// A value is not finite, or out of range.
+#define TERRANE_ERROR_ARGUMENT 3
+
+// A recipe is wrong.
+#define TERRANE_ERROR_RECIPE 4
+
+// The request is past a limit of size.
+#define TERRANE_ERROR_LIMIT 5
+
+// A file or a message is damaged, or of a kind that cannot be read.
+#define TERRANE_ERROR_FORMAT 6
+
+// The operating system refused a read, a write or a thread.
+#define TERRANE_ERROR_IO 7
+
+// Another program has written to the save.
+#define TERRANE_ERROR_CONFLICT 8
+
+// A fault in the library. The object that it happened in can only be destroyed.
+#define TERRANE_ERROR_INTERNAL 9
+
+// It has no target, and only steps aside for others.
+#define TERRANE_AGENT_IDLE 0
+
+// It waits for a path.
+#define TERRANE_AGENT_PLANNING 1
+
+#define TERRANE_AGENT_MOVING 2
+
+#define TERRANE_AGENT_ARRIVED 3
+
+// It is as near as the ground lets it be, and sets off again if a way opens.
+#define TERRANE_AGENT_BLOCKED 4
+
+// No ground near it is walkable any more.
+#define TERRANE_AGENT_OFF_MESH 5
+
+// `amount` is its depth; with 0 it is 0.4 radii.
+#define TERRANE_EDIT_CRATER 0
+
+// `amount` is the height at the centre.
+#define TERRANE_EDIT_RAISE 1
+
+// `amount` is the depth at the centre.
+#define TERRANE_EDIT_LOWER 2
+
+// `amount` is its strength, from 0 to 1.
+#define TERRANE_EDIT_SMOOTH 3
+
+// `amount` is the height to level to; with NaN, that of the centre.
+#define TERRANE_EDIT_FLATTEN 4
+
+// Paints `colour`. `amount` is its strength, from 0 to 1.
+#define TERRANE_EDIT_PAINT 5
+
+// Wipes off paint and scorch marks. `amount` is its strength, from 0 to 1.
+#define TERRANE_EDIT_WIPE 6
+
+#define TERRANE_EDIT_CUT_HOLE 7
+
+#define TERRANE_EDIT_CLOSE_HOLE 8
+
+// It has been requested, and not planned yet.
+#define TERRANE_PATH_PENDING 0
+
+#define TERRANE_PATH_FOUND 1
+
+// It ends at the nearest point to the goal that can be reached.
+#define TERRANE_PATH_UNREACHABLE 2
+
+#define TERRANE_PATH_START_OFF_MESH 3
+
+#define TERRANE_PATH_GOAL_OFF_MESH 4
+
+// It goes as far as the search got.
+#define TERRANE_PATH_LIMIT_REACHED 5
+
+// The terrain's own, or else `TERRANE_ANCHORING_LARGEST`.
+#define TERRANE_ANCHORING_DEFAULT 0
+
+// After a cut, the largest side stays.
+#define TERRANE_ANCHORING_LARGEST 1
+
+// Pieces that reach the last row stay.
+#define TERRANE_ANCHORING_BOTTOM 2
+
+// Pieces that reach any border stay.
+#define TERRANE_ANCHORING_BORDERS 3
+
+// Nothing falls.
+#define TERRANE_ANCHORING_EVERYTHING 4
+
+// Removes ground from the map and its fragments. `value` is the width of a burnt rim, up to 32.
+#define TERRANE_SIDE_EDIT_CARVE 0
+
+// Adds the material numbered `value`: by default 0 ground, 1 bedrock, 2 sand and 3 water.
+#define TERRANE_SIDE_EDIT_FILL 1
+
+// Turns rock to powder.
+#define TERRANE_SIDE_EDIT_CRUMBLE 2
+
+// Removes liquid.
+#define TERRANE_SIDE_EDIT_DRAIN 3
+
+// Throws sand and water away from `from`, at `value` pixels a step, up to 32.
+#define TERRANE_SIDE_EDIT_THROW 4
+
+// Drop everything; the changes that follow describe all of it.
+#define TERRANE_SIDE_CHANGE_RESET 0
+
+// A tile is new, has changed, or is now empty.
+#define TERRANE_SIDE_CHANGE_TILE 1
+
+// Make a body of `terrane_side_fragment`.
+#define TERRANE_SIDE_CHANGE_ADD_FRAGMENT 2
+
+// Its texture, mesh, parts and mass may differ.
+#define TERRANE_SIDE_CHANGE_RESHAPE_FRAGMENT 3
+
+// It has a new pose, which you gave it unless it was restored.
+#define TERRANE_SIDE_CHANGE_MOVE_FRAGMENT 4
+
+#define TERRANE_SIDE_CHANGE_REMOVE_FRAGMENT 5
+
+// Upload `terrane_stream_chunk`, and keep it hidden.
+#define TERRANE_CHANGE_ADD_CHUNK 0
+
+// Draw the chunk with `indices` and `morph`.
+#define TERRANE_CHANGE_SHOW_CHUNK 1
+
+// Stop drawing it, and keep it.
+#define TERRANE_CHANGE_HIDE_CHUNK 2
+
+#define TERRANE_CHANGE_REMOVE_CHUNK 3
+
+// Draw it with other `indices`.
+#define TERRANE_CHANGE_RESTITCH 4
+
+// Blend it towards its parent's values by `morph`.
+#define TERRANE_CHANGE_MORPH 5
+
+// Draw `terrane_stream_props`.
+#define TERRANE_CHANGE_ADD_PROPS 6
+
+#define TERRANE_CHANGE_REMOVE_PROPS 7
+
+// Make `terrane_stream_collider` solid.
+#define TERRANE_CHANGE_ADD_COLLIDER 8
+
+#define TERRANE_CHANGE_REMOVE_COLLIDER 9
+
+// Grey pictures are heightmaps, and coloured ones pictures.
+#define TERRANE_READ_AS_AUTO 0
+
+#define TERRANE_READ_AS_HEIGHTMAP 1
+
+#define TERRANE_READ_AS_PICTURE 2
+
+#define TERRANE_READ_AS_TERRAIN_RGB 3
+
+#define TERRANE_READ_AS_TERRARIUM 4
+
+#define TERRANE_READ_AS_WALKABLE 5
+
+// Lists whose members have names and are numbered from 0.
+#define TERRANE_LIST_BIOMES 0
+
+#define TERRANE_LIST_MATERIALS 1
+
+#define TERRANE_LIST_PROP_KINDS 2
+
+// `TERRANE_OK`, or one of the `TERRANE_ERROR` codes. Later releases may add codes.
+typedef int32_t TerraneStatus;
+
+typedef struct {
+  uint64_t id;
+} TerraneNavmesh;
+
+// Who walks. A navmesh takes 64 different ones.
+typedef struct {
+  uint32_t size;
+  // The steepest ground that it stands on, in degrees.
+  float max_slope;
+  // The distance that it keeps from whatever blocks it; 0 touches walls.
+  double radius;
+  // The deepest water that it wades through.
+  double max_depth;
+} TerraneWalker;
+
+typedef struct {
+  double x;
+  double y;
+} TerraneVec2;
+
+typedef struct {
+  double x;
+  double y;
+  double z;
+} TerraneVec3;
+
+typedef struct {
+  uint64_t id;
+  // Its feet, on the ground.
+  TerraneVec3 position;
+  // On the map, in metres a second.
+  TerraneVec2 velocity;
+  // One of `TERRANE_AGENT`.
+  uint32_t state;
+  // Of its path, that it has yet to pass.
+  uint32_t corners_left;
+} TerraneAgent;
+
+typedef struct {
+  uint64_t id;
+} TerraneWorld;
+
+// A round brush. Machines that apply the same edits in the same order have the same world.
+typedef struct {
+  // One of `TERRANE_EDIT`.
+  uint32_t kind;
+  // As 0xRRGGBB.
+  uint32_t colour;
+  TerraneVec2 at;
+  double radius;
+  double amount;
+} TerraneEdit;
+
+// 0 is false, and anything else true.
+typedef uint32_t TerraneBool;
+
+// A rectangle on the map, edges included.
+typedef struct {
+  TerraneVec2 min;
+  TerraneVec2 max;
+} TerraneArea;
+
+typedef struct {
+  TerraneBool has_changed;
+  uint32_t props_removed;
+  // Holds all that changed.
+  TerraneArea area;
+  // In cubic metres.
+  double volume_added;
+  double volume_removed;
+} TerraneEditReport;
+
+typedef struct {
+  uint64_t id;
+} TerraneStream;
+
+// Vertices come row by row, from the chunk's north-west corner. Arrays of vectors are tightly packed.
+typedef struct {
+  // What positions are relative to. Its height is 0.
+  TerraneVec3 origin;
+  // The ground that it covers.
+  TerraneArea area;
+  // Of its square, whether or not all of that has ground.
+  double side;
+  float lowest;
+  float highest;
+  // 0 is the finest.
+  uint32_t level;
+  uint32_t vertex_count;
+  // How many `terrane_stream_chunk_material` has.
+  uint32_t material_count;
+  TerraneBool has_water;
+  // Three floats each.
+  const float *positions;
+  const float *normals;
+  // Two floats each.
+  const float *uvs;
+  // sRGB and alpha: four bytes each.
+  const uint8_t *colours;
+  // For morphing: the next coarser level's values under each vertex.
+  const float *parent_heights;
+  const float *parent_normals;
+  const uint8_t *parent_colours;
+} TerraneChunk;
+
+typedef struct {
+  // One byte a vertex. At each, all materials sum to about 255.
+  const uint8_t *weights;
+  const uint8_t *parent_weights;
+  uint32_t material;
+  uint32_t vertex_count;
+} TerraneWeights;
+
+typedef struct {
+  // Three floats each, from the chunk's origin.
+  const float *positions;
+  // In metres; negative on the bank.
+  const float *depths;
+  // On the map, in metres a second: two floats each.
+  const float *flows;
+  const uint16_t *indices;
+  uint32_t vertex_count;
+  uint32_t index_count;
+} TerraneWater;
+
+// Names a prop for good, on every machine.
+typedef struct {
+  uint64_t high;
+  uint64_t low;
+} TerranePropId;
+
+// The upright cylinder with which a prop blocks bodies.
+typedef struct {
+  TerranePropId prop;
+  TerraneVec3 foot;
+  double radius;
+  double height;
+} TerraneFootprint;
+
+// A heightfield. Columns run along x and rows along the other level axis, both rising from `origin`.
+// Each cell is cut from its north-east corner to its south-west one.
+typedef struct {
+  // Its height is 0.
+  TerraneVec3 origin;
+  double spacing;
+  uint32_t columns;
+  uint32_t rows;
+  uint32_t hole_count;
+  uint32_t footprint_count;
+  // Row by row.
+  const float *heights;
+  // The column and row of each cell that has no ground.
+  const uint16_t *holes;
+  const TerraneFootprint *footprints;
+} TerraneCollider;
+
+typedef struct {
+  // Three floats each, from the collider's origin.
+  const float *positions;
+  const uint32_t *indices;
+  uint32_t vertex_count;
+  uint32_t index_count;
+} TerraneTriangles;
+
+// Laid out for an instance buffer.
+typedef struct {
+  // From the batch's origin.
+  float position[3];
+  float scale;
+  // x, y, z and w.
+  float rotation[4];
+  uint32_t variant;
+} TerraneInstance;
+
+typedef struct {
+  TerraneVec3 origin;
+  uint32_t kind;
+  uint32_t count;
+  // Sorted by variant.
+  const TerraneInstance *instances;
+  const TerranePropId *ids;
+} TerraneProps;
+
+typedef struct {
+  uint32_t size;
+  // A search for a path gives up after this many tiles.
+  uint32_t max_tiles;
+  // Caps on memory, in bytes: for built tiles, and for one search.
+  uint64_t cache_bytes;
+  uint64_t search_bytes;
+  // Longer routes, in metres, are approximate; 0 is 32 tiles, or none in a small world.
+  double exact_range;
+} TerraneNavSettings;
+
+typedef struct {
+  // One of `TERRANE_PATH`.
+  uint32_t status;
+  // Whether it may not be the shortest.
+  TerraneBool is_approximate;
+  // As seen from above.
+  double length;
+  // Of a requested path: how often it has been planned.
+  uint64_t revision;
+} TerranePath;
+
+// Lengths are for a prop of scale 1.
+typedef struct {
+  double height;
+  // The radius that blocks bodies and paths; 0 if it does not.
+  double footprint;
+  double draw_distance;
+  uint32_t variants;
+  // As 0xRRGGBB.
+  uint32_t colour;
+} TerranePropKind;
+
+// A corner of a built-in model. Three in a row make a triangle.
+typedef struct {
+  float x;
+  float y;
+  float z;
+  // As 0xRRGGBB.
+  uint32_t colour;
+} TerraneModelVertex;
+
+typedef struct {
+  float x;
+  float y;
+  float z;
+  float w;
+} TerraneQuat;
+
+typedef struct {
+  TerranePropId id;
+  // Its foot, on the ground.
+  TerraneVec3 position;
+  TerraneQuat rotation;
+  double scale;
+  uint32_t kind;
+  // Which of its kind's shapes it has.
+  uint32_t variant;
+} TerraneProp;
+
+typedef struct {
+  uint32_t size;
+  // Whether triangles are clockwise, as Unity wants them.
+  TerraneBool is_clockwise;
+  // One of `TERRANE_ANCHORING`.
+  uint32_t anchoring;
+  // Whether `seed` replaces a recipe's.
+  TerraneBool has_seed;
+  uint64_t seed;
+  // 0 keeps the terrain's own, which is 100 at first.
+  double pixels_per_unit;
+  // The world's origin, from 0, 0 at the bottom left to 1, 1. NaN keeps the terrain's own: the middle.
+  TerraneVec2 pivot;
+  // How far outlines and convex parts may stray from the pixels; 1 turns staircases into slopes.
+  double tolerance;
+} TerraneSideSettings;
+
+// Ground that is seen from the side. Edits and regions count in pixels, with x right and y down.
+// Meshes, outlines, rays and poses are in world units, with y up.
+typedef struct {
+  uint64_t id;
+} TerraneSide;
+
+typedef struct {
+  // In pixels.
+  uint32_t width;
+  uint32_t height;
+  double pixels_per_unit;
+  // The middle of the top left pixel, in world units.
+  TerraneVec2 first_pixel;
+  uint32_t fragment_count;
+  // Whether no sand or water moves.
+  TerraneBool is_at_rest;
+} TerraneSideInfo;
+
+typedef struct {
+  TerraneBool is_hit;
+  uint32_t material;
+  double distance;
+  TerraneVec2 point;
+  TerraneVec2 normal;
+} TerraneSideHit;
+
+// It covers the pixels within `radius` of a line; a circle has both ends alike.
+typedef struct {
+  // One of `TERRANE_SIDE_EDIT`.
+  uint32_t kind;
+  uint32_t value;
+  TerraneVec2 from;
+  TerraneVec2 to;
+  double radius;
+} TerraneSideEdit;
+
+typedef struct {
+  // Pixels.
+  uint64_t removed;
+  uint64_t added;
+  // That came loose.
+  uint64_t fragments;
+} TerraneSideEditReport;
+
+// Pixels, from the top left.
+typedef struct {
+  uint32_t left;
+  uint32_t top;
+  uint32_t width;
+  uint32_t height;
+} TerraneRegion;
+
+typedef struct {
+  // One of `TERRANE_SIDE_CHANGE`.
+  uint32_t kind;
+  // Of a tile: its place, its pixels, and what to fetch again.
+  uint32_t column;
+  uint32_t row;
+  TerraneRegion region;
+  TerraneBool has_new_pixels;
+  TerraneBool has_new_mesh;
+  TerraneBool has_new_outline;
+  uint64_t fragment;
+} TerraneSideChange;
+
+typedef struct {
+  const TerraneSideChange *items;
+  uint32_t count;
+} TerraneSideChanges;
+
+typedef struct {
+  // Two floats each. UVs run from 0, 0 at the top left of the texture to 1, 1.
+  const float *positions;
+  const float *uvs;
+  const uint32_t *indices;
+  uint32_t vertex_count;
+  uint32_t index_count;
+} TerraneSideMesh;
+
+// Lists of points. List `i` runs from point `starts[i]` up to `starts[i + 1]`.
+typedef struct {
+  // Two floats each.
+  const float *points;
+  const uint32_t *starts;
+  uint32_t count;
+} TerranePolylines;
+
+typedef struct {
+  // Four bytes each, with the top row first.
+  const uint8_t *rgba;
+  uint32_t width;
+  uint32_t height;
+} TerranePixels;
+
+// A loose piece. Its mesh, parts and centre of mass are about its own origin.
+typedef struct {
+  TerraneVec2 position;
+  double angle;
+  double mass;
+  TerraneVec2 centre_of_mass;
+  double inertia;
+  // The fragment that it broke from, whose motion it should take on, if `has_parent`.
+  uint64_t parent;
+  TerraneBool has_parent;
+  TerranePixels texture;
+  TerraneSideMesh mesh;
+  // Convex and anticlockwise, with at most 8 points each.
+  TerranePolylines parts;
+} TerraneFragment;
+
+// A loose pixel in flight.
+typedef struct {
+  // In world units.
+  float x;
+  float y;
+  uint8_t rgba[4];
+} TerraneGrain;
+
+typedef struct {
+  uint32_t size;
+  // Whether to send `TERRANE_CHANGE_MORPH`. It is off by default, since it needs a shader.
+  TerraneBool morph;
+  // Multiplies every distance of the levels of detail.
+  double detail;
+  // In metres; 0 is 8192 spacings, or all of a bounded world.
+  double view_range;
+  // Multiplies every prop's draw distance; 0 streams none.
+  double prop_detail;
+  // A body has colliders within this share of the finest level's distance,
+  double collision_reach;
+  // and along its velocity for this many seconds.
+  double look_ahead;
+  // Caps on memory, in bytes: for meshes that are no longer shown, and for props that are.
+  uint64_t cache_bytes;
+  uint64_t prop_bytes;
+  // An update ends once it has added this many chunks, colliders and batches of props, since the
+  // time that you spend on them is outside its budget. 16 by default; 0 is no limit.
+  uint64_t uploads_per_update;
+} TerraneStreamSettings;
+
+// One thing for the host to do. Skip a kind that you do not know.
+typedef struct {
+  // One of `TERRANE_CHANGE`.
+  uint32_t kind;
+  // Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
+  // holes, and so indices of its own.
+  int32_t table;
+  // Of the chunk, the collider or the batch of props.
+  uint64_t id;
+  // From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
+  // its last vertex.
+  float morph[4];
+  const uint16_t *indices;
+  uint32_t index_count;
+} TerraneChange;
+
+typedef struct {
+  const TerraneChange *items;
+  uint32_t count;
+  // Whether the host now has all that the observers want.
+  TerraneBool is_complete;
+} TerraneChanges;
+
+typedef struct {
+  uint32_t size;
+  // One of `TERRANE_AXES`.
+  uint32_t axes;
+  // Background threads. With -1, the default, all worlds share one fewer than there are cores.
+  int32_t workers;
+  // Whether `seed` replaces the recipe's.
+  TerraneBool has_seed;
+  uint64_t seed;
+  // Metres between samples; 0 keeps the world's own.
+  double spacing;
+  // For a heightmap without units, the heights of 0 and of full scale; equal values leave it to us.
+  double lowest;
+  double highest;
+  // For a picture, one of `TERRANE_READ_AS`.
+  uint32_t read_as;
+  // Whether to remove the terraces of an 8-bit heightmap.
+  TerraneBool smooth;
+  // Caps on memory, in bytes: for edited ground, for undo, and for the finest ground in use.
+  uint64_t edit_bytes;
+  uint64_t undo_bytes;
+  uint64_t ground_bytes;
+} TerraneWorldSettings;
+
+typedef struct {
+  // Metres between the finest samples.
+  double spacing;
+  // Where there is ground, unless it is endless.
+  TerraneArea bounds;
+  TerraneBool is_endless;
+  TerraneBool has_water;
+  // Of deep water, as 0xRRGGBB.
+  uint32_t water_colour;
+  uint32_t biome_count;
+  uint32_t material_count;
+  uint32_t prop_kind_count;
+} TerraneWorldInfo;
+
+typedef struct {
+  // False outside a bounded world, and in a hole. Then the rest is 0.
+  TerraneBool is_found;
+  // The strongest there. `material` is -1 in a world that has none.
+  uint32_t biome;
+  int32_t material;
+  float slope_degrees;
+  double height;
+  double water_depth;
+  TerraneVec3 normal;
+} TerraneGround;
+
+typedef struct {
+  TerraneBool is_hit;
+  // Whether it was `prop` that was hit, not the ground.
+  TerraneBool is_prop;
+  double distance;
+  TerraneVec3 position;
+  TerraneVec3 normal;
+  TerranePropId prop;
+} TerraneHit;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why the last call that failed on this thread did. It is never null, and lasts until the next does.
+const char *terrane_last_error(void);
+
+// The library's version, such as "0.1.0".
+const char *terrane_version(void);
+
+// Adds an agent at the nearest walkable point, within a tile. `speed` is in metres a second.
+TerraneStatus terrane_nav_add_agent(TerraneNavmesh navmesh,
+                                    const TerraneWalker *walker,
+                                    TerraneVec2 point,
+                                    double speed,
+                                    uint64_t *agent);
+
+TerraneStatus terrane_nav_remove_agent(TerraneNavmesh navmesh, uint64_t agent);
+
+// Sends an agent to a point, or as near as it can get. For a moving target, call it every frame.
+TerraneStatus terrane_nav_agent_go_to(TerraneNavmesh navmesh, uint64_t agent, TerraneVec2 point);
+
+TerraneStatus terrane_nav_agent_follow(TerraneNavmesh navmesh, uint64_t agent, uint64_t leader);
+
+TerraneStatus terrane_nav_agent_stop(TerraneNavmesh navmesh, uint64_t agent);
+
+TerraneStatus terrane_nav_agent_set_speed(TerraneNavmesh navmesh, uint64_t agent, double speed);
+
+// Every agent, oldest first.
+TerraneStatus terrane_nav_agents(TerraneNavmesh navmesh,
+                                 TerraneAgent *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
+TerraneStatus terrane_world_apply(TerraneWorld world,
+                                  const TerraneEdit *edit,
+                                  TerraneEditReport *report);
+
+// Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
+// whatever the world's setting, so that every machine reads it alike. `report` may be null.
+TerraneStatus terrane_world_apply_json(TerraneWorld world,
+                                       const char *json,
+                                       TerraneEditReport *report);
+
+// `has_changed`, which may be null, says whether there was an edit to take back.
+TerraneStatus terrane_world_undo(TerraneWorld world, TerraneBool *has_changed);
+
+// `has_changed`, which may be null, says whether there was an edit to apply again.
+TerraneStatus terrane_world_redo(TerraneWorld world, TerraneBool *has_changed);
+
+// The edited state of an area as compact bytes, for a player who joins late.
+TerraneStatus terrane_world_region(TerraneWorld world,
+                                   TerraneArea area,
+                                   uint8_t *buffer,
+                                   uint32_t capacity,
+                                   uint32_t *count);
+
+// Makes a region exactly as it was in the world that gave the bytes.
+TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *bytes, uint32_t count);
+
+// The vertices of a chunk that the last update added.
+TerraneStatus terrane_stream_chunk(TerraneStream stream, uint64_t id, TerraneChunk *chunk);
+
+// One of the materials that reach that chunk, for a `number` below its `material_count`.
+TerraneStatus terrane_stream_chunk_material(TerraneStream stream,
+                                            uint64_t id,
+                                            uint32_t number,
+                                            TerraneWeights *weights);
+
+// The water over that chunk, to show and hide with it. With none, the counts are 0.
+TerraneStatus terrane_stream_chunk_water(TerraneStream stream, uint64_t id, TerraneWater *water);
+
+// A collider that the last update added.
+TerraneStatus terrane_stream_collider(TerraneStream stream, uint64_t id, TerraneCollider *collider);
+
+// The same ground as triangles, for a physics engine whose heightfields have the other diagonal.
+TerraneStatus terrane_stream_collider_triangles(TerraneStream stream,
+                                                uint64_t id,
+                                                TerraneTriangles *triangles);
+
+// A batch of props that the last update added.
+TerraneStatus terrane_stream_props(TerraneStream stream, uint64_t id, TerraneProps *props);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_nav_settings_init(TerraneNavSettings *settings, uint32_t size);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_walker_init(TerraneWalker *walker, uint32_t size);
+
+// A navmesh builds its tiles where they are needed, and follows the world's edits.
+TerraneStatus terrane_nav_create(TerraneWorld world,
+                                 const TerraneNavSettings *settings,
+                                 TerraneNavmesh *navmesh);
+
+TerraneStatus terrane_nav_destroy(TerraneNavmesh navmesh);
+
+// Moves the agents on by `seconds`, and plans their paths and the requested ones within
+// `budget_seconds`. With an infinite budget nothing waits, and a run is the same on every machine.
+TerraneStatus terrane_nav_update(TerraneNavmesh navmesh, double seconds, double budget_seconds);
+
+// Finds the shortest path now, however long that takes, and lists its start, corners and end. An end
+// that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
+TerraneStatus terrane_nav_find_path(TerraneNavmesh navmesh,
+                                    const TerraneWalker *walker,
+                                    TerraneVec2 from,
+                                    TerraneVec2 to,
+                                    double snap,
+                                    TerranePath *path,
+                                    TerraneVec3 *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Asks for a path that updates will plan, and plan again whenever its ground changes.
+TerraneStatus terrane_nav_request_path(TerraneNavmesh navmesh,
+                                       const TerraneWalker *walker,
+                                       TerraneVec2 from,
+                                       TerraneVec2 to,
+                                       double snap,
+                                       uint64_t *request);
+
+// The latest answer to a request.
+TerraneStatus terrane_nav_path(TerraneNavmesh navmesh,
+                               uint64_t request,
+                               TerranePath *path,
+                               TerraneVec3 *buffer,
+                               uint32_t capacity,
+                               uint32_t *count);
+
+TerraneStatus terrane_nav_drop_path(TerraneNavmesh navmesh, uint64_t request);
+
+// The nearest walkable point within `reach` metres.
+TerraneStatus terrane_nav_nearest_point(TerraneNavmesh navmesh,
+                                        const TerraneWalker *walker,
+                                        TerraneVec2 point,
+                                        double reach,
+                                        TerraneBool *is_found,
+                                        TerraneVec3 *found);
+
+// A point within `reach` metres that can be walked to. A seed always gives the same.
+TerraneStatus terrane_nav_random_point(TerraneNavmesh navmesh,
+                                       const TerraneWalker *walker,
+                                       TerraneVec2 from,
+                                       double reach,
+                                       uint64_t seed,
+                                       TerraneBool *is_found,
+                                       TerraneVec3 *found);
+
+// Whether all of a straight line can be walked.
+TerraneStatus terrane_nav_walk_straight(TerraneNavmesh navmesh,
+                                        const TerraneWalker *walker,
+                                        TerraneVec2 from,
+                                        TerraneVec2 to,
+                                        TerraneBool *is_clear);
+
+// Blocks a circle for every walker.
+TerraneStatus terrane_nav_add_circle(TerraneNavmesh navmesh,
+                                     TerraneVec2 centre,
+                                     double radius,
+                                     uint64_t *obstacle);
+
+// Blocks a polygon of up to 256 corners, in either order, that does not cross itself.
+TerraneStatus terrane_nav_add_polygon(TerraneNavmesh navmesh,
+                                      const TerraneVec2 *corners,
+                                      uint32_t count,
+                                      uint64_t *obstacle);
+
+TerraneStatus terrane_nav_remove_obstacle(TerraneNavmesh navmesh, uint64_t obstacle);
+
+TerraneStatus terrane_world_prop_kind(TerraneWorld world, uint32_t kind, TerranePropKind *info);
+
+// The built-in model of a variant, for a game that has none of its own.
+TerraneStatus terrane_world_prop_model(TerraneWorld world,
+                                       uint32_t kind,
+                                       uint32_t variant,
+                                       TerraneModelVertex *buffer,
+                                       uint32_t capacity,
+                                       uint32_t *count);
+
+// The props in an area, loaded or not, of one kind or, with -1, of all.
+TerraneStatus terrane_world_props(TerraneWorld world,
+                                  TerraneArea area,
+                                  int32_t kind,
+                                  TerraneProp *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+// The nearest prop within `reach` metres, of one kind or, with -1, of any.
+TerraneStatus terrane_world_nearest_prop(TerraneWorld world,
+                                         TerraneVec2 point,
+                                         double reach,
+                                         int32_t kind,
+                                         TerraneBool *is_found,
+                                         TerraneProp *prop);
+
+// Stands a new prop on the ground, as an edit. `id` may be null.
+TerraneStatus terrane_world_add_prop(TerraneWorld world,
+                                     uint32_t kind,
+                                     TerraneVec2 point,
+                                     TerraneQuat rotation,
+                                     float scale,
+                                     uint32_t variant,
+                                     TerranePropId *id);
+
+// Removes a prop, as an edit.
+TerraneStatus terrane_world_remove_prop(TerraneWorld world, TerranePropId id);
+
+// Saves to `path`, or with null to the save that the world has. A save is whole or absent.
+TerraneStatus terrane_world_save(TerraneWorld world, const char *path);
+
+// The same on another thread. It first waits for an earlier one, and fails if that did.
+TerraneStatus terrane_world_start_save(TerraneWorld world, const char *path);
+
+// Says whether no save is under way any more, and fails once if the last one did.
+TerraneStatus terrane_world_poll_save(TerraneWorld world, TerraneBool *is_done);
+
+// Keeps bytes of the game's own with the world, in the same transaction. A count of 0 removes them.
+TerraneStatus terrane_world_set_data(TerraneWorld world,
+                                     const char *key,
+                                     const uint8_t *bytes,
+                                     uint32_t count);
+
+// A key that has none gives a count of 0.
+TerraneStatus terrane_world_data(TerraneWorld world,
+                                 const char *key,
+                                 uint8_t *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_side_settings_init(TerraneSideSettings *settings, uint32_t size);
+
+// Opens a side-view preset by its name, or a recipe, a sprite or a save by its path.
+TerraneStatus terrane_side_open(const char *name,
+                                const TerraneSideSettings *settings,
+                                TerraneSide *side);
+
+// Makes ground of the pixels that are not clear. `rgba` has four bytes a pixel, with the top row first.
+TerraneStatus terrane_side_from_pixels(const uint8_t *rgba,
+                                       uint32_t width,
+                                       uint32_t height,
+                                       const TerraneSideSettings *settings,
+                                       TerraneSide *side);
+
+// It does not save.
+TerraneStatus terrane_side_destroy(TerraneSide side);
+
+TerraneStatus terrane_side_info(TerraneSide side, TerraneSideInfo *info);
+
+// From world units to pixels.
+TerraneStatus terrane_side_to_pixels(TerraneSide side, TerraneVec2 point, TerraneVec2 *pixels);
+
+// Terrains with the same hash have the same pixels and fragments.
+TerraneStatus terrane_side_hash(TerraneSide side, uint64_t *hash);
+
+// Moves a circle, or with a radius of 0 a point, until it meets the map's solid pixels.
+TerraneStatus terrane_side_sweep_circle(TerraneSide side,
+                                        TerraneVec2 start,
+                                        double radius,
+                                        TerraneVec2 direction,
+                                        double length,
+                                        TerraneSideHit *hit);
+
+// Saves to `path`, or with null only what has changed to the save that the terrain has.
+TerraneStatus terrane_side_save(TerraneSide side, const char *path);
+
+// Keeps bytes of the game's own with the terrain, in the same transaction. A count of 0 removes them.
+TerraneStatus terrane_side_set_data(TerraneSide side,
+                                    const char *key,
+                                    const uint8_t *bytes,
+                                    uint32_t count);
+
+// A key that has none gives a count of 0.
+TerraneStatus terrane_side_data(TerraneSide side,
+                                const char *key,
+                                uint8_t *buffer,
+                                uint32_t capacity,
+                                uint32_t *count);
+
+// All of it as compact bytes, for a player who joins late.
+TerraneStatus terrane_side_snapshot(TerraneSide side,
+                                    uint8_t *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Makes it as it was in a snapshot.
+TerraneStatus terrane_side_restore(TerraneSide side, const uint8_t *bytes, uint32_t count);
+
+// `report` may be null.
+TerraneStatus terrane_side_apply(TerraneSide side,
+                                 const TerraneSideEdit *edit,
+                                 TerraneSideEditReport *report);
+
+// Applies any edit, of any shape, written as a line of `terrane carve --edits`. `report` may be null.
+TerraneStatus terrane_side_apply_json(TerraneSide side,
+                                      const char *json,
+                                      TerraneSideEditReport *report);
+
+// Advances sand and water, by about a pixel a step. 2 to 4 steps a frame look right.
+TerraneStatus terrane_side_step(TerraneSide side, uint32_t count);
+
+// Tells where your physics has moved a fragment's origin. `angle` is in radians, anticlockwise.
+TerraneStatus terrane_side_move_fragment(TerraneSide side,
+                                         uint64_t fragment,
+                                         TerraneVec2 position,
+                                         double angle);
+
+// Makes a fragment that has come to rest part of the map again, where it now is.
+TerraneStatus terrane_side_merge_fragment(TerraneSide side, uint64_t fragment);
+
+// Removes a fragment, as when it has fallen out of the world.
+TerraneStatus terrane_side_discard_fragment(TerraneSide side, uint64_t fragment);
+
+// What has changed since the last call; the first names every tile.
+TerraneStatus terrane_side_changes(TerraneSide side, TerraneSideChanges *changes);
+
+// Triangles that cover a tile's solid pixels exactly. The UVs span the whole map.
+TerraneStatus terrane_side_mesh(TerraneSide side,
+                                uint32_t column,
+                                uint32_t row,
+                                TerraneSideMesh *mesh);
+
+// A tile's outlines, with the ground on their left. An open one ends where a neighbour's starts.
+TerraneStatus terrane_side_outline(TerraneSide side,
+                                   uint32_t column,
+                                   uint32_t row,
+                                   TerranePolylines *polylines);
+
+// A region's colours, for a texture: its solids, and its liquids too if `with_liquids`.
+TerraneStatus terrane_side_draw(TerraneSide side,
+                                TerraneRegion region,
+                                TerraneBool with_liquids,
+                                TerranePixels *pixels);
+
+TerraneStatus terrane_side_fragment(TerraneSide side, uint64_t id, TerraneFragment *fragment);
+
+// The loose pixels in flight, to draw as particles.
+TerraneStatus terrane_side_grains(TerraneSide side,
+                                  TerraneGrain *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_stream_settings_init(TerraneStreamSettings *settings, uint32_t size);
+
+// A stream shows nothing until it has an observer.
+TerraneStatus terrane_stream_create(TerraneWorld world,
+                                    const TerraneStreamSettings *settings,
+                                    TerraneStream *stream);
+
+TerraneStatus terrane_stream_destroy(TerraneStream stream);
+
+// A camera gets meshes and props around it, and a body gets colliders.
+TerraneStatus terrane_stream_add_observer(TerraneStream stream,
+                                          TerraneBool is_body,
+                                          TerraneVec3 position,
+                                          uint64_t *observer);
+
+// With its `velocity`, in metres a second, a body has its ground before it gets there.
+TerraneStatus terrane_stream_move_observer(TerraneStream stream,
+                                           uint64_t observer,
+                                           TerraneVec3 position,
+                                           TerraneVec3 velocity);
+
+TerraneStatus terrane_stream_remove_observer(TerraneStream stream, uint64_t observer);
+
+// Works for `budget_seconds`, and lists what the host must do, in order, before it next draws. With an
+// infinite budget it waits until all is loaded. If it fails there is nothing to do, what is shown
+// stays whole, and the next update tries again.
+TerraneStatus terrane_stream_update(TerraneStream stream,
+                                    double budget_seconds,
+                                    TerraneChanges *changes);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_world_settings_init(TerraneWorldSettings *settings, uint32_t size);
+
+// Opens a preset by its name, or a recipe, elevation data, a picture or a save by its path.
+TerraneStatus terrane_world_open(const char *name,
+                                 const TerraneWorldSettings *settings,
+                                 TerraneWorld *world);
+
+// Makes a world from the text of a recipe.
+TerraneStatus terrane_world_from_recipe(const char *toml,
+                                        const TerraneWorldSettings *settings,
+                                        TerraneWorld *world);
+
+// Waits for a save that is under way. It does not save.
+TerraneStatus terrane_world_destroy(TerraneWorld world);
+
+TerraneStatus terrane_world_info(TerraneWorld world, TerraneWorldInfo *info);
+
+// Dry, gentle ground near the middle of the world, to put a player on.
+TerraneStatus terrane_world_start(TerraneWorld world, TerraneVec2 *point);
+
+// The name of a member of one of `TERRANE_LIST`. `count` includes the 0 that ends it.
+TerraneStatus terrane_world_name(TerraneWorld world,
+                                 uint32_t list,
+                                 uint32_t number,
+                                 char *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *count);
+
+// Worlds with the same hash have the same ground and props, whatever their axes.
+TerraneStatus terrane_world_hash(TerraneWorld world, uint64_t *hash);
+
+// The height at each of `count` points, loaded or not; NaN where there is no ground.
+TerraneStatus terrane_world_heights(TerraneWorld world,
+                                    const TerraneVec2 *points,
+                                    uint32_t count,
+                                    double *heights);
+
+// All that is known of the ground at a point.
+TerraneStatus terrane_world_ground(TerraneWorld world, TerraneVec2 point, TerraneGround *ground);
+
+// The first ground on a ray, loaded or not. `length` may be infinite.
+TerraneStatus terrane_world_raycast(TerraneWorld world,
+                                    TerraneVec3 origin,
+                                    TerraneVec3 direction,
+                                    double length,
+                                    TerraneBool hits_props,
+                                    TerraneHit *hit);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TERRANE_H */

@@ -1,0 +1,161 @@
+#nullable enable
+using System;
+using System.Numerics;
+using Terrane;
+
+/// <summary>
+/// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, carves a sprite, saves
+/// into the folder and prints its hashes. <c>Example fly</c> times a flight for <c>terrane-bench</c>.
+/// </summary>
+internal static class Program
+{
+    private static int Main(string[] arguments)
+    {
+        if (arguments.Length == 1 && arguments[0] == "fly")
+        {
+            Flight.TimeOnRequest();
+            return 0;
+        }
+        if (arguments.Length != 2 || arguments[0] != "play")
+        {
+            Console.Error.WriteLine("usage: Example play FOLDER | Example fly");
+            return 2;
+        }
+        using World world = World.Open("highlands", new WorldSettings { Axes = Axes.LeftHanded });
+        StreamAndDig(world);
+        Walk(world);
+        world.SetData("score", new byte[] { 42 });
+        world.Save($"{arguments[1]}/world.terrane");
+        using World reopened = World.Open($"{arguments[1]}/world.terrane");
+        Require(reopened.Hash() == world.Hash() && reopened.Data("score")[0] == 42, "the save is whole");
+        Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
+        FailsCleanly(world);
+        Misuse.EveryFunctionSurvives();
+        Console.WriteLine($"{world.Hash():x16} {Carve($"{arguments[1]}/side.terrane"):x16}");
+        return 0;
+    }
+
+    private static void Require(bool holds, string what)
+    {
+        if (!holds) throw new InvalidOperationException($"it is not so that {what}");
+    }
+
+    /// <summary>A real game would upload the buffers. This one checks them, and counts the chunks.</summary>
+    private static int Apply(World world, TerrainStream stream, ReadOnlySpan<Change> changes)
+    {
+        int chunks = 0;
+        foreach (Change change in changes)
+        {
+            if (change.Kind == ChangeKind.AddChunk)
+            {
+                Chunk chunk = stream.Chunk(change.Id);
+                Vector3 vertex = chunk.Positions[200];
+                Require(chunk.Level > 0 || world.Height(new(chunk.Origin.X + vertex.X, chunk.Origin.Z + vertex.Z)) == vertex.Y, "a vertex is on the ground");
+                chunks++;
+            }
+            else if (change.Kind == ChangeKind.AddCollider)
+            {
+                Heightfield field = stream.Collider(change.Id);
+                Require(world.Height(new(field.Origin.X + 2, field.Origin.Z + 5)) == field.Heights[5 * field.Columns + 2], "a collider is on the ground");
+                Triangles mesh = stream.ColliderTriangles(change.Id);
+                Vector3 a = mesh.Positions[mesh.Indices[0]], b = mesh.Positions[mesh.Indices[1]], c = mesh.Positions[mesh.Indices[2]];
+                Require(Vector3.Cross(b - a, c - a).Y > 0, "triangles face up by Unity's rule");
+            }
+            else if (change.Kind == ChangeKind.AddProps)
+            {
+                PropBatch batch = stream.Props(change.Id);
+                Vector3 foot = batch.Instances[batch.Instances.Length - 1].Position;
+                Require(Math.Abs(world.Height(new(batch.Origin.X + foot.X, batch.Origin.Z + foot.Z))!.Value - foot.Y) < 0.01, "a prop is on the ground");
+            }
+        }
+        return chunks;
+    }
+
+    private static void StreamAndDig(World world)
+    {
+        using TerrainStream stream = new(world, new StreamSettings { ViewRange = 400, PropDetail = 0.2 });
+        Vec3 eye = new(0, world.Height(default)!.Value + 2, 0);
+        ulong camera = stream.AddCamera(eye);
+        stream.AddBody(eye);
+        Require(Apply(world, stream, stream.Load()) > 10 && stream.IsComplete, "ground is loaded");
+        // .NET itself allocates the first time that a function or a text is used.
+        FlyAndDig();
+        world.Undo();
+        long garbage = GC.GetAllocatedBytesForCurrentThread();
+        FlyAndDig();
+        Require(GC.GetAllocatedBytesForCurrentThread() == garbage, "frames make no garbage");
+
+        void FlyAndDig()
+        {
+            for (int frame = 0; frame < 120; frame++)
+            {
+                stream.MoveObserver(camera, new(eye.X, eye.Y, frame));
+                Apply(world, stream, frame % 30 == 29 ? stream.Load() : stream.Update());
+            }
+            Require(world.Apply(Edit.Crater(new(12, 30), 8)).VolumeRemoved > 100, "a crater is dug");
+            Require(Apply(world, stream, stream.Load()) > 0, "its chunks are built again");
+        }
+    }
+
+    private static void Walk(World world)
+    {
+        using Navmesh navmesh = new(world);
+        Span<Vec3> points = stackalloc Vec3[64];
+        Span<Agent> agents = stackalloc Agent[1];
+        navmesh.AddObstacle(new Vec2(12, 30), 10);
+        PathResult path = navmesh.FindPath(new(-5, 30), new(29, 30), points, new Walker(0.4), snap: 5);
+        Require(path.Status == PathStatus.Found && path.Length > 34 && path.PointCount > 2, "a path goes round the crater");
+        Vec3 end = points[path.PointCount - 1];
+        navmesh.GoTo(navmesh.AddAgent(new(-5, 30), speed: 5), new(end.X, end.Z));
+        navmesh.Update(0);
+        navmesh.Agents(agents);
+        long garbage = GC.GetAllocatedBytesForCurrentThread();
+        for (int frame = 0; frame < 60 * (path.Length / 5 + 1); frame++)
+        {
+            navmesh.Update(1.0 / 60, double.PositiveInfinity);
+            navmesh.Agents(agents);
+        }
+        Require(GC.GetAllocatedBytesForCurrentThread() == garbage && agents[0].State == AgentState.Arrived, "an agent walks it, with no garbage");
+    }
+
+    private static ulong Carve(string save)
+    {
+        Rgba[] sprite = new Rgba[100 * 40];
+        Array.Fill(sprite, new Rgba(150, 110, 70));
+        using SideTerrain terrain = SideTerrain.FromPixels(sprite, 100, 40, new SideSettings { Clockwise = true });
+        SideEditReport report = terrain.Apply(SideEdit.Carve(new(80, -5), 3, to: new(80, 45)));
+        Require(report.PixelsRemoved == 5 * 40 && report.Fragments == 1, "a cut frees a piece");
+        foreach (SideChange change in terrain.Changes())
+        {
+            if (change.Kind == SideChangeKind.Tile)
+            {
+                Require(terrain.Mesh(change.Column, change.Row).Indices.Length > 0 && terrain.Outline(change.Column, change.Row)[0].Length > 1, "a tile has a shape");
+                Require(terrain.Draw(change.Region).Colours[0].G == 110, "it keeps its colours");
+            }
+            else if (change.Kind == SideChangeKind.AddFragment)
+            {
+                // A real game would make a body of its parts, and report where its physics takes it.
+                Fragment piece = terrain.Fragment(change.Fragment);
+                Require(piece.Texture.Width == 17 && piece.Parts[0].Length == 4, "the piece is a box");
+                terrain.MoveFragment(change.Fragment, new(piece.Position.X - 0.05, piece.Position.Y), piece.Angle);
+                terrain.MergeFragment(change.Fragment);
+            }
+        }
+        Require(terrain.SweepCircle(new(0.44, 1), new(0, -1), 5).HasValue && !terrain.SweepCircle(new(0.47, 1), new(0, -1), 5).HasValue, "it has slid back");
+        terrain.Save(save);
+        return terrain.Hash();
+    }
+
+    private static void FailsCleanly(World world)
+    {
+        try
+        {
+            world.Apply(Edit.Crater(new(double.NaN, 0), 5));
+            Require(false, "NaN is refused");
+        }
+        catch (TerraneException error)
+        {
+            Require(error.Kind == ErrorKind.Argument && error.Message.Contains("finite"), "an error names its cause");
+        }
+    }
+}
