@@ -8,23 +8,26 @@ use rustc_hash::FxHashMap;
 
 use super::journal::Journal;
 use super::pager::{Lookup, Pager};
-use super::pyramid::{Draft, TOP_LEVEL};
+use super::plots::Plots;
+use super::pyramid::{self, Draft, TOP_LEVEL};
+use super::salvage::is_loss;
 use super::tile::SIDE;
 use super::{Changed, EditKey, Mark, News, SpillFactory, Summary, Tile, Window};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::Rect;
+use crate::grid::{Area, Rect};
 use crate::jobs::lock;
-use crate::props::{Plot, PlotChanges};
+use crate::props::{Plot, PlotChanges, PlotEdit, kind_bit};
 use crate::store::Store;
 
 /// A snapshot that may expire does so rather than hold more old tiles than this: 25 MB.
 const MOST_KEPT_TILES: usize = 2048;
 
-/// Tiles of the finest level and plots, to put in place of the world's. `None` is unedited.
+/// Tiles of the finest level to put in place of the world's, where `None` is unedited, and props to
+/// add and remove.
 #[derive(Clone, Default)]
 pub(crate) struct Delta {
     pub tiles: Vec<(EditKey, Option<Arc<Tile>>)>,
-    pub plots: Vec<(Plot, Option<Arc<PlotChanges>>)>,
+    pub plots: Vec<(Plot, PlotEdit)>,
 }
 
 /// The tiles as they were at one revision. Whatever an edit replaces is kept here for it.
@@ -43,17 +46,15 @@ impl Snapshot {
 
 pub(super) struct State {
     pub pager: Pager,
-    pub plots: FxHashMap<Plot, Arc<PlotChanges>>,
-    /// The clock at the last change of each plot that differs from the save's.
-    unsaved_plots: FxHashMap<Plot, u64>,
+    pub plots: Plots,
     /// For each square of `2^level` finest tiles that has been edited, bounds on its offsets.
     /// They only ever widen.
     spread: FxHashMap<EditKey, [i32; 2]>,
-    /// The largest scale of a prop that was added, by the tag of its kind.
-    added: FxHashMap<u32, f32>,
-    /// Of the finest tiles and the plots, in any order.
+    /// Of the finest tiles, in any order.
     hash: u64,
-    journal: Journal,
+    /// Finest tiles that another program overwrote in the save, and that have been replaced.
+    pub lost: BTreeSet<EditKey>,
+    pub journal: Journal,
     snapshots: Vec<Weak<Snapshot>>,
 }
 
@@ -66,6 +67,8 @@ pub(crate) struct Backlog {
 
 pub(crate) struct Layer {
     pub(super) state: Mutex<State>,
+    /// Held while a change of several commits is under way, so that no save takes half of it.
+    pub(super) unfinished: Mutex<()>,
     /// The journal's, to be read without the lock.
     revision: AtomicU64,
     pub(super) spacing: f64,
@@ -76,23 +79,33 @@ impl Layer {
     pub fn new(spacing: f64, bytes: usize, make_spill: SpillFactory) -> Self {
         let state = State {
             pager: Pager::new(bytes, make_spill),
-            plots: FxHashMap::default(),
-            unsaved_plots: FxHashMap::default(),
+            plots: Plots::default(),
             spread: FxHashMap::default(),
-            added: FxHashMap::default(),
             hash: 0,
+            lost: BTreeSet::new(),
             journal: Journal::default(),
             snapshots: Vec::new(),
         };
-        Self { state: Mutex::new(state), revision: AtomicU64::new(0), spacing }
+        Self {
+            state: Mutex::new(state),
+            unfinished: Mutex::default(),
+            revision: AtomicU64::new(0),
+            spacing,
+        }
     }
 
     pub fn revision(&self) -> u64 {
         self.revision.load(Ordering::Acquire)
     }
 
+    /// Lets those who poll see the changes in the journal.
+    pub(super) fn publish(&self, state: &State) {
+        self.revision.store(state.journal.revision, Ordering::Release);
+    }
+
     pub fn hash(&self) -> u64 {
-        lock(&self.state).hash
+        let mut state = lock(&self.state);
+        state.hash ^ state.plots.hash()
     }
 
     pub fn resident_bytes(&self) -> usize {
@@ -116,12 +129,12 @@ impl Layer {
     }
 
     pub fn plot(&self, plot: Plot) -> Option<Arc<PlotChanges>> {
-        lock(&self.state).plots.get(&plot).cloned()
+        lock(&self.state).plots.changes.get(&plot).cloned()
     }
 
     /// The largest scale that a prop of the kind with this tag was ever added at.
     pub fn largest_added(&self, kind: u32) -> Option<f32> {
-        lock(&self.state).added.get(&kind).copied()
+        lock(&self.state).plots.largest.get(&kind).copied()
     }
 
     /// Bounds, in metres, on the offsets in and near `rect`; `None` if nothing there was edited.
@@ -142,6 +155,24 @@ impl Layer {
 
     /// A tile as it is now, or as it was for `snapshot`.
     pub fn tile(&self, key: EditKey, snapshot: Option<&Snapshot>) -> Result<Option<Arc<Tile>>> {
+        self.fetch(key, snapshot, true)
+    }
+
+    /// Like `tile`, for a pass over many: it pushes none of the tiles in use out of memory.
+    pub fn tile_once(
+        &self,
+        key: EditKey,
+        snapshot: Option<&Snapshot>,
+    ) -> Result<Option<Arc<Tile>>> {
+        self.fetch(key, snapshot, false)
+    }
+
+    fn fetch(
+        &self,
+        key: EditKey,
+        snapshot: Option<&Snapshot>,
+        keep: bool,
+    ) -> Result<Option<Arc<Tile>>> {
         loop {
             let mut state = lock(&self.state);
             if let Some(snapshot) = snapshot {
@@ -153,21 +184,30 @@ impl Layer {
                     return Ok(tile.clone());
                 }
             }
-            let (store, summary) = match state.pager.look_up(key)? {
+            let (store, summary) = match state.pager.look_up(key, keep)? {
                 Lookup::Found(tile) => return Ok(tile),
                 Lookup::InSave(store, summary) => (store, summary),
             };
             let revision = state.journal.revision;
             drop(state);
-            let bytes = lock(&store).read(EditKey::SHELF, &key.to_bytes());
-            let tile = bytes.and_then(|bytes| key.expect(summary, bytes));
+            let bytes = store.read(EditKey::SHELF, &key.to_bytes());
+            let mut tile = bytes.and_then(|bytes| key.expect(summary, bytes));
+            let is_rebuilt = key.level > 0 && tile.as_ref().is_err_and(is_loss);
+            if is_rebuilt {
+                let rebuilt = pyramid::rebuild(key, |finer| self.tile(finer, None));
+                tile = rebuilt.and_then(|new| key.expect(summary, new.map(|new| new.encode())));
+            }
             let mut state = lock(&self.state);
             // Otherwise an edit, and perhaps a save of it, came between: look again.
             if state.pager.index.get(&key) == Some(&summary)
                 && (tile.is_ok() || state.journal.revision == revision)
             {
                 let tile = tile?;
-                state.pager.admit(key, Arc::clone(&tile));
+                if is_rebuilt {
+                    state.set_tile(key, Some((Arc::clone(&tile), summary)));
+                } else if keep {
+                    state.pager.admit(key, Arc::clone(&tile));
+                }
                 return Ok(Some(tile));
             }
         }
@@ -191,29 +231,25 @@ impl Layer {
         let summaries: Vec<_> = draft.tiles.iter().map(summarise).collect();
 
         let (mut state, mut inverse) = (lock(&self.state), Delta::default());
-        let plots: Vec<_> = delta
-            .plots
-            .iter()
-            .filter(|(plot, after)| state.plots.get(plot) != after.as_ref())
-            .collect();
-        for (plot, after) in &plots {
-            let (area, kinds) = PlotChanges::difference(
-                *plot,
-                state.plots.get(plot).map(|before| &**before),
-                after.as_deref(),
-            );
+        for (plot, edit) in &delta.plots {
+            let (undo, props) = state.plots.apply(*plot, edit);
+            if undo == PlotEdit::default() {
+                continue;
+            }
+            let kinds = props.iter().fold(0, |kinds, &(_, tag)| kinds | kind_bit(tag));
+            let boxes = props.into_iter().map(|(point, _)| Area::around(point, 0.01));
+            let area = boxes.reduce(|a, b| a.joined(&b)).unwrap_or(plot.area());
             changes.push(Changed {
                 rect: Rect::covering(&area, self.spacing),
                 top_level: None,
                 kinds,
             });
+            inverse.plots.push((*plot, undo));
         }
+        inverse.plots.shrink_to_fit();
         changes.iter().for_each(|&changed| state.journal.record(changed));
         let clock = state.journal.revision;
-        for (plot, after) in plots {
-            state.unsaved_plots.insert(*plot, clock);
-            inverse.plots.push((*plot, state.set_plot(*plot, after.clone())));
-        }
+        state.plots.unsaved.extend(inverse.plots.iter().map(|(plot, _)| (*plot, clock)));
         state.snapshots.retain(|snapshot| {
             let Some(snapshot) = snapshot.upgrade() else { return false };
             let mut kept = lock(&snapshot.kept);
@@ -225,25 +261,24 @@ impl Layer {
             kept.take_if(|kept| snapshot.may_expire && kept.len() > MOST_KEPT_TILES).is_none()
         });
         for ((key, [before, after]), summary) in draft.tiles.into_iter().zip(summaries) {
-            let replaced = state.pager.set(key, after.zip(summary), clock);
-            [replaced, summary].into_iter().flatten().for_each(|summary| state.count(key, summary));
+            state.set_tile(key, after.zip(summary));
             if key.level == 0 {
                 inverse.tiles.push((key, before));
             }
         }
-        self.revision.store(clock, Ordering::Release);
+        self.publish(&state);
         Ok((inverse, changes))
     }
 
     /// All that differs from the last save, or with `whole` all that a new save needs.
     pub fn backlog(&self, whole: bool) -> Backlog {
-        let mut state = lock(&self.state);
+        let (_unfinished, mut state) = (lock(&self.unfinished), lock(&self.state));
         let snapshot = state.snapshot(false);
-        let State { pager, plots, unsaved_plots, .. } = &*state;
+        let State { pager, plots: Plots { changes: plots, unsaved, .. }, .. } = &*state;
         let all_tiles = pager.index.keys().take(if whole { usize::MAX } else { 0 });
         let all_plots = plots.keys().take(if whole { usize::MAX } else { 0 });
         let keys: BTreeSet<EditKey> = pager.unsaved.keys().chain(all_tiles).copied().collect();
-        let places: BTreeSet<Plot> = unsaved_plots.keys().chain(all_plots).copied().collect();
+        let places: BTreeSet<Plot> = unsaved.keys().chain(all_plots).copied().collect();
         Backlog {
             snapshot,
             tiles: keys.into_iter().map(|key| (key, pager.index.get(&key).copied())).collect(),
@@ -252,10 +287,10 @@ impl Layer {
     }
 
     /// Notes that `store` holds everything up to `revision`.
-    pub fn mark_saved(&self, revision: u64, store: Arc<Mutex<dyn Store>>) {
+    pub fn mark_saved(&self, revision: u64, store: Arc<dyn Store>) {
         let mut state = lock(&self.state);
         state.pager.unsaved.retain(|_, unsaved| unsaved.changed_at > revision);
-        state.unsaved_plots.retain(|_, changed_at| *changed_at > revision);
+        state.plots.unsaved.retain(|_, changed_at| *changed_at > revision);
         state.pager.saved = Some(store);
     }
 
@@ -265,7 +300,7 @@ impl Layer {
 
     pub fn has_unsaved(&self) -> bool {
         let state = lock(&self.state);
-        !(state.pager.unsaved.is_empty() && state.unsaved_plots.is_empty())
+        !(state.pager.unsaved.is_empty() && state.plots.unsaved.is_empty())
     }
 
     /// Takes in what a save holds, and as many of its tiles as fit in memory. Call on a new layer.
@@ -285,9 +320,7 @@ impl Layer {
                     .admit(key, key.expect(summary, store.read(EditKey::SHELF, &key.to_bytes())?)?);
             }
         }
-        plots
-            .into_iter()
-            .for_each(|(plot, changes)| drop(state.set_plot(plot, Some(Arc::new(changes)))));
+        plots.into_iter().for_each(|(plot, changes)| state.plots.restore(plot, changes));
         Ok(())
     }
 }
@@ -299,6 +332,20 @@ impl State {
         self.snapshots.retain(|snapshot| snapshot.strong_count() > 0);
         self.snapshots.push(Arc::downgrade(&snapshot));
         snapshot
+    }
+
+    /// Ends the snapshots that may expire, so that their holders start afresh.
+    pub fn expire_snapshots(&mut self) {
+        let live = self.snapshots.iter().filter_map(Weak::upgrade);
+        live.filter(|snapshot| snapshot.may_expire)
+            .for_each(|snapshot| *lock(&snapshot.kept) = None);
+    }
+
+    /// Replaces a tile, as of the journal's latest change.
+    pub fn set_tile(&mut self, key: EditKey, tile: Option<(Arc<Tile>, Summary)>) {
+        let summary = tile.as_ref().map(|(_, summary)| *summary);
+        let replaced = self.pager.set(key, tile, self.journal.revision);
+        [replaced, summary].into_iter().flatten().for_each(|summary| self.count(key, summary));
     }
 
     /// Toggles a tile in the hash, and widens the bounds above it.
@@ -316,24 +363,6 @@ impl State {
             self.spread.insert(key, wider);
             key = key.parent();
         }
-    }
-
-    fn set_plot(
-        &mut self,
-        plot: Plot,
-        changes: Option<Arc<PlotChanges>>,
-    ) -> Option<Arc<PlotChanges>> {
-        for added in changes.iter().flat_map(|changes| &changes.added) {
-            let largest = self.added.entry(added.id.kind).or_default();
-            *largest = largest.max(added.scale);
-        }
-        let before = match &changes {
-            Some(changes) => self.plots.insert(plot, Arc::clone(changes)),
-            None => self.plots.remove(&plot),
-        };
-        self.hash ^=
-            before.iter().chain(&changes).fold(0, |hash, changes| hash ^ changes.hash(plot));
-        before
     }
 
     /// The finest tiles that have marks and touch `rect`, sorted. The cost follows their number.

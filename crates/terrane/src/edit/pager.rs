@@ -1,7 +1,7 @@
 //! Keeps the most used tiles in memory. The rest are in the save, or if they have changed since,
 //! in a spill store. A tile that cannot be spilled stays in memory; none is ever dropped.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use lru::LruCache;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -15,8 +15,8 @@ pub(crate) type SpillFactory = fn() -> Result<Box<dyn Store>>;
 
 pub(super) enum Lookup {
     Found(Option<Arc<Tile>>),
-    /// To be read without holding the layer's lock, since a save may be under way.
-    InSave(Arc<Mutex<dyn Store>>, Summary),
+    /// To be read without holding the layer's lock, since the disk may be slow.
+    InSave(Arc<dyn Store>, Summary),
 }
 
 pub(super) struct Unsaved {
@@ -30,7 +30,7 @@ pub(super) struct Pager {
     pub index: FxHashMap<EditKey, Summary>,
     /// Tiles that differ from the save's, blank ones too.
     pub unsaved: FxHashMap<EditKey, Unsaved>,
-    pub saved: Option<Arc<Mutex<dyn Store>>>,
+    pub saved: Option<Arc<dyn Store>>,
     pub resident: LruCache<EditKey, Arc<Tile>, FxBuildHasher>,
     /// In tiles.
     pub capacity: usize,
@@ -54,11 +54,12 @@ impl EditKey {
     }
 
     /// Decodes the bytes that a store holds for this tile, if they are the expected ones.
+    #[inline(never)] // It would put whole tiles in the frames of `Layer::tile`, which recurses.
     pub(super) fn expect(self, summary: Summary, bytes: Option<Vec<u8>>) -> Result<Arc<Tile>> {
         let tile =
             bytes.as_deref().and_then(Tile::decode).filter(|tile| tile.summary(self) == summary);
         tile.map(Arc::new).ok_or_else(|| {
-            let problem = "edited ground cannot be read back, since another program has changed the save; open it again";
+            let problem = "edited ground cannot be read back, since another program has changed the save; save under another name, or open it again";
             Error::new(ErrorKind::Conflict, problem)
         })
     }
@@ -77,16 +78,19 @@ impl Pager {
         }
     }
 
-    pub fn look_up(&mut self, key: EditKey) -> Result<Lookup> {
+    /// With `keep`, the tile counts as used, and stays in memory.
+    pub fn look_up(&mut self, key: EditKey, keep: bool) -> Result<Lookup> {
         let Some(&summary) = self.index.get(&key) else { return Ok(Lookup::Found(None)) };
-        if let Some(tile) = self.resident.get(&key) {
+        if let Some(tile) = if keep { self.resident.get(&key) } else { self.resident.peek(&key) } {
             return Ok(Lookup::Found(Some(Arc::clone(tile))));
         }
         if let (false, Some(saved)) = (self.unsaved.contains_key(&key), &self.saved) {
             return Ok(Lookup::InSave(Arc::clone(saved), summary));
         }
         let tile = key.expect(summary, self.spill()?.read(EditKey::SHELF, &key.to_bytes())?)?;
-        self.admit(key, Arc::clone(&tile));
+        if keep {
+            self.admit(key, Arc::clone(&tile));
+        }
         Ok(Lookup::Found(Some(tile)))
     }
 

@@ -58,15 +58,7 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<Tile>>>> Draft<F> {
         let (places, mut top_level) = (joined_neighbours(self.dirty.values()), 0);
         for level in 0..TOP_LEVEL {
             for rect in joined_neighbours(std::mem::take(&mut self.dirty).values()) {
-                let coarse =
-                    Rect { min: rect.min.map(|c| c >> 1), max: rect.max.map(|c| (c + 1) >> 1) };
-                let fine =
-                    Rect { min: coarse.min.map(|c| 2 * c - 1), max: coarse.max.map(|c| 2 * c + 1) };
-                let fine = Window::read(level, fine, |key| self.get(key))?;
-                let mut window = Window::blank(level + 1, coarse);
-                for (sample, mark) in window.samples().zip(&mut window.marks) {
-                    *mark = halved(&fine, sample);
-                }
+                let window = halve(level + 1, above(&rect), |key| self.get(key))?;
                 self.write(&window)?;
             }
             if self.dirty.is_empty() {
@@ -80,6 +72,33 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<Tile>>>> Draft<F> {
             .map(|rect| Changed { rect, top_level: Some(top_level), kinds: 0 })
             .collect())
     }
+}
+
+/// The samples of the next level that depend on those of `rect`.
+pub(super) fn above(rect: &Rect) -> Rect {
+    Rect { min: rect.min.map(|c| c >> 1), max: rect.max.map(|c| (c + 1) >> 1) }
+}
+
+/// The marks of `rect` on `level`, from the tiles of the level below.
+fn halve(
+    level: u8,
+    rect: Rect,
+    fetch: impl Fn(EditKey) -> Result<Option<Arc<Tile>>>,
+) -> Result<Window> {
+    let fine = Rect { min: rect.min.map(|c| 2 * c - 1), max: rect.max.map(|c| 2 * c + 1) };
+    let (fine, mut window) = (Window::read(level - 1, fine, fetch)?, Window::blank(level, rect));
+    for (sample, mark) in window.samples().zip(&mut window.marks) {
+        *mark = halved(&fine, sample);
+    }
+    Ok(window)
+}
+
+/// A whole coarse tile, from the tiles of the level below.
+pub(super) fn rebuild(
+    key: EditKey,
+    fetch: impl Fn(EditKey) -> Result<Option<Arc<Tile>>>,
+) -> Result<Option<Arc<Tile>>> {
+    Ok(halve(key.level, key.rect(), fetch)?.to_tile(key))
 }
 
 /// One rectangle if they lie close together, as after one edit; otherwise each by itself.

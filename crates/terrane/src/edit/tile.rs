@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::grid::Rect;
+use crate::grid::{Area, Rect};
 use crate::noise::hash::Seed;
 
 /// Small, so that an edit copies and saves little more than it touches.
@@ -75,6 +75,12 @@ impl EditKey {
     pub(super) fn rect(&self) -> Rect {
         let min = [self.x * SIDE, self.z * SIDE];
         Rect { min, max: min.map(|c| c + SIDE - 1) }
+    }
+
+    /// The cells south-east of the samples of a finest tile.
+    pub(super) fn area(&self, spacing: f64) -> Area {
+        let Rect { min, max } = self.rect();
+        Rect { min, max: max.map(|c| c + 1) }.area(spacing)
     }
 
     pub(super) fn parent(&self) -> Self {

@@ -53,6 +53,14 @@ impl Window {
         EditKey::covering(&self.rect, self.level)
     }
 
+    /// The part that lies on the tile at `key`; `None` if that is blank.
+    #[inline(never)] // It would put a whole tile in the frames of `Layer::tile`, which recurses.
+    pub(super) fn to_tile(&self, key: EditKey) -> Option<Arc<Tile>> {
+        let mut tile = Tile::default();
+        self.write(key, &mut tile);
+        (!tile.is_blank()).then(|| Arc::new(tile))
+    }
+
     /// Copies the part that lies on the tile at `key` into it.
     pub(super) fn write(&self, key: EditKey, tile: &mut Tile) {
         for (start, length) in rows(&self.rect, key) {

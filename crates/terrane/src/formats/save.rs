@@ -1,22 +1,24 @@
 //! A world to and from a `.terrane` file. `docs/saves.md` describes the records.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Saving;
 use super::save_file::{SaveFile, is_same_file};
 use super::save_origins::Origins;
-use crate::edit::{Backlog, EditKey};
+use crate::edit::{Backlog, EditKey, is_loss};
 use crate::error::{Error, ErrorKind, Result};
 use crate::field::Simulated;
-use crate::jobs::lock;
 use crate::props::{Plot, PlotChanges};
 use crate::recipe::{Files, Recipe};
 use crate::store::{CACHE_SHELF, DATA_SHELF, Record, Store, Turn};
-use crate::world::World;
+use crate::world::{Keeping, World};
 
 const KIND: &str = "world";
 const PLOT_SHELF: &str = "plot";
+/// How often `save_as` starts again because another program keeps overwriting the old save.
+const MOST_SALVAGES: usize = 8;
 
 /// One of the game's keys, as it was when a save was asked for.
 struct Datum {
@@ -26,12 +28,20 @@ struct Datum {
 }
 
 /// The world as it was when a save was asked for.
+struct Contents {
+    backlog: Backlog,
+    data: Vec<Datum>,
+    /// `Keeping::retakes` at that time.
+    retakes: u64,
+}
+
 struct Job {
     world: World,
     path: Option<PathBuf>,
-    backlog: Backlog,
-    data: Vec<Datum>,
+    contents: Contents,
     turn: Turn,
+    /// Set when a tile turns out to be gone from the save that it was paged out to.
+    met_loss: Cell<bool>,
 }
 
 impl World {
@@ -44,6 +54,9 @@ impl World {
 
     /// Writes a whole save, which the world belongs to from then on. A 3D save that is already
     /// at `path` is replaced, and any other file there is refused.
+    ///
+    /// It succeeds even if another program has overwritten ground that was paged out to the old
+    /// save. [`World::lost_areas`] then says where.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
         Job::new(self, Some(path.as_ref())).run()
     }
@@ -53,28 +66,39 @@ impl World {
         Job::new(self, None).start()
     }
 
-    /// [`World::save_as`] off the frame.
+    /// [`World::save_as`] off the frame. If it finds that ground was lost, it holds the world as it
+    /// is by then.
     pub fn start_save_as(&self, path: impl AsRef<Path>) -> Result<Saving> {
         Job::new(self, Some(path.as_ref())).start()
     }
 }
 
-impl Job {
-    fn new(world: &World, path: Option<&Path>) -> Self {
-        let mut keeping = world.keeping();
-        let unchanged =
-            keeping.data.keys().filter(|key| path.is_some() && !keeping.unsaved.contains(*key));
+impl Contents {
+    /// With `whole`, all that a new save needs.
+    fn new(world: &World, keeping: &Keeping, whole: bool) -> Self {
+        let unchanged = keeping.data.keys().filter(|key| whole && !keeping.unsaved.contains(*key));
         let data = keeping.unsaved.iter().chain(unchanged).map(|key| Datum {
             key: key.clone(),
             value: keeping.data.get(key).cloned(),
             unsaved: keeping.unsaved.contains(key),
         });
         Self {
+            backlog: world.edits().backlog(whole),
+            data: data.collect(),
+            retakes: keeping.retakes,
+        }
+    }
+}
+
+impl Job {
+    fn new(world: &World, path: Option<&Path>) -> Self {
+        let mut keeping = world.keeping();
+        Self {
             world: world.clone(),
             path: path.map(Into::into),
-            backlog: world.edits().backlog(path.is_some()),
-            data: data.collect(),
+            contents: Contents::new(world, &keeping, path.is_some()),
             turn: keeping.turns.take(),
+            met_loss: Cell::new(false),
         }
     }
 
@@ -82,12 +106,43 @@ impl Job {
         Saving::start(move || self.run())
     }
 
-    fn run(self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
         self.turn.wait();
+        // A save must not be older than the one before it.
+        if self.world.keeping().retakes != self.contents.retakes {
+            self.retake();
+        }
         self.world.keeping().is_writing = true;
-        let written = self.write();
+        let written = self.write_salvaging();
         self.world.keeping().is_writing = false;
         written
+    }
+
+    fn write_salvaging(&mut self) -> Result<()> {
+        for _ in 0..MOST_SALVAGES {
+            let written = self.write();
+            if !self.met_loss.take() {
+                return written;
+            }
+            match self.world.salvage(self.save_has_own_recipe()) {
+                Ok(true) => self.retake(),
+                Err(error) if !is_loss(&error) => return Err(error),
+                _ => {}
+            }
+        }
+        self.write()
+    }
+
+    fn retake(&mut self) {
+        let mut keeping = self.world.keeping();
+        keeping.retakes += 1;
+        self.contents = Contents::new(&self.world, &keeping, self.path.is_some());
+    }
+
+    /// Whether the edits that the world's save now holds were made to the same ground.
+    fn save_has_own_recipe(&self) -> bool {
+        let text = self.world.attachment().and_then(|own| own.store.read("recipe", &[]).ok()?);
+        text.is_some_and(|text| Recipe::from_bytes(&text).as_ref() == Ok(self.world.recipe()))
     }
 
     fn write(&self) -> Result<()> {
@@ -102,21 +157,23 @@ impl Job {
                         KIND,
                         &mut Origins::records(world).chain(self.changes(true)),
                     )?;
-                    (file.attach(), attached.as_ref().map(|attached| &attached.store))
+                    (file.attach(), attached.as_ref().map(|attached| &*attached.store))
                 }
                 (None, Some(attached)) => {
-                    lock(&attached.store).write(&mut self.changes(false))?;
+                    attached.store.write(&mut self.changes(false))?;
                     (attached.clone(), None)
                 }
                 (None, None) => {
                     return Err(Error::argument("the world has no save yet; call `save_as` first"));
                 }
             };
-        world.edits().mark_saved(self.backlog.snapshot.revision, Arc::clone(&attachment.store));
-        world.explored().write(&attachment.store, previous);
+        world
+            .edits()
+            .mark_saved(self.contents.backlog.snapshot.revision, Arc::clone(&attachment.store));
+        world.explored().write(&*attachment.store, previous);
         let mut keeping = world.keeping();
         keeping.attachment = Some(attachment);
-        for Datum { key, value, .. } in &self.data {
+        for Datum { key, value, .. } in &self.contents.data {
             if keeping.data.get(key) == value.as_ref() {
                 keeping.unsaved.remove(key);
             } else {
@@ -128,10 +185,13 @@ impl Job {
 
     /// Edits and the game's data: all of them, or those that the world's own save lacks.
     fn changes(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
-        let (edits, Backlog { snapshot, tiles, plots }) = (self.world.edits(), &self.backlog);
+        let (edits, Backlog { snapshot, tiles, plots }) =
+            (self.world.edits(), &self.contents.backlog);
         let tiles = tiles.iter().filter(move |(key, _)| whole || edits.is_unsaved(*key)).map(
             move |&(key, summary)| {
-                let body = edits.tile(key, Some(snapshot))?.map(|tile| tile.encode());
+                let tile = edits.tile_once(key, Some(snapshot));
+                self.met_loss.set(whole && tile.as_ref().is_err_and(is_loss));
+                let body = tile?.map(|tile| tile.encode());
                 let summary = summary.map(|summary| encode(&summary)).unwrap_or_default();
                 Ok(Record { shelf: EditKey::SHELF, key: key.to_bytes(), summary, body })
             },
@@ -139,7 +199,7 @@ impl Job {
         let plots = plots.iter().map(|(plot, changes)| {
             Record::new(PLOT_SHELF, encode(plot), changes.as_deref().map(encode))
         });
-        let data = self.data.iter().filter(move |datum| whole || datum.unsaved);
+        let data = self.contents.data.iter().filter(move |datum| whole || datum.unsaved);
         let data = data.map(|datum| {
             Record::new(DATA_SHELF, datum.key.as_bytes(), datum.value.as_deref().map(Into::into))
         });

@@ -22,6 +22,9 @@ const SHELVES: &[(&str, &str, i64)] = &[
     ("side", "tile", 1),
     ("side", "fragment", 1),
     ("side", "data", 1),
+    ("scratch", "tile", 1),
+    ("scratch", "cache", 1),
+    ("scratch", "undo", 1),
     #[cfg(test)]
     ("world", "novelty", 2),
     #[cfg(test)]

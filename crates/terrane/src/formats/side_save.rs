@@ -81,7 +81,7 @@ impl Job {
                 let record = |((shelf, key), body): (&Address, &Option<Vec<u8>>)| {
                     Ok(Record::new(shelf, key.clone(), body.clone()))
                 };
-                lock(&own.store).write(&mut unwritten.iter().map(record))?;
+                own.store.write(&mut unwritten.iter().map(record))?;
             }
             (None, None) => {
                 return Err(Error::argument("the terrain has no save yet; call `save_as` first"));

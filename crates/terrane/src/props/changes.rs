@@ -1,12 +1,9 @@
 //! The props that a game has removed and added, as one small value for each plot.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Plot, PropId};
 use crate::error::{Error, Result};
-use crate::grid::Area;
 
 /// A prop for [`Edit::AddProp`](crate::Edit::AddProp).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,9 +60,9 @@ pub(crate) fn kind_bit(tag: u32) -> u128 {
 pub(crate) struct PlotChanges {
     /// The recipe's props that are gone, sorted.
     pub removed: Vec<PropId>,
-    /// In the order that they came.
+    /// In the order that they came, which is that of their serial numbers.
     pub added: Vec<Added>,
-    /// Never falls, so that no id is used twice.
+    /// It falls only when an addition is undone, so no id is used twice otherwise.
     pub next_serial: u32,
 }
 
@@ -74,36 +71,50 @@ impl PlotChanges {
         self.removed.binary_search(&id).is_ok()
     }
 
-    /// Says whether the prop was still there.
-    pub fn remove(&mut self, id: PropId) -> bool {
-        if id.is_added() {
-            let at = self.added.iter().position(|added| added.id == id);
-            return at.map(|at| self.added.remove(at)).is_some();
-        }
-        self.removed.binary_search(&id).map_err(|at| self.removed.insert(at, id)).is_err()
+    /// The added prop with this id.
+    pub fn find(&self, id: PropId) -> Option<&Added> {
+        let at = self.added.binary_search_by_key(&id.serial(), |added| added.id.serial()).ok()?;
+        Some(&self.added[at]).filter(|added| added.id == id)
     }
 
-    /// Says whether the recipe's prop had been removed.
-    pub fn restore(&mut self, id: PropId) -> bool {
-        self.removed.binary_search(&id).map(|at| self.removed.remove(at)).is_ok()
-    }
-
-    /// An id for a new prop of the kind with this tag.
-    pub fn take_id(&mut self, plot: Plot, kind: u32) -> Result<PropId> {
+    /// The id of the next prop to be added, if it is of the kind with this tag.
+    pub fn next_id(&self, plot: Plot, kind: u32) -> Result<PropId> {
         if self.next_serial > PropId::MAX_SERIAL {
             return Err(Error::limit("2^30 props have been added within 64 m; that is the limit"));
         }
-        self.next_serial += 1;
-        Ok(PropId::added(plot, kind, self.next_serial - 1))
+        Ok(PropId::added(plot, kind, self.next_serial))
     }
 
-    /// `None` if the plot is just as the recipe has it.
-    pub fn unless_blank(self) -> Option<Arc<Self>> {
-        (self != Self::default()).then(|| Arc::new(self))
-    }
+    /// Does as much of `edit` as is not already so. Returns what would undo just that, and the place
+    /// and kind of each prop that came or went.
+    pub fn apply(&mut self, edit: &PlotEdit) -> (PlotEdit, Vec<([f64; 2], u32)>) {
+        let serial = |added: &Added| added.id.serial();
+        let (own, recipes): (Vec<_>, Vec<_>) = edit.remove.iter().partition(|id| id.is_added());
+        let own = own.into_iter().filter_map(|id| self.find(id).copied()).collect();
+        let deleted = take_sorted(&mut self.added, own, serial);
+        let inserted = insert_sorted(&mut self.added, edit.add.clone(), serial);
+        let hidden = insert_sorted(&mut self.removed, recipes, |id| *id);
+        let shown = take_sorted(&mut self.removed, edit.restore.clone(), |id| *id);
 
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.removed[..]) + size_of_val(&self.added[..])
+        let before = self.next_serial;
+        if let Some([from, to]) = edit.serial {
+            // Numbers are given back only if nothing else has had to do with them since.
+            let is_undisturbed =
+                before == from && deleted.len() + hidden.len() == edit.remove.len();
+            self.next_serial = if is_undisturbed { to } else { to.max(before) };
+        }
+        self.next_serial =
+            self.next_serial.max(self.added.last().map_or(0, |last| serial(last) + 1));
+
+        let own = deleted.iter().chain(&inserted).map(|added| (added.point, added.id.kind));
+        let props = own.chain(hidden.iter().chain(&shown).map(|id| (id.near(), id.kind))).collect();
+        let undo = PlotEdit {
+            remove: inserted.iter().map(|added| added.id).chain(shown).collect(),
+            restore: hidden,
+            add: deleted,
+            serial: (self.next_serial != before).then_some([self.next_serial, before]),
+        };
+        (undo, props)
     }
 
     pub fn hash(&self, plot: Plot) -> u64 {
@@ -118,35 +129,81 @@ impl PlotChanges {
                 && Plot::containing(added.point) == plot;
             let named = added.id.plot == plot
                 && added.id.is_added()
-                && added.id.local & PropId::MAX_SERIAL < self.next_serial;
+                && added.id.serial() < self.next_serial;
             placed && named && (0.01..=20.0).contains(&added.scale) && (length - 1.0).abs() < 1e-3
         };
         self.removed.is_sorted_by(|a, b| a < b)
-            && self.removed.iter().all(|id| id.plot == plot)
+            && self.removed.iter().all(|id| id.plot == plot && !id.is_added())
+            && self.added.is_sorted_by(|a, b| a.id.serial() < b.id.serial())
             && self.added.iter().all(stands)
     }
+}
 
-    /// Holds every prop that only one of two states of a plot has. Also gives their kinds.
-    pub fn difference(plot: Plot, before: Option<&Self>, after: Option<&Self>) -> (Area, u128) {
-        let blank = Self::default();
-        let [before, after] = [before, after].map(|state| state.unwrap_or(&blank));
-        let mut points = Vec::new();
-        for (one, other) in [(before, after), (after, before)] {
-            points.extend(
-                one.removed
-                    .iter()
-                    .filter(|id| !other.is_removed(**id))
-                    .map(|id| (id.near(), id.kind)),
-            );
-            // Props keep their order, so what the two share at their ends is all but what changed.
-            let pairs = || one.added.iter().zip(&other.added);
-            let start = pairs().take_while(|(a, b)| a == b).count();
-            let ends = one.added[start..].iter().rev().zip(other.added[start..].iter().rev());
-            let end = one.added.len() - ends.take_while(|(a, b)| a == b).count();
-            points.extend(one.added[start..end].iter().map(|added| (added.point, added.id.kind)));
-        }
-        let kinds = points.iter().fold(0, |kinds, &(_, tag)| kinds | kind_bit(tag));
-        let boxes = points.into_iter().map(|(point, _)| Area::around(point, 0.01));
-        (boxes.reduce(|a, b| a.joined(&b)).unwrap_or(plot.area()), kinds)
+/// Props to add to one plot and to take from it. It leaves the plot's other props alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PlotEdit {
+    /// The recipe's props, and added ones.
+    pub remove: Vec<PropId>,
+    /// The recipe's props.
+    pub restore: Vec<PropId>,
+    pub add: Vec<Added>,
+    /// The plot's next serial number, before and after.
+    pub serial: Option<[u32; 2]>,
+}
+
+impl PlotEdit {
+    /// What turns `old` into `new`.
+    pub fn between(old: &PlotChanges, new: &PlotChanges) -> Self {
+        let only_in = |one: &PlotChanges, other: &PlotChanges| -> (Vec<PropId>, Vec<Added>) {
+            let removed = one.removed.iter().filter(|id| !other.is_removed(**id));
+            let added = one.added.iter().filter(|added| other.find(added.id) != Some(added));
+            (removed.copied().collect(), added.copied().collect())
+        };
+        let ((restore, deleted), (mut remove, add)) = (only_in(old, new), only_in(new, old));
+        remove.extend(deleted.iter().map(|added| added.id));
+        Self { remove, restore, add, serial: Some([old.next_serial, new.next_serial]) }
     }
+
+    /// Renumbers the added props that it names, from the serial number of `id` on, which another
+    /// prop has taken.
+    pub fn make_way_for(&mut self, id: PropId) {
+        let named = self.remove.iter_mut().chain(self.add.iter_mut().map(|added| &mut added.id));
+        for own in named.filter(|own| own.is_added() && own.serial() >= id.serial()) {
+            own.local = own.local.saturating_add(1);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let ids = self.remove.capacity() + self.restore.capacity();
+        size_of::<Self>() + ids * size_of::<PropId>() + self.add.capacity() * size_of::<Added>()
+    }
+}
+
+/// Puts those of `items` that `sorted` lacks in their places, and returns them. Only what follows
+/// the first of them is touched.
+fn insert_sorted<T: Copy, K: Ord>(
+    sorted: &mut Vec<T>,
+    mut items: Vec<T>,
+    key: impl Fn(&T) -> K + Copy,
+) -> Vec<T> {
+    items.retain(|item| sorted.binary_search_by_key(&key(item), key).is_err());
+    if let Some(least) = items.iter().map(key).min() {
+        let start = sorted.partition_point(|item| key(item) < least);
+        sorted.extend(&items);
+        sorted[start..].sort_by_key(key);
+    }
+    items
+}
+
+/// Takes those of `items` that `sorted` has out of it, and returns them.
+fn take_sorted<T, K: Ord>(
+    sorted: &mut Vec<T>,
+    mut items: Vec<T>,
+    key: impl Fn(&T) -> K + Copy,
+) -> Vec<T> {
+    items.sort_by_key(key);
+    let (Some(first), Some(last)) = (items.first(), items.last()) else { return items };
+    let span = sorted.partition_point(|item| key(item) < key(first))
+        ..sorted.partition_point(|item| key(item) <= key(last));
+    sorted.extract_if(span, |item| items.binary_search_by_key(&key(item), key).is_ok()).collect()
 }

@@ -84,6 +84,11 @@ impl PropId {
         self.local >> 30 == Origin::Added as u32
     }
 
+    /// Of an added prop: how many were added to its plot before it.
+    pub(crate) fn serial(self) -> u32 {
+        self.local & Self::MAX_SERIAL
+    }
+
     /// As a number, for hosts that cannot hold this type.
     pub fn to_bits(self) -> u128 {
         let parts = [self.plot.z as u32, self.plot.x as u32, self.kind, self.local];

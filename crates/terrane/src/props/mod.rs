@@ -17,7 +17,7 @@ use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
 pub use self::changes::NewProp;
-pub(crate) use self::changes::{Added, PlotChanges, kind_bit};
+pub(crate) use self::changes::{Added, PlotChanges, PlotEdit, kind_bit};
 pub use self::id::PropId;
 pub(crate) use self::id::{PLOT_SIDE, Plot};
 pub use self::kind::PropKind;

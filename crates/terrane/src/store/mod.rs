@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 pub(crate) use self::turns::Turn;
 pub(crate) use self::turns::Turns;
 use crate::error::{Error, Result};
+use crate::jobs::lock;
 
 /// A shelf that may be lost or damaged without harm.
 pub(crate) const CACHE_SHELF: &str = "cache";
@@ -46,34 +47,37 @@ impl Record {
 /// Records that are made one at a time, so that they need not all be in memory.
 pub(crate) type Records<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
 
-pub(crate) trait Store: Send {
+pub(crate) trait Store: Send + Sync {
     fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>>;
 
     /// Writes all of `records`, or on any error none.
-    fn write(&mut self, records: Records) -> Result<()>;
+    fn write(&self, records: Records) -> Result<()>;
 }
 
 /// The save that some ground was opened from, or last saved as.
 #[derive(Clone)]
 pub(crate) struct Attachment {
     pub path: PathBuf,
-    pub store: Arc<Mutex<dyn Store>>,
+    pub store: Arc<dyn Store>,
 }
 
 /// The default store: compressed, in memory.
 #[derive(Default)]
-pub(crate) struct MemoryStore(BTreeMap<(String, Vec<u8>), Vec<u8>>);
+pub(crate) struct MemoryStore(Mutex<BTreeMap<Address, Vec<u8>>>);
+
+/// A shelf and a key.
+type Address = (String, Vec<u8>);
 
 impl Store for MemoryStore {
     fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
-        Ok(self.0.get(&(shelf.into(), key.into())).and_then(|packed| unpack(packed)))
+        Ok(lock(&self.0).get(&(shelf.into(), key.into())).and_then(|packed| unpack(packed)))
     }
 
-    fn write(&mut self, records: Records) -> Result<()> {
+    fn write(&self, records: Records) -> Result<()> {
         for Record { shelf, key, body, .. } in records.collect::<Result<Vec<_>>>()? {
             match body {
-                Some(body) => self.0.insert((shelf.into(), key), pack(&body)),
-                None => self.0.remove(&(shelf.into(), key)),
+                Some(body) => lock(&self.0).insert((shelf.into(), key), pack(&body)),
+                None => lock(&self.0).remove(&(shelf.into(), key)),
             };
         }
         Ok(())

@@ -2,26 +2,24 @@
 
 use super::World;
 use crate::error::Result;
-use crate::grid::{Area, MAX_COORDINATE};
 use crate::jobs::lock;
 
 impl World {
     /// Takes the edits, the undo history and the game's data of `old`, in place of its own. Edits
     /// are offsets, so they ride on this world's ground. It does not take `old`'s save.
     ///
-    /// If `old` has edits, the two must have the same spacing, and the limit on a
-    /// [region](World::region) applies. A failure changes nothing.
+    /// If `old` has edits, the two must have the same spacing. A failure changes nothing.
     pub fn take_over_from(&self, old: &Self) -> Result<()> {
-        let everywhere = Area::around([0.0; 2], MAX_COORDINATE);
-        let is_same_lattice = self.spacing() == old.spacing();
-        let edits = old.region_hash(everywhere)?;
-        if edits != self.region_hash(everywhere)? {
-            self.apply_region(&old.region(everywhere)?)?;
+        let old_history = lock(&old.0.history).clone();
+        let mut history = lock(&self.0.history);
+        let (inverse, changes) =
+            history.commit(self.edits(), self.edits().parts_to_match(old.edits())?)?;
+        if self.spacing() == old.spacing() {
+            *history = old_history;
+        } else if !changes.is_empty() {
+            history.push(inverse);
         }
-        if is_same_lattice {
-            let history = lock(&old.0.history).clone();
-            *lock(&self.0.history) = history;
-        }
+        drop(history);
         let data = old.keeping().data.clone();
         let mut keeping = self.keeping();
         let keys: Vec<String> = keeping.data.keys().chain(data.keys()).cloned().collect();

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::field::{FieldScratch, Samples};
 use crate::grid::{Area, Axes, Rect};
 use crate::jobs::{lanes, lock};
-use crate::props::{Plot, PlotChanges, Prop, PropId};
+use crate::props::{Plot, PlotEdit, Prop, PropId};
 
 /// In metres. Every prop that goes is listed, so this bounds an edit in a world of wide spacing.
 const MAX_BLAST_SIDE: f64 = 4096.0;
@@ -30,8 +30,8 @@ pub struct EditReport {
     pub prop_added: Option<PropId>,
 }
 
-/// The plots that an edit changes, as they will be.
-type Plots = BTreeMap<Plot, PlotChanges>;
+/// What an edit does to the props of each plot.
+type Plots = BTreeMap<Plot, PlotEdit>;
 
 impl World {
     /// Changes the world, loaded or not. Queries see it at once, and streams at their next updates.
@@ -59,33 +59,51 @@ impl World {
             None => self.change_prop(edit, &mut plots, &mut report).map(|()| None)?,
         };
         for prop in &report.props_removed {
-            self.plot_in(&mut plots, prop.id.plot).remove(prop.id);
+            plots.entry(prop.id.plot).or_default().remove.push(prop.id);
         }
-        let plots =
-            plots.into_iter().map(|(plot, changes)| (plot, changes.unless_blank())).collect();
+        let plots = plots.into_iter().collect();
         let (inverse, changes) =
             self.0.edits.commit(&Delta { tiles: Vec::new(), plots }, window.as_ref())?;
         if can_be_undone {
-            history.push(inverse);
+            history.push(inverse.into());
+        } else if let Some(id) = report.prop_added.filter(|id| id.is_added()) {
+            history.make_way_for(id);
         }
         Ok(EditReport { area: self.area_of(&changes), ..report })
     }
 
     /// Takes back the last edit, and says whether there was one to take back.
+    ///
+    /// It reverts only what that edit did: props that were harvested or grew back since stay so.
+    /// An edit that changed nothing is a step like any other, but leaves what can be redone.
     pub fn undo(&self) -> Result<bool> {
-        Ok(lock(&self.0.history).step(&self.0.edits, false)?.is_some())
+        lock(&self.0.history).step(&self.0.edits, false)
     }
 
     /// Applies again the last edit that was undone, and says whether there was one.
     pub fn redo(&self) -> Result<bool> {
-        Ok(lock(&self.0.history).step(&self.0.edits, true)?.is_some())
+        lock(&self.0.history).step(&self.0.edits, true)
     }
 
     /// A hash of the recipe, its pictures and all that edits have left. Worlds with the same hash
     /// have the same ground and props, however they came by them. The game's data is no part of it.
-    /// After the first call it is free.
+    /// The first call reads the files; later ones only the plots whose props have changed since.
+    ///
+    /// A file that cannot be read counts as empty. [`World::try_hash`] fails instead.
     pub fn hash(&self) -> u64 {
-        self.recipe_hash() ^ self.0.edits.hash()
+        self.recipe_hash_or_partial() ^ self.0.edits.hash()
+    }
+
+    /// [`World::hash`], or an error if a source file of over 64 MiB has changed or gone since the
+    /// world was opened. Once it has succeeded, it always does.
+    pub fn try_hash(&self) -> Result<u64> {
+        Ok(self.recipe_hash()? ^ self.0.edits.hash())
+    }
+
+    /// Areas that between them hold every edit, north to south and west to east. Each is at most
+    /// 1024 spacings and 64 m across, so their [regions](World::region) serve a late joiner in parts.
+    pub fn edited_areas(&self) -> Vec<Area> {
+        self.0.edits.edited_areas()
     }
 
     /// A hash of what [`World::region`] would give, without reading any of it.
@@ -96,15 +114,18 @@ impl World {
     /// The edited state of `area`, widened to whole tiles and plots, as compact bytes for
     /// [`World::apply_region`]. Its size follows the edited ground in it, not the area.
     pub fn region(&self, area: Area) -> Result<Vec<u8>> {
-        Region::new(&self.0.edits, area)?.encode()
+        Region::new(&self.0.edits, area)?.encode(self.identity()?)
     }
 
     /// Makes a region exactly as it was in the world that gave `bytes`, as one edit that can be
-    /// undone. Returns the area that changed. Damaged bytes are refused, and change nothing.
+    /// undone. Returns the area that changed.
+    ///
+    /// Damaged bytes are refused, and change nothing. So are those of a world with another recipe,
+    /// seed or source files, unless they are from the first release, which did not say.
     pub fn apply_region(&self, bytes: &[u8]) -> Result<Option<Area>> {
         let mut history = lock(&self.0.history);
-        let (inverse, changes) =
-            self.0.edits.commit(&Region::decode(&self.0.edits, bytes)?, None)?;
+        let parts = Region::decode(&self.0.edits, bytes, |other| self.identity()?.check(other))?;
+        let (inverse, changes) = history.commit(&self.0.edits, parts)?;
         history.push(inverse);
         Ok(self.area_of(&changes))
     }
@@ -143,7 +164,7 @@ impl World {
     }
 
     /// Row by row.
-    fn unedited_heights(&self, rect: &Rect) -> Vec<f32> {
+    pub(super) fn unedited_heights(&self, rect: &Rect) -> Vec<f32> {
         const BAND_ROWS: usize = 32;
         let (field, [width, rows]) = (self.field(), rect.cells().map(|cells| cells as usize + 1));
         let mut heights = vec![0.0; width * rows];
@@ -187,20 +208,25 @@ impl World {
 
     fn change_prop(&self, edit: &Edit, plots: &mut Plots, report: &mut EditReport) -> Result<()> {
         let stale = |problem: String| Error::new(ErrorKind::StaleId, problem);
+        let changes_of = |id: PropId| self.0.edits.plot(id.plot).unwrap_or_default();
         match *edit {
             Edit::AddProp(ref new) => {
                 let mut added = self.check_new_prop(new)?;
-                let plot = self.plot_in(plots, added.id.plot);
-                added.id = plot.take_id(added.id.plot, added.id.kind)?;
-                plot.added.push(added);
+                added.id = changes_of(added.id).next_id(added.id.plot, added.id.kind)?;
+                let serial = Some([added.id.serial(), added.id.serial() + 1]);
+                plots.insert(
+                    added.id.plot,
+                    PlotEdit { add: vec![added], serial, ..Default::default() },
+                );
                 report.prop_added = Some(added.id);
             }
             Edit::RemoveProp(id) => {
                 let gone = || stale(format!("the prop {id} was removed, or is not of this world"));
                 report.props_removed.push(self.prop(id)?.ok_or_else(gone)?);
             }
-            Edit::RestoreProp(id) if self.plot_in(plots, id.plot).restore(id) => {
-                report.prop_added = Some(id)
+            Edit::RestoreProp(id) if changes_of(id).is_removed(id) => {
+                plots.entry(id.plot).or_default().restore.push(id);
+                report.prop_added = Some(id);
             }
             Edit::RestoreProp(id) => {
                 return Err(stale(format!(
@@ -210,11 +236,5 @@ impl World {
             _ => {}
         }
         Ok(())
-    }
-
-    fn plot_in<'a>(&self, plots: &'a mut Plots, plot: Plot) -> &'a mut PlotChanges {
-        plots.entry(plot).or_insert_with(|| {
-            self.0.edits.plot(plot).map_or_else(Default::default, |changes| (*changes).clone())
-        })
     }
 }

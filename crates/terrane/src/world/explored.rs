@@ -3,8 +3,8 @@
 //! It is only a cache: whatever cannot be written or read back is computed instead.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -99,7 +99,7 @@ impl Explored {
         // While a save is being written, computing is quicker than waiting for it.
         let from_save = |key: &[u8]| {
             let store = world.attachment().filter(|_| !world.keeping().is_writing)?.store;
-            Some(lock(&store).read(CACHE_SHELF, key).ok().flatten())
+            Some(store.read(CACHE_SHELF, key).ok().flatten())
         };
         let key = place.to_bytes();
         let body = self.body(&key, from_save)?;
@@ -128,7 +128,7 @@ impl Explored {
 
     /// Brings `store` up to date, in a transaction of its own. If it is a new save, `previous` is
     /// the one that it takes over from.
-    pub fn write(&self, store: &Mutex<dyn Store>, previous: Option<&Arc<Mutex<dyn Store>>>) {
+    pub fn write(&self, store: &dyn Store, previous: Option<&dyn Store>) {
         let mut state = lock(&self.state);
         let dropped = std::mem::take(&mut state.dropped);
         let missing = |key: &&Vec<u8>| {
@@ -139,14 +139,14 @@ impl Explored {
         if keys.is_empty() && dropped.is_empty() {
             return;
         }
-        let from_save = |key: &[u8]| Some(lock(previous?).read(CACHE_SHELF, key).ok().flatten());
+        let from_save = |key: &[u8]| Some(previous?.read(CACHE_SHELF, key).ok().flatten());
         let kept = keys.iter().filter_map(|key| {
             let body = self.body(key, from_save)??;
             let summary = (body.len() as u32).to_le_bytes().into();
             Some(Record { shelf: CACHE_SHELF, key: key.clone(), summary, body: Some(body) })
         });
         let deleted = dropped.iter().map(|key| Record::new(CACHE_SHELF, key.clone(), None));
-        let written = lock(store).write(&mut deleted.chain(kept).map(Ok));
+        let written = store.write(&mut deleted.chain(kept).map(Ok));
         let mut state = lock(&self.state);
         if written.is_err() {
             return state.dropped.extend(dropped);
@@ -194,7 +194,7 @@ impl State {
     /// Says whether it worked.
     fn spill_write(&mut self, key: Vec<u8>, body: Option<Vec<u8>>) -> bool {
         let mut record = [Ok(Record::new(CACHE_SHELF, key, body))].into_iter();
-        self.spill.as_mut().is_some_and(|spill| spill.write(&mut record).is_ok())
+        self.spill.as_ref().is_some_and(|spill| spill.write(&mut record).is_ok())
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::error::Result;
+use crate::grid::Area;
 use crate::jobs::lock;
 use crate::store::{Attachment, Turns, check_data};
 
@@ -17,6 +18,8 @@ pub(crate) struct Keeping {
     pub unsaved: BTreeSet<String>,
     pub is_writing: bool,
     pub turns: Turns,
+    /// How many saves have had to take the world anew, later than they were asked for.
+    pub retakes: u64,
 }
 
 impl World {
@@ -53,6 +56,21 @@ impl World {
     /// The save that it was opened from, or last saved as.
     pub fn save_path(&self) -> Option<PathBuf> {
         self.attachment().map(|attachment| attachment.path)
+    }
+
+    /// Where `save_as` has had to give up this world's edits of the ground since it was opened.
+    ///
+    /// That happens only to ground that was paged out to a save, which another program then
+    /// overwrote there. It now has that program's edits, or none if they were of another recipe.
+    /// Props, data and unsaved edits are never lost.
+    pub fn lost_areas(&self) -> Vec<Area> {
+        self.0.edits.lost_areas()
+    }
+
+    /// See `Layer::salvage`.
+    pub(crate) fn salvage(&self, adopt: bool) -> Result<bool> {
+        let _no_edits = lock(&self.0.history);
+        self.0.edits.salvage(adopt)
     }
 
     pub(crate) fn keeping(&self) -> std::sync::MutexGuard<'_, Keeping> {

@@ -7,6 +7,7 @@ mod explored;
 #[cfg(feature = "formats")]
 mod extremes;
 mod ground;
+mod identity;
 mod keeping;
 mod patch;
 mod props;
@@ -28,6 +29,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use editing::EditReport;
 pub use ground::Ground;
+pub(crate) use identity::Identity;
 pub use patch::Patch;
 pub use ray::{Hit, Ray};
 #[cfg(feature = "formats")]
@@ -39,15 +41,16 @@ pub(crate) use surface::Surface;
 
 pub(crate) use self::cache::Cache;
 use self::explored::Explored;
-use self::keeping::Keeping;
+pub(crate) use self::keeping::Keeping;
 use self::samples::{Place, Unedited};
 use self::surface::Derived;
 use crate::edit::{History, Layer, SpillFactory};
+use crate::error::{Error, Result};
 use crate::field::Field;
 use crate::grid::{Area, MAX_COORDINATE, Rect, TileKey};
 use crate::jobs::{Runtime, lock};
 use crate::props::Props;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Source};
 
 /// Caps on a world's memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +58,8 @@ use crate::recipe::Recipe;
 pub struct MemoryCaps {
     /// For edited ground. The rest pages to the save, or until it is saved to a temporary file.
     pub edits: usize,
-    /// For undo and redo. The oldest steps are forgotten first; 0 turns undo off.
+    /// For undo and redo. The oldest steps are forgotten first; 0 turns undo off. A step that
+    /// would take over half of this goes to a temporary file instead.
     pub undo: usize,
     /// For the finest ground that colliders, rays and edits have lately used.
     pub ground: usize,
@@ -83,6 +87,10 @@ pub struct WorldStats {
     pub undo_bytes: usize,
     /// Memory in use under [`MemoryCaps::ground`].
     pub ground_bytes: usize,
+    /// How many times [`World::undo`] would succeed.
+    pub undo_steps: usize,
+    /// How many times [`World::redo`] would succeed.
+    pub redo_steps: usize,
 }
 
 struct Inner {
@@ -98,6 +106,9 @@ struct Inner {
     explored: Explored,
     keeping: Mutex<Keeping>,
     recipe_hash: OnceLock<u64>,
+    /// What `World::hash` uses while a file cannot be read.
+    partial_hash: OnceLock<u64>,
+    identity: OnceLock<Identity>,
     tiles_computed: AtomicUsize,
     /// See `World::reachable`.
     reachable: Rect,
@@ -121,13 +132,15 @@ impl World {
         let limit = Rect::covering(&Area::around([0.0; 2], MAX_COORDINATE), field.spacing);
         Self(Arc::new(Inner {
             edits: Layer::new(field.spacing, caps.edits, make_spill),
-            history: Mutex::new(History::new(caps.undo)),
+            history: Mutex::new(History::new(caps.undo, make_spill)),
             unedited: Mutex::new(Cache::new(caps.ground / 16 * 4)),
             derived: Mutex::new(Derived::new(caps.ground / 16 * 11)),
             bounds: Mutex::new(Cache::new(caps.ground / 16)),
             explored: Explored::new(make_spill),
             keeping: Mutex::default(),
             recipe_hash: OnceLock::new(),
+            partial_hash: OnceLock::new(),
+            identity: OnceLock::new(),
             tiles_computed: AtomicUsize::new(0),
             reachable: field.extent.and_then(|extent| extent.overlap(&limit)).unwrap_or(limit),
             recipe,
@@ -162,7 +175,10 @@ impl World {
         let Inner { edits, history, unedited, derived, bounds, explored, tiles_computed, .. } =
             &*self.0;
         // One lock at a time.
-        let undo_bytes = lock(history).bytes;
+        let (undo_bytes, [undo_steps, redo_steps]) = {
+            let history = lock(history);
+            (history.bytes, history.steps())
+        };
         let (unedited, bounds) = ({ lock(unedited).bytes }, { lock(bounds).bytes });
         let ground_bytes = unedited + bounds + lock(derived).bytes();
         WorldStats {
@@ -172,6 +188,8 @@ impl World {
             edit_bytes: edits.resident_bytes(),
             undo_bytes,
             ground_bytes,
+            undo_steps,
+            redo_steps,
         }
     }
 
@@ -188,18 +206,31 @@ impl World {
         self.0.reachable
     }
 
+    fn recipe_hash(&self) -> Result<u64> {
+        if let Some(&known) = self.0.recipe_hash.get() {
+            return Ok(known);
+        }
+        let hash = self.hash_recipe(Source::bytes)?;
+        Ok(*self.0.recipe_hash.get_or_init(|| hash))
+    }
+
+    /// It tries to read the files only once.
+    fn recipe_hash_or_partial(&self) -> u64 {
+        let partial = || self.hash_recipe(|source| Ok(source.bytes().unwrap_or_default()));
+        let first = || self.recipe_hash().or_else(|_| partial()).unwrap_or_default();
+        *self.0.recipe_hash.get().unwrap_or_else(|| self.0.partial_hash.get_or_init(first))
+    }
+
     /// Files count by their contents, since their paths differ from machine to machine.
-    fn recipe_hash(&self) -> u64 {
-        *self.0.recipe_hash.get_or_init(|| {
-            let (mut text, mut hasher) = (self.recipe().to_toml().unwrap_or_default(), Xxh3::new());
-            for source in self.sources() {
-                text = text
-                    .replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
-                hasher.update(&source.bytes().unwrap_or_default());
-            }
-            hasher.update(text.as_bytes());
-            hasher.digest()
-        })
+    fn hash_recipe(&self, read: impl Fn(&Source) -> Result<Arc<[u8]>>) -> Result<u64> {
+        let (mut text, mut hasher) = (self.recipe().to_toml().unwrap_or_default(), Xxh3::new());
+        for source in self.sources() {
+            text =
+                text.replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
+            hasher.update(&read(source)?);
+        }
+        hasher.update(text.as_bytes());
+        Ok(hasher.digest())
     }
 
     pub(crate) fn field(&self) -> &Field {
@@ -216,11 +247,11 @@ impl World {
     }
 
     /// The samples that cover the part of `area` that has ground.
-    pub(crate) fn cover(&self, area: &Area) -> crate::error::Result<Rect> {
+    pub(crate) fn cover(&self, area: &Area) -> Result<Rect> {
         area.check()?;
         Rect::covering(area, self.spacing()).overlap(&self.extent()).ok_or_else(|| {
             let bounds = self.extent().area(self.spacing());
-            crate::error::Error::argument(format!(
+            Error::argument(format!(
                 "the area from {:?} to {:?} is outside the world, which runs from {:?} to {:?}",
                 area.min, area.max, bounds.min, bounds.max
             ))

@@ -118,6 +118,10 @@ impl World {
         if let (Some(kind), Ok(())) =
             (self.0.props.kind_of(id), check_position(&id.plot.area().min))
         {
+            if id.is_added() {
+                let added = self.0.edits.plot(id.plot).and_then(|plot| plot.find(id).copied());
+                return added.map_or(Ok(None), |added| self.stand(&added, kind));
+            }
             self.props_on(id.plot, kind, &mut props)?;
         }
         Ok(props.into_iter().find(|prop| prop.id == id))
@@ -176,7 +180,7 @@ impl World {
 
     /// Appends the props of one kind on one plot, as they now are.
     ///
-    /// Every prop that the world gives out comes through here, and gets the height of its foot here.
+    /// Every prop that the world gives out gets the height of its foot here, or in `stand`.
     pub(crate) fn props_on(&self, plot: Plot, kind: usize, out: &mut Vec<Prop>) -> Result<()> {
         let unedited = self.0.props.unedited(self.field(), kind, plot);
         let (changes, first) = (self.0.edits.plot(plot).unwrap_or_default(), out.len());
@@ -203,12 +207,17 @@ impl World {
         }
         let tag = self.prop_kinds()[kind].tag;
         for added in changes.added.iter().filter(|added| added.id.kind == tag) {
-            let &Added { id, point: [x, z], scale, rotation, variant } = added;
-            let variant = variant % self.prop_kinds()[kind].variants;
-            let stand = |y| Prop { id, kind, position: [x, y, z], scale, rotation, variant };
-            out.extend(self.height([x, z])?.map(stand));
+            out.extend(self.stand(added, kind)?);
         }
         Ok(())
+    }
+
+    /// An added prop on the ground as it now is; `None` over a hole.
+    fn stand(&self, added: &Added, kind: usize) -> Result<Option<Prop>> {
+        let &Added { id, point: [x, z], scale, rotation, variant } = added;
+        let variant = variant % self.prop_kinds()[kind].variants;
+        let stand = |y| Prop { id, kind, position: [x, y, z], scale, rotation, variant };
+        Ok(self.height([x, z])?.map(stand))
     }
 
     /// The work of placing a kind on one plot, in samples of the field.

@@ -425,13 +425,6 @@ fn a_region_brings_a_player_into_step() {
     assert!(appearance(&server, [0.0; 2]) == appearance(&player, [0.0; 2]));
     player.apply_region(&server.region(all).unwrap()).unwrap();
     assert_eq!(server.hash(), player.hash());
-
-    // Edits ride on another recipe's ground.
-    let (other, plain) = (world(FLAT, 0), world(WOODS, 0));
-    other.apply_region(&bytes).unwrap();
-    let [other, server, plain] =
-        [other, server, plain].map(|world| world.patch(near, 3.0).unwrap().heights);
-    assert!((0..other.len()).all(|at| (other[at] - 10.0 - (server[at] - plain[at])).abs() < 1e-4));
 }
 
 #[test]

@@ -130,17 +130,6 @@ fn of_queries_and_edits() {
 }
 
 #[test]
-fn of_regions() {
-    let flat = world(FLAT, 0);
-    // Each lies on the corner of four tiles.
-    for at in 0..65 * 64 {
-        let at = [at % 64, at / 64].map(|line| f64::from(line) * 64.0);
-        flat.apply(Edit::Raise { at, radius: 3.0, height: 1.0 }).unwrap();
-    }
-    refused(flat.region(Area::around([0.0; 2], 5000.0)), "16384");
-}
-
-#[test]
 fn of_crowded_tiles() {
     let lawn =
         world("noise = []\nscatter = [{ prop = 'grass', density = 30000, spacing = 0.2 }]", 1);

@@ -9,20 +9,20 @@ use terrane::{
 use crate::edits::{FLAT, WOODS, any_edit, appearance};
 use crate::support::{HILLS, Random, loaded, lod, settings_for, world};
 
-fn place() -> (tempfile::TempDir, PathBuf) {
+pub fn place() -> (tempfile::TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.terrane");
     (folder, path)
 }
 
 /// Room for four tiles, so that nearly everything pages.
-fn cramped() -> OpenSettings {
+pub fn cramped() -> OpenSettings {
     let mut settings = settings_for(1, Simd::Auto);
     settings.memory.edits = 50_000;
     settings
 }
 
-fn sql(path: &Path, statement: &str) {
+pub fn sql(path: &Path, statement: &str) {
     rusqlite::Connection::open(path).unwrap().execute_batch(statement).unwrap();
 }
 
