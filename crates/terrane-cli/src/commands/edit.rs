@@ -46,6 +46,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         Some(file) => read_list(file).with_context(|| file.display().to_string())?,
         None => craters.collect(),
     };
+    let mut replaces = None;
     for _ in 0..ATTEMPTS {
         let world = args.world.open(global)?;
         let Some(save) = args.output.clone().or(world.save_path()) else {
@@ -54,9 +55,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
                 args.world.world.display()
             );
         };
-        let replaces = save.exists() && !super::is_own_save(&world, &save);
+        let replaces =
+            *replaces.get_or_insert_with(|| save.exists() && !super::is_own_save(&world, &save));
         let saved =
             apply(&world, &edits).and_then(|totals| super::save_as(&world, &save).map(|()| totals));
+        // Another program has saved over the world meanwhile. Opening it again loses nothing.
+        if !world.lost_areas().is_empty() {
+            continue;
+        }
         if replaces && saved.is_ok() {
             note(format_args!(
                 "Replaced {0}. To add to a save instead, run: terrane edit {0} ...",
@@ -69,17 +75,17 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
                     .downcast_ref::<terrane::Error>()
                     .is_some_and(|error| error.kind() == ErrorKind::Conflict) => {}
             outcome => {
-                return Ok(report(
+                return report(
                     &world,
                     edits.len(),
                     &outcome?,
                     args.output.as_ref().unwrap_or(&args.world.world),
-                ));
+                );
             }
         }
     }
     bail!(
-        "another program keeps saving to {}; nothing was changed, so try again later",
+        "another program keeps saving to {}; it has none of these edits, so try again later",
         args.world.world.display()
     )
 }
@@ -97,7 +103,7 @@ fn apply(world: &World, edits: &[(String, Edit)]) -> Result<Totals> {
     Ok(totals)
 }
 
-fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Report {
+fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<Report> {
     let Totals { area, volume_added, volume_removed, props_removed, props_added } = totals;
     let json = json!({
         "edits": edits,
@@ -107,7 +113,7 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Report {
         "volume_removed": volume_removed,
         "props_removed": props_removed,
         "props_added": props_added,
-        "hash": format!("{:016x}", world.hash()),
+        "hash": format!("{:016x}", world.try_hash()?),
     });
     let effect = match area {
         Some(_) => format!(
@@ -116,14 +122,14 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Report {
         ),
         None => "nothing changed; the edits miss the world, or are smaller than its spacing".into(),
     };
-    Report {
+    Ok(Report {
         json,
         text: format!(
             "Saved {edits} edit{} in {}: {effect}",
             if edits == 1 { "" } else { "s" },
             save.display()
         ),
-    }
+    })
 }
 
 /// Each edit, with the words that name its line.

@@ -27,6 +27,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         world.materials().iter().map(|material| material.name.as_str()).collect();
     let sea_level = recipe.water.as_ref().and_then(|water| water.sea_level);
     let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
+    let edited: Vec<_> =
+        world.edited_areas().iter().map(|area| [area.min, area.max].concat()).collect();
     let mut json = json!({
         "endless": size.is_none(),
         "size": size,
@@ -34,7 +36,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "seed": recipe.seed,
         "format": recipe.format,
         "generator": recipe.generator,
-        "hash": format!("{:016x}", world.hash()),
+        "hash": format!("{:016x}", world.try_hash()?),
         "biomes": world.biome_names(),
         "prop_kinds": kinds,
         "materials": materials,
@@ -43,6 +45,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "lakes": lakes,
         "roads": recipe.roads.len(),
         "start": start,
+        "edited_areas": edited,
     });
     let extent = size.map_or("endless".into(), |[x, z]| format!("{} × {} m", x as f32, z as f32));
     let mut text = format!(
@@ -63,6 +66,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         if count > 0 {
             writeln!(text, "{label:<11}{count}")?;
         }
+    }
+    if !edited.is_empty() {
+        writeln!(
+            text,
+            "Edited     {} area{}",
+            edited.len(),
+            if edited.len() == 1 { "" } else { "s" }
+        )?;
     }
     writeln!(text, "Start      {}, {}", start[0], start[1])?;
     if let Some(raster) = world.raster_info() {

@@ -38,6 +38,12 @@ fn a_save_is_changed_in_place_unless_another_is_named() {
 }
 
 #[test]
+fn info_lists_the_edited_areas() {
+    let (folder, areas) = (flat_save(), serde_json::json!([[0.0, 0.0, 64.0, 64.0]]));
+    assert_eq!(folder.json("info a.terrane")["edited_areas"], areas);
+}
+
+#[test]
 fn a_list_of_edits_is_applied_whole_or_not_at_all() {
     let folder = flat_save();
     image::GrayImage::from_pixel(600, 300, [255].into()).save(folder.path("block.png")).unwrap();
