@@ -112,6 +112,28 @@ static void walk(TerraneWorld world, TerraneVec2 start) {
     TRY(terrane_nav_destroy(navmesh));
 }
 
+static void serve_late_joiner(TerraneWorld server, const TerraneWorldSettings *settings) {
+    TerraneWorld joiner;
+    TerraneArea areas[16];
+    uint32_t count, size, steps;
+    uint64_t hashes[2];
+    TRY(terrane_world_open("highlands", settings, &joiner));
+    TRY(terrane_world_edited_areas(server, areas, 16, &count));
+    REQUIRE(count > 0 && count <= 16);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(terrane_world_region(server, areas[i], NULL, 0, &size));
+        uint8_t *bytes = malloc(size);
+        TRY(terrane_world_region(server, areas[i], bytes, size, &size));
+        TRY(terrane_world_apply_region(joiner, bytes, size));
+        free(bytes);
+    }
+    TRY(terrane_world_try_hash(server, &hashes[0]));
+    TRY(terrane_world_try_hash(joiner, &hashes[1]));
+    TRY(terrane_world_undo_steps(joiner, &steps, NULL));
+    REQUIRE(hashes[0] == hashes[1] && steps == count);
+    TRY(terrane_world_destroy(joiner));
+}
+
 static void carve(void) {
     static uint8_t rgba[100 * 40 * 4];
     TerraneSide side;
@@ -155,15 +177,19 @@ int main(int count, char **arguments) {
     TerraneWorld world, reopened;
     TerraneVec2 start;
     uint64_t hash, saved;
+    uint32_t lost;
     TRY(terrane_world_settings_init(&settings, sizeof settings));
     settings.workers = 1;
     TRY(terrane_world_open("highlands", &settings, &world));
     TRY(terrane_world_start(world, &start));
     fly_and_dig(world, start);
     walk(world, start);
+    serve_late_joiner(world, &settings);
     carve();
 
     TRY(terrane_world_save(world, arguments[1]));
+    TRY(terrane_world_lost_areas(world, NULL, 0, &lost));
+    REQUIRE(lost == 0);
     TRY(terrane_world_hash(world, &hash));
     TRY(terrane_world_destroy(world));
     REQUIRE(terrane_world_hash(world, &hash) == TERRANE_ERROR_STALE);

@@ -756,6 +756,20 @@ TerraneStatus terrane_world_undo(TerraneWorld world, TerraneBool *has_changed);
 // `has_changed`, which may be null, says whether there was an edit to apply again.
 TerraneStatus terrane_world_redo(TerraneWorld world, TerraneBool *has_changed);
 
+// How many edits can be taken back, and how many applied again. Either may be null.
+TerraneStatus terrane_world_undo_steps(TerraneWorld world,
+                                       uint32_t *undo_steps,
+                                       uint32_t *redo_steps);
+
+// Takes the edits, the undo history and the data of `old`, which may have another recipe.
+TerraneStatus terrane_world_take_over_from(TerraneWorld world, TerraneWorld old);
+
+// Areas that between them hold every edit. Their regions serve a late joiner in parts.
+TerraneStatus terrane_world_edited_areas(TerraneWorld world,
+                                         TerraneArea *buffer,
+                                         uint32_t capacity,
+                                         uint32_t *count);
+
 // The edited state of an area as compact bytes, for a player who joins late.
 TerraneStatus terrane_world_region(TerraneWorld world,
                                    TerraneArea area,
@@ -763,7 +777,8 @@ TerraneStatus terrane_world_region(TerraneWorld world,
                                    uint32_t capacity,
                                    uint32_t *count);
 
-// Makes a region exactly as it was in the world that gave the bytes.
+// Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
+// recipe, seed or source files are refused.
 TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *bytes, uint32_t count);
 
 // The vertices of a chunk that the last update added.
@@ -920,6 +935,13 @@ TerraneStatus terrane_world_start_save(TerraneWorld world, const char *path);
 
 // Says whether no save is under way any more, and fails once if the last one did.
 TerraneStatus terrane_world_poll_save(TerraneWorld world, TerraneBool *is_done);
+
+// Where saving to a new path has had to give up edits of the ground, since the world was opened.
+// That happens only where another program overwrote ground that was paged out to the old save.
+TerraneStatus terrane_world_lost_areas(TerraneWorld world,
+                                       TerraneArea *buffer,
+                                       uint32_t capacity,
+                                       uint32_t *count);
 
 // Keeps bytes of the game's own with the world, in the same transaction. A count of 0 removes them.
 TerraneStatus terrane_world_set_data(TerraneWorld world,
@@ -1109,6 +1131,10 @@ TerraneStatus terrane_world_name(TerraneWorld world,
 
 // Worlds with the same hash have the same ground and props, whatever their axes.
 TerraneStatus terrane_world_hash(TerraneWorld world, uint64_t *hash);
+
+// The same, but it fails if a source file of over 64 MiB has changed or gone, rather than leave it out.
+TerraneStatus terrane_world_try_hash(TerraneWorld world,
+                                     uint64_t *hash);
 
 // The height at each of `count` points, loaded or not; NaN where there is no ground.
 TerraneStatus terrane_world_heights(TerraneWorld world,

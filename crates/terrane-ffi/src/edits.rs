@@ -132,6 +132,43 @@ pub unsafe extern "C" fn terrane_world_redo(
     call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.world.redo()?.into()))
 }
 
+/// How many edits can be taken back, and how many applied again. Either may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_undo_steps(
+    world: TerraneWorld,
+    undo_steps: *mut u32,
+    redo_steps: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let stats = world.get()?.world.stats();
+        unsafe { Out::optional(undo_steps) }.set(stats.undo_steps as u32)?;
+        unsafe { Out::optional(redo_steps) }.set(stats.redo_steps as u32)
+    })
+}
+
+/// Takes the edits, the undo history and the data of `old`, which may have another recipe.
+#[unsafe(no_mangle)]
+pub extern "C" fn terrane_world_take_over_from(
+    world: TerraneWorld,
+    old: TerraneWorld,
+) -> TerraneStatus {
+    call(|| Ok(world.get()?.world.take_over_from(&old.get()?.world)?))
+}
+
+/// Areas that between them hold every edit. Their regions serve a late joiner in parts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_edited_areas(
+    world: TerraneWorld,
+    buffer: *mut TerraneArea,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(host.world.edited_areas().into_iter().map(|area| host.axes.give_area(area)))
+    })
+}
+
 /// The edited state of an area as compact bytes, for a player who joins late.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_region(
@@ -147,7 +184,8 @@ pub unsafe extern "C" fn terrane_world_region(
     })
 }
 
-/// Makes a region exactly as it was in the world that gave the bytes.
+/// Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
+/// recipe, seed or source files are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_apply_region(
     world: TerraneWorld,

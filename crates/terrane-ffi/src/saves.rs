@@ -5,6 +5,7 @@ use std::sync::{MutexGuard, PoisonError};
 
 use terrane::Saving;
 
+use crate::axes::TerraneArea;
 use crate::call::{TerraneBool, TerraneStatus, call};
 use crate::pointers::{List, Out, optional_text, slice, text};
 use crate::world::{Host, TerraneWorld};
@@ -53,6 +54,21 @@ pub unsafe extern "C" fn terrane_world_poll_save(
         let mut under_way = saving(&host);
         under_way.take_if(|saving| saving.is_done()).map_or(Ok(()), Saving::wait)?;
         out.set(under_way.is_none().into())
+    })
+}
+
+/// Where saving to a new path has had to give up edits of the ground, since the world was opened.
+/// That happens only where another program overwrote ground that was paged out to the old save.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_lost_areas(
+    world: TerraneWorld,
+    buffer: *mut TerraneArea,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(host.world.lost_areas().into_iter().map(|area| host.axes.give_area(area)))
     })
 }
 

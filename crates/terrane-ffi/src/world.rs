@@ -279,6 +279,15 @@ pub unsafe extern "C" fn terrane_world_hash(world: TerraneWorld, hash: *mut u64)
     call(|| unsafe { Out::new(hash, "hash") }?.set(world.get()?.world.hash()))
 }
 
+/// The same, but it fails if a source file of over 64 MiB has changed or gone, rather than leave it out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_try_hash(
+    world: TerraneWorld,
+    hash: *mut u64,
+) -> TerraneStatus {
+    call(|| unsafe { Out::new(hash, "hash") }?.set(world.get()?.world.try_hash()?))
+}
+
 /// The height at each of `count` points, loaded or not; NaN where there is no ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_heights(

@@ -29,6 +29,8 @@ internal static class Program
         using World reopened = World.Open($"{arguments[1]}/world.terrane");
         Require(reopened.Hash() == world.Hash() && reopened.Data("score")[0] == 42, "the save is whole");
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
+        ServeLateJoiner(world);
+        SaveAfterAnotherWriter(world, arguments[1]);
         FailsCleanly(world);
         Misuse.EveryFunctionSurvives();
         Console.WriteLine($"{world.Hash():x16} {Carve($"{arguments[1]}/side.terrane"):x16}");
@@ -144,6 +146,37 @@ internal static class Program
         Require(terrain.SweepCircle(new(0.44, 1), new(0, -1), 5).HasValue && !terrain.SweepCircle(new(0.47, 1), new(0, -1), 5).HasValue, "it has slid back");
         terrain.Save(save);
         return terrain.Hash();
+    }
+
+    private static void ServeLateJoiner(World server)
+    {
+        using World joiner = World.Open("highlands");
+        foreach (Area area in server.EditedAreas()) joiner.ApplyRegion(server.Region(area));
+        Require(joiner.CheckedHash() == server.Hash() && joiner.UndoSteps() == (server.EditedAreas().Length, 0), "a late joiner is in step");
+        using World stranger = World.Open("highlands", new WorldSettings { Axes = Axes.LeftHanded, Seed = 99 });
+        try
+        {
+            stranger.ApplyRegion(server.Region(server.EditedAreas()[0]));
+            Require(false, "a region of another seed is refused");
+        }
+        catch (TerraneException error)
+        {
+            Require(error.Message.Contains("seed"), "the refusal names the seed");
+        }
+        double before = stranger.Height(new(12, 30))!.Value;
+        stranger.TakeOverFrom(server);
+        Require(stranger.Height(new(12, 30)) < before - 3, "edits are carried to another seed");
+    }
+
+    private static void SaveAfterAnotherWriter(World world, string folder)
+    {
+        // With no memory for edits, all of them are paged out to the save.
+        WorldSettings settings = new() { Axes = Axes.LeftHanded, EditBytes = 0 };
+        using World first = World.Open($"{folder}/world.terrane", settings), second = World.Open($"{folder}/world.terrane", settings);
+        second.Apply(Edit.Crater(new(12, 28), 2));
+        second.Save();
+        first.Save($"{folder}/mine.terrane");
+        Require(first.LostAreas().Length == 1 && world.LostAreas().Length == 0, "what could not be kept is named");
     }
 
     private static void FailsCleanly(World world)

@@ -310,13 +310,32 @@ namespace Terrane.Native
         internal static extern int terrane_world_redo(TerraneWorld world, uint* has_changed);
 
         /// <summary>
+        ///  How many edits can be taken back, and how many applied again. Either may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_undo_steps", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_undo_steps(TerraneWorld world, uint* undo_steps, uint* redo_steps);
+
+        /// <summary>
+        ///  Takes the edits, the undo history and the data of `old`, which may have another recipe.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_take_over_from", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_take_over_from(TerraneWorld world, TerraneWorld old);
+
+        /// <summary>
+        ///  Areas that between them hold every edit. Their regions serve a late joiner in parts.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_edited_areas", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_edited_areas(TerraneWorld world, TerraneArea* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  The edited state of an area as compact bytes, for a player who joins late.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_region(TerraneWorld world, TerraneArea area, byte* buffer, uint capacity, uint* count);
 
         /// <summary>
-        ///  Makes a region exactly as it was in the world that gave the bytes.
+        ///  Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
+        ///  recipe, seed or source files are refused.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_apply_region(TerraneWorld world, byte* bytes, uint count);
@@ -490,6 +509,13 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_poll_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_poll_save(TerraneWorld world, uint* is_done);
+
+        /// <summary>
+        ///  Where saving to a new path has had to give up edits of the ground, since the world was opened.
+        ///  That happens only where another program overwrote ground that was paged out to the old save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_lost_areas", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_lost_areas(TerraneWorld world, TerraneArea* buffer, uint capacity, uint* count);
 
         /// <summary>
         ///  Keeps bytes of the game's own with the world, in the same transaction. A count of 0 removes them.
@@ -729,6 +755,12 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_hash(TerraneWorld world, ulong* hash);
+
+        /// <summary>
+        ///  The same, but it fails if a source file of over 64 MiB has changed or gone, rather than leave it out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_try_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_try_hash(TerraneWorld world, ulong* hash);
 
         /// <summary>
         ///  The height at each of `count` points, loaded or not; NaN where there is no ground.

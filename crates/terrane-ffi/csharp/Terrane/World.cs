@@ -127,6 +127,14 @@ namespace Terrane
             return hash;
         }
 
+        /// <summary>The same, but it throws if a source file of over 64 MiB has changed or gone, rather than leave it out.</summary>
+        public ulong CheckedHash()
+        {
+            ulong hash;
+            Check(Api.terrane_world_try_hash(Handle, &hash));
+            return hash;
+        }
+
         /// <summary>Loaded or not; null where there is no ground.</summary>
         public double? Height(Vec2 point)
         {
@@ -219,9 +227,25 @@ namespace Terrane
             return hasChanged != 0;
         }
 
+        /// <summary>How many edits can be taken back, and how many applied again.</summary>
+        public (int Undo, int Redo) UndoSteps()
+        {
+            uint undo, redo;
+            Check(Api.terrane_world_undo_steps(Handle, &undo, &redo));
+            return ((int)undo, (int)redo);
+        }
+
+        /// <summary>Takes the edits, the undo history and the data of a world that may have another recipe.</summary>
+        public void TakeOverFrom(World old) => Check(Api.terrane_world_take_over_from(Handle, old.Handle));
+
+        /// <summary>Between them they hold every edit. Their regions serve a late joiner in parts.</summary>
+        public Area[] EditedAreas() =>
+            Array.ConvertAll(All<TerraneArea>((buffer, room, count) => Api.terrane_world_edited_areas(Handle, buffer, room, count)), area => Area.Of(area));
+
         /// <summary>The edited state of an area as compact bytes, for a player who joins late.</summary>
         public byte[] Region(Area area) => All<byte>((buffer, room, count) => Api.terrane_world_region(Handle, area.Native, buffer, room, count));
 
+        /// <summary>It refuses the bytes of a world with another recipe, seed or source files.</summary>
         public void ApplyRegion(ReadOnlySpan<byte> region)
         {
             fixed (byte* bytes = region) Check(Api.terrane_world_apply_region(Handle, bytes, (uint)region.Length));
@@ -246,6 +270,10 @@ namespace Terrane
             Check(Api.terrane_world_poll_save(Handle, &isDone));
             return isDone != 0;
         }
+
+        /// <summary>Where saving to a new path has had to give up edits of the ground, which another program overwrote in the old save.</summary>
+        public Area[] LostAreas() =>
+            Array.ConvertAll(All<TerraneArea>((buffer, room, count) => Api.terrane_world_lost_areas(Handle, buffer, room, count)), area => Area.Of(area));
 
         /// <summary>Keeps bytes of the game's own with the world. None removes the key.</summary>
         public void SetData(string key, ReadOnlySpan<byte> data)
