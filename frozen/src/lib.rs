@@ -1,6 +1,7 @@
 //! Compiles only while every released Rust item is there, unchanged, under the same features.
 
 #![allow(dangling_pointers_from_locals, reason = "nothing here is called")]
+#![deny(ambiguous_glob_imports)]
 
 /// Two paths must name one item, or a name from two globs is ambiguous.
 macro_rules! same {
