@@ -26,6 +26,12 @@ impl Indices {
     pub fn shared(&self) -> Option<Stitch> {
         self.own.is_none().then_some(self.stitch)
     }
+
+    /// The stitch that they were made for, holes or none. Give it to
+    /// [`ChunkMesh::water`](crate::ChunkMesh::water).
+    pub fn stitch(&self) -> Stitch {
+        self.stitch
+    }
 }
 
 impl std::ops::Deref for Indices {
