@@ -27,6 +27,8 @@ pub struct Scene {
     pub sky: Sky,
     pub land: Patch,
     pub openness: Vec<f32>,
+    /// The level of the sea that lies beyond all the ground that is drawn, if one does.
+    pub open_sea: Option<f32>,
 }
 
 impl Scene {
@@ -65,7 +67,7 @@ impl Scene {
             return self.sky.through_haze(colour * light, point);
         }
         let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
-            let open_sea = self.sea().and_then(|level| self.water(ray, level, Vec3::ZERO, 1e3));
+            let open_sea = self.open_sea.and_then(|level| self.water(ray, level, Vec3::ZERO, 1e3));
             return open_sea.unwrap_or_else(|| self.sky.colour(ray.normalize()));
         };
         let on_map = self.camera.on_map(point);

@@ -67,6 +67,7 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
             end: if diagonal > farthest { 1.0 } else { 2.0 } * reach as f32,
         },
         openness: openness(&land),
+        open_sea: open_sea(world, spot, &land),
         land,
         camera,
         pixel_angle,
@@ -79,6 +80,17 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
         }
     });
     Ok(picture)
+}
+
+/// Ground that has an edge stands in the sea only if most of that edge is under it.
+fn open_sea(world: &World, spot: &Spot, land: &Patch) -> Option<f32> {
+    let level = world.recipe().water.as_ref()?.sea_level? as f32;
+    let [columns, rows] = land.size;
+    let rim = (0..columns * rows).filter(|at| {
+        [0, columns - 1].contains(&(at % columns)) || [0, rows - 1].contains(&(at / columns))
+    });
+    let balance: i64 = rim.map(|at| if land.heights[at] < level { 1 } else { -1 }).sum();
+    (spot.limits.is_none() || balance > 0).then_some(level)
 }
 
 /// All the ground that a camera near the spot could see.
