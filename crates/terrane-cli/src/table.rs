@@ -45,7 +45,7 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
                 .then(|| (places.map(Option::unwrap_or_default), record.len()))
         });
         let Some((places, width)) = header else { continue };
-        let mut rows = Vec::new();
+        let (mut rows, mut marks) = (Vec::new(), Marks::default());
         for record in records {
             let record = record?;
             if record.iter().all(str::is_empty) {
@@ -56,21 +56,63 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
                 record.iter().skip(width).all(str::is_empty),
                 "line {line} has more cells than the header; if it has decimal commas, use points"
             );
+            record.iter().for_each(|cell| marks.count(cell));
             let mut values = [0.0; N];
             for ((value, place), name) in values.iter_mut().zip(places).zip(names) {
                 let cell = record.get(place).unwrap_or_default();
                 *value = number(cell, delimiter)
                     .with_context(|| format!("line {line}, column {name}"))?;
+                if marks.first_doubt.is_none() && is_grouped(cell, '.') {
+                    marks.first_doubt = Some(format!("line {line}, column {name}: `{cell}`"));
+                }
             }
             rows.push((line, values));
         }
-        return Ok(rows);
+        return marks.check(delimiter).map(|()| rows);
     }
     bail!(
         "no header names the columns {}; make `{}` the first line",
         names.join(" and "),
         names.join(",")
     )
+}
+
+/// What a file's numbers show of its decimal mark.
+#[derive(Default)]
+struct Marks {
+    has_commas: bool,
+    has_points: bool,
+    /// The first cell such as `1.200`, which is 1200 where commas are decimal.
+    first_doubt: Option<String>,
+}
+
+impl Marks {
+    fn count(&mut self, cell: &str) {
+        let is_number = cell.chars().all(|c| c.is_ascii_digit() || "\"+-\u{2212}.,".contains(c));
+        let has_once = |mark: char| is_number && cell.matches(mark).count() == 1;
+        self.has_commas |= has_once(',');
+        self.has_points |= has_once('.') && !cell.contains(',') && !is_grouped(cell, '.');
+    }
+
+    fn check(self, delimiter: u8) -> Result<()> {
+        match self.first_doubt {
+            Some(cell) if self.has_commas || delimiter == b';' && !self.has_points => bail!(
+                "{cell} is ambiguous, since where commas are decimal a point groups thousands; \
+                 use no grouping, and one decimal mark throughout"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether it reads as thousands with `mark` between the groups.
+fn is_grouped(cell: &str, mark: char) -> bool {
+    let digits = cell.trim_matches('"').trim_start_matches(['-', '+', '\u{2212}']);
+    digits.split_once(mark).is_some_and(|(first, rest)| {
+        let is_group =
+            |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.split(mark).all(is_group)
+    })
 }
 
 /// A record's position is taken before the blank lines above it.
@@ -90,12 +132,11 @@ fn number(cell: &str, delimiter: u8) -> Result<f64> {
     let mut plain = cell.trim_matches('"').replace('\u{2212}', "-");
     if let Some((whole, part)) = plain.split_once(',') {
         // Semicolons come from places that write decimal commas. Elsewhere 1,234 could be either.
-        let digits = whole.trim_start_matches(['-', '+']);
-        let grouped = part.len() == 3 && digits.len() <= 3 && digits != "0";
         ensure!(
-            delimiter == b';' || !grouped,
+            delimiter == b';' || !is_grouped(cell, ','),
             "`{cell}` is ambiguous; use a decimal point and no grouping"
         );
+        let whole = if is_grouped(whole, '.') { whole.replace('.', "") } else { whole.into() };
         plain = format!("{whole}.{part}");
     }
     plain.parse().ok().with_context(|| format!("`{cell}` is not a number; write it like -1234.5"))
@@ -119,6 +160,29 @@ mod tests {
                 [[1.5, -2.0], [3.0, 4.0]],
                 "{text:?}"
             );
+        }
+    }
+
+    #[test]
+    fn a_point_that_may_group_thousands_is_refused_among_decimal_commas() {
+        let first = |text| {
+            parse(text, ["x", "z"]).map(|rows| rows[0].1[0]).map_err(|error| error.to_string())
+        };
+        for text in
+            ["x;z\n1.200;3,5", "x;z\n1.200;3", "x\tz\n1.200\t2\n4\t3,5", "x,z,h\n1.200,2,\"3,5\""]
+        {
+            assert!(
+                first(text).unwrap_err().contains("line 2, column x: `1.200` is ambiguous"),
+                "{text}"
+            );
+        }
+        for (text, x) in [
+            ("x,z\n1.200,3", 1.2),
+            ("x;z\n1.200;3.5", 1.2),
+            ("x;z\n0.200;3", 0.2),
+            ("x;z\n-1.200,5;3", -1200.5),
+        ] {
+            assert_eq!(first(text), Ok(x), "{text}");
         }
     }
 
