@@ -17,9 +17,16 @@ pub fn alone() -> OpenSettings {
 
 /// Opens `bytes` as a file of that name, under further keys of `[heightmap]`.
 pub fn open_raster(name: &str, keys: &str, bytes: &[u8]) {
+    open_among(&[(name, bytes)], keys);
+}
+
+/// Likewise for the first of some files, with the others beside it.
+pub fn open_among(files: &[(&str, &[u8])], keys: &str) {
+    let name = files[0].0;
     let recipe = Recipe::from_toml(&format!("scatter = []\n[heightmap]\nfile = '{name}'\n{keys}"));
     let mut settings = alone();
-    settings.files = Some(Files::from([(name.into(), bytes.into())]));
+    settings.files =
+        Some(files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect::<Files>());
     if let Ok(world) = recipe.and_then(|recipe| World::from_recipe_with(recipe, &settings)) {
         ask(&world);
     }

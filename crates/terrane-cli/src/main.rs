@@ -9,6 +9,7 @@ mod output;
 mod prop_list;
 mod side;
 mod table;
+mod world_args;
 
 use std::process::ExitCode;
 

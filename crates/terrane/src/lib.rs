@@ -53,7 +53,7 @@ pub use jobs::{Progress, Runtime, Simd};
 pub use mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
 pub use open::OpenSettings;
 pub use props::{NewProp, Prop, PropId, PropKind, PropMesh};
-pub use recipe::{ByteOrder, Files, PropModel, ReadAs, Recipe, Source};
+pub use recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
 pub use stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::field::{Field, Simulated};
+use crate::field::{Field, Simulated, warning_of_hidden_biomes};
 use crate::jobs::{Progress, Runtime};
-use crate::recipe::{ByteOrder, Files, Heightmap, ReadAs, Recipe, suggest};
+use crate::recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, suggest};
 use crate::store::Store;
 use crate::world::{MemoryCaps, World};
 
@@ -27,6 +27,16 @@ pub struct OpenSettings {
     pub raw_size: Option<[u32; 2]>,
     /// See [`Heightmap::raw_order`].
     pub raw_order: Option<ByteOrder>,
+    /// See [`Heightmap::raw_type`].
+    pub raw_type: Option<RawType>,
+    /// See [`Heightmap::raw_channels`].
+    pub raw_channels: Option<u32>,
+    /// See [`Heightmap::channel`].
+    pub channel: Option<String>,
+    /// See [`Heightmap::nodata`].
+    pub nodata: Option<f64>,
+    /// See [`Heightmap::height_scale`].
+    pub height_scale: Option<f64>,
     /// The files that the recipe names, to read in place of the disk.
     pub files: Option<Files>,
     /// The threads and SIMD level to work with. By default, [`Runtime::default`].
@@ -101,6 +111,11 @@ impl World {
             heightmap.smooth |= settings.smooth;
             heightmap.raw_size = settings.raw_size.or(heightmap.raw_size);
             heightmap.raw_order = settings.raw_order.or(heightmap.raw_order);
+            heightmap.raw_type = settings.raw_type.or(heightmap.raw_type);
+            heightmap.raw_channels = settings.raw_channels.or(heightmap.raw_channels);
+            heightmap.channel = settings.channel.clone().or(heightmap.channel.take());
+            heightmap.nodata = settings.nodata.or(heightmap.nodata);
+            heightmap.height_scale = settings.height_scale.unwrap_or(heightmap.height_scale);
         } else if let Some(what) = settings.needs_heightmap() {
             let problem =
                 format!("{what} needs a heightmap, and this world has none; leave it out");
@@ -113,7 +128,8 @@ impl World {
             return Err(Error::new(ErrorKind::Recipe, problem));
         }
         recipe.validate()?;
-        let rasters = read_layers(&mut recipe, settings.files.as_ref())?;
+        let mut rasters = read_layers(&mut recipe, settings.files.as_ref())?;
+        rasters.warnings.extend(warning_of_hidden_biomes(&recipe));
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
         let runtime = settings.runtime.clone().unwrap_or_default();
@@ -130,6 +146,10 @@ impl OpenSettings {
             (self.read_as.is_some(), "a way to read an image"),
             (self.smooth, "smoothing"),
             (self.raw_size.is_some() || self.raw_order.is_some(), "a raw layout"),
+            (self.raw_type.is_some() || self.raw_channels.is_some(), "a raw layout"),
+            (self.channel.is_some(), "a channel"),
+            (self.nodata.is_some(), "a value for missing data"),
+            (self.height_scale.is_some(), "a height scale"),
         ];
         given.into_iter().find_map(|(is_set, what)| is_set.then_some(what))
     }

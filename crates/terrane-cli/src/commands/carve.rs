@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use image::ImageEncoder;
 use serde_json::{Map, Value, json};
-use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Terrain};
+use terrane::recipe::Colour;
+use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Sprite, Terrain};
 
 use crate::args::{Global, numbers};
 use crate::output::{Report, note, progress, write_png, write_whole};
@@ -52,6 +53,9 @@ pub struct Args {
     /// A sprite's pixel is ground when its alpha is above this [default: 0]
     #[arg(long, value_name = "0-255")]
     alpha_threshold: Option<u8>,
+    /// A sprite's pixels of this colour are empty, as ff00ff or 255,0,255
+    #[arg(long, value_name = "COLOUR", value_parser = colour)]
+    key: Option<Colour>,
     /// A picture of the sprite's materials: red is bedrock, yellow sand, blue water
     #[arg(long, value_name = "FILE")]
     materials: Option<PathBuf>,
@@ -78,6 +82,14 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let sides: [f64; 2] = numbers(text)?;
     let is_whole = sides.iter().all(|&side| f64::from(side as u32) == side);
     is_whole.then(|| sides.map(|side| side as u32)).ok_or_else(|| "give whole pixels".into())
+}
+
+fn colour(text: &str) -> Result<Colour, String> {
+    let levels: Result<Vec<u8>, _> = text.split(',').map(|part| part.trim().parse()).collect();
+    match levels.as_deref() {
+        Ok(&[red, green, blue]) => Ok(Colour([red, green, blue])),
+        _ => text.parse().map_err(|error: terrane::Error| error.to_string()),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,6 +120,7 @@ impl Args {
         settings.pixels_per_unit = self.pixels_per_unit;
         settings.pivot = self.pivot;
         settings.alpha_threshold = self.alpha_threshold;
+        settings.key = self.key;
         settings.materials.clone_from(&self.materials);
         settings.seed = self.seed;
         settings.size = self.size;
@@ -132,9 +145,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let mut terrain = args.open(global)?;
     let [width, height] = terrain.size().map(u64::from);
     if terrain.solid_count() == width * height {
+        let lacks = args.key.map_or("transparent pixel".into(), |key| format!("pixel of {key}"));
+        let corner = Sprite::from_file(&args.map).map(|sprite| {
+            let [red, green, blue, _] = sprite.pixels()[0];
+            format!(" If the colour of its corner means empty, give --key {red:02x}{green:02x}{blue:02x}.")
+        });
         note(format_args!(
-            "{} has no transparent pixel, so all of it is ground.",
-            args.map.display()
+            "{} has no {lacks}, so all of it is ground.{}",
+            args.map.display(),
+            corner.unwrap_or_default()
         ));
     }
     let _spinner = progress("Carving", None);

@@ -46,6 +46,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "roads": recipe.roads.len(),
         "start": start,
         "edited_areas": edited,
+        "assumptions": world.assumptions(),
+        "warnings": world.warnings(),
     });
     let extent = size.map_or("endless".into(), |[x, z]| format!("{} × {} m", x as f32, z as f32));
     let mut text = format!(

@@ -82,6 +82,105 @@ fn flags_for_files_are_checked() {
 }
 
 #[test]
+fn what_was_assumed_is_printed_until_a_flag_settles_it() {
+    let folder = Folder::new();
+    let value = |at: i16| 9 * (at % 20) - 7 * (at / 20);
+    folder.write(
+        "a.raw",
+        (0..400).flat_map(|at| [0, value(at)]).flat_map(i16::to_be_bytes).collect::<Vec<_>>(),
+    );
+    let said = |flags: &str| {
+        String::from_utf8(
+            folder.run(&format!("info a.raw --raw-type I16 --raw-channels 2 {flags}")).stderr,
+        )
+        .unwrap()
+    };
+    assert!(
+        ["--raw-order", "--raw-size 20,20", "--channel", "--height-scale"]
+            .iter()
+            .all(|flag| said("").contains(flag)),
+        "{}",
+        said("")
+    );
+    let flags = "--raw-order big --raw-size 20,20 --channel 2 --height-scale 0.5 --nodata -133";
+    assert!(!said(flags).contains("note:"), "{}", said(flags));
+    let line = format!("a.raw --raw-type i16 --raw-channels 2 {flags}");
+    assert_eq!(folder.json(&format!("info {line}"))["nodata"], 1);
+    assert_eq!(folder.json(&format!("sample {line} --at 2,10"))["points"][0]["height"], -26.0);
+    folder.fails("info highlands --channel red", 1, "needs a heightmap");
+}
+
+#[test]
+fn a_sprite_with_a_colour_key_is_not_all_ground() {
+    let folder = Folder::new();
+    let sprite = image::RgbImage::from_fn(30, 20, |_, y| {
+        if y < 8 { [255, 0, 255] } else { [90, 60, 30] }.into()
+    });
+    sprite.save(folder.path("a.png")).unwrap();
+    assert!(String::from_utf8(folder.run("carve a.png").stderr).unwrap().contains("--key ff00ff"));
+    for key in ["ff00ff", "#F0F", "255,0,255"] {
+        assert_eq!(folder.json(&format!("carve a.png --key {key}"))["solid"], 360);
+    }
+    folder.fails("carve a.png --key pink", 2, "not a colour");
+    folder.fails("carve caves --key f0f", 1, "needs a sprite");
+}
+
+#[test]
+fn an_inland_crop_has_no_ocean_around_it() {
+    let folder = Folder::new();
+    let view = |height: i32, sea: &str| {
+        folder.write(
+            "a.toml",
+            format!("biome = [{{ height = {height}, noise = [{{ amplitude = 9 }}] }}]\n{sea}"),
+        );
+        folder.json("build a.toml -o out --area 0,0,300,300 --picture-size 64");
+        image::load_from_memory(&folder.read("out/view.png")).unwrap().into_rgb8()
+    };
+    let differing = |height| {
+        let [dry, wet] = ["", "water = { sea_level = 0 }"].map(|sea| view(height, sea));
+        dry.as_raw().iter().zip(wet.as_raw()).filter(|(a, b)| a.abs_diff(**b) > 8).count()
+    };
+    assert!(differing(60) == 0 && differing(-20) > 1000);
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn files_from_bug_reports_are_read_right_or_name_the_remedy() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/misread");
+    let cases: Vec<Value> =
+        serde_json::from_slice(&std::fs::read(data.join("cases.json")).unwrap()).unwrap();
+    for case in cases {
+        let words: Vec<_> =
+            case["command"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+        let output = Folder::new().command(&words.join(" ")).current_dir(&data).output().unwrap();
+        let (report, said) = (
+            serde_json::from_slice(&output.stdout).unwrap_or(Value::Null),
+            String::from_utf8_lossy(&output.stderr),
+        );
+        let is_near = |found: &Value, expected: &Value| match (found.as_f64(), expected.as_f64()) {
+            (Some(found), Some(expected)) => {
+                (found - expected).abs()
+                    <= case["relative_tolerance"].as_f64().unwrap() * expected.abs()
+            }
+            _ => found == expected,
+        };
+        let is_right = case["expect"].as_object().unwrap().iter().all(|(key, expected)| {
+            let found = report
+                .pointer(&format!("/{}", key.replace('[', "/").replace("].", "/")))
+                .unwrap_or(&Value::Null);
+            match expected.as_array() {
+                Some(all) => all.iter().enumerate().all(|(at, own)| is_near(&found[at], own)),
+                None => is_near(found, expected),
+            }
+        });
+        assert!(
+            is_right || case["or_message"].as_str().is_some_and(|words| said.contains(words)),
+            "{case}: {report} {said}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared/data"]
 fn real_files_give_their_published_values() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");

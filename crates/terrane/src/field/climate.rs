@@ -17,6 +17,24 @@ pub(super) struct Climate {
     ranges: Vec<[Option<[f64; 2]>; 3]>,
 }
 
+/// Names the biomes that generator 1 never places, because others have no climate.
+pub(crate) fn warning_of_hidden_biomes(recipe: &Recipe) -> Option<String> {
+    let names = |has_range: bool| {
+        let is_ranged =
+            |own: &Biome| [own.temperature, own.moisture, own.altitude].iter().any(Option::is_some);
+        let biomes =
+            recipe.biomes.iter().filter(|own| own.share > 0.0 && is_ranged(own) == has_range);
+        biomes.map(|own| format!("`{}`", own.name)).collect::<Vec<_>>().join(", ")
+    };
+    let (hidden, everywhere) = (names(true), names(false));
+    (!hidden.is_empty() && !everywhere.is_empty()).then(|| {
+        format!(
+            "a biome with a climate ({hidden}) never appears beside one that has none, in generator 1; \
+             add `temperature = [0, 1]` to {everywhere}"
+        )
+    })
+}
+
 impl Climate {
     /// `None` if no biome asks for one.
     pub fn new(recipe: &Recipe, biomes: &[Biome], seed: Seed) -> Option<Self> {
@@ -49,7 +67,9 @@ impl Climate {
             let gaps = ranges.iter().zip(values).filter_map(|(range, value)| {
                 range.map(|[low, high]| (low - value).max(value - high).max(0.0))
             });
-            gaps.sum()
+            // Generator 1 starts from -0.0, which sorts below 0.0. So a biome with no range always
+            // beats one whose range fits. That is a fault, and a later generator must start from 0.0.
+            gaps.fold(-0.0, |sum, gap| sum + gap)
         })
     }
 }

@@ -51,6 +51,7 @@ use crate::jobs::{lanes, vectorised};
 use crate::noise::hash::Seed;
 use crate::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum, StripeScratch, Warp};
 use crate::recipe::{self, Colour, NoiseLayer, Recipe};
+pub(crate) use climate::warning_of_hidden_biomes;
 
 /// The level of the water where there is none: far below any ground.
 pub(crate) const NO_WATER: f32 = -1e30;

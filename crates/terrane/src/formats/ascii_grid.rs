@@ -2,13 +2,15 @@
 
 use std::io::{BufRead, Read};
 
-use super::decoded::{
-    Decoded, FOOT, IN_METRES, MapUnit, Place, check_room, check_size, damaged, unreadable,
-};
+use super::crs::{Grid, Place};
+use super::decoded::{Decoded, IN_METRES, check_room, check_size, damaged, unreadable};
+use super::input::Input;
 use super::picture::failed_read;
+use super::released;
+use super::survey::{Band, Meaning, Survey};
 use crate::error::Result;
 use crate::field::{Pixels, Raster};
-use crate::recipe::Source;
+use crate::recipe::Sidecar;
 
 /// A word longer than this is not a number.
 const LONGEST_WORD: usize = 400;
@@ -31,8 +33,8 @@ pub(super) fn is_ascii_grid(head: &[u8]) -> bool {
         && text.contains("ncols")
 }
 
-/// `projection` is the `.prj` file beside it, if there is one.
-pub(super) fn read(source: &Source, projection: Option<&Source>) -> Result<Decoded> {
+pub(super) fn read(input: &mut Input) -> Result<Decoded> {
+    let source = &input.source;
     let mut words = Words { file: source.reader().map_err(failed_read)?, word: Vec::new() };
     let mut header = [None; KEYS.len()];
     while let Some(key) = words.next()?.and_then(|word| {
@@ -76,43 +78,35 @@ pub(super) fn read(source: &Source, projection: Option<&Source>) -> Result<Decod
     let corner = [(west, first_x, dx), (south, last_y, dy)].map(|(edge, middle, cell)| {
         edge.or(middle.map(|middle| middle - cell / 2.0)).unwrap_or(0.0)
     });
-    let place = Place {
-        first: [corner[0] + dx / 2.0, corner[1] + (rows - 0.5) * dy],
-        cell: [dx, dy],
-        unit: projection.and_then(unit_of).unwrap_or_else(|| Place::guess_unit(corner, [dx, dy])),
+    let (first, cell) = ([corner[0] + dx / 2.0, corner[1] + (rows - 0.5) * dy], [dx, dy]);
+    let prj = input.beside(Sidecar::Projection).inspect(|prj| input.keep(prj));
+    let unit = released::grid_unit(
+        &prj.and_then(|prj| prj.bytes().ok()).unwrap_or_default(),
+        corner,
+        cell,
+    );
+    let released = Meaning {
+        place: Some(Place { first, cell, unit }),
+        orientation: None,
+        metres: IN_METRES,
+        nodata: nodata.map(f64::to_bits),
     };
-    let raster = Raster::grey(size, Pixels::F64(values));
-    Ok(Decoded { nodata, metres: IN_METRES, place: Some(place), ..raster.into() })
+    let grid =
+        Grid { corner: [corner[0], corner[1] + rows * dy], across: [dx, 0.0], down: [0.0, -dy] };
+    let survey = Survey {
+        grid: Some(grid),
+        band: Band { nodata, ..Band::default() },
+        holds_heights: true,
+        ..Survey::default()
+    };
+    let survey = survey.completed(input, 0);
+    Ok(survey.settle(input, Raster::grey(size, Pixels::F64(values)).into(), released))
 }
 
 /// Some tools write decimal commas, and old Windows ones write a NaN as `1.#QNAN`.
 fn number(word: &str) -> Option<f64> {
     let not_a_number = (word.contains('#') || word == "*" || word == "null").then_some(f64::NAN);
     word.parse().or_else(|_| word.replace(',', ".").parse()).ok().or(not_a_number)
-}
-
-/// From well-known text, or ESRI's older list of keys.
-fn unit_of(projection: &Source) -> Option<MapUnit> {
-    let mut text = String::new();
-    projection.reader().ok()?.take(1 << 16).read_to_string(&mut text).ok()?;
-    let text = text.to_lowercase();
-    let last_unit = text.rsplit("unit").next().unwrap_or_default();
-    Some(if text.trim_start().starts_with("geog") || text.contains("geographic") {
-        MapUnit::Degrees
-    } else if ["web_mercator", "pseudo-mercator", "pseudo_mercator"]
-        .iter()
-        .any(|name| text.contains(name))
-    {
-        MapUnit::Mercator
-    } else if text.contains("proj") {
-        MapUnit::Length(if last_unit.contains("foot") || last_unit.contains("feet") {
-            FOOT
-        } else {
-            1.0
-        })
-    } else {
-        return None;
-    })
 }
 
 struct Words<R> {

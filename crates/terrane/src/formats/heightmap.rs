@@ -1,9 +1,11 @@
 //! From a recipe's `[heightmap]` to the layers of a field.
 
-use super::decoded::unreadable;
+use super::decoded::{Values, unreadable};
 use super::gaps::{self, Gaps, neighbours};
-use super::mosaic::{Library, Mosaic};
-use super::{painted, recognise, terraces};
+use super::library::Library;
+use super::mosaic::Mosaic;
+use super::survey::SCALE_FLAG;
+use super::{bands, painted, recognise, terraces, voids};
 use crate::error::{Error, Result};
 use crate::field::layers::{
     Drape, Elevation, Fit, Layers, Marks, RasterInfo, Site, Stencil, Wilds,
@@ -16,6 +18,8 @@ use crate::recipe::{Heightmap, NoiseLayer, ReadAs};
 const NATURAL_SLOPE: f64 = 0.25;
 /// In metres.
 const MAX_HEIGHT: f64 = 100_000.0;
+/// In metres. It leaves room for a void that is scaled with the heights.
+const MAX_SCALED_HEIGHT: f64 = 1e7;
 
 /// Reads the heightmap into `layers`, and returns the world's spacing, which is `spacing` if given.
 pub(super) fn read(
@@ -43,12 +47,11 @@ pub(super) fn read(
         });
         if settings.read_as.is_none()
             && read_as == ReadAs::Picture
-            && let Some(encoding) = recognise::encoded_elevation(&mosaic.raster)
+            && let Some((doubt, other)) = recognise::doubt_of_picture(&mosaic.raster)
         {
-            let mend = format!("--as {encoding} (`as = \"{encoding}\"` in a recipe)");
             library.warn(
                 name,
-                format_args!("its colours look like encoded elevation; if so, use {mend}"),
+                format_args!("{doubt}; if so, use --as {other} (`as = \"{other}\"` in a recipe)"),
             );
         }
         // A walkable map's pixels are squares of ground. Any other's are samples.
@@ -112,38 +115,48 @@ struct Import<'a, 'b> {
 
 impl Import<'_, '_> {
     fn heights(&mut self, mosaic: Mosaic) -> Result<()> {
-        let Mosaic { raster, mut gaps, mut metres, .. } = mosaic;
-        if raster.has_alpha() && recognise::is_cut_out(&raster, 0.0) {
-            (0..raster.len()).filter(|&at| raster.rgba(at)[3] == 0).for_each(|at| gaps.insert(at));
-        }
+        let Mosaic { raster, mut gaps, values: Values { mut metres, is_settled, white }, .. } =
+            mosaic;
+        self.mark_clear_pixels(&raster, &mut gaps);
         let mut raster = match self.info.read_as {
-            ReadAs::Heightmap => to_grey(raster),
+            ReadAs::Heightmap => bands::to_grey(raster, self.library, self.settings),
             encoding => {
                 metres = Some([0.0, if encoding == ReadAs::TerrainRgb { 0.1 } else { 1.0 }]);
                 decode_colours(&raster, encoding, &mut gaps)?
             }
         };
+        let tenths = if self.info.read_as == ReadAs::TerrainRgb { 10.0 } else { 1.0 };
+        if let Some(nodata) = self.settings.nodata {
+            voids::add_named(&raster, &mut gaps, nodata, tenths);
+        }
         self.info.nodata = gaps.count();
         let known = (0..raster.len()).find(|&at| !gaps.contains(at));
         let known = raster.pixels.get(known.ok_or_else(|| {
             unreadable("all of its pixels are missing data; use another file or `crop`")
         })?);
         gaps.iter().for_each(|at| raster.pixels.set(at, known));
-        let [low, high] = raster.extremes(std::iter::once(0..raster.len()));
-        let tenths = if self.info.read_as == ReadAs::TerrainRgb { 10.0 } else { 1.0 };
+        let [mut low, mut high] = raster.extremes(std::iter::once(0..raster.len()));
         (self.info.min, self.info.max) = (low / tenths, high / tenths);
+        let range = self.settings.height_range;
+        if let Some(white) = white.filter(|_| range.is_some() || high.max(-low) > MAX_HEIGHT) {
+            (0..raster.len()).for_each(|at| raster.pixels.set(at, raster.pixels.get(at) / white));
+            (low, high) = (low / white, high / white);
+        }
 
         let is_float = matches!(raster.pixels, Pixels::F32(_) | Pixels::F64(_));
         let is_scaled = matches!(raster.pixels, Pixels::U8(_) | Pixels::U16(_))
             || is_float && low >= -2.0 && high <= 2.0;
-        let range = self.settings.height_range;
         if metres.is_some() && range.is_some() && !is_scaled {
-            let warning = "it has its own units, so the height range is not used; `height_scale` in a recipe stretches it";
-            self.library.warn(self.settings.name(), warning);
+            let warning = "it has its own units, so the height range is not used";
+            self.library
+                .warn(self.settings.name(), format_args!("{warning}; {SCALE_FLAG} stretches it"));
         } else if range.is_some() {
             metres = None;
         } else if !is_scaled {
             metres = metres.or(Some([0.0, 1.0]));
+        }
+        if let (Some(metres), ReadAs::Heightmap) = (metres, self.info.read_as) {
+            self.check_metres(&raster, metres, [low, high], is_settled)?;
         }
         let mut has_sea = false;
         if self.info.nodata > 0 {
@@ -159,6 +172,47 @@ impl Import<'_, '_> {
             self.layers.sea =
                 Some(((zero + step * low).max(0.0) * height_scale + height_offset) as f32);
         }
+        Ok(())
+    }
+
+    fn mark_clear_pixels(&mut self, raster: &Raster, gaps: &mut Gaps) {
+        if raster.has_alpha() && recognise::is_cut_out(raster, 0.0) {
+            let is_clear = |&at: &usize| raster.rgba(at)[3] == 0;
+            // Some exporters leave an alpha that they do not use at 0.
+            let is_unused =
+                (0..raster.len()).all(|at| is_clear(&at)) && !recognise::is_plain(raster);
+            if self.library.reader.allows(is_unused) {
+                self.library.assume(
+                    self.settings.name(),
+                    "its alpha is 0 everywhere, and is taken as unused, not as missing data",
+                );
+            } else {
+                (0..raster.len()).filter(is_clear).for_each(|at| gaps.insert(at));
+            }
+        }
+    }
+
+    /// Refuses heights that no ground has, and notes doubtful ones.
+    fn check_metres(
+        &mut self,
+        raster: &Raster,
+        [zero, step]: [f64; 2],
+        [low, high]: [f64; 2],
+        is_settled: bool,
+    ) -> Result<()> {
+        let is_ground = |stored: f64| (zero + step * stored).abs() <= MAX_SCALED_HEIGHT;
+        if self.library.reader.allows(!(is_ground(low) && is_ground(high))) {
+            return Err(unreadable(
+                "its scale and offset give heights of over 10,000 km; correct them, or give --height-range",
+            ));
+        }
+        if !is_settled && self.settings.height_scale == 1.0 {
+            self.library.assume(
+                self.settings.name(),
+                format_args!("its heights are taken as metres; {SCALE_FLAG} changes that"),
+            );
+        }
+        voids::warn_of_strays(raster, [low, high], step, self.library, self.settings);
         Ok(())
     }
 
@@ -284,23 +338,6 @@ impl Import<'_, '_> {
             });
         }
     }
-}
-
-/// The stored values, mixed if they are in colour.
-fn to_grey(raster: Raster) -> Raster {
-    if raster.channels == 1 {
-        return raster;
-    }
-    let mut grey = raster.channel(0);
-    if raster.channels > 2 {
-        for at in 0..raster.len() {
-            grey.pixels.set(
-                at,
-                brightness([0, 1, 2].map(|band| raster.pixels.get(at * raster.channels + band))),
-            );
-        }
-    }
-    grey
 }
 
 /// Terrain-RGB in tenths of a metre, or Terrarium in metres. Black is missing data in both.

@@ -1,7 +1,7 @@
 //! From the files that a recipe names to the layers of a field.
 
-use super::mosaic::Library;
-use super::picture::{decode_picture, into_raster};
+use super::library::Library;
+use super::picture::{decode_picture_by, into_raster};
 use super::{heightmap, painted};
 use crate::error::Result;
 use crate::field::layers::{BiomePaint, Drape, Fit, Layers, Marks, Stencil, Vegetation};
@@ -11,17 +11,30 @@ use crate::recipe::{Files, Layer, LayerRole, Picture, Recipe};
 
 /// Reads every file of a valid recipe, and settles what the recipe left for them to decide.
 pub(crate) fn read_layers(recipe: &mut Recipe, files: Option<&Files>) -> Result<Layers> {
-    let mut library = Library { files, sources: Vec::new(), warnings: Vec::new() };
+    let mut library = Library { files, ..Library::default() };
+    library.reader.is_released = recipe.reader == Some(1);
+    let mut layers = read_all(&mut library, recipe)?;
+    let Library { reader, sources, mut warnings, assumptions, .. } = library;
+    // Where the readers agree, the recipe is the same whichever was asked for.
+    recipe.reader = recipe.reader.filter(|_| reader.is_released && reader.differs);
+    if recipe.reader.is_some() {
+        warnings.push("this world keeps the ground that Terrane 0.1 made of its files (`reader = 1` in its recipe); the files themselves are now read differently".into());
+    }
+    layers.is_read_anew = reader.differs && !reader.is_released;
+    (layers.sources, layers.warnings, layers.assumptions) = (sources, warnings, assumptions);
+    Ok(layers)
+}
+
+fn read_all(library: &mut Library, recipe: &mut Recipe) -> Result<Layers> {
     let mut layers = Layers::default();
     if let Some(settings) = &mut recipe.heightmap {
         let spacing = (recipe.spacing > 0.0).then_some(recipe.spacing);
-        recipe.spacing = heightmap::read(&mut library, settings, spacing, &mut layers)?;
+        recipe.spacing = heightmap::read(library, settings, spacing, &mut layers)?;
         settings.read_as = layers.info.map(|info| info.read_as);
     }
     for layer in &recipe.layers {
-        read_layer(&mut library, recipe, layer, &mut layers)?;
+        read_layer(library, recipe, layer, &mut layers)?;
     }
-    (layers.sources, layers.warnings) = (library.sources, library.warnings);
     Ok(layers)
 }
 
@@ -31,7 +44,8 @@ fn read_layer(
     layer: &Layer,
     layers: &mut Layers,
 ) -> Result<()> {
-    let mut read = |path| Ok(into_raster(decode_picture(&library.find(path)?)?));
+    let mut read =
+        |path| Ok(into_raster(decode_picture_by(&library.find(path)?, &mut library.reader)?));
     let picture: Raster = read(&layer.file)?;
     let mask = layer
         .mask

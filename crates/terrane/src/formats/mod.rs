@@ -1,22 +1,34 @@
 //! Files in and out.
 
+mod archive;
 mod ascii_grid;
+mod bands;
+mod crs;
 mod decoded;
 pub mod export;
+mod foreign;
 mod gaps;
+mod gdal_xml;
 mod geotiff;
 mod glb;
 mod ground_texture;
+mod header;
 mod heightmap;
+mod input;
 mod jpeg;
 mod layer;
+mod library;
 mod mosaic;
 mod openexr;
+mod orientation;
 mod painted;
 pub(crate) mod picture;
 pub(crate) mod prop_table;
 mod raw;
+mod raw_guess;
 mod recognise;
+mod released;
+mod samples;
 mod save;
 pub(crate) mod save_file;
 mod save_format;
@@ -28,7 +40,11 @@ mod side_open;
 mod side_save;
 mod srtm;
 mod stamp;
+mod survey;
 mod terraces;
+mod tiff_pixels;
+mod voids;
+mod xyz;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;

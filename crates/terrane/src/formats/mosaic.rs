@@ -2,79 +2,28 @@
 
 use std::path::Path;
 
-use image::ImageFormat;
-
-use super::decoded::{Decoded, Place, check_room, check_size, unreadable};
+use super::crs::Place;
+use super::decoded::{Decoded, Values, check_room, check_size, unreadable};
 use super::gaps::Gaps;
-use super::{ascii_grid, geotiff, openexr, picture, raw, srtm};
+use super::input::Input;
+use super::library::Library;
+use super::voids;
 use crate::error::{Error, ErrorKind, Result};
-use crate::field::{Pixels, Raster, widen, with_values};
-use crate::recipe::{Files, Heightmap, Source};
-
-/// Finds files, and notes each one and what is odd about it.
-pub(super) struct Library<'a> {
-    pub files: Option<&'a Files>,
-    pub sources: Vec<Source>,
-    pub warnings: Vec<String>,
-}
+use crate::field::{Pixels, Raster};
+use crate::recipe::Heightmap;
 
 impl Library<'_> {
-    pub fn find(&mut self, path: &Path) -> Result<Source> {
-        let source = Source::find(path, self.files)?;
-        if !self.sources.contains(&source) {
-            self.sources.push(source.clone());
-        }
-        Ok(source)
-    }
-
-    pub fn warn(&mut self, path: &Path, warning: impl std::fmt::Display) {
-        self.warnings.push(format!("{}: {warning}", path.display()));
-    }
-
-    /// Contents come before the extension, which may be wrong.
-    fn decode(&mut self, source: &Source, settings: &Heightmap) -> Result<Decoded> {
-        let (path, head) = (source.path(), picture::head(source)?);
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_packed = head.starts_with(b"PK\x03\x04") || head.starts_with(&[0x1F, 0x8B, 8]);
-        let headerless = settings.raw_size.is_some()
-            || ["hgt", "raw", "r8", "r16", "r32"].contains(&&*extension);
-        match picture::sniff(source, &head)
-            .filter(|&format| format != ImageFormat::Tga || !headerless)
-        {
-            Some(ImageFormat::Tiff) => geotiff::read(source),
-            Some(format) => Ok(picture::into_raster(picture::decode(source, format)?).into()),
-            None if head.starts_with(&openexr::SIGNATURE) => openexr::read(source),
-            None if ascii_grid::is_ascii_grid(&head) => {
-                let beside =
-                    ["prj", "PRJ"].iter().find_map(|end| self.find(&path.with_extension(end)).ok());
-                ascii_grid::read(source, beside.as_ref())
-            }
-            None if is_packed => Err(unreadable("this is a compressed archive; unpack it first")),
-            None if head.starts_with(b"version https://git-lfs") => {
-                Err(unreadable("this is a Git LFS pointer, not the file; run `git lfs pull`"))
-            }
-            None if settings.raw_size.is_none()
-                && (extension == "hgt" || srtm::looks_like_tile(source)) =>
-            {
-                srtm::read(source)
-            }
-            None => raw::read(source, settings, &extension)?.ok_or_else(|| {
-                unreadable(
-                    "not a recipe (.toml), a picture or elevation data that can be read; use PNG, \
-                     JPEG, WebP, TGA, BMP, TIFF, EXR, .hgt or .asc, or for headerless data give \
-                     --raw-size W,H (`raw_size` in a recipe)",
-                )
-            }),
-        }
-    }
-
     fn read_one(&mut self, path: &Path, settings: &Heightmap) -> Result<Mosaic> {
         let source = self.find(path)?;
-        let decoded = self.decode(&source, settings).map_err(|error| error.in_file(path))?;
-        let Decoded { raster, nodata, metres, place, warning } = decoded;
-        warning.inspect(|warning| self.warn(path, warning));
-        let gaps = find_gaps(&raster, nodata, metres);
-        Ok(Mosaic { raster, gaps, metres, place })
+        let decoded = Input::open(self, source, settings)
+            .and_then(Input::decode)
+            .map_err(|error| error.in_file(path))?;
+        let mut gaps = voids::find(&decoded, self);
+        let Decoded { mut raster, values, place, .. } = decoded;
+        if let Some(key) = settings.key {
+            voids::add_keyed(&mut raster, &mut gaps, key.0);
+        }
+        Ok(Mosaic { raster, gaps, values, place })
     }
 
     pub fn read_heightmap(&mut self, settings: &Heightmap) -> Result<Mosaic> {
@@ -113,31 +62,8 @@ impl Library<'_> {
 pub(super) struct Mosaic {
     pub raster: Raster,
     pub gaps: Gaps,
-    /// As in `Decoded`.
-    pub metres: Option<[f64; 2]>,
+    pub values: Values,
     pub place: Option<Place>,
-}
-
-/// Besides what the file declares, heights that no ground has are missing too.
-fn find_gaps(raster: &Raster, nodata: Option<f64>, metres: Option<[f64; 2]>) -> Gaps {
-    let mut gaps = Gaps::none(raster.len());
-    let is_unsigned = matches!(raster.pixels, Pixels::U8(_) | Pixels::U16(_));
-    if is_unsigned && (nodata.is_none() || raster.channels > 2) {
-        return gaps;
-    }
-    let [offset, scale] = metres.unwrap_or([0.0, 1.0]);
-    let is_missing = |value: f64| {
-        // Tags are text, and may give a 32-bit value to too few or too many digits.
-        nodata.is_some_and(|nodata| value as f32 == nodata as f32)
-            || !is_unsigned
-                && (!(-25_000.0..=100_000.0).contains(&(offset + value * scale))
-                    || nodata.is_none() && [-9999.0, -32_768.0, -32_767.0].contains(&value))
-    };
-    with_values!(&raster.pixels, values => {
-        let firsts = values.iter().step_by(raster.channels).enumerate();
-        firsts.filter(|&(_, &value)| is_missing(widen(value))).for_each(|(at, _)| gaps.insert(at));
-    });
-    gaps
 }
 
 impl Mosaic {
@@ -151,7 +77,7 @@ impl Mosaic {
             Place { first: [0, 1].map(|i| place.first[i] + steps[i] * place.cell[i]), ..place }
         };
         let raster = Raster { size, channels, pixels: kind.zeros(len * channels) };
-        Self { raster, gaps, metres: self.metres, place: self.place.map(moved) }
+        Self { raster, gaps, values: self.values, place: self.place.map(moved) }
     }
 
     /// Copies the known pixels of `tile`, whose first lands at `corner`.
@@ -220,7 +146,10 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
             (None, None) => tile.raster.size == first.raster.size,
             _ => false,
         };
-        let same_values = tile.metres == first.metres && (tile.metres.is_some() || same_type(tile));
+        let (own, other) = (tile.values, first.values);
+        let same_values = own.metres == other.metres
+            && own.white == other.white
+            && (own.metres.is_some() || same_type(tile));
         if !(same_grid && same_values && tile.raster.channels == first.raster.channels) {
             let problem = "it differs from the first tile in size, depth, units or coordinates; save all tiles alike";
             return Err(unreadable(problem).in_file(path));

@@ -8,6 +8,7 @@ use image::{
 };
 
 use super::decoded::{check_room, check_size, damaged, unreadable};
+use super::released::Reader;
 use super::{geotiff, jpeg};
 use crate::error::{Error, Result};
 use crate::field::{Pixels, Raster};
@@ -16,8 +17,12 @@ use crate::recipe::Source;
 /// Decodes a PNG, JPEG, WebP, TGA, BMP, TIFF, GIF or PNM, whatever its extension, and turns it as
 /// its EXIF data says. Values keep their depth, and colour is kept under clear pixels.
 pub(crate) fn decode_picture(source: &Source) -> Result<DynamicImage> {
-    let attempt = || match sniff(source, &head(source)?) {
-        Some(ImageFormat::Tiff) => from_raster(geotiff::read(source)?.raster),
+    decode_picture_by(source, &mut Reader::default())
+}
+
+pub(super) fn decode_picture_by(source: &Source, reader: &mut Reader) -> Result<DynamicImage> {
+    let mut attempt = || match sniff(source, &head(source)?) {
+        Some(ImageFormat::Tiff) => from_raster(geotiff::read_picture(source, reader)?),
         Some(format) => decode(source, format),
         None => Err(unreadable("this is not a PNG, JPEG, WebP, TGA, BMP or TIFF; save it as one")),
     };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::field::{Pixels, Raster};
+use crate::field::{Pixels, Raster, widen, with_values};
 use crate::recipe::ReadAs;
 
 /// Alpha at or above this counts as opaque.
@@ -24,6 +24,18 @@ pub(super) fn is_grey(raster: &Raster) -> bool {
         red.abs_diff(green) <= 2 && blue.abs_diff(green) <= 2
     };
     raster.channels <= 2 || spread(raster).all(is_neutral) && (0..raster.len()).all(is_neutral)
+}
+
+/// Whether red, green and blue are exactly equal in every pixel.
+pub(super) fn has_like_channels(raster: &Raster) -> bool {
+    with_values!(&raster.pixels, values => values.chunks_exact(raster.channels).all(|pixel| {
+        pixel[1..3].iter().all(|&other| widen(other).to_bits() == widen(pixel[0]).to_bits())
+    }))
+}
+
+/// Whether it is all of one shade.
+pub(super) fn is_plain(raster: &Raster) -> bool {
+    (0..raster.len()).all(|at| raster.rgba(at)[1] == raster.rgba(0)[1])
 }
 
 /// Whether alpha is only ever clear or opaque, give or take the soft edge of an outline.
@@ -50,14 +62,43 @@ pub(super) fn is_heightmap(raster: &Raster) -> bool {
     if !(is_float || is_grey(raster)) {
         return false;
     }
-    let is_plain = || (0..raster.len()).all(|at| raster.rgba(at)[1] == raster.rgba(0)[1]);
     is_float
         || !alpha_is_height(raster)
-        || !is_plain() && (raster.channels == 2 || is_cut_out(raster, 0.0))
+        || !is_plain(raster) && (raster.channels == 2 || is_cut_out(raster, 0.0))
+}
+
+/// What else a picture may be, in words, and how that would be read.
+pub(super) fn doubt_of_picture(raster: &Raster) -> Option<(&'static str, ReadAs)> {
+    /// Fewer shades are flat paint, not relief.
+    const LEAST_SHADES: usize = 16;
+    /// How far a tint or a few marks may take a grey map from grey.
+    const MOST_TINT: u8 = 24;
+    if let Some(encoding) = encoded_elevation(raster) {
+        return Some(("its colours look like encoded elevation", encoding));
+    }
+    let pixels = || spread(raster).map(|at| raster.rgba(at));
+    let greys = || pixels().filter(|&[r, g, b, _]| r.max(g).max(b) - r.min(g).min(b) <= MOST_TINT);
+    let shades =
+        |channel: usize| pixels().map(|pixel| pixel[channel]).collect::<FxHashSet<_>>().len();
+    let grey_shades = greys().map(|pixel| pixel[1]).collect::<FxHashSet<_>>().len();
+    let mut counts = [0, 1, 2].map(shades);
+    counts.sort_unstable();
+    let doubt = if 10 * greys().count() >= 8 * pixels().count() && grey_shades >= LEAST_SHADES {
+        if alpha_is_height(raster) {
+            "its alpha is taken as height, but its grey levels may be the heights"
+        } else {
+            "it is nearly grey, and may be a heightmap"
+        }
+    } else if counts[1] == 1 && counts[2] >= LEAST_SHADES {
+        "only one of its colours varies, and may hold heights"
+    } else {
+        return None;
+    };
+    Some((doubt, ReadAs::Heightmap))
 }
 
 /// The encoding of elevation that its colours look like, if any.
-pub(super) fn encoded_elevation(raster: &Raster) -> Option<ReadAs> {
+fn encoded_elevation(raster: &Raster) -> Option<ReadAs> {
     if !matches!(raster.pixels, Pixels::U8(_)) || raster.channels < 3 || raster.size[0] < 2 {
         return None;
     }

@@ -18,6 +18,7 @@ const SHELVES: &[(&str, &str, i64)] = &[
     ("world", "plot", 1),
     ("world", "data", 1),
     ("world", "cache", 1),
+    ("world", "reader", 2),
     ("side", "state", 1),
     ("side", "tile", 1),
     ("side", "fragment", 1),

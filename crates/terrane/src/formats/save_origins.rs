@@ -7,11 +7,13 @@ use super::save::encode;
 use super::save_file::SaveFile;
 use crate::error::Result;
 use crate::field::Simulated;
-use crate::recipe::{Files, Recipe};
+use crate::recipe::{Files, Heightmap, Recipe};
 use crate::store::{Record, Store};
 use crate::world::World;
 
 const RECIPE_SHELF: &str = "recipe";
+/// Its one record says that the recipe means what it says. Without it, `reader` is 1.
+const READER_SHELF: &str = "reader";
 const SOURCE_SHELF: &str = "source";
 const SIMULATION_SHELF: &str = "simulation";
 /// A source file is stored in parts of this size.
@@ -26,8 +28,12 @@ pub(super) struct Origins {
 
 impl Origins {
     pub fn records(world: &World) -> impl Iterator<Item = Result<Record>> {
-        let recipe =
-            world.recipe().to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
+        let mut recipe = world.recipe().clone();
+        let is_new = world.field().rasters.is_read_anew
+            || recipe.heightmap.as_ref().is_some_and(Heightmap::needs_format_2);
+        let marker = is_new.then(|| Ok(Record::new(READER_SHELF, [], Some(vec![2]))));
+        recipe.reader = recipe.reader.filter(|_| is_new);
+        let recipe = recipe.to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));
         let parts = world.sources().iter().flat_map(|source| {
             let (name, bytes) = (source.path().to_string_lossy(), source.bytes());
             let count = bytes.as_ref().map_or(1, |bytes| bytes.len().div_ceil(PART_BYTES));
@@ -40,7 +46,7 @@ impl Origins {
             let body = changes.iter().flat_map(|change| change.to_le_bytes()).collect();
             Ok(Record::new(SIMULATION_SHELF, key.to_le_bytes(), Some(body)))
         });
-        [recipe].into_iter().chain(parts).chain(simulated)
+        [recipe].into_iter().chain(marker).chain(parts).chain(simulated)
     }
 
     pub fn read(file: &SaveFile, path: &Path) -> Result<Self> {
@@ -65,7 +71,12 @@ impl Origins {
             simulated =
                 Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(senseless)?), changes });
         }
-        let recipe = Recipe::from_toml(&text).map_err(|error| error.in_file(path))?;
+        let mut recipe = Recipe::from_toml(&text).map_err(|error| error.in_file(path))?;
+        match file.read(READER_SHELF, &[])?.as_deref() {
+            None => recipe.reader = Some(1),
+            Some([2]) => {}
+            Some(_) => return Err(senseless()),
+        }
         Ok(Self { recipe, files, simulated })
     }
 }

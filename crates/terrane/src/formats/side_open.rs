@@ -8,7 +8,7 @@ use super::side_save;
 use crate::error::{Error, ErrorKind, Result};
 use crate::jobs::Runtime;
 use crate::recipe::parse::read_text;
-use crate::recipe::suggest;
+use crate::recipe::{Colour, suggest};
 use crate::side::{Anchoring, Recipe, Settings, Sprite, Terrain};
 
 /// How to open a side-view terrain. Each value that is set overrides the recipe's or the default.
@@ -23,6 +23,8 @@ pub struct OpenSettings {
     pub anchoring: Option<Anchoring>,
     /// For a sprite: see [`Settings::alpha_threshold`].
     pub alpha_threshold: Option<u8>,
+    /// For a sprite: pixels of this colour are empty; see [`Sprite::without_colour`].
+    pub key: Option<Colour>,
     /// For a sprite: a picture of its materials; see [`Terrain::from_sprites`].
     pub materials: Option<PathBuf>,
     /// For a recipe: see [`Recipe::seed`].
@@ -52,6 +54,7 @@ impl OpenSettings {
             (self.size.is_some() && !is_recipe, "a size needs a preset or a recipe"),
             (self.materials.is_some() && !is_sprite, "a material picture needs a sprite"),
             (self.alpha_threshold.is_some() && !is_sprite, "an alpha threshold needs a sprite"),
+            (self.key.is_some() && !is_sprite, "a colour key needs a sprite"),
             (self.anchoring.is_some() && source == Source::Save, "a save keeps its own anchoring"),
         ];
         let problem = idle.into_iter().find(|(is_idle, _)| *is_idle);
@@ -138,6 +141,10 @@ impl Terrain {
             }
             Source::Sprite => {
                 let (sprite, own) = (Sprite::from_file(path)?, settings.over(Settings::default()));
+                let sprite = match settings.key {
+                    Some(key) => sprite.without_colour(key),
+                    None => sprite,
+                };
                 match &settings.materials {
                     None => Self::from_sprite(&sprite, own),
                     Some(keys) => Self::from_sprites(&sprite, &Sprite::from_file(keys)?, own),

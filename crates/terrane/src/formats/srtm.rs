@@ -1,10 +1,12 @@
 //! SRTM tiles (`.hgt`): one degree square, in big-endian metres, placed by the file's name.
 
-use super::decoded::{Decoded, IN_METRES, MapUnit, Place, damaged};
-use super::raw::read_values;
+use super::crs::{MapUnit, Place};
+use super::decoded::{Decoded, IN_METRES, Values, damaged};
+use super::input::Input;
+use super::samples::Samples;
 use crate::error::Result;
-use crate::field::{Pixels, Raster};
-use crate::recipe::Source;
+use crate::field::Raster;
+use crate::recipe::{ByteOrder, RawType, Source};
 
 const VOID: f64 = -32_768.0;
 
@@ -35,20 +37,22 @@ pub(super) fn looks_like_tile(source: &Source) -> bool {
     corner(source).is_some() && matches!(size_of_tile(source.len), Some([_, 1201 | 3601]))
 }
 
-pub(super) fn read(source: &Source) -> Result<Decoded> {
+pub(super) fn read(input: &mut Input) -> Result<Decoded> {
+    let source = &input.source.clone();
     let size = size_of_tile(source.len).ok_or_else(|| {
         damaged(format!("it has {} bytes, and an SRTM tile has 2884802 or 25934402", source.len))
     })?;
-    let warning = corner(source).is_none().then(|| {
-        "its name gives no latitude, so it is sized as if on the equator; name it like N44W072.hgt".into()
-    });
+    if corner(source).is_none() {
+        input.warn("its name gives no latitude, so it is sized as if on the equator; name it like N44W072.hgt");
+    }
     let [west, south] = corner(source).unwrap_or([0.0, -0.5]);
     let cell = size.map(|side| 1.0 / (side - 1) as f64);
+    let samples = Samples { kind: RawType::I16, order: ByteOrder::Big, stride: 2 };
     Ok(Decoded {
-        raster: Raster::grey(size, Pixels::I16(read_values(source, i16::from_be_bytes)?)),
+        raster: Raster::grey(size, samples.read(source, 0, size[0] * size[1])?),
         nodata: Some(VOID),
-        metres: IN_METRES,
-        place: Some(Place { first: [west, south + 1.0], cell, unit: MapUnit::Degrees }),
-        warning,
+        mask: None,
+        values: Values { metres: IN_METRES, is_settled: true, white: None },
+        place: Some(Place { first: [west, south + 1.0], cell, unit: MapUnit::DEGREES }),
     })
 }

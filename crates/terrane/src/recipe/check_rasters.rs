@@ -31,6 +31,9 @@ impl Recipe {
     }
 
     pub(super) fn check_rasters(&self, top: &Scope) -> Checked {
+        top.require("reader", self.reader.is_none_or(|own| (1..=2).contains(&own)), || {
+            "`reader` is 1 or 2; leave it out for the newest".into()
+        })?;
         let kinds = self.prop_names();
         if let Some(heightmap) = &self.heightmap {
             top.require("size", self.size.is_none(), || {
@@ -65,6 +68,13 @@ fn check_heightmap(scope: &Scope, map: &Heightmap, kinds: &[&str]) -> Checked {
     )?;
     scope.require("raw_size", map.raw_size.is_none_or(|size| !size.contains(&0)), || {
         "`raw_size` is empty; give the columns and the rows".into()
+    })?;
+    scope.within("raw_channels", map.raw_channels.unwrap_or(1).into(), 1.0..=16.0)?;
+    scope.require("nodata", map.nodata.is_none_or(f64::is_finite), || {
+        "NaN and infinity are always missing data; leave `nodata` out".into()
+    })?;
+    scope.require("key", map.key.is_none() || map.channel.is_none(), || {
+        "one channel has no colour; in place of `key`, give its value as `nodata`".into()
     })?;
     for height in map.height_range.into_iter().flatten() {
         scope.within("height_range", height, HEIGHTS)?;

@@ -20,6 +20,18 @@ impl Colour {
     }
 }
 
+impl std::str::FromStr for Colour {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        Self::parse(text).ok_or_else(|| {
+            crate::Error::argument(format!(
+                "{text:?} is not a colour; write it like ff00ff or \"#ff00ff\""
+            ))
+        })
+    }
+}
+
 impl fmt::Display for Colour {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [red, green, blue] = self.0;

@@ -14,6 +14,7 @@ mod raster;
 mod read;
 mod road;
 mod shaping;
+mod sidecar;
 mod source;
 mod suggest;
 mod water;
@@ -27,9 +28,11 @@ pub use material::MaterialRule;
 pub use noise::NoiseLayer;
 pub(crate) use prop::kind_tag;
 pub use prop::{PropModel, PropSettings, Scatter};
-pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, ReadAs};
+pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, RawType, ReadAs};
 pub use road::{Pad, Road};
 pub use shaping::{Continents, Dunes, Falloff, Terraces};
+#[cfg(feature = "formats")]
+pub(crate) use sidecar::{Sidecar, without_gz};
 #[cfg(feature = "formats")]
 pub(crate) use source::Reader;
 pub use source::{Files, Source};
@@ -55,6 +58,8 @@ pub struct Recipe {
     pub format: u32,
     /// The version of the arithmetic. A released version always gives the same bits.
     pub generator: u32,
+    /// With 1, its files are read as release 0.1 read them. That keeps the ground of a save from then.
+    pub(crate) reader: Option<u32>,
     /// Picks one of the worlds that the other settings allow.
     pub seed: u64,
     /// The distance between samples at the finest level. With a heightmap, 0 means that of its
@@ -112,6 +117,7 @@ impl Default for Recipe {
         Self {
             format: FORMAT,
             generator: GENERATOR,
+            reader: None,
             seed: 1,
             spacing: 1.0,
             size: None,

@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind, Result};
 pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
 
 /// Keys whose values are words of ours, not names of the user's.
-const CHOICE_KEYS: [&str; 10] = [
+const CHOICE_KEYS: [&str; 11] = [
     "anchoring",
     "as",
     "fractal",
@@ -25,6 +25,7 @@ const CHOICE_KEYS: [&str; 10] = [
     "pattern",
     "phase",
     "raw_order",
+    "raw_type",
     "role",
     "view",
 ];

@@ -43,6 +43,36 @@ pub enum ByteOrder {
     Big,
 }
 
+/// The type of each value of a headerless file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "internals", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RawType {
+    /// 0 to 255.
+    U8,
+    /// 0 to 65535: "16-bit RAW" in most exporters.
+    U16,
+    /// 16 bits with a sign.
+    I16,
+    /// 24 bits.
+    U24,
+    /// 32 bits.
+    U32,
+    /// 32 bits with a sign.
+    I32,
+    /// A float of 32 bits.
+    F32,
+    /// A float of 64 bits.
+    F64,
+}
+
+impl fmt::Display for RawType {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
 /// The file that gives a world its ground: elevation data, a painted map or any picture.
 ///
 /// Pixel (column, row) is the sample at `origin` + (column, row) × `pixel_size`.
@@ -86,6 +116,16 @@ pub struct Heightmap {
     pub raw_size: Option<[u32; 2]>,
     /// The byte order of a headerless file. By default it is told from the data.
     pub raw_order: Option<ByteOrder>,
+    /// The type of a headerless file's values. By default `u8`, `u16` or `f32`, told from the data.
+    pub raw_type: Option<RawType>,
+    /// The values in each pixel of a headerless file. By default 1.
+    pub raw_channels: Option<u32>,
+    /// The channel or band that holds heights: its name, such as `red`, or its number from 1.
+    pub channel: Option<String>,
+    /// A stored value that means missing data, besides any that the file declares.
+    pub nodata: Option<f64>,
+    /// A colour that means missing data.
+    pub key: Option<Colour>,
     /// What applies when it is read as a picture.
     pub picture: Picture,
 }
@@ -109,6 +149,11 @@ impl Default for Heightmap {
             blend: None,
             raw_size: None,
             raw_order: None,
+            raw_type: None,
+            raw_channels: None,
+            channel: None,
+            nodata: None,
+            key: None,
             picture: Picture::default(),
         }
     }
@@ -118,6 +163,23 @@ impl Heightmap {
     /// The file to name in messages.
     pub(crate) fn name(&self) -> &Path {
         self.tiles.iter().flatten().next().unwrap_or(&self.file)
+    }
+
+    /// Whether it says that the file is headerless.
+    #[cfg(feature = "formats")]
+    pub(crate) fn has_raw_layout(&self) -> bool {
+        self.raw_size.is_some() || self.raw_type.is_some() || self.raw_channels.is_some()
+    }
+
+    /// Whether it has a key that save format 1 cannot hold.
+    #[cfg(feature = "formats")]
+    pub(crate) fn needs_format_2(&self) -> bool {
+        let Self { raw_type, raw_channels, channel, nodata, key, .. } = self;
+        raw_type.is_some()
+            || raw_channels.is_some()
+            || channel.is_some()
+            || nodata.is_some()
+            || key.is_some()
     }
 }
 

@@ -40,11 +40,11 @@ impl Source {
         let bytes = files.get(path).ok_or_else(|| {
             Error::new(ErrorKind::Io, "it is not among the files that were given").in_file(path)
         })?;
-        Ok(Self {
-            path: path.into(),
-            len: bytes.len() as u64,
-            backing: Backing::Memory(bytes.clone()),
-        })
+        Ok(Self::in_memory(path, bytes.clone()))
+    }
+
+    pub(crate) fn in_memory(path: &Path, bytes: Arc<[u8]>) -> Self {
+        Self { path: path.into(), len: bytes.len() as u64, backing: Backing::Memory(bytes) }
     }
 
     /// Reads it now if it is small, so that the world can be saved whatever becomes of the file.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::grid::bits::BIT_SIDE;
+use crate::recipe::Colour;
 
 /// Past this, an `f32` no longer holds a sixteenth of a pixel.
 const MAX_SIDE: u32 = 1 << 20;
@@ -53,6 +54,14 @@ impl Sprite {
     /// Row by row from the top left.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
+    }
+
+    /// The same, but clear wherever it has exactly this colour, such as a magenta background.
+    #[must_use]
+    pub fn without_colour(mut self, key: Colour) -> Self {
+        let pixels = Arc::make_mut(&mut self.pixels).iter_mut();
+        pixels.filter(|pixel| pixel[..3] == key.0).for_each(|pixel| *pixel = [0; 4]);
+        self
     }
 
     /// Up to one tile's width of a row, from a pixel; nothing below the last row.

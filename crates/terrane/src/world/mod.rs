@@ -223,7 +223,7 @@ impl World {
 
     /// Files count by their contents, since their paths differ from machine to machine.
     fn hash_recipe(&self, read: impl Fn(&Source) -> Result<Arc<[u8]>>) -> Result<u64> {
-        let (mut text, mut hasher) = (self.recipe().to_toml().unwrap_or_default(), Xxh3::new());
+        let (mut text, mut hasher) = (self.recipe_to_hash(), Xxh3::new());
         for source in self.sources() {
             text =
                 text.replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");

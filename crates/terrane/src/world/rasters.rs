@@ -19,9 +19,23 @@ impl World {
         &self.field().rasters.sources
     }
 
-    /// What was odd about its files, to show to whoever chose them.
+    /// Its recipe as text. A world that is read as in release 0.1 keeps the hash that it had then,
+    /// so it is the other reading of the same files that is marked.
+    pub(super) fn recipe_to_hash(&self) -> String {
+        let mut recipe = self.recipe().clone();
+        recipe.reader = self.field().rasters.is_read_anew.then_some(2);
+        recipe.to_toml().unwrap_or_default()
+    }
+
+    /// What was odd about its recipe and its files, to show to whoever chose them.
     pub fn warnings(&self) -> &[String] {
         &self.field().rasters.warnings
+    }
+
+    /// What its files left open, such as a byte order or a unit: how each was taken, and the
+    /// setting that changes it. Show these too, since a wrong one gives wrong ground.
+    pub fn assumptions(&self) -> &[String] {
+        &self.field().rasters.assumptions
     }
 
     /// Whether `[x, z]` is on a dark pixel of a walkable map or a no-go layer.

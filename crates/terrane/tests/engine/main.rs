@@ -1,5 +1,6 @@
 //! Tests of the public API. One binary, so that it is linked once.
 
+mod ambiguity;
 #[cfg(feature = "rapier3d")]
 mod collision;
 mod edits;
@@ -13,6 +14,7 @@ mod limits;
 mod materials;
 mod meshes;
 mod nav;
+mod old_readings;
 mod pictures;
 mod props;
 mod rays;
@@ -26,5 +28,6 @@ mod side;
 mod soak;
 mod streaming;
 mod support;
+mod surveys;
 mod undo;
 mod water;

@@ -74,6 +74,33 @@ fn dunes_have_their_slip_faces_downwind() {
 }
 
 #[test]
+fn a_biome_that_another_hides_gets_a_warning_whose_remedy_works() {
+    let text = "biome_map = { size = 300 }\nbiome = [{ name = 'desert', moisture = [0, 0.5] }, { name = 'plain' }]";
+    let warnings = |text: &str| {
+        terrane::World::from_recipe(terrane::Recipe::from_toml(text).unwrap())
+            .unwrap()
+            .warnings()
+            .concat()
+    };
+    let has_desert = |text: &str| around(text, 6000.0, 300.0).biomes.contains(&0);
+    assert!(
+        warnings(text).contains("(`desert`)")
+            && warnings(text).contains("`temperature = [0, 1]` to `plain`")
+    );
+    assert!(!has_desert(text));
+    let mended = text.replace("'plain'", "'plain', temperature = [0, 1]");
+    assert!(has_desert(&mended) && warnings(&mended).is_empty());
+    for name in terrane::Recipe::preset_names() {
+        let recipe = terrane::Recipe::preset(name).unwrap();
+        let ranged = recipe
+            .biomes
+            .iter()
+            .filter(|own| own.temperature.or(own.moisture).or(own.altitude).is_some());
+        assert!([0, recipe.biomes.len()].contains(&ranged.count()), "{name}");
+    }
+}
+
+#[test]
 fn climate_keeps_snow_from_the_desert_and_on_the_heights() {
     let text = "noise = [{ wavelength = 9000, amplitude = 500, octaves = 1 }]
         biome_map = { size = 300, climate_size = 4000, cooling = 0.3 }

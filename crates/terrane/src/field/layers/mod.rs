@@ -114,6 +114,9 @@ pub(crate) struct Layers {
     pub info: Option<RasterInfo>,
     pub sources: Vec<Source>,
     pub warnings: Vec<String>,
+    pub assumptions: Vec<String>,
+    /// Whether reader 1 would have made other ground of the same files.
+    pub is_read_anew: bool,
 }
 
 impl Layers {
