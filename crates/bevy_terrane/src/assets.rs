@@ -1,5 +1,8 @@
 //! Recipes as assets, which reload when they or their pictures are saved.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoadFailedEvent, AssetLoader, LoadContext};
 use bevy::prelude::*;
@@ -54,16 +57,29 @@ impl AssetLoader for WorldRecipeLoader {
             heightmap.file = own.path().into();
             (recipe.heightmap, recipe.spacing) = (Some(heightmap), 0.0);
             files.insert(own.path().into(), bytes.into());
+            for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                files.extend(
+                    read_beside(context, name.as_ref()).await.ok().map(|bytes| (path, bytes)),
+                );
+            }
             return Ok(WorldRecipe { recipe, files: Some(files) });
         }
         let mut recipe = Recipe::from_bytes(&bytes)?;
         for path in recipe.paths_mut() {
-            // Reading through the context is what makes a saved picture reload the recipe.
-            let asset = own.resolve_embed_str(&path.to_string_lossy().replace('\\', "/"))?;
-            files.insert(path.clone(), context.read_asset_bytes(asset).await?.into());
+            files.insert(path.clone(), read_beside(context, path).await?);
+        }
+        for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
+            files.extend(read_beside(context, &path).await.ok().map(|bytes| (path, bytes)));
         }
         Ok(WorldRecipe { recipe, files: Some(files) })
     }
+}
+
+/// Reading through the context is what makes a saved picture reload the recipe.
+async fn read_beside(context: &mut LoadContext<'_>, path: &Path) -> Result<Arc<[u8]>> {
+    let asset = context.path().resolve_embed_str(&path.to_string_lossy().replace('\\', "/"))?;
+    Ok(context.read_asset_bytes(asset).await?.into())
 }
 
 pub(crate) fn is_toml(context: &LoadContext) -> bool {

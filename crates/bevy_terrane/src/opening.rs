@@ -86,9 +86,8 @@ pub(crate) fn cannot_carry(error: terrane::Error) -> String {
 
 /// The files of `world`, if they are all that `recipe` names. Those of a save are on no disk.
 fn held_files(recipe: &mut Recipe, world: &terrane::World) -> Option<Files> {
-    let held = |path: &mut PathBuf| {
-        let source = world.sources().iter().find(|source| source.path() == path)?;
-        Some((path.clone(), source.bytes().ok()?))
-    };
-    recipe.paths_mut().map(held).collect()
+    let is_held = |path: &mut PathBuf| world.sources().iter().any(|source| source.path() == path);
+    // All of them, since it names no world file or `.prj`.
+    let files = world.sources().iter().map(|own| Some((own.path().into(), own.bytes().ok()?)));
+    recipe.paths_mut().all(is_held).then(|| files.collect())?
 }

@@ -159,6 +159,7 @@ impl Streaming {
         next.reveal(stage);
         self.shown = Some(next);
         if kinship != Kinship::Same {
+            world.assumptions().iter().for_each(|assumption| bevy::log::info!("{assumption}"));
             world.warnings().iter().for_each(|warning| warn!("{warning}"));
             stage.ecs.write_message(TerrainOpened { terrain: stage.terrain });
         }

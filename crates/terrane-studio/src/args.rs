@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use bevy::prelude::Resource;
 use clap::{Parser, ValueEnum};
+use terrane::recipe::Colour;
 use terrane::{ByteOrder, OpenSettings};
 
 const EXAMPLES: &str = "\
@@ -74,6 +75,18 @@ pub struct Reading {
     /// For a file without units, the heights of 0 and of full scale
     #[arg(long, value_name = "LOW,HIGH", value_parser = numbers::<2>, allow_hyphen_values = true)]
     pub height_range: Option<[f64; 2]>,
+    /// Multiply a file's heights; 0.3048 turns feet into metres
+    #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
+    pub height_scale: Option<f64>,
+    /// The channel or band that holds heights: a name such as red, or a number from 1
+    #[arg(long, value_name = "NAME")]
+    pub channel: Option<String>,
+    /// A value that means missing data, besides any that the file declares
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub nodata: Option<f64>,
+    /// A sprite's pixels of this colour are empty, as ff00ff or 255,0,255
+    #[arg(long, value_name = "COLOUR", value_parser = colour)]
+    pub key: Option<Colour>,
     /// Remove the terraces of an 8-bit map
     #[arg(long)]
     pub smooth: bool,
@@ -83,6 +96,12 @@ pub struct Reading {
     /// The byte order of a headerless file [default: told from the data]
     #[arg(long, value_name = "ORDER")]
     pub raw_order: Option<RawOrder>,
+    /// The type of a headerless file's values [default: u8, u16 or f32, told from the data]
+    #[arg(long, value_name = "TYPE", ignore_case = true)]
+    pub raw_type: Option<RawType>,
+    /// The values in each pixel of a headerless file [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=16))]
+    pub raw_channels: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -100,6 +119,18 @@ pub enum ReadAs {
 pub enum RawOrder {
     Little,
     Big,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum RawType {
+    U8,
+    U16,
+    I16,
+    U24,
+    U32,
+    I32,
+    F32,
+    F64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
@@ -132,6 +163,20 @@ impl Reading {
             RawOrder::Little => ByteOrder::Little,
             RawOrder::Big => ByteOrder::Big,
         });
+        settings.raw_type = self.raw_type.map(|kind| match kind {
+            RawType::U8 => terrane::RawType::U8,
+            RawType::U16 => terrane::RawType::U16,
+            RawType::I16 => terrane::RawType::I16,
+            RawType::U24 => terrane::RawType::U24,
+            RawType::U32 => terrane::RawType::U32,
+            RawType::I32 => terrane::RawType::I32,
+            RawType::F32 => terrane::RawType::F32,
+            RawType::F64 => terrane::RawType::F64,
+        });
+        settings.raw_channels = self.raw_channels;
+        settings.channel.clone_from(&self.channel);
+        settings.nodata = self.nodata;
+        settings.height_scale = self.height_scale;
         settings.read_as = self.read_as.and_then(|kind| match kind {
             ReadAs::Heightmap => Some(terrane::ReadAs::Heightmap),
             ReadAs::Picture => Some(terrane::ReadAs::Picture),
@@ -142,6 +187,12 @@ impl Reading {
         });
         settings
     }
+}
+
+fn colour(text: &str) -> Result<Colour, String> {
+    list(text)
+        .map(Colour)
+        .or_else(|_| text.parse().map_err(|error: terrane::Error| error.to_string()))
 }
 
 fn list<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {

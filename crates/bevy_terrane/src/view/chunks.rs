@@ -49,7 +49,7 @@ impl Chunk {
         let mut assets = stage.ecs.resource_mut::<Assets<Mesh>>();
         let ground = (!self.indices.is_empty())
             .then(|| (&self.ground, vertices::ground(&self.mesh, &self.indices, tint)));
-        let stitch = self.indices.shared().unwrap_or_default();
+        let stitch = self.indices.stitch();
         let water =
             self.water.as_ref().and_then(|own| Some((own, vertices::water(&self.mesh, stitch)?)));
         for (handle, mesh) in ground.into_iter().chain(water) {

@@ -59,6 +59,22 @@ fn recipes_and_their_pictures_reload_and_a_broken_one_keeps_the_world() {
 }
 
 #[test]
+fn the_world_file_beside_an_asset_gives_its_size() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    write_grey(&folder.path().join("maps/a.png"), 9);
+    std::fs::write(folder.path().join("maps/a.pgw"), "3 0 0 -3 500000 5000000").unwrap();
+    std::fs::write(folder.path().join("a.toml"), "[heightmap]\nfile = 'maps/a.png'").unwrap();
+    for name in ["maps/a.png", "a.toml"] {
+        let mut game = watching(folder.path());
+        let handle = game.world().load_asset(name);
+        game.spawn(Terrain::new(handle));
+        game.next::<TerrainOpened>();
+        assert_eq!(game.ground().bounds().unwrap().size(), [192.0; 2]);
+    }
+}
+
+#[test]
 fn a_picture_is_an_asset_of_either_kind() {
     let folder = tempfile::tempdir().unwrap();
     write_grey(&folder.path().join("map.png"), 9);

@@ -275,6 +275,26 @@ fn water_rides_on_its_chunks_at_the_sea_level() {
 }
 
 #[test]
+fn water_on_a_chunk_with_holes_follows_the_stitch() {
+    let (mut game, ..) = Game::looking_at(&format!("{HILLS}[water]\nsea_level = 500"));
+    for chunk in game.shown::<TerrainChunk>() {
+        let mesh = game.get::<TerrainChunk>(chunk).mesh();
+        let hole = Edit::CutHole { at: mesh.area().centre(), radius: mesh.side() / 16.0 };
+        game.ground().apply(hole).unwrap();
+    }
+    game.settle();
+    let mut stitched = 0;
+    for water in game.shown::<TerrainWater>() {
+        let chunk = game.get::<ChildOf>(water).parent();
+        let [own, ground] = [water, chunk].map(|own| game.mesh(own).indices().unwrap().len());
+        assert_eq!(own, ground);
+        let plain = game.get::<TerrainChunk>(chunk).mesh().indices(default());
+        stitched += usize::from(plain.shared().is_none() && plain.len() != ground);
+    }
+    assert!(stitched > 0);
+}
+
+#[test]
 fn vertices_carry_the_weights_of_their_materials() {
     let rules = "[[material]]\nname = 'turf'\n[[material]]\nname = 'snow'\nheights = [2, 900]";
     let (mut game, ..) = Game::looking_at(&format!("{HILLS}{rules}"));

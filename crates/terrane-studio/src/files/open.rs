@@ -78,10 +78,11 @@ fn load(path: &Path, reading: &Reading) -> Result<Loaded> {
     let is_side = side::Terrain::is_side_view(path) || reading.read_as == Some(ReadAs::Sprite);
     let (kind, save, content) = if is_side {
         let mut settings = side::OpenSettings::default();
-        settings.seed = reading.seed;
+        (settings.seed, settings.key) = (reading.seed, reading.key);
         let terrain = side::Terrain::open_with(path, &settings)?;
         (Kind::Side, terrain.save_path(), Content::Side(terrain.into()))
     } else {
+        anyhow::ensure!(reading.key.is_none(), "a colour key needs a sprite; add --as sprite");
         // So that a recipe written elsewhere, or a save, still names the right files.
         let path =
             if preset.is_none() && path.exists() { &std::path::absolute(path)? } else { path };
@@ -158,7 +159,8 @@ fn replace_document(ecs: &mut World, loaded: Option<Loaded>) {
     match content {
         Content::Land { world, draft, pose } => {
             let mut notices = ecs.resource_mut::<Notices>();
-            world.warnings().iter().for_each(|warning| notices.news(warning));
+            let assumed = world.assumptions().iter().filter(|_| world.save_path().is_none());
+            assumed.chain(world.warnings()).for_each(|note| notices.news(note));
             match *draft {
                 Ok(draft) => ecs.insert_resource(draft),
                 Err(error) => notices.problem(error.context("its recipe cannot be edited here")),

@@ -8,10 +8,12 @@ use toml::{Table, Value};
 use super::Named;
 
 /// Keys whose values are one of a few words.
-const CHOICES: [(&str, &[&str]); 3] = [
+const CHOICES: [(&str, &[&str]); 5] = [
     ("kind", &["perlin", "simplex"]),
     ("fractal", &["fbm", "ridged", "billow"]),
     ("model", &["bush", "cactus", "grass", "palm", "pine", "rock", "tree"]),
+    ("raw_order", &["little", "big"]),
+    ("raw_type", &["u8", "u16", "i16", "u24", "u32", "i32", "f32", "f64"]),
 ];
 
 /// One table of the recipe. It notes the keys that get a widget, so that [`Form::advanced`] can

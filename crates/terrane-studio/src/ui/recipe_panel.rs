@@ -42,7 +42,7 @@ pub fn show(
             let mut recipe = Form::new(&mut draft.table);
             sections(ui, &mut recipe, &world);
             section(ui, "Levels of detail", false, |ui| levels(ui, &mut chosen, &world));
-            recipe.hide(&["format", "generator"]);
+            recipe.hide(&["format", "generator", "reader"]);
             recipe.advanced(ui);
         });
     };
@@ -83,7 +83,7 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
         "scatter",
     ]);
     if let Some(heightmap) = recipe.inner("heightmap") {
-        section(ui, "Heightmap or picture", true, |ui| picture(ui, heightmap));
+        section(ui, "Heightmap or picture", true, |ui| picture(ui, heightmap, world));
     }
     section(ui, "Biomes", true, |ui| biomes(ui, recipe, &kinds));
     let is_all = world.recipe().biomes.is_empty() && world.recipe().heightmap.is_none();
@@ -93,10 +93,27 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
     section(ui, "Props in every biome", false, |ui| scatter(ui, recipe, &kinds));
 }
 
-fn picture(ui: &mut Ui, mut heightmap: Form) {
+fn picture(ui: &mut Ui, mut heightmap: Form, world: &terrane::World) {
     heightmap.slider(ui, "height_scale", 0.0..=4.0);
     heightmap.field(ui, "height_range");
     heightmap.field(ui, "smooth");
+    let choices: [(&str, &str, toml::Value); 5] = [
+        ("Heights from one channel", "channel", "1".into()),
+        ("A value means missing data", "nodata", (-9999.0).into()),
+        ("Set the raw type", "raw_type", "u16".into()),
+        ("Set the raw byte order", "raw_order", "little".into()),
+        ("Set the raw channels", "raw_channels", 1.into()),
+    ];
+    heightmap.hide(&choices.each_ref().map(|choice| choice.1));
+    section(ui, "Reading the file", false, |ui| {
+        for assumption in world.assumptions() {
+            ui.add(egui::Label::new(egui::RichText::new(assumption).weak()).wrap());
+        }
+        for (label, key, usual) in choices {
+            heightmap.switch(ui, label, key, usual);
+            heightmap.field(ui, key);
+        }
+    });
     if let Some(mut picture) = heightmap.inner("picture") {
         section(ui, "Read as a picture", true, |ui| {
             ui.weak("Which pixels count as painted props:");
