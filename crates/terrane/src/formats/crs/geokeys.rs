@@ -29,12 +29,13 @@ const GEOGRAPHIC_MODEL: u16 = 2;
 const PIXEL_IS_POINT: u16 = 2;
 
 /// GeoTIFF's own numbers for the methods that do not keep distances. Surveys use the others.
-const METHODS: [(u16, &str); 9] = [
+const METHODS: [(u16, &str); 10] = [
     (7, "Mercator"),
     (15, "Polar Stereographic"),
     (17, "Equirectangular"),
     (19, "Gnomonic"),
     (20, "Miller Cylindrical"),
+    (21, "Orthographic"),
     (23, "Robinson"),
     (24, "Sinusoidal"),
     (25, "Van der Grinten"),

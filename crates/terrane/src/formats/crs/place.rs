@@ -79,7 +79,7 @@ impl Projection {
             "local",
             "urban",
         ];
-        self.is_any(&families) && !self.is_any(&["polar", "gall"])
+        self.is_any(&families) && !self.is_any(&["polar", "pole", "gall"])
             || plain(&self.method) == "lambert"
     }
 
