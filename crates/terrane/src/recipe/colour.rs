@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::error::{Error, Result};
+
 /// Red, green and blue in sRGB. A recipe writes it as `"#rrggbb"` or `"#rgb"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Colour(pub [u8; 3]);
@@ -21,11 +23,11 @@ impl Colour {
 }
 
 impl std::str::FromStr for Colour {
-    type Err = crate::Error;
+    type Err = Error;
 
-    fn from_str(text: &str) -> crate::Result<Self> {
+    fn from_str(text: &str) -> Result<Self> {
         Self::parse(text).ok_or_else(|| {
-            crate::Error::argument(format!(
+            Error::argument(format!(
                 "{text:?} is not a colour; write it like ff00ff or \"#ff00ff\""
             ))
         })
