@@ -480,6 +480,9 @@ typedef struct {
   TerraneVec2 pivot;
   // How far outlines and convex parts may stray from the pixels; 1 turns staircases into slopes.
   double tolerance;
+  // Whether a sprite's pixels of the colour `key`, as 0xRRGGBB, are empty.
+  TerraneBool has_key;
+  uint32_t key;
 } TerraneSideSettings;
 
 // Ground that is seen from the side. Edits and regions count in pixels, with x right and y down.
@@ -1128,6 +1131,14 @@ TerraneStatus terrane_world_name(TerraneWorld world,
                                  char *buffer,
                                  uint32_t capacity,
                                  uint32_t *count);
+
+// What its files left open and what was odd about them or its recipe, to show to whoever chose
+// them. Each line starts with `note: ` or `warning: `, and names the recipe's key that settles it.
+// `count` includes the 0 that ends the text.
+TerraneStatus terrane_world_notes(TerraneWorld world,
+                                  char *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *count);
 
 // Worlds with the same hash have the same ground and props, whatever their axes.
 TerraneStatus terrane_world_hash(TerraneWorld world, uint64_t *hash);

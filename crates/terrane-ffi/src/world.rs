@@ -261,16 +261,39 @@ pub unsafe extern "C" fn terrane_world_name(
         };
         let name =
             name.ok_or_else(|| Failure::argument(format!("the list has no number {number}")))?;
-        // A name that is cut short still ends.
-        let ended = |at: usize| {
-            if at + 1 == capacity as usize {
-                0
-            } else {
-                name.as_bytes().get(at).map_or(0, |&byte| byte as c_char)
-            }
-        };
-        out.fill((0..name.len() + 1).map(ended))
+        give_text(out, capacity, name)
     })
+}
+
+/// What its files left open and what was odd about them or its recipe, to show to whoever chose
+/// them. Each line starts with `note: ` or `warning: `, and names the recipe's key that settles it.
+/// `count` includes the 0 that ends the text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_notes(
+    world: TerraneWorld,
+    buffer: *mut c_char,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, Host { world, .. }) =
+            (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
+        let notes = world.assumptions().iter().map(|own| format!("note: {own}\n"));
+        let warnings = world.warnings().iter().map(|own| format!("warning: {own}\n"));
+        give_text(out, capacity, &notes.chain(warnings).collect::<String>())
+    })
+}
+
+/// Text that is cut short still ends.
+fn give_text(out: List<c_char>, capacity: u32, text: &str) -> Result {
+    let ended = |at: usize| {
+        if at + 1 == capacity as usize {
+            0
+        } else {
+            text.as_bytes().get(at).map_or(0, |&byte| byte as c_char)
+        }
+    };
+    out.fill((0..text.len() + 1).map(ended))
 }
 
 /// Worlds with the same hash have the same ground and props, whatever their axes.

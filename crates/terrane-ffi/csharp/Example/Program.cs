@@ -31,6 +31,8 @@ internal static class Program
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
         ServeLateJoiner(world);
         SaveAfterAnotherWriter(world, arguments[1]);
+        using World doubtful = World.FromRecipe("biome = [{ name = 'a' }, { name = 'b', moisture = [0, 0.5] }]");
+        Require(world.Notes().Length == 0 && doubtful.Notes()[0].StartsWith("warning: "), "a doubtful recipe has a warning");
         FailsCleanly(world);
         Misuse.EveryFunctionSurvives();
         Console.WriteLine($"{world.Hash():x16} {Carve($"{arguments[1]}/side.terrane"):x16}");
@@ -124,6 +126,8 @@ internal static class Program
     {
         Rgba[] sprite = new Rgba[100 * 40];
         Array.Fill(sprite, new Rgba(150, 110, 70));
+        using SideTerrain keyed = SideTerrain.FromPixels(sprite, 100, 40, new SideSettings { Key = 0x966E46 });
+        Require(keyed.Apply(SideEdit.Carve(new(50, 20), 9)).PixelsRemoved == 0, "a colour key empties a sprite");
         using SideTerrain terrain = SideTerrain.FromPixels(sprite, 100, 40, new SideSettings { Clockwise = true });
         SideEditReport report = terrain.Apply(SideEdit.Carve(new(80, -5), 3, to: new(80, 45)));
         Require(report.PixelsRemoved == 5 * 40 && report.Fragments == 1, "a cut frees a piece");

@@ -751,6 +751,14 @@ namespace Terrane.Native
         internal static extern int terrane_world_name(TerraneWorld world, uint list, uint number, byte* buffer, uint capacity, uint* count);
 
         /// <summary>
+        ///  What its files left open and what was odd about them or its recipe, to show to whoever chose
+        ///  them. Each line starts with `note: ` or `warning: `, and names the recipe's key that settles it.
+        ///  `count` includes the 0 that ends the text.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_notes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_notes(TerraneWorld world, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  Worlds with the same hash have the same ground and props, whatever their axes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1236,6 +1244,11 @@ namespace Terrane.Native
         ///  How far outlines and convex parts may stray from the pixels; 1 turns staircases into slopes.
         /// </summary>
         public double tolerance;
+        /// <summary>
+        ///  Whether a sprite's pixels of the colour `key`, as 0xRRGGBB, are empty.
+        /// </summary>
+        public uint has_key;
+        public uint key;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -17,12 +17,15 @@ namespace Terrane
         public Vec2? Pivot;
         /// <summary>How many pixels outlines and convex parts may stray.</summary>
         public double? Tolerance;
+        /// <summary>A sprite's pixels of this colour, as 0xRRGGBB, are empty.</summary>
+        public uint? Key;
 
         internal unsafe TerraneSideSettings Native()
         {
             TerraneSideSettings own;
             Check(Api.terrane_side_settings_init(&own, (uint)sizeof(TerraneSideSettings)));
             (own.is_clockwise, own.anchoring) = (Flag(Clockwise), (uint)Anchoring);
+            (own.has_key, own.key) = (Flag(Key.HasValue), Key ?? 0);
             (own.has_seed, own.seed, own.pixels_per_unit) = (Flag(Seed.HasValue), Seed ?? 0, PixelsPerUnit ?? 0);
             (own.pivot, own.tolerance) = (Pivot?.Native ?? own.pivot, Tolerance ?? own.tolerance);
             return own;

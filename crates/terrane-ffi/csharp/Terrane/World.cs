@@ -101,6 +101,13 @@ namespace Terrane
             return new(name, kind);
         }
 
+        /// <summary>What its files left open, and what was odd about them or its recipe. Show these to whoever chose them.</summary>
+        public string[] Notes()
+        {
+            byte[] text = All<byte>((buffer, room, count) => Api.terrane_world_notes(Handle, buffer, room, count));
+            return Encoding.UTF8.GetString(text, 0, text.Length - 1).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+        }
+
         public IReadOnlyList<string> Biomes { get; }
         public IReadOnlyList<string> Materials { get; }
         public IReadOnlyList<PropKind> PropKinds { get; }

@@ -6,6 +6,7 @@ mod output;
 use std::ffi::c_char;
 
 use bytemuck::{Pod, Zeroable};
+use terrane::recipe::Colour;
 use terrane::side::{Anchoring, Cursor, OpenSettings, Sprite, Terrain};
 
 use self::output::Buffers;
@@ -50,6 +51,9 @@ pub struct TerraneSideSettings {
     pub pivot: TerraneVec2,
     /// How far outlines and convex parts may stray from the pixels; 1 turns staircases into slopes.
     pub tolerance: f64,
+    /// Whether a sprite's pixels of the colour `key`, as 0xRRGGBB, are empty.
+    pub has_key: TerraneBool,
+    pub key: u32,
 }
 
 impl Default for TerraneSideSettings {
@@ -112,6 +116,8 @@ fn open(
     };
     own.seed = (given.has_seed != 0).then_some(given.seed);
     own.pixels_per_unit = (given.pixels_per_unit != 0.0).then_some(given.pixels_per_unit);
+    let [_, key @ ..] = given.key.to_be_bytes();
+    own.key = (given.has_key != 0).then_some(Colour(key));
     own.pivot = (!given.pivot.x.is_nan()).then_some(given.pivot.into());
     if !(0.0..=64.0).contains(&given.tolerance) {
         return Err(Failure::argument(format!(
@@ -172,7 +178,11 @@ pub unsafe extern "C" fn terrane_side_from_pixels(
             settings.anchoring = own.anchoring.unwrap_or(settings.anchoring);
             settings.pixels_per_unit = own.pixels_per_unit.unwrap_or(settings.pixels_per_unit);
             settings.pivot = own.pivot.unwrap_or(settings.pivot);
-            Terrain::from_sprite(&Sprite::new([width, height], pixels.to_vec())?, settings)
+            let mut sprite = Sprite::new([width, height], pixels.to_vec())?;
+            if let Some(key) = own.key {
+                sprite = sprite.without_colour(key);
+            }
+            Terrain::from_sprite(&sprite, settings)
         })?)
     })
 }
