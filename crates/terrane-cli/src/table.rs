@@ -98,7 +98,7 @@ impl Marks {
         match self.first_doubt {
             Some(cell) if self.has_commas || delimiter == b';' && !self.has_points => bail!(
                 "{cell} is ambiguous, since where commas are decimal a point groups thousands; \
-                 use no grouping, and one decimal mark throughout"
+                 use no grouping, or if its points are decimal, put commas between the columns"
             ),
             _ => Ok(()),
         }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::ImageEncoder;
 use serde_json::{Map, Value, json};
 use terrane::recipe::Colour;
-use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Sprite, Terrain};
+use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Terrain};
 
 use crate::args::{Global, numbers};
 use crate::output::{Report, note, progress, write_png, write_whole};
@@ -135,6 +135,24 @@ impl Args {
     }
 }
 
+/// A sprite whose background is a colour becomes all ground, or nearly all.
+fn note_lack_of_air(args: &Args, terrain: &Terrain) {
+    const MAGENTA: [u8; 4] = [255, 0, 255, 255];
+    let ([width, height], name) = (terrain.size().map(u64::from), args.map.display());
+    let Some(corner) = terrain.pixel([0, 0]).map(|pixel| pixel.colour) else { return };
+    let [red, green, blue, _] = corner;
+    let hint = format!(
+        " If the colour of its corner means empty, give --key {red:02x}{green:02x}{blue:02x}."
+    );
+    let hint = if Terrain::is_side_view(&args.map) { "" } else { &hint };
+    if terrain.solid_count() == width * height {
+        let lacks = args.key.map_or("transparent pixel".into(), |key| format!("pixel of {key}"));
+        note(format_args!("{name} has no {lacks}, so all of it is ground.{hint}"));
+    } else if corner == MAGENTA {
+        note(format_args!("{name} has magenta ground.{hint}"));
+    }
+}
+
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let formats: Vec<_> = args.output.iter().map(|path| format_of(path)).collect::<Result<_>>()?;
     if let Some(path) = &args.picture {
@@ -143,19 +161,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     }
     ensure!(args.tolerance >= 0.0, "the tolerance is {}; use 0 or more", args.tolerance);
     let mut terrain = args.open(global)?;
-    let [width, height] = terrain.size().map(u64::from);
-    if terrain.solid_count() == width * height {
-        let lacks = args.key.map_or("transparent pixel".into(), |key| format!("pixel of {key}"));
-        let corner = Sprite::from_file(&args.map).map(|sprite| {
-            let [red, green, blue, _] = sprite.pixels()[0];
-            format!(" If the colour of its corner means empty, give --key {red:02x}{green:02x}{blue:02x}.")
-        });
-        note(format_args!(
-            "{} has no {lacks}, so all of it is ground.{}",
-            args.map.display(),
-            corner.unwrap_or_default()
-        ));
-    }
+    note_lack_of_air(args, &terrain);
     let _spinner = progress("Carving", None);
     let removed = vec![0; terrain.materials().len()];
     let mut editor =

@@ -8,21 +8,23 @@ use zip::result::ZipError;
 
 use super::decoded::{check_room, damaged, unreadable};
 use super::picture::{failed_read, head};
+use super::{ascii_grid, xyz};
 use crate::error::{Error, Result};
 use crate::recipe::{Reader, Source, without_gz};
 
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 const GZIP: [u8; 3] = [0x1F, 0x8B, 8];
 
-/// Surveys pack previews, tables and notes with their data, so extensions count in this order.
-const RANKS: [&[&str]; 3] = [
-    &[
-        "tif", "tiff", "asc", "hgt", "xyz", "bil", "bip", "bsq", "flt", "dem", "exr", "raw", "r8",
-        "r16", "r32", "img", "adf", "dt0", "dt1", "dt2", "las", "laz", "nc",
-    ],
-    &["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "pgm", "ppm", "pnm"],
-    &["txt", "csv", "dat", "bin", "grd"],
+/// Surveys pack previews, tables and notes with their data. It is the file with one of these
+/// extensions, or else the text that holds a grid, or else the picture.
+const DATA: &[&str] = &[
+    "tif", "tiff", "asc", "hgt", "xyz", "bil", "bip", "bsq", "flt", "dem", "exr", "raw", "r8",
+    "r16", "r32", "img", "adf", "dt0", "dt1", "dt2", "las", "laz", "nc", "bt", "ter", "hf2",
+    "gpkg", "grd",
 ];
+const TEXTS: &[&str] = &["txt", "csv", "dat"];
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "pgm", "ppm", "pnm"];
+const OTHERS: &[&str] = &["dat", "bin"];
 
 pub(super) fn is_packed(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(&GZIP)
@@ -53,6 +55,9 @@ fn read_all(packed: impl Read, name: &Path) -> Result<Source> {
             std::io::ErrorKind::OutOfMemory => Error::limit(
                 "it unpacks to more than the memory that is available; unpack it first",
             ),
+            std::io::ErrorKind::Unsupported => unreadable(format!(
+                "it is packed in a way that cannot be read ({cause}); unpack it first"
+            )),
             _ => damaged(cause),
         }
     })?;
@@ -68,6 +73,9 @@ fn explain(cause: ZipError) -> Error {
         ZipError::UnsupportedArchive(_)
         | ZipError::CompressionMethodNotSupported(_)
         | ZipError::InvalidPassword => {
+            unreadable(format!("this kind of zip file cannot be read ({cause}); unpack it first"))
+        }
+        ZipError::Io(cause) if cause.kind() == std::io::ErrorKind::Unsupported => {
             unreadable(format!("this kind of zip file cannot be read ({cause}); unpack it first"))
         }
         other => damaged(other),
@@ -97,16 +105,33 @@ impl Zip {
         Ok(Self { archive, files })
     }
 
-    fn raster(&self) -> Result<usize> {
-        let with = |extensions: &[&str]| -> Vec<_> {
-            let has = |name: &Path| {
-                name.extension()
-                    .is_some_and(|own| extensions.iter().any(|end| own.eq_ignore_ascii_case(end)))
-            };
-            self.files.iter().filter(|(_, name)| has(name)).collect()
+    fn with(&self, extensions: &[&str]) -> Vec<(usize, PathBuf)> {
+        let has = |name: &Path| {
+            name.extension()
+                .is_some_and(|own| extensions.iter().any(|end| own.eq_ignore_ascii_case(end)))
         };
-        let best = RANKS.into_iter().map(with).find(|files| !files.is_empty());
-        match &best.unwrap_or_else(|| self.files.iter().collect())[..] {
+        self.files.iter().filter(|(_, name)| has(name)).cloned().collect()
+    }
+
+    /// Whether more than one of its files might have been meant.
+    pub fn has_choice(&self) -> bool {
+        self.with(&[DATA, PICTURES, &["csv", "dat"]].concat()).len() > 1
+    }
+
+    fn holds_grid(&mut self, index: usize) -> bool {
+        let mut head = Vec::new();
+        let is_read = self
+            .archive
+            .by_index(index)
+            .is_ok_and(|file| file.take(256).read_to_end(&mut head).is_ok());
+        is_read && (ascii_grid::is_ascii_grid(&head) || xyz::is_xyz(&head, ""))
+    }
+
+    fn raster(&mut self) -> Result<usize> {
+        let grids = self.with(TEXTS).into_iter().filter(|file| self.holds_grid(file.0)).collect();
+        let ranks =
+            [self.with(DATA), grids, self.with(PICTURES), self.with(OTHERS), self.files.clone()];
+        match &ranks.into_iter().find(|files| !files.is_empty()).unwrap_or_default()[..] {
             [] => Err(unreadable("this zip file is empty; download it again")),
             [(index, _)] => Ok(*index),
             several => {
@@ -132,8 +157,9 @@ impl Zip {
         read_all(file.take(size + 1), &name.unwrap_or_default())
     }
 
-    pub fn find(&mut self, path: &Path) -> Option<Source> {
+    /// `None` too if it has over `most` bytes.
+    pub fn find(&mut self, path: &Path, most: u64) -> Option<Source> {
         let index = self.files.iter().find(|file| file.1 == path)?.0;
-        self.read(index).ok()
+        (self.archive.by_index_raw(index).ok()?.size() <= most).then(|| self.read(index).ok())?
     }
 }

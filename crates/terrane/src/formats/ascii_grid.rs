@@ -2,12 +2,12 @@
 
 use std::io::{BufRead, Read};
 
-use super::crs::{Grid, Place};
-use super::decoded::{Decoded, IN_METRES, check_room, check_size, damaged, unreadable};
+use super::crs::Grid;
+use super::decoded::{Decoded, check_room, check_size, damaged, unreadable};
 use super::input::Input;
 use super::picture::failed_read;
 use super::released;
-use super::survey::{Band, Meaning, Survey};
+use super::survey::{Band, Survey};
 use crate::error::Result;
 use crate::field::{Pixels, Raster};
 use crate::recipe::Sidecar;
@@ -78,19 +78,10 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     let corner = [(west, first_x, dx), (south, last_y, dy)].map(|(edge, middle, cell)| {
         edge.or(middle.map(|middle| middle - cell / 2.0)).unwrap_or(0.0)
     });
-    let (first, cell) = ([corner[0] + dx / 2.0, corner[1] + (rows - 0.5) * dy], [dx, dy]);
-    let prj = input.beside(Sidecar::Projection).inspect(|prj| input.keep(prj));
-    let unit = released::grid_unit(
-        &prj.and_then(|prj| prj.bytes().ok()).unwrap_or_default(),
-        corner,
-        cell,
-    );
-    let released = Meaning {
-        place: Some(Place { first, cell, unit }),
-        orientation: None,
-        metres: IN_METRES,
-        nodata: nodata.map(f64::to_bits),
-    };
+    // Reader 1 counts it among the sources, whatever it holds.
+    let prj = input.beside(Sidecar::Projection).inspect(|prj| input.keep_as_released(prj));
+    let prj = prj.and_then(|prj| prj.bytes().ok()).unwrap_or_default();
+    let released = released::ascii_grid(&prj, corner, [dx, dy], rows, nodata);
     let grid =
         Grid { corner: [corner[0], corner[1] + rows * dy], across: [dx, 0.0], down: [0.0, -dy] };
     let survey = Survey {

@@ -1,6 +1,6 @@
 //! Which of a file's channels or bands holds the heights.
 
-use super::decoded::unreadable;
+use super::decoded::{Decoded, unreadable};
 use super::input::Input;
 use super::library::Library;
 use super::recognise;
@@ -54,31 +54,26 @@ pub(super) fn chosen(settings: &Heightmap, names: &[String]) -> Result<Option<us
     })
 }
 
-/// The first whose name says that it holds heights, such as `height` or `Elevation.R`.
+/// The one whose name best says that it holds heights: `height`, then `Elevation.R`, then `elev_m`.
 pub(super) fn named_heights(names: &[String]) -> Option<usize> {
-    let is_height = |part: &str| {
-        [
-            "height",
-            "heights",
-            "heightmap",
-            "heightfield",
-            "elevation",
-            "altitude",
-            "displacement",
-            "dem",
-            "dtm",
-        ]
-        .contains(&part)
+    let is_exact = |part: &str| ["height", "elevation", "h", "dem", "dtm"].contains(&part);
+    let is_like =
+        |part: &str| ["height", "elev", "altitude", "disp"].iter().any(|word| part.contains(word));
+    let rank = |name: &String| {
+        let name = name.to_lowercase();
+        if ["error", "uncert", "std", "mask", "accura"].iter().any(|word| name.contains(word)) {
+            return None;
+        }
+        let (layer, own) = name.rsplit_once('.').unwrap_or(("", &name));
+        let is_first = ["r", "x", "y", "z", "v"].contains(&own);
+        [is_exact(own), is_first && is_like(layer), is_like(own)].iter().position(|&holds| holds)
     };
-    let find =
-        |is_it: &dyn Fn(&str) -> bool| names.iter().position(|name| is_it(&name.to_lowercase()));
-    find(&is_height).or_else(|| {
-        find(&|name| {
-            name.rsplit_once('.').is_some_and(|(layer, own)| {
-                is_height(own) || is_height(layer) && ["r", "y", "z", "x", "v"].contains(&own)
-            })
-        })
-    })
+    names
+        .iter()
+        .enumerate()
+        .filter_map(|(at, name)| Some((rank(name)?, at)))
+        .min()
+        .map(|best| best.1)
 }
 
 /// Among bands that are not colours: the one asked for, the one so named, or else the first.
@@ -101,12 +96,18 @@ pub(super) fn note_choice(input: &mut Input, names: &[String], taken: usize) {
     }
 }
 
-/// The channel of a picture that the settings ask for, or else all of it.
-pub(super) fn chosen_of(raster: Raster, settings: &Heightmap) -> Result<Raster> {
-    Ok(match chosen(settings, &colours(raster.channels))? {
-        Some(channel) => raster.channel(channel),
-        None => raster,
-    })
+/// The channel of a picture that the settings ask for, or else all of it. An alpha that cuts a shape
+/// out stays, as its mask.
+pub(super) fn chosen_of(raster: Raster, settings: &Heightmap) -> Result<Decoded> {
+    let Some(channel) = chosen(settings, &colours(raster.channels))? else {
+        return Ok(raster.into());
+    };
+    let alpha = raster.channels - 1;
+    let is_mask = raster.has_alpha()
+        && channel != alpha
+        && recognise::is_cut_out(&raster, 0.0)
+        && !recognise::is_clear(&raster);
+    Ok(Decoded { mask: is_mask.then(|| raster.channel(alpha)), ..raster.channel(channel).into() })
 }
 
 /// One value for each pixel, when no channel was asked for.

@@ -22,7 +22,7 @@ const RASTERS: [(&[u8], &str); 16] = [
     (b"DSRB\x04\0", "Surfer"),
     (b"PDS_VERSION_ID", "PDS"),
     (b"<VRTDataset", "GDAL VRT"),
-    (b"SQLite format 3", "GeoPackage or other SQLite"),
+    (b"SQLite format 3", "GeoPackage"),
 ];
 const ARCHIVES: [&[u8]; 4] = [b"7z\xBC\xAF\x27\x1C", b"Rar!\x1A\x07", b"\xFD7zXZ\0", b"BZh91AY"];
 

@@ -13,9 +13,11 @@ fn number(text: Option<&str>) -> Option<f64> {
     text?.trim().parse().ok()
 }
 
-/// A TIFF's tag: the name and the values of each of its `count` bands.
-pub(super) fn bands(xml: &str, count: usize) -> Vec<(Option<String>, Band)> {
-    let document = parse(xml);
+/// A TIFF's tag: the name and the values of each of its `count` bands. `None` if it is not XML.
+pub(super) fn bands(xml: &str, count: usize) -> Option<Vec<(Option<String>, Band)>> {
+    // Some programs write a bare `&`, and no scale or unit holds one.
+    let xml = xml.replace('&', "+");
+    let document = parse(if xml.trim_matches('\0').trim().is_empty() { "<none/>" } else { &xml })?;
     let band = |at: usize| {
         let item = |name: &str| {
             let is_it = |node: &Node| {
@@ -26,7 +28,7 @@ pub(super) fn bands(xml: &str, count: usize) -> Vec<(Option<String>, Band)> {
                     && (node.has_attribute("role")
                         || name == "units" && node.has_attribute("sample"))
             };
-            document.as_ref()?.root_element().children().find(is_it)?.text()
+            document.root_element().children().find(is_it)?.text()
         };
         let unit = item("unittype").or(item("units")).map(Into::into);
         (
@@ -39,7 +41,7 @@ pub(super) fn bands(xml: &str, count: usize) -> Vec<(Option<String>, Band)> {
             },
         )
     };
-    (0..count).map(band).collect()
+    Some((0..count).map(band).collect())
 }
 
 /// An `.aux.xml`, for one band, counted from 0. Most hold only statistics, and say nothing.

@@ -8,7 +8,7 @@ use super::input::Input;
 use super::orientation::upright;
 use super::picture::failed_read;
 use super::released::{self, Reader};
-use super::survey::{Band, Meaning, Survey};
+use super::survey::{Band, Meaning, SCALE_FLAG, Survey};
 use super::tiff_pixels::{self, Tiff, number};
 use super::{bands, gdal_xml, recognise};
 use crate::error::Result;
@@ -17,6 +17,7 @@ use crate::recipe::{ReadAs, Sidecar, Source};
 
 /// GDAL's own tag, which holds XML.
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const MAX_TEXT_BYTES: u64 = 16 << 20;
 const WHITE_IS_ZERO: u16 = 0;
 const UNSIGNED: u16 = 1;
 const FLOAT: u16 = 3;
@@ -27,6 +28,8 @@ struct Tags {
     /// The pixel scale, the tie points and the transformation.
     model: [Vec<f64>; 3],
     xml: String,
+    /// The same, but empty unless it is UTF-8.
+    strict_xml: String,
     nodata: Option<f64>,
     orientation: Option<u16>,
     bits: u16,
@@ -35,9 +38,19 @@ struct Tags {
 
 impl Tags {
     fn read(tiff: &mut Tiff) -> Self {
-        let [directory_text, xml, nodata] =
-            [Tag::GeoAsciiParamsTag, GDAL_METADATA, Tag::GdalNodata]
-                .map(|tag| tiff.get_tag_ascii_string(tag).unwrap_or_default());
+        let [strict_xml, nodata] = [GDAL_METADATA, Tag::GdalNodata]
+            .map(|tag| tiff.get_tag_ascii_string(tag).unwrap_or_default());
+        // Only keys and numbers matter, so an older encoding in a name does no harm.
+        let [directory_text, xml] = [Tag::GeoAsciiParamsTag, GDAL_METADATA].map(|tag| {
+            let mut tags = tiff.image_ifd();
+            let mut bytes = vec![
+                0;
+                tags.find_entry(tag)
+                    .map_or(0, |entry| entry.count().min(MAX_TEXT_BYTES) as usize)
+            ];
+            let _ = tags.find_tag_bytes(tag, &mut bytes, 0);
+            String::from_utf8_lossy(&bytes).into_owned()
+        });
         let [doubles, model @ ..] = [
             Tag::GeoDoubleParamsTag,
             Tag::ModelPixelScaleTag,
@@ -50,6 +63,7 @@ impl Tags {
             keys: GeoKeys { directory, doubles, text: directory_text },
             model,
             xml,
+            strict_xml,
             nodata: nodata.trim_matches(['\0', ' ']).parse().ok(),
             orientation: number(tiff, Tag::Orientation),
             bits: number(tiff, Tag::BitsPerSample).unwrap_or(1),
@@ -76,19 +90,28 @@ impl Tags {
             .filter(Grid::is_sound)
     }
 
-    /// The scale and offset that the third axis of the model gives. Most files leave it 0, and some
-    /// fill it with the size of a cell.
-    fn third_axis(&self, has_vertical_system: bool) -> Band {
-        let (scale, offset) = match self.model.each_ref().map(Vec::as_slice) {
-            [&[east, _, scale], &[_, _, value, _, _, height, ..], _]
-                if scale != east || has_vertical_system =>
-            {
-                (scale, height - value * scale)
+    /// The scale and offset that the third axis of the model gives. Without a vertical system, many
+    /// files fill it with the size of a cell and the height of a corner, which mean nothing.
+    fn third_axis(&self, input: &mut Input) -> Band {
+        let (scale, offset, cell) = match self.model.each_ref().map(Vec::as_slice) {
+            [&[east, south, scale], &[_, _, value, _, _, height, ..], _] => {
+                (scale, height - value * scale, [east, south])
             }
-            [[], _, &[_, _, _, _, _, _, _, _, _, _, scale, offset, ..]] => (scale, offset),
+            [[], _, &[east, _, _, _, _, south, _, _, _, _, scale, offset, ..]] => {
+                (scale, offset, [east, -south])
+            }
             _ => return Band::default(),
         };
-        let is_used = scale.is_normal();
+        if !scale.is_normal() || (scale, offset) == (1.0, 0.0) {
+            return Band::default();
+        }
+        let is_used = self.keys.has_vertical_system() || scale != 1.0 && !cell.contains(&scale);
+        let outcome = if is_used {
+            "are applied"
+        } else {
+            "are not applied, since it names no vertical system"
+        };
+        input.assume(format_args!("its model gives heights a scale of {scale} and an offset of {offset}, which {outcome}; {SCALE_FLAG} and `height_offset` change them"));
         Band {
             scale: is_used.then_some(scale),
             offset: is_used.then_some(offset),
@@ -101,16 +124,19 @@ impl Tags {
         matches!(raster.pixels, Pixels::I16(_)) || self.sample_format != FLOAT && self.bits > 16
     }
 
-    /// What reader 1 made of them, for a raster that it read with so many channels.
     fn released(&self, raster: &Raster) -> Meaning {
-        let (place, turn) = released::tiff_place(&self.model, &self.keys, raster.size).unzip();
-        let has_units = raster.channels <= 2 && (place.is_some() || self.are_whole_heights(raster));
-        Meaning {
-            place,
-            orientation: turn.or(self.orientation).filter(|turn| (2..=8).contains(turn)),
-            metres: has_units.then(|| released::tiff_metres(&self.xml, &self.keys)),
-            nodata: self.nodata.map(f64::to_bits),
+        let Self { keys, model, strict_xml: xml, nodata, orientation, bits, sample_format, .. } =
+            self;
+        released::TiffTags {
+            keys,
+            model,
+            xml,
+            nodata: *nodata,
+            orientation: *orientation,
+            bits: *bits,
+            sample_format: *sample_format,
         }
+        .meaning(raster)
     }
 }
 
@@ -134,7 +160,10 @@ pub(super) fn read_picture(source: &Source, reader: &mut Reader) -> Result<Raste
 pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     let (mut tiff, tags) = open(&input.source)?;
     let count = tiff_pixels::data_bands(&mut tiff);
-    let described = gdal_xml::bands(&tags.xml, count.unwrap_or(1).min(256));
+    let described = gdal_xml::bands(&tags.xml, count.unwrap_or(1).min(256)).unwrap_or_else(|| {
+        input.warn(format_args!("its GDAL metadata is not XML, so any scale or unit there is lost; {SCALE_FLAG} gives one"));
+        vec![Default::default(); count.unwrap_or(1).min(256)]
+    });
     let names: Vec<_> = described
         .iter()
         .zip(1..)
@@ -147,7 +176,7 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     let crs = tags.keys.crs();
     let mut own = Band { nodata: tags.nodata, ..described[band.unwrap_or(0)].1.clone() };
     if own.scale.is_none() && own.offset.is_none() {
-        own = own.or(tags.third_axis(crs.height_unit.is_some()));
+        own = own.or(tags.third_axis(input));
     }
     let is_projected = tags.keys.is_projected();
     let survey = Survey {
@@ -160,6 +189,10 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     };
     let mut survey = survey.completed(input, band.unwrap_or(0));
 
+    if survey.grid.is_none() && !tags.model[1].is_empty() {
+        input.warn("it is placed by control points, which give no size; `gdalwarp FILE placed.tif` makes a grid of them");
+    }
+
     // White at 0 says how to show a picture. Heights are the stored values, whatever it says.
     let is_data = tags.sample_format != UNSIGNED
         || tags.bits > 16
@@ -170,8 +203,9 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     let as_stored = input.library.reader.allows(is_inverted && is_data && as_heights);
     let mut raster =
         tiff_pixels::read(&input.source, &mut tiff, band, tags.nodata.unwrap_or(0.0), as_stored)?;
+    let mut clear = None;
     if band.is_none() && !(is_named && raster.channels == 1) {
-        raster = bands::chosen_of(raster, input.settings)?;
+        Decoded { raster, mask: clear, .. } = bands::chosen_of(raster, input.settings)?;
     }
 
     // Three like channels of bytes are more often shaded relief than heights.
@@ -183,7 +217,7 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
         };
     survey.holds_heights =
         is_one_value && (survey.grid.is_some() || tags.are_whole_heights(&raster));
-    let mask = read_mask(input, &mut tiff, raster.size)?;
+    let mask = read_mask(input, &mut tiff, raster.size)?.or(clear);
     let released = tags.released(&raster);
     Ok(survey.settle(input, Decoded { mask, ..raster.into() }, released))
 }

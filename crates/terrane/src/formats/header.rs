@@ -8,6 +8,7 @@ use super::decoded::{Decoded, Values, check_size, damaged, unreadable};
 use super::foreign::CONVERT;
 use super::input::Input;
 use super::picture::failed_read;
+use super::raw_guess::{guess_type, sample};
 use super::samples::Samples;
 use super::survey::{Band, Meaning, Survey};
 use crate::error::Result;
@@ -68,7 +69,7 @@ impl Header {
             else {
                 continue;
             };
-            let mut value = value.trim().to_string();
+            let mut value = value.trim_start_matches([' ', '\t', '=']).trim().to_string();
             while value.starts_with('{')
                 && !value.ends_with('}')
                 && let Some(more) = lines.next()
@@ -137,7 +138,11 @@ impl Header {
         let (named, bits) = (self.word(&["pixeltype"]), self.count(&["nbits"])?);
         let is_flt = input.extension() == "flt";
         let bits = bits.unwrap_or(if is_flt { 32 } else { 8 * input.source.len / values });
-        let is_grid_of_floats = is_flt || self.keys.contains_key("cellsize") && bits == 32;
+        let is_grid_of_floats = is_flt
+            || bits == 32
+                && named.is_none()
+                && (self.keys.contains_key("cellsize")
+                    || guess_type(&sample(&input.source, 1)?, input.source.len) == RawType::F32);
         // GTOPO30 and its kin show their sign only by a value for missing data.
         let is_signed = self.nodata()?.is_some_and(|nodata| nodata < 0.0);
         let usual = if is_grid_of_floats {
@@ -268,6 +273,14 @@ impl Header {
         };
         let (grid, crs) =
             if self.is_envi { self.envi_map().unzip() } else { (self.esri_grid(rows)?, None) };
+        let sized = || {
+            let sides = self.list("pixel size");
+            Some(Grid::north_up(
+                [0.0; 2],
+                [sides.first()?.parse().ok()?, sides.get(1)?.parse().ok()?],
+            ))
+        };
+        let grid = grid.or_else(sized);
         let defined = self.text(&["coordinate system string"]).and_then(Crs::from_text);
         Ok(Survey { grid, crs: defined.or(crs).unwrap_or_default(), band, ..Survey::default() })
     }

@@ -132,7 +132,7 @@ impl Import<'_, '_> {
         self.info.nodata = gaps.count();
         let known = (0..raster.len()).find(|&at| !gaps.contains(at));
         let known = raster.pixels.get(known.ok_or_else(|| {
-            unreadable("all of its pixels are missing data; use another file or `crop`")
+            unreadable("all of its pixels are missing data; use another file or `crop`, or check --raw-type and --nodata")
         })?);
         gaps.iter().for_each(|at| raster.pixels.set(at, known));
         let [mut low, mut high] = raster.extremes(std::iter::once(0..raster.len()));
@@ -179,8 +179,7 @@ impl Import<'_, '_> {
         if raster.has_alpha() && recognise::is_cut_out(raster, 0.0) {
             let is_clear = |&at: &usize| raster.rgba(at)[3] == 0;
             // Some exporters leave an alpha that they do not use at 0.
-            let is_unused =
-                (0..raster.len()).all(|at| is_clear(&at)) && !recognise::is_plain(raster);
+            let is_unused = recognise::is_clear(raster) && !recognise::is_plain(raster, 0..3);
             if self.library.reader.allows(is_unused) {
                 self.library.assume(
                     self.settings.name(),

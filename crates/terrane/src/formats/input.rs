@@ -12,6 +12,7 @@ use super::library::Library;
 use super::survey::{Meaning, Survey};
 use super::{ascii_grid, bands, foreign, geotiff, openexr, picture, raw, srtm, xyz};
 use crate::error::Result;
+use crate::field::Pixels;
 use crate::recipe::parse::decode_text;
 use crate::recipe::{Heightmap, Sidecar, Source};
 
@@ -35,12 +36,21 @@ impl<'a, 'b> Input<'a, 'b> {
         source: Source,
         settings: &'a Heightmap,
     ) -> Result<Self> {
-        let (name, head) = (source.path().into(), picture::head(&source)?);
+        let (name, head) = (source.path().to_path_buf(), picture::head(&source)?);
         let (source, zip) = if archive::is_packed(&head) && library.reader.allows(true) {
             archive::unpack(&source)?
         } else {
             (source, None)
         };
+        if zip.as_ref().is_some_and(Zip::has_choice) {
+            library.assume(
+                &name,
+                format_args!(
+                    "of its files, {:?} is read; unpack it to name another",
+                    source.path()
+                ),
+            );
+        }
         Ok(Self { source, settings, library, name, zip })
     }
 
@@ -61,7 +71,8 @@ impl<'a, 'b> Input<'a, 'b> {
     /// one which says nothing new leaves the world's hash alone.
     pub fn beside(&mut self, kind: Sidecar) -> Option<Source> {
         kind.paths(self.source.path()).iter().find_map(|path| match &mut self.zip {
-            Some(zip) => zip.find(path),
+            Some(zip) => zip
+                .find(path, if matches!(kind, Sidecar::Mask) { u64::MAX } else { MAX_TEXT_BYTES }),
             None => Source::find(path, self.library.files).ok(),
         })
     }
@@ -74,6 +85,13 @@ impl<'a, 'b> Input<'a, 'b> {
     }
 
     pub fn keep(&mut self, sidecar: &Source) {
+        let is_new = !self.library.sources.contains(sidecar);
+        if self.library.reader.allows(is_new) {
+            self.keep_as_released(sidecar);
+        }
+    }
+
+    pub fn keep_as_released(&mut self, sidecar: &Source) {
         if self.zip.is_none() {
             self.library.keep(sidecar);
         }
@@ -104,8 +122,7 @@ impl<'a, 'b> Input<'a, 'b> {
             Some(ImageFormat::Tiff) => geotiff::read(&mut self),
             Some(format) => {
                 let raster = picture::into_raster(picture::decode(&self.source, format)?);
-                let raster = bands::chosen_of(raster, self.settings)?;
-                self.placed(raster.into())
+                self.placed(bands::chosen_of(raster, self.settings)?)
             }
             None if is_exr => {
                 let raster = openexr::read(&mut self)?;
@@ -144,6 +161,11 @@ impl<'a, 'b> Input<'a, 'b> {
     /// For a format that says nothing of its place or units, which the files beside it may.
     fn placed(&mut self, decoded: Decoded) -> Result<Decoded> {
         let survey = Survey::default().completed(self, 0);
+        let is_plain_16 =
+            matches!(decoded.raster.pixels, Pixels::U16(_)) && !survey.scales_values();
+        if is_plain_16 && survey.grid.is_some() && self.settings.height_range.is_none() {
+            self.assume("its values name no unit, and are scaled to natural slopes; if they are metres, give --height-range 0,65535 (`height_range` in a recipe)");
+        }
         Ok(survey.settle(self, decoded, Meaning::default()))
     }
 }

@@ -151,7 +151,7 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
             && own.white == other.white
             && (own.metres.is_some() || same_type(tile));
         if !(same_grid && same_values && tile.raster.channels == first.raster.channels) {
-            let problem = "it differs from the first tile in size, depth, units or coordinates; save all tiles alike";
+            let problem = "it differs from the first tile in size, depth, units or coordinates; save all tiles alike, and give each a world file or none";
             return Err(unreadable(problem).in_file(path));
         }
     }

@@ -119,9 +119,7 @@ pub(super) fn read(input: &mut Input) -> Result<Raster> {
             [name, &names[0]].map(|name| name.rsplit_once('.').unwrap_or(("", name)));
         layer == first_layer && ["R", "G", "B", "A", "Y"].contains(&own)
     };
-    if !names.iter().all(is_colour) {
-        bands::note_choice(input, &names, index);
-    }
+    let are_colours = names.iter().all(is_colour);
     let mut colour =
         |name| Some(take(released::exr_named(first_layer, name).filter(|_| named.is_none())?)?.1);
     // Heights are often in red alone, with the other channels empty or copies of it.
@@ -129,8 +127,13 @@ pub(super) fn read(input: &mut Input) -> Result<Raster> {
         other.iter().any(|value| *value != other[0])
             && other.iter().zip(&first).any(|(a, b)| a.to_bits() != b.to_bits())
     };
-    Ok(match [colour("G"), colour("B")] {
-        [Some(green), Some(blue)] if differs(&green) || differs(&blue) => {
+    let [green, blue, alpha] = ["G", "B", "A"].map(&mut colour);
+    let is_rgb = green.is_some() && blue.is_some() && green.iter().chain(&blue).any(differs);
+    if !are_colours || !is_rgb && [&green, &blue, &alpha].into_iter().flatten().any(differs) {
+        bands::note_choice(input, &names, index);
+    }
+    Ok(match [green, blue] {
+        [Some(green), Some(blue)] if is_rgb => {
             let colours = (0..first.len()).flat_map(|at| [first[at], green[at], blue[at]]);
             Raster { size, channels: 3, pixels: Pixels::F32(colours.collect()) }
         }

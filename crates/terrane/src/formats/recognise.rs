@@ -1,5 +1,7 @@
 //! Tells from its pixels what a picture is meant to be.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use crate::field::{Pixels, Raster, widen, with_values};
@@ -33,9 +35,15 @@ pub(super) fn has_like_channels(raster: &Raster) -> bool {
     }))
 }
 
-/// Whether it is all of one shade.
-pub(super) fn is_plain(raster: &Raster) -> bool {
-    (0..raster.len()).all(|at| raster.rgba(at)[1] == raster.rgba(0)[1])
+/// Whether these channels are the same in every pixel, at 8 bits.
+pub(super) fn is_plain(raster: &Raster, channels: Range<usize>) -> bool {
+    (0..raster.len())
+        .all(|at| raster.rgba(at)[channels.clone()] == raster.rgba(0)[channels.clone()])
+}
+
+/// Whether its alpha is 0 everywhere.
+pub(super) fn is_clear(raster: &Raster) -> bool {
+    (0..raster.len()).all(|at| raster.rgba(at)[3] == 0)
 }
 
 /// Whether alpha is only ever clear or opaque, give or take the soft edge of an outline.
@@ -64,24 +72,32 @@ pub(super) fn is_heightmap(raster: &Raster) -> bool {
     }
     is_float
         || !alpha_is_height(raster)
-        || !is_plain(raster) && (raster.channels == 2 || is_cut_out(raster, 0.0))
+        || !is_plain(raster, 1..2) && (raster.channels == 2 || is_cut_out(raster, 0.0))
 }
 
 /// What else a picture may be, in words, and how that would be read.
 pub(super) fn doubt_of_picture(raster: &Raster) -> Option<(&'static str, ReadAs)> {
     /// Fewer shades are flat paint, not relief.
-    const LEAST_SHADES: usize = 16;
+    const LEAST_SHADES: usize = 5;
     /// How far a tint or a few marks may take a grey map from grey.
     const MOST_TINT: u8 = 24;
     if let Some(encoding) = encoded_elevation(raster) {
         return Some(("its colours look like encoded elevation", encoding));
     }
-    let pixels = || spread(raster).map(|at| raster.rgba(at));
-    let greys = || pixels().filter(|&[r, g, b, _]| r.max(g).max(b) - r.min(g).min(b) <= MOST_TINT);
-    let shades =
-        |channel: usize| pixels().map(|pixel| pixel[channel]).collect::<FxHashSet<_>>().len();
-    let grey_shades = greys().map(|pixel| pixel[1]).collect::<FxHashSet<_>>().len();
-    let mut counts = [0, 1, 2].map(shades);
+    let is_greyish = |&at: &usize| {
+        let [r, g, b, _] = raster.rgba(at);
+        r.max(g).max(b) - r.min(g).min(b) <= MOST_TINT
+    };
+    let shades = |pixels: &mut dyn Iterator<Item = usize>, channel: usize| {
+        let channel = if raster.channels < 3 { 0 } else { channel };
+        pixels
+            .map(|at| raster.pixels.get(at * raster.channels + channel).to_bits())
+            .collect::<FxHashSet<_>>()
+            .len()
+    };
+    let (pixels, greys) = (|| spread(raster), || spread(raster).filter(is_greyish));
+    let grey_shades = shades(&mut greys(), 1);
+    let mut counts = [0, 1, 2].map(|channel| shades(&mut pixels(), channel));
     counts.sort_unstable();
     let doubt = if 10 * greys().count() >= 8 * pixels().count() && grey_shades >= LEAST_SHADES {
         if alpha_is_height(raster) {

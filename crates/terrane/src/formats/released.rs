@@ -7,6 +7,7 @@
 
 use super::crs::{GeoKeys, Globe, MapUnit, Place, Stretch};
 use super::survey::Meaning;
+use crate::field::{Pixels, Raster};
 
 const FOOT: f64 = 0.3048;
 const EARTH: Globe = Globe { radius: 6_378_137.0, squash: 0.006_694_379_990_14 };
@@ -83,12 +84,34 @@ fn length(keys: &GeoKeys, key: u16) -> Option<f64> {
     }
 }
 
+/// The tags of a TIFF that it looks at.
+pub(super) struct TiffTags<'a> {
+    pub keys: &'a GeoKeys,
+    pub model: &'a [Vec<f64>; 3],
+    pub xml: &'a str,
+    pub nodata: Option<f64>,
+    pub orientation: Option<u16>,
+    pub bits: u16,
+    pub sample_format: u16,
+}
+
+impl TiffTags<'_> {
+    pub fn meaning(&self, raster: &Raster) -> Meaning {
+        let (place, turn) = tiff_place(self.model, self.keys, raster.size).unzip();
+        let is_whole =
+            matches!(raster.pixels, Pixels::I16(_)) || self.sample_format != 3 && self.bits > 16;
+        let has_units = raster.channels <= 2 && (place.is_some() || is_whole);
+        Meaning {
+            place,
+            orientation: turn.or(self.orientation).filter(|turn| (2..=8).contains(turn)),
+            metres: has_units.then(|| tiff_metres(self.xml, self.keys)),
+            nodata: self.nodata.map(f64::to_bits),
+        }
+    }
+}
+
 /// From a TIFF's pixel scale, tie points and transformation: its place, and its orientation.
-pub(super) fn tiff_place(
-    model: &[Vec<f64>; 3],
-    keys: &GeoKeys,
-    size: [usize; 2],
-) -> Option<(Place, u16)> {
+fn tiff_place(model: &[Vec<f64>; 3], keys: &GeoKeys, size: [usize; 2]) -> Option<(Place, u16)> {
     let (corner, step) = match model.each_ref().map(Vec::as_slice) {
         [&[east, south, ..], &[column, row, _, x, y, ..], _] => {
             ([x - column * east, y + row * south], [east, -south])
@@ -120,7 +143,7 @@ pub(super) fn tiff_place(
 }
 
 /// From GDAL's XML and the keys: the metres of a stored 0 and of a step.
-pub(super) fn tiff_metres(xml: &str, keys: &GeoKeys) -> [f64; 2] {
+fn tiff_metres(xml: &str, keys: &GeoKeys) -> [f64; 2] {
     let xml = xml.to_lowercase();
     let item = |role: &str| xml.split_once(&format!("role=\"{role}\">"))?.1.split('<').next();
     let in_feet = item("unittype")
@@ -136,8 +159,20 @@ pub(super) fn tiff_metres(xml: &str, keys: &GeoKeys) -> [f64; 2] {
     })
 }
 
-/// The unit of an ASCII grid, from the `.prj` beside it and its south-west corner.
-pub(super) fn grid_unit(prj: &[u8], corner: [f64; 2], cell: [f64; 2]) -> MapUnit {
+/// An ASCII grid, from the `.prj` beside it, its south-west corner and the rest of its header.
+pub(super) fn ascii_grid(
+    prj: &[u8],
+    corner: [f64; 2],
+    cell: [f64; 2],
+    rows: f64,
+    nodata: Option<f64>,
+) -> Meaning {
+    let first = [corner[0] + cell[0] / 2.0, corner[1] + (rows - 0.5) * cell[1]];
+    let place = Some(Place { first, cell, unit: grid_unit(prj, corner, cell) });
+    Meaning { place, orientation: None, metres: Some([0.0, 1.0]), nodata: nodata.map(f64::to_bits) }
+}
+
+fn grid_unit(prj: &[u8], corner: [f64; 2], cell: [f64; 2]) -> MapUnit {
     let text = str::from_utf8(&prj[..prj.len().min(1 << 16)]).unwrap_or_default().to_lowercase();
     let last_unit = text.rsplit("unit").next().unwrap_or_default();
     if text.trim_start().starts_with("geog") || text.contains("geographic") {

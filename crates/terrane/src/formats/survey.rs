@@ -2,6 +2,7 @@
 
 use super::crs::{Crs, Grid, MapUnit, Place, units};
 use super::decoded::{Decoded, Values};
+use super::gdal_xml;
 use super::input::Input;
 use super::orientation::upright;
 use crate::recipe::Sidecar;
@@ -12,7 +13,7 @@ const WARP: &str = "`gdalwarp -t_srs` with the local UTM zone";
 const NOTICEABLE_TILT: f64 = 0.1;
 
 /// What is said of the band of heights. A height is `offset + scale × value`, in `unit`.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(super) struct Band {
     pub unit: Option<String>,
     pub offset: Option<f64>,
@@ -21,6 +22,11 @@ pub(super) struct Band {
 }
 
 impl Band {
+    /// How many of its parts are given.
+    fn count(&self) -> usize {
+        self.unit.iter().count() + [self.offset, self.scale, self.nodata].iter().flatten().count()
+    }
+
     /// With what it lacks taken from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
@@ -61,15 +67,14 @@ impl Survey {
     /// With what it lacks taken from the files beside it. `band` counts from 0.
     pub fn completed(mut self, input: &mut Input, band: usize) -> Self {
         self.grid = self.grid.filter(Grid::is_sound);
-        if let Some((source, text)) = input.text_beside(Sidecar::Auxiliary) {
-            let other = super::gdal_xml::auxiliary(&text, band);
-            let band = self.band.clone().or(other.band);
-            let adds_grid = self.grid.is_none() && other.grid.is_some();
-            self.grid = self.grid.or(other.grid);
-            if self.take_crs(other.crs) || adds_grid || band != self.band {
-                input.keep(&source);
-            }
-            self.band = band;
+        let auxiliary = input
+            .text_beside(Sidecar::Auxiliary)
+            .map(|(source, text)| (source, gdal_xml::auxiliary(&text, band)));
+        if let Some((source, Survey { grid: Some(grid), .. })) = &auxiliary
+            && self.grid.is_none()
+        {
+            self.grid = Some(*grid);
+            input.keep(source);
         }
         if self.grid.is_none()
             && let Some((source, text)) = input.text_beside(Sidecar::WorldFile)
@@ -78,6 +83,13 @@ impl Survey {
             match self.grid {
                 Some(_) => input.keep(&source),
                 None => input.warn("the world file beside it is not six numbers that place a grid, so it is not used; correct it"),
+            }
+        }
+        if let Some((source, other)) = auxiliary {
+            let known = self.band.count();
+            self.band = self.band.or(other.band);
+            if self.take_crs(other.crs) || self.band.count() > known {
+                input.keep(&source);
             }
         }
         if self.grid.is_some()
@@ -132,6 +144,12 @@ impl Survey {
         };
         let Meaning { place, orientation, metres, nodata } =
             input.library.reader.choose_meaning(released, current);
+        if let (Some([_, old]), Some([_, new])) = (released.metres, metres)
+            && old != new
+            && input.settings.height_scale != 1.0
+        {
+            input.warn(format_args!("it declares steps of {new} m, and `height_scale` multiplies those; if it was set to mend release 0.1's reading of {old} m, remove it"));
+        }
         let turned = |raster| upright(raster, orientation.unwrap_or(1));
         let white = decoded.values.white.filter(|_| metres.is_none());
         Decoded {

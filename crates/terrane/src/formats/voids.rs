@@ -9,6 +9,12 @@ use crate::recipe::Heightmap;
 /// In metres. No cliff is this high, with nothing between its top and its foot.
 const LEAST_STRAY_DROP: f64 = 500.0;
 
+/// What programs write for missing data.
+const USUAL_VOIDS: [f64; 11] = [
+    -99_999.0, -32_768.0, -32_767.0, -9999.0, -9998.0, -1000.0, -999.0, -99.0, 9999.0, 32_767.0,
+    65_535.0,
+];
+
 /// Besides what the file declares, heights that no ground has are missing too.
 pub(super) fn find(decoded: &Decoded, library: &mut Library) -> Gaps {
     let Decoded { raster, nodata, mask, values: Values { metres, white, .. }, .. } = decoded;
@@ -71,7 +77,10 @@ pub(super) fn warn_of_strays(
     library: &mut Library,
     settings: &Heightmap,
 ) {
-    if (high - low) * step.abs() < LEAST_STRAY_DROP {
+    if (high - low) * step.abs() < LEAST_STRAY_DROP
+        && !USUAL_VOIDS.contains(&low)
+        && !USUAL_VOIDS.contains(&high)
+    {
         return;
     }
     let [next_low, next_high] = with_values!(&raster.pixels, values => {
@@ -81,8 +90,10 @@ pub(super) fn warn_of_strays(
     });
     for (stray, next, far) in [(low, next_low, high), (high, next_high, low)] {
         let (drop, rest) = ((next - stray).abs(), (far - next).abs());
-        if drop * step.abs() >= LEAST_STRAY_DROP && drop > rest / 2.0 && rest > 0.0 {
-            library.warn_once(settings.name(), format_args!("its value {stray} lies far from all others; if it means missing data, give --nodata {stray} (`nodata` in a recipe)"));
+        let is_far = drop * step.abs() >= LEAST_STRAY_DROP && drop > rest / 2.0 && rest > 0.0;
+        if is_far || USUAL_VOIDS.contains(&stray) && drop > 0.0 && (drop > 10.0 || stray < -9000.0)
+        {
+            library.warn_once(settings.name(), format_args!("its value {stray} is unlike the rest; if it means missing data, give --nodata {stray} (`nodata` in a recipe)"));
         }
     }
 }

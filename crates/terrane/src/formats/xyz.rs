@@ -1,6 +1,6 @@
 //! Gridded XYZ: a line of text for each point, in any order.
 
-use super::crs::Grid;
+use super::crs::{Crs, Grid};
 use super::decoded::{Decoded, check_room, check_size, unreadable};
 use super::input::Input;
 use super::survey::{Meaning, Survey};
@@ -13,7 +13,7 @@ const MAX_BYTES: u64 = 1 << 30;
 /// Titles and a header may stand above the points, for this many lines.
 const MAX_LINES_ABOVE: usize = 40;
 /// How far rounding may put a point from its place, in cells.
-const MOST_ASTRAY: f64 = 0.2;
+const MOST_ASTRAY: f64 = 0.35;
 /// Scattered points lie on a fine grid too, that of their last digit, but fill little of it.
 const MOST_CELLS_PER_POINT: u64 = 20;
 
@@ -58,55 +58,94 @@ pub(super) fn is_xyz(head: &[u8], extension: &str) -> bool {
     extension == "xyz" || whole.next().is_some_and(is_point) && whole.next().is_some_and(is_point)
 }
 
-/// The columns of x, y and z, if a line names all three.
-fn columns_of(header: &str) -> Option<[usize; 3]> {
-    let names: Vec<String> = cells(header.trim_start_matches(['#', '/', ' ']))
-        .filter(|cell| !cell.starts_with(['(', '[']))
-        .map(|cell| cell.split(['(', '[', ' ', '_']).next().unwrap_or_default().to_lowercase())
-        .collect();
-    let [x, y, z] = HEADINGS.map(|known| names.iter().position(|name| known.contains(&&**name)));
-    Some([x?, y?, z?])
+/// What a line of names says.
+#[derive(Clone, Copy)]
+struct Heading {
+    /// Of x, y and z.
+    columns: [usize; 3],
+    is_z_named: bool,
+    is_in_degrees: bool,
 }
 
-fn read_points(input: &mut Input, text: &str) -> Result<Vec<[f64; 3]>> {
-    let above = text
-        .lines()
-        .take(MAX_LINES_ABOVE)
-        .position(|line| !line.starts_with('#') && is_point(line));
+impl Heading {
+    /// `None` unless it names x and y. Heights that it does not name follow those.
+    fn of(line: &str) -> Option<Self> {
+        let names: Vec<String> = cells(line.trim_start_matches(['#', '/', ' ']))
+            .filter(|cell| !cell.starts_with(['(', '[']))
+            .map(str::to_lowercase)
+            .collect();
+        let has = |name: &str, known: &[&str]| {
+            name.split(['(', '[', ' ', '_']).any(|word| known.contains(&word))
+        };
+        let [x, y, z] = HEADINGS.map(|known| names.iter().position(|name| has(name, known)));
+        let (x, y) = x.zip(y).filter(|(x, y)| x != y)?;
+        let next = Some(x.max(y) + 1).filter(|&next| next < names.len());
+        let other = next.or_else(|| (0..names.len()).rfind(|at| ![x, y].contains(at)));
+        Some(Self {
+            columns: [x, y, z.or(other)?],
+            is_z_named: z.is_some(),
+            is_in_degrees: has(&names[y], &["lat", "latitude"]),
+        })
+    }
+}
+
+/// Also says whether its heading names degrees.
+fn read_points(input: &mut Input, text: &str) -> Result<(Vec<[f64; 3]>, bool)> {
+    // A first point that lacks its height is still no title.
+    let is_data = |line: &str| {
+        !line.starts_with('#')
+            && (is_point(line)
+                || cells(line).take(2).filter_map(number).count() == 2 && cells(line).count() > 2)
+    };
+    let above = text.lines().take(MAX_LINES_ABOVE).position(is_data);
     let above = above.ok_or_else(|| {
         unreadable("it has no line of three numbers; write each point as `x y z`")
     })?;
-    let named = text.lines().take(above).filter_map(columns_of).last();
-    if named.is_none()
-        && text
-            .lines()
-            .nth(above)
-            .is_some_and(|line| cells(line).skip(3).any(|cell| !cell.is_empty()))
-    {
-        input.assume("its first three columns are taken as x, y and z; a first line such as `id x y z` names others");
+    let heading = text.lines().take(above).filter_map(Heading::of).last();
+    let columns = heading.map_or([0, 1, 2], |heading| heading.columns);
+    let is_wide = text
+        .lines()
+        .nth(above)
+        .is_some_and(|line| cells(line).skip(3).any(|cell| !cell.is_empty()));
+    if heading.map_or(is_wide || above > 0, |heading| !heading.is_z_named) {
+        let [x, y, z] = columns.map(|column| column + 1);
+        input.assume(format_args!("its columns {x}, {y} and {z} are taken as east, north and height; a first line such as `id y x z` names others"));
     }
-    let (columns, mut points, mut parts) = (named.unwrap_or([0, 1, 2]), Vec::new(), Vec::new());
+    let (mut points, mut parts, mut marks) = (Vec::new(), Vec::new(), [false; 2]);
     for (index, line) in text.lines().enumerate().skip(above) {
         parts.clear();
         parts.extend(cells(line.trim_end_matches('\u{1A}')));
         if line.starts_with('#') || parts.iter().all(|cell| cell.is_empty()) {
             continue;
         }
-        let [x, y, z] = columns.map(|column| parts.get(column).copied());
+        let refuse = |problem: &str| {
+            unreadable(format!(
+                "line {} {problem}: {line:.60?}; correct it, or get the whole file",
+                index + 1
+            ))
+        };
+        let own = columns.map(|column| parts.get(column).copied());
+        for (seen, mark) in marks.iter_mut().zip(['.', ',']) {
+            *seen |= own.iter().flatten().any(|cell| cell.contains(mark));
+        }
+        if marks == [true; 2] {
+            return Err(refuse(
+                "shows that numbers have both points and commas, so one of them may group thousands",
+            ));
+        }
         let coordinate =
             |cell: Option<&str>| number(cell?).filter(|value| value.abs() <= MAX_COORDINATE);
-        let height = z.and_then(|cell| {
-            if ["", "NA", "null", "*"].contains(&cell) { Some(f64::NAN) } else { number(cell) }
-        });
-        let (Some(x), Some(y), Some(z)) = (coordinate(x), coordinate(y), height) else {
-            return Err(unreadable(format!(
-                "line {} is not a point, as `x y z`: {line:.60?}; correct it, or get the whole file",
-                index + 1
-            )));
+        let is_missing = |cell: &str| {
+            ["", "na", "n/a", "null", "*"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+        };
+        let height =
+            own[2].and_then(|cell| if is_missing(cell) { Some(f64::NAN) } else { number(cell) });
+        let (Some(x), Some(y), Some(z)) = (coordinate(own[0]), coordinate(own[1]), height) else {
+            return Err(refuse("is not a point, as `x y z`"));
         };
         points.push([x, y, z]);
     }
-    Ok(points)
+    Ok((points, heading.is_some_and(|heading| heading.is_in_degrees)))
 }
 
 /// Evenly spaced coordinates.
@@ -118,11 +157,13 @@ struct Axis {
 }
 
 impl Axis {
-    fn through(coordinates: impl Iterator<Item = f64>) -> Option<Self> {
+    /// Coordinates are the same if they differ by less than `jitter` times the widest gap.
+    fn through(coordinates: impl Iterator<Item = f64>, jitter: f64) -> Option<Self> {
         let mut sorted: Vec<f64> = coordinates.collect();
         sorted.sort_unstable_by(f64::total_cmp);
+        let widest = sorted.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+        sorted.dedup_by(|next, kept| *next - *kept <= widest * jitter);
         let (low, span) = (sorted[0], sorted[sorted.len() - 1] - sorted[0]);
-        sorted.dedup_by(|next, kept| *next - *kept <= span * 1e-7);
         let gaps = || sorted.windows(2).map(|pair| pair[1] - pair[0]);
         let Some(least) = gaps().reduce(f64::min) else {
             return Some(Self { low, step: 0.0, count: 1 });
@@ -156,11 +197,16 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     // The text is copied as it is decoded, and the shortest line makes four times its bytes of points.
     check_room(5 * input.source.len)?;
     let text = decode_text(&input.source.bytes()?).unwrap_or_else(|readable| readable);
-    let points = read_points(input, &text)?;
+    let (points, is_in_degrees) = read_points(input, &text)?;
     drop(text);
-    let axes = Axis::through(points.iter().map(|point| point[0]))
-        .zip(Axis::through(points.iter().map(|point| point[1])));
-    let (east, north) = axes.filter(|(east, north)| east.count * north.count <= MOST_CELLS_PER_POINT * points.len() as u64).ok_or_else(|| {
+    let axes = [1e-6, 0.05].into_iter().find_map(|jitter| {
+        let [east, north] =
+            [0, 1].map(|i| Axis::through(points.iter().map(|point| point[i]), jitter));
+        east.zip(north).filter(|(east, north)| {
+            east.count.saturating_mul(north.count) <= MOST_CELLS_PER_POINT * points.len() as u64
+        })
+    });
+    let (east, north) = axes.ok_or_else(|| {
         unreadable("its points are not on a regular grid; make one with `gdal_grid`, or get the survey's gridded file")
     })?;
     let size = check_size([east.count, north.count])?;
@@ -178,7 +224,10 @@ pub(super) fn read(input: &mut Input) -> Result<Decoded> {
     let cell = [[east.step, north.step], [north.step, east.step]]
         .map(|steps| steps.into_iter().find(|&step| step > 0.0).unwrap_or(1.0));
     let grid = Grid::north_up([east.low, north.low + north.step * (size[1] - 1) as f64], cell);
-    let survey =
+    let mut survey =
         Survey { grid: Some(grid), holds_heights: true, ..Survey::default() }.completed(input, 0);
+    if is_in_degrees && survey.crs.unit.is_none() && north.low.abs() <= 90.0 {
+        survey.crs = Crs { unit: Some(1.0), is_geographic: true, ..survey.crs };
+    }
     Ok(survey.settle(input, Raster::grey(size, Pixels::F64(heights)).into(), Meaning::default()))
 }

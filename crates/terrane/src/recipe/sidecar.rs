@@ -26,7 +26,11 @@ impl Sidecar {
             Self::Header => vec!["hdr".into(), format!("{own}.hdr")],
             Self::WorldFile => {
                 let ends: String = own.chars().take(1).chain(own.chars().last()).collect();
-                vec![format!("{ends}w"), format!("{own}w"), "wld".into()]
+                let tiff = own.eq_ignore_ascii_case("tiff").then(|| "tifw".into());
+                [format!("{ends}w"), format!("{own}w"), "wld".into()]
+                    .into_iter()
+                    .chain(tiff)
+                    .collect()
             }
             Self::Projection => vec!["prj".into()],
             Self::Auxiliary => vec![format!("{own}.aux.xml")],

@@ -138,6 +138,8 @@ fn an_exr_gives_the_channel_of_heights_and_names_the_others() {
         (&[("", &[("height", relief as fn(_, _) -> _), ("mask", mask)][..])][..], "mask"),
         (&[("", &[("R", mask), ("G", mask), ("B", mask), ("Height.Y", relief)])], "red"),
         (&[("", &[("R", relief), ("G", mask), ("B", |_, z| z.into())])], "g"),
+        (&[("", &[("terrain_height", relief), ("height_mask", mask), ("water", mask)])], "water"),
+        (&[("", &[("Y", relief), ("A", mask)])], "alpha"),
         (&[("flow", &[("Y", mask)]), ("elevation", &[("Y", relief)])], "flow.Y"),
     ] {
         let world = open_file("a.exr", &exr(layers), |_| {}).unwrap();
@@ -210,7 +212,7 @@ fn alpha_that_is_nowhere_used_is_not_missing_data() {
 
 #[test]
 fn a_stray_void_gets_a_warning_and_nodata_removes_it() {
-    for void in [-9999.0, -999.0, 32_767.0] {
+    for void in [-9999.0, -999.0, -99.0, 32_767.0, -4321.0] {
         let values: Vec<_> = pixels()
             .map(|(x, z)| if x == 5 && z < 4 { void } else { relief(x, z) }.to_string())
             .collect();

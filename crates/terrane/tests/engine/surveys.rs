@@ -208,6 +208,54 @@ fn statistics_beside_a_file_leave_its_hash_alone() {
     }
 }
 
+/// Floats in cells of 10 m, with a pixel scale along z, the height of its tie point, and GDAL's XML.
+fn tiff_with(value: fn(f64) -> f64, [scale, tie]: [f64; 2], xml: &str) -> Vec<u8> {
+    use tiff::tags::Tag;
+    let mut bytes = Cursor::new(Vec::new());
+    let mut file = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
+    let mut image = file.new_image::<tiff::encoder::colortype::Gray32Float>(16, 12).unwrap();
+    let tags = image.encoder();
+    tags.write_tag(Tag::ModelPixelScaleTag, &[10.0, 10.0, scale][..]).unwrap();
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 5e5, 5e6, tie][..]).unwrap();
+    tags.write_tag(Tag::GeoKeyDirectoryTag, &[1_u16, 1, 0, 1, 4099, 0, 1, 9001][..]).unwrap();
+    tags.write_tag(Tag::GdalNodata, "nan").unwrap();
+    tags.write_tag(Tag::Unknown(42112), xml).unwrap();
+    image
+        .write_data(&pixels().map(|(x, z)| value(relief(x, z)) as f32).collect::<Vec<_>>())
+        .unwrap();
+    bytes.into_inner()
+}
+
+#[test]
+fn a_careless_third_axis_or_metadata_leaves_heights_true() {
+    let xml = "<GDALMetadata><Item name=\"by\">A & B, H?he</Item><Item name=\"SCALE\" sample=\"0\" role=\"scale\">0.1</Item></GDALMetadata>";
+    let mut latin = tiff_with(|h| 10.0 * h, [0.0; 2], xml);
+    let at = latin.windows(4).position(|word| word == b"H?he").unwrap();
+    latin[at + 1] = 0xF6;
+    for tiff in [
+        tiff_with(|h| h, [10.0, 0.0], ""),
+        tiff_with(|h| h, [1.0, 500.0], ""),
+        tiff_with(|h| 4.0 * h, [0.25, 0.0], ""),
+        latin,
+    ] {
+        let world = open_among("a.tif", &[("a.tif", &tiff)]).unwrap();
+        assert_true_ground(&world, "careless");
+        let statistics = [("a.tif", &tiff[..]), ("a.tif.aux.xml", b"<PAMDataset/>")];
+        assert_eq!(open_among("a.tif", &statistics).unwrap().hash(), world.hash());
+    }
+}
+
+#[test]
+fn a_recipe_that_mended_a_misreading_by_hand_gets_a_warning() {
+    let text = "[heightmap]\nfile = 'a.tif'\nheight_scale = 0.01";
+    let warnings =
+        |name| open_recipe(text, &[("a.tif", &bytes(name))]).unwrap().warnings().concat();
+    assert!(
+        warnings("centimetres.tif").contains("`height_scale` multiplies")
+            && warnings("utm.tif").is_empty()
+    );
+}
+
 #[test]
 fn headers_are_read_as_surveys_write_them() {
     let floats: Vec<u8> = pixels().flat_map(|(x, z)| (relief(x, z) as f32).to_be_bytes()).collect();
@@ -243,6 +291,8 @@ fn gridded_xyz_is_read_in_any_order_and_as_any_program_writes_it() {
         ("\u{feff}X,Y,Z\r\n", xyz(|x, y, z| format!("{x},{y},{z}\r"))),
         ("# Survey of 2019\n\n", xyz(|x, y, z| format!("{x}, {y}, {z}"))),
         ("Rechts;Hoch;Höhe\n", xyz(|x, y, z| format!("{x};{y};{z:.1};").replace('.', ","))),
+        ("POINT_Y,POINT_X,value\n", xyz(|x, y, z| format!("{y},{x},{z}"))),
+        ("", xyz(|x, y, z| format!("{} {y} {z}", x + z % 3.0 / 1000.0))),
         ("", xyz(|x, y, z| format!("{x}\t{y}\t{z:.1}").replace('.', ","))),
         (
             "\"id\",\"Northing\",\"Easting\",\"Elevation (m)\"\n",
@@ -282,6 +332,8 @@ fn xyz_that_is_no_grid_is_refused_with_the_cause() {
         (scattered.collect(), "gdal_grid"),
         ("0 0 1\n1 0 2\n0 0 3".to_string(), "two heights"),
         ("0 0 1\n1 0 2\n0 1".into(), "line 3 is not a point"),
+        ("0;0;999,5\n1;0;1.200".into(), "both points and commas"),
+        ("0 0 high\n1 0 2".into(), "line 1 is not a point"),
         ("x y z".into(), "no line of three numbers"),
         ("0 0 1\n1e308 0 2\n-1e308 1 3".into(), "line 2 is not a point"),
     ] {
@@ -317,6 +369,12 @@ fn one_raster_is_read_from_a_zip_or_a_gz_with_the_files_beside_it() {
         ("dem/a.bil", &data),
     ]);
     assert_true_ground(&open_among("a.zip", &[("a.zip", &survey)]).unwrap(), "zip");
+    let text = zipped(&[
+        ("readme.txt", b"Heights"),
+        ("a.png", &bytes("auxiliary.png")),
+        ("a.txt", &bytes("points.xyz")),
+    ]);
+    assert_true_ground(&open_among("a.zip", &[("a.zip", &text)]).unwrap(), "text");
     let files = [("a.asc.gz", &gzipped(&grid)[..]), ("a.prj", &prj)];
     assert_true_ground(&open_among("a.asc.gz", &files).unwrap(), "gz");
 

@@ -25,6 +25,7 @@ const VERTICAL_UNITS: u16 = 4099;
 
 /// The tag that holds the keys' real numbers.
 const DOUBLES: u16 = 34_736;
+const PROJECTED_MODEL: u16 = 1;
 const GEOGRAPHIC_MODEL: u16 = 2;
 const PIXEL_IS_POINT: u16 = 2;
 
@@ -78,7 +79,12 @@ impl GeoKeys {
         let cited = self.text.split_once("ESRI PE String = ");
         let cited = cited.and_then(|(_, rest)| Crs::from_text(rest.split('|').next()?));
         let geographic = self.definition(GEOGRAPHIC_CODE);
-        let is_geographic = self.code(MODEL) == Some(GEOGRAPHIC_MODEL);
+        let is_geographic = self.code(MODEL) == Some(GEOGRAPHIC_MODEL)
+            || self.code(MODEL) != Some(PROJECTED_MODEL)
+                && self.code(PROJECTED_CODE).or(self.code(METHOD)).is_none()
+                && cited
+                    .as_ref()
+                    .map_or(self.code(GEOGRAPHIC_CODE).is_some(), |own| own.is_geographic);
         let mut crs = if is_geographic {
             let size = self.number(ANGULAR_UNIT_SIZE).map(f64::to_degrees);
             let given = self.code(ANGULAR_UNITS).and_then(units::angle_by_code).or(size);
@@ -102,6 +108,11 @@ impl GeoKeys {
         let given = self.code(VERTICAL_UNITS).and_then(units::length_by_code);
         crs.height_unit = given.map(|unit| unit.copysign(defined.unwrap_or(1.0))).or(defined);
         crs
+    }
+
+    /// Whether they name a vertical system, and not just a unit.
+    pub fn has_vertical_system(&self) -> bool {
+        self.code(VERTICAL_CODE).is_some_and(|code| code != 0)
     }
 
     /// Whether they say that the map is projected, even if not in what.

@@ -11,17 +11,23 @@ mod wkt;
 pub(super) use geokeys::GeoKeys;
 pub(super) use place::{Globe, Grid, MapUnit, Place, Projection, Stretch};
 
-/// Codes that files still carry and the dataset lacks, each with one that measures alike.
-const RETIRED_CODES: [(u32, u32); 9] = [
-    (3785, 3857),
-    (3786, 4087),
-    (32_662, 4087),
-    (32_663, 4087),
-    (54_001, 4087),
-    (54_004, 3395),
-    (102_100, 3857),
-    (102_113, 3857),
-    (900_913, 3857),
+/// Codes that files carry and the dataset lacks, after one that measures alike.
+const STAND_INS: [(u32, &[u32]); 8] = [
+    (3857, &[3785, 102_100, 102_113, 900_913]),
+    (3395, &[54_004]),
+    (4087, &[3786, 32_662, 32_663, 54_001, 54_002]),
+    (2222, &[3359, 6141]),
+    (
+        2229,
+        &[
+            2155, 2194, 2244, 2245, 2889, 2890, 3454, 6200, 6517, 6997, 26_747, 26_801, 26_802,
+            26_803, 26_811, 26_812, 26_813, 32_018, 32_029, 32_036, 32_074, 32_075, 32_076, 32_077,
+        ],
+    ),
+    (3167, &[24_571]),
+    // These are depths, in feet and in US feet.
+    (8050, &[5614, 8051]),
+    (8052, &[6358, 8053]),
 ];
 
 /// A coordinate reference system, as far as it decides sizes and heights.
@@ -38,8 +44,13 @@ pub(super) struct Crs {
 
 impl Crs {
     pub fn from_code(code: u32) -> Option<Self> {
-        let code = RETIRED_CODES.iter().find(|pair| pair.0 == code).map_or(code, |pair| pair.1);
-        wkt::parse(epsg_utils::epsg_to_wkt2(code.try_into().ok()?).ok()?)
+        let stand_in = STAND_INS.iter().find(|row| row.1.contains(&code)).map(|row| row.0);
+        let crs =
+            wkt::parse(epsg_utils::epsg_to_wkt2(stand_in.unwrap_or(code).try_into().ok()?).ok()?)?;
+        Some(Self {
+            height_unit: crs.height_unit.map(|unit| if stand_in.is_some() { -unit } else { unit }),
+            ..crs
+        })
     }
 
     /// From the text of a `.prj` file: well-known text, `EPSG:2229`, or ArcInfo's list of keys.
@@ -106,6 +117,20 @@ mod tests {
             }
         }
         assert!(count > 6000, "{count}");
+    }
+
+    #[test]
+    fn retired_codes_rare_units_and_round_brackets_are_known() {
+        assert!((Crs::from_code(2244).unwrap().unit.unwrap() - 0.304_800_6).abs() < 1e-7);
+        assert_eq!(Crs::from_code(8051).unwrap().height_unit, Some(-0.3048));
+        assert_eq!(units::length_by_code(9095), Some(0.304_800_749_1));
+        assert_eq!(
+            Crs::from_text("PROJCS(\"a (b)\",UNIT(\"Foot\",0.3048))").unwrap().unit,
+            Some(0.3048)
+        );
+        for name in ["intl ft", "elevation in feet", "Int. feet", "ft (NAVD88)"] {
+            assert_eq!(units::length(name), Some(0.3048), "{name}");
+        }
     }
 
     #[test]

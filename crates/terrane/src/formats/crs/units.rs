@@ -53,11 +53,12 @@ const NO_CODE: u16 = 0;
 
 type Table = [(u16, f64, &'static [&'static str])];
 
-/// Words after the unit are left out, as in `metres above sea level` or `ft (NAVD88)`.
+/// Words around the unit are left out, as in `elevation in feet` or `metres above sea level`.
 fn by_name(table: &Table, name: &str) -> Option<f64> {
-    let words: Vec<&str> = name.split([' ', '_', '(']).take(4).collect();
-    (1..=words.len()).rev().find_map(|count| {
-        let name = plain(&words[..count].concat());
+    let words: Vec<&str> = name.split([' ', '_', '(', '[']).take(8).collect();
+    let runs = (1..=words.len()).rev().flat_map(|count| words.windows(count));
+    runs.filter(|run| words.len() == 1 || *run != ["in"]).find_map(|run| {
+        let name = plain(&run.concat());
         let singular = name.strip_suffix('s').filter(|rest| rest.len() > 2).unwrap_or(&name);
         table
             .iter()
@@ -81,7 +82,13 @@ pub fn angle(name: &str) -> Option<f64> {
 }
 
 pub(super) fn length_by_code(code: u16) -> Option<f64> {
-    by_code(&LENGTHS, code)
+    // The dataset has no list of its units, so a rare one is found in a definition that uses it.
+    let in_dataset = || {
+        let id = format!(",ID[\"EPSG\",{code}]]");
+        let mut all = (2000..=32_766).filter_map(|system| epsg_utils::epsg_to_wkt2(system).ok());
+        all.find_map(|text| text.split_once(&id)?.0.rsplit(',').next()?.parse().ok())
+    };
+    by_code(&LENGTHS, code).or_else(|| (9000..9100).contains(&code).then(in_dataset)?)
 }
 
 pub(super) fn angle_by_code(code: u16) -> Option<f64> {

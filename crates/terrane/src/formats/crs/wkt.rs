@@ -5,7 +5,7 @@ use proj4wkt::parser::{self, Attribute, Processor};
 use super::{Crs, Globe, Projection, plain};
 
 /// The parser recurses, so this bounds its depth. The longest real definitions have about 100.
-const MAX_BRACKETS: usize = 250;
+const MAX_BRACKETS: usize = 300;
 
 const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS"];
 const GEOGRAPHIC: &[&str] = &["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
@@ -80,6 +80,8 @@ impl Node<'_> {
 }
 
 pub(super) fn parse(text: &str) -> Option<Crs> {
+    // Round brackets are legal too. Names mean nothing here, so theirs may change with the rest.
+    let text = text.replace('(', "[").replace(')', "]");
     if text.matches('[').count() > MAX_BRACKETS {
         return None;
     }

@@ -55,11 +55,14 @@ pub(crate) struct SaveFile {
 impl SaveFile {
     /// Whether `path` is named like a save, or is an SQLite file under another name.
     pub fn is_save(path: &Path) -> bool {
-        let mut start = [0; 16];
+        // A GeoPackage is SQLite too, and its `application_id` ends these bytes.
+        let mut start = [0; 72];
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("terrane"))
             || std::fs::File::open(path)
                 .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start))
-                .is_ok_and(|()| &start == b"SQLite format 3\0")
+                .is_ok_and(|()| {
+                    start.starts_with(b"SQLite format 3\0") && !start[68..].starts_with(b"GP")
+                })
     }
 
     /// Opens and checks a save, and calls `load` with it and its kind. No other program can write
