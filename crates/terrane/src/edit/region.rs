@@ -1,6 +1,6 @@
 //! The edits of a rectangle as compact bytes, to bring another machine into step.
 //!
-//! The bytes are `MAGIC`, then `Contents` and an `Identity` in postcard's encoding, then the XXH3-64
+//! The bytes are `MAGIC`, then `Contents` and the world's identity in postcard's encoding, then the XXH3-64
 //! of all that. The first release writes no identity, and ignores one.
 
 use std::borrow::Cow;
@@ -18,7 +18,6 @@ use crate::grid::{Area, MAX_COORDINATE, Rect};
 use crate::jobs::lock;
 use crate::props::{PLOT_SIDE, Plot, PlotChanges, PlotEdit};
 use crate::store::{pack, unpack};
-use crate::world::Identity;
 
 /// Its last byte is the version of the layout.
 const MAGIC: &[u8; 4] = b"TRG\x01";
@@ -79,7 +78,7 @@ impl<'a> Region<'a> {
             .fold(plots, |all, key| all ^ state.pager.index[key].hash)
     }
 
-    pub fn encode(&self, identity: Identity) -> Result<Vec<u8>> {
+    pub fn encode(&self, identity: impl Serialize) -> Result<Vec<u8>> {
         let (keys, plots, snapshot) = {
             let (_unfinished, mut state) = (lock(&self.layer.unfinished), lock(&self.layer.state));
             (state.tiles_in(&self.rect()), self.plots(&state), state.snapshot(false))
@@ -104,7 +103,7 @@ impl<'a> Region<'a> {
 
     /// What would make `layer` match the region in `bytes`, which may come from anywhere. `check`
     /// judges the world that they are of, if they name one.
-    pub fn decode(
+    pub fn decode<Identity: Deserialize<'a>>(
         layer: &'a Layer,
         bytes: &'a [u8],
         check: impl FnOnce(Identity) -> Result<()>,

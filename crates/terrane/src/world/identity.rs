@@ -18,7 +18,7 @@ use crate::recipe::{Recipe, Source};
 const PROBES: i64 = 16;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Identity {
+pub(super) struct Identity {
     seed: u64,
     /// A hash of the other settings, without the files' paths.
     recipe: u64,

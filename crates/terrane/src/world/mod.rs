@@ -29,7 +29,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use editing::EditReport;
 pub use ground::Ground;
-pub(crate) use identity::Identity;
 pub use patch::Patch;
 pub use ray::{Hit, Ray};
 #[cfg(feature = "formats")]
@@ -41,6 +40,7 @@ pub(crate) use surface::Surface;
 
 pub(crate) use self::cache::Cache;
 use self::explored::Explored;
+use self::identity::Identity;
 pub(crate) use self::keeping::Keeping;
 use self::samples::{Place, Unedited};
 use self::surface::Derived;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use terrane::side::{Shape, Terrain};
-use terrane::{Area, Edit, ErrorKind, OpenSettings, Simd, World};
+use terrane::{Area, Edit, ErrorKind, Observer, OpenSettings, Simd, Stream, World};
 
 use crate::edits::{FLAT, appearance};
+use crate::host::Host;
 use crate::saves::{cramped, place, sql};
-use crate::support::{HILLS, Random, settings_for, world};
+use crate::support::{HILLS, Random, loaded, lod, settings_for, world};
 
 const PAGE: usize = 4096;
 
@@ -418,6 +419,30 @@ fn save_as_names_what_it_could_not_keep_and_keeps_the_rest() {
         let mine = World::open(mine).unwrap();
         assert_eq!((mine.hash(), mine.data("score")), (first.hash(), Some(b"12".into())));
     }
+}
+
+#[test]
+fn a_stream_shows_the_ground_that_took_the_place_of_lost_edits() {
+    let ((folder, path), other) = (place(), battlefield(10, &cramped()));
+    other.save_as(&path).unwrap();
+    let world = World::open_with(&path, &cramped()).unwrap();
+    let settings = lod(&[40.0, 80.0], Some(300.0));
+    let (mut stream, mut host) = (Stream::new(&world, settings.clone()).unwrap(), Host::default());
+    stream.add_observer(Observer::camera([0.0; 3])).unwrap();
+    host.apply(stream.load());
+    for x in [0.0, 240.0] {
+        other.apply(Edit::crater([x, 0.0], 12.0)).unwrap();
+    }
+    other.save().unwrap();
+    world.save_as(folder.path().join("mine.terrane")).unwrap();
+    host.apply(stream.load());
+    host.assert_watertight(1.0, 256.0, None);
+    let ground = |stream: &Stream| {
+        let shown = stream.shown().into_iter();
+        shown.map(|chunk| chunk.mesh.positions().to_vec()).collect::<Vec<_>>()
+    };
+    assert!(!world.lost_areas().is_empty());
+    assert!(ground(&stream) == ground(&loaded(&world, settings, [0.0; 3]).0));
 }
 
 #[test]
