@@ -1,6 +1,7 @@
 //! Keyed background jobs whose owner keeps saying which are still wanted.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -15,7 +16,8 @@ struct State<K, T> {
     waiting: Vec<(Priority, K)>,
     /// Running, or finished and not yet collected.
     started: FxHashSet<K>,
-    finished: Vec<(K, std::thread::Result<T>)>,
+    /// Oldest first, so that a job that is redone in every frame buries no other.
+    finished: VecDeque<(K, std::thread::Result<T>)>,
     /// Each running job holds a copy. `None` once the queue is dropped.
     work: Option<Arc<dyn Fn(K) -> T + Send + Sync>>,
 }
@@ -36,7 +38,7 @@ impl<K: Copy + Ord + Hash + Send + 'static, T: Send + 'static> Queue<K, T> {
         let state = State {
             waiting: Vec::new(),
             started: Default::default(),
-            finished: Vec::new(),
+            finished: VecDeque::new(),
             work: Some(Arc::new(work)),
         };
         let shared = Arc::new(Shared { state: Mutex::new(state), job_finished: Condvar::new() });
@@ -61,10 +63,10 @@ impl<K: Copy + Ord + Hash + Send + 'static, T: Send + 'static> Queue<K, T> {
         }
     }
 
-    /// Takes one finished result. A panic in its job continues here.
+    /// Takes the oldest finished result. A panic in its job continues here.
     pub fn collect(&self) -> Option<(K, T)> {
         let mut state = lock(&self.shared.state);
-        let (key, outcome) = state.finished.pop()?;
+        let (key, outcome) = state.finished.pop_front()?;
         state.started.remove(&key);
         drop(state);
         Some((key, outcome.unwrap_or_else(|panic| resume_unwind(panic))))
@@ -120,7 +122,7 @@ impl<K: Copy + Eq + Hash + Send, T: Send> Backlog for Shared<K, T> {
         state.started.insert(key);
         drop(state);
         let outcome = catch_unwind(AssertUnwindSafe(move || work(key)));
-        lock(&self.state).finished.push((key, outcome));
+        lock(&self.state).finished.push_back((key, outcome));
         self.job_finished.notify_all();
         true
     }

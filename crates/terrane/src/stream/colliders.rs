@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::levels::HYSTERESIS;
 use super::observer::{Observer, Observers};
 use super::tree::Changes;
+use super::turns::{Turn, Turns};
 use super::{Change, ColliderId};
 use crate::edit::News;
 use crate::error::Result;
@@ -32,6 +33,7 @@ struct Slot {
     edited_at: u64,
     /// With the revision that it was built at.
     shown: Option<(ColliderId, Collider, u64)>,
+    turn: Turn,
 }
 
 impl Slot {
@@ -51,6 +53,7 @@ pub(super) struct Colliders {
     underfoot: Vec<TileKey>,
     /// Those of them that may be missing or out of date.
     urgent: Vec<TileKey>,
+    turns: Turns,
     cursor: u64,
     plan: u64,
     /// The next body, while a plan is under way.
@@ -76,6 +79,7 @@ impl Colliders {
             slots: FxHashMap::default(),
             underfoot: Vec::new(),
             urgent: Vec::new(),
+            turns: Turns::default(),
             cursor: world.edits().revision(),
             plan: 0,
             planning: None,
@@ -111,18 +115,16 @@ impl Colliders {
         self.cursor == self.world.edits().revision()
     }
 
-    /// Plans a little or hands over one collider, and says whether there was anything to do.
+    /// Hands over one collider and plans a little, and says whether there was anything to do.
     pub fn step(&mut self, bodies: &Observers, changes: &mut Changes) -> Result<bool> {
-        if let Some((key, built)) = self.queue.collect() {
-            return self.deliver(key, built, changes).map(|()| true);
-        }
+        let has_delivered = self.collect(changes)?;
         if self.planning.is_none() && self.planned_for != Some(bodies.revision) {
             (self.planning, self.planned_for, self.plan) =
                 (Some(0), Some(bodies.revision), self.plan + 1);
             self.underfoot.clear();
             self.urgent.clear();
         }
-        let Some(first) = self.planning else { return Ok(false) };
+        let Some(first) = self.planning else { return Ok(has_delivered) };
         (first..first + STEP_BODIES)
             .filter_map(|index| bodies.get(index))
             .for_each(|body| self.want_around(body));
@@ -142,14 +144,22 @@ impl Colliders {
     /// Builds one collider on this thread, and says whether there was one to build. With workers,
     /// only ground that a body is about to need is built here.
     pub fn build_here(&mut self, changes: &mut Changes) -> Result<bool> {
-        while let Some(key) = self.urgent.pop() {
-            if self.slots.get(&key).is_some_and(|slot| !slot.is_current()) {
-                self.deliver(key, build(&self.world, key), changes)?;
-                self.order();
-                return Ok(true);
-            }
+        let (slots, is_alone) = (&self.slots, self.world.runtime().workers() == 0);
+        self.urgent.retain(|key| slots.get(key).is_some_and(|slot| !slot.is_current()));
+        let due = self.urgent.iter().rev().find(|key| !self.turns.has_had(slots[key].turn));
+        // Alone, one that has had its turn goes behind the rest of the queue.
+        if let Some(&key) = due.or(self.urgent.last().filter(|_| !is_alone)) {
+            self.deliver(key, build(&self.world, key), changes)?;
+            self.order();
+            return Ok(true);
         }
-        Ok(self.world.runtime().workers() == 0 && self.queue.run_here())
+        Ok(is_alone && self.queue.run_here() && self.collect(changes)?)
+    }
+
+    /// Hands over one finished collider, and says whether there was one.
+    fn collect(&mut self, changes: &mut Changes) -> Result<bool> {
+        let Some((key, built)) = self.queue.collect() else { return Ok(false) };
+        self.deliver(key, built, changes).map(|()| true)
     }
 
     /// Walks the body's path in steps of half a tile, and wants the tiles around each.
@@ -193,6 +203,7 @@ impl Colliders {
                     plan: 0,
                     edited_at: self.cursor,
                     shown: None,
+                    turn: Turn::default(),
                 });
                 let nearest =
                     if slot.plan == self.plan { slot.distance.min(distance) } else { distance };
@@ -207,8 +218,10 @@ impl Colliders {
 
     fn order(&mut self) {
         let missing = self.slots.iter().filter(|(_, slot)| !slot.is_current());
+        let rank =
+            |slot: &Slot| if self.turns.has_had(slot.turn) { f64::MAX } else { slot.distance };
         let mut jobs: Vec<_> =
-            missing.map(|(&key, slot)| (Priority::collision(slot.distance), key)).collect();
+            missing.map(|(&key, slot)| (Priority::collision(rank(slot)), key)).collect();
         self.queued = jobs.len();
         self.queue.replace(&mut jobs);
     }
@@ -225,6 +238,7 @@ impl Colliders {
         let shape = shape.inspect_err(|_| self.planned_for = None)?;
         // Even if it is already out of date: under edits every frame, none would ever be current.
         if slot.shown.as_ref().is_none_or(|(.., shown_at)| built_at > *shown_at) {
+            self.turns.take(&mut slot.turn, slot.shown.is_none());
             let collider = ColliderId(self.next_id);
             self.next_id += 1;
             let before = slot.shown.replace((collider, shape.clone(), built_at));

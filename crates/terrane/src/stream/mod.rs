@@ -13,6 +13,7 @@ mod refresh;
 mod settings;
 mod supply;
 mod tree;
+mod turns;
 mod update;
 
 use std::collections::VecDeque;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::batch::{BatchId, BatchKey, PropBatch};
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
+use super::turns::{Turn, Turns};
 use super::{Change, StreamSettings};
 use crate::edit::News;
 use crate::error::Result;
@@ -30,8 +31,9 @@ struct Slot {
     distance: f64,
     /// The last plan that wanted it.
     plan: u64,
-    /// Zero until it has been built once.
-    bytes: usize,
+    /// `None` until it has been built once.
+    bytes: Option<usize>,
+    turn: Turn,
     /// Results begun before this epoch are out of date.
     valid_from: u64,
     /// Whether what is shown is up to date. An empty batch is current without being shown.
@@ -53,8 +55,9 @@ pub(super) struct PropStream {
     slots: FxHashMap<BatchKey, Slot>,
     /// Slots that are not current and fit under the cap, nearest first.
     backlog: VecDeque<BatchKey>,
-    /// How many of the backlog's first entries the workers have.
+    /// How many of the backlog the workers have.
     ordered: usize,
+    turns: Turns,
     plan: u64,
     /// The next pair of observer and kind, while a plan is under way.
     planning: Option<usize>,
@@ -90,6 +93,7 @@ impl PropStream {
             slots: FxHashMap::default(),
             backlog: VecDeque::new(),
             ordered: 0,
+            turns: Turns::default(),
             plan: 0,
             planning: None,
             planned_for: Some(0),
@@ -139,17 +143,16 @@ impl PropStream {
         self.backlog.len()
     }
 
-    /// Plans a little or hands over one batch, and says whether there was anything to do.
+    /// Hands over one batch and plans a little, and says whether there was anything to do.
     pub fn step(&mut self, observers: &Observers, changes: &mut VecDeque<Change>) -> bool {
-        if let Some((key, (epoch, batch))) = self.queue.collect() {
-            self.deliver(key, epoch, batch, changes);
-            return true;
-        }
+        let built = self.queue.collect();
+        let has_delivered =
+            built.map(|(key, (epoch, batch))| self.deliver(key, epoch, batch, changes)).is_some();
         if self.planning.is_none() && self.planned_for != Some(observers.revision) {
             (self.planning, self.planned_for) = (Some(0), Some(observers.revision));
             self.plan += 1;
         }
-        let Some(at) = self.planning else { return false };
+        let Some(at) = self.planning else { return has_delivered };
         if let Some(observer) = observers.get(at / self.kinds.len()) {
             self.want_around(observer.on_map(), at % self.kinds.len());
             self.planning = Some(at + 1);
@@ -178,8 +181,15 @@ impl PropStream {
                     (slot.plan, slot.distance) = (plan, distance)
                 }
                 None if distance <= reach => {
-                    let slot =
-                        Slot { distance, plan, bytes: 0, valid_from, current: false, shown: None };
+                    let slot = Slot {
+                        distance,
+                        plan,
+                        bytes: None,
+                        turn: Turn::default(),
+                        valid_from,
+                        current: false,
+                        shown: None,
+                    };
                     self.slots.insert(key, slot);
                 }
                 _ => {}
@@ -197,7 +207,7 @@ impl PropStream {
         for (_, key) in order {
             let Some(slot) = self.slots.get_mut(&key) else { continue };
             let wanted = slot.plan == self.plan;
-            total += if wanted { slot.bytes } else { 0 };
+            total += if wanted { slot.bytes.unwrap_or(0) } else { 0 };
             if !wanted || total > self.cap {
                 self.bytes -= slot.hide(changes);
                 slot.current = false;
@@ -213,18 +223,20 @@ impl PropStream {
 
     fn order(&mut self) {
         // Props wait for the ground that they stand on, unless they replace ones that are shown.
-        let job = |key: &BatchKey| {
-            let slot = &self.slots[key];
-            (
-                Priority::render(if slot.shown.is_some() {
-                    0.0
-                } else {
-                    2.0 * slot.distance + PLOT_SIDE
-                }),
-                *key,
-            )
+        let delay =
+            |slot: &Slot| if slot.shown.is_some() { 0.0 } else { 2.0 * slot.distance + PLOT_SIDE };
+        let turns = &self.turns;
+        let waiting = |has_had_turn: bool| {
+            let slots = self.backlog.iter().map(|key| (*key, &self.slots[key]));
+            slots.filter(move |(_, slot)| turns.has_had(slot.turn) == has_had_turn)
         };
-        let mut jobs: Vec<_> = self.backlog.iter().take(IN_FLIGHT).map(job).collect();
+        let due =
+            Vec::from_iter(waiting(false).take(IN_FLIGHT).map(|(key, slot)| (delay(slot), key)));
+        // Those that have had their turn come right after the first that is not shown yet.
+        let behind = 1.0 + due.iter().map(|job| job.0).find(|&delay| delay > 0.0).unwrap_or(0.0);
+        let later = waiting(true).take(IN_FLIGHT / 2).map(|(key, _)| (behind, key));
+        let jobs = due.into_iter().chain(later).map(|(delay, key)| (Priority::render(delay), key));
+        let mut jobs = Vec::from_iter(jobs);
         self.ordered = jobs.len();
         self.queue.replace(&mut jobs);
     }
@@ -238,25 +250,28 @@ impl PropStream {
     ) {
         let place = self.backlog.iter().position(|&waiting| waiting == key);
         let (Some(place), Some(slot)) = (place, self.slots.get_mut(&key)) else { return };
-        if epoch < slot.valid_from {
-            return self.order();
-        }
         // Ground that cannot be read shows no props; the error reaches whoever queries it.
         let batch = batch.ok().filter(|batch| !batch.ids().is_empty());
-        slot.bytes = batch.as_ref().map_or(0, PropBatch::bytes);
+        let bytes = batch.as_ref().map_or(0, PropBatch::bytes);
+        self.turns.take(&mut slot.turn, slot.bytes.replace(bytes).is_none());
         self.bytes -= slot.hide(changes);
-        slot.current = self.bytes + slot.bytes <= self.cap;
-        if !slot.current {
+        let fits = self.bytes + bytes <= self.cap;
+        slot.current = fits && epoch >= slot.valid_from;
+        if !fits {
             // Now that its size is known, the next plan makes room for it or leaves it out.
             self.planned_for = None;
         } else if let Some(props) = batch {
+            // Even if it is already out of date: under edits every frame, none would ever be current.
             let batch = BatchId(self.next_id);
-            (self.next_id, self.bytes) = (self.next_id + 1, self.bytes + slot.bytes);
+            (self.next_id, self.bytes) = (self.next_id + 1, self.bytes + bytes);
             slot.shown = Some((batch, props.clone()));
             changes.push_back(Change::AddProps { batch, props });
         }
+        if fits && !slot.current {
+            return self.order();
+        }
         self.backlog.remove(place);
-        self.ordered -= usize::from(place < self.ordered);
+        self.ordered = self.ordered.saturating_sub(1);
         if self.ordered < self.backlog.len().min(IN_FLIGHT / 2) {
             self.order();
         }

@@ -17,6 +17,9 @@ use crate::jobs::lock;
 use crate::mesh::ChunkMesh;
 use crate::world::World;
 
+/// After this many snapshots in a row have expired, the next may not, or no round would ever end.
+const MOST_EXPIRIES: u32 = 2;
+
 /// The chunks that differ between two snapshots.
 pub(super) enum Dirty {
     These(FxHashSet<TileKey>),
@@ -64,6 +67,8 @@ pub(super) struct Refresh {
     pub source: Arc<Mutex<Arc<Snapshot>>>,
     pub revision: u64,
     previous_revision: u64,
+    /// Snapshots in a row that have expired.
+    expiries: u32,
     /// Since the snapshot before.
     pub dirty: Dirty,
     /// Whether the shown chunks are still those of the snapshot before.
@@ -71,7 +76,7 @@ pub(super) struct Refresh {
     /// The dirty chunks that are shown or waiting, each with its successor once that has arrived.
     successors: FxHashMap<TileKey, Option<(ChunkId, ChunkMesh)>>,
     /// Dirty chunks that were wanted as the round began. It waits for them too, or under constant
-    /// edits they would be out of date whenever they arrived.
+    /// edits they would be out of date whenever they arrived. So it does for a few that are overdue.
     pub awaited: FxHashSet<TileKey>,
 }
 
@@ -82,6 +87,7 @@ impl Refresh {
             world: world.clone(),
             revision: snapshot.revision,
             previous_revision: snapshot.revision,
+            expiries: 0,
             source: Arc::new(Mutex::new(snapshot)),
             dirty: Dirty::These(FxHashSet::default()),
             open: false,
@@ -100,7 +106,8 @@ impl Refresh {
 
     /// Begins a round. One that is open is folded into it.
     pub fn begin(&mut self, tree: &mut Tree, changes: &mut Changes) {
-        let snapshot = self.world.edits().snapshot(true);
+        self.expiries = if self.has_expired() { self.expiries + 1 } else { 0 };
+        let snapshot = self.world.edits().snapshot(self.expiries < MOST_EXPIRIES);
         if !self.open {
             self.dirty = Dirty::These(FxHashSet::default());
         }

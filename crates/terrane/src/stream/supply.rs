@@ -17,6 +17,8 @@ use crate::world::World;
 
 /// The most free buffers to have at hand for queued jobs.
 const SPARE_BUFFERS: usize = 64;
+/// Other meshes that a round of refreshing waits for, if the last one left no time for any.
+const OVERDUE: usize = 4;
 
 struct Ready {
     mesh: ChunkMesh,
@@ -36,6 +38,8 @@ pub(super) struct Supply {
     cache: LruCache<TileKey, ChunkMesh, FxBuildHasher>,
     cache_cap: usize,
     cache_has_filled: bool,
+    /// Whether a mesh that no round waited for has been handed over since the last one began.
+    has_had_time_to_spare: bool,
     stats: StreamStats,
 }
 
@@ -57,6 +61,7 @@ impl Supply {
             cache: LruCache::unbounded_with_hasher(FxBuildHasher),
             cache_cap,
             cache_has_filled: false,
+            has_had_time_to_spare: true,
             stats: StreamStats::default(),
         }
     }
@@ -83,6 +88,15 @@ impl Supply {
         }
         self.ready.retain(|(_, key), _| !dirty.contains(key));
         *awaited = self.wanted.keys().copied().filter(|key| dirty.contains(key)).collect();
+        if !std::mem::take(&mut self.has_had_time_to_spare) {
+            let others = self.wanted.iter().filter(|(key, _)| !awaited.contains(key));
+            let mut others = Vec::from_iter(others.map(|(&key, &priority)| (priority, key)));
+            others.sort_unstable();
+            for (_, key) in others.into_iter().take(OVERDUE) {
+                awaited.insert(key);
+                self.wanted.insert(key, Priority::refresh(0.0));
+            }
+        }
         self.requeue(tree, changes);
         true
     }
@@ -164,6 +178,8 @@ impl Supply {
         };
         let key = mesh.key();
         self.wanted.remove(&key);
+        self.has_had_time_to_spare |=
+            !self.refresh.wants(&key) && !self.refresh.awaited.contains(&key);
         if self.refresh.wants(&key) {
             self.refresh.stage(mesh, tree, changes);
         } else if tree.nodes.get(&key).is_some_and(|node| node.stale && node.state == State::Split)

@@ -8,6 +8,7 @@ mod elevation;
 mod erosion;
 mod golden;
 mod heightmaps;
+mod held_brush;
 mod host;
 mod layers;
 mod limits;
