@@ -94,6 +94,16 @@ impl Props {
         self.sowers[kind].cost(field)
     }
 
+    /// About the most props of a kind that the recipe can put on one plot.
+    pub fn most_on_a_plot(&self, kind: usize) -> f64 {
+        self.sowers[kind].candidates()
+    }
+
+    /// The greatest scale that the recipe gives a prop of this kind.
+    pub fn largest_scale(&self, kind: usize) -> f64 {
+        self.sowers[kind].rule_scales().fold(self.kinds[kind].scale[1], f64::max)
+    }
+
     /// Props of a kind per square metre, at a point of `biome` where the normal's y is `up`.
     pub fn density(
         &self,

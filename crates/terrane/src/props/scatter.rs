@@ -91,10 +91,20 @@ impl Sower {
         self.rules.is_empty() && self.brushes.is_empty()
     }
 
+    /// The greatest scale of each rule.
+    pub fn rule_scales(&self) -> impl Iterator<Item = f64> {
+        self.rules.iter().map(|rule| rule.scale[1])
+    }
+
+    /// The most that one plot has.
+    pub fn candidates(&self) -> f64 {
+        let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
+        most_candidates(&self.rules) * PLOT_SIDE * PLOT_SIDE + painted
+    }
+
     /// The work of one plot, in samples of the field.
     pub fn cost(&self, field: &Field) -> f64 {
-        let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
-        let candidates = most_candidates(&self.rules) * PLOT_SIDE * PLOT_SIDE + painted;
+        let candidates = self.candidates();
         survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
     }
 

@@ -10,6 +10,7 @@ mod ground;
 mod identity;
 mod keeping;
 mod patch;
+mod prop_count;
 mod props;
 mod rasters;
 mod ray;

@@ -14,8 +14,6 @@ use crate::recipe::suggest;
 const MAX_PLOTS: f64 = 513.0 * 513.0;
 /// 640 MB of results, which are held twice for a moment.
 const MAX_PROPS: usize = 8_000_000;
-/// Plots that are counted first, to refuse at once an area that is far past that.
-const TRIAL_PLOTS: usize = 97;
 /// In metres.
 const MAX_REACH: f64 = 10_000.0;
 
@@ -35,24 +33,20 @@ impl World {
         let Some(area) = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds)) else {
             return Ok(Vec::new());
         };
-        let too_many = |what| Error::limit(format!("{what}; ask for a smaller area at a time"));
+        let too_many = |what| Error::limit(format!("{what}; take a smaller area at a time"));
         if area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product::<f64>() > MAX_PLOTS {
             return Err(too_many("the area is past the limit of 32 km square for props"));
         }
         if kinds.is_empty() {
             return Ok(Vec::new());
         }
-        let mut plots: Vec<_> = Plot::covering(&area).map(|plot| (plot, Ok(Vec::new()))).collect();
-        let (found, mut trial) = (Mutex::new(0), Vec::new());
+        let plots = Vec::from_iter(Plot::covering(&area));
         let is_crowded = "the area holds more than the limit of 8 million props";
-        if plots.len() > 10 * TRIAL_PLOTS {
-            for (plot, _) in plots.iter().step_by(plots.len() / TRIAL_PLOTS).take(TRIAL_PLOTS) {
-                kinds.iter().try_for_each(|&kind| self.props_on(*plot, kind, &mut trial))?;
-                if trial.len() / TRIAL_PLOTS > 2 * MAX_PROPS / plots.len() {
-                    return Err(too_many(is_crowded));
-                }
-            }
+        if self.is_far_too_crowded(&plots, &area, &kinds, MAX_PROPS)? {
+            return Err(too_many(is_crowded));
         }
+        let mut plots = Vec::from_iter(plots.into_iter().map(|plot| (plot, Ok(Vec::new()))));
+        let found = Mutex::new(0);
         self.runtime().for_each(plots.chunks_mut(8), |plots| {
             for (plot, out) in plots.iter_mut().take_while(|_| *lock(&found) <= MAX_PROPS) {
                 let mut props = Vec::new();

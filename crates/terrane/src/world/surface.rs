@@ -259,7 +259,8 @@ impl World {
     pub(crate) fn largest_footprint(&self) -> Option<[f64; 2]> {
         let solid = self.prop_kinds().iter().enumerate().filter(|(_, kind)| kind.footprint > 0.0);
         let sizes = solid.filter_map(|(number, kind)| {
-            let placed = self.0.props.places(number).then_some(kind.scale[1].max(1.0));
+            let placed =
+                self.0.props.places(number).then(|| self.0.props.largest_scale(number).max(1.0));
             let scale = placed
                 .into_iter()
                 .chain(self.0.edits.largest_added(kind.tag).map(f64::from))

@@ -4,6 +4,7 @@
 mod convex;
 mod mask;
 mod outlines;
+mod tangle;
 mod topology;
 
 use std::sync::Mutex;
@@ -80,7 +81,7 @@ impl Builder {
                 ),
             }
         }
-        Ok(topology::finish(convex::polygons(&outlines.free_ground())))
+        Ok(topology::finish(convex::polygons(&outlines.free_ground()?)))
     }
 
     /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the world.

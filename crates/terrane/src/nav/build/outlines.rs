@@ -10,6 +10,8 @@ use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 
+use super::tangle;
+use crate::error::Result;
 use crate::nav::geometry::around;
 use crate::nav::layout::{CORNERS, Layout, SIDE};
 
@@ -22,7 +24,8 @@ const WIDEST_OCTAGON: f64 = 2.0;
 
 pub(super) struct Outlines {
     overlay: Overlay<i32>,
-    is_empty: bool,
+    /// Of all that was added, until they are past the limit.
+    edges: Vec<[IVec2; 2]>,
     units_per_metre: f64,
     given: Vec<DVec2>,
     widened: Vec<DVec2>,
@@ -35,7 +38,7 @@ impl Outlines {
             Overlay::new_custom(0, IntOverlayOptions::keep_output_points(), Default::default());
         Self {
             overlay,
-            is_empty: true,
+            edges: Vec::new(),
             units_per_metre: layout.units_per_metre(),
             given: Vec::new(),
             widened: Vec::new(),
@@ -91,21 +94,25 @@ impl Outlines {
     }
 
     fn close(&mut self) {
-        let corners = self.widened.drain(..).map(|corner| {
+        if self.edges.len() > tangle::MAX_EDGES {
+            return self.widened.clear();
+        }
+        let corners = Vec::from_iter(self.widened.drain(..).map(|corner| {
             let rounded = ((corner / GRAIN).round() * GRAIN)
                 .clamp(DVec2::splat(-FARTHEST), DVec2::splat(FARTHEST));
-            to_point(rounded.as_ivec2())
-        });
-        self.overlay.add_path_iter(corners, ShapeType::Clip);
-        self.is_empty = false;
+            rounded.as_ivec2()
+        }));
+        self.edges.extend(around(&corners).map(<[_; 2]>::from));
+        self.overlay.add_path_iter(corners.into_iter().map(to_point), ShapeType::Clip);
     }
 
     /// The tile, less all that was added.
-    pub fn free_ground(mut self) -> IntShapes<i32> {
+    pub fn free_ground(mut self) -> Result<IntShapes<i32>> {
         let square = CORNERS.map(to_point);
-        if self.is_empty {
-            return vec![vec![square.to_vec()]];
+        if self.edges.is_empty() {
+            return Ok(vec![vec![square.to_vec()]]);
         }
+        tangle::check(self.edges)?;
         self.overlay.add_contour(&square, ShapeType::Subject);
         let mut free = self.overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
         for _ in 0..4 {
@@ -115,7 +122,7 @@ impl Outlines {
             self.overlay.reinit_with_subj(&free);
             free = self.overlay.overlay(OverlayRule::Subject, FillRule::NonZero);
         }
-        free
+        Ok(free)
     }
 }
 

@@ -77,6 +77,20 @@ fn an_edit_or_a_felled_tree_rebuilds_only_its_tiles() {
 }
 
 #[test]
+fn a_prop_that_its_rule_scales_up_blocks_every_tile_that_it_reaches() {
+    let giants = "scatter = [{ prop = 'rock', density = 1, scale = [19, 20] }]";
+    let world = world(&format!("{FLAT}{giants}"), 0);
+    let (mut nav, rocks) =
+        (navmesh(&world), world.props(Area::around([0.0; 2], 300.0), None).unwrap());
+    assert!(rocks.len() > 10);
+    for [x, z] in rocks.iter().map(|rock| rock.on_map()) {
+        for point in [[x - 14.0, z], [x + 14.0, z], [x, z - 14.0], [x, z + 14.0]] {
+            assert_eq!(nav.nearest_point(Walker::default(), point, 0.0), Ok(None));
+        }
+    }
+}
+
+#[test]
 fn only_paths_that_cross_a_change_are_planned_again() {
     let world = world(FLAT, 1);
     let mut nav = navmesh(&world);
