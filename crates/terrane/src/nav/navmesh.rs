@@ -1,27 +1,22 @@
 //! The navmesh, its obstacles, and the paths that it keeps up to date.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::search::{Limits, Outcome, Search, Searches};
+use super::kept::KeptPaths;
+use super::search::{Limits, Search};
 use super::tiles::{Deadline, Halt, Tiles};
-use super::{NavSettings, Obstacle, ObstacleId, Path, PathQuery, within};
-use crate::error::{Error, ErrorKind, Result};
+use super::{NavSettings, Obstacle, ObstacleId, Path, PathId, PathQuery, within};
+use crate::error::Result;
 use crate::jobs::lock;
 use crate::world::World;
 
-const MAX_PATHS: usize = 1 << 20;
 /// In a bounded world of up to this many tiles, a route of any length is exact.
 const SMALL_WORLD_TILES: f64 = 65.0 * 65.0;
 const EXACT_TILES: f64 = 32.0;
 
 static MADE: AtomicU64 = AtomicU64::new(0);
-
-/// Names a path that a navmesh keeps. It is never used twice, so a stale one is detected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PathId(u64);
 
 /// Counters of a [`Navmesh`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,15 +26,9 @@ pub struct NavStats {
     pub tiles_built: usize,
     /// Memory in use under [`NavSettings::cache_bytes`].
     pub cache_bytes: usize,
-    /// Requested paths that wait to be planned.
+    /// Requested paths that wait to be planned. It is at least 1 while [`Navmesh::update`] is still
+    /// looking for those that a change has spoilt.
     pub searches: usize,
-}
-
-struct Kept {
-    query: PathQuery,
-    walker: u8,
-    /// `None` until it is first planned.
-    answer: Option<Result<(Path, Outcome)>>,
 }
 
 /// Where walkers can go in a world. Every call takes in the world's edits first.
@@ -51,11 +40,7 @@ pub struct Navmesh {
     pub(super) limits: Limits,
     /// Differs between the navmeshes of a process.
     pub(super) identity: u64,
-    paths: BTreeMap<PathId, Kept>,
-    searches: Searches<PathId>,
-    requested: u64,
-    /// The changes that kept paths have been checked against.
-    seen: u64,
+    paths: KeptPaths,
 }
 
 impl Navmesh {
@@ -75,10 +60,7 @@ impl Navmesh {
             tiles,
             limits,
             identity: MADE.fetch_add(1, Relaxed),
-            paths: BTreeMap::new(),
-            searches: Searches::default(),
-            requested: 0,
-            seen: 0,
+            paths: KeptPaths::default(),
         })
     }
 
@@ -97,7 +79,7 @@ impl Navmesh {
         NavStats {
             tiles_built: self.tiles.built,
             cache_bytes: self.tiles.bytes(),
-            searches: self.searches.len(),
+            searches: self.paths.waiting(),
         }
     }
 
@@ -135,76 +117,32 @@ impl Navmesh {
 
     /// Asks for a path, which [`Navmesh::update`] plans within its budgets, and plans again whenever
     /// a tile that it crosses changes, until [`Navmesh::drop_path`].
+    ///
+    /// An answer heeds every change from before its search began, and another follows if it has
+    /// missed one since.
     pub fn request_path(&mut self, query: PathQuery) -> Result<PathId> {
         let walker = query.check(&mut self.tiles)?;
-        if self.paths.len() == MAX_PATHS {
-            return Err(Error::limit(format!(
-                "a navmesh keeps at most {MAX_PATHS} paths; drop those that are done with"
-            )));
-        }
-        self.requested += 1;
-        let id = PathId(self.requested);
-        self.paths.insert(id, Kept { query, walker, answer: None });
-        self.plan(id);
-        Ok(id)
-    }
-
-    fn plan(&mut self, id: PathId) {
-        let Kept { query, walker, .. } = self.paths[&id];
-        self.searches.add(
-            id,
-            Search::new(&self.tiles, walker, self.limits, query, None),
-            &self.tiles,
-        );
+        self.paths.request(query, walker)
     }
 
     /// The latest answer to a request; `None` until there is one. Fails if its search did.
     pub fn path(&self, id: PathId) -> Result<Option<&Path>> {
-        match &self.paths.get(&id).ok_or_else(stale_path)?.answer {
-            Some(Err(error)) => Err(error.clone()),
-            Some(Ok((path, _))) => Ok(Some(path)),
-            None => Ok(None),
-        }
+        self.paths.answer(id)
     }
 
     /// Forgets a request, planned or not.
     pub fn drop_path(&mut self, id: PathId) -> Result<()> {
-        self.searches.cancel(id);
-        self.paths.remove(&id).map(drop).ok_or_else(stale_path)
+        self.paths.remove(id)
     }
 
     /// Works on requested paths for at most `budget`, and lists those that have a new answer. With
     /// `Duration::MAX` it finishes them all.
     pub fn update(&mut self, budget: Duration) -> Vec<PathId> {
-        self.tiles.begin(Deadline::after(budget));
-        let seen = std::mem::replace(&mut self.seen, self.tiles.change_count());
-        if seen != self.seen {
-            let ids: Vec<_> = self.paths.keys().copied().collect();
-            ids.into_iter().for_each(|id| self.plan_if_spoilt(id, seen));
-        }
-        let mut done = Vec::new();
-        self.searches.run(&mut self.tiles, |id, seen, outcome| done.push((id, seen, outcome)));
-        let mut answered = Vec::with_capacity(done.len());
-        for (id, seen, outcome) in done {
-            let answer =
-                outcome.and_then(|outcome| Ok((Path::new(&outcome, &self.tiles)?, outcome)));
-            self.paths.entry(id).and_modify(|kept| kept.answer = Some(answer));
-            self.plan_if_spoilt(id, seen);
-            answered.push(id);
-        }
-        self.tiles.build_wished();
-        self.tiles.end();
-        answered.sort_unstable();
-        answered
-    }
-
-    fn plan_if_spoilt(&mut self, id: PathId, seen: u64) {
-        if let Kept { walker, answer: Some(Ok((_, outcome))), .. } = &self.paths[&id]
-            && !self.searches.contains(id)
-            && outcome.is_spoilt(&self.tiles, *walker, seen, outcome.corners.iter().copied())
-        {
-            self.plan(id);
-        }
+        self.within(Deadline::after(budget), |nav| {
+            let answered = nav.paths.update(&mut nav.tiles, nav.limits);
+            nav.tiles.build_wished();
+            answered
+        })
     }
 
     /// Runs `work` with no deadline, so that it never has to wait for a later frame.
@@ -228,10 +166,6 @@ impl Navmesh {
         self.tiles.end();
         value
     }
-}
-
-fn stale_path() -> Error {
-    Error::new(ErrorKind::StaleId, "the path was dropped, or belongs to another navmesh")
 }
 
 impl fmt::Debug for Navmesh {

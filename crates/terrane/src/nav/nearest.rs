@@ -3,8 +3,9 @@
 use glam::{DVec2, I64Vec2};
 
 use super::layout::{Layout, SIDE};
+use super::supply::Supply;
 use super::tile::{Region, Spot};
-use super::tiles::{Halt, Supply};
+use super::tiles::Halt;
 
 pub(super) struct Nearest {
     home: I64Vec2,

@@ -5,8 +5,9 @@ use glam::{DVec2, I64Vec2};
 use super::layout::Block;
 use super::nearest::Nearest;
 use super::path::MAX_SNAP;
+use super::supply::Supply;
 use super::tile::Tile;
-use super::tiles::{Deadline, Supply};
+use super::tiles::Deadline;
 use super::walk::Walk;
 use super::{Navmesh, Surroundings, Walker, within};
 use crate::error::{Error, Result};
@@ -117,19 +118,16 @@ impl Navmesh {
     }
 
     /// Like [`Navmesh::polygons`], but it leaves out tiles that are not built, and asks for them:
-    /// call it again when [`Navmesh::update`] has raised [`Navmesh::revision`].
+    /// call it again when [`Navmesh::update`] has raised [`Navmesh::revision`]. A tile that has
+    /// changed is listed as it was, until it is built again.
     pub fn built_polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
         let (number, block) = (self.tiles.number(&walker)?, self.tiles_in(area)?);
         self.within(Deadline::NONE, |nav| {
             let (mut polygons, middle) = (Vec::new(), (block.min + block.max) / 2);
             for at in block.tiles() {
-                match nav.tiles.cached(number, at) {
-                    Some(tile) => nav.list(at, &tile, &mut polygons)?,
-                    None => nav.tiles.wish(
-                        number,
-                        at,
-                        (at - middle).as_dvec2().length() * nav.tile_size(),
-                    ),
+                nav.tiles.wish(number, at, (at - middle).as_dvec2().length() * nav.tile_size());
+                if let Some(tile) = nav.tiles.cached(number, at) {
+                    nav.list(at, &tile, &mut polygons)?;
                 }
             }
             Ok(polygons)

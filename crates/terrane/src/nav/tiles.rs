@@ -1,4 +1,8 @@
 //! The tiles that are built: their cache, their jobs, and the changes that spoil them.
+//!
+//! A tile that has changed stays in the cache, stale, until it is built again, and a build is kept
+//! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
+//! moment in which nothing changes.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -13,17 +17,16 @@ use super::Walker;
 use super::build::Builder;
 use super::layout::{Block, Layout};
 use super::tile::Tile;
+use super::wishes::{WISH_ROUNDS, Wishes};
 use crate::edit::News;
 use crate::error::{Error, Result};
 use crate::grid::{Area, MAX_COORDINATE};
-use crate::jobs::{Priority, Queue, lock};
+use crate::jobs::{Queue, lock};
 use crate::world::{Cache, World};
 
 const MAX_WALKERS: usize = 64;
 /// Whoever falls further behind than this many changes takes everything to have changed.
 const KEPT_CHANGES: usize = 1024;
-/// A tile that nobody has asked for again in this many rounds is no longer built.
-const WISH_ROUNDS: u64 = 120;
 
 /// Why work on the mesh stopped short.
 pub(crate) enum Halt {
@@ -67,6 +70,10 @@ impl Deadline {
         Self(self.0.map(|end| end - end.saturating_duration_since(Instant::now()) / 2))
     }
 
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn has_passed(&self) -> bool {
         !self.has_room_for(Duration::ZERO)
     }
@@ -77,9 +84,31 @@ impl Deadline {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Key {
+pub(super) struct Key {
     at: [i64; 2],
     walker: u8,
+}
+
+/// One build of a tile.
+#[derive(Clone)]
+pub(super) struct Built {
+    pub tile: Arc<Tile>,
+    /// The number of the first change to it that it may lack, counting from 1; `u64::MAX` if none.
+    stale_from: u64,
+}
+
+impl Built {
+    pub fn is_stale(&self) -> bool {
+        self.stale_from != u64::MAX
+    }
+}
+
+/// A job that failed, until somebody who needs its tile is told.
+struct Failure {
+    error: Error,
+    /// The changes that it had seen, and the round in which it ended.
+    seen: u64,
+    round: u64,
 }
 
 /// What jobs read.
@@ -98,13 +127,11 @@ pub(super) struct Tiles {
     pub built: usize,
     shared: Arc<Shared>,
     walkers: Vec<Walker>,
-    cache: Cache<Key, Arc<Tile>>,
+    cache: Cache<Key, Built>,
     /// Each result comes with the number of changes that its job had seen.
     queue: Queue<Key, (u64, Result<Tile>)>,
-    /// With the round in which each was last asked for.
-    wishes: FxHashMap<Key, (Priority, u64)>,
-    round: u64,
-    failures: FxHashMap<Key, Error>,
+    wishes: Wishes,
+    failures: FxHashMap<Key, Failure>,
     changes: VecDeque<Area>,
     edit_cursor: u64,
     /// Of a tile, lately, on the calling thread.
@@ -134,7 +161,6 @@ impl Tiles {
             cache: Cache::new(bytes),
             queue,
             wishes: Default::default(),
-            round: 0,
             failures: Default::default(),
             changes: VecDeque::new(),
             edit_cursor: world.edits().revision(),
@@ -176,6 +202,10 @@ impl Tiles {
         Ok(self.walkers.len() as u8 - 1)
     }
 
+    pub fn walker_numbers(&self) -> std::ops::Range<u8> {
+        0..self.walkers.len() as u8
+    }
+
     /// Starts a call: takes in the world's edits and the workers' results.
     pub fn begin(&mut self, deadline: Deadline) {
         (self.deadline, self.has_built_here) = (deadline, false);
@@ -200,13 +230,14 @@ impl Tiles {
 
     /// Ends a call: hands the workers what was asked for.
     pub fn end(&mut self) {
-        self.round += 1;
-        self.wishes.retain(|_, (_, round)| *round + WISH_ROUNDS > self.round);
+        self.wishes.end_round();
+        self.failures.retain(|_, failure| failure.round + WISH_ROUNDS > self.wishes.round);
         self.submit();
     }
 
-    /// Drops the tiles that a change within `area` can alter.
+    /// Marks as stale the tiles that a change within `area` can alter.
     pub fn spoil(&mut self, area: Area) {
+        let change = self.shared.changes.fetch_add(1, SeqCst) + 1;
         for (walker, settings) in (0..).zip(&self.walkers) {
             let block = self.layout.touched_by(&area, settings);
             let keys: Vec<_> = match block.count() < self.cache.len() as f64 {
@@ -217,14 +248,16 @@ impl Tiles {
                     .filter(|key| key.walker == walker && block.contains(key.at.into()))
                     .collect(),
             };
-            keys.iter().for_each(|key| self.cache.remove(key));
+            for key in keys {
+                if let Some(built) = self.cache.peek_mut(&key) {
+                    built.stale_from = built.stale_from.min(change);
+                }
+            }
         }
         if self.changes.len() == KEPT_CHANGES {
             self.changes.pop_front();
         }
         self.changes.push_back(area);
-        self.shared.changes.fetch_add(1, SeqCst);
-        self.failures.clear();
         self.revision += 1;
     }
 
@@ -242,51 +275,85 @@ impl Tiles {
         areas.map(move |area| self.layout.touched_by(&area, &self.walkers[usize::from(walker)]))
     }
 
+    /// The same, each with the number of the last change that it stands for.
+    pub fn numbered_changes(&self, seen: u64, walker: u8) -> impl Iterator<Item = (u64, Block)> {
+        let first = if self.has_forgotten(seen) { self.change_count() } else { seen + 1 };
+        (first..).zip(self.changed_since(seen, walker))
+    }
+
+    fn has_forgotten(&self, seen: u64) -> bool {
+        self.change_count() - seen > self.changes.len() as u64
+    }
+
+    /// `Built::stale_from` for a job that had seen this many changes.
+    fn stale_from(&self, key: Key, seen: u64) -> u64 {
+        let mut blocks = self.changed_since(seen, key.walker);
+        let first = blocks.position(|block| block.contains(key.at.into()));
+        first.map_or(u64::MAX, |first| seen + 1 + first as u64)
+    }
+
+    /// The latest build of a tile, however stale.
     pub fn cached(&mut self, walker: u8, at: I64Vec2) -> Option<Arc<Tile>> {
-        self.cache.get(&Key { at: at.into(), walker })
+        self.cache.get(&Key { at: at.into(), walker }).map(|built| built.tile)
     }
 
     /// Asks for a tile that may soon be needed, `distance` metres from where work is.
     pub fn wish(&mut self, walker: u8, at: I64Vec2, distance: f64) {
-        if self.cached(walker, at).is_none() {
-            let priority = Priority::render(distance);
-            let wish = self.wishes.entry(Key { at: at.into(), walker }).or_insert((priority, 0));
-            *wish = (wish.0.min(priority), self.round);
+        let key = Key { at: at.into(), walker };
+        if self.cache.get(&key).is_none_or(|built| built.is_stale()) {
+            self.wishes.wish(key, distance);
         }
     }
 
-    pub fn get(&mut self, walker: u8, at: I64Vec2) -> Result<Arc<Tile>, Halt> {
+    /// A build of a tile that includes the first `horizon` changes. Without one, any build will do,
+    /// and a stale one is asked for again. With no deadline it includes every change.
+    pub fn get(&mut self, walker: u8, at: I64Vec2, horizon: Option<u64>) -> Result<Built, Halt> {
         let key = Key { at: at.into(), walker };
-        match self.cache.get(&key) {
-            Some(tile) => Ok(tile),
-            None => self.fetch(key),
+        let horizon = if self.deadline.is_set() { horizon } else { Some(self.change_count()) };
+        match (self.cache.get(&key), horizon) {
+            (Some(built), None) if built.is_stale() => {
+                self.report_failure(key, 0)?;
+                self.wishes.need(key);
+                Ok(built)
+            }
+            (Some(built), _) if built.stale_from > horizon.unwrap_or(0) => Ok(built),
+            _ => self.fetch(key, horizon.unwrap_or(0)),
+        }
+    }
+
+    fn report_failure(&mut self, key: Key, horizon: u64) -> Result<()> {
+        match self.failures.remove(&key) {
+            Some(failure) if self.stale_from(key, failure.seen) > horizon => Err(failure.error),
+            _ => Ok(()),
         }
     }
 
     #[cold]
-    fn fetch(&mut self, key: Key) -> Result<Arc<Tile>, Halt> {
+    fn fetch(&mut self, key: Key, horizon: u64) -> Result<Built, Halt> {
         let has_workers = self.world().runtime().workers() > 0;
-        if has_workers && self.deadline.0.is_some() {
+        if has_workers && self.deadline.is_set() {
             // Each wait costs a frame, so the tiles around are built in the same one.
             Block::around(key.at.into(), 1)
                 .tiles()
                 .for_each(|near| self.wish(key.walker, near, self.layout.metres()));
         }
         loop {
-            if let Some(error) = self.failures.remove(&key) {
-                return Err(error.into());
+            self.report_failure(key, horizon)?;
+            if self.deadline.is_set() {
+                self.wishes.need(key)
+            } else {
+                self.wishes.need_now(key)
             }
-            self.wishes.insert(key, (Priority::refresh(0.0), self.round));
-            if self.deadline.0.is_some() && (has_workers || !self.may_build_here()) {
+            if self.deadline.is_set() && (has_workers || !self.may_build_here()) {
                 return Err(Halt::Waiting);
             }
             self.submit();
             if !self.build_here() {
                 self.queue.wait();
             }
-            while let Some((done, tile)) = self.collect() {
-                if let Some(tile) = tile.filter(|_| done == key) {
-                    return Ok(tile);
+            while let Some((done, built)) = self.collect() {
+                if let Some(built) = built.filter(|own| done == key && own.stale_from > horizon) {
+                    return Ok(built);
                 }
             }
         }
@@ -319,31 +386,25 @@ impl Tiles {
 
     fn submit(&mut self) {
         if !self.wishes.is_empty() || self.queue.waiting() > 0 {
-            self.queue.replace(
-                &mut self.wishes.iter().map(|(&key, &(priority, _))| (priority, key)).collect(),
-            );
+            self.queue.replace(&mut self.wishes.jobs());
         }
     }
 
-    /// Takes one job's result. It has no tile if the job failed, or the ground changed meanwhile.
-    fn collect(&mut self) -> Option<(Key, Option<Arc<Tile>>)> {
+    /// Takes one job's result. It has no tile if the job failed.
+    fn collect(&mut self) -> Option<(Key, Option<Built>)> {
         let (key, (seen, outcome)) = self.queue.collect()?;
-        if self.changed_since(seen, key.walker).any(|block| block.contains(key.at.into())) {
-            return Some((key, None));
-        }
-        let was_needed = self
-            .wishes
-            .remove(&key)
-            .is_some_and(|(priority, _)| priority == Priority::refresh(0.0));
+        let was_needed = self.wishes.grant(&key);
         match outcome {
             Ok(tile) => {
-                let tile = Arc::new(tile);
-                self.cache.put(key, Arc::clone(&tile), tile.bytes());
+                let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen) };
+                self.cache.put(key, built.clone(), built.tile.bytes());
+                self.failures.remove(&key);
                 (self.revision, self.built) = (self.revision + 1, self.built + 1);
-                Some((key, Some(tile)))
+                Some((key, Some(built)))
             }
             Err(error) => {
-                self.failures.extend(was_needed.then_some((key, error)));
+                let failure = Failure { error, seen, round: self.wishes.round };
+                self.failures.extend(was_needed.then_some((key, failure)));
                 Some((key, None))
             }
         }
@@ -352,31 +413,4 @@ impl Tiles {
 
 fn everywhere() -> Area {
     Area::around([0.0; 2], 2.0 * MAX_COORDINATE)
-}
-
-/// One walker's tiles, and a note of where they were read.
-pub(super) struct Supply<'a> {
-    pub tiles: &'a mut Tiles,
-    pub walker: u8,
-    pub read: Block,
-}
-
-impl<'a> Supply<'a> {
-    pub fn new(tiles: &'a mut Tiles, walker: u8) -> Self {
-        Self { tiles, walker, read: Block::EMPTY }
-    }
-
-    pub fn layout(&self) -> Layout {
-        self.tiles.layout
-    }
-
-    pub fn get(&mut self, at: I64Vec2) -> Result<Arc<Tile>, Halt> {
-        self.read.include(at);
-        self.tiles.get(self.walker, at)
-    }
-
-    /// Lets workers start on tiles that are about to be read one by one.
-    pub fn expect(&mut self, tiles: impl Iterator<Item = I64Vec2>) {
-        tiles.for_each(|at| self.tiles.wish(self.walker, at, 0.0));
-    }
 }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{around, is_on_segment};
 use super::layout::{CORNERS, NEIGHBOURS, SIDE, on_side};
+use super::supply::Supply;
 use super::tile::{Across, Spot, Tile};
-use super::tiles::{Halt, Supply};
+use super::tiles::Halt;
 
 /// In tiles from the first. Within it, products of coordinates fit in 64 bits. Beyond it is a wall.
 pub(super) const VIEW_REACH: i64 = 400;

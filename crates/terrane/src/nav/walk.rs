@@ -4,8 +4,9 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::geometry::{around, closest_on_segment, segments_touch, side};
+use super::supply::Supply;
 use super::tile::Spot;
-use super::tiles::{Halt, Supply};
+use super::tiles::Halt;
 use super::view::{Edge, Place, View};
 use crate::error::Result;
 

@@ -20,6 +20,11 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
         self.entries.get(key).map(|(value, _)| value.clone())
     }
 
+    /// Does not count as a use.
+    pub fn peek_mut(&mut self, key: &K) -> Option<&mut V> {
+        self.entries.peek_mut(key).map(|(value, _)| value)
+    }
+
     /// `bytes` is what the value holds on the heap.
     pub fn put(&mut self, key: K, value: V, bytes: usize) {
         const LINKS: usize = 48;

@@ -150,6 +150,53 @@ fn of_crowded_tiles() {
 }
 
 #[test]
+fn of_shapes_that_overlap_in_a_tile() {
+    let look =
+        |nav: &mut Navmesh, radius| nav.nearest_point(Walker::with_radius(radius), [9.0; 2], 1.0);
+    let among = |footprint: f64, density: f64| {
+        let kind = format!("prop = [{{ name = 'p', footprint = {footprint}, spacing = 1 }}]");
+        let recipe =
+            format!("noise = []\n{kind}\nscatter = [{{ prop = 'p', density = {density} }}]");
+        Navmesh::new(&world(&recipe, 0), NavSettings::default()).unwrap()
+    };
+    assert_eq!(look(&mut among(32.0, 200.0), 0.4), Ok(None));
+    refused(look(&mut among(32.0, 2000.0), 0.4), "cross over 2000000 times");
+    refused(look(&mut among(0.1, 2000.0), 40.0), "cross over 2000000 times");
+
+    let mut nav = among(0.0, 0.0);
+    for at in 0..3000 {
+        nav.add_obstacle(Obstacle::rectangle([30.0; 2], [60.0, 1.0], 0.06 * f64::from(at)))
+            .unwrap();
+    }
+    refused(look(&mut nav, 0.4), "cross over 2000000 times");
+    // A request hears of it too, though its tile changes in every frame.
+    let id = nav.request_path(PathQuery::new([1.0; 2], [9.0; 2])).unwrap();
+    assert!((0..20).any(|_| {
+        nav.add_obstacle(Obstacle::circle([50.0; 2], 1.0)).unwrap();
+        nav.update(Duration::ZERO) == [id]
+    }));
+    refused(nav.path(id), "cross over 2000000 times");
+
+    let mut nav = among(0.0, 0.0);
+    for at in 0..510 * 510 {
+        let centre = [at % 510, at / 510].map(|line| 0.1 * f64::from(line));
+        nav.add_obstacle(Obstacle::circle(centre, 0.01)).unwrap();
+    }
+    refused(look(&mut nav, 0.0), "over 2000000 edges");
+}
+
+#[test]
+fn of_craters_in_dense_grass() {
+    for (clumping, radius) in [(0.0, 1000.0), (0.5, 1000.0), (0.5, 900.0)] {
+        let rule = format!("prop = 'grass', density = 40000, spacing = 0.2, clumping = {clumping}");
+        let lawn = world(&format!("noise = []\nscatter = [{{ {rule} }}]"), 1);
+        let before = lawn.hash();
+        refused(lawn.apply(Edit::crater([0.0; 2], radius)), "8 million props");
+        assert_eq!(lawn.hash(), before);
+    }
+}
+
+#[test]
 fn of_streams_and_exports() {
     let flat = world(FLAT, 0);
     refused(Stream::new(&flat, lod(&[], Some(1e5))), "16384");

@@ -5,12 +5,15 @@ use std::fmt;
 use glam::DVec2;
 
 use crate::error::Result;
+use crate::nav::geometry::closest_on_segment;
 use crate::nav::search::Outcome;
 use crate::nav::tile::Spot;
 use crate::nav::{PathStatus, Walker, within};
 
 /// Seconds without headway after which an agent starts to squeeze past others.
 const PATIENCE: f64 = 1.0;
+/// In metres. One who is blocked does not set off for less.
+const LEAST_WALK: f64 = 0.01;
 
 /// Names an agent of one crowd. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -78,7 +81,7 @@ pub struct Agent {
     pub(super) settings: AgentSettings,
     pub(super) walker: u8,
     pub(super) spot: Spot,
-    /// Whether the tile of `spot` has changed.
+    /// Whether the tile of `spot` may have changed since it was built.
     pub(super) is_lost: bool,
     pub(super) position: DVec2,
     pub(super) height: f64,
@@ -91,6 +94,8 @@ pub struct Agent {
     /// Where the target was when the search under way began.
     pub(super) asked: Option<DVec2>,
     pub(super) needs_path: bool,
+    /// Whether a wall has come between it and its path.
+    pub(super) is_astray: bool,
     /// The nearest that it has been to its next corner, and the seconds since.
     closest: f64,
     pub(super) stalled: f64,
@@ -121,6 +126,7 @@ impl Agent {
             course: None,
             asked: None,
             needs_path: false,
+            is_astray: false,
             closest: f64::INFINITY,
             stalled: 0.0,
             squeeze: 0.0,
@@ -177,12 +183,44 @@ impl Agent {
     }
 
     pub(super) fn take_course(&mut self, aim: DVec2, outcome: Outcome) {
-        let corners = outcome.corners.iter().skip(1).map(DVec2::to_array).collect();
-        self.course = Some(Course { aim, outcome, corners, next: 0 });
-        (self.closest, self.stalled) = (f64::INFINITY, 0.0);
-        if self.state != AgentState::OffMesh {
-            self.state = AgentState::Moving;
+        let (next, was_astray) =
+            (self.corners_behind(&outcome), std::mem::take(&mut self.is_astray));
+        let ahead = outcome.corners.get(next + 1..).unwrap_or_default();
+        let goes_nowhere = ahead.iter().all(|corner| corner.distance(self.position) < LEAST_WALK);
+        // The same way again leaves its headway alone, or it would never give up or get out of a jam.
+        if let Some(course) = &mut self.course
+            && (self.state, course.aim, was_astray) == (AgentState::Moving, aim, false)
+            && course.corners.len() - course.next == ahead.len()
+            && course.outcome.corners.ends_with(ahead)
+        {
+            return course.outcome = outcome;
         }
+        let corners = outcome.corners.iter().skip(1).map(DVec2::to_array).collect();
+        self.course = Some(Course { aim, outcome, corners, next });
+        (self.closest, self.stalled) = (f64::INFINITY, 0.0);
+        match self.state {
+            AgentState::OffMesh => {}
+            AgentState::Blocked if goes_nowhere => self.end_course(),
+            _ => self.state = AgentState::Moving,
+        }
+    }
+
+    /// How many corners of a new path it has passed while that was being planned.
+    fn corners_behind(&self, outcome: &Outcome) -> usize {
+        let Some(start) = outcome.corners.first() else { return 0 };
+        // A later leg that is near only across a wall starts much farther along than it has come.
+        let (mut left, mut nearest) = (2.0 * start.distance(self.position), (f64::INFINITY, 0));
+        for (passed, leg) in outcome.corners.windows(2).enumerate() {
+            let gap = closest_on_segment(leg[0], leg[1], self.position).distance(self.position);
+            if gap < nearest.0 {
+                nearest = (gap, passed);
+            }
+            left -= leg[0].distance(leg[1]);
+            if left <= 0.0 {
+                break;
+            }
+        }
+        nearest.1
     }
 
     /// The point `distance` metres along its path, and the corners that come before that.

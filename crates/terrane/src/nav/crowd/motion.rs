@@ -6,7 +6,8 @@ use super::neighbours::Neighbours;
 use super::orca::{self, Body, HORIZON, HalfPlane};
 use super::{Agent, AgentState};
 use crate::error::Result;
-use crate::nav::tiles::{Halt, Supply, Tiles};
+use crate::nav::supply::Supply;
+use crate::nav::tiles::{Halt, Tiles};
 use crate::nav::walk::Walk;
 
 /// The tangent of the angle by which one who must dodge bears right: at full speed, and at a
@@ -111,10 +112,14 @@ impl Motion {
             }
         }
         agent.note_headway(seconds);
-        agent.needs_path |= !is_free
+        if !is_free
             && agent.stalled > GIVE_UP
             && agent.asked.is_none()
-            && self.is_astray(agent, &mut supply)?;
+            && self.is_astray(agent, &mut supply)?
+        {
+            (agent.needs_path, agent.is_astray) = (true, true);
+        }
+        agent.is_lost |= supply.has_given_stale;
         if agent.position != before {
             agent.height = tiles.world().height_after(agent.on_map(), &mut agent.underfoot)?;
         }

@@ -8,8 +8,9 @@ use crate::error::Result;
 use crate::nav::layout::Block;
 use crate::nav::nearest::Nearest;
 use crate::nav::search::Search;
+use crate::nav::supply::Supply;
 use crate::nav::tile::Spot;
-use crate::nav::tiles::{Halt, Supply, Tiles};
+use crate::nav::tiles::{Halt, Tiles};
 use crate::nav::{Navmesh, PathQuery};
 
 /// A target may stray by this share of its distance before the path to it is planned again.
@@ -35,16 +36,20 @@ impl Crowd {
     pub(super) fn find_feet(&mut self, nav: &mut Navmesh) -> Result<()> {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_lost) {
             agent.underfoot = None;
-            let Some(found) = Halt::unless_waiting(agent.new_spot(&mut nav.tiles))? else {
+            let mut supply = Supply::new(&mut nav.tiles, agent.walker);
+            let Some(found) = Halt::unless_waiting(agent.new_spot(&mut supply))? else {
                 continue;
             };
-            agent.is_lost = false;
+            agent.is_lost = supply.has_given_stale;
             let Some(spot) = found else {
                 (agent.state, agent.velocity) = (AgentState::OffMesh, DVec2::ZERO);
                 continue;
             };
             let position = spot.metres(&nav.tiles.layout);
-            if position != agent.position || agent.state == AgentState::OffMesh {
+            if agent.state == AgentState::Moving {
+                // One who is pushed in every frame would never walk if it waited for each new path.
+                agent.needs_path |= position != agent.position;
+            } else if position != agent.position || agent.state == AgentState::OffMesh {
                 agent.state =
                     if agent.target.is_some() { AgentState::Planning } else { AgentState::Idle };
                 (agent.course, agent.needs_path) = (None, agent.target.is_some());
@@ -81,8 +86,9 @@ impl Crowd {
         let aim = agent.asked.or(agent.course.as_ref().map(|course| course.aim));
         let has_stopped = agent.state == AgentState::Arrived && agent.asked.is_none();
         let slack = if has_stopped { 0.0 } else { STRAY * distance };
-        agent.needs_path |= aim.is_none_or(|aim| aim.distance(point) > slack);
-        if agent.needs_path && matches!(agent.state, AgentState::Arrived | AgentState::Blocked) {
+        let has_strayed = aim.is_none_or(|aim| aim.distance(point) > slack);
+        agent.needs_path |= has_strayed;
+        if has_strayed && matches!(agent.state, AgentState::Arrived | AgentState::Blocked) {
             agent.state = AgentState::Planning;
         }
     }
@@ -93,11 +99,12 @@ impl Crowd {
         for index in 0..self.agents.len() {
             if self.agents[index].target.is_some() {
                 self.track_target(index);
+                self.rest_if_arrived(index);
                 self.ask(index, nav);
             }
         }
         let mut done = Vec::new();
-        self.searches.run(&mut nav.tiles, |id, seen, outcome| done.push((id, seen, outcome)));
+        self.searches.run(&mut nav.tiles, |_, id, seen, outcome| done.push((id, seen, outcome)));
         let mut first_failure = Ok(());
         for (id, seen, outcome) in done {
             let index = self.index_of(id)?;
@@ -114,9 +121,22 @@ impl Crowd {
         first_failure
     }
 
+    /// Changes along the way no longer matter to one who is there.
+    fn rest_if_arrived(&mut self, index: usize) {
+        let agent = &mut self.agents[index];
+        let aim = agent.course.as_ref().map(|course| course.aim);
+        if agent.state == AgentState::Arrived && agent.asked.is_none_or(|asked| Some(asked) == aim)
+        {
+            agent.needs_path = false;
+            if agent.asked.take().is_some() {
+                self.searches.cancel(agent.id);
+            }
+        }
+    }
+
     fn ask(&mut self, index: usize, nav: &Navmesh) {
         let agent = &self.agents[index];
-        let is_ready = agent.needs_path && !agent.is_lost && agent.state != AgentState::OffMesh;
+        let is_ready = agent.needs_path && agent.state != AgentState::OffMesh;
         let Some((point, _)) = is_ready.then(|| self.destination(agent)).flatten() else { return };
         // A search under way is left to end, unless the target is now somewhere else altogether.
         if agent
@@ -129,8 +149,8 @@ impl Crowd {
             snap: Some(nav.tile_size()),
             ..PathQuery::new(agent.on_map(), point.into()).walked_by(agent.settings.walker)
         };
-        let search =
-            Search::new(&nav.tiles, agent.walker, nav.limits, query, Some(agent.spot.clone()));
+        let start = (!agent.is_lost).then(|| agent.spot.clone());
+        let search = Search::new(&nav.tiles, agent.walker, nav.limits, query, start);
         self.searches.add(agent.id, search, &nav.tiles);
         (self.agents[index].asked, self.agents[index].needs_path) = (Some(point), false);
     }
@@ -168,11 +188,11 @@ impl Agent {
                 && self.course.as_ref().is_some_and(|course| is_aim_changed(course.aim));
     }
 
-    fn new_spot(&self, tiles: &mut Tiles) -> Result<Option<Spot>, Halt> {
-        let (Spot { at, point, polygon, .. }, reach) = (self.spot.clone(), tiles.layout.metres());
-        let mut supply = Supply::new(tiles, self.walker);
+    fn new_spot(&self, supply: &mut Supply) -> Result<Option<Spot>, Halt> {
+        let (Spot { at, point, polygon, .. }, reach) =
+            (self.spot.clone(), supply.layout().metres());
         match Spot::find(at, &supply.get(at)?, point, polygon) {
-            None => Nearest::find(&mut supply, self.position, reach),
+            None => Nearest::find(supply, self.position, reach),
             same => Ok(same),
         }
     }

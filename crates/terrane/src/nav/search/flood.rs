@@ -10,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::nav::layout::{NEIGHBOURS, SIDE, on_side};
 use crate::nav::reach::{Crossing, crossings};
+use crate::nav::supply::Supply;
 use crate::nav::tile::{Region, Spot};
-use crate::nav::tiles::{Halt, Supply};
+use crate::nav::tiles::Halt;
 
 /// Where a route enters a region.
 #[derive(Clone, Copy)]

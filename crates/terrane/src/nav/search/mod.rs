@@ -13,10 +13,11 @@ use glam::DVec2;
 use self::polyanya::{Polyanya, Progress};
 pub(super) use self::queue::Searches;
 use self::reachability::{Reachability, Route};
-use super::layout::Block;
+use super::layout::{Block, Layout};
 use super::nearest::Nearest;
+use super::supply::{Pinned, Supply};
 use super::tile::Spot;
-use super::tiles::{Halt, Supply, Tiles};
+use super::tiles::{Halt, Tiles};
 use super::{PathQuery, PathStatus};
 use crate::grid::{Area, Track};
 
@@ -51,13 +52,34 @@ impl Outcome {
         seen: u64,
         corners: impl Iterator<Item = DVec2> + Clone,
     ) -> bool {
-        tiles.changed_since(seen, walker).any(|block| {
-            let Area { min, max } = tiles.layout.area(&block);
-            let crosses = |(from, to): (DVec2, DVec2)| {
-                Track::new(from.into(), (to - from).into()).clip(min, max, [0.0, 1.0]).is_some()
-            };
-            block.meets(&self.watched) || corners.clone().zip(corners.clone().skip(1)).any(crosses)
-        })
+        let mut blocks = tiles.changed_since(seen, walker);
+        blocks.any(|block| self.depends_on(&tiles.layout, &block, corners.clone()))
+    }
+
+    /// Whether a change to `block` may alter it, for one who has yet to pass `corners`.
+    pub fn depends_on(
+        &self,
+        layout: &Layout,
+        block: &Block,
+        corners: impl Iterator<Item = DVec2> + Clone,
+    ) -> bool {
+        let Area { min, max } = layout.area(block);
+        let crosses = |(from, to): (DVec2, DVec2)| {
+            Track::new(from.into(), (to - from).into()).clip(min, max, [0.0, 1.0]).is_some()
+        };
+        block.meets(&self.watched) || corners.clone().zip(corners.skip(1)).any(crosses)
+    }
+
+    /// Holds every tile that it depends on.
+    pub fn bounds(&self, layout: &Layout) -> Block {
+        let mut bounds = self.watched;
+        for &corner in &self.corners {
+            // A corner on a border depends on the tiles on both sides.
+            let near = layout.covering(&Area::around(corner.into(), layout.metres() / 1024.0));
+            bounds.include(near.min);
+            bounds.include(near.max);
+        }
+        bounds
     }
 }
 
@@ -74,6 +96,7 @@ pub(super) struct Search {
     limits: Limits,
     stage: Stage,
     read: Block,
+    pinned: Pinned,
 }
 
 impl Search {
@@ -93,22 +116,25 @@ impl Search {
             || Stage::Start(nearest(query.from)),
             |start| Stage::Goal(start, nearest(query.to)),
         );
-        Self { query, walker, limits, stage, read }
+        Self { query, walker, limits, stage, read, pinned: Pinned::new(limits.bytes / 8) }
     }
 
     fn bytes(&self) -> usize {
-        match &self.stage {
+        let own = match &self.stage {
             Stage::Route(_, reachability) => reachability.bytes(),
             Stage::Walk(legs) => legs.leg.as_ref().map_or(0, Polyanya::bytes),
             _ => 0,
-        }
+        };
+        own + self.pinned.bytes
     }
 
     /// Does a few microseconds' work, besides any tile that it waits for.
     pub fn step(&mut self, tiles: &mut Tiles) -> Result<Option<Outcome>, Halt> {
-        let mut supply = Supply { tiles, walker: self.walker, read: self.read };
+        let mut pinned = std::mem::take(&mut self.pinned);
+        let mut supply = Supply::resume(tiles, self.walker, self.read, &mut pinned);
         let outcome = self.advance(&mut supply);
         self.read = supply.read;
+        self.pinned = pinned;
         Ok(outcome?.map(|(status, corners, approximate)| {
             let watched = if status == PathStatus::Found { Block::EMPTY } else { self.read };
             Outcome { status, corners, approximate, watched }

@@ -11,8 +11,9 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use crate::nav::geometry::{around, cross, distance, is_on_segment, side};
+use crate::nav::supply::Supply;
 use crate::nav::tile::Spot;
-use crate::nav::tiles::{Halt, Supply};
+use crate::nav::tiles::Halt;
 use crate::nav::view::{Edge, Place, View};
 
 /// In units. Ways to a corner that differ by less are as long as each other.

@@ -20,6 +20,8 @@ struct Job {
     /// The changes that the navmesh had when it began; `None` until then.
     seen: Option<u64>,
     restarts: u8,
+    /// Whether it runs on, though tiles that it has read have changed.
+    is_outdated: bool,
 }
 
 pub(in crate::nav) struct Searches<K> {
@@ -38,7 +40,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
     /// Replaces any search with the same key.
     pub fn add(&mut self, key: K, search: Search, tiles: &Tiles) {
         let seen = matches!(search.stage, super::Stage::Goal(..)).then(|| tiles.change_count());
-        if self.jobs.insert(key, Job { search, seen, restarts: 0 }).is_none() {
+        if self.jobs.insert(key, Job { search, seen, restarts: 0, is_outdated: false }).is_none() {
             self.order.push_back(key);
         }
     }
@@ -50,8 +52,9 @@ impl<K: Copy + Eq + Hash> Searches<K> {
         }
     }
 
-    pub fn contains(&self, key: K) -> bool {
-        self.jobs.contains_key(&key)
+    /// Whether another search would get turns at once.
+    pub fn has_room(&self) -> bool {
+        self.jobs.len() < AT_ONCE
     }
 
     pub fn len(&self) -> usize {
@@ -59,7 +62,11 @@ impl<K: Copy + Eq + Hash> Searches<K> {
     }
 
     /// Works until the tiles' deadline. Each result comes with the changes that its search had seen.
-    pub fn run(&mut self, tiles: &mut Tiles, mut done: impl FnMut(K, u64, Result<Outcome>)) {
+    pub fn run(
+        &mut self,
+        tiles: &mut Tiles,
+        mut done: impl FnMut(&Tiles, K, u64, Result<Outcome>),
+    ) {
         let (mut at, mut bytes, mut has_moved) = (0, 0, false);
         while let Some(&key) = self.order.get(at) {
             let Some(job) = self.jobs.get_mut(&key) else {
@@ -76,7 +83,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
                 Some(outcome) => {
                     self.jobs.remove(&key);
                     self.order.remove(at);
-                    done(key, seen, outcome);
+                    done(tiles, key, seen, outcome);
                 }
                 None => {
                     bytes += job.search.bytes();
@@ -104,14 +111,17 @@ impl Job {
     fn refresh(&mut self, tiles: &Tiles) -> u64 {
         let Search { query, walker, limits, read, .. } = self.search;
         let seen = *self.seen.get_or_insert(tiles.change_count());
-        let is_spoilt = tiles.changed_since(seen, walker).any(|block| block.meets(&read));
+        let is_spoilt =
+            self.is_outdated || tiles.changed_since(seen, walker).any(|block| block.meets(&read));
         if is_spoilt && self.restarts == MOST_RESTARTS {
+            self.is_outdated = true;
             return seen;
         }
         if is_spoilt {
             (self.search, self.restarts) =
                 (Search::new(tiles, walker, limits, query, None), self.restarts + 1);
         }
+        self.search.pinned.horizon = tiles.change_count();
         *self.seen.insert(tiles.change_count())
     }
 }

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::flood::{Flood, Waypoint};
 use crate::nav::PathStatus;
 use crate::nav::nearest::Nearest;
+use crate::nav::supply::Supply;
 use crate::nav::tile::{Region, Spot};
-use crate::nav::tiles::{Halt, Supply};
+use crate::nav::tiles::Halt;
 
 /// Of the flood whose route is kept, and of the one that only looks for a way out.
 const GREED: [f64; 2] = [1.25, 3.0];

@@ -1,5 +1,6 @@
 //! The navmesh, paths, crowds, the planner and foragers.
 
+mod constant_change;
 mod crowds;
 mod foraging;
 mod ground;
