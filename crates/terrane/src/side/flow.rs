@@ -1,6 +1,6 @@
 //! The simulation of loose material: what is awake, and the order of a step.
 
-use super::grains::{Grain, to_fixed};
+use super::grains::{Grains, to_fixed};
 use super::ground::Ground;
 use super::{Pixel, Terrain};
 
@@ -12,7 +12,7 @@ pub(super) struct Flow {
     pub wind: i32,
     /// The tiles whose loose pixels may be able to move.
     pub awake: std::collections::BTreeSet<usize>,
-    pub grains: Vec<Grain>,
+    pub grains: Grains,
 }
 
 impl Flow {
@@ -22,13 +22,16 @@ impl Flow {
     }
 
     pub fn wake_around(&mut self, ground: &Ground, changed: &[usize]) {
+        self.grains.unearth(ground, changed);
         for &index in changed {
-            let [column, row] = ground.place(index).map(|part| part as i32);
-            let around =
-                (0..9).filter_map(|at| ground.index([column + at % 3 - 1, row + at / 3 - 1]));
+            let around = ground.places_around(index).filter_map(|tile| ground.index(tile));
             self.awake
                 .extend(around.filter(|&at| ground.tile(at).is_some_and(|tile| tile.has_loose())));
         }
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.awake.is_empty() && self.grains.flying.is_empty()
     }
 
     pub fn set_wind(&mut self, speed: f64) {
@@ -39,7 +42,7 @@ impl Flow {
     pub fn run(&mut self, ground: &mut Ground, steps: u32) -> u64 {
         let mut total = 0;
         for _ in 0..steps {
-            if self.awake.is_empty() && self.grains.is_empty() {
+            if self.is_at_rest() {
                 break;
             }
             self.clock = self.clock.wrapping_add(1);
@@ -47,11 +50,10 @@ impl Flow {
             let moves = self.fall(ground, &awake) + ground.level(&awake) + self.fly(ground);
             let changed = ground.commit();
             self.wake_around(ground, &changed);
-            total += moves;
-            // Only grains with no room left in the map can be neither moving nor at rest.
-            if moves == 0 && self.awake.is_empty() {
-                break;
+            if self.is_at_rest() && !awake.is_empty() {
+                self.grains.unearth_beside_loose(ground);
             }
+            total += moves;
         }
         total
     }
@@ -60,11 +62,12 @@ impl Flow {
 impl Terrain {
     /// Whether [`Edit::Step`](super::Edit::Step) has nothing to do.
     pub fn is_at_rest(&self) -> bool {
-        self.flow.awake.is_empty() && self.flow.grains.is_empty()
+        self.flow.is_at_rest()
     }
 
     /// The loose pixels that are in flight, with their centres in world units. They are in no tile
-    /// until they land, so the host draws them as particles.
+    /// until they land, so the host draws them as particles. After them come those that are buried,
+    /// and wait where they are for room.
     pub fn grains(&self) -> impl ExactSizeIterator<Item = ([f64; 2], Pixel)> + '_ {
         let frame = self.frame();
         self.flow.grains.iter().map(move |grain| (frame.to_world(grain.corners()), grain.pixel()))

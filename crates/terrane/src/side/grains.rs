@@ -1,12 +1,16 @@
 //! Loose pixels in flight, in fixed point so that every machine agrees.
 
-use serde::{Deserialize, Serialize};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::brush::Brush;
 use super::edit::MAX_SPEED;
 use super::flow::Flow;
 use super::frame::{dot, normalised, subtract};
 use super::ground::Ground;
+use super::landing::{Landing, Landings};
 use super::tile::Tile;
 use super::{Phase, Pixel, Shape};
 use crate::grid::bits::BIT_SIDE;
@@ -24,12 +28,79 @@ pub(super) fn to_fixed(speed: f64) -> i32 {
     ((speed * f64::from(ONE)).round() as i32).clamp(-TOP_SPEED, TOP_SPEED)
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Grain {
     position: [i32; 2],
     velocity: [i32; 2],
     material: u8,
     colour: [u8; 4],
+}
+
+/// Stored as one list, in which a buried grain is known by its place in its pixel and its velocity.
+#[derive(Clone, Default)]
+pub(super) struct Grains {
+    pub flying: Vec<Grain>,
+    /// Those that have no room to land, by column and row of tiles. They cost a step nothing.
+    buried: BTreeMap<[i32; 2], Vec<Grain>>,
+}
+
+impl Grains {
+    /// Those in flight first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Grain> {
+        let count = self.flying.len() + self.buried.values().map(Vec::len).sum::<usize>();
+        let mut all = self.flying.iter().chain(self.buried.values().flatten());
+        (0..count).map(move |_| all.next().expect("they were just counted"))
+    }
+
+    /// Lets buried grains try again if there is loose material around, which may now lead to room.
+    pub fn unearth_beside_loose(&mut self, ground: &Ground) {
+        let has_loose = |tile: [i32; 2]| {
+            let around = ground.index(tile).into_iter().flat_map(|own| ground.places_around(own));
+            around.filter_map(|near| ground.tile(ground.index(near)?)).any(Tile::has_loose)
+        };
+        let woken = self.buried.extract_if(.., |&tile, _| has_loose(tile)).flat_map(|(_, own)| own);
+        self.flying.extend(woken.map(Grain::unearthed));
+    }
+
+    /// Lets buried grains try again where changes to these tiles have made room within their reach.
+    /// Only as many wake as may fit, and their landing wakes the next.
+    pub fn unearth(&mut self, ground: &Ground, changed: &[usize]) {
+        if self.buried.is_empty() {
+            return;
+        }
+        let around = changed.iter().flat_map(|&index| ground.places_around(index));
+        for tile in BTreeSet::from_iter(around.filter(|tile| self.buried.contains_key(tile))) {
+            let Entry::Occupied(mut grains) = self.buried.entry(tile) else { continue };
+            let (near, room) = ground.near_vacancies(tile);
+            let is_near = |grain: &mut Grain| {
+                near.get(pixel_of(grain.position).map(|part| part.max(0) as usize % BIT_SIDE))
+            };
+            let woken = grains.get_mut().extract_if(.., is_near).take(room);
+            self.flying.extend(woken.map(Grain::unearthed));
+            if grains.get().is_empty() {
+                grains.remove();
+            }
+        }
+    }
+}
+
+impl Serialize for Grains {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Grains {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut grains = Self::default();
+        for grain in Vec::<Grain>::deserialize(deserializer)? {
+            match grain == grain.buried() {
+                true => grains.buried.entry(grain.tile()).or_default().push(grain),
+                false => grains.flying.push(grain),
+            }
+        }
+        Ok(grains)
+    }
 }
 
 fn pixel_of(position: [i32; 2]) -> [i32; 2] {
@@ -43,6 +114,27 @@ impl Grain {
 
     pub fn pixel(&self) -> Pixel {
         Pixel { material: self.material, colour: self.colour }
+    }
+
+    /// Moves it to a row of the map.
+    pub fn raise_to(&mut self, y: i32) {
+        self.position[1] = y.max(0) * ONE + ONE / 2;
+    }
+
+    /// The column and row of its tile. Above the map, that is in the first row.
+    fn tile(&self) -> [i32; 2] {
+        pixel_of(self.position).map(|part| part.max(0) / BIT_SIDE as i32)
+    }
+
+    /// No grain in flight is like this: it has such a velocity only at its launch, from the very
+    /// centre of a pixel.
+    fn buried(self) -> Self {
+        let position = pixel_of(self.position).map(|part| part * ONE + ONE / 2 + 1);
+        Self { position, velocity: [0, -TOP_SPEED], ..self }
+    }
+
+    fn unearthed(self) -> Self {
+        Self { velocity: [0; 2], ..self }
     }
 
     /// Whether a grain that was read from bytes is one that this ground could have.
@@ -86,22 +178,33 @@ impl Flow {
     pub fn launch(&mut self, ground: &Ground, at: [i32; 2], pixel: Pixel, velocity: [f64; 2]) {
         let position = [0, 1].map(|i| at[i].clamp(0, ground.size[i] as i32 - 1) * ONE + ONE / 2);
         let Pixel { material, colour } = pixel;
-        self.grains.push(Grain { position, velocity: velocity.map(to_fixed), material, colour });
+        self.grains.flying.push(Grain {
+            position,
+            velocity: velocity.map(to_fixed),
+            material,
+            colour,
+        });
     }
 
     /// Returns the number of moves.
     pub fn fly(&mut self, ground: &mut Ground) -> u64 {
-        let (mut moves, mut is_full) = (0, false);
-        self.grains.retain_mut(|grain| {
+        let (mut moves, mut landings) = (0, Landings::default());
+        let Grains { flying, buried } = &mut self.grains;
+        flying.retain_mut(|grain| {
             if grain.advance(ground, self.wind) {
                 moves += 1;
                 return true;
             }
-            let place = if is_full { None } else { ground.landing(pixel_of(grain.position)) };
-            place.inspect(|&at| ground.put(at, grain.pixel()));
-            is_full = place.is_none();
-            moves += u64::from(!is_full);
-            is_full
+            match landings.find(ground, pixel_of(grain.position)) {
+                Landing::At(at) => ground.put(at, grain.pixel()),
+                Landing::Later => return true,
+                Landing::Nowhere => {
+                    buried.entry(grain.tile()).or_default().push(grain.buried());
+                    return false;
+                }
+            }
+            moves += 1;
+            false
         });
         moves
     }
@@ -137,7 +240,7 @@ impl Flow {
         is_taken: impl Fn(&Ground, [i32; 2]) -> bool,
         velocity: impl Fn([i32; 2]) -> [f64; 2],
     ) -> u64 {
-        let (room, mut taken) = (MAX_GRAINS.saturating_sub(self.grains.len()), Vec::new());
+        let (room, mut taken) = (MAX_GRAINS.saturating_sub(self.grains.flying.len()), Vec::new());
         for index in ground.tiles_within(brush.bounds(0.0)) {
             let Some(cells) = ground.under(brush, index, Tile::loose) else { continue };
             let pixels = cells.cells().map(|cell| ground.pixel_at(index, cell));
@@ -150,43 +253,5 @@ impl Flow {
             self.launch(ground, at, pixel, [0, 1].map(|i| velocity[i] * (0.6 + 0.6 * scatter[i])));
         }
         taken.len() as u64
-    }
-}
-
-impl Ground {
-    /// Where a grain that stops at a pixel comes to lie: there, or on the loose material that
-    /// buries it, or else at the nearest vacant pixel. `None` if the map is full.
-    fn landing(&self, [x, y]: [i32; 2]) -> Option<[i32; 2]> {
-        let is_passable =
-            |at: &[i32; 2]| self.find(*at).is_none_or(|(tile, cell)| !tile.rigid.get().get(cell));
-        let mut upwards = (0..=y.max(0)).rev().map(|y| [x, y]).take_while(is_passable);
-        upwards.find(|&at| self.is_vacant(at)).or_else(|| self.nearest_vacant([x, y.max(0)]))
-    }
-
-    fn nearest_vacant(&self, at: [i32; 2]) -> Option<[i32; 2]> {
-        let distance = |other: [i32; 2]| at[0].abs_diff(other[0]).max(at[1].abs_diff(other[1]));
-        let mut reach = 4;
-        loop {
-            let square =
-                [-1.0, 1.0].map(|way| at.map(|part| f64::from(part) + way * f64::from(reach)));
-            let mut best = None;
-            for index in self.tiles_within(square) {
-                let column = (at[0] - self.origin(index)[0]).clamp(0, BIT_SIDE as i32 - 1) as u32;
-                for (y, &row) in self.vacant(index).0.iter().enumerate().filter(|pair| *pair.1 != 0)
-                {
-                    let right = column + (row >> column).trailing_zeros();
-                    let left = column.wrapping_sub((row << (63 - column)).leading_zeros());
-                    let nearest = [left, right].into_iter().filter(|&x| x < BIT_SIDE as u32);
-                    let found = nearest.map(|x| self.pixel_at(index, [x as usize, y]));
-                    best = found.map(|other| (distance(other), other)).chain(best).min();
-                }
-            }
-            if best.is_some_and(|(distance, _)| distance <= reach)
-                || reach >= self.size[0].max(self.size[1])
-            {
-                return best.map(|(_, other)| other);
-            }
-            reach *= 4;
-        }
     }
 }

@@ -88,6 +88,12 @@ impl Ground {
         [index as u32 % self.tile_counts[0], index as u32 / self.tile_counts[0]]
     }
 
+    /// The columns and rows of a tile and the eight around it, on the ground or off it.
+    pub fn places_around(&self, index: usize) -> impl Iterator<Item = [i32; 2]> + use<> {
+        let [column, row] = self.place(index).map(|part| part as i32);
+        (0..9).map(move |at| [column + at % 3 - 1, row + at / 3 - 1])
+    }
+
     #[inline]
     pub fn index(&self, [column, row]: [i32; 2]) -> Option<usize> {
         let [columns, rows] = self.tile_counts;
@@ -179,6 +185,10 @@ impl Ground {
 
     pub fn solid(&self, index: usize) -> BitTile {
         self.tile(index).map_or(BitTile::EMPTY, Tile::solid)
+    }
+
+    pub fn loose(&self, index: usize) -> BitTile {
+        self.tile(index).map_or(BitTile::EMPTY, Tile::loose)
     }
 
     pub fn vacant(&self, index: usize) -> BitTile {

@@ -3,6 +3,8 @@
 //! It is turned by three shears, which give every pixel a pixel of its own, so none is lost or
 //! doubled (Paeth, "A Fast Algorithm for General Raster Rotation", 1986).
 
+use rustc_hash::FxHashMap;
+
 use super::terrain::stale;
 use super::water::Body;
 use super::{Anchoring, EditReport, Fragment, FragmentId, Pixel, Placement, Terrain};
@@ -76,7 +78,7 @@ impl Terrain {
         };
         let drop = (0..=MAX_GAP).find(rests).unwrap_or(0);
         let may_fall_again = self.settings.anchoring != Anchoring::Everything;
-        let mut touched = Body::new();
+        let (mut touched, mut displaced) = (Body::new(), Vec::new());
         for (at, pixel) in placed(drop) {
             let Some((index, [x, y])) =
                 self.ground.locate(at).filter(|_| !self.ground.is_solid(at))
@@ -85,11 +87,13 @@ impl Terrain {
                 continue;
             };
             if let Some(liquid) = self.ground.take(at) {
+                displaced.push((self.flow.grains.flying.len(), at));
                 self.flow.launch(&self.ground, at, liquid, [0.0; 2]);
             }
             self.ground.put(at, pixel);
             touched.entry(index).or_insert(BitTile::EMPTY).0[y] |= 1 << x;
         }
+        self.raise_displaced(displaced, placed(drop).map(|(at, _)| at));
         for (&index, cells) in &touched {
             report.cover(self.ground.bounds(index, cells));
             if may_fall_again {
@@ -104,5 +108,25 @@ impl Terrain {
             }
         }
         Ok(())
+    }
+
+    /// Liquid would find no way out from deep inside a merged fragment, so it starts from the top.
+    /// `displaced` has the number and the pixel of each grain.
+    fn raise_displaced(
+        &mut self,
+        mut displaced: Vec<(usize, [i32; 2])>,
+        fragment: impl Iterator<Item = [i32; 2]>,
+    ) {
+        displaced.retain(|&(_, at)| self.ground.is_deep_in_rock(at));
+        if displaced.is_empty() {
+            return;
+        }
+        let mut tops = FxHashMap::<i32, i32>::default();
+        for [x, y] in fragment {
+            tops.entry(x).and_modify(|top| *top = y.min(*top)).or_insert(y);
+        }
+        for (grain, [x, _]) in displaced {
+            self.flow.grains.flying[grain].raise_to(tops[&x]);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Side-view terrain, against a plain array of pixels.
 
+mod buried;
 mod edits;
 mod flow;
 mod fragments;
