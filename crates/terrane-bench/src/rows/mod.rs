@@ -92,6 +92,7 @@ pub const ROWS: &[Row] = &[
         target: Some(0.7),
         run: navigation::agents,
     },
+    Row { name: "paths-kept", peer: "its budget", target: Some(1.0), run: navigation::kept },
     Row { name: "csharp", peer: "the same in Rust", target: Some(0.91), run: csharp::flight },
     Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
@@ -114,6 +115,7 @@ pub const ROWS: &[Row] = &[
         run: side::scale,
     },
     Row { name: "sand-2d", peer: "a plain array of cells", target: None, run: side::sand },
+    Row { name: "buried-2d", peer: "a tenth as many grains", target: None, run: side::buried },
     Row { name: "load-2d", peer: "converting the sprite", target: Some(1.0), run: side::load },
     #[cfg(feature = "bevy")]
     Row { name: "bevy-flight", peer: "its budget", target: Some(1.0), run: plugin::flight },

@@ -7,7 +7,7 @@ use polyanya::Coords;
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
 use terrane::agents::{ForagerSettings, Foragers};
 use terrane::nav::{NavSettings, Navmesh, PathQuery, PathStatus, Walker};
-use terrane::{Area, OpenSettings, Patch, ReadAs, Recipe, World};
+use terrane::{Area, Edit, OpenSettings, Patch, ReadAs, Recipe, World};
 
 use super::obstacle_map::{ObstacleMap, Random};
 use super::{Outcome, Setup};
@@ -141,6 +141,41 @@ pub fn path(setup: &Setup) -> Result<Outcome> {
     let times =
         Times { ours: all.ours / queries.len() as f64, peer: all.peer / queries.len() as f64 };
     Ok(Outcome { times, details: vec![("peer_polygons", mesh.layers[0].polygons.len() as f64)] })
+}
+
+/// Craters among 20,000 kept paths on 2 km square. The time is the median, over the craters, of the
+/// longest update until every path is right again.
+pub fn kept(setup: &Setup) -> Result<Outcome> {
+    const BUDGET: Duration = Duration::from_millis(1);
+    let world = setup.world(Recipe::from_toml(GENTLE)?, 2)?;
+    let mut nav = Navmesh::new(&world, NavSettings::default())?;
+    // Steps of irrational length spread the points evenly.
+    let place = |number: u32| {
+        [0.754_877_666, 0.569_840_291].map(|step: f64| (step * f64::from(number)).fract() * 2000.0)
+    };
+    for number in 0..20_000 {
+        let (from, away) = (place(number), place(7 * number));
+        nav.request_path(PathQuery::new(from, [0, 1].map(|i| from[i] + away[i] / 10.0 - 100.0)))?;
+    }
+    nav.update(Duration::MAX);
+    let (mut longest, mut planned) = ([Duration::ZERO; 51], 0);
+    for (number, longest) in (0..).zip(&mut longest) {
+        world.apply(Edit::crater(place(number), 5.0))?;
+        while longest.is_zero() || nav.stats().searches > 0 {
+            // The rest of the frame.
+            std::thread::sleep(2 * BUDGET);
+            let started = Instant::now();
+            planned += nav.update(BUDGET).len();
+            *longest = started.elapsed().max(*longest);
+        }
+    }
+    longest.sort_unstable();
+    let times =
+        Times { ours: longest[longest.len() / 2].as_secs_f64(), peer: BUDGET.as_secs_f64() };
+    Ok(Outcome {
+        times,
+        details: vec![("paths_for_each_crater", planned as f64 / longest.len() as f64)],
+    })
 }
 
 /// Foragers, one to 50 m², among grass and trees: thinking, searching, dodging and eating. Times are

@@ -191,6 +191,33 @@ pub fn scale(setup: &Setup) -> Result<Outcome> {
     Ok(compare_timed(|| large.dig(), || usual.dig()).into())
 }
 
+/// The longest step after the water in a deep pocket is thrown, and the pocket filled with rock:
+/// 70,000 grains against 7000.
+pub fn buried(_: &Setup) -> Result<Outcome> {
+    let filled = |radius: f64| -> Result<Terrain> {
+        let (mut terrain, centre) =
+            (Terrain::empty([2048, 1536], Settings::default())?, [1000.0; 2]);
+        for edit in [
+            Edit::fill(Shape::circle(centre, radius), 3),
+            Edit::Throw { centre, radius: radius + 1.0, speed: 5.0 },
+            Edit::fill(Shape::block([0, 200], [2048, 1336]), 0),
+        ] {
+            terrain.apply(edit)?;
+        }
+        Ok(terrain)
+    };
+    let longest_step = |start: &Terrain| {
+        let (mut terrain, mut longest) = (start.clone(), 0.0_f64);
+        while !terrain.is_at_rest() {
+            let step = [Edit::Step { count: 1 }];
+            longest = longest.max(seconds_each(&step, |step| drop(terrain.apply(step))));
+        }
+        longest
+    };
+    let (many, few) = (filled(150.0)?, filled(47.4)?);
+    Ok(compare_timed(|| longest_step(&many), || longest_step(&few)).into())
+}
+
 /// A slab of speckled sand that falls on a row of wedges. Times are for a million moves.
 pub fn sand(_: &Setup) -> Result<Outcome> {
     const STEPS: u32 = 300;
