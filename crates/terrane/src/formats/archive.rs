@@ -160,6 +160,7 @@ impl Zip {
     /// `None` too if it has over `most` bytes.
     pub fn find(&mut self, path: &Path, most: u64) -> Option<Source> {
         let index = self.files.iter().find(|file| file.1 == path)?.0;
-        (self.archive.by_index_raw(index).ok()?.size() <= most).then(|| self.read(index).ok())?
+        let size = self.archive.by_index_raw(index).ok()?.size();
+        (size <= most).then(|| self.read(index).ok())?
     }
 }
