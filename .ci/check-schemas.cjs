@@ -13,7 +13,7 @@ const check = (flags, mistakes) => {
   const schema = JSON.parse(execFileSync(process.argv[2], ["schema", ...flags], { encoding: "utf8" }));
   const isValid = new Ajv({ validateFormats: false }).compile(schema);
   for (const preset of schema.properties.preset.enum) {
-    const text = fs.readFileSync(path.join(__dirname, `../crates/terrane/presets/${preset}.toml`), "utf8");
+    const text = fs.readFileSync(path.join(__dirname, `../crates/terrane-recipe/presets/${preset}.toml`), "utf8");
     assert(isValid(parse(text)), `${preset}: ${JSON.stringify(isValid.errors)}`);
   }
   mistakes.forEach((text) => assert(!isValid(parse(text)), text));

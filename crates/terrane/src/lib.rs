@@ -9,56 +9,39 @@
 //! The `formats` feature, on by default, adds pictures, elevation data, saves and exports. `rapier2d`
 //! and `rapier3d` add physics adapters.
 
-#![warn(missing_docs)]
-#![cfg_attr(
-    not(feature = "formats"),
-    allow(dead_code, reason = "saves are the only users of some")
-)]
-
-mod error;
-mod grid;
-mod jobs;
-mod noise;
-pub mod recipe;
-mod store;
+#![warn(missing_docs, clippy::disallowed_methods)]
 
 pub mod agents;
-mod edit;
-mod field;
-mod mesh;
-pub mod nav;
-mod props;
-pub mod side;
-mod stream;
-mod world;
-
 #[cfg(feature = "formats")]
-mod formats;
-mod open;
-#[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
-pub mod physics;
-
+pub mod export;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+pub mod nav;
+#[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
+pub mod physics;
+pub mod recipe;
+pub mod side;
 
-pub use edit::{Edit, Stamp};
-pub use error::{Error, ErrorKind, Result};
-pub use field::layers::RasterInfo;
-pub use field::{Material, RiverPoint};
+pub use terrane_base::grid::{Area, MAX_COORDINATE};
+pub use terrane_base::jobs::{Progress, Runtime, Simd};
 #[cfg(feature = "formats")]
-pub use formats::{GlbSummary, Saving, export};
-pub use grid::{Area, MAX_COORDINATE};
-pub use jobs::{Progress, Runtime, Simd};
-pub use mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
-pub use open::OpenSettings;
-pub use props::{NewProp, Prop, PropId, PropKind, PropMesh};
-pub use recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
-pub use stream::{
+pub use terrane_base::store::Saving;
+pub use terrane_base::{Error, ErrorKind, Result};
+pub use terrane_gen::field::{Material, RiverPoint};
+pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
+pub use terrane_raster::layers::RasterInfo;
+pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
+pub use terrane_world::OpenSettings;
+pub use terrane_world::edit::{Edit, Stamp};
+pub use terrane_world::mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
+#[cfg(feature = "formats")]
+pub use terrane_world::scene::GlbSummary;
+pub use terrane_world::stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
-pub use world::{
+pub use terrane_world::world::{
     EditReport, Footprint, Ground, Hit, MemoryCaps, Patch, Ray, SplatMaps, World, WorldStats,
 };
 

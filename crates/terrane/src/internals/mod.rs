@@ -6,11 +6,14 @@ mod stages;
 
 pub use self::schema::{recipe_schema, side_recipe_schema};
 pub use self::stages::{ChunkBuilder, NoiseSquare};
-pub use crate::formats::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
-pub use crate::formats::save_file::is_same_file;
-pub use crate::formats::scene::write_glb_with_props;
-pub use crate::recipe::parse::decode_text;
-use crate::{Patch, Result, World};
+use terrane_base::Result;
+pub use terrane_base::store::file::is_same_file;
+pub use terrane_export::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
+pub use terrane_recipe::parse::decode_text;
+pub use terrane_world::scene::write_glb_with_props;
+use terrane_world::world::World;
+
+use crate::Patch;
 
 /// About how many props of a kind the recipe puts on a square metre, at each sample of `patch`.
 pub fn prop_density(world: &World, patch: &Patch, kind: &str) -> Result<Vec<f32>> {

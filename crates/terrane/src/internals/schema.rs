@@ -3,17 +3,16 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
-
-use crate::recipe::parse::{Dialect, preset_names};
+use terrane_recipe::parse::{Dialect, preset_names};
 
 /// Of a 3D recipe.
 pub fn recipe_schema() -> Value {
-    schema::<crate::Recipe>("Terrane recipe")
+    schema::<terrane_recipe::Recipe>("Terrane recipe")
 }
 
 /// Of a side-view recipe.
 pub fn side_recipe_schema() -> Value {
-    schema::<crate::side::Recipe>("Terrane side-view recipe")
+    schema::<terrane_side::Recipe>("Terrane side-view recipe")
 }
 
 /// Draft 7 is the newest that TOML editors know.

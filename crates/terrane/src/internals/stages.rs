@@ -1,13 +1,12 @@
 //! Inner stages that `terrane-bench` times.
 
 use fearless_simd::Level;
-
-use crate::grid::{Axes, Plane, Rect, TileKey};
-use crate::jobs::{Runtime, lanes};
-use crate::mesh::{ChunkMesh, Mesher};
-use crate::noise::hash::Seed;
-use crate::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum};
-use crate::world::World;
+use terrane_base::grid::{Axes, Plane, Rect, TileKey};
+use terrane_base::jobs::{Runtime, lanes};
+use terrane_base::noise::hash::Seed;
+use terrane_base::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum};
+use terrane_world::mesh::{ChunkMesh, Mesher};
+use terrane_world::world::World;
 
 /// Perlin fBm over a square of samples.
 pub struct NoiseSquare {
@@ -63,7 +62,7 @@ impl ChunkBuilder {
     }
 
     /// The chunk at column `x` and row `z` of `level`.
-    pub fn build(&self, level: u8, x: i64, z: i64) -> crate::Result<ChunkMesh> {
+    pub fn build(&self, level: u8, x: i64, z: i64) -> terrane_base::Result<ChunkMesh> {
         self.0.build(TileKey { level, x, z }, None)
     }
 }

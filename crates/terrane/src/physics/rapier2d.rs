@@ -10,9 +10,9 @@ use rapier2d::prelude::{
     Aabb, ColliderBuilder, ColliderHandle, InteractionGroups, MassProperties, PhysicsWorld, Pose,
     QueryFilter, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
 };
-
-use crate::error::{Error, Result};
-use crate::side::{self, Change, Cursor, Edit, Fragment, FragmentId, Outline, Terrain, TileId};
+use terrane_base::{Error, Result};
+use terrane_side as side;
+use terrane_side::{self, Change, Cursor, Edit, Fragment, FragmentId, Outline, Terrain, TileId};
 
 /// How the ground and its fragments behave as bodies.
 #[derive(Clone, Debug)]
@@ -187,7 +187,6 @@ impl TerrainBodies {
             match change {
                 Change::Reset => self.remove_all(world),
                 Change::Tile { tile, outline: true, .. } => self.replace_tile(tile, terrain, world),
-                Change::Tile { .. } => {}
                 Change::AddFragment { fragment: id, .. } => {
                     self.add_body(terrain.fragment(id)?, world)
                 }
@@ -208,6 +207,7 @@ impl TerrainBodies {
                     self.reported.remove(&id);
                     self.bodies.remove(&id).map(|handle| world.remove_body(handle));
                 }
+                _ => {}
             }
         }
         Ok(())

@@ -7,12 +7,11 @@ use rapier3d::prelude::{
     Array2, ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyHandle, SharedShape, Vector,
 };
 use rustc_hash::FxHashMap;
-
-use crate::error::Result;
-use crate::grid::{Rect, check_position, triangle};
-use crate::mesh::Collider;
-use crate::props::PropId;
-use crate::stream::{Change, ColliderId};
+use terrane_base::Result;
+use terrane_base::grid::{Rect, check_position, triangle};
+use terrane_gen::props::PropId;
+use terrane_world::mesh::Collider;
+use terrane_world::stream::{Change, ColliderId};
 
 /// How far each ring of a heightfield's apron lies under its neighbour, in metres.
 ///
@@ -60,8 +59,8 @@ impl RapierGround {
     /// lifted if it rises under them.
     pub fn apply(&mut self, change: &Change, physics: &mut PhysicsWorld) {
         match change {
-            Change::AddCollider { collider, shape } => self.add(*collider, shape, physics),
-            Change::RemoveCollider { collider } => self.remove(*collider, physics),
+            Change::AddCollider { collider, shape, .. } => self.add(*collider, shape, physics),
+            Change::RemoveCollider { collider, .. } => self.remove(*collider, physics),
             _ => {}
         }
     }

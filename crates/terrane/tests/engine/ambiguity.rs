@@ -7,7 +7,8 @@ use terrane::recipe::Colour;
 use terrane::side::{Settings, Sprite, Terrain};
 use terrane::{ByteOrder, OpenSettings, RawType, ReadAs, World};
 
-use crate::elevation::{encode, height, land, open_file, open_recipe};
+use crate::elevation::{height, land};
+use crate::files::{encode, open_file, open_recipe};
 use crate::surveys::{pixels, relief};
 
 fn told(world: &World) -> String {

@@ -3,8 +3,10 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb};
+use image::{ImageBuffer, ImageFormat, Luma, Rgb};
 use terrane::{ByteOrder, ErrorKind, OpenSettings, ReadAs, Recipe, World};
+
+use crate::files::{encode, open_file, open_recipe};
 use tiff::encoder::{Compression, TiffEncoder, colortype};
 use tiff::tags::Tag;
 
@@ -19,32 +21,6 @@ pub fn land(column: u32, row: u32) -> f64 {
 
 fn cells([width, height]: [u32; 2]) -> impl Iterator<Item = (u32, u32)> {
     (0..height).flat_map(move |row| (0..width).map(move |column| (column, row)))
-}
-
-pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.into().write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
-
-fn settings_with(files: &[(&str, &[u8])]) -> OpenSettings {
-    let mut settings = OpenSettings::default();
-    settings.files = Some(files.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect());
-    settings
-}
-
-pub fn open_recipe(text: &str, files: &[(&str, &[u8])]) -> terrane::Result<World> {
-    World::from_recipe_with(Recipe::from_toml(text)?, &settings_with(files))
-}
-
-pub fn open_file(
-    name: &str,
-    bytes: &[u8],
-    change: impl FnOnce(&mut OpenSettings),
-) -> terrane::Result<World> {
-    let mut settings = settings_with(&[(name, bytes)]);
-    change(&mut settings);
-    World::open_with(name, &settings)
 }
 
 pub fn height(world: &World, x: impl Into<f64>, z: impl Into<f64>) -> f64 {

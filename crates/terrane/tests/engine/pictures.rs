@@ -3,7 +3,8 @@
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use terrane::{Area, ReadAs, World};
 
-use crate::elevation::{encode, height, open_file, open_recipe};
+use crate::elevation::height;
+use crate::files::{encode, open_file, open_recipe};
 use crate::support::{Random, loaded, lod};
 
 fn png(picture: impl Into<image::DynamicImage>) -> Vec<u8> {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use image::{ImageBuffer, ImageFormat, Luma};
 use terrane::{ErrorKind, OpenSettings, Recipe, World};
 
-use crate::elevation::{encode, height, open_file, open_recipe};
+use crate::elevation::height;
+use crate::files::{encode, open_file, open_recipe};
 use crate::support::Random;
 
 /// The ground of every file in `fixtures/surveys`, which has 16 × 12 pixels, 10 m apart.

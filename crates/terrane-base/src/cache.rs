@@ -1,0 +1,58 @@
+//! A cache with a cap in bytes, which forgets what was used longest ago.
+
+use std::hash::Hash;
+
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
+
+pub struct Cache<K, V> {
+    entries: LruCache<K, (V, usize), FxBuildHasher>,
+    pub bytes: usize,
+    cap: usize,
+}
+
+impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
+    pub fn new(cap: usize) -> Self {
+        Self { entries: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0, cap }
+    }
+
+    pub fn get(&mut self, key: &K) -> Option<V> {
+        self.entries.get(key).map(|(value, _)| value.clone())
+    }
+
+    /// Does not count as a use.
+    pub fn peek_mut(&mut self, key: &K) -> Option<&mut V> {
+        self.entries.peek_mut(key).map(|(value, _)| value)
+    }
+
+    /// `bytes` is what the value holds on the heap.
+    pub fn put(&mut self, key: K, value: V, bytes: usize) {
+        const LINKS: usize = 48;
+        let bytes = bytes + size_of::<(K, V)>() + LINKS;
+        self.remove(&key);
+        self.entries.put(key, (value, bytes));
+        self.bytes += bytes;
+        while self.bytes > self.cap
+            && let Some((_, (_, bytes))) = self.entries.pop_lru()
+        {
+            self.bytes -= bytes;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.entries.iter().map(|(&key, _)| key)
+    }
+
+    pub fn remove(&mut self, key: &K) {
+        self.bytes -= self.entries.pop(key).map_or(0, |(_, bytes)| bytes);
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.bytes = 0;
+    }
+}

@@ -1,0 +1,26 @@
+//! Lattice coordinates, tiles and the buffers that hold samples.
+
+mod area;
+mod axes;
+pub mod bits;
+mod disjoint;
+mod flood;
+mod outline;
+mod plane;
+mod rect;
+mod simplify;
+mod tile;
+mod track;
+pub mod triangle;
+mod weights;
+
+pub use area::check_position;
+pub use area::{Area, MAX_COORDINATE};
+pub use axes::{Axes, Grid};
+pub use disjoint::DisjointSets;
+pub use outline::Chains;
+pub use plane::{Plane, extremes};
+pub use rect::Rect;
+pub use tile::{TILE_CELLS, TILE_SIDE, TileKey};
+pub use track::Track;
+pub use weights::Weights;

@@ -1,0 +1,82 @@
+//! Rectangles of lattice samples.
+
+use super::Area;
+
+/// The samples from `min` to `max`, both included, as `[x, z]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub min: [i64; 2],
+    pub max: [i64; 2],
+}
+
+impl Rect {
+    /// Larger than any world, yet safe to add to and subtract from.
+    pub const ENDLESS: Self = Self { min: [-(1 << 50); 2], max: [1 << 50; 2] };
+
+    /// The smallest rectangle of at least one cell that covers `area`.
+    pub fn covering(area: &Area, spacing: f64) -> Self {
+        // An edge that misses a sample only by rounding must not add a cell.
+        const SLACK: f64 = 1e-6;
+        let min = area.min.map(|c| (c / spacing + SLACK).floor() as i64);
+        let max = [0, 1].map(|i| ((area.max[i] / spacing - SLACK).ceil() as i64).max(min[i] + 1));
+        Self { min, max }
+    }
+
+    /// The smallest rectangle that holds some points, which are given in steps.
+    pub fn around(points: &[[f64; 2]]) -> Self {
+        let ends = |axis: usize| points.iter().map(move |point| point[axis]);
+        Self {
+            min: [0, 1].map(|axis| ends(axis).fold(f64::MAX, f64::min).floor() as i64),
+            max: [0, 1].map(|axis| ends(axis).fold(f64::MIN, f64::max).ceil() as i64),
+        }
+    }
+
+    pub fn area(&self, spacing: f64) -> Area {
+        let metres = |corner: [i64; 2]| corner.map(|c| c as f64 * spacing);
+        Area { min: metres(self.min), max: metres(self.max) }
+    }
+
+    /// Cells along each side: one fewer than samples.
+    pub fn cells(&self) -> [i64; 2] {
+        [self.max[0] - self.min[0], self.max[1] - self.min[1]]
+    }
+
+    /// The cell that holds `point`, and the point's place in it from 0 to 1; `None` outside.
+    pub fn locate(&self, point: [f64; 2], spacing: f64) -> Option<([i64; 2], [f64; 2])> {
+        // In cells. A point on the border may miss it by the rounding of a division.
+        const SLACK: f64 = 1e-6;
+        let steps = point.map(|c| c / spacing);
+        let cell = [0, 1].map(|i| (steps[i].floor() as i64).clamp(self.min[i], self.max[i] - 1));
+        let within = [0, 1].map(|axis| steps[axis] - cell[axis] as f64);
+        let inside = within.iter().all(|part| (-SLACK..=1.0 + SLACK).contains(part));
+        inside.then(|| (cell, within.map(|part| part.clamp(0.0, 1.0))))
+    }
+
+    /// The samples that both hold; `None` if there are none.
+    pub fn shared(&self, other: &Self) -> Option<Self> {
+        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
+        let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
+        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn joined(&self, other: &Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
+        Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
+    }
+
+    pub fn grown(&self, margin: i64) -> Self {
+        Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
+    }
+
+    /// The squares of `2^level` samples that its samples fall in.
+    pub fn coarser(&self, level: u8) -> Self {
+        Self { min: self.min.map(|c| c >> level), max: self.max.map(|c| c >> level) }
+    }
+
+    /// The cells that both hold; `None` if they only touch or are apart.
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
+        self.shared(other)
+            .filter(|shared| shared.min[0] < shared.max[0] && shared.min[1] < shared.max[1])
+    }
+}

@@ -1,0 +1,107 @@
+//! Where tiles page to: named shelves of keyed bytes.
+
+#[cfg(feature = "formats")]
+pub mod file;
+#[cfg(feature = "formats")]
+mod saving;
+#[cfg(feature = "formats")]
+mod shelves;
+mod turns;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use crate::jobs::lock;
+use crate::{Error, Result};
+
+#[cfg(feature = "formats")]
+pub use self::saving::Saving;
+pub use self::turns::{Turn, Turns};
+
+/// A shelf that may be lost or damaged without harm.
+pub const CACHE_SHELF: &str = "cache";
+/// The game's own bytes.
+pub const DATA_SHELF: &str = "data";
+
+/// Refuses a key or a value of the game's own that is too long.
+pub fn check_data(key: &str, value: Option<&[u8]>) -> Result<()> {
+    if key.len() > 1024 || value.is_some_and(|value| value.len() > 256 << 20) {
+        return Err(Error::limit(
+            "the data is past the limit of 1024 bytes for a key and 256 MiB for a value; split it",
+        ));
+    }
+    Ok(())
+}
+
+/// One value to write or delete.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub shelf: &'static str,
+    pub key: Vec<u8>,
+    /// A few bytes that can be listed without reading the body.
+    pub summary: Vec<u8>,
+    /// `None` deletes the record. Stores compress it.
+    pub body: Option<Vec<u8>>,
+}
+
+impl Record {
+    pub fn new(shelf: &'static str, key: impl Into<Vec<u8>>, body: Option<Vec<u8>>) -> Self {
+        Self { shelf, key: key.into(), summary: Vec::new(), body }
+    }
+}
+
+/// Records that are made one at a time, so that they need not all be in memory.
+pub type Records<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
+
+pub trait Store: Send + Sync {
+    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// Writes all of `records`, or on any error none.
+    fn write(&self, records: Records) -> Result<()>;
+}
+
+/// The save that some ground was opened from, or last saved as.
+#[derive(Clone)]
+pub struct Attachment {
+    pub path: PathBuf,
+    pub store: Arc<dyn Store>,
+}
+
+/// The default store: compressed, in memory.
+#[derive(Default)]
+pub struct MemoryStore(Mutex<BTreeMap<Address, Vec<u8>>>);
+
+/// A shelf and a key.
+type Address = (String, Vec<u8>);
+
+impl Store for MemoryStore {
+    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        Ok(lock(&self.0).get(&(shelf.into(), key.into())).and_then(|packed| unpack(packed)))
+    }
+
+    fn write(&self, records: Records) -> Result<()> {
+        for Record { shelf, key, body, .. } in records.collect::<Result<Vec<_>>>()? {
+            match body {
+                Some(body) => lock(&self.0).insert((shelf.into(), key), pack(&body)),
+                None => lock(&self.0).remove(&(shelf.into(), key)),
+            };
+        }
+        Ok(())
+    }
+}
+
+/// The length as four little-endian bytes, then an LZ4 block.
+pub fn pack(bytes: &[u8]) -> Vec<u8> {
+    lz4_flex::compress_prepend_size(bytes)
+}
+
+/// Undoes `pack`; `None` if the bytes are damaged.
+pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
+    // LZ4 cannot shrink anything by more than this, so a greater length is a lie.
+    const BEST_RATIO: usize = 255;
+    let (length, block) = packed.split_first_chunk()?;
+    let length = u32::from_le_bytes(*length) as usize;
+    let bytes = (length / BEST_RATIO <= block.len()).then(|| lz4_flex::decompress(block, length));
+    bytes?.ok().filter(|bytes| bytes.len() == length)
+}

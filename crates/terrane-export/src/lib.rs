@@ -1,0 +1,179 @@
+//! Baked files for other engines. `terrane::export` introduces them.
+
+#![warn(missing_docs, clippy::disallowed_methods)]
+
+mod heights;
+mod manifest;
+mod maps;
+mod meshes;
+mod obj;
+mod pictures;
+#[doc(hidden)]
+pub mod prop_table;
+mod props;
+mod reduce;
+mod settings;
+mod tiling;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Mutex;
+
+use terrane_base::grid::{Area, Rect};
+use terrane_base::jobs::{Progress, lock};
+use terrane_base::{Error, Result, write_whole};
+use terrane_world::world::{Resampler, World};
+
+use self::heights::Scale;
+use self::tiling::{Tile, Tiling};
+
+pub use self::settings::{ExportSettings, Target};
+
+/// In square metres. Past it, placing props would take longer than all the rest.
+const MAX_AREA_WITH_PROPS: f64 = 1e9;
+/// In metres. A 32-bit float resolves 8 mm there.
+const FARTHEST_MESH: f64 = 100_000.0;
+
+/// An export that is planned, and can be written. It keeps to the ground as it was then.
+pub struct Export {
+    settings: ExportSettings,
+    ground: Resampler,
+    tiling: Tiling,
+    scale: Scale,
+    /// The world's `[x, z]` at the origin of the scene that the files make.
+    scene_origin: [f64; 2],
+    has_props: bool,
+    has_navmesh: bool,
+    warnings: Vec<String>,
+}
+
+impl Export {
+    /// Lays out the tiles and finds the range of heights, in about a second at any size.
+    pub fn new(world: &World, settings: ExportSettings) -> Result<Self> {
+        settings.check(world)?;
+        // 1009 samples are a size that Unreal advises, and fit one tile of every other target.
+        let usual =
+            world.bounds().unwrap_or(Rect { min: [-504; 2], max: [504; 2] }.area(world.spacing()));
+        let rect = world.cover(&settings.area.unwrap_or(usual))?;
+        let (cells, target) = (rect.cells().map(|cells| cells as f64), settings.target);
+        let ratio = settings.size.map_or(1.0, |size| cells[0].max(cells[1]) / f64::from(size - 1));
+        let tiling = Tiling::new(
+            &settings,
+            cells.map(|cells| (cells / ratio - 1e-6).ceil().max(1.0) + 1.0),
+        )?;
+        let ground = Resampler::new(world, rect.min, ratio);
+        let last = tiling.samples.map(|samples| samples as i64 - 1);
+        let scale = Scale::new(
+            target,
+            if target.is_quantised() { ground.height_range(last)? } else { [0.0; 2] },
+        );
+        let area = Area::new(ground.place([0; 2]), ground.place(last));
+        let is_far = area.centre().iter().any(|c| c.abs() > FARTHEST_MESH);
+        let scene_origin = match target {
+            Target::Unity => [area.min[0], area.max[1]],
+            Target::Gltf | Target::Obj if !is_far => [0.0; 2],
+            _ => area.min,
+        };
+        let mut warnings = Vec::new();
+        if let Some(size) =
+            settings.size.filter(|&size| tiling.samples.iter().max() != Some(&(size as usize)))
+        {
+            let [width, height] = tiling.samples;
+            warnings.push(format!("{size} samples are not a size that {target} takes, so the area is extended east and south to {width} × {height}"));
+        }
+        let on_land =
+            world.bounds().and_then(|bounds| bounds.overlap(&area)).unwrap_or(area).size();
+        let is_too_wide = on_land[0] * on_land[1] > MAX_AREA_WITH_PROPS;
+        let any_props = (0..world.prop_kinds().len()).any(|kind| world.may_have_props(kind));
+        let (wants_props, wants_navmesh) = (
+            settings.props && !matches!(target, Target::Png | Target::Exr),
+            settings.navmesh.is_some() && target.is_mesh(),
+        );
+        let (has_props, has_navmesh) =
+            (wants_props && !(is_too_wide && any_props), wants_navmesh && !is_too_wide);
+        for (what, _) in
+            [("props are", has_props != wants_props), ("navmesh is", has_navmesh != wants_navmesh)]
+                .into_iter()
+                .filter(|&(_, is_lost)| is_lost)
+        {
+            warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
+        }
+        Ok(Self { settings, ground, tiling, scale, scene_origin, has_props, has_navmesh, warnings })
+    }
+
+    /// Where it departs from what was asked for.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Writes this shard's tiles into `folder`, which is made if need be, and then `import.json`. It
+    /// uses all of the world's workers. Each file appears whole or not at all.
+    pub fn write(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
+        let (folder, [shard, shards]) =
+            (folder.as_ref(), self.settings.shard.map(|part| part as usize));
+        std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
+        let is_own = |number: usize| (number + 1) % shards == shard % shards;
+        let tiles: Vec<_> =
+            self.tiling.tiles().enumerate().filter(|&(number, _)| is_own(number)).collect();
+        for (done, (_, tile)) in tiles.iter().enumerate() {
+            // Props take the last tenth of a tile's share.
+            let report =
+                |share: f64| progress.report((done as f64 + 0.9 * share) / tiles.len() as f64);
+            match self.settings.target.is_mesh() {
+                true => meshes::write(self, tile, folder, &report)?,
+                false => maps::write(self, tile, folder, &report)?,
+            }
+            if self.has_props {
+                props::write_table(self, tile, &folder.join(tile.file("props", "csv")))?;
+            }
+        }
+        if self.has_props && is_own(0) {
+            props::write_models(self.world(), &folder.join(props::MODELS))?;
+        }
+        write_whole(&folder.join("import.json"), |file| {
+            file.write_all(self.manifest().as_bytes())
+        })?;
+        progress.report(1.0)
+    }
+
+    fn world(&self) -> &World {
+        &self.ground.world
+    }
+
+    /// From a tile's first sample to its last or, if tiles share no edge, to the next tile's first.
+    fn area_of(&self, tile: &Tile) -> Area {
+        let end =
+            [0, 1].map(|axis| tile.first[axis] + (tile.size[axis] - self.tiling.shared) as i64);
+        Area::new(self.ground.place(tile.first), self.ground.place(end))
+    }
+
+    /// Runs `work` on each item on all workers, and keeps their order.
+    fn in_parallel<I: Send, T: Send>(
+        &self,
+        items: Vec<I>,
+        work: impl Fn(I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let results = Mutex::new(Vec::with_capacity(items.len()));
+        self.world().runtime().for_each(items.into_iter().enumerate(), |(number, item)| {
+            let result = work(item);
+            lock(&results).push((number, result));
+        });
+        let mut results = std::mem::take(&mut *lock(&results));
+        results.sort_unstable_by_key(|&(number, _)| number);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+impl fmt::Debug for Export {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Export").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}
+
+/// A user's name as part of a file's or an object's: letters and digits, with `_` for the rest.
+fn plain_name(name: &str) -> String {
+    name.chars()
+        .take(40)
+        .map(|letter| if letter.is_alphanumeric() { letter } else { '_' })
+        .collect()
+}

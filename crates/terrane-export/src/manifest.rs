@@ -1,0 +1,173 @@
+//! `import.json`, and the same for people.
+
+use serde_json::{Map as Object, Value, json};
+
+use crate::heights::Scale;
+use crate::maps::{MAX_WEIGHTS, Map};
+use crate::tiling::Tile;
+use crate::{Export, Target, props};
+
+/// Without the last digits that arithmetic leaves.
+fn tidy(value: f64) -> f64 {
+    (value * 1e9).round() / 1e9 + 0.0
+}
+
+impl Export {
+    /// The text of `import.json`. It lists every tile, whichever shard writes it.
+    pub fn manifest(&self) -> String {
+        let (target, world) = (self.settings.target, self.world());
+        let area = [[0; 2], self.tiling.samples.map(|samples| samples as i64 - 1)]
+            .map(|point| self.ground.place(point));
+        let mut manifest = json!({
+            "target": target.name(),
+            "spacing": self.ground.spacing(),
+            "samples": self.tiling.samples,
+            "area": area.as_flattened(),
+            "scene_origin": self.scene_origin,
+            "settings": Object::from_iter(self.values().into_iter().map(|(key, _, value)| (key.into(), value))),
+            "tiles": Vec::from_iter(self.tiling.tiles().map(|tile| self.describe(&tile))),
+        });
+        if matches!(target, Target::Unity | Target::Unreal | Target::Godot) {
+            manifest["materials"] = world.weight_names().into_iter().take(MAX_WEIGHTS).collect();
+            manifest["sea_level"] =
+                world.recipe().water.as_ref().and_then(|water| water.sea_level).into();
+        }
+        if self.has_props {
+            manifest["prop_models"] = props::MODELS.into();
+        }
+        format!("{manifest:#}\n")
+    }
+
+    fn describe(&self, tile: &Tile) -> Value {
+        let target = self.settings.target;
+        let mut entry = json!({ "origin": self.ground.place(tile.first), "samples": tile.size, "index": tile.index });
+        let corner = [0, 1].map(|axis| {
+            tidy(
+                (tile.index[axis] * (self.tiling.side - self.tiling.shared)) as f64
+                    * self.ground.spacing(),
+            )
+        });
+        match target {
+            Target::Unity => entry["position"] = json!([corner[0], self.scale.low, corner[1]]),
+            Target::Unreal => {
+                entry["position"] =
+                    json!([tidy(100.0 * corner[0]), tidy(100.0 * corner[1]), self.location_z()])
+            }
+            Target::Godot => entry["position"] = json!([corner[0], 0.0, corner[1]]),
+            _ => {}
+        }
+        let extension = if target == Target::Obj { "obj" } else { "glb" };
+        let files = [
+            ("file", tile.file("terrain", extension), target.is_mesh()),
+            ("navmesh", tile.file("navmesh", extension), self.has_navmesh),
+            ("props", tile.file("props", "csv"), self.has_props),
+            ("prop_meshes", tile.file("props", "obj"), self.has_props && target == Target::Obj),
+        ];
+        files
+            .into_iter()
+            .filter(|&(.., is_written)| is_written)
+            .for_each(|(key, file, _)| entry[key] = file.into());
+        for (map, file) in self.maps(tile).into_iter().filter(|_| !target.is_mesh()) {
+            let key = match map {
+                Map::Height => "file",
+                Map::Normal => "normal",
+                Map::Colour => "colour",
+                Map::Holes => "holes",
+                Map::Water => "water",
+                Map::Roads => "roads",
+                Map::Weight(_) => "weights",
+                Map::Splat(_) => "splats",
+            };
+            match (map, &mut entry[key]) {
+                (_, Value::Array(files)) => files.push(file.into()),
+                (Map::Weight(_) | Map::Splat(_), empty) => *empty = json!([file]),
+                (_, empty) => *empty = file.into(),
+            }
+        }
+        entry
+    }
+
+    /// In centimetres.
+    fn location_z(&self) -> f64 {
+        (100.0 * (self.scale.low + self.scale.span / 2.0)).round() + 0.0
+    }
+
+    /// Each value to type in: its key, the target's word for it, and the value.
+    fn values(&self) -> Vec<(&'static str, &'static str, Value)> {
+        let (Scale { low, span, .. }, side, spacing) =
+            (self.scale, self.tiling.side, self.ground.spacing());
+        let width = tidy((side - 1) as f64 * spacing);
+        match self.settings.target {
+            Target::Unity => vec![
+                ("depth", "Depth", 16.into()),
+                ("resolution", "Resolution", side.into()),
+                ("byte_order", "Byte Order", "Windows".into()),
+                ("flip_vertically", "Flip Vertically", false.into()),
+                ("terrain_width", "Terrain Size X", width.into()),
+                ("terrain_height", "Terrain Size Y", span.into()),
+                ("terrain_length", "Terrain Size Z", width.into()),
+                ("position_y", "Position Y", low.into()),
+            ],
+            Target::Unreal => {
+                let (quads, sections) = [(127, 2), (63, 2), (63, 1)]
+                    .into_iter()
+                    .find(|&(quads, sections)| side > 505 && (side - 1) % (quads * sections) == 0)
+                    .unwrap_or((63, 1));
+                vec![
+                    ("resolution", "Overall Resolution", side.into()),
+                    ("section_size", "Section Size (quads)", quads.into()),
+                    ("sections_per_component", "Sections Per Component (a side)", sections.into()),
+                    ("scale_x", "Scale X", tidy(100.0 * spacing).into()),
+                    ("scale_y", "Scale Y", tidy(100.0 * spacing).into()),
+                    ("scale_z", "Scale Z", tidy(span / 5.12).into()),
+                    ("location_z", "Location Z", self.location_z().into()),
+                ]
+            }
+            Target::Godot => vec![
+                ("region_size", "Region Size", self.tiling.region_size().into()),
+                ("vertex_spacing", "Vertex Spacing", tidy(spacing).into()),
+                ("import_scale", "Import Scale", 1.into()),
+                ("height_offset", "Height Offset", 0.into()),
+            ],
+            Target::Png => {
+                vec![("height_range", "Heights of 0 and 65535 (m)", json!([low, low + span]))]
+            }
+            Target::Exr => vec![("height_unit", "Unit of heights", "m".into())],
+            Target::Gltf | Target::Obj => vec![
+                ("max_error", "Greatest error (m)", tidy(self.max_error()).into()),
+                ("up", "Up axis", "Y".into()),
+            ],
+        }
+    }
+
+    /// What it holds, and the values to type into the target's import dialog, as lines of text.
+    pub fn instructions(&self) -> String {
+        let ([width, height], [columns, rows], target) =
+            (self.tiling.samples, self.tiling.counts, self.settings.target);
+        let tiles = if columns * rows == 1 {
+            "one tile".into()
+        } else {
+            format!("{columns} × {rows} tiles")
+        };
+        let heading = match target {
+            Target::Unity => "In Unity: Terrain Settings, Import Raw.",
+            Target::Unreal => "In Unreal: Landscape mode, Import from File.",
+            Target::Godot => "In Godot: Terrain3D's importer scene.",
+            _ => "To read it:",
+        };
+        let mut text = format!(
+            "{width} × {height} samples, {} m apart, in {tiles}.\n{heading}\n",
+            tidy(self.ground.spacing())
+        );
+        for (_, label, value) in self.values() {
+            text += &format!(
+                "  {label:<32}{}\n",
+                value.as_str().map_or_else(|| value.to_string(), String::from)
+            );
+        }
+        if columns * rows > 1 {
+            text += "import.json has the place of each tile.\n";
+        }
+        text
+    }
+}

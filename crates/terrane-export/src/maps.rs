@@ -1,0 +1,182 @@
+//! A tile as pictures: heights, weights, masks, colours and normals, a band of rows at a time.
+
+use std::path::Path;
+
+use glam::Vec3;
+use terrane_base::Result;
+use terrane_world::world::Block;
+
+use crate::heights::{RawFile, write_exr};
+use crate::pictures::{GREY, GREY_16, PngFile, RGB, RGBA};
+use crate::tiling::Tile;
+use crate::{Export, Target, plain_name};
+
+/// Samples along the side of a block. With its aprons it is a whole number of vectors wide.
+const BLOCK: usize = 123;
+/// Weight maps that are written. Only a world with no materials and very many biomes has more.
+pub(super) const MAX_WEIGHTS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Map {
+    Height,
+    Normal,
+    Colour,
+    Holes,
+    Water,
+    Roads,
+    Weight(usize),
+    /// Four weights, from four times this number.
+    Splat(usize),
+}
+
+impl Export {
+    /// Each map of a tile, with its file.
+    pub(super) fn maps(&self, tile: &Tile) -> Vec<(Map, String)> {
+        let (target, names) = (self.settings.target, self.world().weight_names());
+        let extension = match target {
+            Target::Unity => "raw",
+            Target::Godot | Target::Exr => "exr",
+            _ => "png",
+        };
+        let mut maps = vec![(Map::Height, tile.file("height", extension))];
+        let mut add = |map, stem: &str| maps.push((map, tile.file(stem, "png")));
+        if matches!(target, Target::Png | Target::Exr) {
+            add(Map::Normal, "normal");
+            return maps;
+        }
+        [
+            (Map::Colour, "colour"),
+            (Map::Holes, "holes"),
+            (Map::Water, "water"),
+            (Map::Roads, "roads"),
+        ]
+        .into_iter()
+        .for_each(|(map, stem)| add(map, stem));
+        let count = names.len().min(MAX_WEIGHTS);
+        (0..count).for_each(|number| {
+            add(Map::Weight(number), &format!("weight{number:02}_{}", plain_name(names[number])))
+        });
+        if target == Target::Unity {
+            (0..count.div_ceil(4))
+                .for_each(|number| add(Map::Splat(number), &format!("splat{number}")));
+        }
+        maps
+    }
+}
+
+enum Sink {
+    Png(Box<PngFile>),
+    Raw(RawFile),
+    /// EXR is compressed at the end, on all workers.
+    Floats(Vec<u8>),
+}
+
+pub(super) fn write(
+    export: &Export,
+    tile: &Tile,
+    folder: &Path,
+    report: &dyn Fn(f64) -> Result<()>,
+) -> Result<()> {
+    let open = |(map, name): (Map, String)| {
+        let path = folder.join(name);
+        let png = |kind| {
+            PngFile::create(path.clone(), tile.size, kind).map(|file| Sink::Png(Box::new(file)))
+        };
+        let sink = match (map, export.settings.target) {
+            (Map::Height, Target::Unity) => Sink::Raw(RawFile::create(path.clone(), tile.size)?),
+            (Map::Height, Target::Godot | Target::Exr) => {
+                Sink::Floats(Vec::with_capacity(4 * tile.size[0] * tile.size[1]))
+            }
+            (Map::Height, _) => png(GREY_16)?,
+            (Map::Normal | Map::Colour, _) => png(RGB)?,
+            (Map::Splat(_), _) => png(RGBA)?,
+            _ => png(GREY)?,
+        };
+        Ok((map, path, sink))
+    };
+    let mut files = export.maps(tile).into_iter().map(open).collect::<Result<Vec<_>>>()?;
+    // With an apron of one sample, for normals.
+    let span = |axis: usize, start: usize| {
+        tile.first[axis] + start as i64 - 1
+            ..tile.first[axis] + (start + BLOCK).min(tile.size[axis]) as i64 + 1
+    };
+    for top in (0..tile.size[1]).step_by(BLOCK) {
+        report(top as f64 / tile.size[1] as f64)?;
+        let lefts = (0..tile.size[0]).step_by(BLOCK).collect();
+        let band =
+            export.in_parallel(lefts, |left| export.ground.block([span(0, left), span(1, top)]))?;
+        export.in_parallel(files.iter_mut().collect(), |(map, _, sink)| {
+            let rows = band_of(export, *map, &band);
+            match sink {
+                Sink::Png(file) => file.append(&rows)?,
+                Sink::Raw(file) => file.append(&rows)?,
+                Sink::Floats(all) => all.extend(rows),
+            }
+            Ok(())
+        })?;
+    }
+    files.into_iter().try_for_each(|(_, path, sink)| match sink {
+        Sink::Png(file) => file.finish(),
+        Sink::Raw(file) => file.finish(),
+        Sink::Floats(heights) => write_exr(export, &path, tile.size, &heights),
+    })
+}
+
+/// The bytes of one map for a row of blocks.
+fn band_of(export: &Export, map: Map, band: &[Block]) -> Vec<u8> {
+    let (mut bytes, scale, spacing) = (Vec::new(), export.scale, export.ground.spacing() as f32);
+    for (row, block) in
+        (1..band[0].size[1] - 1).flat_map(|row| band.iter().map(move |block| (row, block)))
+    {
+        let (pitch, heights) = (block.size[0], &block.heights);
+        let places = row * pitch + 1..(row + 1) * pitch - 1;
+        let weights = |number: usize| {
+            block.weights.iter().find(|&&(own, _)| own == number).map(|(_, weights)| weights)
+        };
+        let mut mask = |is_set: &dyn Fn(usize) -> bool| {
+            bytes.extend(places.clone().map(|at| 255 * u8::from(is_set(at))))
+        };
+        match (map, export.settings.target) {
+            (Map::Holes, _) => mask(&|at| block.holes[at]),
+            (Map::Roads, _) => mask(&|at| block.paved[at]),
+            (Map::Water, _) => mask(&|at| block.water_levels[at] > heights[at]),
+            (Map::Height, Target::Unity) => {
+                bytes.extend(places.flat_map(|at| scale.encode(heights[at]).to_le_bytes()))
+            }
+            (Map::Height, Target::Godot | Target::Exr) => {
+                bytes.extend(places.flat_map(|at| heights[at].to_ne_bytes()))
+            }
+            (Map::Height, _) => {
+                bytes.extend(places.flat_map(|at| scale.encode(heights[at]).to_be_bytes()))
+            }
+            (Map::Colour, _) => bytes.extend(block.colours[places].as_flattened()),
+            // Red is east, green north and blue up, as OpenGL has it.
+            (Map::Normal, _) => bytes.extend(places.flat_map(|at| {
+                let [east, up, south] = normal(heights, pitch, at, spacing);
+                [east, -south, up].map(|part| (part * 127.5 + 128.0) as u8)
+            })),
+            (Map::Weight(number), _) => match weights(number) {
+                Some(weights) => bytes.extend(&weights[places]),
+                None => bytes.resize(bytes.len() + places.len(), 0),
+            },
+            (Map::Splat(number), _) => {
+                let channels = [0, 1, 2, 3].map(|channel| weights(4 * number + channel));
+                bytes.extend(places.flat_map(|at| {
+                    channels.map(|weights| weights.map_or(0, |weights| weights[at]))
+                }));
+            }
+        }
+    }
+    bytes
+}
+
+/// From the four samples around one.
+pub(super) fn normal(heights: &[f32], pitch: usize, at: usize, spacing: f32) -> [f32; 3] {
+    Vec3::new(
+        heights[at - 1] - heights[at + 1],
+        2.0 * spacing,
+        heights[at - pitch] - heights[at + pitch],
+    )
+    .normalize_or(Vec3::Y)
+    .into()
+}

@@ -1,0 +1,215 @@
+//! A tile as reduced meshes: ground, water and navmesh.
+
+use std::ops::Range;
+use std::path::Path;
+
+use glam::{IVec2, Vec3};
+use rustc_hash::FxHashMap;
+use terrane_base::Result;
+use terrane_base::glb::{Filter, Glb, Surface};
+use terrane_base::grid::Area;
+use terrane_nav::{NavSettings, Navmesh, Walker};
+use terrane_world::scene::{add_props, linear, water_tint};
+use terrane_world::world::Block;
+
+use crate::maps::normal;
+use crate::pictures::encode_rgb;
+use crate::reduce::Sheet;
+use crate::tiling::Tile;
+use crate::{Export, Target, obj, props};
+
+/// Cells along the side of one mesh, so that its indices have 16 bits.
+const PATCH: usize = 128;
+
+pub(super) struct Scene {
+    pub ground: Vec<(String, Surface)>,
+    pub water: Vec<(String, Surface)>,
+    /// The ground's colours, as a PNG with a texel on each sample.
+    pub texture: Vec<u8>,
+}
+
+pub(super) fn write(
+    export: &Export,
+    tile: &Tile,
+    folder: &Path,
+    report: &dyn Fn(f64) -> Result<()>,
+) -> Result<()> {
+    let (scene, area) = (mesh_tile(export, tile, report)?, export.area_of(tile));
+    let navmesh = export
+        .settings
+        .navmesh
+        .filter(|_| export.has_navmesh)
+        .map(|walker| navmesh(export, walker, area))
+        .transpose()?;
+    if export.settings.target == Target::Obj {
+        obj::write_tile(export, tile, folder, &scene)?;
+        return navmesh.map_or(Ok(()), |surfaces| {
+            obj::write_navmesh(&folder.join(tile.file("navmesh", "obj")), &surfaces)
+        });
+    }
+    let mut glb = Glb::default();
+    for (name, surfaces) in [("ground", &scene.ground), ("water", &scene.water)]
+        .into_iter()
+        .filter(|(_, surfaces)| !surfaces.is_empty())
+    {
+        let material = glb.add_material(name);
+        if name == "ground" {
+            glb.set_texture(material, &scene.texture, Filter::Linear)
+        } else {
+            glb.set_liquid(material)
+        }
+        surfaces
+            .iter()
+            .for_each(|(name, surface)| _ = glb.add_surface(name.clone(), surface, material));
+    }
+    if export.has_props {
+        add_props(
+            &mut glb,
+            export.world().prop_kinds(),
+            &props::for_scene(export, tile, |_| true)?,
+            export.scene_origin,
+        )?;
+    }
+    glb.write(&folder.join(tile.file("terrain", "glb")))?;
+    let Some(surfaces) = navmesh else { return Ok(()) };
+    let mut glb = Glb::default();
+    let material = glb.add_material("navmesh");
+    surfaces.iter().enumerate().for_each(|(number, surface)| {
+        _ = glb.add_surface(format!("navmesh_{number}"), surface, material)
+    });
+    glb.write(&folder.join(tile.file("navmesh", "glb")))
+}
+
+impl Export {
+    pub(super) fn max_error(&self) -> f64 {
+        self.settings.max_error.unwrap_or(0.1 * self.ground.spacing())
+    }
+}
+
+fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -> Result<Scene> {
+    let mut scene = Scene { ground: Vec::new(), water: Vec::new(), texture: Vec::new() };
+    let mut colours = vec![[0; 3]; tile.size[0] * tile.size[1]];
+    // From the apron before a patch's first sample to the one after its last.
+    let span = |axis: usize, start: usize| -> Range<i64> {
+        tile.first[axis] + start as i64 - 1
+            ..tile.first[axis] + (start + PATCH + 1).min(tile.size[axis]) as i64 + 1
+    };
+    for top in (0..tile.size[1] - 1).step_by(PATCH) {
+        report(top as f64 / tile.size[1] as f64)?;
+        let patches =
+            export.in_parallel((0..tile.size[0] - 1).step_by(PATCH).collect(), |left| {
+                let block = export.ground.block([span(0, left), span(1, top)])?;
+                Ok((left, mesh_patch(export, tile, [left, top], &block), block))
+            })?;
+        for (left, [ground, water], block) in patches {
+            for (row, line) in block
+                .colours
+                .chunks_exact(block.size[0])
+                .skip(1)
+                .take(block.size[1] - 2)
+                .enumerate()
+            {
+                colours[(top + row) * tile.size[0] + left..][..line.len() - 2]
+                    .copy_from_slice(&line[1..line.len() - 1]);
+            }
+            let [x, z] = [span(0, left).start + 1, span(1, top).start + 1];
+            scene
+                .ground
+                .extend((!ground.indices.is_empty()).then(|| (format!("chunk_{x}_{z}"), ground)));
+            scene
+                .water
+                .extend((!water.indices.is_empty()).then(|| (format!("water_{x}_{z}"), water)));
+        }
+    }
+    scene.texture = encode_rgb(tile.size, &colours)?;
+    Ok(scene)
+}
+
+/// The ground and the water of a block whose first sample is `corner` of its tile.
+fn mesh_patch(export: &Export, tile: &Tile, corner: [usize; 2], block: &Block) -> [Surface; 2] {
+    let (pitch, spacing) = (block.size[0], export.ground.spacing() as f32);
+    let in_tile = |point: IVec2| [0, 1].map(|axis| corner[axis] as i64 + i64::from(point[axis]));
+    let reduce = |heights: &[f32], gaps: &[bool], dress: &dyn Fn(&mut Surface, IVec2, usize)| {
+        let (sheet, mut surface, mut numbers) =
+            (Sheet { heights, gaps, size: block.size }, Surface::default(), FxHashMap::default());
+        for point in sheet.reduce(export.max_error()).into_iter().flatten() {
+            let number = *numbers.entry(point).or_insert_with(|| {
+                let place =
+                    export.ground.place([0, 1].map(|axis| tile.first[axis] + in_tile(point)[axis]));
+                let [x, z] = [0, 1].map(|axis| (place[axis] - export.scene_origin[axis]) as f32);
+                surface.positions.push([x, heights[sheet.index(point)], z]);
+                dress(&mut surface, point, sheet.index(point));
+                surface.positions.len() as u16 - 1
+            });
+            surface.indices.push(number);
+        }
+        surface
+    };
+    let ground = reduce(&block.heights, &block.holes, &|surface, point, at| {
+        surface.normals.push(normal(&block.heights, pitch, at, spacing));
+        surface
+            .uvs
+            .push([0, 1].map(|axis| (in_tile(point)[axis] as f32 + 0.5) / tile.size[axis] as f32));
+    });
+    let depth =
+        |at: usize| block.water_levels.get(at).map_or(0.0, |level| level - block.heights[at]);
+    let is_dry = Vec::from_iter(
+        (0..block.heights.len())
+            .map(|at| [0, 1, pitch, pitch + 1].iter().all(|corner| depth(at + corner) <= 0.0)),
+    );
+    if !is_dry.contains(&false) {
+        return [ground, Surface::default()];
+    }
+    // Its vertices are mostly on the shore, so their depths cannot say how clear it is.
+    let tint = water_tint(export.world().water_colour().0, 4.0);
+    let water = reduce(&block.water_levels, &is_dry, &|surface, _, _| {
+        surface.normals.push([0.0, 1.0, 0.0]);
+        surface.colours.push(tint);
+    });
+    [ground, water]
+}
+
+/// The polygons within `area`, laid on the ground, as triangles.
+fn navmesh(export: &Export, walker: Walker, area: Area) -> Result<Vec<Surface>> {
+    /// Tiles of the navmesh along the side of one job.
+    const JOB: f64 = 4.0;
+    let (world, tolerance) =
+        (export.world(), export.max_error().max(0.1 * export.world().spacing()));
+    let pieces = area.squares(JOB * Navmesh::new(world, NavSettings::default())?.tile_size());
+    let green =
+        [0x50, 0xd0, 0x78, 0xff].map(|byte| (linear(f64::from(byte) / 255.0) * 65_535.0) as u16);
+    let surfaces = export.in_parallel(pieces, |piece| {
+        let (mut surfaces, mut numbers) = (vec![Surface::default()], FxHashMap::default());
+        for corners in Navmesh::new(world, NavSettings::default())?
+            .polygons_on_ground(walker, piece, tolerance)?
+        {
+            let corners = Vec::from_iter(corners.iter().map(|&[x, y, z]| {
+                [x - export.scene_origin[0], y, z - export.scene_origin[1]].map(|c| c as f32)
+            }));
+            for triangle in
+                (2..corners.len()).map(|end| [corners[0], corners[end - 1], corners[end]])
+            {
+                let [a, b, c] = triangle.map(Vec3::from);
+                if numbers.len() + 3 >= usize::from(u16::MAX) {
+                    surfaces.push(Surface::default());
+                    numbers.clear();
+                }
+                let Some(surface) = surfaces.last_mut().filter(|_| (b - a).cross(c - a).y > 0.0)
+                else {
+                    continue;
+                };
+                for corner in triangle {
+                    let number = *numbers.entry(corner.map(f32::to_bits)).or_insert_with(|| {
+                        surface.positions.push(corner);
+                        surface.normals.push([0.0, 1.0, 0.0]);
+                        surface.colours.push(green);
+                        surface.positions.len() as u16 - 1
+                    });
+                    surface.indices.push(number);
+                }
+            }
+        }
+        Ok(surfaces)
+    })?;
+    Ok(surfaces.into_iter().flatten().filter(|surface| !surface.indices.is_empty()).collect())
+}

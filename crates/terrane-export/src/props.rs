@@ -1,0 +1,112 @@
+//! Props as a table in the target's axes and units, and their built-in models.
+
+use std::path::Path;
+
+use terrane_base::glb::Glb;
+use terrane_base::grid::Area;
+use terrane_base::{Error, Result, write_whole};
+use terrane_gen::props::{Prop, PropKind};
+use terrane_world::scene::flat_shaded;
+use terrane_world::world::World;
+
+use crate::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
+use crate::tiling::Tile;
+use crate::{Export, Target};
+
+pub(super) const MODELS: &str = "prop_models.glb";
+/// In one file of meshes. They take 100 MB.
+const MAX_IN_SCENE: usize = 1_000_000;
+
+/// Hands over each prop of a tile. One on a border goes with the tile east or south of it, if any is.
+fn each_piece(
+    export: &Export,
+    tile: &Tile,
+    mut take: impl FnMut(Vec<Prop>) -> Result<()>,
+) -> Result<()> {
+    let (world, area) = (export.world(), export.area_of(tile));
+    if (0..world.prop_kinds().len()).all(|kind| !world.may_have_props(kind)) {
+        return Ok(());
+    }
+    let (bounds, mut own) = (
+        world.bounds().unwrap_or(Area::around([0.0; 2], terrane_base::grid::MAX_COORDINATE)),
+        area,
+    );
+    for axis in (0..2)
+        .filter(|&axis| tile.first[axis] as usize + tile.size[axis] != export.tiling.samples[axis])
+    {
+        own.max[axis] = own.max[axis].next_down();
+    }
+    let mut squares = own.overlap(&bounds).into_iter().flat_map(|own| prop_squares(&own));
+    squares.try_for_each(|square| take(world.props(square, None)?))
+}
+
+pub(super) fn for_scene(
+    export: &Export,
+    tile: &Tile,
+    wanted: impl Fn(&PropKind) -> bool,
+) -> Result<Vec<Prop>> {
+    let mut all = Vec::new();
+    each_piece(export, tile, |props| {
+        all.extend(
+            props.into_iter().filter(|prop| wanted(&export.world().prop_kinds()[prop.kind])),
+        );
+        if all.len() > MAX_IN_SCENE {
+            return Err(Error::limit(
+                "a tile has more than the limit of a million props; use smaller tiles, or leave the props out",
+            ));
+        }
+        Ok(())
+    })?;
+    Ok(all)
+}
+
+pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<()> {
+    let kinds = Vec::from_iter(export.world().prop_kinds().iter().map(|kind| csv_text(&kind.name)));
+    let row =
+        |&Prop {
+             id, kind, position: [x, y, z], scale, rotation: [i, j, k, w], variant, ..
+         }: &Prop| {
+            let [east, south] = [x - export.scene_origin[0], z - export.scene_origin[1]];
+            // A mirror of the axes also turns rotations the other way. Adding 0 leaves no -0.
+            let ([x, y, z], [i, j, k]) = match export.settings.target {
+                Target::Unity => ([east, y, 0.0 - south], [-i, -j, k].map(|part| part + 0.0)),
+                Target::Unreal => (
+                    [east, south, y].map(|metres| 100.0 * metres),
+                    [-i, -k, -j].map(|part| part + 0.0),
+                ),
+                _ => ([east, y, south], [i, j, k]),
+            };
+            format!("{id},{},{x:.3},{y:.3},{z:.3},{scale},{i},{j},{k},{w},{variant}\n", kinds[kind])
+        };
+    let mut failure = Ok(());
+    let written = write_whole(path, |file| {
+        writeln!(file, "{PROP_COLUMNS}")?;
+        failure = each_piece(export, tile, |props| {
+            let texts = export.in_parallel(props.chunks(1024).collect(), |props| {
+                Ok(String::from_iter(props.iter().map(row)))
+            })?;
+            texts
+                .iter()
+                .try_for_each(|text| file.write_all(text.as_bytes()))
+                .map_err(|cause| Error::io(path, &cause))
+        });
+        failure.clone().map_err(std::io::Error::other)
+    });
+    failure.and(written)
+}
+
+/// Each variant of each kind, at the origin.
+pub(super) fn write_models(world: &World, path: &Path) -> Result<()> {
+    let mut glb = Glb::default();
+    let material = glb.add_material("props");
+    for kind in world.prop_kinds() {
+        for variant in 0..kind.variants {
+            glb.add_surface(
+                format!("prop_{}_{variant}", kind.name),
+                &flat_shaded(&kind.mesh(variant)),
+                material,
+            );
+        }
+    }
+    glb.write(path)
+}

@@ -1,0 +1,126 @@
+//! What to export, and for whom.
+
+use std::fmt;
+use std::str::FromStr;
+
+use terrane_base::grid::Area;
+use terrane_base::{Error, Result};
+use terrane_nav::{Walker, within};
+use terrane_recipe::suggest;
+use terrane_world::world::World;
+
+/// Along one side.
+pub(super) const MAX_SAMPLES: f64 = 1_048_577.0;
+
+/// The program or format that files are made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// 16-bit RAW tiles for Unity's terrain.
+    Unity,
+    /// A 16-bit PNG for Unreal's landscape.
+    Unreal,
+    /// RGB EXR for Godot's Terrain3D.
+    Godot,
+    /// Reduced meshes, as binary glTF.
+    Gltf,
+    /// Reduced meshes, as Wavefront OBJ.
+    Obj,
+    /// Heights as 16-bit PNG, with normal maps.
+    Png,
+    /// Heights as 32-bit EXR, with normal maps.
+    Exr,
+}
+
+impl Target {
+    /// Every one.
+    pub const ALL: &[Self] =
+        &[Self::Unity, Self::Unreal, Self::Godot, Self::Gltf, Self::Obj, Self::Png, Self::Exr];
+
+    /// In lower case, as it is parsed.
+    pub fn name(self) -> &'static str {
+        ["unity", "unreal", "godot", "gltf", "obj", "png", "exr"][self as usize]
+    }
+
+    /// Whether it makes meshes, not maps.
+    pub fn is_mesh(self) -> bool {
+        matches!(self, Self::Gltf | Self::Obj)
+    }
+
+    /// Whether its heights have 16 bits.
+    pub(super) fn is_quantised(self) -> bool {
+        matches!(self, Self::Unity | Self::Unreal | Self::Png)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+impl FromStr for Target {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found =
+            Self::ALL.iter().copied().find(|target| target.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            let names = Vec::from_iter(Self::ALL.iter().map(|target| target.name()));
+            Error::argument(format!("there is no export to `{name}`; {}", suggest(name, &names)))
+        })
+    }
+}
+
+/// Settings of an [`Export`](super::Export).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ExportSettings {
+    /// What the files are for.
+    pub target: Target,
+    /// Widened to whole samples. By default all of a bounded world, or 1008 spacings square around
+    /// the origin of an endless one.
+    pub area: Option<Area>,
+    /// Samples along the area's longer side. By default they are the world's own.
+    pub size: Option<u32>,
+    /// Samples along the side of a tile. By default few tiles that waste little.
+    pub tile_size: Option<u32>,
+    /// For meshes: the most that they stray from the ground, in metres. By default a tenth of the
+    /// distance between samples.
+    pub max_error: Option<f64>,
+    /// Whether props go along.
+    pub props: bool,
+    /// For meshes: whose navmesh goes along, if anyone's.
+    pub navmesh: Option<Walker>,
+    /// `[i, n]` writes every `n`th tile, from the `i`th. `[0, n]` is the same as `[n, n]`, so shards
+    /// may be counted from 0 or from 1.
+    pub shard: [u32; 2],
+}
+
+impl ExportSettings {
+    /// All of it, at the world's own resolution.
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            area: None,
+            size: None,
+            tile_size: None,
+            max_error: None,
+            props: true,
+            navmesh: Some(Walker::default()),
+            shard: [1, 1],
+        }
+    }
+
+    pub(super) fn check(&self, world: &World) -> Result<()> {
+        within("the size", self.size.map_or(2.0, f64::from), 2.0..=MAX_SAMPLES, "samples")?;
+        within("the greatest error", self.max_error.unwrap_or(0.0), 0.0..=1e6, "m")?;
+        let [shard, shards] = self.shard;
+        if shards == 0 || shard > shards {
+            return Err(Error::argument(format!(
+                "there is no shard {shard} of {shards}; use 1/N to N/N"
+            )));
+        }
+        self.navmesh.filter(|_| self.target.is_mesh()).map_or(Ok(()), |walker| walker.check(world))
+    }
+}

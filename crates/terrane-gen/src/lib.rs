@@ -1,0 +1,6 @@
+//! From a recipe to ground and props.
+
+#![warn(clippy::disallowed_methods)]
+
+pub mod field;
+pub mod props;

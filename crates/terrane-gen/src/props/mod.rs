@@ -1,0 +1,155 @@
+//! Trees, rocks and grass. Where they stand depends only on the recipe and the unedited field.
+
+mod changes;
+mod id;
+mod kind;
+mod model;
+mod painted;
+mod rule;
+mod scatter;
+mod survey;
+mod thin;
+mod wilds;
+
+use std::sync::{Arc, Mutex};
+
+use lru::LruCache;
+use rustc_hash::FxBuildHasher;
+use terrane_base::jobs::lock;
+use terrane_recipe::Recipe;
+
+use self::scatter::Sower;
+use crate::field::Field;
+
+pub use self::changes::NewProp;
+pub use self::changes::{Added, PlotChanges, PlotEdit, kind_bit};
+pub use self::id::PropId;
+pub use self::id::{PLOT_SIDE, Plot};
+pub use self::kind::PropKind;
+pub use self::model::PropMesh;
+
+/// Memory for the plots that were asked for last.
+const CACHE_BYTES: usize = 16 << 20;
+/// What the cache spends on a plot besides its props.
+const ENTRY_BYTES: usize = 96;
+
+/// One tree, rock or tuft.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prop {
+    /// Its name for good.
+    pub id: PropId,
+    /// Its place in `World::prop_kinds`.
+    pub kind: usize,
+    /// Its foot, on the ground, in metres.
+    pub position: [f64; 3],
+    /// Multiplies its kind's height and footprint.
+    pub scale: f32,
+    /// A unit quaternion, as `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// Which of its kind's shapes it has, from 0.
+    pub variant: u32,
+}
+
+impl Prop {
+    #[doc(hidden)]
+    pub fn from_parts(
+        id: PropId,
+        kind: usize,
+        position: [f64; 3],
+        scale: f32,
+        rotation: [f32; 4],
+        variant: u32,
+    ) -> Self {
+        Self { id, kind, position, scale, rotation, variant }
+    }
+
+    /// Where it stands, as `[x, z]`.
+    pub fn on_map(&self) -> [f64; 2] {
+        [self.position[0], self.position[2]]
+    }
+}
+
+struct Cache {
+    plots: LruCache<(usize, Plot), Arc<[Prop]>, FxBuildHasher>,
+    bytes: usize,
+}
+
+/// The props that a recipe makes.
+pub struct Props {
+    /// Sorted by name. Kinds are numbered in this order.
+    pub kinds: Vec<PropKind>,
+    sowers: Vec<Sower>,
+    cache: Mutex<Cache>,
+}
+
+impl Props {
+    pub fn new(recipe: &Recipe, field: &Field) -> Self {
+        let kinds = PropKind::all(recipe);
+        let cache = Cache { plots: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0 };
+        let wilds = wilds::rules(recipe, field);
+        let sowers = kinds.iter().map(|kind| Sower::new(recipe, field, kind, &wilds)).collect();
+        Self { kinds, sowers, cache: Mutex::new(cache) }
+    }
+
+    /// The number of the kind that an id names.
+    pub fn kind_of(&self, id: PropId) -> Option<usize> {
+        self.kinds.iter().position(|kind| kind.tag == id.kind)
+    }
+
+    /// Whether the recipe may place any of this kind.
+    pub fn places(&self, kind: usize) -> bool {
+        !self.sowers[kind].is_idle()
+    }
+
+    /// The work of placing a kind on one plot, in samples of the field.
+    pub fn cost(&self, field: &Field, kind: usize) -> f64 {
+        self.sowers[kind].cost(field)
+    }
+
+    /// About the most props of a kind that the recipe can put on one plot.
+    pub fn most_on_a_plot(&self, kind: usize) -> f64 {
+        self.sowers[kind].candidates()
+    }
+
+    /// The greatest scale that the recipe gives a prop of this kind.
+    pub fn largest_scale(&self, kind: usize) -> f64 {
+        self.sowers[kind].rule_scales().fold(self.kinds[kind].scale[1], f64::max)
+    }
+
+    /// Props of a kind per square metre, at a point of `biome` where the normal's y is `up`.
+    pub fn density(
+        &self,
+        field: &Field,
+        kind: usize,
+        biome: usize,
+        point: [f64; 2],
+        height: f64,
+        up: f64,
+    ) -> f64 {
+        self.sowers[kind].density(field, biome, point, height, up)
+    }
+
+    /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited
+    /// ground.
+    pub fn unedited(&self, field: &Field, kind: usize, plot: Plot) -> Arc<[Prop]> {
+        if !self.places(kind) {
+            return Arc::default();
+        }
+        if let Some(props) = lock(&self.cache).plots.get(&(kind, plot)) {
+            return Arc::clone(props);
+        }
+        let props: Arc<[Prop]> = self.sowers[kind].sow(field, &self.kinds[kind], kind, plot).into();
+        let bytes = |props: &[Prop]| size_of_val(props) + ENTRY_BYTES;
+        let mut cache = lock(&self.cache);
+        if cache.plots.put((kind, plot), Arc::clone(&props)).is_none() {
+            cache.bytes += bytes(&props);
+        }
+        while cache.bytes > CACHE_BYTES
+            && let Some((_, oldest)) = cache.plots.pop_lru()
+        {
+            cache.bytes -= bytes(&oldest);
+        }
+        props
+    }
+}

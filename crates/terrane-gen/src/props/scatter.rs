@@ -1,0 +1,250 @@
+//! Places one kind of prop on one plot.
+//!
+//! Each plot has an endless, seeded sequence of candidates for a kind. The ground at a candidate
+//! decides how far along the sequence is let in there, and a candidate stays unless an earlier one
+//! is too close. So a plot needs only a narrow apron of its neighbours, and raising a density adds
+//! props without moving any.
+
+use std::f64::consts::PI;
+
+use terrane_base::grid::Area;
+use terrane_base::noise::hash::Seed;
+use terrane_raster::layers::{Vegetation, Wilds};
+use terrane_recipe::{Recipe, Scatter};
+
+use super::id::Origin;
+use super::painted::Brush;
+use super::rule::Rule;
+use super::survey::{self, Spot};
+use super::thin::{Candidate, Crowd};
+use super::{PLOT_SIDE, Plot, Prop, PropId, PropKind};
+use crate::field::Field;
+
+/// In metres. On a picture larger than this, the default rules are sure to place every kind.
+const SMALL_PICTURE: f64 = 512.0;
+
+/// A member of a plot's sequence.
+struct Proposal {
+    point: [f64; 2],
+    /// The density of the sequence up to this one, per square metre.
+    rank: f64,
+    seed: Seed,
+}
+
+/// All that places one kind.
+pub(super) struct Sower {
+    seed: Seed,
+    rules: Vec<Rule>,
+    brushes: Vec<Brush>,
+    /// Stands in a picture's world that is too small for its rules to place any.
+    token: Option<Candidate>,
+}
+
+impl Sower {
+    /// `wilds` are rules for every biome, besides the recipe's.
+    pub fn new(recipe: &Recipe, field: &Field, kind: &PropKind, wilds: &[Scatter]) -> Self {
+        let seed = Seed(0).with(recipe.seed).named("prop").named(&kind.name);
+        let everywhere = recipe.scatter.iter().flatten().chain(wilds).map(|rule| (rule, None));
+        let local = recipe.biomes.iter().flat_map(|biome| {
+            let number = field.biome_names.binary_search(&biome.name).ok();
+            biome.scatter.iter().map(move |rule| (rule, number))
+        });
+        let own = local.chain(everywhere).filter(|(rule, _)| rule.prop == kind.name);
+        let mut rules: Vec<_> =
+            own.map(|(rule, biome)| Rule::new(rule, kind, biome, seed)).collect();
+        for Vegetation { cover, kinds, density } in &field.rasters.vegetation {
+            let channels = (0..3).filter(|&channel| kinds[channel] == kind.name);
+            rules.extend(channels.map(|channel| {
+                Rule::under(cover, channel, density.map(|all| all[channel]), kind, field.spacing)
+            }));
+        }
+        let marks = field.rasters.marks.iter().enumerate();
+        let brushes =
+            marks.filter_map(|(layer, marks)| Brush::new(layer, marks, kind, seed)).collect();
+        let mut sower = Self { seed, rules, brushes, token: None };
+        if wilds
+            .iter()
+            .any(|rule| rule.prop == kind.name && ["grass", "tree"].contains(&&*rule.prop))
+        {
+            sower.token = sower.token(field, kind);
+        }
+        sower
+    }
+
+    fn token(&self, field: &Field, kind: &PropKind) -> Option<Candidate> {
+        let area = field.extent?.area(field.spacing);
+        let is_small = area.size()[0] * area.size()[1] <= SMALL_PICTURE * SMALL_PICTURE;
+        let is_bare =
+            || Plot::covering(&area).all(|plot| self.sow(field, kind, 0, plot).is_empty());
+        let shares = self.seed.unit_pair();
+        let point = [0, 1].map(|i| area.min[i] + area.size()[i] * (0.1 + 0.8 * shares[i]));
+        let token = Candidate {
+            point,
+            rank: 0.0,
+            spacing: kind.spacing,
+            scale: kind.scale,
+            seed: self.seed,
+        };
+        (field.rasters.wilds == Wilds::OnPicture && is_small && is_bare()).then_some(token)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.rules.is_empty() && self.brushes.is_empty()
+    }
+
+    /// The greatest scale of each rule.
+    pub fn rule_scales(&self) -> impl Iterator<Item = f64> {
+        self.rules.iter().map(|rule| rule.scale[1])
+    }
+
+    /// The most that one plot has.
+    pub fn candidates(&self) -> f64 {
+        let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
+        most_candidates(&self.rules) * PLOT_SIDE * PLOT_SIDE + painted
+    }
+
+    /// The work of one plot, in samples of the field.
+    pub fn cost(&self, field: &Field) -> f64 {
+        let candidates = self.candidates();
+        survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
+    }
+
+    /// The rule that is densest at a point of `biome`, and its density per square metre.
+    fn densest(&self, biome: usize, point: [f64; 2], height: f64, up: f64) -> Option<(&Rule, f64)> {
+        let rules = self.rules.iter().filter(|rule| rule.biome.is_none_or(|own| own == biome));
+        rules.map(|rule| (rule, rule.density(point, height, up))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Props per square metre, at a point of `biome` where the normal's y is `up`.
+    pub fn density(
+        &self,
+        field: &Field,
+        biome: usize,
+        point: [f64; 2],
+        height: f64,
+        up: f64,
+    ) -> f64 {
+        if field.is_cleared(point.map(|c| c / field.spacing)) {
+            return 0.0;
+        }
+        let scattered = self.densest(biome, point, height, up).filter(|_| is_open(field, point));
+        let painted: f64 = self.brushes.iter().map(|brush| brush.density(field, point)).sum();
+        painted + scattered.map_or(0.0, |(_, density)| density)
+    }
+
+    /// The props of a plot on the unedited ground, sorted by id. `number` is the kind's.
+    pub fn sow(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
+        let token = self.token.filter(|token| Plot::containing(token.point) == plot);
+        let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
+        self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut placed));
+        let reach = self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max);
+        let area = plot.area().grown(reach);
+        let proposals = self.propose(field, &area);
+
+        let probes = (placed.iter().map(|(_, candidate)| (candidate.point, 0.0)))
+            .chain(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
+        let spots = survey::survey(field, &Vec::from_iter(probes));
+        let (under_placed, under_proposals) = spots.split_at(placed.len());
+        let admitted = proposals
+            .iter()
+            .zip(under_proposals)
+            .filter_map(|(proposal, &spot)| Some((self.admit(proposal, &spot?)?, spot)));
+        let (candidates, under_candidates): (Vec<_>, Vec<_>) = admitted.unzip();
+
+        let crowd = Crowd::new(&candidates, area, reach);
+        let scattered = (0..candidates.len())
+            .filter(|&at| Plot::containing(candidates[at].point) == plot)
+            .filter(|&at| !crowd.is_beaten(at, |_| true))
+            .map(|at| ((Origin::Scattered, candidates[at]), under_candidates[at]));
+        let kept = placed.into_iter().zip(under_placed.iter().copied()).chain(scattered);
+        let mut props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
+            // Only now, so that a road or a river moves no prop that it does not touch.
+            let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
+            let spot = spot.filter(|spot| !is_cleared && !spot.is_flooded)?;
+            let id = PropId::at(candidate.point, kind.tag, origin);
+            Some(pose(id, kind, number, &candidate, &spot))
+        }));
+        props.sort_by_key(|prop| prop.id);
+        // Two layers may paint the same dot.
+        props.dedup_by_key(|prop| prop.id);
+        props
+    }
+
+    /// The places in `area` that some ground would let in. The ground is the costly part, so all
+    /// that can be ruled out without it is.
+    fn propose(&self, field: &Field, area: &Area) -> Vec<Proposal> {
+        let is_local = self.rules.iter().any(|rule| rule.biome.is_some());
+        let biomes = if is_local { survey::biomes_in(field, area) } else { Vec::new() };
+        let is_near =
+            |rule: &&Rule| rule.biome.is_none_or(|own| biomes.binary_search(&own).is_ok());
+        let rules = Vec::from_iter(self.rules.iter().filter(is_near));
+        let (most, mut proposals) = (most_candidates(rules.iter().copied()), Vec::new());
+        for plot in Plot::covering(area) {
+            let sequence = self.seed.with(plot.x as u64).with(plot.z as u64);
+            let (corner, [head_start, _]) = (plot.area().min, sequence.unit_pair());
+            let ranks = (0_u32..).map(|i| (f64::from(i) + head_start) / (PLOT_SIDE * PLOT_SIDE));
+            for (index, rank) in ranks.take_while(|&rank| rank < most).enumerate() {
+                let seed = sequence.with(index as u64);
+                let [east, south] = seed.unit_pair();
+                let point = [corner[0] + east * PLOT_SIDE, corner[1] + south * PLOT_SIDE];
+                if area.contains(point)
+                    && rules.iter().any(|rule| rule.may_admit(point, rank))
+                    && is_open(field, point)
+                {
+                    proposals.push(Proposal { point, rank, seed });
+                }
+            }
+        }
+        proposals
+    }
+
+    fn admit(&self, &Proposal { point, rank, seed }: &Proposal, spot: &Spot) -> Option<Candidate> {
+        let (rule, density) = self.densest(spot.biome, point, spot.height, spot.normal[1])?;
+        (rank < rule.candidates_for(density).min(rule.most_candidates)).then_some(Candidate {
+            point,
+            rank,
+            spacing: rule.spacing,
+            scale: rule.scale,
+            seed,
+        })
+    }
+}
+
+/// Per square metre.
+fn most_candidates<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> f64 {
+    rules.into_iter().map(|rule| rule.most_candidates).fold(0.0, f64::max)
+}
+
+/// Rules keep off no-go areas, and off what was painted to hold props of its own.
+fn is_open(field: &Field, point: [f64; 2]) -> bool {
+    let (steps, layers) = (point.map(|c| c / field.spacing), &field.rasters);
+    !layers.is_no_go(steps)
+        && layers.marks.iter().all(|marks| marks.thinned || marks.stencil.at(steps) == 0)
+}
+
+/// Gives a prop its size, variant and rotation.
+fn pose(id: PropId, kind: &PropKind, number: usize, candidate: &Candidate, spot: &Spot) -> Prop {
+    let [[size, turn], [tip, bearing], [variant, _]] =
+        [1, 2, 3].map(|draw| candidate.seed.with(draw).unit_pair());
+    let [least, most] = candidate.scale;
+    let (tip, (south, east)) =
+        (libm::tan((kind.tilt * tip).to_radians()), libm::sincos(2.0 * PI * bearing));
+    let [x, y, z] = spot.normal.map(|part| part * kind.lean);
+    let up = [x + tip * east, y + 1.0 - kind.lean, z + tip * south];
+    Prop {
+        id,
+        kind: number,
+        position: [candidate.point[0], spot.height, candidate.point[1]],
+        // Small ones are commoner than large ones.
+        scale: (least + (most - least) * size * (0.5 + 0.5 * size)) as f32,
+        rotation: rotation(up, 2.0 * PI * turn),
+        variant: (variant * f64::from(kind.variants)) as u32,
+    }
+}
+
+/// Turns by `yaw` radians about Y, then takes Y the shortest way to `up`.
+fn rotation([x, y, z]: [f64; 3], yaw: f64) -> [f32; 4] {
+    let (w, (sin, cos)) = (y + (x * x + y * y + z * z).sqrt(), libm::sincos(yaw / 2.0));
+    let length = (x * x + z * z + w * w).sqrt();
+    [z * cos + x * sin, w * sin, z * sin - x * cos, w * cos].map(|part| (part / length) as f32)
+}

@@ -1,0 +1,110 @@
+//! The unedited ground at scattered points of a small area.
+
+use std::cell::RefCell;
+
+use terrane_base::grid::{Area, Axes, Rect, triangle};
+use terrane_base::jobs::lanes;
+
+use crate::field::{Field, FieldScratch, Samples};
+
+/// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
+/// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
+const GROUP: usize = 8;
+/// In such a group, a point costs about as much as this many samples of a large grid.
+const SAMPLES_PER_POINT: f64 = 45.0;
+
+thread_local! {
+    static SCRATCH: RefCell<(FieldScratch, Samples)> = RefCell::default();
+}
+
+/// The ground at a point, on the triangles of the finest mesh.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub height: f64,
+    pub normal: [f64; 3],
+    /// Whether it is under water, or so near the waterline that a prop would stand in it.
+    pub is_flooded: bool,
+    /// One of the biomes there, each as likely as its weight, so that their props mingle.
+    pub biome: usize,
+}
+
+/// A point to survey, and a number from 0 to 1 that draws its biome.
+pub(super) type Probe = ([f64; 2], f64);
+
+/// The work of surveying `points` in a square of `side` metres, in samples.
+pub(super) fn cost(field: &Field, side: f64, points: f64) -> f64 {
+    let across = side / field.spacing + 3.0;
+    (across * across).min(points * SAMPLES_PER_POINT)
+}
+
+/// The biomes that may have weight in `area`, sorted.
+pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
+    let rect = Rect::covering(&area.grown(field.spacing), field.spacing);
+    SCRATCH.with_borrow_mut(|(scratch, _)| field.biomes_reaching(&rect, scratch))
+}
+
+/// The ground at each probe; `None` outside the world. How they are grouped changes no bit.
+pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
+    let (extent, mut spots) = (field.extent.unwrap_or(Rect::ENDLESS), vec![None; probes.len()]);
+    let locate = |index: usize| Some((index, extent.locate(probes[index].0, field.spacing)?));
+    let mut places: Vec<_> = (0..probes.len()).filter_map(locate).collect();
+    let cells = places.iter().map(|&(_, (cell, _))| Rect { min: cell, max: cell.map(|c| c + 1) });
+    let Some(all) = cells.reduce(|a, b| a.joined(&b)) else { return spots };
+    let samples: f64 = all.cells().iter().map(|&cells| cells as f64 + 1.0).product();
+    let is_dense = samples < places.len() as f64 * SAMPLES_PER_POINT;
+    if !is_dense {
+        places.sort_unstable_by_key(|&(_, ([_, row], _))| row);
+    }
+    SCRATCH.with_borrow_mut(|(scratch, samples)| {
+        for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
+            let lines = [0, 1].map(|axis| {
+                if is_dense {
+                    return (all.min[axis]..=all.max[axis]).collect();
+                }
+                let edges = group.iter().flat_map(|(_, (cell, _))| [cell[axis], cell[axis] + 1]);
+                let mut lines = Vec::from_iter(edges);
+                lines.sort_unstable();
+                lines.dedup();
+                lines
+            });
+            let axes = Axes::of_lines(lines, lanes(field.level));
+            let grid = axes.grid();
+            field.fill(grid, scratch, samples);
+            for &(index, ([x, z], within)) in group {
+                let first = grid.zs.partition_point(|&row| row < z) * grid.pitch()
+                    + grid.xs.partition_point(|&column| column < x);
+                let corners = [0, 1, grid.pitch(), grid.pitch() + 1].map(|step| first + step);
+                spots[index] = Some(spot(field, samples, corners, within, probes[index].1));
+            }
+        }
+    });
+    spots
+}
+
+fn spot(
+    field: &Field,
+    samples: &Samples,
+    corners: [usize; 4],
+    within: [f64; 2],
+    draw: f64,
+) -> Spot {
+    /// In metres.
+    const DRY_FEET: f64 = 0.15;
+    let heights = corners.map(|at| samples.heights[at]);
+    let height = triangle::interpolate(heights, within);
+    let (mut left, mut drawn) = (draw, 0);
+    for (biome, _, plane) in samples.weights.reaches() {
+        let weight = triangle::interpolate(corners.map(|at| plane[at]), within);
+        if weight > 0.0 && left >= 0.0 {
+            (left, drawn) = (left - weight, biome);
+        }
+    }
+    Spot {
+        height,
+        normal: triangle::normal(heights, within, field.spacing),
+        is_flooded: corners
+            .iter()
+            .any(|&at| f64::from(samples.water_level(at)) > height - DRY_FEET),
+        biome: drawn,
+    }
+}

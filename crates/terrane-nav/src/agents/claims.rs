@@ -1,0 +1,219 @@
+//! Who is on the way to which prop, and what has been harvested.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use terrane_base::grid::Area;
+use terrane_base::{Error, ErrorKind, Result};
+use terrane_gen::props::{NewProp, Plot, Prop, PropId};
+use terrane_world::edit::Edit;
+use terrane_world::world::World;
+
+use crate::{Agent, AgentId, Halt, Navmesh, Surroundings, within};
+
+/// The first reach that is searched, in metres. Each after it is three times as long.
+const FIRST_REACH: f64 = 6.0;
+const MAX_REACH: f64 = 1000.0;
+/// Props that are tested in one ring. It bounds the cost of looking across a cliff at a meadow.
+const MOST_TRIED: usize = 256;
+
+/// A prop that one agent alone may harvest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// As it stood when it was claimed.
+    pub prop: Prop,
+    /// A point beside it that the agent can walk to, as `[x, z]`.
+    pub stand: [f64; 2],
+}
+
+/// What harvesting does to a prop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Harvest {
+    /// It stays, as a fruit tree does, but nobody can claim it for this many seconds.
+    Pick(f64),
+    /// It leaves the world, as grass does, and grows back after this many seconds.
+    Graze(f64),
+    /// It leaves the world for good, as a felled tree does.
+    Take,
+}
+
+impl Harvest {
+    pub(super) fn check(&self) -> Result<()> {
+        match *self {
+            Self::Pick(seconds) | Self::Graze(seconds) => {
+                within("the time to grow back", seconds, 0.0..=1e9, "s")
+            }
+            Self::Take => Ok(()),
+        }
+    }
+}
+
+/// Shares props between agents. Each agent holds at most one claim.
+///
+/// Harvests are edits of the world, so streams, colliders, the navmesh and saves follow. They are
+/// left out of undo.
+#[derive(Debug)]
+pub struct Claims {
+    world: World,
+    held: BTreeMap<AgentId, Claim>,
+    /// Claimed, or picked bare.
+    taken: BTreeSet<PropId>,
+    /// By the bits of the time at which each returns, with the edit that brings it back.
+    growing: BTreeMap<(u64, PropId), Option<Edit>>,
+    /// In seconds.
+    clock: f64,
+}
+
+impl Claims {
+    /// With nothing claimed.
+    pub fn new(world: &World) -> Self {
+        Self {
+            world: world.clone(),
+            held: BTreeMap::new(),
+            taken: BTreeSet::new(),
+            growing: BTreeMap::new(),
+            clock: 0.0,
+        }
+    }
+
+    /// What an agent holds.
+    pub fn of(&self, agent: AgentId) -> Option<&Claim> {
+        self.held.get(&agent)
+    }
+
+    /// Whether nobody holds a prop, and it is not picked bare.
+    pub fn is_free(&self, prop: PropId) -> bool {
+        !self.taken.contains(&prop)
+    }
+
+    /// Claims the nearest free prop of the named `kinds` that the agent can walk to, within `reach`
+    /// metres (at most 1000, and 16 tiles). It gives up any claim that the agent held.
+    pub fn claim_nearest(
+        &mut self,
+        nav: &mut Navmesh,
+        agent: &Agent,
+        kinds: &[&str],
+        reach: f64,
+    ) -> Result<Option<Claim>> {
+        let kinds =
+            kinds.iter().map(|kind| self.world.kind_named(kind)).collect::<Result<Vec<_>>>()?;
+        nav.at_once(|nav| self.claim_among(nav, agent, &kinds, reach))
+    }
+
+    pub(super) fn claim_among(
+        &mut self,
+        nav: &mut Navmesh,
+        agent: &Agent,
+        kinds: &[usize],
+        reach: f64,
+    ) -> Result<Option<Claim>, Halt> {
+        within("the reach", reach, 0.0..=MAX_REACH.min(Surroundings::widest(nav)), "m")?;
+        self.release(agent.id());
+        let home = agent.on_map();
+        let Some(mut near) = Surroundings::new(nav, agent.settings().walker, home, home, reach)?
+        else {
+            return Ok(None);
+        };
+        let (mut searched, mut props) = (-1.0, Vec::new());
+        while searched < reach {
+            let radius = (3.0 * searched).max(FIRST_REACH).min(reach);
+            let area = Area::around(home, radius)
+                .overlap(&self.world.reachable().area(self.world.spacing()));
+            for plot in area.iter().flat_map(Plot::covering) {
+                kinds.iter().try_for_each(|&kind| self.world.props_on(plot, kind, &mut props))?;
+            }
+            let measured = props
+                .drain(..)
+                .map(|prop| (Area::around(home, 0.0).distance_squared(prop.on_map()).sqrt(), prop));
+            let mut ring: Vec<_> = measured
+                .filter(|(distance, prop)| {
+                    *distance > searched && *distance <= radius && self.is_free(prop.id)
+                })
+                .collect();
+            ring.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (_, prop) in ring.into_iter().take(MOST_TRIED) {
+                let footprint =
+                    self.world.prop_kinds()[prop.kind].footprint * f64::from(prop.scale);
+                if let Some(stand) = near.stand_by(nav, prop.on_map(), footprint)? {
+                    self.taken.insert(prop.id);
+                    return Ok(Some(*self.held.entry(agent.id()).or_insert(Claim { prop, stand })));
+                }
+            }
+            searched = radius;
+        }
+        Ok(None)
+    }
+
+    /// Gives up an agent's claim, if it has one. Call it too when you remove an agent.
+    pub fn release(&mut self, agent: AgentId) {
+        if let Some(claim) = self.held.remove(&agent) {
+            self.taken.remove(&claim.prop.id);
+        }
+    }
+
+    /// Harvests what an agent has claimed, and ends the claim. `None` if it held none, or the prop
+    /// has gone meanwhile.
+    pub fn harvest(&mut self, agent: AgentId, how: Harvest) -> Result<Option<Prop>> {
+        how.check()?;
+        let claimed = self.of(agent).map(|claim| claim.prop.id);
+        self.release(agent);
+        let Some(prop) = claimed.map_or(Ok(None), |id| self.world.prop(id))? else {
+            return Ok(None);
+        };
+        if !matches!(how, Harvest::Pick(_)) && !self.edit(Edit::RemoveProp(prop.id))? {
+            return Ok(None);
+        }
+        let (seconds, regrowth) = match how {
+            Harvest::Take => return Ok(Some(prop)),
+            Harvest::Pick(seconds) => (seconds, None),
+            Harvest::Graze(seconds) if !prop.id.is_added() => {
+                (seconds, Some(Edit::RestoreProp(prop.id)))
+            }
+            Harvest::Graze(seconds) => {
+                let mut twin =
+                    NewProp::new(&self.world.prop_kinds()[prop.kind].name, prop.on_map());
+                (twin.scale, twin.rotation, twin.variant) =
+                    (prop.scale, prop.rotation, prop.variant);
+                (seconds, Some(Edit::AddProp(twin)))
+            }
+        };
+        self.taken.insert(prop.id);
+        self.growing.insert(((self.clock + seconds).to_bits(), prop.id), regrowth);
+        Ok(Some(prop))
+    }
+
+    /// Lets `seconds` pass, and grows back what is due.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        within("the time step", seconds, 0.0..=1e9, "s")?;
+        self.clock += seconds;
+        self.regrow_until(self.clock)
+    }
+
+    /// Grows everything back now. A save does not know that grazed props are to return, so call this
+    /// before saving, and before dropping the claims.
+    pub fn regrow_all(&mut self) -> Result<()> {
+        self.regrow_until(f64::INFINITY)
+    }
+
+    fn regrow_until(&mut self, time: f64) -> Result<()> {
+        while let Some((&key, regrowth)) =
+            self.growing.first_key_value().filter(|&(&(due, _), _)| f64::from_bits(due) <= time)
+        {
+            regrowth.clone().map(|edit| self.edit(edit)).transpose()?;
+            self.growing.remove(&key);
+            self.taken.remove(&key.1);
+        }
+        Ok(())
+    }
+
+    /// Says whether it applied. It does not if the game has meanwhile changed the prop or its ground.
+    fn edit(&self, edit: Edit) -> Result<bool> {
+        let is_outdated =
+            |error: &Error| matches!(error.kind(), ErrorKind::StaleId | ErrorKind::Argument);
+        self.world
+            .apply_without_undo(edit)
+            .map(|_| true)
+            .or_else(|error| if is_outdated(&error) { Ok(false) } else { Err(error) })
+    }
+}

@@ -1,0 +1,200 @@
+//! From the ground to a tile: outline what blocks, widen it by the walker's radius, and cut what is
+//! left into convex polygons.
+
+mod convex;
+mod mask;
+mod outlines;
+mod tangle;
+mod topology;
+
+use std::sync::Mutex;
+
+use glam::{DVec2, I64Vec2};
+use terrane_base::grid::{Area, Rect, TileKey};
+use terrane_base::jobs::lock;
+use terrane_base::{Error, Result};
+use terrane_gen::props::Plot;
+use terrane_raster::layers::Stencil;
+use terrane_world::world::{APRON, Surface, World};
+
+use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
+use self::outlines::Outlines;
+use crate::Walker;
+use crate::layout::Layout;
+use crate::obstacle::Obstacles;
+use crate::tile::Tile;
+
+/// In one tile. Only a world of very wide spacing comes near it.
+const MAX_FOOTPRINTS: usize = 50_000;
+/// Of a no-go picture, in one tile.
+const MAX_PIXELS: i64 = 1 << 24;
+
+/// All that a tile is made from.
+pub(super) struct Builder {
+    pub world: World,
+    pub layout: Layout,
+    pub obstacles: Mutex<Obstacles>,
+}
+
+impl Builder {
+    pub fn build(&self, at: I64Vec2, walker: &Walker) -> Result<Tile> {
+        let (layout, rect) = (self.layout, self.layout.rect(at));
+        if rect.overlap(&self.world.reachable()).is_none() {
+            return Ok(Tile::default());
+        }
+        let ground = self.blocked_ground(&rect, walker)?;
+        if ground.is_full() {
+            return Ok(Tile::default());
+        }
+        let near = rect.area(layout.spacing).grown(walker.margin());
+        let (mut outlines, radius) = (Outlines::new(&layout), walker.radius);
+        ground.trace(|ring| {
+            outlines.add_ring(
+                ring.iter().map(|corner| layout.steps_to_units(at, corner.as_dvec2())),
+                radius,
+            )
+        });
+        for stencil in &self.world.field().rasters.no_go {
+            let to_steps = |edge: DVec2| {
+                DVec2::from([0, 1].map(|axis| stencil.fit.to_steps(edge[axis] - 0.5, axis)))
+            };
+            self.dark_pixels(stencil, &near)?.trace(|ring| {
+                outlines.add_ring(
+                    ring.iter()
+                        .map(|corner| layout.steps_to_units(at, to_steps(corner.as_dvec2()))),
+                    radius,
+                );
+            });
+        }
+        for (centre, own) in self.footprints(&near)? {
+            outlines.add_disc(layout.to_units(at, centre), own + radius);
+        }
+        let obstacles = lock(&self.obstacles).within(&near, &layout);
+        for obstacle in obstacles {
+            match obstacle.corners[..] {
+                [centre] => {
+                    outlines.add_disc(layout.to_units(at, centre), obstacle.radius + radius)
+                }
+                _ => outlines.add_ring(
+                    obstacle.corners.iter().map(|&corner| layout.to_units(at, corner)),
+                    radius,
+                ),
+            }
+        }
+        Ok(topology::finish(convex::polygons(&outlines.free_ground()?)))
+    }
+
+    /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the world.
+    fn blocked_ground(&self, rect: &Rect, walker: &Walker) -> Result<Mask> {
+        const APRON_CELLS: i64 = APRON as i64;
+        let (spacing, extent) = (self.layout.spacing, self.world.reachable());
+        let margin = (1.1 * walker.radius / spacing).ceil() as i64;
+        let window = rect.grown(margin);
+        let mut mask = Mask::filled(window, WHOLE);
+        // The allowance keeps a plane of exactly the limit walkable, however its heights round.
+        let rise = libm::tan(walker.max_slope.to_radians()) * spacing * 1.000_1;
+        let sampled = rect.grown((margin - APRON_CELLS).max(0)).overlap(&extent).unwrap_or(*rect);
+        for key in TileKey::covering(&sampled, 0) {
+            let cells = key
+                .rect()
+                .grown(APRON_CELLS)
+                .overlap(&window)
+                .and_then(|cells| cells.overlap(&extent));
+            if let Some(cells) = cells {
+                let surface = self.world.surface(key)?;
+                classify(
+                    &surface,
+                    key.rect().min,
+                    &cells,
+                    [(rise * rise) as f32, walker.max_depth as f32],
+                    &mut mask,
+                );
+            }
+        }
+        Ok(mask)
+    }
+
+    /// With a corner at each pixel's north-west.
+    fn dark_pixels(&self, stencil: &Stencil, area: &Area) -> Result<Mask> {
+        let edge = |corner: [f64; 2], round: fn(f64) -> f64| {
+            [0, 1].map(|axis| {
+                let pixels = stencil.fit.to_pixels(corner[axis] / self.layout.spacing, axis) + 0.5;
+                (round(pixels) as i64).clamp(0, stencil.fit.size[axis] as i64)
+            })
+        };
+        let window = Rect { min: edge(area.min, f64::floor), max: edge(area.max, f64::ceil) };
+        if window.cells().iter().product::<i64>() > MAX_PIXELS {
+            return Err(Error::limit(
+                "a no-go picture has over 16 million pixels in one tile of the navmesh; make it smaller",
+            ));
+        }
+        let mut mask = Mask::filled(window, 0);
+        for row in window.min[1]..window.max[1] {
+            for (column, cell) in (window.min[0]..).zip(mask.row(row, window.min[0]..window.max[0]))
+            {
+                *cell = if stencil.pixel([column, row]) > 0 { WHOLE } else { 0 };
+            }
+        }
+        Ok(mask)
+    }
+
+    /// The centre and radius of each prop that blocks a part of `area`.
+    fn footprints(&self, area: &Area) -> Result<Vec<(DVec2, f64)>> {
+        let (mut found, Some([widest, _])) = (Vec::new(), self.world.largest_footprint()) else {
+            return Ok(Vec::new());
+        };
+        let near =
+            area.grown(1.1 * widest).overlap(&self.world.reachable().area(self.layout.spacing));
+        for plot in near.iter().flat_map(Plot::covering) {
+            for footprint in self.world.footprints_on(plot)?.iter() {
+                let (centre, reach) =
+                    ([footprint.foot[0], footprint.foot[2]], 1.1 * footprint.radius);
+                if area.distance_squared(centre) < reach * reach {
+                    found.push((centre.into(), footprint.radius));
+                }
+            }
+            if found.len() > MAX_FOOTPRINTS {
+                return Err(Error::limit(format!(
+                    "one tile of the navmesh holds over {MAX_FOOTPRINTS} props with footprints; use a finer spacing or fewer props"
+                )));
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// Marks `cells` from the surface whose first sample is `origin`. The limits are on the square of a
+/// triangle's rise over one cell, and on depth.
+fn classify(
+    surface: &Surface,
+    origin: [i64; 2],
+    cells: &Rect,
+    [steepest, deepest]: [f32; 2],
+    mask: &mut Mask,
+) {
+    let west = cells.min[0] - origin[0];
+    for z in cells.min[1]..cells.max[1] {
+        let (row, marks) = (z - origin[1], mask.row(z, cells.min[0]..cells.max[0]));
+        let [north, south] = [row, row + 1].map(|row| surface.heights_from([west, row]));
+        let corners = north.iter().zip(&north[1..]).zip(south.iter().zip(&south[1..]));
+        for (mark, ((nw, ne), (sw, se))) in marks.iter_mut().zip(corners) {
+            let is_steep = |east: f32, south: f32| u8::from(east * east + south * south > steepest);
+            *mark =
+                is_steep(ne - nw, sw - nw) * NORTH_WEST + is_steep(se - sw, se - ne) * SOUTH_EAST;
+        }
+        if surface.has_water() {
+            for (column, mark) in (west..).zip(&mut *marks) {
+                let [nw, ne, sw, se] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[east, south]| {
+                    u8::from(surface.water_depth([column + east, row + south]) > deepest)
+                });
+                *mark |= (nw | ne | sw) * NORTH_WEST + (ne | sw | se) * SOUTH_EAST;
+            }
+        }
+        if surface.has_holes() {
+            (west..)
+                .zip(&mut *marks)
+                .filter(|&(column, _)| surface.is_hole([column, row]))
+                .for_each(|(_, mark)| *mark = WHOLE);
+        }
+    }
+}

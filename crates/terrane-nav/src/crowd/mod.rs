@@ -1,0 +1,198 @@
+//! Agents that follow paths and avoid each other.
+
+mod agent;
+mod motion;
+mod neighbours;
+mod orca;
+mod routing;
+
+use std::fmt;
+use std::time::Duration;
+
+use terrane_base::grid::check_position;
+use terrane_base::{Error, ErrorKind, Result};
+
+use self::agent::Target;
+use self::motion::Motion;
+use crate::nearest::Nearest;
+use crate::search::Searches;
+use crate::supply::Supply;
+use crate::tiles::Deadline;
+use crate::{Navmesh, within};
+
+pub use self::agent::{Agent, AgentId, AgentSettings, AgentState};
+
+const MAX_AGENTS: usize = 1 << 20;
+/// In seconds. A longer update is cut into steps.
+const LONGEST_STEP: f64 = 0.1;
+const LONGEST_UPDATE: f64 = 10.0;
+
+/// Agents that follow paths and moving targets, avoid each other, and never leave the mesh.
+///
+/// Pass the same [`Navmesh`] to every call.
+#[derive(Default)]
+pub struct Crowd {
+    /// Sorted by id.
+    agents: Vec<Agent>,
+    /// Their ids again, close together for searching.
+    ids: Vec<AgentId>,
+    added: u64,
+    searches: Searches<AgentId>,
+    /// The navmesh that it belongs to, and how many of its changes have been taken in.
+    seen: Option<(u64, u64)>,
+    /// The agent with which the next update's chores begin.
+    turn: usize,
+    motion: Motion,
+}
+
+impl Crowd {
+    /// With nobody in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an agent at the walkable point nearest to `[x, z]`, which must be within a tile.
+    pub fn add(
+        &mut self,
+        nav: &mut Navmesh,
+        point: [f64; 2],
+        settings: AgentSettings,
+    ) -> Result<AgentId> {
+        check_position(&point)?;
+        settings.check()?;
+        self.belong_to(nav)?;
+        if self.agents.len() == MAX_AGENTS {
+            return Err(Error::limit(format!("a crowd takes at most {MAX_AGENTS} agents")));
+        }
+        let (walker, reach) = (nav.tiles.number(&settings.walker)?, nav.tile_size());
+        let spot = nav.at_once(|nav| {
+            Nearest::find(&mut Supply::new(&mut nav.tiles, walker), point.into(), reach)
+        })?;
+        let spot = spot.ok_or_else(|| {
+            Error::argument(format!("no ground within {reach} m of {point:?} is walkable"))
+        })?;
+        let position = nav.tiles.lift(spot.metres(&nav.tiles.layout))?;
+        self.added += 1;
+        self.ids.push(AgentId(self.added));
+        self.agents.push(Agent::new(AgentId(self.added), settings, walker, spot, position));
+        Ok(AgentId(self.added))
+    }
+
+    /// Those that followed it stop.
+    pub fn remove(&mut self, id: AgentId) -> Result<()> {
+        let index = self.index_of(id)?;
+        self.agents.remove(index);
+        self.ids.remove(index);
+        self.searches.cancel(id);
+        Ok(())
+    }
+
+    /// Fails if it was removed.
+    pub fn agent(&self, id: AgentId) -> Result<&Agent> {
+        Ok(&self.agents[self.index_of(id)?])
+    }
+
+    /// Oldest first.
+    pub fn agents(&self) -> &[Agent] {
+        &self.agents
+    }
+
+    /// Sends an agent to `[x, z]`, or as near as it can get. For a moving target call this every
+    /// frame: the path is planned again only when the target has strayed from it.
+    pub fn go_to(&mut self, id: AgentId, point: [f64; 2]) -> Result<()> {
+        check_position(&point)?;
+        self.aim(id, Target::Point(point.into()))
+    }
+
+    /// Has an agent keep up with another.
+    pub fn follow(&mut self, id: AgentId, leader: AgentId) -> Result<()> {
+        if self.agent(leader)?.id == id {
+            return Err(Error::argument("an agent cannot follow itself"));
+        }
+        self.aim(id, Target::Agent(leader))
+    }
+
+    fn aim(&mut self, id: AgentId, target: Target) -> Result<()> {
+        let index = self.index_of(id)?;
+        self.agents[index].target = Some(target);
+        if self.agents[index].state == AgentState::Idle {
+            self.agents[index].state = AgentState::Planning;
+        }
+        self.track_target(index);
+        Ok(())
+    }
+
+    /// Has an agent forget its target.
+    pub fn stop(&mut self, id: AgentId) -> Result<()> {
+        let index = self.index_of(id)?;
+        self.halt(index);
+        Ok(())
+    }
+
+    fn halt(&mut self, index: usize) {
+        let agent = &mut self.agents[index];
+        (agent.target, agent.course, agent.asked, agent.needs_path) = (None, None, None, false);
+        if agent.state != AgentState::OffMesh {
+            agent.state = AgentState::Idle;
+        }
+        self.searches.cancel(agent.id);
+    }
+
+    /// In metres a second, up to 100.
+    pub fn set_speed(&mut self, id: AgentId, speed: f64) -> Result<()> {
+        let index = self.index_of(id)?;
+        AgentSettings { speed, ..self.agents[index].settings }.check()?;
+        self.agents[index].settings.speed = speed;
+        Ok(())
+    }
+
+    /// Moves everyone on by `seconds`, at most 10.
+    ///
+    /// Searches and tiles get what `budget` has left after moving, and agents wait for theirs. With
+    /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread count.
+    pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
+        let steps = Self::steps(seconds)?;
+        nav.within(Deadline::after(budget), |nav| {
+            steps.into_iter().try_for_each(|seconds| self.step(nav, seconds))?;
+            self.plan(nav)
+        })
+    }
+
+    /// Equal parts of an update.
+    pub(crate) fn steps(seconds: f64) -> Result<impl Iterator<Item = f64>> {
+        within("the time step", seconds, 0.0..=LONGEST_UPDATE, "s")?;
+        let count = (seconds / LONGEST_STEP - 1e-6).ceil().max(0.0);
+        Ok(std::iter::repeat_n(seconds / count, count as usize))
+    }
+
+    /// Takes in the navmesh's changes, and moves everyone.
+    pub(crate) fn step(&mut self, nav: &mut Navmesh, seconds: f64) -> Result<()> {
+        self.belong_to(nav)?;
+        self.take_in_changes(nav);
+        self.find_feet(nav)?;
+        self.motion.step(&mut self.agents, &mut nav.tiles, seconds)
+    }
+
+    fn belong_to(&mut self, nav: &Navmesh) -> Result<()> {
+        let (own, _) = *self.seen.get_or_insert((nav.identity, nav.tiles.change_count()));
+        if own != nav.identity {
+            return Err(Error::argument(
+                "the crowd belongs to another navmesh; make a new crowd for this one",
+            ));
+        }
+        Ok(())
+    }
+
+    fn index_of(&self, id: AgentId) -> Result<usize> {
+        let gone = |_| {
+            Error::new(ErrorKind::StaleId, "the agent was removed, or belongs to another crowd")
+        };
+        self.ids.binary_search(&id).map_err(gone)
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Crowd").field("agents", &self.agents.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,170 @@
+//! One step of a crowd: each chooses a velocity from where all were, and then all move.
+
+use glam::DVec2;
+use terrane_base::Result;
+
+use super::neighbours::Neighbours;
+use super::orca::{self, Body, HORIZON, HalfPlane};
+use super::{Agent, AgentState};
+use crate::supply::Supply;
+use crate::tiles::{Halt, Tiles};
+use crate::walk::Walk;
+
+/// The tangent of the angle by which one who must dodge bears right: at full speed, and at a
+/// standstill. It breaks ties head on, and turns a jam into a roundabout.
+const BEAR_RIGHT: [f64; 2] = [0.08, 1.5];
+/// Seconds without headway after which one gives up on a crowded target, or plans again at a wall.
+const GIVE_UP: f64 = 0.7;
+
+#[derive(Default)]
+pub(super) struct Motion {
+    bodies: Vec<Body>,
+    neighbours: Neighbours,
+    near: Vec<(f64, u32)>,
+    planes: Vec<HalfPlane>,
+    walk: Walk,
+}
+
+impl Motion {
+    pub fn step(&mut self, agents: &mut [Agent], tiles: &mut Tiles, seconds: f64) -> Result<()> {
+        let is_present = |agent: &Agent| agent.state != AgentState::OffMesh;
+        self.bodies.clear();
+        self.bodies.extend(agents.iter().map(|agent| Body {
+            id: agent.id.0,
+            position: agent.position,
+            velocity: agent.velocity,
+            radius: agent.radius(),
+            squeeze: if is_present(agent) { agent.squeeze } else { 1.0 },
+            gives_way: agent.settings.speed > 0.0,
+        }));
+        let range = |agent: &Agent| 2.0 * agent.radius() + 1.5 * HORIZON * agent.settings.speed;
+        self.neighbours.sort(&self.bodies, agents.iter().map(range).fold(0.01, f64::max));
+        for index in 0..agents.len() {
+            if is_present(&agents[index]) {
+                self.neighbours.nearest(index, agents[index].position, &mut self.near);
+                if self.is_crowded_out(agents, index) {
+                    agents[index].end_course();
+                }
+                self.advance(index, &mut agents[index], tiles, seconds)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is held up by one who has stopped at the same target.
+    fn is_crowded_out(&self, agents: &[Agent], index: usize) -> bool {
+        let agent = &agents[index];
+        let aim = |agent: &Agent| agent.course.as_ref().map(|course| course.aim);
+        agent.stalled > GIVE_UP
+            && self.near.iter().any(|&(squared, other)| {
+                let other = &agents[other as usize];
+                let touch = 1.5 * (agent.radius() + other.radius());
+                let has_stopped = matches!(other.state, AgentState::Arrived | AgentState::Blocked);
+                has_stopped
+                    && squared <= touch * touch
+                    && aim(agent)
+                        .zip(aim(other))
+                        .is_some_and(|(own, other)| own.distance(other) <= touch)
+            })
+    }
+
+    fn advance(
+        &mut self,
+        index: usize,
+        agent: &mut Agent,
+        tiles: &mut Tiles,
+        seconds: f64,
+    ) -> Result<()> {
+        let (speed, before) = (agent.settings.speed, agent.position);
+        let is_moving = agent.state == AgentState::Moving;
+        let (aim, passed) = if is_moving { agent.ahead(speed * seconds) } else { (before, 0) };
+        let wanted = (aim - before) / seconds;
+        self.planes.clear();
+        let (own, bodies) = (&self.bodies[index], &self.bodies);
+        self.planes.extend(
+            self.near.iter().filter_map(|&(_, other)| own.dodge(&bodies[other as usize], seconds)),
+        );
+        let is_clear = self.planes.iter().all(|plane| plane.allows(wanted));
+        let target = match is_clear {
+            true => aim,
+            false => {
+                let slowed = (1.0 - agent.velocity.dot(wanted) / wanted.length_squared().max(1e-9))
+                    .clamp(0.0, 1.0);
+                let veer = BEAR_RIGHT[0] + (BEAR_RIGHT[1] - BEAR_RIGHT[0]) * slowed * slowed;
+                before + orca::choose(&self.planes, wanted + wanted.perp() * veer, speed) * seconds
+            }
+        };
+        let mut supply = Supply::new(tiles, agent.walker);
+        let is_free = target == before || self.walk.slide(&mut supply, &mut agent.spot, target)?;
+        agent.position = agent.spot.metres(&supply.layout());
+        agent.velocity = (agent.position - before) / seconds;
+        if is_moving {
+            // A path runs along walls, so a step on it may be clipped by a rounding.
+            let slack = 32.0 / supply.layout().units_per_metre()
+                + if is_clear { 0.0 } else { speed * seconds / 2.0 };
+            if agent.position.distance(aim) <= slack {
+                agent.pass_corners(passed);
+            } else if !is_clear {
+                self.round_crowded_corner(agent, &mut supply)?;
+            }
+            if agent.path().is_empty() {
+                agent.end_course();
+            }
+        }
+        agent.note_headway(seconds);
+        if !is_free
+            && agent.stalled > GIVE_UP
+            && agent.asked.is_none()
+            && self.is_astray(agent, &mut supply)?
+        {
+            (agent.needs_path, agent.is_astray) = (true, true);
+        }
+        agent.is_lost |= supply.has_given_stale;
+        if agent.position != before {
+            agent.height = tiles.world().height_after(agent.on_map(), &mut agent.underfoot)?;
+        }
+        Ok(())
+    }
+
+    /// Every path turns at the very corner of a wall, where there is room for only one. So one who
+    /// is near it heads for a point beyond, as soon as that is in sight.
+    fn round_crowded_corner(&mut self, agent: &mut Agent, supply: &mut Supply) -> Result<()> {
+        let &[corner, after, ..] = agent.path() else { return Ok(()) };
+        let (corner, after, room) = (DVec2::from(corner), DVec2::from(after), 6.0 * agent.radius());
+        if agent.position.distance(corner) <= room {
+            let beyond = corner + (after - corner).clamp_length_max(room);
+            if self.is_in_sight(agent, supply, beyond)? == Some(true) {
+                if after.distance(corner) <= room {
+                    agent.pass_corners(1)
+                } else {
+                    agent.cut_corner(beyond)
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it has been pushed behind a wall from its path.
+    fn is_astray(&mut self, agent: &Agent, supply: &mut Supply) -> Result<bool> {
+        let Some(&corner) = agent.path().first() else { return Ok(false) };
+        let near = agent.position
+            + ((DVec2::from(corner) - agent.position) * 0.99)
+                .clamp_length_max(supply.layout().metres() / 8.0);
+        Ok(self.is_in_sight(agent, supply, near)? == Some(false))
+    }
+
+    /// `None` if the tiles that would tell are not built.
+    fn is_in_sight(
+        &mut self,
+        agent: &Agent,
+        supply: &mut Supply,
+        point: DVec2,
+    ) -> Result<Option<bool>> {
+        // A point on a wall may round to just inside it.
+        let slack = 32.0 / supply.layout().units_per_metre();
+        let wall = Halt::unless_waiting(self.walk.first_wall(supply, &agent.spot, point))?;
+        Ok(wall.map(|wall| {
+            wall.is_none_or(|share| (1.0 - share) * agent.position.distance(point) <= slack)
+        }))
+    }
+}

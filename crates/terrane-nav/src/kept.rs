@@ -1,0 +1,199 @@
+//! The paths that a navmesh keeps up to date. All their upkeep is done within a budget.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use terrane_base::{Error, ErrorKind, Result};
+
+use crate::layout::Block;
+use crate::path_index::{Entry, PathIndex, Scan, Step};
+use crate::search::{Limits, Outcome, Search, Searches};
+use crate::tiles::Tiles;
+use crate::{Path, PathQuery};
+
+const MAX_PATHS: usize = 1 << 20;
+/// Steps of a scan between two looks at the clock: about 20 µs.
+const SCAN_STEPS: usize = 64;
+
+/// Names a path that a navmesh keeps. It is never used twice, so a stale one is detected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PathId(pub(super) u64);
+
+enum State {
+    /// It waits for its search to begin.
+    Due,
+    Searching,
+    /// Its answer is right for the first `seen` changes.
+    Watched {
+        entry: Entry,
+        seen: u64,
+    },
+    Failed,
+}
+
+struct Kept {
+    query: PathQuery,
+    walker: u8,
+    state: State,
+    /// `None` until it is first planned.
+    answer: Option<Result<(Path, Outcome)>>,
+}
+
+#[derive(Default)]
+pub(super) struct KeptPaths {
+    paths: BTreeMap<PathId, Kept>,
+    requested: u64,
+    /// Oldest first. It may still list paths that were dropped, which `due_count` leaves out.
+    due: VecDeque<PathId>,
+    due_count: usize,
+    searches: Searches<PathId>,
+    index: PathIndex,
+    /// For the changes up to `scanned`, each with the number of the last change to its tiles.
+    scans: Vec<(Scan, u64)>,
+    scanned: u64,
+}
+
+impl KeptPaths {
+    /// `query` must be valid.
+    pub fn request(&mut self, query: PathQuery, walker: u8) -> Result<PathId> {
+        if self.paths.len() == MAX_PATHS {
+            return Err(Error::limit(format!(
+                "a navmesh keeps at most {MAX_PATHS} paths; drop those that are done with"
+            )));
+        }
+        self.requested += 1;
+        let id = PathId(self.requested);
+        self.paths.insert(id, Kept { query, walker, state: State::Due, answer: None });
+        self.enqueue(id);
+        Ok(id)
+    }
+
+    fn enqueue(&mut self, id: PathId) {
+        self.due.push_back(id);
+        self.due_count += 1;
+    }
+
+    pub fn answer(&self, id: PathId) -> Result<Option<&Path>> {
+        match &self.paths.get(&id).ok_or_else(stale_path)?.answer {
+            Some(Err(error)) => Err(error.clone()),
+            Some(Ok((path, _))) => Ok(Some(path)),
+            None => Ok(None),
+        }
+    }
+
+    pub fn remove(&mut self, id: PathId) -> Result<()> {
+        match self.paths.remove(&id).ok_or_else(stale_path)?.state {
+            State::Due => self.due_count -= 1,
+            State::Searching => self.searches.cancel(id),
+            State::Watched { entry, .. } => self.index.remove(&entry),
+            State::Failed => {}
+        }
+        if self.due.len() > 2 * self.due_count {
+            self.due.retain(|id| self.paths.contains_key(id));
+        }
+        Ok(())
+    }
+
+    /// Paths that wait to be planned. At least 1 while more may yet be found.
+    pub fn waiting(&self) -> usize {
+        (self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty()))
+    }
+
+    /// Works until the tiles' deadline, and lists the paths that have a new answer.
+    pub fn update(&mut self, tiles: &mut Tiles, limits: Limits) -> Vec<PathId> {
+        self.find_spoilt(tiles);
+        let mut answered = Vec::new();
+        loop {
+            while self.searches.has_room()
+                && let Some(id) = self.due.pop_front()
+            {
+                let Some(kept) = self.paths.get_mut(&id) else { continue };
+                (kept.state, self.due_count) = (State::Searching, self.due_count - 1);
+                let search = Search::new(tiles, kept.walker, limits, kept.query, None);
+                self.searches.add(id, search, tiles);
+            }
+            let (before, mut searches) = (answered.len(), std::mem::take(&mut self.searches));
+            searches.run(tiles, |tiles, id, seen, outcome| {
+                self.take_answer(tiles, id, seen, outcome);
+                answered.push(id);
+            });
+            self.searches = searches;
+            if answered.len() == before || self.due.is_empty() || tiles.deadline.has_passed() {
+                break;
+            }
+        }
+        answered.sort_unstable();
+        answered.dedup();
+        answered
+    }
+
+    /// `outcome` is right for the first `seen` changes.
+    fn take_answer(&mut self, tiles: &Tiles, id: PathId, seen: u64, outcome: Result<Outcome>) {
+        let Some(kept) = self.paths.get_mut(&id) else { return };
+        let answer = outcome.and_then(|outcome| Ok((Path::new(&outcome, tiles)?, outcome)));
+        kept.state = match kept.answer.insert(answer) {
+            Err(_) => State::Failed,
+            Ok((_, own))
+                if own.is_spoilt(tiles, kept.walker, seen, own.corners.iter().copied()) =>
+            {
+                State::Due
+            }
+            Ok((_, own)) => State::Watched {
+                entry: self.index.insert(id, kept.walker, own.bounds(&tiles.layout)),
+                seen: tiles.change_count(),
+            },
+        };
+        if matches!(kept.state, State::Due) {
+            self.enqueue(id);
+        }
+    }
+
+    /// Spends up to half of the time on finding the paths that changes have spoilt.
+    fn find_spoilt(&mut self, tiles: &Tiles) {
+        let deadline = tiles.deadline.halfway();
+        for step in 1.. {
+            if self.scans.is_empty() {
+                self.begin_scans(tiles);
+            }
+            let Some((scan, change)) = self.scans.last_mut() else { break };
+            if step % SCAN_STEPS == 0 && deadline.has_passed() {
+                break;
+            }
+            let (block, change) = (scan.block, *change);
+            match self.index.step(scan) {
+                Step::Near(id) => self.check(tiles, id, &block, change),
+                Step::Skipped => {}
+                Step::Done => drop(self.scans.pop()),
+            }
+        }
+    }
+
+    /// A held brush changes the same tiles many times, and they are scanned once.
+    fn begin_scans(&mut self, tiles: &Tiles) {
+        let seen = std::mem::replace(&mut self.scanned, tiles.change_count());
+        let mut latest = BTreeMap::new();
+        for walker in tiles.walker_numbers().filter(|_| !self.index.is_empty()) {
+            for (change, block) in tiles.numbered_changes(seen, walker) {
+                let key = (walker, block.min.to_array(), block.max.to_array());
+                latest.insert(key, (Scan::new(walker, block), change));
+            }
+        }
+        self.scans.extend(latest.into_values());
+    }
+
+    fn check(&mut self, tiles: &Tiles, id: PathId, block: &Block, change: u64) {
+        if let Some(kept) = self.paths.get_mut(&id)
+            && let (State::Watched { entry, seen }, Some(Ok((_, own)))) =
+                (&kept.state, &kept.answer)
+            && *seen < change
+            && own.depends_on(&tiles.layout, block, own.corners.iter().copied())
+        {
+            self.index.remove(entry);
+            kept.state = State::Due;
+            self.enqueue(id);
+        }
+    }
+}
+
+fn stale_path() -> Error {
+    Error::new(ErrorKind::StaleId, "the path was dropped, or belongs to another navmesh")
+}

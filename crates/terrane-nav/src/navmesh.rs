@@ -1,0 +1,177 @@
+//! The navmesh, its obstacles, and the paths that it keeps up to date.
+
+use std::fmt;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use terrane_base::Result;
+use terrane_base::jobs::lock;
+use terrane_world::world::World;
+
+use crate::kept::KeptPaths;
+use crate::search::{Limits, Search};
+use crate::tiles::{Deadline, Halt, Tiles};
+use crate::{NavSettings, Obstacle, ObstacleId, Path, PathId, PathQuery, within};
+
+/// In a bounded world of up to this many tiles, a route of any length is exact.
+const SMALL_WORLD_TILES: f64 = 65.0 * 65.0;
+const EXACT_TILES: f64 = 32.0;
+
+static MADE: AtomicU64 = AtomicU64::new(0);
+
+/// Counters of a [`Navmesh`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NavStats {
+    /// Tiles ever built.
+    pub tiles_built: usize,
+    /// Memory in use under [`NavSettings::cache_bytes`].
+    pub cache_bytes: usize,
+    /// Requested paths that wait to be planned. It is at least 1 while [`Navmesh::update`] is still
+    /// looking for those that a change has spoilt.
+    pub searches: usize,
+}
+
+/// Where walkers can go in a world. Every call takes in the world's edits first.
+///
+/// Calls that take a budget keep to it, and leave tiles to the workers. The others build whatever
+/// tiles they need before they return.
+pub struct Navmesh {
+    pub(super) tiles: Tiles,
+    pub(super) limits: Limits,
+    /// Differs between the navmeshes of a process.
+    pub(super) identity: u64,
+    paths: KeptPaths,
+}
+
+impl Navmesh {
+    /// Builds nothing yet.
+    pub fn new(world: &World, settings: NavSettings) -> Result<Self> {
+        within("`exact_range`", settings.exact_range.unwrap_or(0.0), 0.0..=f64::INFINITY, "m")?;
+        within("`cache_bytes`", settings.cache_bytes as f64, 262_144.0..=f64::INFINITY, "bytes")?;
+        within("`search_bytes`", settings.search_bytes as f64, 262_144.0..=f64::INFINITY, "bytes")?;
+        let tiles = Tiles::new(world, settings.cache_bytes);
+        let is_small = world
+            .bounds()
+            .is_some_and(|bounds| tiles.layout.covering(&bounds).count() <= SMALL_WORLD_TILES);
+        let usual = if is_small { f64::INFINITY } else { EXACT_TILES };
+        let exact_tiles = settings.exact_range.map_or(usual, |range| range / tiles.layout.metres());
+        let limits = Limits { bytes: settings.search_bytes, exact_tiles };
+        Ok(Self {
+            tiles,
+            limits,
+            identity: MADE.fetch_add(1, Relaxed),
+            paths: KeptPaths::default(),
+        })
+    }
+
+    /// The world that it follows.
+    pub fn world(&self) -> &World {
+        self.tiles.world()
+    }
+
+    /// The side of a tile, in metres: 64 at a spacing of 1 m. Several limits are counted in tiles.
+    pub fn tile_size(&self) -> f64 {
+        self.tiles.layout.metres()
+    }
+
+    /// Its counters.
+    pub fn stats(&self) -> NavStats {
+        NavStats {
+            tiles_built: self.tiles.built,
+            cache_bytes: self.tiles.bytes(),
+            searches: self.paths.waiting(),
+        }
+    }
+
+    /// Rises whenever a tile is built or changed, so that an overlay knows when to look again.
+    pub fn revision(&self) -> u64 {
+        self.tiles.revision
+    }
+
+    /// Blocks a shape for every walker. Obstacles are not saved with the world.
+    pub fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<ObstacleId> {
+        let (id, area) = lock(&self.tiles.builder().obstacles).add(obstacle, &self.tiles.layout)?;
+        self.tiles.spoil(area);
+        Ok(id)
+    }
+
+    /// Opens its ground again.
+    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
+        let area = lock(&self.tiles.builder().obstacles).remove(id, &self.tiles.layout)?;
+        self.tiles.spoil(area);
+        Ok(())
+    }
+
+    /// Finds the shortest path now, however long that takes.
+    pub fn find_path(&mut self, query: PathQuery) -> Result<Path> {
+        self.at_once(|nav| {
+            let walker = query.check(&mut nav.tiles)?;
+            let mut search = Search::new(&nav.tiles, walker, nav.limits, query, None);
+            loop {
+                if let Some(outcome) = search.step(&mut nav.tiles)? {
+                    return Ok(Path::new(&outcome, &nav.tiles)?);
+                }
+            }
+        })
+    }
+
+    /// Asks for a path, which [`Navmesh::update`] plans within its budgets, and plans again whenever
+    /// a tile that it crosses changes, until [`Navmesh::drop_path`].
+    ///
+    /// An answer heeds every change from before its search began, and another follows if it has
+    /// missed one since.
+    pub fn request_path(&mut self, query: PathQuery) -> Result<PathId> {
+        let walker = query.check(&mut self.tiles)?;
+        self.paths.request(query, walker)
+    }
+
+    /// The latest answer to a request; `None` until there is one. Fails if its search did.
+    pub fn path(&self, id: PathId) -> Result<Option<&Path>> {
+        self.paths.answer(id)
+    }
+
+    /// Forgets a request, planned or not.
+    pub fn drop_path(&mut self, id: PathId) -> Result<()> {
+        self.paths.remove(id)
+    }
+
+    /// Works on requested paths for at most `budget`, and lists those that have a new answer. With
+    /// `Duration::MAX` it finishes them all.
+    pub fn update(&mut self, budget: Duration) -> Vec<PathId> {
+        self.within(Deadline::after(budget), |nav| {
+            let answered = nav.paths.update(&mut nav.tiles, nav.limits);
+            nav.tiles.build_wished();
+            answered
+        })
+    }
+
+    /// Runs `work` with no deadline, so that it never has to wait for a later frame.
+    pub(crate) fn at_once<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T> {
+        loop {
+            if let Some(value) =
+                self.within(Deadline::NONE, |nav| Halt::unless_waiting(work(nav)))?
+            {
+                return Ok(value);
+            }
+        }
+    }
+
+    /// Runs `work` as one call on the tiles.
+    pub(crate) fn within<T>(&mut self, deadline: Deadline, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.tiles.begin(deadline);
+        let value = work(self);
+        self.tiles.end();
+        value
+    }
+}
+
+impl fmt::Debug for Navmesh {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Navmesh").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

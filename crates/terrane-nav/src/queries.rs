@@ -1,0 +1,170 @@
+//! Questions about the mesh that need no search.
+
+use glam::{DVec2, I64Vec2};
+use terrane_base::grid::{Area, check_position};
+use terrane_base::noise::hash::Seed;
+use terrane_base::{Error, Result};
+
+use crate::layout::Block;
+use crate::nearest::Nearest;
+use crate::path::MAX_SNAP;
+use crate::supply::Supply;
+use crate::tile::Tile;
+use crate::tiles::Deadline;
+use crate::walk::Walk;
+use crate::{Navmesh, Surroundings, Walker, within};
+
+/// In tiles.
+const LONGEST_LINE: f64 = 256.0;
+/// In one list of polygons.
+const MAX_TILES: f64 = 65.0 * 65.0;
+/// Tiles that workers are asked for ahead of the one in hand.
+const AHEAD: usize = 32;
+
+/// How far a straight line can be walked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StraightWalk {
+    /// Whether all of it can.
+    pub reached: bool,
+    /// Its end, or the first wall on it, on the ground.
+    pub end: [f64; 3],
+}
+
+impl Navmesh {
+    /// The walkable point that is nearest to `[x, z]` as seen from above, within `reach` metres (at
+    /// most 32 tiles).
+    pub fn nearest_point(
+        &mut self,
+        walker: Walker,
+        point: [f64; 2],
+        reach: f64,
+    ) -> Result<Option<[f64; 3]>> {
+        check_position(&point)?;
+        within("the reach", reach, 0.0..=MAX_SNAP * self.tile_size(), "m")?;
+        let number = self.tiles.number(&walker)?;
+        let spot = self.at_once(|nav| {
+            Nearest::find(&mut Supply::new(&mut nav.tiles, number), point.into(), reach)
+        })?;
+        let (layout, given) = (self.tiles.layout, DVec2::from(point));
+        let unless_given = |near: DVec2| {
+            if near.distance(given) * layout.units_per_metre() < 1.0 { given } else { near }
+        };
+        spot.map(|spot| self.tiles.lift(unless_given(spot.metres(&layout)))).transpose()
+    }
+
+    /// A point within `reach` metres (at most 16 tiles) that can be walked to from `from` without
+    /// going much farther. Each is as likely as any other, and a seed always gives the same. `None`
+    /// if `from` is off the mesh.
+    pub fn random_point(
+        &mut self,
+        walker: Walker,
+        from: [f64; 2],
+        reach: f64,
+        seed: u64,
+    ) -> Result<Option<[f64; 3]>> {
+        let point = self.at_once(|nav| {
+            let surroundings = Surroundings::new(nav, walker, from, from, reach)?;
+            surroundings.map(|mut near| near.random_point(nav, Seed(seed))).transpose()
+        })?;
+        point.map(|point| self.tiles.lift(point.into())).transpose()
+    }
+
+    /// Walks a straight line of at most 256 tiles until a wall stops it. `None` if `from` is off the
+    /// mesh.
+    pub fn walk_straight(
+        &mut self,
+        walker: Walker,
+        from: [f64; 2],
+        to: [f64; 2],
+    ) -> Result<Option<StraightWalk>> {
+        check_position(&from)?;
+        check_position(&to)?;
+        let (number, layout, to) =
+            (self.tiles.number(&walker)?, self.tiles.layout, DVec2::from(to));
+        let longest = LONGEST_LINE * layout.metres();
+        if to.distance(from.into()) > longest {
+            return Err(Error::limit(format!(
+                "the line is past the limit of {longest} m; walk it in parts"
+            )));
+        }
+        self.at_once(|nav| {
+            let mut supply = Supply::new(&mut nav.tiles, number);
+            let Some(start) = Nearest::find(&mut supply, from.into(), walker.margin())? else {
+                return Ok(None);
+            };
+            let (wall, from) =
+                (Walk::default().first_wall(&mut supply, &start, to)?, start.metres(&layout));
+            let end = nav.tiles.lift(wall.map_or(to, |share| from + (to - from) * share))?;
+            Ok(Some(StraightWalk { reached: wall.is_none(), end }))
+        })
+    }
+
+    /// The convex polygons of every tile that reaches into `area` (at most 4225 tiles). Corners are
+    /// on the ground, and run counter-clockwise as seen from above.
+    pub fn polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
+        let (number, tiles) =
+            (self.tiles.number(&walker)?, Vec::from_iter(self.tiles_in(area)?.tiles()));
+        self.at_once(|nav| {
+            let mut polygons = Vec::new();
+            for (done, &at) in tiles.iter().enumerate() {
+                let mut supply = Supply::new(&mut nav.tiles, number);
+                supply.expect(tiles[done..].iter().take(AHEAD).copied());
+                let tile = supply.get(at)?;
+                nav.list(at, &tile, &mut polygons)?;
+            }
+            Ok(polygons)
+        })
+    }
+
+    /// Like [`Navmesh::polygons`], but it leaves out tiles that are not built, and asks for them:
+    /// call it again when [`Navmesh::update`] has raised [`Navmesh::revision`]. A tile that has
+    /// changed is listed as it was, until it is built again.
+    pub fn built_polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
+        let (number, block) = (self.tiles.number(&walker)?, self.tiles_in(area)?);
+        self.within(Deadline::NONE, |nav| {
+            let (mut polygons, middle) = (Vec::new(), (block.min + block.max) / 2);
+            for at in block.tiles() {
+                nav.tiles.wish(number, at, (at - middle).as_dvec2().length() * nav.tile_size());
+                if let Some(tile) = nav.tiles.cached(number, at) {
+                    nav.list(at, &tile, &mut polygons)?;
+                }
+            }
+            Ok(polygons)
+        })
+    }
+
+    fn tiles_in(&self, area: Area) -> Result<Block> {
+        area.check()?;
+        let layout = self.tiles.layout;
+        let Some(area) = self.world().bounds().map_or(Some(area), |bounds| bounds.overlap(&area))
+        else {
+            return Ok(Block { min: I64Vec2::ONE, max: I64Vec2::ZERO });
+        };
+        // A tile that only touches the far edge has nothing in the area.
+        let block = layout.covering(&Area {
+            max: [0, 1].map(|axis| area.max[axis].next_down().max(area.min[axis])),
+            ..area
+        });
+        if block.count() > MAX_TILES {
+            let side = 64.0 * layout.metres();
+            return Err(Error::limit(format!(
+                "the area is past the limit of {side} m square for listing polygons; ask for a part at a time"
+            )));
+        }
+        Ok(block)
+    }
+
+    fn list(&self, at: I64Vec2, tile: &Tile, out: &mut Vec<Vec<[f64; 3]>>) -> Result<()> {
+        for polygon in 0..tile.polygons.len() as u32 {
+            // Z points south, so the mesh's own order is clockwise from above.
+            let corners = tile.ring(polygon).iter().rev();
+            out.push(
+                corners
+                    .map(|corner| self.tiles.lift(self.tiles.layout.to_metres(at, corner.point)))
+                    .collect::<Result<_>>()?,
+            );
+        }
+        Ok(())
+    }
+}

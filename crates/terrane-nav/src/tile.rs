@@ -1,0 +1,194 @@
+//! One tile of the navmesh. It knows nothing of its neighbours, so each is built alone.
+
+use std::sync::Arc;
+
+use glam::{DVec2, I64Vec2, IVec2};
+
+use crate::geometry::{around, closest_on_segment, cross, side};
+use crate::layout::{Layout, SIDE};
+
+/// Units in one step of a polygon's bounds.
+const BOUNDS_STEP: i32 = SIDE / 128;
+
+/// What lies beyond an edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Across {
+    Wall,
+    Polygon(u32),
+    /// A polygon from which the only way out is back.
+    DeadEnd(u32),
+    /// The neighbouring tile on this side.
+    Border(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Corner {
+    pub point: IVec2,
+    /// Of the edge from here to the next corner.
+    pub across: Across,
+}
+
+/// Convex, with an area. Corners may be in line.
+#[derive(Clone, Copy)]
+pub(super) struct Polygon {
+    pub corners: [u32; 2],
+    /// Polygons that are joined within the tile share a region.
+    pub region: u32,
+    /// Least x and z, then greatest, in steps of `BOUNDS_STEP`.
+    bounds: [u8; 4],
+}
+
+impl Polygon {
+    pub fn new(corners: [u32; 2], points: impl Iterator<Item = IVec2>) -> Self {
+        let (min, max) = points
+            .fold((IVec2::MAX, IVec2::MIN), |(min, max), point| (min.min(point), max.max(point)));
+        Self {
+            corners,
+            region: 0,
+            bounds: [min.x, min.y, max.x, max.y].map(|c| (c / BOUNDS_STEP) as u8),
+        }
+    }
+
+    /// No point of it is nearer to `point` than the root of this.
+    pub fn least_squared(&self, point: DVec2) -> f64 {
+        let [west, north, east, south] = self.bounds.map(f64::from);
+        let [min, max] = [DVec2::new(west, north), DVec2::new(east + 1.0, south + 1.0)]
+            .map(|corner| corner * f64::from(BOUNDS_STEP));
+        (min - point).max(point - max).max(DVec2::ZERO).length_squared()
+    }
+}
+
+/// An edge of a polygon on the tile's border.
+#[derive(Clone, Copy)]
+pub(super) struct Gate {
+    /// Rising, along the side.
+    pub span: [i32; 2],
+    pub polygon: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Tile {
+    pub corners: Vec<Corner>,
+    pub polygons: Vec<Polygon>,
+    /// On each side, in rising order.
+    pub gates: [Vec<Gate>; 4],
+    /// Whether each of the tile's corners is walkable, with no wall at it.
+    pub open_corners: [bool; 4],
+}
+
+impl Tile {
+    #[inline]
+    pub fn ring(&self, polygon: u32) -> &[Corner] {
+        let [first, end] = self.polygons[polygon as usize].corners;
+        &self.corners[first as usize..end as usize]
+    }
+
+    pub fn edges(&self, polygon: u32) -> impl Iterator<Item = (IVec2, IVec2)> + Clone {
+        around(self.ring(polygon)).map(|(from, to)| (from.point, to.point))
+    }
+
+    pub fn region(&self, polygon: u32) -> u32 {
+        self.polygons[polygon as usize].region
+    }
+
+    /// Edges included.
+    pub fn contains(&self, polygon: u32, point: IVec2) -> bool {
+        self.edges(polygon).all(|(from, to)| side(from, to, point) >= 0)
+    }
+
+    /// The polygon that holds `point`. Where two corners of walls meet, a point belongs to the
+    /// ground south-east of it, as a pixel does.
+    pub fn locate(&self, point: IVec2) -> Option<u32> {
+        const SOUTH_EAST: IVec2 = IVec2::new(2, 1);
+        let step = point / BOUNDS_STEP;
+        let holders = (0..).zip(&self.polygons).filter(|&(number, polygon)| {
+            let [west, north, east, south] = polygon.bounds.map(i32::from);
+            (west..=east).contains(&step.x)
+                && (north..=south).contains(&step.y)
+                && self.contains(number, point)
+        });
+        let mut any = None;
+        for (number, _) in holders {
+            if self
+                .edges(number)
+                .all(|(from, to)| side(from, to, point) > 0 || cross(to - from, SOUTH_EAST) >= 0)
+            {
+                return Some(number);
+            }
+            any = any.or(Some(number));
+        }
+        any
+    }
+
+    /// The point of a polygon's outline that is nearest to `point`, and the square of its distance.
+    pub fn closest(&self, polygon: u32, point: DVec2) -> (DVec2, f64) {
+        let on_edges = self
+            .edges(polygon)
+            .map(|(from, to)| closest_on_segment(from.as_dvec2(), to.as_dvec2(), point));
+        let measured = on_edges.map(|near| (near, near.distance_squared(point)));
+        measured
+            .fold((point, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best })
+    }
+
+    /// A whole point of the polygon, for one on its outline.
+    pub fn settle(&self, polygon: u32, point: DVec2) -> IVec2 {
+        let (rounded, floor) = (point.round().as_ivec2(), point.floor().as_ivec2());
+        let nearby = [rounded, floor, floor + IVec2::X, floor + IVec2::Y, floor + 1];
+        nearby.into_iter().find(|&near| self.contains(polygon, near)).unwrap_or_else(|| {
+            // Here the polygon is thinner than a unit.
+            let corners = self.ring(polygon).iter().map(|corner| corner.point);
+            corners
+                .min_by_key(|&corner| (corner - rounded).as_i64vec2().length_squared())
+                .unwrap_or(rounded)
+        })
+    }
+
+    /// The parts of a side's gates that lie within `span`, in rising order.
+    pub fn gates_within(
+        &self,
+        side: usize,
+        span: [i32; 2],
+    ) -> impl DoubleEndedIterator<Item = Gate> {
+        let gates = &self.gates[side];
+        let gates = &gates[gates.partition_point(|gate| gate.span[1] <= span[0])..];
+        let gates = &gates[..gates.partition_point(|gate| gate.span[0] < span[1])];
+        gates.iter().map(move |gate| Gate {
+            span: [gate.span[0].max(span[0]), gate.span[1].min(span[1])],
+            ..*gate
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        let gates: usize = self.gates.iter().map(|gates| size_of_val(&gates[..])).sum();
+        size_of::<Self>() + size_of_val(&self.corners[..]) + size_of_val(&self.polygons[..]) + gates
+    }
+}
+
+/// A tile, and one of its regions.
+pub(super) type Region = (I64Vec2, u32);
+
+/// A point on the mesh.
+#[derive(Clone)]
+pub(super) struct Spot {
+    pub at: I64Vec2,
+    pub tile: Arc<Tile>,
+    pub polygon: u32,
+    pub point: IVec2,
+}
+
+impl Spot {
+    /// `hint` is the polygon that held the point, perhaps in an earlier build of the tile.
+    pub fn find(at: I64Vec2, tile: &Arc<Tile>, point: IVec2, hint: u32) -> Option<Self> {
+        let is_right = (hint as usize) < tile.polygons.len() && tile.contains(hint, point);
+        let polygon = if is_right { hint } else { tile.locate(point)? };
+        Some(Self { at, tile: Arc::clone(tile), polygon, point })
+    }
+
+    pub fn region(&self) -> Region {
+        (self.at, self.tile.region(self.polygon))
+    }
+
+    pub fn metres(&self, layout: &Layout) -> DVec2 {
+        layout.to_metres(self.at, self.point)
+    }
+}

@@ -1,0 +1,417 @@
+//! The tiles that are built: their cache, their jobs, and the changes that spoil them.
+//!
+//! A tile that has changed stays in the cache, stale, until it is built again, and a build is kept
+//! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
+//! moment in which nothing changes.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use glam::{DVec2, I64Vec2};
+use rustc_hash::FxHashMap;
+use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_base::jobs::{Queue, lock};
+use terrane_base::{Cache, Error, Result};
+use terrane_world::edit::News;
+use terrane_world::world::World;
+use web_time::Instant;
+
+use crate::Walker;
+use crate::build::Builder;
+use crate::layout::{Block, Layout};
+use crate::tile::Tile;
+use crate::wishes::{WISH_ROUNDS, Wishes};
+
+const MAX_WALKERS: usize = 64;
+/// Whoever falls further behind than this many changes takes everything to have changed.
+const KEPT_CHANGES: usize = 1024;
+
+/// Why work on the mesh stopped short.
+pub(crate) enum Halt {
+    /// A tile is not built yet. It has been asked for.
+    Waiting,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Halt {
+    /// `None` if the work must be tried again later.
+    pub fn unless_waiting<T>(outcome: Result<T, Self>) -> Result<Option<T>> {
+        match outcome {
+            Ok(value) => Ok(Some(value)),
+            Err(Self::Waiting) => Ok(None),
+            Err(Self::Failed(error)) => Err(error),
+        }
+    }
+}
+
+/// When a call must return. With none, it builds and waits for every tile that it needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub const NONE: Self = Self(None);
+
+    /// A little before the end of `budget`, since the last step runs over.
+    pub fn after(budget: Duration) -> Self {
+        const ENDLESS: Duration = Duration::from_secs(86_400);
+        Self((budget < ENDLESS).then(|| Instant::now() + budget * 7 / 8))
+    }
+
+    /// Midway between now and this.
+    pub fn halfway(&self) -> Self {
+        Self(self.0.map(|end| end - end.saturating_duration_since(Instant::now()) / 2))
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn has_passed(&self) -> bool {
+        !self.has_room_for(Duration::ZERO)
+    }
+
+    fn has_room_for(&self, work: Duration) -> bool {
+        self.0.is_none_or(|end| Instant::now() + work < end)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Key {
+    at: [i64; 2],
+    walker: u8,
+}
+
+/// One build of a tile.
+#[derive(Clone)]
+pub(super) struct Built {
+    pub tile: Arc<Tile>,
+    /// The number of the first change to it that it may lack, counting from 1; `u64::MAX` if none.
+    stale_from: u64,
+}
+
+impl Built {
+    pub fn is_stale(&self) -> bool {
+        self.stale_from != u64::MAX
+    }
+}
+
+/// A job that failed, until somebody who needs its tile is told.
+struct Failure {
+    error: Error,
+    /// The changes that it had seen, and the round in which it ended.
+    seen: u64,
+    round: u64,
+}
+
+/// What jobs read.
+struct Shared {
+    builder: Builder,
+    walkers: Mutex<Vec<Walker>>,
+    /// Changes ever made.
+    changes: AtomicU64,
+}
+
+pub(super) struct Tiles {
+    pub layout: Layout,
+    pub deadline: Deadline,
+    /// Rises whenever a tile is built or spoilt.
+    pub revision: u64,
+    pub built: usize,
+    shared: Arc<Shared>,
+    walkers: Vec<Walker>,
+    cache: Cache<Key, Built>,
+    /// Each result comes with the number of changes that its job had seen.
+    queue: Queue<Key, (u64, Result<Tile>)>,
+    wishes: Wishes,
+    failures: FxHashMap<Key, Failure>,
+    changes: VecDeque<Area>,
+    edit_cursor: u64,
+    /// Of a tile, lately, on the calling thread.
+    cost: Duration,
+    has_built_here: bool,
+}
+
+impl Tiles {
+    pub fn new(world: &World, bytes: usize) -> Self {
+        let layout = Layout::of(world);
+        let builder = Builder { world: world.clone(), layout, obstacles: Mutex::default() };
+        let shared =
+            Arc::new(Shared { builder, walkers: Mutex::default(), changes: AtomicU64::new(0) });
+        let source = Arc::clone(&shared);
+        let queue = Queue::new(world.runtime(), move |key: Key| {
+            let (seen, walker) =
+                (source.changes.load(SeqCst), lock(&source.walkers)[usize::from(key.walker)]);
+            (seen, source.builder.build(key.at.into(), &walker))
+        });
+        Self {
+            layout,
+            deadline: Deadline::NONE,
+            revision: 0,
+            built: 0,
+            shared,
+            walkers: Vec::new(),
+            cache: Cache::new(bytes),
+            queue,
+            wishes: Default::default(),
+            failures: Default::default(),
+            changes: VecDeque::new(),
+            edit_cursor: world.edits().revision(),
+            cost: Duration::ZERO,
+            has_built_here: false,
+        }
+    }
+
+    pub fn builder(&self) -> &Builder {
+        &self.shared.builder
+    }
+
+    pub fn world(&self) -> &World {
+        &self.shared.builder.world
+    }
+
+    /// The height of the ground at a point of the mesh, which may be on the rim of a hole.
+    pub fn lift(&self, point: DVec2) -> Result<[f64; 3]> {
+        Ok([point.x, self.world().height_even_in_holes(point.into())?, point.y])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.cache.bytes
+    }
+
+    /// The number of a walker, which it keeps.
+    pub fn number(&mut self, walker: &Walker) -> Result<u8> {
+        if let Some(known) = self.walkers.iter().position(|known| known == walker) {
+            return Ok(known as u8);
+        }
+        walker.check(self.world())?;
+        if self.walkers.len() == MAX_WALKERS {
+            return Err(Error::limit(format!(
+                "a navmesh takes at most {MAX_WALKERS} different walkers; share a few sizes"
+            )));
+        }
+        lock(&self.shared.walkers).push(*walker);
+        self.walkers.push(*walker);
+        Ok(self.walkers.len() as u8 - 1)
+    }
+
+    pub fn walker_numbers(&self) -> std::ops::Range<u8> {
+        0..self.walkers.len() as u8
+    }
+
+    /// Starts a call: takes in the world's edits and the workers' results.
+    pub fn begin(&mut self, deadline: Deadline) {
+        (self.deadline, self.has_built_here) = (deadline, false);
+        let world = self.world().clone();
+        match world.edits().poll(&mut self.edit_cursor) {
+            Some(News::These(changes)) => {
+                let solid = world.solid_kinds();
+                let footprint = world.largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
+                for changed in changes {
+                    // A sample that moves takes its triangles along, and a hole takes its props.
+                    if changed.top_level.is_some() || changed.kinds & solid != 0 {
+                        let cells = changed.rect.grown(changed.top_level.is_some().into());
+                        self.spoil(cells.area(self.layout.spacing).grown(footprint));
+                    }
+                }
+            }
+            Some(News::Anything) => self.spoil(everywhere()),
+            None => {}
+        }
+        while self.collect().is_some() {}
+    }
+
+    /// Ends a call: hands the workers what was asked for.
+    pub fn end(&mut self) {
+        self.wishes.end_round();
+        self.failures.retain(|_, failure| failure.round + WISH_ROUNDS > self.wishes.round);
+        self.submit();
+    }
+
+    /// Marks as stale the tiles that a change within `area` can alter.
+    pub fn spoil(&mut self, area: Area) {
+        let change = self.shared.changes.fetch_add(1, SeqCst) + 1;
+        for (walker, settings) in (0..).zip(&self.walkers) {
+            let block = self.layout.touched_by(&area, settings);
+            let keys: Vec<_> = match block.count() < self.cache.len() as f64 {
+                true => block.tiles().map(|at| Key { at: at.into(), walker }).collect(),
+                false => self
+                    .cache
+                    .keys()
+                    .filter(|key| key.walker == walker && block.contains(key.at.into()))
+                    .collect(),
+            };
+            for key in keys {
+                if let Some(built) = self.cache.peek_mut(&key) {
+                    built.stale_from = built.stale_from.min(change);
+                }
+            }
+        }
+        if self.changes.len() == KEPT_CHANGES {
+            self.changes.pop_front();
+        }
+        self.changes.push_back(area);
+        self.revision += 1;
+    }
+
+    pub fn change_count(&self) -> u64 {
+        self.shared.changes.load(SeqCst)
+    }
+
+    /// The tiles of a walker that changed since there were `seen` changes.
+    pub fn changed_since(&self, seen: u64, walker: u8) -> impl Iterator<Item = Block> + Clone {
+        let first =
+            (self.changes.len() as u64).checked_sub(self.change_count().saturating_sub(seen));
+        let recent =
+            self.changes.range(first.map_or(self.changes.len(), |first| first as usize)..).copied();
+        let areas = recent.chain(first.is_none().then(everywhere));
+        areas.map(move |area| self.layout.touched_by(&area, &self.walkers[usize::from(walker)]))
+    }
+
+    /// The same, each with the number of the last change that it stands for.
+    pub fn numbered_changes(&self, seen: u64, walker: u8) -> impl Iterator<Item = (u64, Block)> {
+        let first = if self.has_forgotten(seen) { self.change_count() } else { seen + 1 };
+        (first..).zip(self.changed_since(seen, walker))
+    }
+
+    fn has_forgotten(&self, seen: u64) -> bool {
+        self.change_count() - seen > self.changes.len() as u64
+    }
+
+    /// `Built::stale_from` for a job that had seen this many changes.
+    fn stale_from(&self, key: Key, seen: u64) -> u64 {
+        let mut blocks = self.changed_since(seen, key.walker);
+        let first = blocks.position(|block| block.contains(key.at.into()));
+        first.map_or(u64::MAX, |first| seen + 1 + first as u64)
+    }
+
+    /// The latest build of a tile, however stale.
+    pub fn cached(&mut self, walker: u8, at: I64Vec2) -> Option<Arc<Tile>> {
+        self.cache.get(&Key { at: at.into(), walker }).map(|built| built.tile)
+    }
+
+    /// Asks for a tile that may soon be needed, `distance` metres from where work is.
+    pub fn wish(&mut self, walker: u8, at: I64Vec2, distance: f64) {
+        let key = Key { at: at.into(), walker };
+        if self.cache.get(&key).is_none_or(|built| built.is_stale()) {
+            self.wishes.wish(key, distance);
+        }
+    }
+
+    /// A build of a tile that includes the first `horizon` changes. Without one, any build will do,
+    /// and a stale one is asked for again. With no deadline it includes every change.
+    pub fn get(&mut self, walker: u8, at: I64Vec2, horizon: Option<u64>) -> Result<Built, Halt> {
+        let key = Key { at: at.into(), walker };
+        let horizon = if self.deadline.is_set() { horizon } else { Some(self.change_count()) };
+        match (self.cache.get(&key), horizon) {
+            (Some(built), None) if built.is_stale() => {
+                self.report_failure(key, 0)?;
+                self.wishes.need(key);
+                Ok(built)
+            }
+            (Some(built), _) if built.stale_from > horizon.unwrap_or(0) => Ok(built),
+            _ => self.fetch(key, horizon.unwrap_or(0)),
+        }
+    }
+
+    fn report_failure(&mut self, key: Key, horizon: u64) -> Result<()> {
+        match self.failures.remove(&key) {
+            Some(failure) if self.stale_from(key, failure.seen) > horizon => Err(failure.error),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn fetch(&mut self, key: Key, horizon: u64) -> Result<Built, Halt> {
+        let has_workers = self.world().runtime().workers() > 0;
+        if has_workers && self.deadline.is_set() {
+            // Each wait costs a frame, so the tiles around are built in the same one.
+            Block::around(key.at.into(), 1)
+                .tiles()
+                .for_each(|near| self.wish(key.walker, near, self.layout.metres()));
+        }
+        loop {
+            self.report_failure(key, horizon)?;
+            if self.deadline.is_set() {
+                self.wishes.need(key)
+            } else {
+                self.wishes.need_now(key)
+            }
+            if self.deadline.is_set() && (has_workers || !self.may_build_here()) {
+                return Err(Halt::Waiting);
+            }
+            self.submit();
+            if !self.build_here() {
+                self.queue.wait();
+            }
+            while let Some((done, built)) = self.collect() {
+                if let Some(built) = built.filter(|own| done == key && own.stale_from > horizon) {
+                    return Ok(built);
+                }
+            }
+        }
+    }
+
+    /// With no workers, spends what is left of the budget on tiles that were asked for.
+    pub fn build_wished(&mut self) {
+        if self.world().runtime().workers() > 0 {
+            return;
+        }
+        self.submit();
+        while self.may_build_here() && self.build_here() {
+            while self.collect().is_some() {}
+        }
+    }
+
+    /// One tile in a call may overrun it, or a small budget would never get any.
+    fn may_build_here(&self) -> bool {
+        !self.has_built_here || self.deadline.has_room_for(self.cost)
+    }
+
+    fn build_here(&mut self) -> bool {
+        let started = self.deadline.0.map(|_| Instant::now());
+        let has_run = self.queue.run_here();
+        if let Some(started) = started.filter(|_| has_run) {
+            (self.cost, self.has_built_here) = (started.elapsed().max(self.cost * 7 / 8), true);
+        }
+        has_run
+    }
+
+    fn submit(&mut self) {
+        if !self.wishes.is_empty() || self.queue.waiting() > 0 {
+            self.queue.replace(&mut self.wishes.jobs());
+        }
+    }
+
+    /// Takes one job's result. It has no tile if the job failed.
+    fn collect(&mut self) -> Option<(Key, Option<Built>)> {
+        let (key, (seen, outcome)) = self.queue.collect()?;
+        let was_needed = self.wishes.grant(&key);
+        match outcome {
+            Ok(tile) => {
+                let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen) };
+                self.cache.put(key, built.clone(), built.tile.bytes());
+                self.failures.remove(&key);
+                (self.revision, self.built) = (self.revision + 1, self.built + 1);
+                Some((key, Some(built)))
+            }
+            Err(error) => {
+                let failure = Failure { error, seen, round: self.wishes.round };
+                self.failures.extend(was_needed.then_some((key, failure)));
+                Some((key, None))
+            }
+        }
+    }
+}
+
+fn everywhere() -> Area {
+    Area::around([0.0; 2], 2.0 * MAX_COORDINATE)
+}

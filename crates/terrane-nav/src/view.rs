@@ -1,0 +1,209 @@
+//! Tiles side by side in one frame of coordinates, with polygons joined across their borders.
+
+use std::sync::Arc;
+
+use glam::{I64Vec2, IVec2};
+use rustc_hash::FxHashMap;
+
+use crate::geometry::{around, is_on_segment};
+use crate::layout::{CORNERS, NEIGHBOURS, SIDE, on_side};
+use crate::supply::Supply;
+use crate::tile::{Across, Spot, Tile};
+use crate::tiles::Halt;
+
+/// In tiles from the first. Within it, products of coordinates fit in 64 bits. Beyond it is a wall.
+pub(super) const VIEW_REACH: i64 = 400;
+const UNKNOWN: u32 = u32::MAX;
+
+/// A polygon of a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub slot: u32,
+    pub polygon: u32,
+}
+
+/// An edge that has one polygon beyond it, or none.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub start: IVec2,
+    pub next: Option<Place>,
+    pub is_dead_end: bool,
+}
+
+struct Slot {
+    at: I64Vec2,
+    tile: Arc<Tile>,
+    offset: IVec2,
+    neighbours: [u32; 4],
+}
+
+/// It holds its tiles, so they outlive their eviction from the cache.
+#[derive(Default)]
+pub(super) struct View {
+    /// The tile whose corner is 0, 0.
+    pub origin: I64Vec2,
+    slots: Vec<Slot>,
+    numbers: FxHashMap<I64Vec2, u32>,
+    pub bytes: usize,
+}
+
+impl View {
+    /// Forgets all tiles but that of `spot`, whose point is then the same in the view.
+    pub fn start_at(&mut self, spot: &Spot) -> Place {
+        self.slots.clear();
+        self.numbers.clear();
+        (self.origin, self.bytes) = (spot.at, 0);
+        Place { slot: self.hold(spot.at, Arc::clone(&spot.tile)), polygon: spot.polygon }
+    }
+
+    /// The place and point of another spot; `None` if it is too far off, or its ground has changed.
+    pub fn enter(&mut self, spot: &Spot) -> Option<(Place, IVec2)> {
+        ((spot.at - self.origin).abs().max_element() < VIEW_REACH).then_some(())?;
+        let slot = self
+            .numbers
+            .get(&spot.at)
+            .copied()
+            .unwrap_or_else(|| self.hold(spot.at, Arc::clone(&spot.tile)));
+        let Slot { tile, offset, .. } = &self.slots[slot as usize];
+        let polygon = Spot::find(spot.at, tile, spot.point, spot.polygon)?.polygon;
+        Some((Place { slot, polygon }, spot.point + *offset))
+    }
+
+    pub fn spot(&self, place: Place, point: IVec2) -> Spot {
+        let Slot { at, tile, offset, .. } = &self.slots[place.slot as usize];
+        Spot { at: *at, tile: Arc::clone(tile), polygon: place.polygon, point: point - *offset }
+    }
+
+    /// The tile of a place, and where its corner is.
+    pub fn tile(&self, place: Place) -> (&Tile, IVec2) {
+        let Slot { tile, offset, .. } = &self.slots[place.slot as usize];
+        (tile, *offset)
+    }
+
+    fn hold(&mut self, at: I64Vec2, tile: Arc<Tile>) -> u32 {
+        let number = self.slots.len() as u32;
+        self.bytes += tile.bytes() + 2 * size_of::<Slot>();
+        self.slots.push(Slot {
+            at,
+            tile,
+            offset: (at - self.origin).as_ivec2() * SIDE,
+            neighbours: [UNKNOWN; 4],
+        });
+        self.numbers.insert(at, number);
+        number
+    }
+
+    fn slot_at(&mut self, supply: &mut Supply, at: I64Vec2) -> Result<u32, Halt> {
+        if let Some(&number) = self.numbers.get(&at) {
+            return Ok(number);
+        }
+        let is_in_reach = (at - self.origin).abs().max_element() <= VIEW_REACH;
+        let tile = if is_in_reach { supply.get(at)? } else { Arc::default() };
+        Ok(self.hold(at, tile))
+    }
+
+    /// The edges of a polygon, in order. One on a border is cut wherever what lies beyond it changes.
+    #[inline]
+    pub fn ring(
+        &mut self,
+        supply: &mut Supply,
+        place: Place,
+        ring: &mut Vec<Edge>,
+    ) -> Result<(), Halt> {
+        while let Err(side) = self.ring_if_held(place, ring) {
+            let at = self.slots[place.slot as usize].at + NEIGHBOURS[side];
+            self.slots[place.slot as usize].neighbours[side] = self.slot_at(supply, at)?;
+        }
+        Ok(())
+    }
+
+    /// Fails with a side whose neighbour is not known yet.
+    #[inline]
+    fn ring_if_held(&self, place: Place, ring: &mut Vec<Edge>) -> Result<(), usize> {
+        let Slot { tile, offset, neighbours, .. } = &self.slots[place.slot as usize];
+        let corners = tile.ring(place.polygon);
+        ring.clear();
+        for (number, corner) in corners.iter().enumerate() {
+            let (next, is_dead_end) = match corner.across {
+                Across::Wall => (None, false),
+                Across::Polygon(polygon) => (Some(Place { polygon, ..place }), false),
+                Across::DeadEnd(polygon) => (Some(Place { polygon, ..place }), true),
+                Across::Border(side) => {
+                    let (side, end) =
+                        (usize::from(side), corners.get(number + 1).unwrap_or(&corners[0]).point);
+                    let slot = neighbours[side];
+                    let beyond = &self.slots.get(slot as usize).ok_or(side)?.tile;
+                    cut_border(beyond, side, [corner.point, end], |along, polygon| {
+                        let next = polygon.map(|polygon| Place { slot, polygon });
+                        ring.push(Edge {
+                            start: on_side(side, along) + *offset,
+                            next,
+                            is_dead_end: false,
+                        });
+                    });
+                    continue;
+                }
+            };
+            ring.push(Edge { start: corner.point + *offset, next, is_dead_end });
+        }
+        Ok(())
+    }
+
+    /// Whether a corner of a polygon has a wall at it. Only where four tiles meet may it have none.
+    #[inline]
+    pub fn has_wall_at(&mut self, supply: &mut Supply, corner: IVec2) -> Result<bool, Halt> {
+        if (corner.x | corner.y) & (SIDE - 1) != 0 {
+            return Ok(true);
+        }
+        for (number, own) in CORNERS.into_iter().enumerate() {
+            let slot = self.slot_at(supply, self.origin + ((corner - own) / SIDE).as_i64vec2())?;
+            if !self.slots[slot as usize].tile.open_corners[number] {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The polygons that hold a point of `place`, as far as they can be reached without leaving it.
+    pub fn fan(
+        &mut self,
+        supply: &mut Supply,
+        place: Place,
+        point: IVec2,
+    ) -> Result<Vec<Place>, Halt> {
+        let (mut fan, mut ring, mut done) = (vec![place], Vec::new(), 0);
+        while let Some(&place) = fan.get(done) {
+            self.ring(supply, place, &mut ring)?;
+            for (edge, _) in
+                around(&ring).filter(|(edge, after)| is_on_segment(edge.start, after.start, point))
+            {
+                fan.extend(edge.next.filter(|next| !fan.contains(next)));
+            }
+            done += 1;
+        }
+        Ok(fan)
+    }
+}
+
+/// Gives the start of each piece of an edge on a tile's side, and the polygon of `beyond` behind it.
+fn cut_border(
+    beyond: &Tile,
+    side: usize,
+    ends: [IVec2; 2],
+    mut piece: impl FnMut(i32, Option<u32>),
+) {
+    let [mut reached, end] = ends.map(|point| point[side % 2]);
+    let (mut gates, rises) =
+        (beyond.gates_within((side + 2) % 4, [reached.min(end), reached.max(end)]), reached < end);
+    while let Some(gate) = if rises { gates.next() } else { gates.next_back() } {
+        let [from, to] = if rises { gate.span } else { [gate.span[1], gate.span[0]] };
+        if from != reached {
+            piece(reached, None);
+        }
+        piece(from, Some(gate.polygon));
+        reached = to;
+    }
+    if reached != end {
+        piece(reached, None);
+    }
+}

@@ -1,0 +1,20 @@
+//! Pictures and elevation data: `decode` reads files, `georef` places them, `import` makes layers of
+//! them, and `layers` samples those.
+
+#![warn(clippy::disallowed_methods)]
+#![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files make layers"))]
+
+#[cfg(feature = "formats")]
+pub mod decode;
+#[cfg(feature = "formats")]
+mod georef;
+#[cfg(feature = "formats")]
+mod import;
+pub mod layers;
+mod raster;
+
+#[cfg(feature = "formats")]
+pub use import::read_layers;
+pub(crate) use raster::{Pixels, Raster, Value, with_values};
+#[cfg(feature = "formats")]
+pub(crate) use raster::{brightness, widen};

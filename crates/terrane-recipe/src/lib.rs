@@ -1,0 +1,164 @@
+//! Recipes: their settings, checks, TOML and presets.
+
+#![warn(missing_docs, clippy::disallowed_methods)]
+
+mod biome;
+#[doc(hidden)]
+pub mod check;
+mod check_rasters;
+mod colour;
+mod erosion;
+mod explain;
+mod material;
+mod noise;
+#[doc(hidden)]
+pub mod parse;
+#[doc(hidden)]
+pub mod presets;
+mod prop;
+mod raster;
+mod read;
+mod road;
+mod shaping;
+mod sidecar;
+mod source;
+mod suggest;
+mod water;
+
+use serde::{Deserialize, Serialize};
+
+pub use biome::{Biome, BiomeMap};
+pub use colour::Colour;
+pub use erosion::{Erosion, Simulation};
+pub use material::MaterialRule;
+pub use noise::NoiseLayer;
+pub use prop::kind_tag;
+pub use prop::{PropModel, PropSettings, Scatter};
+pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, RawType, ReadAs};
+pub use road::{Pad, Road};
+pub use shaping::{Continents, Dunes, Falloff, Terraces};
+pub use sidecar::{Sidecar, without_gz};
+pub use source::Reader;
+pub use source::{Files, Source};
+#[doc(hidden)]
+pub use suggest::suggest;
+pub use water::Water;
+
+pub use terrane_base::noise::{Fractal, NoiseKind};
+
+/// The newest layout of recipe that this release reads.
+const FORMAT: u32 = 1;
+/// The newest arithmetic that this release has.
+const GENERATOR: u32 = 1;
+
+/// Everything that decides a world's ground. `docs/recipes.md` lists the keys and their ranges.
+///
+/// The default is an endless flat plain; [`Recipe::preset`] is the usual place to start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The version of the recipe's layout.
+    pub format: u32,
+    /// The version of the arithmetic. A released version always gives the same bits.
+    pub generator: u32,
+    /// With 1, its files are read as release 0.1 read them. That keeps the ground of a save from then.
+    #[doc(hidden)]
+    pub reader: Option<u32>,
+    /// Picks one of the worlds that the other settings allow.
+    pub seed: u64,
+    /// The distance between samples at the finest level. With a heightmap, 0 means that of its
+    /// pixels, which is what a recipe file gets if it leaves the key out.
+    pub spacing: f64,
+    /// Bounds the world to `[x, z]` from the origin. Without it or a heightmap, it is endless.
+    pub size: Option<[f64; 2]>,
+    /// Elevation data or a picture to make the ground from, which usually also bounds the world.
+    pub heightmap: Option<Heightmap>,
+    /// Further pictures: colours, biomes, props, vegetation and no-go areas.
+    #[serde(rename = "layer")]
+    pub layers: Vec<Layer>,
+    /// Relief that is added everywhere, whatever the biome.
+    pub noise: Vec<NoiseLayer>,
+    /// How biomes are laid out.
+    pub biome_map: BiomeMap,
+    /// The kinds of country. With none, there is one that adds no relief.
+    #[serde(rename = "biome")]
+    pub biomes: Vec<Biome>,
+    /// Pairs of `[old height, new height]`, which the sum of the noise and the biomes is bent through.
+    pub curve: Vec<[f64; 2]>,
+    /// Land and sea.
+    pub continents: Option<Continents>,
+    /// Islands, clearings and valleys at given places.
+    #[serde(rename = "falloff")]
+    pub falloffs: Vec<Falloff>,
+    /// Simulated erosion, for a bounded world.
+    pub simulation: Option<Simulation>,
+    /// Gullies, ridges and scree, for any world.
+    pub erosion: Option<Erosion>,
+    /// Beds of rock.
+    pub terraces: Option<Terraces>,
+    /// Fields of dunes, each on top of those before it.
+    pub dunes: Vec<Dunes>,
+    /// The sea, rivers and lakes.
+    pub water: Option<Water>,
+    /// Level polygons.
+    #[serde(rename = "pad")]
+    pub pads: Vec<Pad>,
+    /// Roads, each laid over the pads and the roads before it.
+    #[serde(rename = "road")]
+    pub roads: Vec<Road>,
+    /// What the ground is made of. With none, it has the biomes' colours.
+    #[serde(rename = "material")]
+    pub materials: Vec<MaterialRule>,
+    /// Kinds of prop besides the built-in ones, and changes to those.
+    #[serde(rename = "prop")]
+    pub props: Vec<PropSettings>,
+    /// Rules that strew props in every biome. A heightmap with no biomes has some by default.
+    pub scatter: Option<Vec<Scatter>>,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            generator: GENERATOR,
+            reader: None,
+            seed: 1,
+            spacing: 1.0,
+            size: None,
+            heightmap: None,
+            layers: Vec::new(),
+            noise: Vec::new(),
+            biome_map: BiomeMap::default(),
+            biomes: Vec::new(),
+            curve: Vec::new(),
+            continents: None,
+            falloffs: Vec::new(),
+            simulation: None,
+            erosion: None,
+            terraces: None,
+            dunes: Vec::new(),
+            water: None,
+            pads: Vec::new(),
+            roads: Vec::new(),
+            materials: Vec::new(),
+            props: Vec::new(),
+            scatter: None,
+        }
+    }
+}
+
+/// `Type { field: value, ..Default::default() }`, which other crates may not write for settings,
+/// since those are `#[non_exhaustive]`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! from_default {
+    ($type:path { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut settings = <$type>::default();
+        $(settings.$field = $crate::from_default!(@value $field $($value)?);)*
+        settings
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}

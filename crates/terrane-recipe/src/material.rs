@@ -1,0 +1,128 @@
+//! Settings of materials: what the ground is made of, and where.
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::{Checked, HEIGHTS, LENGTHS, Scope};
+use crate::{Colour, Recipe, suggest};
+
+const MAX_MATERIALS: usize = 64;
+const MAX_RULES: usize = 256;
+
+/// Lays a material over those before it, wherever all of its conditions hold. The first covers
+/// whatever the others leave. Several rules may name one material.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MaterialRule {
+    /// Of the material.
+    pub name: String,
+    /// By default that of an earlier rule of the same name, or else the biome's own colours.
+    pub colour: Option<Colour>,
+    /// Mixed into `colour` in patches or bands. By default a darker shade of it.
+    pub patch_colour: Option<Colour>,
+    /// For the game's shader, from 0 (a mirror) to 1. By default 0.9.
+    pub roughness: Option<f64>,
+    /// The slopes that it lies on.
+    pub slopes: Option<[f64; 2]>,
+    /// The heights that it lies at.
+    pub heights: Option<[f64; 2]>,
+    /// From -1 (hollows and gullies) to 1 (crests).
+    pub curvature: Option<[f64; 2]>,
+    /// From 0 (dry) through 0.5 (where rain gathers) to 1 (at and under water).
+    pub wetness: Option<[f64; 2]>,
+    /// From 0 (bedrock) to 1 (scree, silt and dunes).
+    pub sediment: Option<[f64; 2]>,
+    /// The biomes that it lies in. By default all.
+    pub biomes: Vec<String>,
+    /// The share of such ground that it takes, in patches, 0 to 1. With 0, only roads have it.
+    pub share: f64,
+    /// How much it hides of what is beneath, 0 to 1.
+    pub opacity: f64,
+    /// The width of the largest patches.
+    pub patch_size: f64,
+    /// Lays `patch_colour` in level bands about this thick, like strata.
+    pub bands: Option<f64>,
+    /// The height over which it fades at the ends of `heights`. By default a tenth of each.
+    pub fade: Option<f64>,
+    /// How far its edges stray from their conditions, from 0 (not at all) to 4.
+    pub ragged: f64,
+}
+
+impl Default for MaterialRule {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            colour: None,
+            patch_colour: None,
+            roughness: None,
+            slopes: None,
+            heights: None,
+            curvature: None,
+            wetness: None,
+            sediment: None,
+            biomes: Vec::new(),
+            share: 1.0,
+            opacity: 1.0,
+            patch_size: 150.0,
+            bands: None,
+            fade: None,
+            ragged: 1.0,
+        }
+    }
+}
+
+impl Recipe {
+    /// Sorted, as a field numbers them.
+    #[doc(hidden)]
+    pub fn material_names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.materials.iter().map(|rule| rule.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    pub(super) fn check_materials(&self, top: &Scope) -> Checked {
+        top.at_most("material", self.materials.len(), MAX_RULES)?;
+        let (count, biomes) = (self.material_names().len(), self.biome_names());
+        top.require("material", count <= MAX_MATERIALS, || {
+            format!("there are {count} materials; the limit is {MAX_MATERIALS}")
+        })?;
+        for (index, rule) in self.materials.iter().enumerate() {
+            let scope = top.inner("material").inner(index);
+            scope.require("name", (1..=200).contains(&rule.name.chars().count()), || {
+                "a material's `name` needs 1 to 200 characters".into()
+            })?;
+            for (key, ends, range) in [
+                ("slopes", rule.slopes, 0.0..=90.0),
+                ("heights", rule.heights, HEIGHTS),
+                ("curvature", rule.curvature, -1.0..=1.0),
+                ("wetness", rule.wetness, 0.0..=1.0),
+                ("sediment", rule.sediment, 0.0..=1.0),
+            ] {
+                scope.rising(key, ends.unwrap_or_default(), range)?;
+            }
+            for (key, value, range) in [
+                ("roughness", rule.roughness, 0.0..=1.0),
+                ("share", Some(rule.share), 0.0..=1.0),
+                ("opacity", Some(rule.opacity), 0.0..=1.0),
+                ("patch_size", Some(rule.patch_size), LENGTHS),
+                ("bands", rule.bands, 0.1..=10_000.0),
+                ("fade", rule.fade, LENGTHS),
+                ("ragged", Some(rule.ragged), 0.0..=4.0),
+            ] {
+                value.map_or(Ok(()), |value| scope.within(key, value, range))?;
+            }
+            for name in &rule.biomes {
+                scope.require("biomes", biomes.contains(&name.as_str()), || {
+                    let hint = match biomes.is_empty() {
+                        true => "add a [[biome]] of that name".into(),
+                        false => suggest(name, &biomes),
+                    };
+                    format!("there is no biome `{name}`; {hint}")
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

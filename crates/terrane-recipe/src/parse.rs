@@ -1,0 +1,186 @@
+//! TOML to either kind of recipe: text in any encoding, letter case, versions and presets.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use terrane_base::{Error, ErrorKind, Result};
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use crate::check::{Checked, Fault, check_versions};
+use crate::explain::{at_offset, offset_of, reword};
+use crate::suggest;
+
+pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
+
+/// Keys whose values are words of ours, not names of the user's.
+const CHOICE_KEYS: [&str; 11] = [
+    "anchoring",
+    "as",
+    "fractal",
+    "kind",
+    "model",
+    "pattern",
+    "phase",
+    "raw_order",
+    "raw_type",
+    "role",
+    "view",
+];
+
+/// Read before the rest, since a newer recipe may have keys that this release does not know.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<u32>,
+    generator: Option<u32>,
+    preset: Option<String>,
+}
+
+/// What differs between 3D and side-view recipes.
+pub trait Dialect: DeserializeOwned {
+    /// Each preset's name and text.
+    const PRESETS: &[(&str, &str)];
+    /// What to call one of them in a message.
+    const PRESET_NOUN: &str;
+
+    /// The preset of a recipe that names none.
+    fn implied_preset(written: &DeTable) -> Result<Option<&'static str>>;
+
+    /// Settles what depends on the keys that were written, and checks every range.
+    fn finish(&mut self, generator: u32, written: &DeTable) -> Checked;
+}
+
+pub fn preset_names<R: Dialect>() -> Vec<&'static str> {
+    R::PRESETS.iter().map(|&(name, _)| name).collect()
+}
+
+pub fn preset_toml<R: Dialect>(name: &str) -> Result<&'static str> {
+    let found = R::PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name));
+    found.map(|&(_, text)| text).ok_or_else(|| {
+        let (noun, hint) = (R::PRESET_NOUN, suggest(name, &preset_names::<R>()));
+        Error::new(ErrorKind::Recipe, format!("there is no {noun} `{name}`; {hint}"))
+    })
+}
+
+pub fn parse<R: Dialect>(text: &str) -> Result<R> {
+    check_length(text.len())?;
+    let text = &plain_lines(text);
+    let explain = |error: toml::de::Error| {
+        at_offset(text, error.span().map(|span| span.start), &reword(error.message()))
+    };
+    let mut written = DeTable::parse(text).map_err(explain)?;
+    fold_case(written.get_mut());
+    let locate =
+        |fault: Fault| at_offset(text, offset_of(written.get_ref(), &fault.path), &fault.problem);
+
+    let header = Header::deserialize(Deserializer::from(written.clone())).map_err(explain)?;
+    // A file that names no version was written for the first.
+    let generator = header.generator.unwrap_or(1);
+    check_versions(header.format.unwrap_or(1), generator).map_err(locate)?;
+    let mut table = written.clone();
+    table.get_mut().remove("preset");
+    let preset = match header.preset.as_deref() {
+        None => R::implied_preset(written.get_ref())?,
+        named => named,
+    };
+    if let Some(name) = preset {
+        let preset = preset_toml::<R>(name)
+            .map_err(|error| locate(Fault { path: "preset".into(), problem: error.to_string() }))?;
+        inherit(table.get_mut(), DeTable::parse(preset).map_err(explain)?.into_inner());
+    }
+    let mut recipe = R::deserialize(Deserializer::from(table)).map_err(explain)?;
+    recipe.finish(generator, written.get_ref()).map_err(locate)?;
+    Ok(recipe)
+}
+
+/// The keys of some TOML in lower case, or `None` if it is not TOML.
+pub fn with_table<T>(text: &str, read: impl FnOnce(&DeTable) -> T) -> Option<T> {
+    let text = plain_lines(text);
+    let mut table = DeTable::parse(&text).ok()?.into_inner();
+    fold_case(&mut table);
+    Some(read(&table))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::io(path, &cause))?;
+    recipe_text(&bytes).map_err(|error| error.in_file(path))
+}
+
+pub fn recipe_text(bytes: &[u8]) -> Result<String> {
+    check_length(bytes.len())?;
+    decode_text(bytes).map_err(|_| {
+        Error::new(ErrorKind::Recipe, "the recipe is not UTF-8 text; save it as UTF-8")
+    })
+}
+
+fn check_length(bytes: usize) -> Result<()> {
+    if bytes > MAX_RECIPE_BYTES {
+        return Err(Error::limit("the recipe is past the limit of 4 MiB"));
+    }
+    Ok(())
+}
+
+/// UTF-8, or the UTF-16 that Windows tools write, with plain line ends. If it is neither, the
+/// error holds what could be read of it.
+pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
+    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = body.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, body @ ..] => utf16(body, u16::from_le_bytes),
+        [0xFE, 0xFF, body @ ..] => utf16(body, u16::from_be_bytes),
+        _ => String::from_utf8(bytes.into()).map_err(|_| String::from_utf8_lossy(bytes).into()),
+    };
+    text.map(|text| plain_lines(&text)).map_err(|text| plain_lines(&text))
+}
+
+fn plain_lines(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Puts keys and choices in lower case. A key that would then be there twice is left to be refused.
+fn fold_case(table: &mut DeTable) {
+    let written: BTreeSet<String> = table.keys().map(|key| key.get_ref().to_string()).collect();
+    for (mut key, mut value) in std::mem::take(table) {
+        let lower = key.get_ref().to_lowercase();
+        if !written.contains(&lower) && !table.contains_key(lower.as_str()) {
+            *key.get_mut() = lower.into();
+        }
+        match value.get_mut() {
+            DeValue::String(word) if CHOICE_KEYS.contains(&key.get_ref().as_ref()) => {
+                *word = word.to_lowercase().into()
+            }
+            DeValue::Table(inner) => fold_case(inner),
+            DeValue::Array(items) => {
+                for item in items.iter_mut() {
+                    if let DeValue::Table(inner) = item.get_mut() {
+                        fold_case(inner);
+                    }
+                }
+            }
+            _ => {}
+        }
+        table.insert(key, value);
+    }
+}
+
+/// Tables merge key by key. A list replaces the preset's whole.
+fn inherit<'text>(table: &mut DeTable<'text>, preset: DeTable<'text>) {
+    for (key, fallback) in preset {
+        let Some(own) = table.get_mut(key.get_ref().as_ref()) else {
+            table.insert(key, fallback);
+            continue;
+        };
+        if let (DeValue::Table(own), DeValue::Table(fallback)) =
+            (own.get_mut(), fallback.into_inner())
+        {
+            inherit(own, fallback);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! 3D recipes from and to TOML, and from presets.
+
+use std::path::Path;
+
+use terrane_base::{Error, ErrorKind, Result};
+use toml::de::DeTable;
+
+use crate::Recipe;
+use crate::check::Checked;
+use crate::parse::{self, Dialect, read_text, recipe_text};
+
+/// A recipe with any of these has ground of its own, and needs no preset.
+const GROUND_KEYS: [&str; 3] = ["biome", "noise", "heightmap"];
+
+impl Dialect for Recipe {
+    const PRESETS: &[(&str, &str)] = crate::presets::WORLDS;
+    const PRESET_NOUN: &str = "preset";
+
+    fn implied_preset(written: &DeTable) -> Result<Option<&'static str>> {
+        Ok((!GROUND_KEYS.iter().any(|&key| written.contains_key(key))).then_some("highlands"))
+    }
+
+    fn finish(&mut self, generator: u32, written: &DeTable) -> Checked {
+        self.generator = generator;
+        if self.heightmap.is_some() && !written.contains_key("spacing") {
+            self.spacing = 0.0;
+        }
+        self.check()
+    }
+}
+
+impl Recipe {
+    /// The names that [`Recipe::preset`] knows.
+    pub fn preset_names() -> Vec<&'static str> {
+        parse::preset_names::<Self>()
+    }
+
+    /// A built-in recipe.
+    pub fn preset(name: &str) -> Result<Self> {
+        Self::from_toml(Self::preset_toml(name)?)
+    }
+
+    /// The commented text of a built-in recipe.
+    pub fn preset_toml(name: &str) -> Result<&'static str> {
+        parse::preset_toml::<Self>(name)
+    }
+
+    /// Reads a recipe file. The paths in it are taken as relative to the file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut recipe = Self::from_toml(&read_text(path)?).map_err(|error| error.in_file(path))?;
+        for named in recipe.paths_mut() {
+            // A recipe from Windows may separate folders with backslashes.
+            let portable = named.to_string_lossy().replace('\\', "/");
+            *named = path.parent().unwrap_or(path).join(portable);
+        }
+        Ok(recipe)
+    }
+
+    /// Like [`Recipe::from_toml`], for the bytes of a file in UTF-8 or UTF-16.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_toml(&recipe_text(bytes)?)
+    }
+
+    /// Whether a file under another extension, such as the `.txt` that Notepad adds, is TOML.
+    #[doc(hidden)]
+    pub fn is_in_file(path: &Path) -> bool {
+        let is_small = path
+            .metadata()
+            .is_ok_and(|facts| facts.is_file() && facts.len() <= parse::MAX_RECIPE_BYTES as u64);
+        let text = is_small.then(|| read_text(path).ok()).flatten();
+        text.is_some_and(|text| {
+            text.contains('=') && parse::with_table(&text, |table| table.is_empty()) == Some(false)
+        })
+    }
+
+    /// Reads and checks the text of a recipe, of at most 4 MiB.
+    ///
+    /// Keys that it leaves out come from its `preset`. One with no preset, biome, noise or
+    /// heightmap starts from `highlands`.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        parse::parse(text)
+    }
+
+    /// The recipe in full, with no preset left to expand.
+    pub fn to_toml(&self) -> Result<String> {
+        toml::to_string(self).map_err(|cause| Error::new(ErrorKind::Recipe, cause.to_string()))
+    }
+}

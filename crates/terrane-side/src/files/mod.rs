@@ -1,0 +1,7 @@
+//! Opening, saving and glTF.
+
+mod glb;
+mod open;
+mod save;
+
+pub use open::OpenSettings;

@@ -1,0 +1,133 @@
+//! Edits as values.
+
+use serde::{Deserialize, Serialize};
+use terrane_gen::props::{NewProp, PropId};
+use terrane_recipe::Colour;
+
+use super::Stamp;
+
+/// One change to a world. Points are `[x, z]`, and lengths metres.
+///
+/// It works with any serde format. Machines that apply the same edits in the same order have the
+/// same bits, so a multiplayer game need send nothing else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Digs a bowl with a rim, scorches it, and removes the props in it.
+    Crater {
+        /// The centre.
+        at: [f64; 2],
+        /// To the top of the rim, which falls away over another 0.3 radii.
+        radius: f64,
+        /// At the centre. By default 0.4 radii.
+        depth: Option<f64>,
+        /// The height of the rim. By default 0.08 radii.
+        rim: Option<f64>,
+        /// How black it is, from 0 to 1.
+        #[serde(default = "usual_scorch")]
+        scorch: f64,
+    },
+    /// Adds a smooth mound.
+    Raise {
+        /// The centre.
+        at: [f64; 2],
+        /// To its foot.
+        radius: f64,
+        /// At the centre.
+        height: f64,
+    },
+    /// Digs a smooth hollow.
+    Lower {
+        /// The centre.
+        at: [f64; 2],
+        /// To its edge.
+        radius: f64,
+        /// At the centre.
+        depth: f64,
+    },
+    /// Evens out bumps of up to about half the radius.
+    Smooth {
+        /// The centre.
+        at: [f64; 2],
+        /// It has full effect within 0.6 radii, and none at 1.
+        radius: f64,
+        /// From 0 to 1.
+        #[serde(default = "full")]
+        strength: f64,
+    },
+    /// Levels the ground.
+    Flatten {
+        /// The centre.
+        at: [f64; 2],
+        /// It has full effect within 0.6 radii, and none at 1.
+        radius: f64,
+        /// By default, that of the sample nearest to the centre.
+        height: Option<f64>,
+        /// From 0 to 1.
+        #[serde(default = "full")]
+        strength: f64,
+    },
+    /// Adds a picture's heights. They fade to nothing over the outer tenth, so it leaves no step.
+    Stamp {
+        /// The centre.
+        at: [f64; 2],
+        /// The length of the picture's longer side.
+        size: f64,
+        /// What white adds. A negative height digs.
+        height: f64,
+        /// In degrees, clockwise as seen from above. At 0 the picture's top is north.
+        #[serde(default)]
+        angle: f64,
+        /// The heights.
+        picture: Stamp,
+    },
+    /// Colours the ground.
+    Paint {
+        /// The centre.
+        at: [f64; 2],
+        /// It has full effect within 0.6 radii, and none at 1.
+        radius: f64,
+        /// `None` wipes off paint and scorch marks.
+        colour: Option<Colour>,
+        /// From 0 to 1.
+        #[serde(default = "full")]
+        strength: f64,
+    },
+    /// Takes away the cells whose centres are in a circle, and the props on them, as for a cave
+    /// mouth. They have no mesh and no collider, and queries find no ground there.
+    CutHole {
+        /// The centre.
+        at: [f64; 2],
+        /// Of the circle.
+        radius: f64,
+    },
+    /// Brings back the cells whose centres are in a circle.
+    CloseHole {
+        /// The centre.
+        at: [f64; 2],
+        /// Of the circle.
+        radius: f64,
+    },
+    /// Stands a new prop on the ground.
+    AddProp(NewProp),
+    /// Removes a prop.
+    RemoveProp(PropId),
+    /// Brings back one of the recipe's props that was removed.
+    RestoreProp(PropId),
+}
+
+fn usual_scorch() -> f64 {
+    0.85
+}
+
+fn full() -> f64 {
+    1.0
+}
+
+impl Edit {
+    /// A scorched crater of the usual proportions.
+    pub fn crater(at: [f64; 2], radius: f64) -> Self {
+        Self::Crater { at, radius, depth: None, rim: None, scorch: usual_scorch() }
+    }
+}

@@ -1,0 +1,143 @@
+//! One finest tile of ground for a physics engine.
+
+use std::fmt;
+use std::sync::Arc;
+
+use terrane_base::Result;
+use terrane_base::grid::triangle::{CELL_TRIANGLES, interpolate};
+use terrane_base::grid::{Area, Rect, TileKey};
+
+use crate::world::{Footprint, Surface, World};
+
+struct Inner {
+    /// The part of the tile that has ground.
+    rect: Rect,
+    spacing: f64,
+    heights: Vec<f32>,
+    holes: Vec<[u16; 2]>,
+    footprints: Vec<Footprint>,
+    /// For the ground just beyond its edges.
+    surroundings: (Arc<Surface>, Rect),
+}
+
+/// Up to 64 × 64 cells of ground, as plain data. It has the very triangles of the finest mesh: each
+/// cell is cut from its north-east corner to its south-west one.
+///
+/// This is a cheap handle.
+#[derive(Clone)]
+pub struct Collider(Arc<Inner>);
+
+impl Collider {
+    /// `key` is of the finest level, and overlaps the world.
+    pub(crate) fn build(world: &World, key: TileKey) -> Result<Self> {
+        let (surface, spacing) = (world.surface(key)?, world.spacing());
+        let rect = key.rect().overlap(&world.extent()).unwrap_or(key.rect());
+        let [columns, rows] = rect.cells();
+        let mut heights = Vec::with_capacity(((columns + 1) * (rows + 1)) as usize);
+        (0..=rows).for_each(|row| {
+            heights.extend_from_slice(&surface.heights_from([0, row])[..=columns as usize])
+        });
+        let cells = (0..if surface.has_holes() { rows } else { 0 })
+            .flat_map(|row| (0..columns).map(move |column| [column, row]));
+        let holes = cells
+            .filter(|&cell| surface.is_hole(cell))
+            .map(|cell| cell.map(|at| at as u16))
+            .collect();
+        let footprints = world.footprints_of(key, &rect.area(spacing))?;
+        Ok(Self(Arc::new(Inner {
+            rect,
+            spacing,
+            heights,
+            holes,
+            footprints,
+            surroundings: (surface, world.extent()),
+        })))
+    }
+
+    /// The ground that it covers. Its first height is at the north-west corner.
+    pub fn area(&self) -> Area {
+        self.0.rect.area(self.0.spacing)
+    }
+
+    /// The point of the world that [`Collider::triangle_mesh`] is measured from: its north-west
+    /// corner, at a height of 0.
+    pub fn origin(&self) -> [f64; 3] {
+        let [x, z] = self.area().min;
+        [x, 0.0, z]
+    }
+
+    /// The height of its triangles at `[x, z]`; `None` beside it or over a hole.
+    pub fn height(&self, point: [f64; 2]) -> Option<f64> {
+        let (Inner { rect, spacing, heights, .. }, [columns, _]) = (&*self.0, self.size());
+        let (cell, within) = rect.locate(point, *spacing)?;
+        let [column, row] = [0, 1].map(|axis| (cell[axis] - rect.min[axis]) as usize);
+        let corners =
+            [0, 1, columns, columns + 1].map(|step| heights[row * columns + column + step]);
+        (!self.is_hole([column, row])).then(|| interpolate(corners, within))
+    }
+
+    fn is_hole(&self, [column, row]: [usize; 2]) -> bool {
+        let place = |hole: &[u16; 2]| (hole[1].into(), hole[0].into());
+        self.holes().binary_search_by_key(&(row, column), place).is_ok()
+    }
+
+    /// Metres between heights.
+    pub fn spacing(&self) -> f64 {
+        self.0.spacing
+    }
+
+    /// Columns (along x) and rows (along z) of heights: 65, or fewer at a world's border.
+    pub fn size(&self) -> [usize; 2] {
+        self.0.rect.cells().map(|cells| cells as usize + 1)
+    }
+
+    /// In metres, row by row.
+    pub fn heights(&self) -> &[f32] {
+        &self.0.heights
+    }
+
+    /// The cells that have no ground, each as the column and row of its north-west corner.
+    pub fn holes(&self) -> &[[u16; 2]] {
+        &self.0.holes
+    }
+
+    /// The props that stand on it and block bodies, in world coordinates.
+    pub fn footprints(&self) -> &[Footprint] {
+        &self.0.footprints
+    }
+
+    /// The same ground as vertices, in metres from [`Collider::origin`], and
+    /// triangles, counter-clockwise seen from above.
+    pub fn triangle_mesh(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+        let [columns, rows] = self.size();
+        let metres = |steps: usize| (steps as f64 * self.0.spacing) as f32;
+        let vertices = self
+            .heights()
+            .iter()
+            .enumerate()
+            .map(|(at, &y)| [metres(at % columns), y, metres(at / columns)]);
+        let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| [column, row]));
+        let triangles = cells.filter(|&cell| !self.is_hole(cell)).flat_map(|[column, row]| {
+            CELL_TRIANGLES.map(|corners| {
+                corners.map(|corner| ((row + corner / 2) * columns + column + corner % 2) as u32)
+            })
+        });
+        (vertices.collect(), triangles.collect())
+    }
+
+    /// Its tile with the apron, and the samples of that which have ground, from its own corner.
+    #[doc(hidden)]
+    pub fn with_apron(&self) -> (&Surface, Rect) {
+        let ((surface, extent), rect) = (&self.0.surroundings, self.0.rect);
+        let padded = rect.grown(crate::world::APRON as i64).shared(extent).unwrap_or(rect);
+        let [min, max] = [padded.min, padded.max]
+            .map(|corner| [corner[0] - rect.min[0], corner[1] - rect.min[1]]);
+        (surface, Rect { min, max })
+    }
+}
+
+impl fmt::Debug for Collider {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Collider").field("area", &self.area()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,207 @@
+//! What a stream shows, as a glTF scene.
+
+mod ground_texture;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use terrane_base::glb::{Filter, Glb, Instances, Surface};
+use terrane_base::{Error, Result};
+use terrane_gen::props::{Prop, PropKind, PropMesh};
+
+use crate::scene::ground_texture::GroundTexture;
+use crate::stream::{PropBatch, ShownChunk, Stream};
+
+/// Past this many metres from the origin, a float no longer holds a centimetre.
+const FARTHEST_IN_PLACE: f64 = 100_000.0;
+
+/// What [`Stream::write_glb`] wrote.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GlbSummary {
+    /// Nodes of ground.
+    pub chunks: usize,
+    /// Their triangles.
+    pub triangles: usize,
+    /// Triangles that the same ground has at the finest spacing.
+    pub full_triangles: u128,
+    /// The point of the world, as `[x, z]`, that is at the file's origin. It is zero unless the
+    /// scene is more than 100 km out.
+    pub origin: [f64; 2],
+}
+
+impl Stream {
+    /// Writes the chunks and props that it shows as a binary glTF file, whole or not at all.
+    ///
+    /// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
+    /// has nodes of its own. Props are instances (`EXT_mesh_gpu_instancing`) of the built-in models.
+    /// A bounded world that pictures colour gets a texture in place of vertex colours.
+    pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
+        let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
+        write_glb_with_props(self, &props, path)
+    }
+}
+
+/// Like [`Stream::write_glb`], with these props of the stream's world in place of those that it shows.
+pub fn write_glb_with_props(
+    stream: &Stream,
+    props: &[Prop],
+    path: impl AsRef<Path>,
+) -> Result<GlbSummary> {
+    let area = stream.shown_area().ok_or_else(|| {
+        Error::argument("no ground is within the view range; move the observer or widen the range")
+    })?;
+    let (shown, spacing) = (stream.shown(), stream.world().spacing());
+    let far_out = area.distance_squared([0.0; 2]).sqrt() > FARTHEST_IN_PLACE;
+    // The finest chunk is at an observer, where precision matters most.
+    let origin = if far_out { shown[0].mesh.sample(0) } else { [0; 2] };
+    let mut glb = Glb::default();
+    let material = glb.add_material("ground");
+    let texture = GroundTexture::new(stream.world(), area)?;
+    texture.iter().for_each(|texture| glb.set_texture(material, &texture.png, Filter::Linear));
+    let mut summary = GlbSummary {
+        chunks: shown.len(),
+        triangles: 0,
+        full_triangles: 0,
+        origin: origin.map(|c| c as f64 * spacing),
+    };
+    let to_linear = std::array::from_fn(|byte| linear(byte as f64 / 255.0) as f32);
+    for chunk in &shown {
+        let (mut surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        if surface.indices.is_empty() {
+            summary.chunks -= 1;
+            continue;
+        }
+        if let Some(texture) = &texture {
+            let on_map = |&[x, _, z]: &[f32; 3]| {
+                [summary.origin[0] + f64::from(x), summary.origin[1] + f64::from(z)]
+            };
+            surface.uvs =
+                surface.positions.iter().map(|position| texture.uv(on_map(position))).collect();
+            surface.colours.clear();
+        }
+        let [first, last] =
+            [0, chunk.mesh.positions().len() - 1].map(|vertex| chunk.mesh.sample(vertex));
+        summary.triangles += surface.indices.len() / 3;
+        summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
+        glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
+    }
+    if summary.triangles == 0 {
+        return Err(Error::argument(
+            "all the ground in view has been cut away; close a hole, or look elsewhere",
+        ));
+    }
+    add_water(&mut glb, &shown, stream.world().water_colour().0, summary.origin);
+    add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
+    glb.write(path.as_ref())?;
+    Ok(summary)
+}
+
+/// Keeps only the vertices that are drawn, each once. Positions come from lattice coordinates, so
+/// a vertex that two chunks share has the same bits in both.
+fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 256]) -> Surface {
+    let mesh = &chunk.mesh;
+    let mut surface = Surface::default();
+    let mut numbers = rustc_hash::FxHashMap::default();
+    for vertex in mesh.triangles(chunk.stitch).flatten().map(usize::from) {
+        let sample = mesh.sample(vertex);
+        let number = numbers.entry(sample).or_insert_with(|| {
+            let [x, z] = [0, 1].map(|axis| ((sample[axis] - origin[axis]) as f64 * spacing) as f32);
+            let share = mesh.morph_at(vertex, chunk.morph);
+            let mix = |own: f32, parent: f32| own * (1.0 - share) + parent * share;
+            let normal =
+                [0, 1, 2].map(|i| mix(mesh.normals()[vertex][i], mesh.parent_normals()[vertex][i]));
+            let length = normal.iter().map(|part| part * part).sum::<f32>().sqrt();
+            let [own, parent] = [mesh.colours(), mesh.parent_colours()]
+                .map(|colours| colours[vertex].map(|byte| to_linear[usize::from(byte)]));
+            surface.positions.push([x, mesh.positions()[vertex][1], z]);
+            surface.normals.push(normal.map(|part| part / length));
+            surface.uvs.push(mesh.uvs()[vertex]);
+            surface
+                .colours
+                .push([0, 1, 2, 3].map(|i| (mix(own[i], parent[i]) * 65_535.0 + 0.5) as u16));
+            surface.positions.len() as u16 - 1
+        });
+        surface.indices.push(*number);
+    }
+    surface
+}
+
+/// Linear, with the alpha of water that is `depth` metres deep.
+pub fn water_tint(colour: [u8; 3], depth: f32) -> [u16; 4] {
+    /// In metres: the depth at which half of the bed shows.
+    const HALF_CLEAR: f32 = 0.8;
+    let [red, green, blue] = colour.map(|byte| (linear(f64::from(byte) / 255.0) * 65_535.0) as u16);
+    [red, green, blue, (65_535.0 * (1.0 - HALF_CLEAR / (HALF_CLEAR + depth.max(0.0)))) as u16]
+}
+
+/// One node for each chunk that has water, which is clearer where it is shallow.
+fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64; 2]) {
+    let mut material = None;
+    for chunk in shown {
+        let Some(water) = chunk.mesh.water(chunk.stitch) else { continue };
+        let (corner, key) = (chunk.mesh.origin(), chunk.mesh.key());
+        let place = |&[x, y, z]: &[f32; 3]| {
+            [
+                (corner[0] - origin[0] + f64::from(x)) as f32,
+                y,
+                (corner[2] - origin[1] + f64::from(z)) as f32,
+            ]
+        };
+        let surface = Surface {
+            positions: water.positions.iter().map(place).collect(),
+            normals: vec![[0.0, 1.0, 0.0]; water.positions.len()],
+            uvs: Vec::new(),
+            colours: water.depths.iter().map(|&depth| water_tint(colour, depth)).collect(),
+            indices: water.indices,
+        };
+        let material = *material.get_or_insert_with(|| glb.add_material("water"));
+        glb.set_liquid(material);
+        glb.add_surface(format!("water_{}_{}_{}", key.level, key.x, key.z), &surface, material);
+    }
+}
+
+/// One node for each variant of each kind.
+pub fn add_props(
+    glb: &mut Glb,
+    kinds: &[PropKind],
+    props: &[Prop],
+    origin: [f64; 2],
+) -> Result<()> {
+    let mut groups: BTreeMap<_, Instances> = BTreeMap::new();
+    for &Prop { kind, variant, position: [x, y, z], scale, rotation, .. } in props {
+        let group = groups.entry((kind, variant)).or_default();
+        group.translations.push([x - origin[0], y, z - origin[1]].map(|c| c as f32));
+        group.rotations.push(rotation);
+        group.scales.push([scale; 3]);
+    }
+    let mut material = None;
+    for ((kind, variant), instances) in groups {
+        let kind = kinds.get(kind).ok_or_else(|| Error::argument("a prop is of another world"))?;
+        let material = *material.get_or_insert_with(|| glb.add_material("props"));
+        let name = format!("prop_{}_{variant}", kind.name);
+        let node = glb.add_surface(name, &flat_shaded(&kind.mesh(variant)), material);
+        glb.repeat(node, &instances);
+    }
+    Ok(())
+}
+
+pub fn flat_shaded(mesh: &PropMesh) -> Surface {
+    let mut surface = Surface::default();
+    for (&[a, b, c], &[red, green, blue]) in mesh.triangles.iter().zip(&mesh.colours) {
+        let [to_b, to_c] = [b, c].map(|to| [0, 1, 2].map(|i| f64::from(to[i] - a[i])));
+        let normal = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| to_b[i] * to_c[j] - to_b[j] * to_c[i]);
+        let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let colour = [red, green, blue, u8::MAX].map(|byte| linear(f64::from(byte) / 255.0));
+        surface.positions.extend([a, b, c]);
+        surface.normals.extend([normal.map(|part| (part / length) as f32); 3]);
+        surface.colours.extend([colour.map(|part| (part * 65_535.0 + 0.5) as u16); 3]);
+    }
+    surface.indices.extend(0..surface.positions.len() as u16);
+    surface
+}
+
+/// The sRGB transfer function, undone.
+pub fn linear(encoded: f64) -> f64 {
+    if encoded <= 0.040_45 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }
+}

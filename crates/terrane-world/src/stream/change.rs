@@ -1,0 +1,116 @@
+//! What a stream tells its host.
+
+use terrane_base::Error;
+
+use super::{BatchId, PropBatch};
+use crate::mesh::{ChunkMesh, Collider, Indices, Stitch};
+
+/// Names a chunk from when it is added until it is removed. A stream never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ChunkId(pub(super) u64);
+
+/// Names a collider from when it is added until it is removed. A stream never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ColliderId(pub(super) u64);
+
+/// One thing for the host to do. Apply them in order, and draw only after the last of an update.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Change {
+    /// Upload this mesh, and keep it hidden.
+    #[non_exhaustive]
+    AddChunk {
+        /// Its id from now on.
+        chunk: ChunkId,
+        /// Its vertices.
+        mesh: ChunkMesh,
+    },
+    /// Start drawing a chunk that was added.
+    #[non_exhaustive]
+    ShowChunk {
+        /// Which.
+        chunk: ChunkId,
+        /// What to draw it with.
+        indices: Indices,
+        /// Its morph factors, as in [`Change::Morph`].
+        morph: [f32; 4],
+    },
+    /// Stop drawing a chunk, and keep it: it may be shown again.
+    #[non_exhaustive]
+    HideChunk {
+        /// Which.
+        chunk: ChunkId,
+    },
+    /// Free a hidden chunk.
+    #[non_exhaustive]
+    RemoveChunk {
+        /// Which.
+        chunk: ChunkId,
+    },
+    /// Draw a shown chunk with other indices.
+    #[non_exhaustive]
+    Restitch {
+        /// Which.
+        chunk: ChunkId,
+        /// What to draw it with.
+        indices: Indices,
+    },
+    /// Blend a shown chunk towards its parent's values. A host that does not morph ignores these.
+    #[non_exhaustive]
+    Morph {
+        /// Which.
+        chunk: ChunkId,
+        /// From 0 (its own values) to 1 (its parent's), at its north-west, north-east, south-west
+        /// and south-east corners. See [`ChunkMesh::morph_at`].
+        morph: [f32; 4],
+    },
+    /// Start drawing some props of one kind.
+    #[non_exhaustive]
+    AddProps {
+        /// Their id from now on.
+        batch: BatchId,
+        /// Their instances; never empty.
+        props: PropBatch,
+    },
+    /// Stop drawing a batch of props, and free it. If some of them remain, a new batch follows.
+    #[non_exhaustive]
+    RemoveProps {
+        /// Which.
+        batch: BatchId,
+    },
+    /// Make some ground solid.
+    #[non_exhaustive]
+    AddCollider {
+        /// Its id from now on.
+        collider: ColliderId,
+        /// Its heights, holes and props.
+        shape: Collider,
+    },
+    /// Drop a collider. If its ground was edited, the very next change adds its successor.
+    #[non_exhaustive]
+    RemoveCollider {
+        /// Which.
+        collider: ColliderId,
+    },
+    /// Edited ground could not be read from the save. This ends the update; what is shown stays
+    /// whole, and the next update tries again.
+    #[non_exhaustive]
+    Failed {
+        /// Why.
+        error: Error,
+    },
+}
+
+/// A chunk that is on screen.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ShownChunk {
+    /// Its id.
+    pub chunk: ChunkId,
+    /// Its vertices.
+    pub mesh: ChunkMesh,
+    /// Its edges that meet coarser chunks; see [`ChunkMesh::indices`].
+    pub stitch: Stitch,
+    /// Its morph factors, as in [`Change::Morph`].
+    pub morph: [f32; 4],
+}

@@ -1,0 +1,167 @@
+//! Brings the shown chunks from one revision of the world to the next, all at once.
+//!
+//! Every mesh is built from one snapshot. After edits a new one is taken, the chunks that differ
+//! are built again and handed over hidden, and then they take the old ones' places in one group.
+//! Edits that come meanwhile wait for the next round, so a brush that never rests starves nothing.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use terrane_base::grid::TileKey;
+use terrane_base::jobs::lock;
+
+use super::levels::Levels;
+use super::tree::{Changes, State, Tree};
+use super::{Change, ChunkId};
+use crate::edit::{News, Snapshot};
+use crate::mesh::ChunkMesh;
+use crate::world::World;
+
+/// After this many snapshots in a row have expired, the next may not, or no round would ever end.
+const MOST_EXPIRIES: u32 = 2;
+
+/// The chunks that differ between two snapshots.
+pub(super) enum Dirty {
+    These(FxHashSet<TileKey>),
+    All,
+}
+
+impl Dirty {
+    fn add(&mut self, news: News, levels: &Levels) {
+        let (Self::These(keys), News::These(changes)) = (&mut *self, news) else {
+            return *self = Self::All;
+        };
+        for (rect, top_level) in
+            changes.iter().filter_map(|changed| Some((changed.rect, changed.top_level?)))
+        {
+            for level in 0..=levels.top() {
+                // Two samples of apron, and two more over which the parent's paint is filtered.
+                let reach = (4 << level) + 1;
+                // A vertex that is clamped to a border lies between its level's own samples.
+                let clamped = |key: &TileKey| {
+                    key.rect().grown(reach).shared(&levels.extent) != Some(key.rect().grown(reach))
+                };
+                let near_border =
+                    rect.grown(reach).shared(&levels.extent) != Some(rect.grown(reach));
+                if level <= top_level || near_border {
+                    keys.extend(
+                        TileKey::covering(&rect.grown(reach), level)
+                            .filter(|key| level <= top_level || clamped(key)),
+                    );
+                }
+            }
+        }
+    }
+
+    pub fn contains(&self, key: &TileKey) -> bool {
+        match self {
+            Self::These(keys) => keys.contains(key),
+            Self::All => true,
+        }
+    }
+}
+
+pub(super) struct Refresh {
+    world: World,
+    /// What new meshes are built from.
+    pub source: Arc<Mutex<Arc<Snapshot>>>,
+    pub revision: u64,
+    previous_revision: u64,
+    /// Snapshots in a row that have expired.
+    expiries: u32,
+    /// Since the snapshot before.
+    pub dirty: Dirty,
+    /// Whether the shown chunks are still those of the snapshot before.
+    pub open: bool,
+    /// The dirty chunks that are shown or waiting, each with its successor once that has arrived.
+    successors: FxHashMap<TileKey, Option<(ChunkId, ChunkMesh)>>,
+    /// Dirty chunks that were wanted as the round began. It waits for them too, or under constant
+    /// edits they would be out of date whenever they arrived. So it does for a few that are overdue.
+    pub awaited: FxHashSet<TileKey>,
+}
+
+impl Refresh {
+    pub fn new(world: &World) -> Self {
+        let snapshot = world.edits().snapshot(true);
+        Self {
+            world: world.clone(),
+            revision: snapshot.revision,
+            previous_revision: snapshot.revision,
+            expiries: 0,
+            source: Arc::new(Mutex::new(snapshot)),
+            dirty: Dirty::These(FxHashSet::default()),
+            open: false,
+            successors: FxHashMap::default(),
+            awaited: FxHashSet::default(),
+        }
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.revision != self.world.edits().revision()
+    }
+
+    pub fn has_expired(&self) -> bool {
+        lock(&self.source).has_expired()
+    }
+
+    /// Begins a round. One that is open is folded into it.
+    pub fn begin(&mut self, tree: &mut Tree, changes: &mut Changes) {
+        self.expiries = if self.has_expired() { self.expiries + 1 } else { 0 };
+        let snapshot = self.world.edits().snapshot(self.expiries < MOST_EXPIRIES);
+        if !self.open {
+            self.dirty = Dirty::These(FxHashSet::default());
+        }
+        self.dirty.add(self.world.edits().news(self.revision, snapshot.revision), &tree.levels);
+        (self.previous_revision, self.revision, self.open) =
+            (self.revision, snapshot.revision, true);
+        *lock(&self.source) = snapshot;
+        changes.extend(
+            self.successors
+                .drain()
+                .filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })),
+        );
+        for (key, node) in tree.nodes.iter_mut().filter(|(key, _)| self.dirty.contains(key)) {
+            node.stale = true;
+            // A hidden parent is built again only when its children come to merge.
+            if node.state != State::Split {
+                self.successors.insert(*key, None);
+            }
+        }
+    }
+
+    /// Whether a mesh that was built at `revision` is right for the newest snapshot.
+    pub fn is_valid(&self, key: &TileKey, revision: u64) -> bool {
+        revision == self.revision
+            || (revision == self.previous_revision && !self.dirty.contains(key))
+    }
+
+    /// Whether a mesh for the newest snapshot would not yet fit the shown ones.
+    pub fn holds_back(&self, key: &TileKey) -> bool {
+        self.open && self.dirty.contains(key) && !self.wants(key)
+    }
+
+    pub fn wants(&self, key: &TileKey) -> bool {
+        matches!(self.successors.get(key), Some(None))
+    }
+
+    /// The chunks whose successors have not arrived. Those that have left the tree are forgotten.
+    pub fn missing(&mut self, tree: &Tree, changes: &mut Changes) -> impl Iterator<Item = TileKey> {
+        let gone = self.successors.extract_if(|key, _| !tree.nodes.contains_key(key));
+        changes
+            .extend(gone.filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })));
+        self.successors.iter().filter(|(_, staged)| staged.is_none()).map(|(key, _)| *key)
+    }
+
+    /// Hands over a successor that it `wants`, hidden.
+    pub fn stage(&mut self, mesh: ChunkMesh, tree: &mut Tree, changes: &mut Changes) {
+        self.successors.insert(mesh.key(), Some((tree.announce(&mesh, changes), mesh)));
+    }
+
+    /// Swaps in every successor. None may be `missing`.
+    pub fn commit(&mut self, tree: &mut Tree, changes: &mut Changes) {
+        for (id, mesh) in self.successors.drain().filter_map(|(_, staged)| staged) {
+            tree.replace(id, mesh, changes);
+        }
+        self.open = false;
+    }
+}

@@ -1,0 +1,51 @@
+//! What a game can tune in a stream.
+
+use terrane_base::grid::Area;
+
+/// Settings of a [`Stream`](super::Stream). The defaults suit most games.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StreamSettings {
+    /// In metres, finest first: level `i` is shown where an observer is nearer than entry `i` to
+    /// the bounds of a chunk of level `i + 1`. The list's length is the coarsest level.
+    ///
+    /// By default each is 1.5 times the side of that coarser chunk (192, 384, 768… at a spacing of
+    /// 1 m), with enough levels for the view range.
+    pub lod_distances: Option<Vec<f64>>,
+    /// Multiplies every distance. Twice the detail shows up to four times the triangles.
+    pub detail: f64,
+    /// Ground is loaded within this many metres of an observer, as seen from above. By default
+    /// 8192 spacings in an endless world, and all of a bounded world or of `area`.
+    pub view_range: Option<f64>,
+    /// Shows only this part of the world, widened to whole samples.
+    pub area: Option<Area>,
+    /// Memory for meshes that are no longer shown, so that turning back builds nothing.
+    pub cache_bytes: usize,
+    /// Whether to send [`Change::Morph`](super::Change::Morph). If not, all factors are zero.
+    pub morph: bool,
+    /// A body has colliders within this share of the finest level's distance.
+    pub collision_reach: f64,
+    /// And along its velocity, as far as it goes in this many seconds.
+    pub look_ahead: f64,
+    /// Multiplies the draw distance of every kind of prop. With 0, no props are streamed.
+    pub prop_detail: f64,
+    /// Memory for the props that are shown. Past it, the farthest are left out.
+    pub prop_bytes: usize,
+}
+
+impl Default for StreamSettings {
+    fn default() -> Self {
+        Self {
+            lod_distances: None,
+            detail: 1.0,
+            view_range: None,
+            area: None,
+            cache_bytes: 64 << 20,
+            morph: true,
+            collision_reach: 0.15,
+            look_ahead: 1.0,
+            prop_detail: 1.0,
+            prop_bytes: 32 << 20,
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Gets wanted meshes from the cache or the workers, and keeps those that are no longer wanted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use lru::LruCache;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use terrane_base::Result;
+use terrane_base::grid::{Rect, TileKey};
+use terrane_base::jobs::{Priority, Queue, lock};
+
+use super::StreamStats;
+use super::refresh::{Dirty, Refresh};
+use super::tree::{Changes, State, Tree};
+use crate::mesh::{ChunkMesh, Mesher};
+use crate::world::World;
+
+/// The most free buffers to have at hand for queued jobs.
+const SPARE_BUFFERS: usize = 64;
+/// Other meshes that a round of refreshing waits for, if the last one left no time for any.
+const OVERDUE: usize = 4;
+
+struct Ready {
+    mesh: ChunkMesh,
+    from_cache: bool,
+}
+
+/// Every mesh that it holds is right for the newest snapshot.
+pub(super) struct Supply {
+    mesher: Arc<Mesher>,
+    /// Each result comes with the revision that it was built at.
+    pub queue: Queue<TileKey, (u64, Result<ChunkMesh>)>,
+    pub refresh: Refresh,
+    wanted: FxHashMap<TileKey, Priority>,
+    /// Wanted and built, most urgent first. Kept out of the cache, which may have no room at all.
+    ready: BTreeMap<(Priority, TileKey), Ready>,
+    jobs: Vec<(Priority, TileKey)>,
+    cache: LruCache<TileKey, ChunkMesh, FxBuildHasher>,
+    cache_cap: usize,
+    cache_has_filled: bool,
+    /// Whether a mesh that no round waited for has been handed over since the last one began.
+    has_had_time_to_spare: bool,
+    stats: StreamStats,
+}
+
+impl Supply {
+    pub fn new(world: &World, extent: Rect, cache_cap: usize) -> Self {
+        let (mesher, refresh) = (Arc::new(Mesher::new(world, extent)), Refresh::new(world));
+        let (builder, source) = (Arc::clone(&mesher), Arc::clone(&refresh.source));
+        let build = move |key| {
+            let snapshot = Arc::clone(&lock(&source));
+            (snapshot.revision, builder.build(key, Some(&snapshot)))
+        };
+        Self {
+            mesher,
+            queue: Queue::new(world.runtime(), build),
+            refresh,
+            wanted: FxHashMap::default(),
+            ready: BTreeMap::new(),
+            jobs: Vec::new(),
+            cache: LruCache::unbounded_with_hasher(FxBuildHasher),
+            cache_cap,
+            cache_has_filled: false,
+            has_had_time_to_spare: true,
+            stats: StreamStats::default(),
+        }
+    }
+
+    /// Begins a round of refreshing if the world has been edited and the last round is over.
+    /// Says whether it did.
+    pub fn follow_world(&mut self, tree: &mut Tree, changes: &mut Changes) -> bool {
+        let handing_over = || self.ready.keys().any(|(_, key)| self.refresh.awaited.contains(key));
+        if !self.refresh.is_behind()
+            || ((self.refresh.open || handing_over()) && !self.refresh.has_expired())
+        {
+            return false;
+        }
+        self.refresh.begin(tree, changes);
+        let Refresh { dirty, awaited, .. } = &mut self.refresh;
+        match dirty {
+            Dirty::These(keys) => keys.iter().for_each(|key| {
+                self.stats.cache_bytes -= self.cache.pop(key).map_or(0, |mesh| mesh.bytes())
+            }),
+            Dirty::All => {
+                self.cache.clear();
+                self.stats.cache_bytes = 0;
+            }
+        }
+        self.ready.retain(|(_, key), _| !dirty.contains(key));
+        *awaited = self.wanted.keys().copied().filter(|key| dirty.contains(key)).collect();
+        if !std::mem::take(&mut self.has_had_time_to_spare) {
+            let others = self.wanted.iter().filter(|(key, _)| !awaited.contains(key));
+            let mut others = Vec::from_iter(others.map(|(&key, &priority)| (priority, key)));
+            others.sort_unstable();
+            for (_, key) in others.into_iter().take(OVERDUE) {
+                awaited.insert(key);
+                self.wanted.insert(key, Priority::refresh(0.0));
+            }
+        }
+        self.requeue(tree, changes);
+        true
+    }
+
+    /// Makes `wishes` all that is wanted, and empties it. Other work that has not begun is dropped.
+    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Changes) {
+        self.wanted.clear();
+        for (key, distance) in wishes.drain(..) {
+            let awaited = self.refresh.awaited.contains(&key);
+            let priority =
+                if awaited { Priority::refresh(distance) } else { Priority::render(distance) };
+            self.wanted
+                .entry(key)
+                .and_modify(|best| *best = priority.min(*best))
+                .or_insert(priority);
+        }
+        self.requeue(tree, changes);
+    }
+
+    fn requeue(&mut self, tree: &Tree, changes: &mut Changes) {
+        let successors = self.refresh.missing(tree, changes);
+        self.wanted
+            .extend(successors.map(|key| (key, Priority::refresh(tree.nodes[&key].distance))));
+        self.refresh.awaited.retain(|key| self.wanted.contains_key(key));
+        let mut held: FxHashMap<_, _> = std::mem::take(&mut self.ready)
+            .into_iter()
+            .map(|((_, key), ready)| (key, ready))
+            .collect();
+        for (&key, &priority) in &self.wanted {
+            let cached = || {
+                let mesh = self.cache.pop(&key)?;
+                self.stats.cache_bytes -= mesh.bytes();
+                Some(Ready { mesh, from_cache: true })
+            };
+            match held.remove(&key).or_else(cached) {
+                Some(ready) => drop(self.ready.insert((priority, key), ready)),
+                None => self.jobs.push((priority, key)),
+            }
+        }
+        held.into_values().for_each(|ready| self.retire(ready.mesh));
+        self.free_buffers_for(self.jobs.len().min(SPARE_BUFFERS));
+        self.queue.replace(&mut self.jobs);
+    }
+
+    /// Once the cache has filled, new meshes take its oldest buffers rather than new memory, so
+    /// the total stays put while the number of shown chunks rises and falls.
+    fn free_buffers_for(&mut self, jobs: usize) {
+        while self.cache_has_filled
+            && self.stats.cache_bytes > self.cache_cap / 2
+            && self.mesher.pool.free_buffers() < jobs
+        {
+            self.evict();
+        }
+    }
+
+    /// Hands over the most urgent mesh that is wanted and built, or ends a round of refreshing.
+    /// Says whether there was anything to do.
+    pub fn deliver(
+        &mut self,
+        tree: &mut Tree,
+        distance: impl Fn(&ChunkMesh) -> f64,
+        changes: &mut Changes,
+    ) -> Result<bool> {
+        self.collect(tree, changes)?;
+        let built = |key: &TileKey| {
+            self.wanted.get(key).is_none_or(|&priority| self.ready.contains_key(&(priority, *key)))
+        };
+        if self.refresh.open
+            && self.refresh.awaited.iter().all(built)
+            && self.refresh.missing(tree, changes).next().is_none()
+        {
+            self.refresh.commit(tree, changes);
+            return Ok(true);
+        }
+        let next = self.ready.keys().copied().find(|(_, key)| !self.refresh.holds_back(key));
+        let Some(Ready { mesh, from_cache }) = next.and_then(|place| self.ready.remove(&place))
+        else {
+            return Ok(false);
+        };
+        let key = mesh.key();
+        self.wanted.remove(&key);
+        self.has_had_time_to_spare |=
+            !self.refresh.wants(&key) && !self.refresh.awaited.contains(&key);
+        if self.refresh.wants(&key) {
+            self.refresh.stage(mesh, tree, changes);
+        } else if tree.nodes.get(&key).is_some_and(|node| node.stale && node.state == State::Split)
+        {
+            let id = tree.announce(&mesh, changes);
+            tree.replace(id, mesh, changes);
+        } else if tree.accepts(key) {
+            self.stats.cache_hits += usize::from(from_cache);
+            let distance = distance(&mesh);
+            tree.add(mesh, distance, changes);
+            tree.want_swap(key.parent(), true);
+        } else {
+            self.retire(mesh);
+        }
+        Ok(true)
+    }
+
+    /// Takes in what the workers have finished.
+    fn collect(&mut self, tree: &Tree, changes: &mut Changes) -> Result<()> {
+        let mut spoilt = false;
+        while let Some((key, (revision, mesh))) = self.queue.collect() {
+            self.stats.chunks_built += 1;
+            if !self.refresh.is_valid(&key, revision)
+                || (mesh.is_err()
+                    && (revision != self.refresh.revision || self.refresh.has_expired()))
+            {
+                spoilt = true;
+                continue;
+            }
+            match self.wanted.get(&key) {
+                Some(&priority) => drop(
+                    self.ready.insert((priority, key), Ready { mesh: mesh?, from_cache: false }),
+                ),
+                None => mesh.into_iter().for_each(|mesh| self.retire(mesh)),
+            }
+        }
+        if spoilt && !self.refresh.has_expired() {
+            self.requeue(tree, changes);
+        }
+        Ok(())
+    }
+
+    /// Keeps a mesh in case it is wanted again.
+    pub fn retire(&mut self, mesh: ChunkMesh) {
+        self.stats.cache_bytes += mesh.bytes();
+        self.stats.cache_bytes -= self.cache.put(mesh.key(), mesh).map_or(0, |twin| twin.bytes());
+        while self.stats.cache_bytes > self.cache_cap {
+            self.cache_has_filled = true;
+            self.evict();
+        }
+    }
+
+    fn evict(&mut self) {
+        self.stats.cache_bytes -= self.cache.pop_lru().map_or(0, |(_, oldest)| oldest.bytes());
+    }
+
+    pub fn stats(&self) -> StreamStats {
+        let pool = &self.mesher.pool;
+        StreamStats {
+            chunks_queued: self.wanted.len(),
+            mesh_bytes: pool.bytes(),
+            peak_mesh_bytes: pool.peak_bytes(),
+            mesh_allocations: pool.allocations(),
+            ..self.stats
+        }
+    }
+}

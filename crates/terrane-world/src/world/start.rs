@@ -1,0 +1,50 @@
+//! A good place to begin.
+
+use terrane_base::Result;
+use terrane_base::grid::{Area, MAX_COORDINATE};
+
+use super::World;
+
+/// Samples from the middle of a search to its edge.
+const SAMPLES: usize = 32;
+/// The y of the normal of the steepest ground that will do: 17°.
+const GENTLE: f32 = 0.956;
+
+impl World {
+    /// Dry, gentle and open ground, as `[x, z]`, near the origin or the middle of a bounded world.
+    /// If there is none within about 16 km, it is that middle itself.
+    pub fn start(&self) -> Result<[f64; 2]> {
+        let middle = self.bounds().map_or([0.0; 2], |bounds| bounds.centre());
+        for metres in [8.0_f64, 64.0, 512.0] {
+            let step = metres.max(self.spacing());
+            let area = Area::around(middle, step * SAMPLES as f64);
+            let area = area.overlap(&Area::around([0.0; 2], MAX_COORDINATE)).unwrap_or(area);
+            let patch = self.patch(area, step)?;
+            let [width, height] = patch.size;
+            let is_good = |at: usize| {
+                patch.normals[at][1] >= GENTLE
+                    && patch.water_depths.get(at).is_none_or(|&depth| depth == 0.0)
+            };
+            let inner =
+                (1..height - 1).flat_map(|row| (1..width - 1).map(move |column| [column, row]));
+            let roomy = inner.filter(|[column, row]| {
+                (row - 1..=row + 1).all(|row| {
+                    (column - 1..=column + 1).all(|column| is_good(row * width + column))
+                })
+            });
+            let mut points: Vec<[f64; 2]> = roomy
+                .map(|place| [0, 1].map(|i| patch.area.min[i] + place[i] as f64 * patch.step))
+                .collect();
+            let distance = |point: &[f64; 2]| Area::around(middle, 0.0).distance_squared(*point);
+            points.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            for point in points {
+                let is_gentle =
+                    self.normal(point)?.is_some_and(|normal| normal[1] >= GENTLE.into());
+                if is_gentle && self.water_depth(point)? == 0.0 && !self.is_no_go(point)? {
+                    return Ok(point);
+                }
+            }
+        }
+        Ok(middle)
+    }
+}

@@ -1,0 +1,5 @@
+//! Baked files for other engines and tools: heightmaps, masks, meshes, props and navmeshes.
+//!
+//! Plan an [`Export`] from a world and [`ExportSettings`], then [`Export::write`] it to a folder.
+
+pub use terrane_export::{Export, ExportSettings, Target};
