@@ -1,4 +1,4 @@
-//! The records of both kinds of save, under checksums made as `docs/saves.md` says.
+//! The records of both kinds of save, under checksums made as `docs/reference/saves.md` says.
 
 #![no_main]
 

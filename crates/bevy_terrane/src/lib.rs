@@ -112,5 +112,5 @@ impl Plugin for TerranePlugin {
 
 /// Compiles the manual's examples.
 #[cfg(all(doctest, feature = "render"))]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!("../../../docs/engines/bevy.md")]
 struct Manual;

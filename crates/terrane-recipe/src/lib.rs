@@ -51,7 +51,7 @@ const FORMAT: u32 = 1;
 /// The newest arithmetic that this release has.
 const GENERATOR: u32 = 1;
 
-/// Everything that decides a world's ground. `docs/recipes.md` lists the keys and their ranges.
+/// Everything that decides a world's ground. `docs/reference/recipes.md` lists the keys and their ranges.
 ///
 /// The default is an endless flat plain; [`Recipe::preset`] is the usual place to start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

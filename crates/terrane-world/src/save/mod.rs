@@ -1,4 +1,4 @@
-//! A world to and from a `.terrane` file. `docs/saves.md` describes the records.
+//! A world to and from a `.terrane` file. `docs/reference/saves.md` describes the records.
 
 mod origins;
 

@@ -1,4 +1,4 @@
-//! Each limit in `docs/limits.md` is refused. `.ci/run` also runs these with 2 GB and a time limit.
+//! Each limit in `docs/reference/limits.md` is refused. `.ci/run` also runs these with 2 GB and a time limit.
 
 use std::fmt::Debug;
 use std::time::Duration;

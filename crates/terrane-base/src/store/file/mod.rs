@@ -1,4 +1,4 @@
-//! The `.terrane` file: checksummed records in one SQLite table. `docs/saves.md` has the layout.
+//! The `.terrane` file: checksummed records in one SQLite table. `docs/reference/saves.md` has the layout.
 //!
 //! Nothing is locked between transactions. Instead the file holds a digest of all its records, and
 //! a write is refused unless that is still the digest that this handle last saw. Each write connects
