@@ -130,7 +130,7 @@ impl World {
             return Err(Error::new(ErrorKind::Recipe, problem));
         }
         recipe.validate()?;
-        let mut rasters = read_layers(&mut recipe, settings.files.as_ref())?;
+        let mut rasters = read_rasters(&mut recipe, settings.files.as_ref())?;
         rasters.warnings.extend(warning_of_hidden_biomes(&recipe));
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
@@ -191,13 +191,10 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
 }
 
 #[cfg(feature = "formats")]
-use terrane_raster::read_layers;
+use terrane_raster::read_rasters;
 
 #[cfg(not(feature = "formats"))]
-fn read_layers(
-    recipe: &mut Recipe,
-    files: Option<&Files>,
-) -> Result<terrane_raster::layers::Layers> {
+fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<terrane_raster::Rasters> {
     let first_layer = recipe.layers.first().map(|layer| layer.file.as_path());
     let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(first_layer) else {
         return Ok(Default::default());

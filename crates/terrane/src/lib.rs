@@ -30,7 +30,7 @@ pub use terrane_base::store::Saving;
 pub use terrane_base::{Error, ErrorKind, Result};
 pub use terrane_gen::field::{Material, RiverPoint};
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
-pub use terrane_raster::layers::RasterInfo;
+pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
 pub use terrane_world::OpenSettings;
 pub use terrane_world::edit::{Edit, Stamp};

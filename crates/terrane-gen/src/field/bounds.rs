@@ -49,7 +49,7 @@ impl Field {
         let shared = sum([0.0; 2], &self.layers);
         let site = self
             .rasters
-            .site
+            .footprint
             .filter(|site| {
                 rect.grown(site.blend.unwrap_or(0.0) as i64 + 1).shared(&site.rect).is_some()
             })

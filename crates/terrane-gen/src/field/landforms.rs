@@ -96,7 +96,7 @@ impl Field {
         }
         let Samples { heights, traits: [curvature, sediment, wetness, water], .. } = out;
         if let Some(site) =
-            self.rasters.site.filter(|site| site.blend.is_some() && site.reaches(grid))
+            self.rasters.footprint.filter(|site| site.blend.is_some() && site.reaches(grid))
         {
             let none = scratch.relief.filled(grid.len(), 0.0);
             [curvature, sediment].into_iter().for_each(|plane| site.merge(grid, none, plane));

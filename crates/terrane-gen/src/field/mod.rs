@@ -26,7 +26,7 @@ use terrane_base::grid::{Area, Axes, Grid, Plane, Rect};
 use terrane_base::jobs::{lanes, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum, StripeScratch, Warp};
-use terrane_raster::layers::Layers;
+use terrane_raster::Rasters;
 use terrane_recipe::{Colour, NoiseLayer, Recipe, from_default};
 
 use self::biome_map::{BiomeMap, BiomeScratch};
@@ -126,7 +126,7 @@ pub struct Field {
     pub level: Level,
     /// Sorted, so that the order in the recipe moves no bit. Biomes are numbered in this order.
     pub biome_names: Vec<String>,
-    pub rasters: Layers,
+    pub rasters: Rasters,
     /// The relief of `rasters`.
     site_layers: Vec<Noise>,
     layers: Vec<Noise>,
@@ -151,9 +151,9 @@ pub struct Field {
 
 impl Field {
     /// `recipe` must be valid, and `rasters` read from its files. [`Field::prepare`] must follow.
-    pub fn new(recipe: &Recipe, rasters: Layers, level: Level) -> Self {
+    pub fn new(recipe: &Recipe, rasters: Rasters, level: Level) -> Self {
         let (seed, spacing) = (Seed(0).with(recipe.seed), recipe.spacing);
-        let bounds = rasters.site.filter(|site| site.blend.is_none()).map(|site| site.rect);
+        let bounds = rasters.footprint.filter(|site| site.blend.is_none()).map(|site| site.rect);
         let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), spacing));
         let mut settings = recipe.biomes.clone();
         if settings.is_empty() {
@@ -255,7 +255,7 @@ impl Field {
             let (weights, heights) = (&weights[span.clone()], &mut heights[span]);
             vectorised!(level, add_relief(biome.height, relief, weights, heights));
         }
-        if self.rasters.site.is_some_and(|site| site.blend.is_none()) {
+        if self.rasters.footprint.is_some_and(|site| site.blend.is_none()) {
             self.fill_site(grid, shortest, scratch, heights);
         }
         let FieldScratch { noise, layer, .. } = scratch;
@@ -297,7 +297,7 @@ impl Field {
         let own = relief.filled(grid.len(), 0.0);
         self.rasters.elevation.iter().for_each(|elevation| elevation.fill(grid, own));
         self.add_layers(&self.site_layers, (grid, shortest), (noise, layer), own);
-        self.rasters.site.iter().for_each(|site| site.merge(grid, own, heights));
+        self.rasters.footprint.iter().for_each(|site| site.merge(grid, own, heights));
     }
 
     /// The height that biomes are placed by, at a point given in steps: the ground without them.
@@ -311,7 +311,7 @@ impl Field {
             (&mut scratch.noise, &mut scratch.layer),
             &mut heights,
         );
-        if self.rasters.site.is_some_and(|site| site.reaches(grid)) {
+        if self.rasters.footprint.is_some_and(|site| site.reaches(grid)) {
             self.fill_site(grid, 0.0, &mut scratch, &mut heights);
         }
         if let Some(continents) = &self.continents {
@@ -365,7 +365,7 @@ fn compile(layers: &[NoiseLayer], seed: Seed, spacing: f64) -> Vec<Noise> {
 }
 
 /// Stands in when a recipe has no biome. On a heightmap it pales with height, as relief maps do.
-fn plain_biome(rasters: &Layers) -> terrane_recipe::Biome {
+fn plain_biome(rasters: &Rasters) -> terrane_recipe::Biome {
     let mut biome = from_default!(terrane_recipe::Biome { noise: Some(Vec::new()) });
     if let Some(elevation) = &rasters.elevation {
         let [low, high] = elevation.height_range().map(f64::from);

@@ -6,7 +6,7 @@ use terrane_base::jobs::{Progress, Runtime, lanes};
 use super::*;
 
 fn prepared(recipe: Recipe) -> Field {
-    let mut field = Field::new(&recipe, Layers::default(), Level::new());
+    let mut field = Field::new(&recipe, Rasters::default(), Level::new());
     field.prepare(&recipe, None, &Runtime::default(), &Progress::default()).unwrap();
     field
 }

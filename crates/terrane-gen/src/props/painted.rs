@@ -2,7 +2,7 @@
 
 use terrane_base::grid::Area;
 use terrane_base::noise::hash::Seed;
-use terrane_raster::layers::{Marks, Stencil};
+use terrane_raster::{PaintedProps, Stencil};
 
 use super::Plot;
 use super::id::Origin;
@@ -24,7 +24,12 @@ pub(super) struct Brush {
 
 impl Brush {
     /// `None` if the layer paints none of this kind.
-    pub fn new(layer: usize, painted: &Marks, kind: &super::PropKind, seed: Seed) -> Option<Self> {
+    pub fn new(
+        layer: usize,
+        painted: &PaintedProps,
+        kind: &super::PropKind,
+        seed: Seed,
+    ) -> Option<Self> {
         let named = painted.kinds.iter().zip(1..=u8::MAX).filter(|(name, _)| **name == kind.name);
         let marks: Vec<u8> =
             named.map(|(_, mark)| mark).filter(|&mark| painted.stencil.may_hold(mark)).collect();
@@ -35,7 +40,7 @@ impl Brush {
     }
 
     fn stencil<'a>(&self, field: &'a Field) -> &'a Stencil {
-        &field.rasters.marks[self.layer].stencil
+        &field.rasters.painted_props[self.layer].stencil
     }
 
     /// Props per square metre, were a point's pixel part of a patch.
@@ -53,7 +58,7 @@ impl Brush {
     /// Appends the places on `plot`.
     pub fn paint(&self, field: &Field, plot: Plot, out: &mut Vec<(Origin, Candidate)>) {
         let canvas = Canvas { brush: self, stencil: self.stencil(field), spacing: field.spacing };
-        let keeps_lone = !field.rasters.marks[self.layer].thinned;
+        let keeps_lone = !field.rasters.painted_props[self.layer].thinned;
         let on_plot = |candidate: &Candidate| Plot::containing(candidate.point) == plot;
         if keeps_lone {
             let [columns, rows] = canvas.pixels_of(&plot.area());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use terrane_base::noise::hash::Seed;
 use terrane_base::noise::value_noise;
-use terrane_raster::layers::Drape;
+use terrane_raster::Drape;
 use terrane_recipe::{Scatter, from_default};
 
 use super::PropKind;

@@ -9,7 +9,7 @@ use std::f64::consts::PI;
 
 use terrane_base::grid::Area;
 use terrane_base::noise::hash::Seed;
-use terrane_raster::layers::{Vegetation, Wilds};
+use terrane_raster::{DefaultProps, Vegetation};
 use terrane_recipe::{Recipe, Scatter};
 
 use super::id::Origin;
@@ -58,7 +58,7 @@ impl Sower {
                 Rule::under(cover, channel, density.map(|all| all[channel]), kind, field.spacing)
             }));
         }
-        let marks = field.rasters.marks.iter().enumerate();
+        let marks = field.rasters.painted_props.iter().enumerate();
         let brushes =
             marks.filter_map(|(layer, marks)| Brush::new(layer, marks, kind, seed)).collect();
         let mut sower = Self { seed, rules, brushes, token: None };
@@ -85,7 +85,8 @@ impl Sower {
             scale: kind.scale,
             seed: self.seed,
         };
-        (field.rasters.wilds == Wilds::OnPicture && is_small && is_bare()).then_some(token)
+        (field.rasters.default_props == DefaultProps::OnPicture && is_small && is_bare())
+            .then_some(token)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -219,7 +220,7 @@ fn most_candidates<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> f64 {
 fn is_open(field: &Field, point: [f64; 2]) -> bool {
     let (steps, layers) = (point.map(|c| c / field.spacing), &field.rasters);
     !layers.is_no_go(steps)
-        && layers.marks.iter().all(|marks| marks.thinned || marks.stencil.at(steps) == 0)
+        && layers.painted_props.iter().all(|marks| marks.thinned || marks.stencil.at(steps) == 0)
 }
 
 /// Gives a prop its size, variant and rotation.

@@ -1,6 +1,6 @@
 //! What grows on a heightmap or a picture whose recipe says nothing of props.
 
-use terrane_raster::layers::Wilds;
+use terrane_raster::DefaultProps;
 use terrane_recipe::{LayerRole, Recipe, Scatter, from_default};
 
 use crate::field::Field;
@@ -31,12 +31,12 @@ pub(super) fn rules(recipe: &Recipe, field: &Field) -> Vec<Scatter> {
             slopes: [0.0, steepest]
         })
     };
-    let mut rules = match (layers.wilds, &layers.elevation) {
+    let mut rules = match (layers.default_props, &layers.elevation) {
         _ if has_own => Vec::new(),
-        (Wilds::OnPicture, _) => {
+        (DefaultProps::OnPicture, _) => {
             vec![rule("tree", 7.0, 0.9, 70.0, 40.0), rule("grass", 400.0, 0.8, 18.0, 50.0)]
         }
-        (Wilds::OnHeights, Some(elevation)) if hectares <= LARGEST_HEIGHTMAP => {
+        (DefaultProps::OnHeights, Some(elevation)) if hectares <= LARGEST_HEIGHTMAP => {
             let [low, high] = elevation.height_range().map(f64::from);
             // Low hills are wooded all over. On mountains, pines take over and then give out.
             let rise = |share: f64| low + share * (high - low).max(400.0);

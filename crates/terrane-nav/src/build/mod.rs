@@ -14,7 +14,7 @@ use terrane_base::grid::{Area, Rect, TileKey};
 use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
 use terrane_gen::props::Plot;
-use terrane_raster::layers::Stencil;
+use terrane_raster::Stencil;
 use terrane_world::world::{APRON, Surface, World};
 
 use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};

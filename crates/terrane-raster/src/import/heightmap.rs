@@ -11,7 +11,9 @@ use super::{painted, recognise, terraces, voids};
 use crate::decode::bands;
 use crate::decode::decoded::{Values, unreadable};
 use crate::georef::survey::SCALE_FLAG;
-use crate::layers::{Drape, Elevation, Fit, Layers, Marks, RasterInfo, Site, Stencil, Wilds};
+use crate::sample::{
+    DefaultProps, Drape, Elevation, Fit, Footprint, PaintedProps, RasterInfo, Rasters, Stencil,
+};
 use crate::{Pixels, Raster, Value, brightness};
 
 /// The mean rise over run that a file without units is scaled to: 14°, as in hill country.
@@ -26,7 +28,7 @@ pub(crate) fn read(
     library: &mut Library,
     settings: &Heightmap,
     spacing: Option<f64>,
-    layers: &mut Layers,
+    rasters: &mut Rasters,
 ) -> Result<f64> {
     let mosaic = library.read_heightmap(settings)?;
     let mut import = || {
@@ -69,7 +71,7 @@ pub(crate) fn read(
         };
         let longest = reach[0].max(reach[1]).max(spacing);
         let blend = settings.endless.then(|| settings.blend.unwrap_or(longest / 3.0) / spacing);
-        layers.site = Some(Site { rect, blend });
+        rasters.footprint = Some(Footprint { rect, blend });
         Ok((spacing, read_as, Frame { rect, pixel, longest }))
     };
     let (spacing, read_as, frame) =
@@ -85,14 +87,14 @@ pub(crate) fn read(
         painted: false,
         height_range: None,
     };
-    let mut import = Import { library, settings, frame, layers, info };
+    let mut import = Import { library, settings, frame, rasters, info };
     match read_as {
         ReadAs::Picture => import.picture(mosaic.raster),
         ReadAs::Walkable => import.walkable(mosaic.raster),
         _ => import.heights(mosaic).map_err(|error| error.in_file(settings.name()))?,
     }
     import.add_detail(spacing);
-    import.layers.info = Some(import.info);
+    import.rasters.info = Some(import.info);
     Ok(spacing)
 }
 
@@ -109,7 +111,7 @@ struct Import<'a, 'b> {
     library: &'a mut Library<'b>,
     settings: &'a Heightmap,
     frame: Frame,
-    layers: &'a mut Layers,
+    rasters: &'a mut Rasters,
     info: RasterInfo,
 }
 
@@ -165,11 +167,11 @@ impl Import<'_, '_> {
             has_sea = sea.is_some();
             gaps::fill(&mut raster, &gaps);
         }
-        self.layers.wilds = Wilds::OnHeights;
+        self.rasters.default_props = DefaultProps::OnHeights;
         self.raise(raster, metres, high - low);
         if let (true, Some([zero, step])) = (has_sea, metres) {
             let Heightmap { height_scale, height_offset, .. } = self.settings;
-            self.layers.sea =
+            self.rasters.sea =
                 Some(((zero + step * low).max(0.0) * height_scale + height_offset) as f32);
         }
         Ok(())
@@ -234,7 +236,7 @@ impl Import<'_, '_> {
         let range = [black, white]
             .map(|height| height * self.settings.height_scale + self.settings.height_offset);
         let fit = Fit::corners(raster.size, &self.frame.rect);
-        self.layers.elevation = Some(Elevation::new(raster, fit, range, white_is));
+        self.rasters.elevation = Some(Elevation::new(raster, fit, range, white_is));
     }
 
     fn picture(&mut self, picture: Raster) {
@@ -249,7 +251,7 @@ impl Import<'_, '_> {
             let mut heights = picture.channel(picture.channels - 1);
             let all = || std::iter::once(0..heights.len());
             [self.info.min, self.info.max] = heights.extremes(all());
-            self.layers.drapes.extend(drape.then(|| Drape::opaque(picture.clone(), fit)));
+            self.rasters.drapes.extend(drape.then(|| Drape::opaque(picture.clone(), fit)));
             if settings.level_dots {
                 painted::level_dots(&mut heights, picture, &marks);
             }
@@ -258,9 +260,9 @@ impl Import<'_, '_> {
         } else {
             [self.info.min, self.info.max] =
                 picture.extremes(std::iter::once(0..picture.len() * picture.channels));
-            self.layers.wilds = Wilds::OnPicture;
+            self.rasters.default_props = DefaultProps::OnPicture;
             self.raise_by_brightness(&picture);
-            self.layers.drapes.extend(drape.then(|| Drape::new(picture, fit, None, 1.0)));
+            self.rasters.drapes.extend(drape.then(|| Drape::new(picture, fit, None, 1.0)));
         }
         let wavelength = (self.frame.longest / 3.5).clamp(40.0, 480.0);
         let hills = from_default!(NoiseLayer {
@@ -269,10 +271,10 @@ impl Import<'_, '_> {
             octaves: 7,
             gain: 0.42
         });
-        self.layers.relief =
+        self.rasters.relief =
             settings.noise.clone().unwrap_or(if painted { Vec::new() } else { vec![hills] });
         let stencil = Stencil::new(marks, fit);
-        self.layers.marks.push(Marks {
+        self.rasters.painted_props.push(PaintedProps {
             stencil,
             kinds: settings.kinds.to_vec(),
             thinned: !painted,
@@ -302,7 +304,7 @@ impl Import<'_, '_> {
         };
         let raster = Raster::grey(size, Pixels::U16((0..size[0] * size[1]).map(mean).collect()));
         let fit = Fit::corners(picture.size, &self.frame.rect).in_blocks(block);
-        self.layers.elevation = Some(Elevation::new(raster, fit, range, u16::MAX.into()));
+        self.rasters.elevation = Some(Elevation::new(raster, fit, range, u16::MAX.into()));
     }
 
     fn walkable(&mut self, picture: Raster) {
@@ -315,10 +317,10 @@ impl Import<'_, '_> {
             picture.extremes(std::iter::once(0..picture.len() * picture.channels));
         let blocked = super::layer::dark_pixels(&picture);
         let shades = blocked.iter().map(|&blocked| if blocked > 0 { 0x38 } else { 0xC4 });
-        self.layers
+        self.rasters
             .drapes
             .push(Drape::opaque(Raster::grey(picture.size, Pixels::U8(shades.collect())), fit));
-        self.layers.no_go.push(Stencil::new(blocked, fit));
+        self.rasters.no_go.push(Stencil::new(blocked, fit));
     }
 
     /// Noise from the size of two pixels down to that of two samples.
@@ -327,7 +329,7 @@ impl Import<'_, '_> {
             let wavelength = 2.0 * self.frame.pixel[0].max(self.frame.pixel[1]);
             let octaves = (1.0 + libm::log2(wavelength / (2.0 * spacing))).clamp(1.0, 12.0) as u32;
             let amplitude = self.settings.detail;
-            self.layers.relief.push(from_default!(NoiseLayer {
+            self.rasters.relief.push(from_default!(NoiseLayer {
                 wavelength,
                 amplitude,
                 octaves,

@@ -7,43 +7,43 @@ use terrane_recipe::{Files, Layer, LayerRole, Picture, Recipe};
 use super::library::Library;
 use super::{heightmap, painted};
 use crate::decode::picture::{decode_picture_by, into_raster};
-use crate::layers::{BiomePaint, Drape, Fit, Layers, Marks, Stencil, Vegetation};
+use crate::sample::{BiomePaint, Drape, Fit, PaintedProps, Rasters, Stencil, Vegetation};
 use crate::{Pixels, Raster, brightness};
 
 /// Reads every file of a valid recipe, and settles what the recipe left for them to decide.
-pub fn read_layers(recipe: &mut Recipe, files: Option<&Files>) -> Result<Layers> {
+pub fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<Rasters> {
     let mut library = Library { files, ..Library::default() };
     library.reader.is_released = recipe.reader == Some(1);
-    let mut layers = read_all(&mut library, recipe)?;
+    let mut rasters = read_all(&mut library, recipe)?;
     let Library { reader, sources, mut warnings, assumptions, .. } = library;
     // Where the readers agree, the recipe is the same whichever was asked for.
     recipe.reader = recipe.reader.filter(|_| reader.is_released && reader.differs);
     if recipe.reader.is_some() {
         warnings.push("this world keeps the ground that Terrane 0.1 made of its files (`reader = 1` in its recipe); the files themselves are now read differently".into());
     }
-    layers.is_read_anew = reader.differs && !reader.is_released;
-    (layers.sources, layers.warnings, layers.assumptions) = (sources, warnings, assumptions);
-    Ok(layers)
+    rasters.differs_from_reader_1 = reader.differs && !reader.is_released;
+    (rasters.sources, rasters.warnings, rasters.assumptions) = (sources, warnings, assumptions);
+    Ok(rasters)
 }
 
-fn read_all(library: &mut Library, recipe: &mut Recipe) -> Result<Layers> {
-    let mut layers = Layers::default();
+fn read_all(library: &mut Library, recipe: &mut Recipe) -> Result<Rasters> {
+    let mut rasters = Rasters::default();
     if let Some(settings) = &mut recipe.heightmap {
         let spacing = (recipe.spacing > 0.0).then_some(recipe.spacing);
-        recipe.spacing = heightmap::read(library, settings, spacing, &mut layers)?;
-        settings.read_as = layers.info.map(|info| info.read_as);
+        recipe.spacing = heightmap::read(library, settings, spacing, &mut rasters)?;
+        settings.read_as = rasters.info.map(|info| info.read_as);
     }
     for layer in &recipe.layers {
-        read_layer(library, recipe, layer, &mut layers)?;
+        read_layer(library, recipe, layer, &mut rasters)?;
     }
-    Ok(layers)
+    Ok(rasters)
 }
 
 fn read_layer(
     library: &mut Library,
     recipe: &Recipe,
     layer: &Layer,
-    layers: &mut Layers,
+    rasters: &mut Rasters,
 ) -> Result<()> {
     let mut read =
         |path| Ok(into_raster(decode_picture_by(&library.find(path)?, &mut library.reader)?));
@@ -53,7 +53,7 @@ fn read_layer(
         .as_ref()
         .map(|path| read(path).map(|mask| stretch_mask(&mask, picture.size)))
         .transpose()?;
-    let fit = fit(picture.size, recipe, layer, layers);
+    let fit = fit(picture.size, recipe, layer, rasters);
     let masked = |mut marks: Vec<u8>| {
         let pairs = marks.iter_mut().zip(mask.iter().flatten());
         pairs.filter(|(_, shown)| **shown < 128).for_each(|(mark, _)| *mark = 0);
@@ -72,9 +72,9 @@ fn read_layer(
     };
     match layer.role {
         LayerRole::Colour => {
-            layers.drapes.push(Drape::new(picture, fit, mask.as_deref(), layer.opacity))
+            rasters.drapes.push(Drape::new(picture, fit, mask.as_deref(), layer.opacity))
         }
-        LayerRole::NoGo => layers.no_go.push(Stencil::new(masked(dark_pixels(&picture)), fit)),
+        LayerRole::NoGo => rasters.no_go.push(Stencil::new(masked(dark_pixels(&picture)), fit)),
         LayerRole::Props => {
             let (marks, kinds) = if layer.legend.is_empty() {
                 let is_shown = picture.map_to_bytes(|[.., alpha]| u8::from(alpha > 0));
@@ -83,11 +83,15 @@ fn read_layer(
             } else {
                 (legend_marks(), names())
             };
-            layers.marks.push(Marks { stencil: Stencil::new(marks, fit), kinds, thinned: false });
+            rasters.painted_props.push(PaintedProps {
+                stencil: Stencil::new(marks, fit),
+                kinds,
+                thinned: false,
+            });
         }
         LayerRole::Biomes => {
             let blend = layer.blend.map(|metres| metres / recipe.spacing);
-            layers.biome_paint.push(BiomePaint::new(
+            rasters.biome_paint.push(BiomePaint::new(
                 &legend_marks(),
                 fit,
                 &names(),
@@ -97,7 +101,7 @@ fn read_layer(
         }
         LayerRole::Vegetation => {
             let cover = Drape::new(picture, fit, mask.as_deref(), 1.0);
-            layers.vegetation.push(Vegetation {
+            rasters.vegetation.push(Vegetation {
                 cover: cover.into(),
                 kinds: layer.kinds(),
                 density: layer.density,
@@ -110,15 +114,15 @@ fn read_layer(
 
 /// A layer with the heightmap's own size has its pixels on the heightmap's. Any other is stretched
 /// from edge to edge, as `map.png` is.
-fn fit(size: [usize; 2], recipe: &Recipe, layer: &Layer, layers: &Layers) -> Fit {
+fn fit(size: [usize; 2], recipe: &Recipe, layer: &Layer, rasters: &Rasters) -> Fit {
     if let Some([x0, z0, x1, z1]) = layer.area.map(|area| area.map(|c| c / recipe.spacing)) {
         let Area { min, max } = Area::new([x0, z0], [x1, z1]);
         return Fit::edges(size, min, max);
     }
     let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), recipe.spacing));
     let own = Rect { min: [0; 2], max: size.map(|side| (side as i64 - 1).max(1)) };
-    let rect = layers.site.map(|site| site.rect).or(sized).unwrap_or(own);
-    let has_samples = layers.info.filter(|info| info.read_as != terrane_recipe::ReadAs::Walkable);
+    let rect = rasters.footprint.map(|footprint| footprint.rect).or(sized).unwrap_or(own);
+    let has_samples = rasters.info.filter(|info| info.read_as != terrane_recipe::ReadAs::Walkable);
     if rect.cells() == own.cells()
         || has_samples.is_some_and(|info| [info.width, info.height] == size)
     {

@@ -10,4 +10,4 @@ pub(crate) mod recognise;
 pub(crate) mod terraces;
 pub(crate) mod voids;
 
-pub use layer::read_layers;
+pub use layer::read_rasters;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use terrane_base::jobs::Runtime;
 use terrane_base::store::file::SaveFile;
 use terrane_base::{Error, ErrorKind, Result};
-use terrane_raster::decode::picture::decode_picture;
+use terrane_raster::decode_picture;
 use terrane_recipe::parse::read_text;
 use terrane_recipe::{Colour, suggest};
 

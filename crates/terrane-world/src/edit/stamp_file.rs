@@ -5,7 +5,7 @@ use std::path::Path;
 use image::imageops::{FilterType, resize};
 use image::{ImageBuffer, Luma};
 use terrane_base::Result;
-use terrane_raster::decode::picture::decode_picture;
+use terrane_raster::decode_picture;
 use terrane_recipe::Source;
 
 use crate::edit::Stamp;

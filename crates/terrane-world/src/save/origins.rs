@@ -30,7 +30,7 @@ pub(super) struct Origins {
 impl Origins {
     pub fn records(world: &World) -> impl Iterator<Item = Result<Record>> {
         let mut recipe = world.recipe().clone();
-        let is_new = world.field().rasters.is_read_anew
+        let is_new = world.field().rasters.differs_from_reader_1
             || recipe.heightmap.as_ref().is_some_and(Heightmap::needs_format_2);
         let marker = is_new.then(|| Ok(Record::new(READER_SHELF, [], Some(vec![2]))));
         recipe.reader = recipe.reader.filter(|_| is_new);

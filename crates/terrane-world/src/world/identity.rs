@@ -68,7 +68,7 @@ impl World {
     }
 
     fn hash_heights(&self) -> u64 {
-        let Some(Rect { min, max }) = self.field().rasters.site.map(|site| site.rect) else {
+        let Some(Rect { min, max }) = self.field().rasters.footprint.map(|site| site.rect) else {
             return 0;
         };
         let mut hasher = Xxh3::new();

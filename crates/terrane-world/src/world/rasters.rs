@@ -2,7 +2,7 @@
 
 use terrane_base::Result;
 use terrane_base::grid::{Rect, check_position, triangle};
-use terrane_raster::layers::{RasterInfo, lay_over};
+use terrane_raster::{RasterInfo, lay_over};
 use terrane_recipe::Source;
 
 use super::World;
@@ -24,7 +24,7 @@ impl World {
     /// so it is the other reading of the same files that is marked.
     pub(super) fn recipe_to_hash(&self) -> String {
         let mut recipe = self.recipe().clone();
-        recipe.reader = self.field().rasters.is_read_anew.then_some(2);
+        recipe.reader = self.field().rasters.differs_from_reader_1.then_some(2);
         recipe.to_toml().unwrap_or_default()
     }
 

@@ -15,7 +15,7 @@ pub(crate) use self::biome_paint::BiomePaint;
 pub use self::drape::{Drape, lay_over};
 pub(crate) use self::elevation::Elevation;
 pub(crate) use self::fit::Fit;
-pub use self::stencil::{Marks, Stencil};
+pub use self::stencil::{PaintedProps, Stencil};
 
 /// Facts about the file that a world's ground comes from, after joining and cropping.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,13 +41,13 @@ pub struct RasterInfo {
 
 /// The samples that a heightmap covers.
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct Footprint {
     pub rect: Rect,
     /// In an endless world, the steps over which it fades out around that. Otherwise it is the world.
     pub blend: Option<f64>,
 }
 
-impl Site {
+impl Footprint {
     /// The steps from its edge to a column (`axis` 0) or row outside it.
     fn beyond(&self, step: i64, axis: usize) -> f64 {
         (self.rect.min[axis] - step).max(step - self.rect.max[axis]).max(0) as f64
@@ -87,7 +87,7 @@ pub struct Vegetation {
 
 /// What grows on a heightmap whose recipe says nothing of props.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Wilds {
+pub enum DefaultProps {
     #[default]
     Bare,
     OnHeights,
@@ -96,18 +96,18 @@ pub enum Wilds {
 
 /// Every raster of a recipe, ready to sample. Of several that are alike, later ones lie on top.
 #[derive(Default)]
-pub struct Layers {
-    pub site: Option<Site>,
+pub struct Rasters {
+    pub footprint: Option<Footprint>,
     pub elevation: Option<Elevation>,
     /// Noise that belongs to the site, and is added to the elevation.
     pub relief: Vec<NoiseLayer>,
     pub drapes: Vec<Drape>,
     pub biome_paint: Vec<BiomePaint>,
-    pub marks: Vec<Marks>,
+    pub painted_props: Vec<PaintedProps>,
     pub vegetation: Vec<Vegetation>,
     /// Blocked wherever one has a mark.
     pub no_go: Vec<Stencil>,
-    pub wilds: Wilds,
+    pub default_props: DefaultProps,
     /// The height of the sea, if missing data was filled as one.
     pub sea: Option<f32>,
     pub info: Option<RasterInfo>,
@@ -115,10 +115,10 @@ pub struct Layers {
     pub warnings: Vec<String>,
     pub assumptions: Vec<String>,
     /// Whether reader 1 would have made other ground of the same files.
-    pub is_read_anew: bool,
+    pub differs_from_reader_1: bool,
 }
 
-impl Layers {
+impl Rasters {
     /// Lays the sea and the pictures over the colours of a grid, nominally `stride` steps apart.
     pub fn paint(&self, grid: Grid, stride: i64, heights: &[f32], colours: &mut [u32]) {
         const SEA: u32 = u32::from_le_bytes([0x3c, 0x68, 0x8c, 0xFF]);

@@ -38,7 +38,7 @@ impl Stencil {
 }
 
 /// Painted props.
-pub struct Marks {
+pub struct PaintedProps {
     pub stencil: Stencil,
     /// The kind of each mark, from 1.
     pub kinds: Vec<String>,
