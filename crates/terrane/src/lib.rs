@@ -48,9 +48,9 @@ pub use terrane_world::world::{
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/guide/getting-started.md")]
+#[doc = include_str!("../../../docs/guide/first-game.md")]
 #[doc = include_str!("../../../docs/reference/landscapes.md")]
-#[doc = include_str!("../../../docs/reference/water-and-roads.md")]
+#[doc = include_str!("../../../docs/reference/water.md")]
 #[doc = include_str!("../../../docs/reference/materials.md")]
 #[doc = include_str!("../../../docs/reference/props.md")]
 #[doc = include_str!("../../../docs/reference/editing.md")]
