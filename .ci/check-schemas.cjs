@@ -8,12 +8,17 @@ const { Ajv } = require("ajv");
 // @ts-expect-error It ships CommonJS, but types only for a module.
 const { parse } = require("smol-toml");
 
+const folder = path.join(__dirname, "../crates/terrane-recipe/presets");
+const presets = fs.readdirSync(folder).flatMap((generator) =>
+  fs.readdirSync(path.join(folder, generator)).map((name) => path.join(generator, name)));
+
 /** @type {(flags: string[], mistakes: string[]) => void} */
 const check = (flags, mistakes) => {
   const schema = JSON.parse(execFileSync(process.argv[2], ["schema", ...flags], { encoding: "utf8" }));
   const isValid = new Ajv({ validateFormats: false }).compile(schema);
   for (const preset of schema.properties.preset.enum) {
-    const text = fs.readFileSync(path.join(__dirname, `../crates/terrane-recipe/presets/${preset}.toml`), "utf8");
+    const file = presets.find((name) => path.basename(name) === `${preset}.toml`);
+    const text = fs.readFileSync(path.join(folder, String(file)), "utf8");
     assert(isValid(parse(text)), `${preset}: ${JSON.stringify(isValid.errors)}`);
   }
   mistakes.forEach((text) => assert(!isValid(parse(text)), text));

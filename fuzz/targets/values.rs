@@ -8,7 +8,7 @@ use terrane_fuzz::texts::{try_edits, try_recipe};
 const RECIPES: [&str; 3] = [
     include_str!("../seeds/everything.toml"),
     include_str!("../seeds/rasters.toml"),
-    include_str!("../../crates/terrane-recipe/presets/caves.toml"),
+    include_str!("../../crates/terrane-recipe/presets/side1/caves.toml"),
 ];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -98,7 +98,7 @@ impl KeptPaths {
         (self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty()))
     }
 
-    /// Works until the tiles' deadline, and lists the paths that have a new answer.
+    /// Works until the tiles' budget is spent, and lists the paths that have a new answer.
     pub fn update(&mut self, tiles: &mut Tiles, limits: Limits) -> Vec<PathId> {
         self.find_spoilt(tiles);
         let mut answered = Vec::new();
@@ -117,7 +117,7 @@ impl KeptPaths {
                 answered.push(id);
             });
             self.searches = searches;
-            if answered.len() == before || self.due.is_empty() || tiles.deadline.has_passed() {
+            if answered.len() == before || self.due.is_empty() || tiles.budget.is_spent() {
                 break;
             }
         }
@@ -149,13 +149,13 @@ impl KeptPaths {
 
     /// Spends up to half of the time on finding the paths that changes have spoilt.
     fn find_spoilt(&mut self, tiles: &Tiles) {
-        let deadline = tiles.deadline.halfway();
+        let budget = tiles.budget.half_of_rest();
         for step in 1.. {
             if self.scans.is_empty() {
                 self.begin_scans(tiles);
             }
             let Some((scan, change)) = self.scans.last_mut() else { break };
-            if step % SCAN_STEPS == 0 && deadline.has_passed() {
+            if step % SCAN_STEPS == 0 && budget.is_spent() {
                 break;
             }
             let (block, change) = (scan.block, *change);

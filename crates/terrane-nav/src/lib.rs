@@ -34,4 +34,4 @@ pub use self::queries::StraightWalk;
 pub(crate) use self::reach::Surroundings;
 pub use self::settings::within;
 pub use self::settings::{NavSettings, Walker};
-pub(crate) use self::tiles::{Deadline, Halt};
+pub(crate) use self::tiles::Halt;

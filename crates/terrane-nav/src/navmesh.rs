@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use terrane_base::Result;
+use terrane_base::jobs::Budget;
 use terrane_base::jobs::lock;
 use terrane_world::world::World;
 
 use crate::kept::KeptPaths;
 use crate::search::{Limits, Search};
-use crate::tiles::{Deadline, Halt, Tiles};
+use crate::tiles::{Halt, Tiles};
 use crate::{NavSettings, Obstacle, ObstacleId, Path, PathId, PathQuery, within};
 
 /// In a bounded world of up to this many tiles, a route of any length is exact.
@@ -140,21 +141,21 @@ impl Navmesh {
     /// Works on requested paths for at most `budget`, and lists those that have a new answer. With
     /// `Duration::MAX` it finishes them all.
     pub fn update(&mut self, budget: Duration) -> Vec<PathId> {
-        self.within(Deadline::after(budget), |nav| {
+        self.within(Budget::with_margin(budget), |nav| {
             let answered = nav.paths.update(&mut nav.tiles, nav.limits);
             nav.tiles.build_wished();
             answered
         })
     }
 
-    /// Runs `work` with no deadline, so that it never has to wait for a later frame.
+    /// Runs `work` with no budget, so that it never has to wait for a later frame.
     pub(crate) fn at_once<T>(
         &mut self,
         mut work: impl FnMut(&mut Self) -> Result<T, Halt>,
     ) -> Result<T> {
         loop {
             if let Some(value) =
-                self.within(Deadline::NONE, |nav| Halt::unless_waiting(work(nav)))?
+                self.within(Budget::UNLIMITED, |nav| Halt::unless_waiting(work(nav)))?
             {
                 return Ok(value);
             }
@@ -162,8 +163,8 @@ impl Navmesh {
     }
 
     /// Runs `work` as one call on the tiles.
-    pub(crate) fn within<T>(&mut self, deadline: Deadline, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.tiles.begin(deadline);
+    pub(crate) fn within<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.tiles.begin(budget);
         let value = work(self);
         self.tiles.end();
         value

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, I64Vec2};
 use terrane_base::grid::{Area, check_position};
+use terrane_base::jobs::Budget;
 use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, Result};
 
@@ -10,7 +11,6 @@ use crate::nearest::Nearest;
 use crate::path::MAX_SNAP;
 use crate::supply::Supply;
 use crate::tile::Tile;
-use crate::tiles::Deadline;
 use crate::walk::Walk;
 use crate::{Navmesh, Surroundings, Walker, within};
 
@@ -122,7 +122,7 @@ impl Navmesh {
     /// changed is listed as it was, until it is built again.
     pub fn built_polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
         let (number, block) = (self.tiles.number(&walker)?, self.tiles_in(area)?);
-        self.within(Deadline::NONE, |nav| {
+        self.within(Budget::UNLIMITED, |nav| {
             let (mut polygons, middle) = (Vec::new(), (block.min + block.max) / 2);
             for at in block.tiles() {
                 nav.tiles.wish(number, at, (at - middle).as_dvec2().length() * nav.tile_size());

@@ -38,7 +38,7 @@ pub(super) struct Supply<'a> {
 }
 
 impl<'a> Supply<'a> {
-    /// Under a deadline, a tile that has changed serves until it is built again.
+    /// Under a budget, a tile that has changed serves until it is built again.
     pub fn new(tiles: &'a mut Tiles, walker: u8) -> Self {
         Self { tiles, walker, read: Block::EMPTY, has_given_stale: false, pinned: None }
     }
@@ -61,7 +61,7 @@ impl<'a> Supply<'a> {
         let built = self.tiles.get(self.walker, at, horizon)?;
         self.has_given_stale |= built.is_stale();
         if let Some(pinned) = &mut self.pinned
-            && self.tiles.deadline.is_set()
+            && self.tiles.budget.is_limited()
             && pinned.bytes < pinned.cap
         {
             pinned.bytes += built.tile.bytes();

@@ -8,16 +8,15 @@ use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use glam::{DVec2, I64Vec2};
 use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_base::jobs::{Budget, StepCost};
 use terrane_base::jobs::{Queue, lock};
 use terrane_base::{Cache, Error, Result};
 use terrane_world::edit::News;
 use terrane_world::world::World;
-use web_time::Instant;
 
 use crate::Walker;
 use crate::build::Builder;
@@ -50,37 +49,6 @@ impl Halt {
             Err(Self::Waiting) => Ok(None),
             Err(Self::Failed(error)) => Err(error),
         }
-    }
-}
-
-/// When a call must return. With none, it builds and waits for every tile that it needs.
-#[derive(Clone, Copy)]
-pub(crate) struct Deadline(Option<Instant>);
-
-impl Deadline {
-    pub const NONE: Self = Self(None);
-
-    /// A little before the end of `budget`, since the last step runs over.
-    pub fn after(budget: Duration) -> Self {
-        const ENDLESS: Duration = Duration::from_secs(86_400);
-        Self((budget < ENDLESS).then(|| Instant::now() + budget * 7 / 8))
-    }
-
-    /// Midway between now and this.
-    pub fn halfway(&self) -> Self {
-        Self(self.0.map(|end| end - end.saturating_duration_since(Instant::now()) / 2))
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
-    }
-
-    pub fn has_passed(&self) -> bool {
-        !self.has_room_for(Duration::ZERO)
-    }
-
-    fn has_room_for(&self, work: Duration) -> bool {
-        self.0.is_none_or(|end| Instant::now() + work < end)
     }
 }
 
@@ -122,7 +90,7 @@ struct Shared {
 
 pub(super) struct Tiles {
     pub layout: Layout,
-    pub deadline: Deadline,
+    pub budget: Budget,
     /// Rises whenever a tile is built or spoilt.
     pub revision: u64,
     pub built: usize,
@@ -136,7 +104,7 @@ pub(super) struct Tiles {
     changes: VecDeque<Area>,
     edit_cursor: u64,
     /// Of a tile, lately, on the calling thread.
-    cost: Duration,
+    cost: StepCost,
     has_built_here: bool,
 }
 
@@ -154,7 +122,7 @@ impl Tiles {
         });
         Self {
             layout,
-            deadline: Deadline::NONE,
+            budget: Budget::UNLIMITED,
             revision: 0,
             built: 0,
             shared,
@@ -165,7 +133,7 @@ impl Tiles {
             failures: Default::default(),
             changes: VecDeque::new(),
             edit_cursor: world.edits().revision(),
-            cost: Duration::ZERO,
+            cost: StepCost::default(),
             has_built_here: false,
         }
     }
@@ -208,8 +176,8 @@ impl Tiles {
     }
 
     /// Starts a call: takes in the world's edits and the workers' results.
-    pub fn begin(&mut self, deadline: Deadline) {
-        (self.deadline, self.has_built_here) = (deadline, false);
+    pub fn begin(&mut self, budget: Budget) {
+        (self.budget, self.has_built_here) = (budget, false);
         let world = self.world().clone();
         match world.edits().poll(&mut self.edit_cursor) {
             Some(News::These(changes)) => {
@@ -307,10 +275,10 @@ impl Tiles {
     }
 
     /// A build of a tile that includes the first `horizon` changes. Without one, any build will do,
-    /// and a stale one is asked for again. With no deadline it includes every change.
+    /// and a stale one is asked for again. With no budget it includes every change.
     pub fn get(&mut self, walker: u8, at: I64Vec2, horizon: Option<u64>) -> Result<Built, Halt> {
         let key = Key { at: at.into(), walker };
-        let horizon = if self.deadline.is_set() { horizon } else { Some(self.change_count()) };
+        let horizon = if self.budget.is_limited() { horizon } else { Some(self.change_count()) };
         match (self.cache.get(&key), horizon) {
             (Some(built), None) if built.is_stale() => {
                 self.report_failure(key, 0)?;
@@ -332,7 +300,7 @@ impl Tiles {
     #[cold]
     fn fetch(&mut self, key: Key, horizon: u64) -> Result<Built, Halt> {
         let has_workers = self.world().runtime().workers() > 0;
-        if has_workers && self.deadline.is_set() {
+        if has_workers && self.budget.is_limited() {
             // Each wait costs a frame, so the tiles around are built in the same one.
             Block::around(key.at.into(), 1)
                 .tiles()
@@ -340,12 +308,12 @@ impl Tiles {
         }
         loop {
             self.report_failure(key, horizon)?;
-            if self.deadline.is_set() {
+            if self.budget.is_limited() {
                 self.wishes.need(key)
             } else {
                 self.wishes.need_now(key)
             }
-            if self.deadline.is_set() && (has_workers || !self.may_build_here()) {
+            if self.budget.is_limited() && (has_workers || !self.may_build_here()) {
                 return Err(Halt::Waiting);
             }
             self.submit();
@@ -373,14 +341,15 @@ impl Tiles {
 
     /// One tile in a call may overrun it, or a small budget would never get any.
     fn may_build_here(&self) -> bool {
-        !self.has_built_here || self.deadline.has_room_for(self.cost)
+        !self.has_built_here || self.cost.0 < self.budget.left()
     }
 
     fn build_here(&mut self) -> bool {
-        let started = self.deadline.0.map(|_| Instant::now());
+        let before = self.budget.spent();
         let has_run = self.queue.run_here();
-        if let Some(started) = started.filter(|_| has_run) {
-            (self.cost, self.has_built_here) = (started.elapsed().max(self.cost * 7 / 8), true);
+        if has_run && self.budget.is_limited() {
+            self.cost.record(self.budget.spent() - before);
+            self.has_built_here = true;
         }
         has_run
     }

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use terrane_base::grid::MAX_COORDINATE;
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::{Biome, FORMAT, GENERATOR, NoiseLayer, Recipe, Water};
+use crate::generators::select;
+use crate::parse::Dialect;
+use crate::{Biome, NoiseLayer, Recipe, Water};
 
 const MAX_BIOMES: usize = 1024;
 const MAX_LAYERS: usize = 32;
@@ -75,33 +77,19 @@ impl Scope {
     }
 }
 
-pub fn check_versions(format: u32, generator: u32) -> Checked {
-    for (key, version, newest) in [("format", format, FORMAT), ("generator", generator, GENERATOR)]
-    {
-        Scope(String::new()).require(key, (1..=newest).contains(&version), || {
-            let mend =
-                if version == 0 { "versions start at 1" } else { "update Terrane to open it" };
-            format!(
-                "`{key}` is {version}, but the newest that this release knows is {newest}; {mend}"
-            )
-        })?;
-    }
-    Ok(())
-}
-
 impl Recipe {
     /// Checks that every setting is in range.
     #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
-        self.check().map_err(|Fault { path, problem }| {
+        let rules = select(Self::GENERATORS, self.format, self.generator);
+        rules.and_then(|rules| (rules.check)(self)).map_err(|Fault { path, problem }| {
             let place = path.rsplit_once('.').map(|(table, _)| format!("in {table}: "));
             Error::new(ErrorKind::Recipe, place.unwrap_or_default() + &problem)
         })
     }
 
-    pub(super) fn check(&self) -> Checked {
-        let top = Scope(String::new());
-        check_versions(self.format, self.generator)?;
+    pub(super) fn check_gen_1(&self) -> Checked {
+        let top = Scope::top();
         if self.spacing != 0.0 || self.heightmap.is_none() {
             top.within("spacing", self.spacing, 0.01..=10_000.0)?;
         }

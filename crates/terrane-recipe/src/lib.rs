@@ -9,6 +9,8 @@ mod check_rasters;
 mod colour;
 mod erosion;
 mod explain;
+#[doc(hidden)]
+pub mod generators;
 mod material;
 mod noise;
 #[doc(hidden)]
@@ -45,11 +47,6 @@ pub use suggest::suggest;
 pub use water::Water;
 
 pub use terrane_base::noise::{Fractal, NoiseKind};
-
-/// The newest layout of recipe that this release reads.
-const FORMAT: u32 = 1;
-/// The newest arithmetic that this release has.
-const GENERATOR: u32 = 1;
 
 /// Everything that decides a world's ground. `docs/reference/recipes.md` lists the keys and their ranges.
 ///
@@ -121,8 +118,8 @@ pub struct Recipe {
 impl Default for Recipe {
     fn default() -> Self {
         Self {
-            format: FORMAT,
-            generator: GENERATOR,
+            format: 1,
+            generator: 1,
             reader: None,
             seed: 1,
             spacing: 1.0,

@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use terrane_base::{Error, ErrorKind, Result};
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::check::{Checked, Fault, check_versions};
+use crate::check::Fault;
 use crate::explain::{at_offset, offset_of, reword};
+use crate::generators::{Rules, fill_defaults, select};
 use crate::suggest;
 
 pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
@@ -39,26 +40,32 @@ struct Header {
 }
 
 /// What differs between 3D and side-view recipes.
-pub trait Dialect: DeserializeOwned {
-    /// Each preset's name and text.
-    const PRESETS: &[(&str, &str)];
-    /// What to call one of them in a message.
+pub trait Dialect: DeserializeOwned + 'static {
+    /// By number, from 1. Each dialect numbers its own.
+    const GENERATORS: &[Rules<Self>];
+    /// What to call a preset in a message.
     const PRESET_NOUN: &str;
 
-    /// The preset of a recipe that names none.
-    fn implied_preset(written: &DeTable) -> Result<Option<&'static str>>;
+    /// Refuses a recipe that names no preset, and is of another dialect.
+    fn recognise(_written: &DeTable) -> Result<()> {
+        Ok(())
+    }
 
-    /// Settles what depends on the keys that were written, and checks every range.
-    fn finish(&mut self, generator: u32, written: &DeTable) -> Checked;
+    /// Settles what depends on the keys that were written.
+    fn finish(&mut self, generator: u32, written: &DeTable);
 }
 
 pub fn preset_names<R: Dialect>() -> Vec<&'static str> {
-    R::PRESETS.iter().map(|&(name, _)| name).collect()
+    R::GENERATORS.iter().flat_map(|rules| rules.presets).map(|&(name, _)| name).collect()
 }
 
-pub fn preset_toml<R: Dialect>(name: &str) -> Result<&'static str> {
-    let found = R::PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name));
-    found.map(|&(_, text)| text).ok_or_else(|| {
+/// A preset's generator and text.
+pub fn find_preset<R: Dialect>(name: &str) -> Result<(u32, &'static str)> {
+    let found = (1..).zip(R::GENERATORS).find_map(|(generator, rules)| {
+        let found = rules.presets.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name));
+        found.map(|&(_, text)| (generator, text))
+    });
+    found.ok_or_else(|| {
         let (noun, hint) = (R::PRESET_NOUN, suggest(name, &preset_names::<R>()));
         Error::new(ErrorKind::Recipe, format!("there is no {noun} `{name}`; {hint}"))
     })
@@ -76,22 +83,33 @@ pub fn parse<R: Dialect>(text: &str) -> Result<R> {
         |fault: Fault| at_offset(text, offset_of(written.get_ref(), &fault.path), &fault.problem);
 
     let header = Header::deserialize(Deserializer::from(written.clone())).map_err(explain)?;
-    // A file that names no version was written for the first.
-    let generator = header.generator.unwrap_or(1);
-    check_versions(header.format.unwrap_or(1), generator).map_err(locate)?;
+    let rules_of =
+        |generator| select(R::GENERATORS, header.format.unwrap_or(1), generator).map_err(locate);
+    let at_preset = |problem| locate(Fault { path: "preset".into(), problem });
+    // A file that names neither a generator nor a preset was written for the first.
+    let mut generator = header.generator.unwrap_or(1);
+    let implied = (rules_of(generator)?.implied_preset)(written.get_ref());
+    if header.preset.is_none() {
+        R::recognise(written.get_ref())?;
+    }
     let mut table = written.clone();
     table.get_mut().remove("preset");
-    let preset = match header.preset.as_deref() {
-        None => R::implied_preset(written.get_ref())?,
-        named => named,
-    };
-    if let Some(name) = preset {
-        let preset = preset_toml::<R>(name)
-            .map_err(|error| locate(Fault { path: "preset".into(), problem: error.to_string() }))?;
+    if let Some(name) = header.preset.as_deref().or(implied) {
+        let (own, preset) = find_preset::<R>(name).map_err(|error| at_preset(error.to_string()))?;
+        if header.generator.is_some_and(|named| named != own) {
+            let problem = format!(
+                "`{name}` is of generator {own}; leave `generator` out, or choose another preset"
+            );
+            return Err(at_preset(problem));
+        }
+        generator = own;
         inherit(table.get_mut(), DeTable::parse(preset).map_err(explain)?.into_inner());
     }
+    let rules = rules_of(generator)?;
+    fill_defaults(table.get_mut(), DeTable::parse(rules.defaults).map_err(explain)?.get_ref());
     let mut recipe = R::deserialize(Deserializer::from(table)).map_err(explain)?;
-    recipe.finish(generator, written.get_ref()).map_err(locate)?;
+    recipe.finish(generator, written.get_ref());
+    (rules.check)(&recipe).map_err(locate)?;
     Ok(recipe)
 }
 

@@ -1,17 +1,16 @@
-//! The built-in recipes: each one's name and text.
+//! The built-in recipes, by generator.
 
-/// Of 3D worlds.
-pub const WORLDS: &[(&str, &str)] = &[
-    ("highlands", include_str!("../presets/highlands.toml")),
-    ("alpine", include_str!("../presets/alpine.toml")),
-    ("canyon", include_str!("../presets/canyon.toml")),
-    ("dunes", include_str!("../presets/dunes.toml")),
-    ("archipelago", include_str!("../presets/archipelago.toml")),
-    ("valley", include_str!("../presets/valley.toml")),
-];
+/// A preset's name and text.
+pub type Preset = (&'static str, &'static str);
+
+macro_rules! presets {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../presets/", $folder, "/", $name, ".toml")))),*]
+    };
+}
+
+pub const GEN_1: &[Preset] =
+    presets!("gen1": "highlands", "alpine", "canyon", "dunes", "archipelago", "valley");
 
 /// Of side views.
-pub const SIDE_VIEWS: &[(&str, &str)] = &[
-    ("caves", include_str!("../presets/caves.toml")),
-    ("islands", include_str!("../presets/islands.toml")),
-];
+pub const SIDE_1: &[Preset] = presets!("side1": "caves", "islands");

@@ -5,27 +5,29 @@ use std::path::Path;
 use terrane_base::{Error, ErrorKind, Result};
 use toml::de::DeTable;
 
-use crate::Recipe;
-use crate::check::Checked;
+use crate::generators::Rules;
 use crate::parse::{self, Dialect, read_text, recipe_text};
+use crate::{Recipe, presets};
 
 /// A recipe with any of these has ground of its own, and needs no preset.
 const GROUND_KEYS: [&str; 3] = ["biome", "noise", "heightmap"];
 
 impl Dialect for Recipe {
-    const PRESETS: &[(&str, &str)] = crate::presets::WORLDS;
+    const GENERATORS: &[Rules<Self>] = &[Rules {
+        presets: presets::GEN_1,
+        implied_preset: |written| {
+            (!GROUND_KEYS.iter().any(|&key| written.contains_key(key))).then_some("highlands")
+        },
+        defaults: "",
+        check: Self::check_gen_1,
+    }];
     const PRESET_NOUN: &str = "preset";
 
-    fn implied_preset(written: &DeTable) -> Result<Option<&'static str>> {
-        Ok((!GROUND_KEYS.iter().any(|&key| written.contains_key(key))).then_some("highlands"))
-    }
-
-    fn finish(&mut self, generator: u32, written: &DeTable) -> Checked {
+    fn finish(&mut self, generator: u32, written: &DeTable) {
         self.generator = generator;
         if self.heightmap.is_some() && !written.contains_key("spacing") {
             self.spacing = 0.0;
         }
-        self.check()
     }
 }
 
@@ -42,7 +44,7 @@ impl Recipe {
 
     /// The commented text of a built-in recipe.
     pub fn preset_toml(name: &str) -> Result<&'static str> {
-        parse::preset_toml::<Self>(name)
+        Ok(parse::find_preset::<Self>(name)?.1)
     }
 
     /// Reads a recipe file. The paths in it are taken as relative to the file.

@@ -3,26 +3,30 @@
 use std::path::Path;
 
 use terrane_base::{Error, ErrorKind, Result};
-use terrane_recipe::check::Checked;
+use terrane_recipe::generators::Rules;
 use terrane_recipe::parse::{self, Dialect, read_text, recipe_text};
 use toml::de::DeTable;
 
 use crate::Recipe;
 
 impl Dialect for Recipe {
-    const PRESETS: &[(&str, &str)] = terrane_recipe::presets::SIDE_VIEWS;
+    const GENERATORS: &[Rules<Self>] = &[Rules {
+        presets: terrane_recipe::presets::SIDE_1,
+        implied_preset: |_| None,
+        defaults: "",
+        check: Self::check_gen_1,
+    }];
     const PRESET_NOUN: &str = "side-view preset";
 
-    fn implied_preset(written: &DeTable) -> Result<Option<&'static str>> {
+    fn recognise(written: &DeTable) -> Result<()> {
         let problem =
             "this is not a side-view recipe; start it with view = \"side\" or preset = \"caves\"";
         let is_side_view = written.contains_key("view");
-        is_side_view.then_some(None).ok_or_else(|| Error::new(ErrorKind::Recipe, problem))
+        is_side_view.then_some(()).ok_or_else(|| Error::new(ErrorKind::Recipe, problem))
     }
 
-    fn finish(&mut self, generator: u32, _: &DeTable) -> Checked {
+    fn finish(&mut self, generator: u32, _: &DeTable) {
         self.generator = generator;
-        self.check()
     }
 }
 
@@ -39,7 +43,7 @@ impl Recipe {
 
     /// The commented text of a built-in recipe.
     pub fn preset_toml(name: &str) -> Result<&'static str> {
-        parse::preset_toml::<Self>(name)
+        Ok(parse::find_preset::<Self>(name)?.1)
     }
 
     /// Reads a recipe file.

@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 use terrane_recipe::NoiseLayer;
-use terrane_recipe::check::{Checked, Scope, check_layers, check_versions};
+use terrane_recipe::check::{Checked, Scope, check_layers};
+use terrane_recipe::generators::select;
+use terrane_recipe::parse::Dialect;
 
 use crate::Settings;
 
@@ -227,8 +229,11 @@ table! {
 
 impl Recipe {
     pub(super) fn check(&self) -> Checked {
+        (select(Self::GENERATORS, self.format, self.generator)?.check)(self)
+    }
+
+    pub(super) fn check_gen_1(&self) -> Checked {
         let (top, shares) = (Scope::top(), 0.0..=1.0);
-        check_versions(self.format, self.generator)?;
         let size = crate::sprite::check_size(self.size).err();
         top.require("size", size.is_none(), || size.map(|e| e.to_string()).unwrap_or_default())?;
         self.settings.check(&top.inner("settings"))?;

@@ -127,7 +127,7 @@ impl Terrain {
     /// its base. The game's data and the save stay. A failure changes nothing.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let restored = Self::unpack(bytes, Some(self))?;
-        *self = Self { keeping: std::mem::take(&mut self.keeping), ..restored };
+        *self = Self { save: std::mem::take(&mut self.save), ..restored };
         Ok(())
     }
 

@@ -10,8 +10,8 @@ use crate::changes::Identity;
 use crate::flow::Flow;
 use crate::frame::{Frame, add};
 use crate::ground::Ground;
-use crate::keeping::Keeping;
 use crate::material::keyed_by;
+use crate::save_state::SaveState;
 use crate::shape::check_point;
 use crate::tile::{Colours, Tile};
 use crate::{
@@ -51,7 +51,7 @@ pub struct Terrain {
     pub(super) fragments: BTreeMap<FragmentId, Fragment>,
     pub(super) next_fragment: u64,
     pub(super) identity: Identity,
-    pub(crate) keeping: Keeping,
+    pub(crate) save: SaveState,
 }
 
 pub(super) fn check_settings(settings: &Settings) -> Result<()> {
@@ -70,7 +70,7 @@ impl Terrain {
             fragments: BTreeMap::new(),
             next_fragment: 1,
             identity: Identity::new(),
-            keeping: Keeping::default(),
+            save: SaveState::default(),
         })
     }
 

@@ -6,7 +6,7 @@ use terrane_base::jobs::{Progress, Runtime};
 use terrane_base::store::Store;
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::field::{Field, Simulated, warning_of_hidden_biomes};
-use terrane_recipe::presets::SIDE_VIEWS;
+use terrane_recipe::presets::SIDE_1;
 use terrane_recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, from_default, suggest};
 
 use crate::world::{MemoryCaps, World};
@@ -172,7 +172,7 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
         return Recipe::from_toml(text);
     }
     if path.extension().is_none() && !path.exists() {
-        let hint = match SIDE_VIEWS.iter().find(|(side, _)| side.eq_ignore_ascii_case(&name)) {
+        let hint = match SIDE_1.iter().find(|(side, _)| side.eq_ignore_ascii_case(&name)) {
             Some(_) => "it is a side-view preset, for `side::Terrain::open`".into(),
             None => suggest(&name, &Recipe::preset_names()),
         };

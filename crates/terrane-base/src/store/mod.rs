@@ -1,38 +1,29 @@
-//! Where tiles page to: named shelves of keyed bytes.
+//! Saves, and the stores that edits page to: named shelves of keyed bytes.
 
 #[cfg(feature = "formats")]
 pub mod file;
 #[cfg(feature = "formats")]
-mod saving;
-#[cfg(feature = "formats")]
-mod shelves;
-mod turns;
+mod job;
+mod slot;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use crate::Result;
 use crate::jobs::lock;
-use crate::{Error, Result};
 
 #[cfg(feature = "formats")]
-pub use self::saving::Saving;
-pub use self::turns::{Turn, Turns};
+pub use self::job::{Contents, Repair, SaveJob, Saving};
+pub use self::slot::{SaveSlot, SlotState};
 
 /// A shelf that may be lost or damaged without harm.
 pub const CACHE_SHELF: &str = "cache";
 /// The game's own bytes.
 pub const DATA_SHELF: &str = "data";
 
-/// Refuses a key or a value of the game's own that is too long.
-pub fn check_data(key: &str, value: Option<&[u8]>) -> Result<()> {
-    if key.len() > 1024 || value.is_some_and(|value| value.len() > 256 << 20) {
-        return Err(Error::limit(
-            "the data is past the limit of 1024 bytes for a key and 256 MiB for a value; split it",
-        ));
-    }
-    Ok(())
-}
+/// A shelf and a key.
+pub type Address = (&'static str, Vec<u8>);
 
 /// One value to write or delete.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +46,7 @@ impl Record {
 pub type Records<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
 
 pub trait Store: Send + Sync {
-    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>>;
+    fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>>;
 
     /// Writes all of `records`, or on any error none.
     fn write(&self, records: Records) -> Result<()>;
@@ -72,19 +63,16 @@ pub struct Attachment {
 #[derive(Default)]
 pub struct MemoryStore(Mutex<BTreeMap<Address, Vec<u8>>>);
 
-/// A shelf and a key.
-type Address = (String, Vec<u8>);
-
 impl Store for MemoryStore {
-    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
-        Ok(lock(&self.0).get(&(shelf.into(), key.into())).and_then(|packed| unpack(packed)))
+    fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+        Ok(lock(&self.0).get(&(shelf, key.into())).and_then(|packed| unpack(packed)))
     }
 
     fn write(&self, records: Records) -> Result<()> {
         for Record { shelf, key, body, .. } in records.collect::<Result<Vec<_>>>()? {
             match body {
-                Some(body) => lock(&self.0).insert((shelf.into(), key), pack(&body)),
-                None => lock(&self.0).remove(&(shelf.into(), key)),
+                Some(body) => lock(&self.0).insert((shelf, key), pack(&body)),
+                None => lock(&self.0).remove(&(shelf, key)),
             };
         }
         Ok(())

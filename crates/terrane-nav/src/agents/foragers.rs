@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
+use terrane_base::jobs::Budget;
 use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_recipe::PropModel;
@@ -11,7 +12,7 @@ use terrane_world::world::World;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Claims, Forager, Harvest, Planner, forager};
-use crate::{AgentId, AgentSettings, Crowd, Deadline, Halt, Navmesh, Surroundings, within};
+use crate::{AgentId, AgentSettings, Crowd, Halt, Navmesh, Surroundings, within};
 
 /// Places from which the walkable ground is measured, to scatter a herd on the widest stretch.
 const SURVEYS: u64 = 24;
@@ -242,12 +243,12 @@ impl Foragers {
 
     /// Lets `seconds` pass, at most 10. `budget` is as in [`Crowd::update`], and covers thinking too.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
-        let deadline = Deadline::after(budget);
+        let budget = Budget::with_margin(budget);
         Crowd::steps(seconds)?
-            .try_for_each(|seconds| nav.within(deadline, |nav| self.step(nav, seconds, deadline)))
+            .try_for_each(|seconds| nav.within(budget, |nav| self.step(nav, seconds, budget)))
     }
 
-    fn step(&mut self, nav: &mut Navmesh, seconds: f64, deadline: Deadline) -> Result<()> {
+    fn step(&mut self, nav: &mut Navmesh, seconds: f64, budget: Budget) -> Result<()> {
         let Self { habitat, foragers, turn, .. } = self;
         habitat.crowd.step(nav, seconds)?;
         let (living, mut starved) =
@@ -262,9 +263,9 @@ impl Foragers {
             habitat.crowd.remove(id)?;
         }
         // Searches need a share of what is left.
-        let thinking = deadline.halfway();
+        let thinking = budget.half_of_rest();
         for done in 0..foragers.len() {
-            if done > 0 && thinking.has_passed() {
+            if done > 0 && thinking.is_spent() {
                 break;
             }
             *turn = (*turn + 1) % foragers.len();

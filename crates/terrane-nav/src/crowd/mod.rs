@@ -10,6 +10,7 @@ use std::fmt;
 use std::time::Duration;
 
 use terrane_base::grid::check_position;
+use terrane_base::jobs::Budget;
 use terrane_base::{Error, ErrorKind, Result};
 
 use self::agent::Target;
@@ -17,7 +18,6 @@ use self::motion::Motion;
 use crate::nearest::Nearest;
 use crate::search::Searches;
 use crate::supply::Supply;
-use crate::tiles::Deadline;
 use crate::{Navmesh, within};
 
 pub use self::agent::{Agent, AgentId, AgentSettings, AgentState};
@@ -152,7 +152,7 @@ impl Crowd {
     /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread count.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let steps = Self::steps(seconds)?;
-        nav.within(Deadline::after(budget), |nav| {
+        nav.within(Budget::with_margin(budget), |nav| {
             steps.into_iter().try_for_each(|seconds| self.step(nav, seconds))?;
             self.plan(nav)
         })

@@ -93,7 +93,7 @@ impl Crowd {
         }
     }
 
-    /// Starts the searches that are needed, and works on them until the deadline.
+    /// Starts the searches that are needed, and works on them until the budget is spent.
     pub(crate) fn plan(&mut self, nav: &mut Navmesh) -> Result<()> {
         self.belong_to(nav)?;
         for index in 0..self.agents.len() {

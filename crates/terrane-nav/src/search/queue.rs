@@ -61,7 +61,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
         self.jobs.len()
     }
 
-    /// Works until the tiles' deadline. Each result comes with the changes that its search had seen.
+    /// Works until the tiles' budget is spent. Each result comes with the changes that its search had seen.
     pub fn run(
         &mut self,
         tiles: &mut Tiles,
@@ -75,7 +75,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
             };
             let seen = job.refresh(tiles);
             let turn = (0..STEPS_PER_TURN).find_map(|step| {
-                let is_late = step > 0 && tiles.deadline.has_passed();
+                let is_late = step > 0 && tiles.budget.is_spent();
                 if is_late { Some(Err(Halt::Waiting)) } else { job.search.step(tiles).transpose() }
             });
             has_moved |= !matches!(turn, Some(Err(Halt::Waiting)));
@@ -96,7 +96,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
                 }
                 (at, bytes, has_moved) = (0, 0, false);
             }
-            if tiles.deadline.has_passed() {
+            if tiles.budget.is_spent() {
                 // Those that had their turn go behind the others that are under way.
                 let under_way = self.order.len().min(AT_ONCE);
                 self.order.make_contiguous()[..under_way].rotate_left(at.min(under_way));

@@ -1,18 +1,26 @@
 //! Side-view terrain in a `.terrane` file: one record for the state, and one for each tile, each
 //! fragment and each of the game's own keys.
 
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use terrane_base::jobs::lock;
-use terrane_base::store::file::{SaveFile, is_same_file};
-use terrane_base::store::{DATA_SHELF, Record, Saving, Store, Turn};
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::store::file::{SaveFile, SaveKind};
+use terrane_base::store::{
+    Address, Contents, DATA_SHELF, Record, SaveJob, Saving, SlotState, Store,
+};
+use terrane_base::{Error, Result};
 
-use crate::keeping::{Address, Bodies, File, Staged};
+use crate::save_state::Queued;
 use crate::{Change, Cursor, FragmentId, Terrain, TileId};
 
-const KIND: &str = "side";
+const KIND: SaveKind = SaveKind {
+    name: "side",
+    noun: "side view",
+    advice: "name another file",
+    shelves: || vec![(STATE, 1), (TILES, 1), (FRAGMENTS, 1), (DATA_SHELF, 1)],
+};
 const STATE: &str = "state";
 const TILES: &str = "tile";
 const FRAGMENTS: &str = "fragment";
@@ -30,96 +38,70 @@ impl Terrain {
     ///
     /// If it fails, the file is as it was, and the next save makes up for it.
     pub fn save(&self) -> Result<()> {
-        Job::new(self).run(None)
+        job(self, None, None::<Self>).run()
     }
 
     /// Writes a whole save, which the terrain belongs to from then on. A side-view save that is
     /// already at `path` is replaced, and any other file there is refused.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
-        Job::new(self).run(Some((path.as_ref(), self)))
+        job(self, Some(path.as_ref()), Some(self)).run()
     }
 
     /// [`Terrain::save`] off the frame. It copies what has changed; edits may go on meanwhile.
     pub fn start_save(&self) -> Result<Saving> {
-        let job = Job::new(self);
-        Saving::start(move || job.run(None))
+        job(self, None, None::<Self>).start()
     }
 
     /// [`Terrain::save_as`] off the frame. It copies the whole terrain first.
     pub fn start_save_as(&self, path: impl AsRef<Path>) -> Result<Saving> {
-        let (job, path, copy) = (Job::new(self), path.as_ref().to_owned(), self.clone());
-        Saving::start(move || job.run(Some((&path, &copy))))
+        job(self, Some(path.as_ref()), Some(self.clone())).start()
     }
 }
 
-struct Job {
-    file: Arc<File>,
-    /// Since the save before was asked for.
-    changes: Bodies,
-    turn: Turn,
-}
+/// The terrain, for a whole save. Any other needs only the records that are queued in the slot.
+struct Whole<T>(Option<T>);
 
-impl Job {
-    fn new(terrain: &Terrain) -> Self {
-        let mut staged = lock(&terrain.keeping.staged);
-        let changes = stage(terrain, &mut staged);
-        Self { file: Arc::clone(&terrain.keeping.file), changes, turn: staged.turns.take() }
-    }
+impl<T: Borrow<Terrain>> Contents for Whole<T> {
+    const KIND: SaveKind = KIND;
 
-    /// `whole` is where to write all of the terrain.
-    fn run(mut self, whole: Option<(&Path, &Terrain)>) -> Result<()> {
-        let file = Arc::clone(&self.file);
-        self.hand_in();
-        let (mut unwritten, own) = (lock(&file.unwritten), lock(&file.attachment).clone());
-        let is_own = |path| own.as_ref().is_some_and(|own| is_same_file(&own.path, path));
-        match (whole.filter(|&(path, _)| !is_own(path)), &own) {
-            (Some((path, terrain)), _) => {
-                let attachment = create(path, terrain)?.attach();
-                *lock(&file.attachment) = Some(attachment);
-            }
-            (None, Some(own)) => {
-                let record = |((shelf, key), body): (&Address, &Option<Vec<u8>>)| {
-                    Ok(Record::new(shelf, key.clone(), body.clone()))
-                };
-                own.store.write(&mut unwritten.iter().map(record))?;
-            }
-            (None, None) => {
-                return Err(Error::argument("the terrain has no save yet; call `save_as` first"));
-            }
-        }
-        unwritten.clear();
-        Ok(())
-    }
-
-    /// Waits for its turn, and adds its changes to those that the file lacks.
-    fn hand_in(&mut self) {
-        self.turn.wait();
-        lock(&self.file.unwritten).append(&mut self.changes);
+    fn records(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
+        let terrain = self.0.iter().filter(move |_| whole).map(Borrow::borrow);
+        let records = terrain.flat_map(|terrain: &Terrain| {
+            let tiles = terrain.tiles().map(|tile| (tile_address(tile), terrain.tile_record(tile)));
+            let fragments =
+                terrain.fragments().map(|piece| (fragment_address(piece.id()), piece.record()));
+            tiles.chain(fragments).chain([((STATE, Vec::new()), terrain.state_record())])
+        });
+        records.map(|((shelf, key), body)| Ok(Record::new(shelf, key, Some(body))))
     }
 }
 
-/// A job whose thread could not start leaves its changes to the next.
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.hand_in();
-    }
+fn job<T: Borrow<Terrain>>(
+    terrain: &Terrain,
+    path: Option<&Path>,
+    whole: Option<T>,
+) -> SaveJob<Whole<T>> {
+    SaveJob::new(&terrain.save.slot, path, |slot| {
+        queue_changes(terrain, &mut lock(&terrain.save.queued), slot);
+        Whole(whole)
+    })
 }
 
-/// The records that differ from `staged`, which then matches the terrain. The first time there are
-/// none, since no file can lack them yet.
-fn stage(terrain: &Terrain, staged: &mut Staged) -> Bodies {
-    let (mut bodies, data) = (Bodies::new(), &terrain.keeping.data);
-    let before = std::mem::replace(&mut staged.data, data.clone());
-    let Some(cursor) = &mut staged.cursor else {
-        terrain.changes(staged.cursor.insert(Cursor::default()));
-        let fragments = terrain.fragments().map(|fragment| fragment_address(fragment.id()));
-        staged.held = terrain.tiles().map(tile_address).chain(fragments).collect();
-        return bodies;
-    };
+/// Takes the terrain as it is for what its save holds.
+fn begin_tracking(terrain: &Terrain, queued: &mut Queued) {
+    terrain.changes(queued.cursor.insert(Cursor::default()));
+    let fragments = terrain.fragments().map(|fragment| fragment_address(fragment.id()));
+    queued.held = terrain.tiles().map(tile_address).chain(fragments).collect();
+}
+
+/// Queues the records that have changed since the last call. The first time there are none, since
+/// no file can lack them yet.
+fn queue_changes(terrain: &Terrain, queued: &mut Queued, slot: &mut SlotState) {
+    let Some(cursor) = &mut queued.cursor else { return begin_tracking(terrain, queued) };
     for change in terrain.changes(cursor) {
         let (address, body) = match change {
             Change::Reset => {
-                bodies.extend(std::mem::take(&mut staged.held).into_iter().map(|at| (at, None)));
+                std::mem::take(&mut queued.held).into_iter().for_each(|at| slot.queue(at, None));
                 continue;
             }
             Change::Tile { tile, pixels: true, .. } => {
@@ -134,45 +116,24 @@ fn stage(terrain: &Terrain, staged: &mut Staged) -> Bodies {
             Change::Tile { .. } | Change::MoveFragment { .. } => continue,
         };
         if body.is_empty() {
-            staged.held.remove(&address)
+            queued.held.remove(&address)
         } else {
-            staged.held.insert(address.clone())
+            queued.held.insert(address.clone())
         };
-        bodies.insert(address, Some(body).filter(|body| !body.is_empty()));
+        slot.queue(address, (!body.is_empty()).then(|| body.into()));
     }
-    bodies.insert((STATE, Vec::new()), Some(terrain.state_record()));
-    let is_kept = |key| before.get(key).zip(data.get(key)).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
-    for key in before.keys().chain(data.keys()).filter(|&key| !is_kept(key)) {
-        bodies.insert((DATA_SHELF, key.clone().into()), data.get(key).map(|value| value.to_vec()));
-    }
-    bodies
-}
-
-fn create(path: &Path, terrain: &Terrain) -> Result<SaveFile> {
-    if path.exists() {
-        SaveFile::open(path, |_, kind| check_kind(kind, path))?;
-    }
-    let record = |(shelf, key): Address, body| Ok(Record::new(shelf, key, Some(body)));
-    let tiles = terrain.tiles().map(|tile| record(tile_address(tile), terrain.tile_record(tile)));
-    let fragments =
-        terrain.fragments().map(|piece| record(fragment_address(piece.id()), piece.record()));
-    let state = record((STATE, Vec::new()), terrain.state_record());
-    let data = terrain.keeping.data.iter();
-    let data = data.map(|(key, value)| record((DATA_SHELF, key.clone().into()), value.to_vec()));
-    SaveFile::create(path, KIND, &mut tiles.chain(fragments).chain([state]).chain(data))
+    slot.queue((STATE, Vec::new()), Some(terrain.state_record().into()));
 }
 
 pub(super) fn open(path: &Path) -> Result<Terrain> {
-    let (file, terrain) = SaveFile::open(path, |file, kind| {
-        check_kind(kind, path)?;
+    let (file, (terrain, data)) = SaveFile::open(path, KIND, |file| {
         let read = |(shelf, key): &Address| {
             file.read(shelf, key)?.ok_or_else(|| file.damaged("a record is missing"))
         };
         let fragments = file.list(FRAGMENTS)?.into_iter().map(|(key, _)| (FRAGMENTS, key));
-        let mut fragments: Bodies =
-            fragments.map(|at| Ok((at.clone(), Some(read(&at)?)))).collect::<Result<_>>()?;
-        let record_of =
-            |id| Ok(fragments.remove(&fragment_address(id)).flatten().unwrap_or_default());
+        let mut fragments: BTreeMap<_, _> =
+            fragments.map(|at| Ok((at.clone(), read(&at)?))).collect::<Result<_>>()?;
+        let record_of = |id| Ok(fragments.remove(&fragment_address(id)).unwrap_or_default());
         let in_file = |error: Error| error.in_file(path);
         let mut terrain =
             Terrain::from_records(&read(&(STATE, Vec::new()))?, record_of).map_err(in_file)?;
@@ -183,24 +144,14 @@ pub(super) fn open(path: &Path) -> Result<Terrain> {
             let tile = TileId { column: u32::from_be_bytes(column), row: u32::from_be_bytes(row) };
             terrain.load_tile(tile, &read(&(TILES, key))?).map_err(in_file)?;
         }
-        terrain.keeping.data = file.read_data()?;
-        Ok(terrain)
+        Ok((terrain, file.read_data()?))
     })?;
-    stage(&terrain, &mut lock(&terrain.keeping.staged));
-    *lock(&terrain.keeping.file.attachment) = Some(file.attach());
+    begin_tracking(&terrain, &mut lock(&terrain.save.queued));
+    terrain.save.slot.attach(file.attach(), data);
     Ok(terrain)
 }
 
 /// Whether the file is a sound save of a side view.
 pub(super) fn is_side_view(path: &Path) -> bool {
-    SaveFile::open(path, |_, kind| check_kind(kind, path)).is_ok()
-}
-
-fn check_kind(kind: &str, path: &Path) -> Result<()> {
-    if kind == KIND {
-        return Ok(());
-    }
-    let problem =
-        "this save holds a 3D world, not a side view, and was left untouched; name another file";
-    Err(Error::new(ErrorKind::Format, problem).in_file(path))
+    SaveFile::open(path, KIND, |_| Ok(())).is_ok()
 }

@@ -3,46 +3,38 @@
 mod origins;
 
 use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use terrane_base::store::file::{SaveFile, is_same_file};
-use terrane_base::store::{CACHE_SHELF, DATA_SHELF, Record, Saving, Store, Turn};
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::store::file::{SaveFile, SaveKind};
+use terrane_base::store::{
+    Attachment, CACHE_SHELF, Contents, DATA_SHELF, Record, Repair, SaveJob, Saving, Store,
+};
+use terrane_base::{ErrorKind, Result};
 use terrane_gen::field::Simulated;
 use terrane_gen::props::{Plot, PlotChanges};
 use terrane_recipe::{Files, Recipe};
 
 use crate::edit::{Backlog, EditKey, is_loss};
 use crate::save::origins::Origins;
-use crate::world::{Keeping, World};
+use crate::world::World;
 
-const KIND: &str = "world";
+const KIND: SaveKind = SaveKind {
+    name: "world",
+    noun: "3D world",
+    advice: "open it with `carve` or `terrane::side`, or name another file",
+    shelves: || {
+        let own = [(DATA_SHELF, 1), (CACHE_SHELF, 1), (EditKey::SHELF, 1), (PLOT_SHELF, 1)];
+        own.into_iter().chain(Origins::SHELVES).collect()
+    },
+};
 const PLOT_SHELF: &str = "plot";
-/// How often `save_as` starts again because another program keeps overwriting the old save.
-const MOST_SALVAGES: usize = 8;
-
-/// One of the game's keys, as it was when a save was asked for.
-struct Datum {
-    key: String,
-    value: Option<Arc<[u8]>>,
-    unsaved: bool,
-}
 
 /// The world as it was when a save was asked for.
-struct Contents {
-    backlog: Backlog,
-    data: Vec<Datum>,
-    /// `Keeping::retakes` at that time.
-    retakes: u64,
-}
-
-struct Job {
+pub(crate) struct Snapshot {
     world: World,
-    path: Option<PathBuf>,
-    contents: Contents,
-    turn: Turn,
-    /// Set when a tile turns out to be gone from the save that it was paged out to.
+    backlog: Backlog,
+    /// Set when a record turns out to be gone from the save that it was paged out to.
     met_loss: Cell<bool>,
 }
 
@@ -51,7 +43,7 @@ impl World {
     ///
     /// If it fails, the file is as it was and the world still holds every edit.
     pub fn save(&self) -> Result<()> {
-        Job::new(self, None).run()
+        Snapshot::job(self, None).run()
     }
 
     /// Writes a whole save, which the world belongs to from then on. A 3D save that is already
@@ -60,135 +52,69 @@ impl World {
     /// It succeeds even if another program has overwritten ground that was paged out to the old
     /// save. [`World::lost_areas`] then says where.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
-        Job::new(self, Some(path.as_ref())).run()
+        Snapshot::job(self, Some(path.as_ref())).run()
     }
 
     /// [`World::save`] off the frame. It holds the world as it is now; edits may go on meanwhile.
     pub fn start_save(&self) -> Result<Saving> {
-        Job::new(self, None).start()
+        Snapshot::job(self, None).start()
     }
 
     /// [`World::save_as`] off the frame. If it finds that ground was lost, it holds the world as it
     /// is by then.
     pub fn start_save_as(&self, path: impl AsRef<Path>) -> Result<Saving> {
-        Job::new(self, Some(path.as_ref())).start()
+        Snapshot::job(self, Some(path.as_ref())).start()
     }
 }
 
-impl Contents {
-    /// With `whole`, all that a new save needs.
-    fn new(world: &World, keeping: &Keeping, whole: bool) -> Self {
-        let unchanged = keeping.data.keys().filter(|key| whole && !keeping.unsaved.contains(*key));
-        let data = keeping.unsaved.iter().chain(unchanged).map(|key| Datum {
-            key: key.clone(),
-            value: keeping.data.get(key).cloned(),
-            unsaved: keeping.unsaved.contains(key),
-        });
-        Self {
-            backlog: world.edits().backlog(whole),
-            data: data.collect(),
-            retakes: keeping.retakes,
+impl Contents for Snapshot {
+    const KIND: SaveKind = KIND;
+
+    fn records(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
+        let origins = whole.then(|| Origins::records(&self.world));
+        origins.into_iter().flatten().chain(self.changes(whole))
+    }
+
+    fn written(&self, save: &Attachment, previous: Option<&Attachment>) {
+        self.world.edits().mark_saved(self.backlog.snapshot.revision, Arc::clone(&save.store));
+        self.world.explored().write(&*save.store, previous.map(|previous| &*previous.store));
+    }
+
+    fn repair(&self) -> Result<Repair> {
+        if !self.met_loss.take() {
+            return Ok(Repair::None);
         }
+        match self.world.salvage(self.save_has_own_recipe()) {
+            Ok(true) => Ok(Repair::Retake),
+            Err(error) if !is_loss(&error) => Err(error),
+            _ => Ok(Repair::TryAgain),
+        }
+    }
+
+    fn retake(&mut self, whole: bool) {
+        self.backlog = self.world.edits().backlog(whole);
     }
 }
 
-impl Job {
-    fn new(world: &World, path: Option<&Path>) -> Self {
-        let mut keeping = world.keeping();
-        Self {
-            world: world.clone(),
-            path: path.map(Into::into),
-            contents: Contents::new(world, &keeping, path.is_some()),
-            turn: keeping.turns.take(),
-            met_loss: Cell::new(false),
-        }
-    }
-
-    fn start(self) -> Result<Saving> {
-        Saving::start(move || self.run())
-    }
-
-    fn run(mut self) -> Result<()> {
-        self.turn.wait();
-        // A save must not be older than the one before it.
-        if self.world.keeping().retakes != self.contents.retakes {
-            self.retake();
-        }
-        self.world.keeping().is_writing = true;
-        let written = self.write_salvaging();
-        self.world.keeping().is_writing = false;
-        written
-    }
-
-    fn write_salvaging(&mut self) -> Result<()> {
-        for _ in 0..MOST_SALVAGES {
-            let written = self.write();
-            if !self.met_loss.take() {
-                return written;
-            }
-            match self.world.salvage(self.save_has_own_recipe()) {
-                Ok(true) => self.retake(),
-                Err(error) if !is_loss(&error) => return Err(error),
-                _ => {}
-            }
-        }
-        self.write()
-    }
-
-    fn retake(&mut self) {
-        let mut keeping = self.world.keeping();
-        keeping.retakes += 1;
-        self.contents = Contents::new(&self.world, &keeping, self.path.is_some());
+impl Snapshot {
+    /// A save to `path`, or with `None` to the world's own file.
+    pub fn job(world: &World, path: Option<&Path>) -> SaveJob<Self> {
+        SaveJob::new(world.slot(), path, |_| {
+            let backlog = world.edits().backlog(path.is_some());
+            Self { world: world.clone(), backlog, met_loss: Cell::new(false) }
+        })
     }
 
     /// Whether the edits that the world's save now holds were made to the same ground.
     fn save_has_own_recipe(&self) -> bool {
-        let text = self.world.attachment().and_then(|own| own.store.read("recipe", &[]).ok()?);
+        let save = self.world.slot().attachment();
+        let text = save.and_then(|own| own.store.read(origins::RECIPE_SHELF, &[]).ok()?);
         text.is_some_and(|text| Recipe::from_bytes(&text).as_ref() == Ok(self.world.recipe()))
-    }
-
-    fn write(&self) -> Result<()> {
-        let (world, attached) = (&self.world, self.world.attachment());
-        let is_own =
-            |path: &&PathBuf| attached.as_ref().is_some_and(|own| is_same_file(&own.path, path));
-        let (attachment, previous) =
-            match (self.path.as_ref().filter(|path| !is_own(path)), &attached) {
-                (Some(path), _) => {
-                    let file = SaveFile::create(
-                        path,
-                        KIND,
-                        &mut Origins::records(world).chain(self.changes(true)),
-                    )?;
-                    (file.attach(), attached.as_ref().map(|attached| &*attached.store))
-                }
-                (None, Some(attached)) => {
-                    attached.store.write(&mut self.changes(false))?;
-                    (attached.clone(), None)
-                }
-                (None, None) => {
-                    return Err(Error::argument("the world has no save yet; call `save_as` first"));
-                }
-            };
-        world
-            .edits()
-            .mark_saved(self.contents.backlog.snapshot.revision, Arc::clone(&attachment.store));
-        world.explored().write(&*attachment.store, previous);
-        let mut keeping = world.keeping();
-        keeping.attachment = Some(attachment);
-        for Datum { key, value, .. } in &self.contents.data {
-            if keeping.data.get(key) == value.as_ref() {
-                keeping.unsaved.remove(key);
-            } else {
-                keeping.unsaved.insert(key.clone());
-            }
-        }
-        Ok(())
     }
 
     /// Edits and the game's data: all of them, or those that the world's own save lacks.
     fn changes(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
-        let (edits, Backlog { snapshot, tiles, plots }) =
-            (self.world.edits(), &self.contents.backlog);
+        let (edits, Backlog { snapshot, tiles, plots }) = (self.world.edits(), &self.backlog);
         let tiles = tiles.iter().filter(move |(key, _)| whole || edits.is_unsaved(*key)).map(
             move |&(key, summary)| {
                 let tile = edits.tile_once(key, Some(snapshot));
@@ -201,11 +127,7 @@ impl Job {
         let plots = plots.iter().map(|(plot, changes)| {
             Record::new(PLOT_SHELF, encode(plot), changes.as_deref().map(encode))
         });
-        let data = self.contents.data.iter().filter(move |datum| whole || datum.unsaved);
-        let data = data.map(|datum| {
-            Record::new(DATA_SHELF, datum.key.as_bytes(), datum.value.as_deref().map(Into::into))
-        });
-        tiles.chain(plots.chain(data).map(Ok))
+        tiles.chain(plots.map(Ok))
     }
 }
 
@@ -219,15 +141,9 @@ pub(crate) fn open(
     path: &Path,
     make: impl FnOnce(Recipe, Files, Option<Simulated>) -> Result<World>,
 ) -> Result<World> {
-    let (file, world) = SaveFile::open(path, |file, kind| {
-        if kind != KIND {
-            let problem = format!(
-                "this save holds `{kind}` ground, not a 3D world; open it with `carve` or `terrane::side`"
-            );
-            return Err(Error::new(ErrorKind::Format, problem).in_file(path));
-        }
+    let (file, (world, data)) = SaveFile::open(path, KIND, |file| {
         let senseless = || file.damaged("a record makes no sense");
-        let body = |shelf: &str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
+        let body = |shelf: &'static str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
         let Origins { recipe, files, simulated } = Origins::read(file, path)?;
         let world = make(recipe, files, simulated).map_err(|error| error.in_file(path))?;
 
@@ -253,12 +169,11 @@ pub(crate) fn open(
         restored.map_err(
             |error| if error.kind() == ErrorKind::Conflict { senseless() } else { error },
         )?;
-        world.keeping().data = file.read_data()?;
         world.explored().restore(file.list(CACHE_SHELF).unwrap_or_default());
-        Ok(world)
+        Ok((world, file.read_data()?))
     })?;
     let attachment = file.attach();
     world.edits().mark_saved(0, Arc::clone(&attachment.store));
-    world.keeping().attachment = Some(attachment);
+    world.slot().attach(attachment, data);
     Ok(world)
 }

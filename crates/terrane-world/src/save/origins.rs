@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use terrane_base::Result;
-use terrane_base::store::file::SaveFile;
+use terrane_base::store::file::{SaveFile, Shelf};
 use terrane_base::store::{Record, Store};
 use terrane_gen::field::Simulated;
 use terrane_recipe::{Files, Heightmap, Recipe};
@@ -12,7 +12,7 @@ use terrane_recipe::{Files, Heightmap, Recipe};
 use super::encode;
 use crate::world::World;
 
-const RECIPE_SHELF: &str = "recipe";
+pub(super) const RECIPE_SHELF: &str = "recipe";
 /// Its one record says that the recipe means what it says. Without it, `reader` is 1.
 const READER_SHELF: &str = "reader";
 const SOURCE_SHELF: &str = "source";
@@ -28,6 +28,9 @@ pub(super) struct Origins {
 }
 
 impl Origins {
+    pub const SHELVES: [Shelf; 4] =
+        [(RECIPE_SHELF, 1), (SOURCE_SHELF, 1), (SIMULATION_SHELF, 1), (READER_SHELF, 2)];
+
     pub fn records(world: &World) -> impl Iterator<Item = Result<Record>> {
         let mut recipe = world.recipe().clone();
         let is_new = world.field().rasters.differs_from_reader_1
@@ -52,7 +55,7 @@ impl Origins {
 
     pub fn read(file: &SaveFile, path: &Path) -> Result<Self> {
         let senseless = || file.damaged("a record makes no sense");
-        let body = |shelf: &str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
+        let body = |shelf: &'static str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
         let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| senseless())?;
         let mut sources = std::collections::BTreeMap::<PathBuf, Vec<u8>>::new();
         for (key, _) in file.list(SOURCE_SHELF)? {

@@ -144,7 +144,7 @@ impl Stream {
     /// against `budget` too. A budget too small for one step is overrun by that step every few
     /// updates, so that the ground still arrives.
     pub fn update(&mut self, budget: Duration) -> Update<'_> {
-        Update::new(self, Goal::Within(budget, web_time::Instant::now()))
+        Update::new(self, Goal::Within(terrane_base::jobs::Budget::new(budget)))
     }
 
     /// Like [`Stream::update`], but blocks until everything that the observers want is shown,

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use terrane_base::jobs::{StepCost, USABLE_SHARE};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Chore {
     Colliders,
@@ -23,18 +25,16 @@ pub(super) enum Chore {
 /// In this order, each chore may run until the update has used its share of the budget, so that
 /// none waits on another's backlog. Then they share what is left.
 const ORDER: [(Chore, f64); 9] = [
-    (Chore::Colliders, LAST_SHARE),
-    (Chore::BuildColliders, LAST_SHARE),
-    (Chore::Swap, LAST_SHARE),
+    (Chore::Colliders, USABLE_SHARE),
+    (Chore::BuildColliders, USABLE_SHARE),
+    (Chore::Swap, USABLE_SHARE),
     (Chore::Plan, 0.4),
     (Chore::Morph, 0.6),
     (Chore::Props, 0.7),
-    (Chore::Deliver, LAST_SHARE),
-    (Chore::Build, LAST_SHARE),
-    (Chore::BuildProps, LAST_SHARE),
+    (Chore::Deliver, USABLE_SHARE),
+    (Chore::Build, USABLE_SHARE),
+    (Chore::BuildProps, USABLE_SHARE),
 ];
-/// The rest of the budget is a margin for steps that run over.
-const LAST_SHARE: f64 = 0.85;
 
 impl Chore {
     /// After this many updates with no time, it gets the first step of the next.
@@ -47,7 +47,7 @@ impl Chore {
 #[derive(Clone, Copy, Default)]
 struct Record {
     /// Of a step, with the host's handling of its changes.
-    cost: Duration,
+    cost: StepCost,
     /// Updates since it had work and was given no time.
     starved: u8,
     /// In the update under way.
@@ -84,12 +84,10 @@ impl Pace {
         self.records[chore as usize].has_work
     }
 
-    /// The estimate follows a rise quickly and a fall slowly, so that it errs on the long side. One
-    /// step can at most double it, since a thread that lost its core says nothing about the next.
     pub fn record(&mut self, chore: Chore, took: Duration) {
-        let Record { cost, has_stepped, .. } = &mut self.records[chore as usize];
-        let ceiling = if cost.is_zero() { took } else { *cost * 2 };
-        (*cost, *has_stepped) = (took.min(ceiling).max(*cost * 15 / 16), true);
+        let record = &mut self.records[chore as usize];
+        record.cost.record(took);
+        record.has_stepped = true;
     }
 
     /// The chore whose step comes next, if one fits.
@@ -97,7 +95,7 @@ impl Pace {
         let record = |chore: Chore| &self.records[chore as usize];
         let waiting = || ORDER.into_iter().filter(|&(chore, _)| record(chore).has_work);
         let fits = |chore: Chore, share: f64| {
-            (elapsed + record(chore).cost).as_secs_f64() <= budget.as_secs_f64() * share
+            (elapsed + record(chore).cost.0).as_secs_f64() <= budget.as_secs_f64() * share
         };
         let gives_way = |chore: Chore| {
             self.builds_first
@@ -111,7 +109,7 @@ impl Pace {
         starved
             .max_by_key(|&(chore, _)| record(chore).starved)
             .or_else(|| waiting().find(|&(chore, share)| !gives_way(chore) && fits(chore, share)))
-            .or_else(|| waiting().find(|&(chore, _)| fits(chore, LAST_SHARE)))
+            .or_else(|| waiting().find(|&(chore, _)| fits(chore, USABLE_SHARE)))
             .map(|(chore, _)| chore)
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use terrane_base::Result;
-use web_time::Instant;
+use terrane_base::jobs::Budget;
 
 use super::pace::Chore;
 use super::plan::Scene;
@@ -11,8 +11,7 @@ use super::{Change, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Goal {
-    /// A budget, from when.
-    Within(Duration, Instant),
+    Within(Budget),
     Colliders,
     Everything,
 }
@@ -26,7 +25,8 @@ pub struct Update<'a> {
     goal: Goal,
     /// A load catches up with the edits up to this one, and does not chase later ones.
     world_revision: u64,
-    running: Option<(Chore, Instant)>,
+    /// The step under way, and how much of the budget was spent before it.
+    running: Option<(Chore, Duration)>,
     /// The revision of the tree when the last plan ended.
     planned_for: Option<u64>,
     over: bool,
@@ -87,12 +87,12 @@ impl<'a> Update<'a> {
     }
 
     /// Takes one step within the budget, and says whether there was one.
-    fn step_within(&mut self, budget: Duration, started: Instant) -> Result<bool> {
-        let now = Instant::now();
+    fn step_within(&mut self, budget: Budget) -> Result<bool> {
+        let now = budget.spent();
         if let Some((chore, since)) = self.running.take() {
             self.stream.pace.record(chore, now - since);
         }
-        let Some(chore) = self.stream.pace.choose(now - started, budget) else {
+        let Some(chore) = self.stream.pace.choose(now, budget.length()) else {
             return Ok(false);
         };
         let more = self.step(chore)?;
@@ -214,7 +214,7 @@ impl Iterator for Update<'_> {
     fn next(&mut self) -> Option<Change> {
         while self.stream.changes.is_empty() && !self.over {
             let stepped = match self.goal {
-                Goal::Within(budget, started) => self.step_within(budget, started),
+                Goal::Within(budget) => self.step_within(budget),
                 Goal::Colliders | Goal::Everything => self.step_blocking(),
             };
             self.over = !stepped.unwrap_or_else(|error| {

@@ -21,11 +21,7 @@ impl World {
             history.push(inverse);
         }
         drop(history);
-        let data = old.keeping().data.clone();
-        let mut keeping = self.keeping();
-        let keys: Vec<String> = keeping.data.keys().chain(data.keys()).cloned().collect();
-        keeping.unsaved.extend(keys);
-        keeping.data = data;
+        self.0.save.copy_data_from(&old.0.save);
         Ok(())
     }
 }

@@ -99,7 +99,7 @@ impl Explored {
         }
         // While a save is being written, computing is quicker than waiting for it.
         let from_save = |key: &[u8]| {
-            let store = world.attachment().filter(|_| !world.keeping().is_writing)?.store;
+            let store = world.slot().attachment().filter(|_| !world.slot().is_writing())?.store;
             Some(store.read(CACHE_SHELF, key).ok().flatten())
         };
         let key = place.to_bytes();

@@ -51,7 +51,6 @@ pub use splat::SplatMaps;
 pub use surface::Footprint;
 pub use surface::Surface;
 
-pub(crate) use self::keeping::Keeping;
 use terrane_base::Cache;
 
 /// Caps on a world's memory, in bytes.
@@ -106,7 +105,7 @@ struct Inner {
     /// On the field's heights in a tile.
     bounds: Mutex<Cache<TileKey, [f64; 2]>>,
     explored: Explored,
-    keeping: Mutex<Keeping>,
+    save: terrane_base::store::SaveSlot,
     recipe_hash: OnceLock<u64>,
     /// What `World::hash` uses while a file cannot be read.
     partial_hash: OnceLock<u64>,
@@ -139,7 +138,7 @@ impl World {
             derived: Mutex::new(Derived::new(caps.ground / 16 * 11)),
             bounds: Mutex::new(Cache::new(caps.ground / 16)),
             explored: Explored::new(make_spill),
-            keeping: Mutex::default(),
+            save: Default::default(),
             recipe_hash: OnceLock::new(),
             partial_hash: OnceLock::new(),
             identity: OnceLock::new(),

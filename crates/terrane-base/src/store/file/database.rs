@@ -8,13 +8,16 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, pa
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::failure::{Attempt, Failure};
-use crate::Error;
-use crate::store::{CACHE_SHELF, Record, Records, pack, shelves, unpack};
+use super::kind::{NEWEST_FORMAT, SaveKind, Shelf};
+use crate::store::{CACHE_SHELF, Record, Records, pack, unpack};
+use crate::{Error, ErrorKind};
 
 /// "TERN".
 const APPLICATION_ID: i32 = 0x5445_524E;
 /// Well under SQLite's limit on one value.
 const MAX_BODY_BYTES: usize = 512 << 20;
+/// In bytes. A larger file has its bodies checked as they are read, rather than all on opening.
+const CHECKED_WHOLE_UP_TO: i64 = 256 << 20;
 /// How long to wait for another program's transaction.
 pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -76,14 +79,35 @@ pub(super) fn header(connection: &Connection) -> Attempt<(String, i64)> {
     Ok(connection.query_row("SELECT kind, digest FROM header", [], |row| row.try_into())?)
 }
 
-/// Checks the file, and returns its header. Pages and bodies are checked only if the file has at
+/// Checks that the file is a sound save of `kind` that this release reads, and returns its digest.
+pub(super) fn verify_kind(connection: &Connection, kind: &SaveKind) -> Attempt<i64> {
+    let (digest, found) = (verify(connection, CHECKED_WHOLE_UP_TO)?, header(connection)?.0);
+    if found != kind.name {
+        let SaveKind { noun, advice, .. } = kind;
+        let problem =
+            format!("this is a `{found}` save, not a {noun}, and was left untouched; {advice}");
+        return Err(Failure::Ours(Error::new(ErrorKind::Format, problem)));
+    }
+    if pragma(connection, "user_version")? > 1 {
+        let mut query = connection.prepare("SELECT DISTINCT shelf FROM records")?;
+        for shelf in query.query_map([], |row| row.get::<_, String>(0))? {
+            let shelf = shelf?;
+            if !(kind.shelves)().iter().any(|&(known, _)| known == shelf) {
+                return Err(Failure::TooNew(format!("records on the shelf `{shelf}`")));
+            }
+        }
+    }
+    Ok(digest)
+}
+
+/// Checks the file, and returns its digest. Pages and bodies are checked only if the file has at
 /// most `whole_up_to` bytes.
-pub(super) fn verify(connection: &Connection, whole_up_to: i64) -> Attempt<(String, i64)> {
+pub(super) fn verify(connection: &Connection, whole_up_to: i64) -> Attempt<i64> {
     if pragma(connection, "application_id")? != i64::from(APPLICATION_ID) {
         return Err(Failure::NotASave);
     }
     let format = pragma(connection, "user_version")?;
-    if format > shelves::NEWEST {
+    if format > NEWEST_FORMAT {
         return Err(Failure::TooNew(format!("format {format}")));
     }
     let whole = pragma(connection, "page_count")? * pragma(connection, "page_size")? <= whole_up_to;
@@ -94,12 +118,11 @@ pub(super) fn verify(connection: &Connection, whole_up_to: i64) -> Attempt<(Stri
             connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
         sound(verdict == "ok", "its tables are inconsistent")?;
     }
-    let (kind, expected) = header(connection)?;
+    let (_, expected) = header(connection)?;
     let mut query = connection.prepare(
         "SELECT shelf, key, summary, body_hash, iif(?, body, NULL) FROM records WHERE shelf != ?",
     )?;
     let (mut rows, mut digest) = (query.query(params![whole, CACHE_SHELF])?, 0);
-    let mut unknown = None;
     while let Some(row) = rows.next()? {
         let (shelf, key, summary, body_hash, body): (
             String,
@@ -113,15 +136,9 @@ pub(super) fn verify(connection: &Connection, whole_up_to: i64) -> Attempt<(Stri
             "a record fails its checksum",
         )?;
         digest ^= seal(&shelf, &key, &summary, body_hash);
-        if format > 1 && !shelves::is_known(&kind, &shelf) {
-            unknown = Some(shelf);
-        }
     }
     sound(digest == expected, "records are missing or altered")?;
-    match unknown {
-        Some(shelf) => Err(Failure::TooNew(format!("records on the shelf `{shelf}`"))),
-        None => Ok((kind, digest)),
-    }
+    Ok(digest)
 }
 
 /// The body of a record, checked.
@@ -139,9 +156,11 @@ pub(super) fn read(connection: &Connection, shelf: &str, key: &[u8]) -> Attempt<
 }
 
 /// Writes `records` in one transaction, if the file's digest is `expected`, and returns the new
-/// digest. With `whole`, they replace everything that the file holds.
+/// digest. With `whole`, they replace everything that the file holds. With no `shelves`, any
+/// shelf is allowed.
 pub(super) fn commit(
     connection: &mut Connection,
+    shelves: &[Shelf],
     expected: i64,
     whole: bool,
     records: Records,
@@ -157,8 +176,8 @@ pub(super) fn commit(
     }
     for record in records {
         let Record { shelf, key, summary, body } = record.map_err(Failure::Theirs)?;
-        if !shelves::is_known(&kind, shelf) {
-            let problem = format!("a `{kind}` save has no shelf `{shelf}` in save_format.rs");
+        if !(shelves.is_empty() || shelves.iter().any(|&(known, _)| known == shelf)) {
+            let problem = format!("a `{kind}` save has no shelf `{shelf}`");
             return Err(Failure::Ours(Error::argument(problem)));
         }
         let mut delete = transaction.prepare_cached(
@@ -180,7 +199,7 @@ pub(super) fn commit(
         insert.execute(params![shelf, key, summary, body_hash, body])?;
     }
     transaction.execute("UPDATE header SET digest = ?1 WHERE digest != ?1", [digest])?;
-    set_format(&transaction, &kind)?;
+    set_format(&transaction, shelves)?;
     transaction.commit()?;
     Ok(digest)
 }
@@ -196,9 +215,9 @@ pub(super) fn seal(shelf: &str, key: &[u8], summary: &[u8], body_hash: i64) -> i
 }
 
 /// Gives the file the format of the newest shelf that it has a record on.
-fn set_format(transaction: &Connection, kind: &str) -> Attempt<()> {
+fn set_format(transaction: &Connection, shelves: &[Shelf]) -> Attempt<()> {
     let mut format = 1;
-    for (shelf, since) in shelves::shelves(kind).filter(|&(_, since)| since > 1) {
+    for &(shelf, since) in shelves.iter().filter(|(_, since)| *since > 1) {
         if transaction.prepare_cached("SELECT 1 FROM records WHERE shelf = ?")?.exists([shelf])? {
             format = since.max(format);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::{ErrorCode, ffi};
 
-use crate::store::shelves::NEWEST;
+use super::kind::NEWEST_FORMAT;
 use crate::{Error, ErrorKind, Result};
 
 /// A failure of SQLite's or of ours, before it is put in a user's words.
@@ -61,7 +61,7 @@ impl Failure {
             Self::TooNew(what) => (
                 ErrorKind::Format,
                 format!(
-                    "the save has {what}, from a newer release than this one, which reads formats 1 to {NEWEST}; update Terrane"
+                    "the save has {what}, from a newer release than this one, which reads formats 1 to {NEWEST_FORMAT}; update Terrane"
                 ),
             ),
             Self::Conflict => (

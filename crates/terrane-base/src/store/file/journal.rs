@@ -102,7 +102,7 @@ fn recover(path: &Path) -> Attempt<()> {
 
 /// Of a save that passes every check, however large it is.
 fn digest(file: &Connection) -> Attempt<i64> {
-    Ok(database::verify(file, i64::MAX)?.1)
+    database::verify(file, i64::MAX)
 }
 
 /// A whole save that a journal leads back to.

@@ -7,6 +7,7 @@
 mod database;
 mod failure;
 mod journal;
+mod kind;
 mod scratch;
 
 use std::collections::BTreeMap;
@@ -20,12 +21,11 @@ use rusqlite::Connection;
 
 use self::database::{Access, PATIENCE};
 use self::failure::{Attempt, Failure};
+pub use self::kind::{SaveKind, Shelf};
 use crate::jobs::lock;
 use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, Records, Store};
 use crate::{Error, ErrorKind, Result};
 
-/// A larger file has its bodies checked as they are read, rather than all on opening.
-const CHECKED_WHOLE_UP_TO: i64 = 256 << 20;
 /// A transaction leaves the file alone, and so readable, until it ends or has this much to write.
 const UNWRITTEN_KIB: i64 = 64 << 10;
 
@@ -46,6 +46,7 @@ fn stamp(path: &Path) -> Stamp {
 pub struct SaveFile {
     /// Absolute, so that it outlasts a change of working folder.
     path: PathBuf,
+    kind: SaveKind,
     /// It keeps to its file even if that is replaced or deleted.
     reader: Mutex<Connection>,
     digest: AtomicI64,
@@ -66,44 +67,48 @@ impl SaveFile {
                 })
     }
 
-    /// Opens and checks a save, and calls `load` with it and its kind. No other program can write
-    /// until `load` returns, so all that it reads belongs to one save.
-    pub fn open<T>(path: &Path, load: impl FnOnce(&Self, &str) -> Result<T>) -> Result<(Self, T)> {
+    /// Opens and checks a save, and calls `load` with it. No other program can write until `load`
+    /// returns, so all that it reads belongs to one save.
+    pub fn open<T>(
+        path: &Path,
+        kind: SaveKind,
+        load: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
         let attempt = || {
             let absolute = std::path::absolute(path)?;
             let reader = journal::begin_reading(&absolute)?;
-            let (kind, digest) = database::verify(&reader, CHECKED_WHOLE_UP_TO)?;
-            let file = Self::new(absolute, reader, digest);
-            let loaded = load(&file, &kind).map_err(Failure::Theirs)?;
+            let digest = database::verify_kind(&reader, &kind)?;
+            let file = Self::new(absolute, kind, reader, digest);
+            let loaded = load(&file).map_err(Failure::Theirs)?;
             end_reading(&lock(&file.reader))?;
             Ok((file, loaded))
         };
         attempt().map_err(|failure: Failure| failure.explain(path))
     }
 
-    fn new(path: PathBuf, reader: Connection, digest: i64) -> Self {
-        Self { stamp: stamp(&path).into(), reader: reader.into(), digest: digest.into(), path }
+    fn new(path: PathBuf, kind: SaveKind, reader: Connection, digest: i64) -> Self {
+        Self {
+            stamp: stamp(&path).into(),
+            reader: reader.into(),
+            digest: digest.into(),
+            path,
+            kind,
+        }
     }
 
     /// Writes a save of `kind` that holds just `records`, whole or not at all. A sound save of that
     /// kind at `path` is replaced; any other file there is refused.
-    pub fn create(path: &Path, kind: &str, records: Records) -> Result<Self> {
+    pub fn create(path: &Path, kind: SaveKind, records: Records) -> Result<Self> {
         if !path.exists() {
             return Self::create_new(path, kind, records).map_err(|failure| failure.explain(path));
         }
-        let (file, found) = Self::open(path, |_, found| Ok(found.to_owned()))?;
-        if found != kind {
-            let problem = format!(
-                "this is a `{found}` save, not a `{kind}` one, and was left untouched; choose another name"
-            );
-            return Err(Error::new(ErrorKind::Format, problem).in_file(path));
-        }
+        let (file, ()) = Self::open(path, kind, |_| Ok(()))?;
         file.commit(true, records).map_err(|failure| failure.explain(path))?;
         Ok(file)
     }
 
     /// It is built under another name, so that a kill leaves no empty save behind.
-    fn create_new(path: &Path, kind: &str, records: Records) -> Attempt<Self> {
+    fn create_new(path: &Path, kind: SaveKind, records: Records) -> Attempt<Self> {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         let draft = tempfile::Builder::new()
@@ -112,8 +117,8 @@ impl SaveFile {
             .into_temp_path();
         let mut writer = database::connect(&draft, Access::Write)?;
         writer.execute_batch("PRAGMA journal_mode = MEMORY")?;
-        database::lay_out(&writer, kind)?;
-        let digest = database::commit(&mut writer, 0, true, records)?;
+        database::lay_out(&writer, kind.name)?;
+        let digest = database::commit(&mut writer, &(kind.shelves)(), 0, true, records)?;
         drop(writer);
         journal::set_aside_orphan(&path)?;
         draft.persist_noclobber(&path).map_err(|failure| failure.error)?;
@@ -121,7 +126,7 @@ impl SaveFile {
         let _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
         let reader = journal::begin_reading(&path)?;
         end_reading(&reader)?;
-        Ok(Self::new(path, reader, digest))
+        Ok(Self::new(path, kind, reader, digest))
     }
 
     /// A store in a temporary file, which the system removes however the program ends.
@@ -172,13 +177,14 @@ impl SaveFile {
         }
         // A copy that has taken the file's place may be cut off.
         if stamp(&self.path) != *known {
-            database::verify(&reader, CHECKED_WHOLE_UP_TO)?;
+            database::verify_kind(&reader, &self.kind)?;
         }
         end_reading(&reader)?;
         *lock(&self.reader) = reader;
         let mut writer = database::connect(&self.path, Access::Write)?;
         writer.pragma_update(None, "cache_size", -UNWRITTEN_KIB)?;
-        self.digest.store(database::commit(&mut writer, digest, whole, records)?, Relaxed);
+        let digest = database::commit(&mut writer, &(self.kind.shelves)(), digest, whole, records)?;
+        self.digest.store(digest, Relaxed);
         *known = stamp(&self.path);
         Ok(())
     }
@@ -227,7 +233,7 @@ fn end_reading(reader: &Connection) -> Attempt<()> {
 }
 
 impl Store for SaveFile {
-    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>> {
         let body =
             if shelf == CACHE_SHELF { self.read_cached(key) } else { self.read_record(shelf, key) };
         body.map_err(|failure| failure.explain(&self.path))
@@ -245,47 +251,52 @@ mod tests {
     use super::*;
     use crate::store::Record;
 
+    const KIND: SaveKind = SaveKind {
+        name: "toy",
+        noun: "toy",
+        advice: "",
+        shelves: || vec![("data", 1), ("novelty", 2)],
+    };
+
     fn record(key: u8, length: usize) -> Result<Record> {
         let body = (0..length).map(|at| xxh3_64(&[key, at as u8, (at >> 8) as u8]) as u8).collect();
         Ok(Record::new("data", [key], Some(body)))
     }
 
     fn keys(path: &Path) -> Result<Vec<u8>> {
-        let (_, listed) = SaveFile::open(path, |file, _| file.list("data"))?;
+        let (_, listed) = SaveFile::open(path, KIND, |file| file.list("data"))?;
         Ok(listed.into_iter().map(|(key, _)| key[0]).collect())
     }
 
     #[test]
     fn a_save_is_format_2_exactly_while_it_has_a_record_on_a_new_shelf() {
         let folder = tempfile::tempdir().unwrap();
-        for kind in ["world", "side"] {
-            let path = folder.path().join(kind);
-            let format = || {
-                let (file, ()) = SaveFile::open(&path, |_, _| Ok(())).unwrap();
-                lock(&file.reader).pragma_query_value(None, "user_version", |row| row.get(0))
-            };
-            let novelty = |body| [Ok(Record::new("novelty", [], body))].into_iter();
-            let file = SaveFile::create(&path, kind, &mut novelty(Some(vec![1]))).unwrap();
-            assert_eq!(format(), Ok(2));
-            file.write(&mut [record(1, 9)].into_iter()).unwrap();
-            assert_eq!(format(), Ok(2));
-            file.write(&mut novelty(None)).unwrap();
-            assert_eq!(format(), Ok(1));
-            let failure = [Err(Error::limit("no room"))];
-            file.write(&mut novelty(Some(vec![1])).chain(failure)).unwrap_err();
-            assert_eq!(format(), Ok(1));
-            file.write(&mut novelty(Some(vec![1]))).unwrap();
-            assert_eq!(format(), Ok(2));
-            SaveFile::create(&path, kind, &mut [record(1, 9)].into_iter()).unwrap();
-            assert_eq!(format(), Ok(1));
-        }
+        let path = folder.path().join("a.terrane");
+        let format = || {
+            let (file, ()) = SaveFile::open(&path, KIND, |_| Ok(())).unwrap();
+            lock(&file.reader).pragma_query_value(None, "user_version", |row| row.get(0))
+        };
+        let novelty = |body| [Ok(Record::new("novelty", [], body))].into_iter();
+        let file = SaveFile::create(&path, KIND, &mut novelty(Some(vec![1]))).unwrap();
+        assert_eq!(format(), Ok(2));
+        file.write(&mut [record(1, 9)].into_iter()).unwrap();
+        assert_eq!(format(), Ok(2));
+        file.write(&mut novelty(None)).unwrap();
+        assert_eq!(format(), Ok(1));
+        let failure = [Err(Error::limit("no room"))];
+        file.write(&mut novelty(Some(vec![1])).chain(failure)).unwrap_err();
+        assert_eq!(format(), Ok(1));
+        file.write(&mut novelty(Some(vec![1]))).unwrap();
+        assert_eq!(format(), Ok(2));
+        SaveFile::create(&path, KIND, &mut [record(1, 9)].into_iter()).unwrap();
+        assert_eq!(format(), Ok(1));
     }
 
     #[test]
     fn a_shelf_that_is_not_listed_is_neither_written_nor_ignored() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.terrane");
-        let file = SaveFile::create(&path, "world", &mut [record(1, 9)].into_iter()).unwrap();
+        let file = SaveFile::create(&path, KIND, &mut [record(1, 9)].into_iter()).unwrap();
         let unlisted = Record::new("fragment", [], Some(vec![1]));
         assert!(file.write(&mut [Ok(unlisted)].into_iter()).is_err());
         let digest =
@@ -303,11 +314,12 @@ mod tests {
     fn a_full_disk_keeps_the_last_save_and_allows_another_try() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.terrane");
-        let file = SaveFile::create(&path, "world", &mut [record(1, 9000)].into_iter()).unwrap();
+        let file = SaveFile::create(&path, KIND, &mut [record(1, 9000)].into_iter()).unwrap();
         let more = || (2..6).map(|key| record(key, 9000));
         let mut cramped = Connection::open(&path).unwrap();
         cramped.pragma_update(None, "max_page_count", 12).unwrap();
-        let full = database::commit(&mut cramped, file.digest.load(Relaxed), false, &mut more());
+        let full =
+            database::commit(&mut cramped, &[], file.digest.load(Relaxed), false, &mut more());
         assert!(full.is_err_and(|full| full.explain(&path).to_string().contains("disk is full")));
         assert_eq!(keys(&path).unwrap(), [1]);
         file.write(&mut more()).unwrap();
@@ -319,13 +331,13 @@ mod tests {
     fn no_flipped_byte_goes_unnoticed_or_is_written_back() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.terrane");
-        drop(SaveFile::create(&path, "world", &mut (0..5).map(|key| record(key, 3000))).unwrap());
+        drop(SaveFile::create(&path, KIND, &mut (0..5).map(|key| record(key, 3000))).unwrap());
         let sound = std::fs::read(&path).unwrap();
         for at in (0..sound.len()).step_by(97) {
             let mut bytes = sound.clone();
             bytes[at] ^= 0x41;
             std::fs::write(&path, &bytes).unwrap();
-            if let Ok((file, ())) = SaveFile::open(&path, |_, _| Ok(())) {
+            if let Ok((file, ())) = SaveFile::open(&path, KIND, |_| Ok(())) {
                 assert!((0..5).all(
                     |key| file.read("data", &[key]).unwrap() == record(key, 3000).unwrap().body
                 ));

@@ -30,13 +30,13 @@ impl Scratch {
 }
 
 impl Store for Scratch {
-    fn read(&self, shelf: &str, key: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>> {
         database::read(&lock(&self.0).0, shelf, key).map_err(explain)
     }
 
     fn write(&self, records: Records) -> Result<()> {
         let (connection, digest) = &mut *lock(&self.0);
-        *digest = database::commit(connection, *digest, false, records).map_err(explain)?;
+        *digest = database::commit(connection, &[], *digest, false, records).map_err(explain)?;
         Ok(())
     }
 }
