@@ -1,26 +1,34 @@
-//! Pictures and elevation data: `decode` reads files, `georef` places them, `import` makes layers of
-//! them, and `layers` samples those.
+//! Pictures and elevation data. Each module imports only from those listed before it:
+//!
+//! - `raster` holds pixels, and `classify` tells what they show.
+//! - `georef` knows coordinate systems.
+//! - `decode` has what all file formats share, and `formats` a decoder for each.
+//! - `sample` reads rasters on the world's lattice.
+//! - `import` turns a recipe's files into [`Rasters`].
 
 #![warn(clippy::disallowed_methods)]
-#![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files make layers"))]
+#![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files make rasters"))]
 
 #[cfg(feature = "formats")]
+mod classify;
+#[cfg(feature = "formats")]
 mod decode;
+#[cfg(feature = "formats")]
+mod formats;
 #[cfg(feature = "formats")]
 mod georef;
 #[cfg(feature = "formats")]
 mod import;
-
 mod raster;
 mod sample;
 
 #[cfg(feature = "formats")]
-pub use decode::picture::decode_picture;
+pub use formats::picture::decode_picture;
 #[cfg(feature = "formats")]
 pub use import::read_rasters;
-pub(crate) use raster::{Pixels, Raster, Value, with_values};
+use raster::{Pixels, Raster, Value, with_values};
 #[cfg(feature = "formats")]
-pub(crate) use raster::{brightness, widen};
+use raster::{brightness, widen};
 pub use sample::{
     DefaultProps, Drape, Footprint, PaintedProps, RasterInfo, Rasters, Stencil, Vegetation,
     lay_over,

@@ -28,7 +28,7 @@ fn add_half(value: f64) -> f64 {
 
 /// Row by row from the top left, with each pixel's channels together.
 #[derive(Clone)]
-pub enum Pixels {
+pub(crate) enum Pixels {
     U8(Vec<u8>),
     U16(Vec<u16>),
     I16(Vec<i16>),
@@ -99,7 +99,7 @@ pub(crate) fn widen(value: impl Value) -> f64 {
 }
 
 #[derive(Clone)]
-pub struct Raster {
+pub(crate) struct Raster {
     /// Columns and rows, each at least one.
     pub size: [usize; 2],
     /// Grey, grey and alpha, RGB, or RGB and alpha.
@@ -188,6 +188,11 @@ impl Raster {
             Pixels::F64(values) => Pixels::F64(pick(values, self.channels, channel)),
         };
         Self::grey(self.size, pixels)
+    }
+
+    /// The least and greatest value of any channel.
+    pub fn range(&self) -> [f64; 2] {
+        self.extremes(std::iter::once(0..self.len() * self.channels))
     }
 
     /// The least and greatest value in some runs of values.

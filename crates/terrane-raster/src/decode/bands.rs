@@ -3,13 +3,11 @@
 use terrane_base::Result;
 use terrane_recipe::Heightmap;
 
-use super::decoded::{Decoded, unreadable};
-use super::input::Input;
-use crate::import::library::Library;
-use crate::import::recognise;
-use crate::{Pixels, Raster, brightness};
+use super::errors::unreadable;
+use super::{Context, Decoded, Input};
+use crate::{Pixels, Raster, brightness, classify};
 
-pub(crate) const FLAG: &str = "--channel NAME (`channel` in a recipe)";
+const FLAG: &str = "--channel NAME (`channel` in a recipe)";
 
 /// The names of a picture's channels.
 pub(crate) fn colours(count: usize) -> Vec<String> {
@@ -21,7 +19,7 @@ pub(crate) fn colours(count: usize) -> Vec<String> {
 }
 
 /// Up to 12 names, for a message.
-pub(crate) fn list(names: &[String]) -> String {
+fn list(names: &[String]) -> String {
     let shown: Vec<_> = names.iter().take(12).map(|name| format!("{name:.40?}")).collect();
     shown.join(", ") + if names.len() > shown.len() { " and more" } else { "" }
 }
@@ -55,6 +53,11 @@ pub(crate) fn chosen(settings: &Heightmap, names: &[String]) -> Result<Option<us
     })
 }
 
+/// For a format with one band: refuses settings that ask for another.
+pub(crate) fn check_single(settings: &Heightmap) -> Result<()> {
+    chosen(settings, &colours(1)).map(drop)
+}
+
 /// The one whose name best says that it holds heights: `height`, then `Elevation.R`, then `elev_m`.
 pub(crate) fn named_heights(names: &[String]) -> Option<usize> {
     let is_exact = |part: &str| ["height", "elevation", "h", "dem", "dtm"].contains(&part);
@@ -82,7 +85,7 @@ pub(crate) fn of_heights(input: &mut Input, names: &[String]) -> Result<usize> {
     if let Some(band) = chosen(input.settings, names)? {
         return Ok(band);
     }
-    let band = input.library.reader.choose(0, named_heights(names).unwrap_or(0));
+    let band = input.context.reader.choose(0, named_heights(names).unwrap_or(0));
     note_choice(input, names, band);
     Ok(band)
 }
@@ -106,19 +109,19 @@ pub(crate) fn chosen_of(raster: Raster, settings: &Heightmap) -> Result<Decoded>
     let alpha = raster.channels - 1;
     let is_mask = raster.has_alpha()
         && channel != alpha
-        && recognise::is_cut_out(&raster, 0.0)
-        && !recognise::is_clear(&raster);
+        && classify::is_cut_out(&raster, 0.0)
+        && !classify::is_clear(&raster);
     Ok(Decoded { mask: is_mask.then(|| raster.channel(alpha)), ..raster.channel(channel).into() })
 }
 
 /// One value for each pixel, when no channel was asked for.
-pub(crate) fn to_grey(raster: Raster, library: &mut Library, settings: &Heightmap) -> Raster {
+pub(crate) fn to_grey(raster: Raster, context: &mut Context, settings: &Heightmap) -> Raster {
     if raster.channels <= 2 {
         return if raster.channels == 1 { raster } else { raster.channel(0) };
     }
     let value = |at: usize, channel: usize| raster.pixels.get(at * raster.channels + channel);
     let (mut only, names) = (None, colours(3));
-    if !recognise::has_like_channels(&raster) {
+    if !classify::has_equal_channels(&raster) {
         let varies =
             |channel: &usize| (0..raster.len()).any(|at| value(at, *channel) != value(0, *channel));
         only = match (0..3).filter(varies).collect::<Vec<_>>()[..] {
@@ -126,11 +129,11 @@ pub(crate) fn to_grey(raster: Raster, library: &mut Library, settings: &Heightma
             // Floats are data, often heights packed with masks, and a mix of them means nothing.
             _ => matches!(raster.pixels, Pixels::F32(_) | Pixels::F64(_)).then_some(0),
         };
-        only = library.reader.choose(None, only);
-        if only.is_some() || !recognise::is_grey(&raster) {
+        only = context.reader.choose(None, only);
+        if only.is_some() || !classify::is_grey(&raster) {
             let taken =
                 only.map_or("the brightness of red, green and blue", |channel| &names[channel]);
-            library.assume(
+            context.assume(
                 settings.name(),
                 format_args!(
                     "its channels differ, and {taken} is taken as height; {FLAG} picks one"

@@ -1,21 +1,17 @@
-//! From the bytes of a file to its pixels.
+//! What all formats share: the file being read, its sidecars and metadata, and the result.
 
-pub(crate) mod archive;
-pub(crate) mod ascii_grid;
 pub(crate) mod bands;
-pub(crate) mod decoded;
-pub(crate) mod foreign;
-pub(crate) mod geotiff;
-pub(crate) mod header;
-pub(crate) mod input;
-pub(crate) mod jpeg;
-pub(crate) mod openexr;
+mod context;
+mod decoded;
+pub(crate) mod errors;
+pub(crate) mod gdal_xml;
+mod input;
+pub(crate) mod metadata;
 pub(crate) mod orientation;
-pub mod picture;
-pub(crate) mod raw;
-pub(crate) mod raw_guess;
-pub(crate) mod released;
+pub(crate) mod reader_1;
 pub(crate) mod samples;
-pub(crate) mod srtm;
-pub(crate) mod tiff_pixels;
-pub(crate) mod xyz;
+pub(crate) mod zip;
+
+pub(crate) use context::Context;
+pub(crate) use decoded::{Decoded, Values};
+pub(crate) use input::{Input, head};

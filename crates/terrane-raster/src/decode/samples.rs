@@ -5,8 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use terrane_base::Result;
 use terrane_recipe::{ByteOrder, RawType, Source};
 
-use super::decoded::{check_room, unreadable};
-use super::picture::failed_read;
+use super::errors::{check_memory, read_error, unreadable};
 use crate::Pixels;
 
 /// How values lie in a file.
@@ -25,7 +24,7 @@ impl Samples {
         let runs = (0..count)
             .step_by(RUN)
             .map(|at| (start + at as u64 * self.stride as u64, RUN.min(count - at)));
-        self.read_runs(&mut source.reader().map_err(failed_read)?, runs, count)
+        self.read_runs(&mut source.reader().map_err(read_error)?, runs, count)
     }
 
     /// Each run is a byte to start at and a count above 0. There are `total` values in all.
@@ -62,14 +61,14 @@ struct Job<'a, F, R> {
 impl<F: Read + Seek, R: Iterator<Item = (u64, usize)>> Job<'_, F, R> {
     fn run<T, const N: usize>(self, from_little: impl Fn([u8; N]) -> T) -> Result<Vec<T>> {
         let Samples { order, stride, .. } = self.samples;
-        check_room(self.total as u64 * size_of::<T>() as u64)?;
+        check_memory(self.total as u64 * size_of::<T>() as u64)?;
         let (mut values, mut block) = (Vec::with_capacity(self.total), Vec::new());
         for (start, count) in self.runs {
             block.resize((count - 1) * stride + N, 0);
             self.file
                 .seek(SeekFrom::Start(start))
                 .and_then(|_| self.file.read_exact(&mut block))
-                .map_err(failed_read)?;
+                .map_err(read_error)?;
             if stride != N {
                 (1..count).for_each(|at| block.copy_within(at * stride..at * stride + N, at * N));
             }

@@ -8,7 +8,7 @@ use crate::{Raster, Value, with_values};
 const RELAXATIONS: usize = 4;
 
 /// One bit for each pixel, row by row.
-pub(crate) struct Gaps(Vec<u64>);
+pub(super) struct Gaps(Vec<u64>);
 
 impl Gaps {
     pub fn none(len: usize) -> Self {
@@ -44,7 +44,7 @@ impl Gaps {
 
 /// The pixels that share an edge with the one at `at`.
 #[inline]
-pub(crate) fn neighbours(at: usize, [width, height]: [usize; 2]) -> impl Iterator<Item = usize> {
+pub(super) fn neighbours(at: usize, [width, height]: [usize; 2]) -> impl Iterator<Item = usize> {
     let (column, row) = (at % width, at / width);
     let sides = [
         (column > 0, at.wrapping_sub(1)),
@@ -57,7 +57,7 @@ pub(crate) fn neighbours(at: usize, [width, height]: [usize; 2]) -> impl Iterato
 
 /// `raster` must have one channel, and a pixel that is not a gap. No fill leaves the range of
 /// the known values.
-pub(crate) fn fill(raster: &mut Raster, gaps: &Gaps) {
+pub(super) fn fill(raster: &mut Raster, gaps: &Gaps) {
     let size = raster.size;
     with_values!(&mut raster.pixels, values => fill_level(values, size, gaps));
 }
@@ -149,8 +149,8 @@ fn enlarge(coarse: &[f32], half: [usize; 2], pixel: [usize; 2]) -> f64 {
     0.75 * own + 0.25 * other
 }
 
-/// Sets the gaps that reach the raster's edge to `level`, as open sea, and strikes them off.
-pub(crate) fn flood_from_edges(raster: &mut Raster, gaps: &mut Gaps, level: f64) {
+/// Sets the gaps that reach the raster's edge to `level`, as open sea, and removes them from `gaps`.
+pub(super) fn flood_from_edges(raster: &mut Raster, gaps: &mut Gaps, level: f64) {
     let [width, height] = raster.size;
     let edges = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
     let edges = edges.chain((0..height).flat_map(|y| [y * width, (y + 1) * width - 1]));

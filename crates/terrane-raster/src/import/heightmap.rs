@@ -1,20 +1,19 @@
-//! From a recipe's `[heightmap]` to the layers of a field.
+//! Reads a recipe's `[heightmap]`, as heights, as a picture or as a walkable map.
 
 use terrane_base::grid::{MAX_COORDINATE, Rect};
 use terrane_base::{Error, Result};
 use terrane_recipe::{Heightmap, NoiseLayer, ReadAs, from_default};
 
 use super::gaps::{self, Gaps, neighbours};
-use super::library::Library;
-use super::mosaic::Mosaic;
-use super::{painted, recognise, terraces, voids};
-use crate::decode::bands;
-use crate::decode::decoded::{Values, unreadable};
-use crate::georef::survey::SCALE_FLAG;
+use super::mosaic::{self, Mosaic};
+use super::{painted, terraces, voids};
+use crate::decode::errors::unreadable;
+use crate::decode::metadata::SCALE_FLAG;
+use crate::decode::{Context, Values, bands};
 use crate::sample::{
     DefaultProps, Drape, Elevation, Fit, Footprint, PaintedProps, RasterInfo, Rasters, Stencil,
 };
-use crate::{Pixels, Raster, Value, brightness};
+use crate::{Pixels, Raster, Value, brightness, classify};
 
 /// The mean rise over run that a file without units is scaled to: 14°, as in hill country.
 const NATURAL_SLOPE: f64 = 0.25;
@@ -23,17 +22,17 @@ const MAX_HEIGHT: f64 = 100_000.0;
 /// In metres. It leaves room for a void that is scaled with the heights.
 const MAX_SCALED_HEIGHT: f64 = 1e7;
 
-/// Reads the heightmap into `layers`, and returns the world's spacing, which is `spacing` if given.
-pub(crate) fn read(
-    library: &mut Library,
+/// Reads the heightmap into `rasters`, and returns the world's spacing, which is `spacing` if given.
+pub(super) fn read(
+    context: &mut Context,
     settings: &Heightmap,
     spacing: Option<f64>,
     rasters: &mut Rasters,
 ) -> Result<f64> {
-    let mosaic = library.read_heightmap(settings)?;
+    let mosaic = mosaic::read(context, settings)?;
     let mut import = || {
         let (size, name) = (mosaic.raster.size, settings.name());
-        let true_size = mosaic.place.map(|place| place.cell_in_metres(size[1]));
+        let true_size = mosaic.placement.map(|placement| placement.cell_in_metres(size[1]));
         let pixel = settings
             .pixel_size
             .map(|side| [side; 2])
@@ -41,17 +40,13 @@ pub(crate) fn read(
             .unwrap_or([spacing.unwrap_or(1.0); 2]);
         let spacing = spacing.unwrap_or(pixel[0].min(pixel[1]).clamp(0.01, 10_000.0));
         let read_as = settings.read_as.unwrap_or_else(|| {
-            if recognise::is_heightmap(&mosaic.raster) {
-                ReadAs::Heightmap
-            } else {
-                ReadAs::Picture
-            }
+            if classify::is_heightmap(&mosaic.raster) { ReadAs::Heightmap } else { ReadAs::Picture }
         });
         if settings.read_as.is_none()
             && read_as == ReadAs::Picture
-            && let Some((doubt, other)) = recognise::doubt_of_picture(&mosaic.raster)
+            && let Some((doubt, other)) = classify::other_reading(&mosaic.raster)
         {
-            library.warn(
+            context.warn(
                 name,
                 format_args!("{doubt}; if so, use --as {other} (`as = \"{other}\"` in a recipe)"),
             );
@@ -72,9 +67,9 @@ pub(crate) fn read(
         let longest = reach[0].max(reach[1]).max(spacing);
         let blend = settings.endless.then(|| settings.blend.unwrap_or(longest / 3.0) / spacing);
         rasters.footprint = Some(Footprint { rect, blend });
-        Ok((spacing, read_as, Frame { rect, pixel, longest }))
+        Ok((spacing, read_as, Extent { rect, pixel, longest }))
     };
-    let (spacing, read_as, frame) =
+    let (spacing, read_as, extent) =
         import().map_err(|error: Error| error.in_file(settings.name()))?;
     let [width, height] = mosaic.raster.size;
     let info = RasterInfo {
@@ -87,7 +82,7 @@ pub(crate) fn read(
         painted: false,
         height_range: None,
     };
-    let mut import = Import { library, settings, frame, rasters, info };
+    let mut import = Import { context, settings, extent, rasters, info };
     match read_as {
         ReadAs::Picture => import.picture(mosaic.raster),
         ReadAs::Walkable => import.walkable(mosaic.raster),
@@ -99,7 +94,7 @@ pub(crate) fn read(
 }
 
 /// Where the heightmap lies.
-struct Frame {
+struct Extent {
     rect: Rect,
     /// Metres between its pixels, along x and z.
     pixel: [f64; 2],
@@ -108,20 +103,21 @@ struct Frame {
 }
 
 struct Import<'a, 'b> {
-    library: &'a mut Library<'b>,
+    context: &'a mut Context<'b>,
     settings: &'a Heightmap,
-    frame: Frame,
+    extent: Extent,
     rasters: &'a mut Rasters,
     info: RasterInfo,
 }
 
 impl Import<'_, '_> {
     fn heights(&mut self, mosaic: Mosaic) -> Result<()> {
-        let Mosaic { raster, mut gaps, values: Values { mut metres, is_settled, white }, .. } =
-            mosaic;
+        let Mosaic {
+            raster, mut gaps, values: Values { mut metres, is_unit_known, white }, ..
+        } = mosaic;
         self.mark_clear_pixels(&raster, &mut gaps);
         let mut raster = match self.info.read_as {
-            ReadAs::Heightmap => bands::to_grey(raster, self.library, self.settings),
+            ReadAs::Heightmap => bands::to_grey(raster, self.context, self.settings),
             encoding => {
                 metres = Some([0.0, if encoding == ReadAs::TerrainRgb { 0.1 } else { 1.0 }]);
                 decode_colours(&raster, encoding, &mut gaps)?
@@ -137,7 +133,7 @@ impl Import<'_, '_> {
             unreadable("all of its pixels are missing data; use another file or `crop`, or check --raw-type and --nodata")
         })?);
         gaps.iter().for_each(|at| raster.pixels.set(at, known));
-        let [mut low, mut high] = raster.extremes(std::iter::once(0..raster.len()));
+        let [mut low, mut high] = raster.range();
         (self.info.min, self.info.max) = (low / tenths, high / tenths);
         let range = self.settings.height_range;
         if let Some(white) = white.filter(|_| range.is_some() || high.max(-low) > MAX_HEIGHT) {
@@ -150,7 +146,7 @@ impl Import<'_, '_> {
             || is_float && low >= -2.0 && high <= 2.0;
         if metres.is_some() && range.is_some() && !is_scaled {
             let warning = "it has its own units, so the height range is not used";
-            self.library
+            self.context
                 .warn(self.settings.name(), format_args!("{warning}; {SCALE_FLAG} stretches it"));
         } else if range.is_some() {
             metres = None;
@@ -158,7 +154,7 @@ impl Import<'_, '_> {
             metres = metres.or(Some([0.0, 1.0]));
         }
         if let (Some(metres), ReadAs::Heightmap) = (metres, self.info.read_as) {
-            self.check_metres(&raster, metres, [low, high], is_settled)?;
+            self.check_metres(&raster, metres, [low, high], is_unit_known)?;
         }
         let mut has_sea = false;
         if self.info.nodata > 0 {
@@ -168,7 +164,7 @@ impl Import<'_, '_> {
             gaps::fill(&mut raster, &gaps);
         }
         self.rasters.default_props = DefaultProps::OnHeights;
-        self.raise(raster, metres, high - low);
+        self.set_elevation(raster, metres, high - low);
         if let (true, Some([zero, step])) = (has_sea, metres) {
             let Heightmap { height_scale, height_offset, .. } = self.settings;
             self.rasters.sea =
@@ -178,12 +174,12 @@ impl Import<'_, '_> {
     }
 
     fn mark_clear_pixels(&mut self, raster: &Raster, gaps: &mut Gaps) {
-        if raster.has_alpha() && recognise::is_cut_out(raster, 0.0) {
+        if raster.has_alpha() && classify::is_cut_out(raster, 0.0) {
             let is_clear = |&at: &usize| raster.rgba(at)[3] == 0;
             // Some exporters leave an alpha that they do not use at 0.
-            let is_unused = recognise::is_clear(raster) && !recognise::is_plain(raster, 0..3);
-            if self.library.reader.allows(is_unused) {
-                self.library.assume(
+            let is_unused = classify::is_clear(raster) && !classify::is_constant(raster, 0..3);
+            if self.context.reader.allows(is_unused) {
+                self.context.assume(
                     self.settings.name(),
                     "its alpha is 0 everywhere, and is taken as unused, not as missing data",
                 );
@@ -199,31 +195,31 @@ impl Import<'_, '_> {
         raster: &Raster,
         [zero, step]: [f64; 2],
         [low, high]: [f64; 2],
-        is_settled: bool,
+        is_unit_known: bool,
     ) -> Result<()> {
         let is_ground = |stored: f64| (zero + step * stored).abs() <= MAX_SCALED_HEIGHT;
-        if self.library.reader.allows(!(is_ground(low) && is_ground(high))) {
+        if self.context.reader.allows(!(is_ground(low) && is_ground(high))) {
             return Err(unreadable(
                 "its scale and offset give heights of over 10,000 km; correct them, or give --height-range",
             ));
         }
-        if !is_settled && self.settings.height_scale == 1.0 {
-            self.library.assume(
+        if !is_unit_known && self.settings.height_scale == 1.0 {
+            self.context.assume(
                 self.settings.name(),
                 format_args!("its heights are taken as metres; {SCALE_FLAG} changes that"),
             );
         }
-        voids::warn_of_strays(raster, [low, high], step, self.library, self.settings);
+        voids::warn_of_outliers(raster, [low, high], step, self.context, self.settings);
         Ok(())
     }
 
-    /// Makes a raster the ground. `spread` is from its least stored value to its greatest.
-    fn raise(&mut self, mut raster: Raster, metres: Option<[f64; 2]>, spread: f64) {
+    /// Makes a raster the elevation. `spread` is from its least stored value to its greatest.
+    fn set_elevation(&mut self, mut raster: Raster, metres: Option<[f64; 2]>, spread: f64) {
         let full_scale = raster.pixels.full_scale();
         let range = || {
             self.settings
                 .height_range
-                .unwrap_or_else(|| [0.0, natural_height(&raster, &self.frame, spread)])
+                .unwrap_or_else(|| [0.0, natural_height(&raster, &self.extent, spread)])
         };
         self.info.height_range = metres.is_none().then(range);
         let [zero, step] = metres.unwrap_or_default();
@@ -235,36 +231,35 @@ impl Import<'_, '_> {
         }
         let range = [black, white]
             .map(|height| height * self.settings.height_scale + self.settings.height_offset);
-        let fit = Fit::corners(raster.size, &self.frame.rect);
+        let fit = Fit::corners(raster.size, &self.extent.rect);
         self.rasters.elevation = Some(Elevation::new(raster, fit, range, white_is));
     }
 
     fn picture(&mut self, picture: Raster) {
         let settings = &self.settings.picture;
         let painted = picture.has_alpha()
-            && settings.painted.unwrap_or_else(|| recognise::alpha_is_height(&picture));
+            && settings.painted.unwrap_or_else(|| classify::alpha_is_height(&picture));
         let (fit, marks) =
-            (Fit::corners(picture.size, &self.frame.rect), painted::marks(&picture, settings));
+            (Fit::corners(picture.size, &self.extent.rect), painted::marks(&picture, settings));
         let drape = settings.drape.unwrap_or(!painted);
         self.info.painted = painted;
         if painted {
             let mut heights = picture.channel(picture.channels - 1);
-            let all = || std::iter::once(0..heights.len());
-            [self.info.min, self.info.max] = heights.extremes(all());
+
+            [self.info.min, self.info.max] = heights.range();
             self.rasters.drapes.extend(drape.then(|| Drape::opaque(picture.clone(), fit)));
             if settings.level_dots {
                 painted::level_dots(&mut heights, picture, &marks);
             }
-            let [low, high] = heights.extremes(std::iter::once(0..heights.len()));
-            self.raise(heights, None, high - low);
+            let [low, high] = heights.range();
+            self.set_elevation(heights, None, high - low);
         } else {
-            [self.info.min, self.info.max] =
-                picture.extremes(std::iter::once(0..picture.len() * picture.channels));
+            [self.info.min, self.info.max] = picture.range();
             self.rasters.default_props = DefaultProps::OnPicture;
-            self.raise_by_brightness(&picture);
+            self.set_elevation_from_brightness(&picture);
             self.rasters.drapes.extend(drape.then(|| Drape::new(picture, fit, None, 1.0)));
         }
-        let wavelength = (self.frame.longest / 3.5).clamp(40.0, 480.0);
+        let wavelength = (self.extent.longest / 3.5).clamp(40.0, 480.0);
         let hills = from_default!(NoiseLayer {
             wavelength,
             amplitude: 0.085 * wavelength,
@@ -282,7 +277,7 @@ impl Import<'_, '_> {
     }
 
     /// Brush strokes and grain would make spikes, so the picture is first averaged in blocks.
-    fn raise_by_brightness(&mut self, picture: &Raster) {
+    fn set_elevation_from_brightness(&mut self, picture: &Raster) {
         let Heightmap { picture: settings, height_range, height_scale, height_offset, .. } =
             self.settings;
         let range = height_range.unwrap_or([0.0, settings.brightness]);
@@ -303,18 +298,17 @@ impl Import<'_, '_> {
             u16::nearest(sum / count * 257.0)
         };
         let raster = Raster::grey(size, Pixels::U16((0..size[0] * size[1]).map(mean).collect()));
-        let fit = Fit::corners(picture.size, &self.frame.rect).in_blocks(block);
+        let fit = Fit::corners(picture.size, &self.extent.rect).in_blocks(block);
         self.rasters.elevation = Some(Elevation::new(raster, fit, range, u16::MAX.into()));
     }
 
     fn walkable(&mut self, picture: Raster) {
         let fit = Fit::edges(
             picture.size,
-            self.frame.rect.min.map(|c| c as f64),
-            self.frame.rect.max.map(|c| c as f64),
+            self.extent.rect.min.map(|c| c as f64),
+            self.extent.rect.max.map(|c| c as f64),
         );
-        [self.info.min, self.info.max] =
-            picture.extremes(std::iter::once(0..picture.len() * picture.channels));
+        [self.info.min, self.info.max] = picture.range();
         let blocked = super::layer::dark_pixels(&picture);
         let shades = blocked.iter().map(|&blocked| if blocked > 0 { 0x38 } else { 0xC4 });
         self.rasters
@@ -326,7 +320,7 @@ impl Import<'_, '_> {
     /// Noise from the size of two pixels down to that of two samples.
     fn add_detail(&mut self, spacing: f64) {
         if self.settings.detail > 0.0 {
-            let wavelength = 2.0 * self.frame.pixel[0].max(self.frame.pixel[1]);
+            let wavelength = 2.0 * self.extent.pixel[0].max(self.extent.pixel[1]);
             let octaves = (1.0 + libm::log2(wavelength / (2.0 * spacing))).clamp(1.0, 12.0) as u32;
             let amplitude = self.settings.detail;
             self.rasters.relief.push(from_default!(NoiseLayer {
@@ -374,7 +368,7 @@ fn sea_level(
 }
 
 /// The height of full scale that gives natural slopes, to two digits.
-fn natural_height(raster: &Raster, frame: &Frame, spread: f64) -> f64 {
+fn natural_height(raster: &Raster, extent: &Extent, spread: f64) -> f64 {
     let ([width, height], full_scale) = (raster.size, raster.pixels.full_scale());
     let (mut sum, mut count) = (0.0, 0.0);
     for y in (0..height).step_by(height.div_ceil(300)) {
@@ -382,15 +376,18 @@ fn natural_height(raster: &Raster, frame: &Frame, spread: f64) -> f64 {
             let [own, east, south] =
                 [(x, y), ((x + 1).min(width - 1), y), (x, (y + 1).min(height - 1))]
                     .map(|(x, y)| raster.pixels.get(y * width + x));
-            sum += libm::hypot((east - own) / frame.pixel[0], (south - own) / frame.pixel[1]);
+            sum += libm::hypot((east - own) / extent.pixel[0], (south - own) / extent.pixel[1]);
             count += 1.0;
         }
     }
     // A few hills on a wide plain have a low mean slope, and must not become needles for it.
-    let tallest =
-        if spread > 0.0 { frame.longest / 8.0 * full_scale / spread } else { frame.longest / 8.0 };
+    let tallest = if spread > 0.0 {
+        extent.longest / 8.0 * full_scale / spread
+    } else {
+        extent.longest / 8.0
+    };
     // Nor must each step of an 8-bit file become a wall.
-    let steepest = if full_scale > 1.0 { 0.5 * frame.pixel[0] * full_scale } else { MAX_HEIGHT };
+    let steepest = if full_scale > 1.0 { 0.5 * extent.pixel[0] * full_scale } else { MAX_HEIGHT };
     let height =
         (NATURAL_SLOPE * full_scale * count / sum).min(tallest).min(steepest).min(MAX_HEIGHT);
     format!("{height:.1e}").parse().unwrap_or(height)

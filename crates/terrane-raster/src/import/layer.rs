@@ -1,52 +1,23 @@
-//! From the files that a recipe names to the layers of a field.
+//! Reads a recipe's `[[layer]]` pictures.
 
 use terrane_base::grid::{Area, Rect};
 use terrane_base::{Error, Result};
-use terrane_recipe::{Files, Layer, LayerRole, Picture, Recipe};
+use terrane_recipe::{Layer, LayerRole, Picture, Recipe};
 
-use super::library::Library;
-use super::{heightmap, painted};
-use crate::decode::picture::{decode_picture_by, into_raster};
+use super::painted;
+use crate::decode::Context;
+use crate::formats::picture::{decode_picture_by, into_raster};
 use crate::sample::{BiomePaint, Drape, Fit, PaintedProps, Rasters, Stencil, Vegetation};
 use crate::{Pixels, Raster, brightness};
 
-/// Reads every file of a valid recipe, and settles what the recipe left for them to decide.
-pub fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<Rasters> {
-    let mut library = Library { files, ..Library::default() };
-    library.reader.is_released = recipe.reader == Some(1);
-    let mut rasters = read_all(&mut library, recipe)?;
-    let Library { reader, sources, mut warnings, assumptions, .. } = library;
-    // Where the readers agree, the recipe is the same whichever was asked for.
-    recipe.reader = recipe.reader.filter(|_| reader.is_released && reader.differs);
-    if recipe.reader.is_some() {
-        warnings.push("this world keeps the ground that Terrane 0.1 made of its files (`reader = 1` in its recipe); the files themselves are now read differently".into());
-    }
-    rasters.differs_from_reader_1 = reader.differs && !reader.is_released;
-    (rasters.sources, rasters.warnings, rasters.assumptions) = (sources, warnings, assumptions);
-    Ok(rasters)
-}
-
-fn read_all(library: &mut Library, recipe: &mut Recipe) -> Result<Rasters> {
-    let mut rasters = Rasters::default();
-    if let Some(settings) = &mut recipe.heightmap {
-        let spacing = (recipe.spacing > 0.0).then_some(recipe.spacing);
-        recipe.spacing = heightmap::read(library, settings, spacing, &mut rasters)?;
-        settings.read_as = rasters.info.map(|info| info.read_as);
-    }
-    for layer in &recipe.layers {
-        read_layer(library, recipe, layer, &mut rasters)?;
-    }
-    Ok(rasters)
-}
-
-fn read_layer(
-    library: &mut Library,
+pub(super) fn read(
+    context: &mut Context,
     recipe: &Recipe,
     layer: &Layer,
     rasters: &mut Rasters,
 ) -> Result<()> {
     let mut read =
-        |path| Ok(into_raster(decode_picture_by(&library.find(path)?, &mut library.reader)?));
+        |path| Ok(into_raster(decode_picture_by(&context.find(path)?, &mut context.reader)?));
     let picture: Raster = read(&layer.file)?;
     let mask = layer
         .mask
@@ -63,7 +34,7 @@ fn read_layer(
     let mut legend_marks = || {
         let marks = masked(match_legend(&picture, layer));
         if marks.iter().all(|&mark| mark == 0) {
-            library.warn(
+            context.warn(
                 &layer.file,
                 "no pixel has a colour of its `legend`; check them, or raise `tolerance`",
             );
@@ -146,7 +117,7 @@ fn stretch_mask(mask: &Raster, size: [usize; 2]) -> Vec<u8> {
 }
 
 /// 1 where a pixel would be dark on white paper, and otherwise 0.
-pub(crate) fn dark_pixels(picture: &Raster) -> Vec<u8> {
+pub(super) fn dark_pixels(picture: &Raster) -> Vec<u8> {
     // A mask of zeros and ones, as GIS tools write, has its ones as white.
     let is_binary =
         matches!(&picture.pixels, Pixels::U8(values) if values.iter().max() == Some(&1));

@@ -6,65 +6,59 @@ use terrane_base::{Error, ErrorKind, Result};
 use terrane_recipe::Heightmap;
 
 use super::gaps::Gaps;
-use super::library::Library;
 use super::voids;
-use crate::decode::decoded::{Decoded, Values, check_room, check_size, unreadable};
-use crate::decode::input::Input;
-use crate::georef::crs::Place;
-use crate::{Pixels, Raster};
+use crate::decode::errors::{check_memory, check_size, unreadable};
+use crate::decode::{Context, Decoded, Values};
+use crate::georef::Placement;
+use crate::{Pixels, Raster, formats};
 
-impl Library<'_> {
-    fn read_one(&mut self, path: &Path, settings: &Heightmap) -> Result<Mosaic> {
-        let source = self.find(path)?;
-        let decoded = Input::open(self, source, settings)
-            .and_then(Input::decode)
-            .map_err(|error| error.in_file(path))?;
-        let mut gaps = voids::find(&decoded, self);
-        let Decoded { mut raster, values, place, .. } = decoded;
-        if let Some(key) = settings.key {
-            voids::add_keyed(&mut raster, &mut gaps, key.0);
-        }
-        Ok(Mosaic { raster, gaps, values, place })
+fn read_one(context: &mut Context, path: &Path, settings: &Heightmap) -> Result<Mosaic> {
+    let source = context.find(path)?;
+    let decoded =
+        formats::decode(context, source, settings).map_err(|error| error.in_file(path))?;
+    let mut gaps = voids::find(&decoded, context);
+    let Decoded { mut raster, values, placement, .. } = decoded;
+    if let Some(key) = settings.key {
+        voids::add_keyed(&mut raster, &mut gaps, key.0);
     }
+    Ok(Mosaic { raster, gaps, values, placement })
+}
 
-    pub fn read_heightmap(&mut self, settings: &Heightmap) -> Result<Mosaic> {
-        let mut whole = if settings.tiles.is_empty() {
-            self.read_one(&settings.file, settings)?
-        } else {
-            let (mut rows, mut pixels) = (Vec::new(), 0);
-            for paths in &settings.tiles {
-                let mut row = Vec::new();
-                for path in paths {
-                    let tile = self.read_one(path, settings)?;
-                    pixels += tile.raster.len() as u64;
-                    // Shared edges are counted twice here, which the margin allows for.
-                    check_size([pixels - pixels / 50, 1]).map_err(|_| {
-                        Error::limit(
-                            "the tiles are past the limit of 16385² pixels in all; name fewer",
-                        )
+pub(super) fn read(context: &mut Context, settings: &Heightmap) -> Result<Mosaic> {
+    let mut whole = if settings.tiles.is_empty() {
+        read_one(context, &settings.file, settings)?
+    } else {
+        let (mut rows, mut pixels) = (Vec::new(), 0);
+        for paths in &settings.tiles {
+            let mut row = Vec::new();
+            for path in paths {
+                let tile = read_one(context, path, settings)?;
+                pixels += tile.raster.len() as u64;
+                // Shared edges are counted twice here, which the margin allows for.
+                check_size([pixels - pixels / 50, 1]).map_err(|_| {
+                    Error::limit("the tiles are past the limit of 16385² pixels in all; name fewer")
                         .in_file(path)
-                    })?;
-                    row.push((path.as_path(), tile));
-                }
-                rows.push(row);
+                })?;
+                row.push((path.as_path(), tile));
             }
-            join(rows, settings.overlap)?
-        };
-        if let Some(crop) = settings.crop {
-            whole = whole
-                .cropped(crop.map(|n| n as usize))
-                .map_err(|error| error.in_file(settings.name()))?;
+            rows.push(row);
         }
-        Ok(whole)
+        join(rows, settings.overlap)?
+    };
+    if let Some(crop) = settings.crop {
+        whole = whole
+            .cropped(crop.map(|n| n as usize))
+            .map_err(|error| error.in_file(settings.name()))?;
     }
+    Ok(whole)
 }
 
 /// Pixels, and which of them are missing.
-pub(crate) struct Mosaic {
+pub(super) struct Mosaic {
     pub raster: Raster,
     pub gaps: Gaps,
     pub values: Values,
-    pub place: Option<Place>,
+    pub placement: Option<Placement>,
 }
 
 impl Mosaic {
@@ -73,12 +67,15 @@ impl Mosaic {
         let (len, channels) = (size[0] * size[1], self.raster.channels);
         let mut gaps = Gaps::none(len);
         (0..len).for_each(|at| gaps.insert(at));
-        let moved = |place: Place| {
+        let moved = |placement: Placement| {
             let steps = [corner[0] as f64, -corner[1] as f64];
-            Place { first: [0, 1].map(|i| place.first[i] + steps[i] * place.cell[i]), ..place }
+            Placement {
+                first: [0, 1].map(|i| placement.first[i] + steps[i] * placement.cell[i]),
+                ..placement
+            }
         };
         let raster = Raster { size, channels, pixels: kind.zeros(len * channels) };
-        Self { raster, gaps, values: self.values, place: self.place.map(moved) }
+        Self { raster, gaps, values: self.values, placement: self.placement.map(moved) }
     }
 
     /// Copies the known pixels of `tile`, whose first lands at `corner`.
@@ -140,7 +137,7 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
         std::mem::discriminant(&tile.raster.pixels) == std::mem::discriminant(&first.raster.pixels)
     };
     for (path, tile) in tiles() {
-        let same_grid = match (first.place, tile.place) {
+        let same_grid = match (first.placement, tile.placement) {
             (Some(a), Some(b)) => {
                 a.unit == b.unit && (0..2).all(|i| (a.cell[i] / b.cell[i] - 1.0).abs() < 1e-5)
             }
@@ -164,9 +161,9 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
             .flat_map(|pair| pair[0].iter().zip(&pair[1]))
             .map(|(a, b)| (&a.1, &b.1, 1));
         let shared = |(a, b, axis): (&Mosaic, &Mosaic, usize)| a.shares_edge(b, axis);
-        (first.place.is_none() && across.all(shared) && down.all(shared)).into()
+        (first.placement.is_none() && across.all(shared) && down.all(shared)).into()
     });
-    let corner = |tile: &Mosaic, cell: [usize; 2]| match (first.place, tile.place) {
+    let corner = |tile: &Mosaic, cell: [usize; 2]| match (first.placement, tile.placement) {
         (Some(a), Some(b)) => {
             let steps = [b.first[0] - a.first[0], a.first[1] - b.first[1]];
             [0, 1].map(|i| (steps[i] / a.cell[i]).round().clamp(-1e15, 1e15) as i64)
@@ -189,7 +186,7 @@ fn join(rows: Tiles, overlap: Option<u32>) -> Result<Mosaic> {
     let floats = Pixels::F32(Vec::new());
     let kind =
         if tiles().all(|(_, tile)| same_type(tile)) { &first.raster.pixels } else { &floats };
-    check_room((size[0] * size[1] * first.raster.channels) as u64 * kind.depth())
+    check_memory((size[0] * size[1] * first.raster.channels) as u64 * kind.depth())
         .map_err(|error| error.in_file(rows[0][0].0))?;
     let mut whole = first.blank(size, kind, low);
     placed.for_each(|(tile, at)| whole.paste(tile, [0, 1].map(|i| at[i] - low[i])));

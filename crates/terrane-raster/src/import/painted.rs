@@ -3,7 +3,7 @@
 use terrane_recipe::Picture;
 
 use super::gaps::{self, Gaps, neighbours};
-use super::recognise::OPAQUE;
+use crate::classify::OPAQUE;
 use crate::{Raster, widen, with_values};
 
 /// A dot is a spike if it stands this share of full scale above the ground around it.
@@ -12,7 +12,7 @@ const SPIKE: f64 = 1.0 / 16.0;
 const RIM: usize = 12;
 
 /// For each pixel: 1 if it is clearly red, 2 if green, 3 if blue, and otherwise 0.
-pub(crate) fn marks(picture: &Raster, settings: &Picture) -> Vec<u8> {
+pub(super) fn marks(picture: &Raster, settings: &Picture) -> Vec<u8> {
     let darkest = (settings.min_value * 255.0).ceil() as u16;
     let palest = ((1.0 - settings.min_saturation) * 256.0) as u16;
     picture.map_to_bytes(|[red, green, blue, _]| {
@@ -27,7 +27,7 @@ pub(crate) fn marks(picture: &Raster, settings: &Picture) -> Vec<u8> {
 }
 
 /// Lowers the marks that were painted at full opacity to the ground around them.
-pub(crate) fn level_dots(heights: &mut Raster, picture: Raster, marks: &[u8]) {
+pub(super) fn level_dots(heights: &mut Raster, picture: Raster, marks: &[u8]) {
     let (size, full_scale) = (heights.size, heights.pixels.full_scale());
     let (opaque, spike) = (f64::from(OPAQUE) / 255.0 * full_scale, SPIKE * full_scale);
     let mut dots = Gaps::none(heights.len());

@@ -9,13 +9,13 @@ const RADII: [usize; 6] = [12, 6, 3, 2, 1, 1];
 const COLUMNS: usize = 32;
 
 /// The smoothed raster, and how many of its units make one of the original's.
-pub(crate) fn smooth(stepped: &Raster) -> (Raster, f64) {
+pub(super) fn smooth(stepped: &Raster) -> (Raster, f64) {
     let (pixels, gain) = match stepped.pixels {
         Pixels::U8(_) => (Pixels::U16(vec![0; stepped.len()]), 257.0),
         _ => (Pixels::F32(vec![0.0; stepped.len()]), 1.0),
     };
     let ([width, height], mut smooth) = (stepped.size, Raster::grey(stepped.size, pixels));
-    let [lowest, highest] = stepped.extremes(std::iter::once(0..stepped.len()));
+    let [lowest, highest] = stepped.range();
     (0..stepped.len()).for_each(|at| smooth.pixels.set(at, stepped.pixels.get(at) * gain));
     let mut sums = Vec::new();
     for radius in RADII {

@@ -3,12 +3,11 @@
 use terrane_recipe::Heightmap;
 
 use super::gaps::Gaps;
-use super::library::Library;
-use crate::decode::decoded::{Decoded, Values};
+use crate::decode::{Context, Decoded, Values};
 use crate::{Pixels, Raster, widen, with_values};
 
 /// In metres. No cliff is this high, with nothing between its top and its foot.
-const LEAST_STRAY_DROP: f64 = 500.0;
+const LEAST_OUTLIER_GAP: f64 = 500.0;
 
 /// What programs write for missing data.
 const USUAL_VOIDS: [f64; 11] = [
@@ -17,7 +16,7 @@ const USUAL_VOIDS: [f64; 11] = [
 ];
 
 /// Besides what the file declares, heights that no ground has are missing too.
-pub(crate) fn find(decoded: &Decoded, library: &mut Library) -> Gaps {
+pub(super) fn find(decoded: &Decoded, context: &mut Context) -> Gaps {
     let Decoded { raster, nodata, mask, values: Values { metres, white, .. }, .. } = decoded;
     let mut gaps = Gaps::none(raster.len());
     if let Some(mask) = mask {
@@ -27,7 +26,7 @@ pub(crate) fn find(decoded: &Decoded, library: &mut Library) -> Gaps {
     }
     let is_unsigned = matches!(raster.pixels, Pixels::U8(_) | Pixels::U16(_)) || white.is_some();
     if is_unsigned
-        && (nodata.is_none() || raster.channels > 2 && !library.reader.allows(metres.is_some()))
+        && (nodata.is_none() || raster.channels > 2 && !context.reader.allows(metres.is_some()))
     {
         return gaps;
     }
@@ -55,12 +54,12 @@ fn insert_where(raster: &Raster, gaps: &mut Gaps, is_missing: impl Fn(f64) -> bo
 }
 
 /// Adds the pixels of the settings' `nodata`, of which the raster holds `per_unit` times the value.
-pub(crate) fn add_named(raster: &Raster, gaps: &mut Gaps, nodata: f64, per_unit: f64) {
+pub(super) fn add_named(raster: &Raster, gaps: &mut Gaps, nodata: f64, per_unit: f64) {
     insert_where(raster, gaps, |value| is_same(value, nodata * per_unit));
 }
 
 /// Adds the pixels of the settings' `key`, and makes them black so that the rest can be grey.
-pub(crate) fn add_keyed(raster: &mut Raster, gaps: &mut Gaps, key: [u8; 3]) {
+pub(super) fn add_keyed(raster: &mut Raster, gaps: &mut Gaps, key: [u8; 3]) {
     for at in 0..raster.len() {
         if raster.rgba(at)[..3] == key {
             gaps.insert(at);
@@ -71,14 +70,14 @@ pub(crate) fn add_keyed(raster: &mut Raster, gaps: &mut Gaps, key: [u8; 3]) {
 }
 
 /// Warns if the least or the greatest value lies far from all others, as an undeclared void does.
-pub(crate) fn warn_of_strays(
+pub(super) fn warn_of_outliers(
     raster: &Raster,
     [low, high]: [f64; 2],
     step: f64,
-    library: &mut Library,
+    context: &mut Context,
     settings: &Heightmap,
 ) {
-    if (high - low) * step.abs() < LEAST_STRAY_DROP
+    if (high - low) * step.abs() < LEAST_OUTLIER_GAP
         && !USUAL_VOIDS.contains(&low)
         && !USUAL_VOIDS.contains(&high)
     {
@@ -89,12 +88,13 @@ pub(crate) fn warn_of_strays(
             [if value > low && value < least { value } else { least }, if value < high && value > most { value } else { most }]
         })
     });
-    for (stray, next, far) in [(low, next_low, high), (high, next_high, low)] {
-        let (drop, rest) = ((next - stray).abs(), (far - next).abs());
-        let is_far = drop * step.abs() >= LEAST_STRAY_DROP && drop > rest / 2.0 && rest > 0.0;
-        if is_far || USUAL_VOIDS.contains(&stray) && drop > 0.0 && (drop > 10.0 || stray < -9000.0)
+    for (outlier, next, far) in [(low, next_low, high), (high, next_high, low)] {
+        let (drop, rest) = ((next - outlier).abs(), (far - next).abs());
+        let is_far = drop * step.abs() >= LEAST_OUTLIER_GAP && drop > rest / 2.0 && rest > 0.0;
+        if is_far
+            || USUAL_VOIDS.contains(&outlier) && drop > 0.0 && (drop > 10.0 || outlier < -9000.0)
         {
-            library.warn_once(settings.name(), format_args!("its value {stray} is unlike the rest; if it means missing data, give --nodata {stray} (`nodata` in a recipe)"));
+            context.warn_once(settings.name(), format_args!("its value {outlier} is unlike the rest; if it means missing data, give --nodata {outlier} (`nodata` in a recipe)"));
         }
     }
 }

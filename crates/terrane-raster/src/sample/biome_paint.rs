@@ -17,7 +17,7 @@ pub struct BiomePaint {
 
 impl BiomePaint {
     /// Mark `i + 1` is the biome `names[i]`, one of the sorted `biomes`. `blend` is in steps.
-    pub fn new(
+    pub(crate) fn new(
         marks: &[u8],
         fit: Fit,
         names: &[String],

@@ -6,16 +6,16 @@ use super::Fit;
 use crate::{Pixels, Raster};
 
 pub struct Drape {
-    /// The picture, then ever smaller halves of it.
-    levels: Vec<(Raster, Fit)>,
-    /// Whether the last channel, if it is alpha, is to be ignored.
+    /// Mipmaps, from the picture itself down to one pixel.
+    mipmaps: Vec<(Raster, Fit)>,
+    /// Whether any alpha is ignored.
     solid: bool,
     opacity: f32,
 }
 
 impl Drape {
     /// `mask` has a byte for each pixel, which multiplies its alpha.
-    pub fn new(mut picture: Raster, fit: Fit, mask: Option<&[u8]>, opacity: f64) -> Self {
+    pub(crate) fn new(mut picture: Raster, fit: Fit, mask: Option<&[u8]>, opacity: f64) -> Self {
         if let Some(mask) = mask {
             let pixels = mask.iter().enumerate().flat_map(|(at, &shown)| {
                 let [red, green, blue, alpha] = picture.rgba(at);
@@ -24,36 +24,36 @@ impl Drape {
             picture =
                 Raster { size: picture.size, channels: 4, pixels: Pixels::U8(pixels.collect()) };
         }
-        Self::with_levels(picture, fit, false, opacity as f32)
+        Self::with_mipmaps(picture, fit, false, opacity as f32)
     }
 
     /// Ignores the picture's alpha.
-    pub fn opaque(picture: Raster, fit: Fit) -> Self {
-        Self::with_levels(picture, fit, true, 1.0)
+    pub(crate) fn opaque(picture: Raster, fit: Fit) -> Self {
+        Self::with_mipmaps(picture, fit, true, 1.0)
     }
 
-    fn with_levels(picture: Raster, fit: Fit, solid: bool, opacity: f32) -> Self {
+    fn with_mipmaps(picture: Raster, fit: Fit, solid: bool, opacity: f32) -> Self {
         let solid = solid || !picture.has_alpha();
-        let mut levels = vec![(picture, fit)];
-        while let Some((finer, fit)) = levels.last().filter(|(finer, _)| finer.len() > 1) {
-            levels.push((halve(finer, solid), fit.in_blocks(2)));
+        let mut mipmaps = vec![(picture, fit)];
+        while let Some((finer, fit)) = mipmaps.last().filter(|(finer, _)| finer.len() > 1) {
+            mipmaps.push((halve(finer, solid), fit.in_blocks(2)));
         }
-        Self { levels, solid, opacity }
+        Self { mipmaps, solid, opacity }
     }
 
     pub fn fit(&self) -> &Fit {
-        &self.levels[0].1
+        &self.mipmaps[0].1
     }
 
-    /// Red, green and blue from 0 to 255, each times the fourth: the share of the ground that they
-    /// hide. They are averaged over about `blur` steps around a point given in steps.
+    /// Premultiplied red, green and blue from 0 to 255, and coverage from 0 to 1. They are averaged
+    /// over about `blur` steps around a point given in steps.
     pub fn at(&self, point: [f64; 2], blur: f64) -> [f32; 4] {
         if (0..2).any(|axis| self.fit().line_at(point[axis], axis).is_none()) {
             return [0.0; 4];
         }
         let pixels = blur * self.fit().rate[0].min(self.fit().rate[1]);
         let level = ((pixels * 1.4) as u64).max(1).ilog2() as usize;
-        let (picture, fit) = &self.levels[level.min(self.levels.len() - 1)];
+        let (picture, fit) = &self.mipmaps[level.min(self.mipmaps.len() - 1)];
         let [(columns, east), (rows, south)] = [0, 1].map(|axis| fit.between(point[axis], axis));
         let mut sum = [0.0; 4];
         for (row, down) in [(rows[0], 1.0 - south), (rows[1], south)] {
@@ -85,14 +85,15 @@ impl Drape {
     }
 }
 
-/// `over` is as `Drape::at` gives it.
+/// Blends a premultiplied colour, as [`Drape::at`] gives it, over `under`.
+#[inline]
 pub fn lay_over(under: [u8; 4], over: [f32; 4]) -> [u8; 4] {
     let [red, green, blue] =
         [0, 1, 2].map(|i| (f32::from(under[i]) * (1.0 - over[3]) + over[i] + 0.5) as u8);
     [red, green, blue, under[3]]
 }
 
-/// Unless it is `solid`, clear pixels lend no colour to their block.
+/// Unless it is `solid`, clear pixels add no colour to their block.
 fn halve(picture: &Raster, solid: bool) -> Raster {
     let ([width, height], size) = (picture.size, picture.size.map(|side| side.div_ceil(2)));
     let kept: &[usize] = [&[0][..], &[0, 3], &[0, 1, 2], &[0, 1, 2, 3]][picture.channels - 1];

@@ -24,7 +24,7 @@ struct Taps([usize; 4], f64);
 
 impl Elevation {
     /// `raster` must have one channel and no missing value.
-    pub fn new(raster: Raster, fit: Fit, range: [f64; 2], white: f64) -> Self {
+    pub(crate) fn new(raster: Raster, fit: Fit, range: [f64; 2], white: f64) -> Self {
         let [width, height] = raster.size;
         let mut blocks = raster.size.map(|side| side.div_ceil(BLOCK));
         let finest = (0..blocks[0] * blocks[1]).map(|at| {

@@ -15,19 +15,19 @@ pub struct Fit {
 
 impl Fit {
     /// With the middles of its corner pixels on the corners of `rect`.
-    pub fn corners(size: [usize; 2], rect: &Rect) -> Self {
+    pub(crate) fn corners(size: [usize; 2], rect: &Rect) -> Self {
         let rate = [0, 1].map(|axis| (size[axis] - 1).max(1) as f64 / rect.cells()[axis] as f64);
         Self { size, first: rect.min.map(|c| c as f64), rate }
     }
 
     /// With its outer edges on those of a rectangle, in steps.
-    pub fn edges(size: [usize; 2], min: [f64; 2], max: [f64; 2]) -> Self {
+    pub(crate) fn edges(size: [usize; 2], min: [f64; 2], max: [f64; 2]) -> Self {
         let rate = [0, 1].map(|axis| size[axis] as f64 / (max[axis] - min[axis]));
         Self { size, first: [0, 1].map(|axis| min[axis] + 0.5 / rate[axis]), rate }
     }
 
     /// The fit of a raster with one pixel for each square of `block` × `block` of this one's.
-    pub fn in_blocks(&self, block: usize) -> Self {
+    pub(crate) fn in_blocks(&self, block: usize) -> Self {
         Self {
             size: self.size.map(|side| side.div_ceil(block)),
             first: [0, 1].map(|axis| self.to_steps((block - 1) as f64 / 2.0, axis)),
@@ -57,7 +57,7 @@ impl Fit {
 
     /// The two columns or rows around a coordinate, and the share of the second.
     #[inline]
-    pub fn between(&self, steps: f64, axis: usize) -> ([usize; 2], f32) {
+    pub(crate) fn between(&self, steps: f64, axis: usize) -> ([usize; 2], f32) {
         let last = self.size[axis] - 1;
         let pixels = self.to_pixels(steps, axis).clamp(0.0, last as f64);
         let before = pixels as usize;

@@ -1,20 +1,22 @@
-//! What a field takes from pictures and elevation data.
+//! What a generator takes from pictures and elevation data, ready to sample on the lattice.
 
 mod biome_paint;
 mod drape;
 mod elevation;
 mod fit;
+mod footprint;
 mod stencil;
 
 use std::sync::Arc;
 
-use terrane_base::grid::{Grid, Rect};
+use terrane_base::grid::Grid;
 use terrane_recipe::{NoiseLayer, ReadAs, Source};
 
 pub(crate) use self::biome_paint::BiomePaint;
 pub use self::drape::{Drape, lay_over};
 pub(crate) use self::elevation::Elevation;
 pub(crate) use self::fit::Fit;
+pub use self::footprint::Footprint;
 pub use self::stencil::{PaintedProps, Stencil};
 
 /// Facts about the file that a world's ground comes from, after joining and cropping.
@@ -39,44 +41,6 @@ pub struct RasterInfo {
     pub height_range: Option<[f64; 2]>,
 }
 
-/// The samples that a heightmap covers.
-#[derive(Clone, Copy)]
-pub struct Footprint {
-    pub rect: Rect,
-    /// In an endless world, the steps over which it fades out around that. Otherwise it is the world.
-    pub blend: Option<f64>,
-}
-
-impl Footprint {
-    /// The steps from its edge to a column (`axis` 0) or row outside it.
-    fn beyond(&self, step: i64, axis: usize) -> f64 {
-        (self.rect.min[axis] - step).max(step - self.rect.max[axis]).max(0) as f64
-    }
-
-    /// Whether it may shape a sample of `grid`.
-    pub fn reaches(&self, grid: Grid) -> bool {
-        let is_near = |steps: &[i64], axis| {
-            steps.iter().any(|&step| self.blend.is_none_or(|blend| self.beyond(step, axis) < blend))
-        };
-        is_near(grid.xs, 0) && is_near(grid.zs, 1)
-    }
-
-    /// Puts its `own` heights in place of the endless world's, or adds them to a bounded one's.
-    pub fn merge(&self, grid: Grid, own: &[f32], heights: &mut [f32]) {
-        let Some(blend) = self.blend else {
-            return heights.iter_mut().zip(own).for_each(|(height, own)| *height += own);
-        };
-        let points = grid.zs.iter().flat_map(|&z| grid.xs.iter().map(move |&x| (x, z)));
-        for ((height, &own), (x, z)) in heights.iter_mut().zip(own).zip(points) {
-            let [x, z] = [self.beyond(x, 0), self.beyond(z, 1)];
-            let t = ((x * x + z * z).sqrt() / blend) as f32;
-            if t < 1.0 {
-                *height = own + (*height - own) * (t * t * (3.0 - 2.0 * t));
-            }
-        }
-    }
-}
-
 /// Plants whose density a picture gives: its red, green and blue, each times its alpha.
 pub struct Vegetation {
     pub cover: Arc<Drape>,
@@ -94,12 +58,12 @@ pub enum DefaultProps {
     OnPicture,
 }
 
-/// Every raster of a recipe, ready to sample. Of several that are alike, later ones lie on top.
+/// Every raster of a recipe, ready to sample. Within a list, later ones lie on top.
 #[derive(Default)]
 pub struct Rasters {
     pub footprint: Option<Footprint>,
     pub elevation: Option<Elevation>,
-    /// Noise that belongs to the site, and is added to the elevation.
+    /// Noise that is added to the elevation, within the footprint.
     pub relief: Vec<NoiseLayer>,
     pub drapes: Vec<Drape>,
     pub biome_paint: Vec<BiomePaint>,
@@ -130,6 +94,7 @@ impl Rasters {
     }
 
     /// Whether a point given in steps is in a no-go area.
+    #[inline]
     pub fn is_no_go(&self, point: [f64; 2]) -> bool {
         self.no_go.iter().any(|stencil| stencil.at(point) > 0)
     }

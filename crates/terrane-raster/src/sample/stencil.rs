@@ -11,11 +11,12 @@ pub struct Stencil {
 }
 
 impl Stencil {
-    pub fn new(marks: Vec<u8>, fit: Fit) -> Self {
+    pub(crate) fn new(marks: Vec<u8>, fit: Fit) -> Self {
         Self { any: marks.iter().fold(0, |any, mark| any | mark), marks, fit }
     }
 
     /// False only if no pixel has this mark.
+    #[inline]
     pub fn may_hold(&self, mark: u8) -> bool {
         self.any & mark == mark
     }
@@ -29,6 +30,7 @@ impl Stencil {
     }
 
     /// The mark at a point given in steps, and 0 outside.
+    #[inline]
     pub fn at(&self, point: [f64; 2]) -> u8 {
         match [0, 1].map(|axis| self.fit.line_at(point[axis], axis)) {
             [Some(column), Some(row)] => self.marks[row * self.fit.size[0] + column],
@@ -37,11 +39,11 @@ impl Stencil {
     }
 }
 
-/// Painted props.
+/// Props that were painted as dots of colour.
 pub struct PaintedProps {
     pub stencil: Stencil,
     /// The kind of each mark, from 1.
     pub kinds: Vec<String>,
-    /// Whether they come from a picture that was not painted for it, and must be kept sparse.
+    /// Whether they come from an ordinary picture, not a painted map, and must be kept sparse.
     pub thinned: bool,
 }

@@ -1,6 +1,6 @@
 //! GeoTIFF's keys. A code stands for a whole definition, and the other keys override its parts.
 
-use super::{Crs, Globe, Projection, units};
+use super::{Crs, Ellipsoid, Projection, units};
 
 const MODEL: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
@@ -44,7 +44,7 @@ const METHODS: [(u16, &str); 10] = [
 ];
 
 /// The contents of its three tags.
-pub struct GeoKeys {
+pub(crate) struct GeoKeys {
     pub directory: Vec<u16>,
     pub doubles: Vec<f64>,
     pub text: String,
@@ -102,7 +102,8 @@ impl GeoKeys {
                 defined.projection.clone().or_else(|| self.projection(unit.unwrap_or(1.0)));
             Crs { unit, projection, ..defined }
         };
-        crs.globe = self.globe().or(crs.globe).or(geographic.and_then(|own| own.globe));
+        crs.ellipsoid =
+            self.ellipsoid().or(crs.ellipsoid).or(geographic.and_then(|own| own.ellipsoid));
         let defined =
             self.definition(VERTICAL_CODE).and_then(|own| own.height_unit).or(crs.height_unit);
         let given = self.code(VERTICAL_UNITS).and_then(units::length_by_code);
@@ -120,11 +121,11 @@ impl GeoKeys {
         self.code(MODEL).is_some_and(|model| model != GEOGRAPHIC_MODEL)
     }
 
-    fn globe(&self) -> Option<Globe> {
+    fn ellipsoid(&self) -> Option<Ellipsoid> {
         let major = self.number(SEMI_MAJOR_AXIS)?;
         let from_axes = self.number(SEMI_MINOR_AXIS).map(|minor| major / (major - minor));
         let unit = self.code(ELLIPSOID_UNITS).and_then(units::length_by_code).unwrap_or(1.0);
-        Globe::new(major * unit, self.number(INVERSE_FLATTENING).or(from_axes).unwrap_or(0.0))
+        Ellipsoid::new(major * unit, self.number(INVERSE_FLATTENING).or(from_axes).unwrap_or(0.0))
     }
 
     fn projection(&self, unit: f64) -> Option<Projection> {

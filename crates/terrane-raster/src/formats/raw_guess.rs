@@ -1,13 +1,13 @@
 //! Tells the layout of a headerless file from its data, since ground is smooth only when it is read
-//! the right way. Saves depend on these guesses, so they are frozen: see `released`.
+//! the right way. Saves depend on these guesses, so they are frozen: see `reader_1`.
 
 use std::io::{Cursor, Read, Seek, SeekFrom};
 
 use terrane_base::Result;
 use terrane_recipe::{ByteOrder, RawType, Source};
 
-use super::picture::failed_read;
-use super::samples::Samples;
+use crate::decode::errors::read_error;
+use crate::decode::samples::Samples;
 use crate::{Pixels, widen, with_values};
 
 /// A reading wins only if it is less rough than this share of its rival.
@@ -16,14 +16,14 @@ const CLEARLY: f64 = 0.75;
 const MOST_OBLONG: usize = 32;
 
 /// Runs of bytes from all over the file, each of whole pixels of `stride` bytes.
-pub(crate) fn sample(source: &Source, stride: usize) -> Result<Vec<u8>> {
+pub(super) fn sample(source: &Source, stride: usize) -> Result<Vec<u8>> {
     let whole =
         |bytes: u64| bytes.next_multiple_of(if 4 % stride == 0 { 4 } else { stride as u64 });
     let (mut file, mut bytes, run) =
-        (source.reader().map_err(failed_read)?, Vec::new(), whole(1 << 14));
+        (source.reader().map_err(read_error)?, Vec::new(), whole(1 << 14));
     for start in (0..source.len).step_by(whole(source.len / 32).max(run) as usize) {
-        file.seek(SeekFrom::Start(start)).map_err(failed_read)?;
-        file.by_ref().take(run).read_to_end(&mut bytes).map_err(failed_read)?;
+        file.seek(SeekFrom::Start(start)).map_err(read_error)?;
+        file.by_ref().take(run).read_to_end(&mut bytes).map_err(read_error)?;
     }
     Ok(bytes)
 }
@@ -36,7 +36,7 @@ fn numbers(bytes: &[u8], kind: RawType, order: ByteOrder, stride: usize) -> Vec<
 }
 
 /// The byte order of a sample, and whether it looks like ground in either.
-pub(crate) fn guess_order(sample: &[u8], kind: RawType, stride: usize) -> (ByteOrder, bool) {
+pub(super) fn guess_order(sample: &[u8], kind: RawType, stride: usize) -> (ByteOrder, bool) {
     let [little, big] = [ByteOrder::Little, ByteOrder::Big]
         .map(|order| roughness(&numbers(sample, kind, order, stride)));
     (if big < CLEARLY * little { ByteOrder::Big } else { ByteOrder::Little }, little.min(big) < 0.3)
@@ -58,7 +58,7 @@ fn roughness(values: &[f64]) -> f64 {
 }
 
 /// The bytes of wide values are more like those one value on than like their neighbours.
-pub(crate) fn guess_type(sample: &[u8], len: u64) -> RawType {
+pub(super) fn guess_type(sample: &[u8], len: u64) -> RawType {
     let bytes = numbers(sample, RawType::U8, ByteOrder::Little, 1);
     let [one, two, four] = [1, 2, 4].map(|lag| mean_step(&bytes, lag));
     let is_square =
@@ -85,7 +85,7 @@ pub(crate) fn guess_type(sample: &[u8], len: u64) -> RawType {
 }
 
 /// The width at which each row is most like the next. A square needs a clear reason to lose.
-pub(crate) fn guess_width(pixels: &Pixels, len: usize) -> Option<usize> {
+pub(super) fn guess_width(pixels: &Pixels, len: usize) -> Option<usize> {
     // How much each value differs from the one below, and how much that changes along a row.
     let misfit = |width: usize| {
         let (mut sums, mut count) = ([0.0; 2], 0.0);

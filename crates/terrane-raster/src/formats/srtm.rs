@@ -3,11 +3,24 @@
 use terrane_base::Result;
 use terrane_recipe::{ByteOrder, RawType, Source};
 
-use super::decoded::{Decoded, IN_METRES, Values, damaged};
-use super::input::Input;
-use super::samples::Samples;
+use super::Format;
 use crate::Raster;
-use crate::georef::crs::{MapUnit, Place};
+use crate::decode::errors::damaged;
+use crate::decode::samples::Samples;
+use crate::decode::{Decoded, Input, Values, bands};
+use crate::georef::{MapUnit, Placement};
+
+pub(super) const FORMAT: Format = Format {
+    names: &[".hgt"],
+    extensions: &["hgt"],
+    has_signature: false,
+    is_in_reader_1: true,
+    recognise: |input| {
+        !input.settings.has_raw_layout()
+            && (input.extension == "hgt" || looks_like_tile(&input.source))
+    },
+    read,
+};
 
 const VOID: f64 = -32_768.0;
 
@@ -34,11 +47,12 @@ fn corner(source: &Source) -> Option<[f64; 2]> {
 }
 
 /// Whether a file under another extension has the name and the length of a tile.
-pub(crate) fn looks_like_tile(source: &Source) -> bool {
+fn looks_like_tile(source: &Source) -> bool {
     corner(source).is_some() && matches!(size_of_tile(source.len), Some([_, 1201 | 3601]))
 }
 
-pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
+fn read(input: &mut Input) -> Result<Decoded> {
+    bands::check_single(input.settings)?;
     let source = &input.source.clone();
     let size = size_of_tile(source.len).ok_or_else(|| {
         damaged(format!("it has {} bytes, and an SRTM tile has 2884802 or 25934402", source.len))
@@ -53,7 +67,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         raster: Raster::grey(size, samples.read(source, 0, size[0] * size[1])?),
         nodata: Some(VOID),
         mask: None,
-        values: Values { metres: IN_METRES, is_settled: true, white: None },
-        place: Some(Place { first: [west, south + 1.0], cell, unit: MapUnit::DEGREES }),
+        values: Values { metres: Some([0.0, 1.0]), is_unit_known: true, white: None },
+        placement: Some(Placement { first: [west, south + 1.0], cell, unit: MapUnit::DEGREES }),
     })
 }

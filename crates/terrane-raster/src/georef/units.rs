@@ -1,6 +1,6 @@
 //! Units that files give by a name or an EPSG code alone, with no definition beside them.
 
-use super::plain;
+use super::normalised;
 
 /// The EPSG code, the size in metres, and the names in use, in the singular.
 const LENGTHS: [(u16, f64, &[&str]); 18] = [
@@ -58,7 +58,7 @@ fn by_name(table: &Table, name: &str) -> Option<f64> {
     let words: Vec<&str> = name.split([' ', '_', '(', '[']).take(8).collect();
     let runs = (1..=words.len()).rev().flat_map(|count| words.windows(count));
     runs.filter(|run| words.len() == 1 || *run != ["in"]).find_map(|run| {
-        let name = plain(&run.concat());
+        let name = normalised(&run.concat());
         let singular = name.strip_suffix('s').filter(|rest| rest.len() > 2).unwrap_or(&name);
         table
             .iter()
@@ -72,12 +72,12 @@ fn by_code(table: &Table, code: u16) -> Option<f64> {
 }
 
 /// In metres.
-pub fn length(name: &str) -> Option<f64> {
+pub(crate) fn length(name: &str) -> Option<f64> {
     by_name(&LENGTHS, name)
 }
 
 /// In degrees.
-pub fn angle(name: &str) -> Option<f64> {
+pub(crate) fn angle(name: &str) -> Option<f64> {
     by_name(&ANGLES, name)
 }
 

@@ -7,11 +7,11 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::decoded::damaged;
+use crate::decode::errors::damaged;
 use crate::{Pixels, Raster};
 
 /// As stored, before any EXIF rotation.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Raster> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
     if let Some(([width, height], _)) =
         capacity(bytes).filter(|([width, height], most)| width * height > *most)
     {

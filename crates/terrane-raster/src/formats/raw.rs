@@ -3,20 +3,30 @@
 use terrane_base::Result;
 use terrane_recipe::{ByteOrder, RawType, ReadAs};
 
-use super::bands;
-use super::decoded::{Decoded, Values, check_size, unreadable};
-use super::input::Input;
 use super::raw_guess::{guess_order, guess_type, guess_width, sample};
-use super::samples::Samples;
+use super::{Format, unknown};
 use crate::Raster;
+use crate::decode::errors::{check_size, unreadable};
+use crate::decode::samples::Samples;
+use crate::decode::{Decoded, Input, Values, bands, metadata};
+
+/// It takes any file, so it comes last.
+pub(super) const FORMAT: Format = Format {
+    names: &[],
+    extensions: &["raw", "r8", "r16", "r32"],
+    has_signature: false,
+    is_in_reader_1: true,
+    recognise: |_| true,
+    read,
+};
 
 /// The types that a file is taken to have when the user names none.
 const USUAL_TYPES: [RawType; 3] = [RawType::U8, RawType::U16, RawType::F32];
 
-/// `None` if neither its extension nor the settings call it raw, and it does not look like ground.
-pub(crate) fn read(input: &mut Input) -> Result<Option<Decoded>> {
-    let (source, settings, extension) = (&input.source.clone(), input.settings, input.extension());
-    let is_named_raw = ["raw", "r8", "r16", "r32", "bin"].contains(&&*extension)
+/// Fails if neither its extension nor the settings call it raw, and it does not look like ground.
+fn read(input: &mut Input) -> Result<Decoded> {
+    let (source, settings) = (&input.source.clone(), input.settings);
+    let is_named_raw = ["raw", "r8", "r16", "r32", "bin"].contains(&&*input.extension)
         || settings.has_raw_layout()
         || settings.raw_order.is_some();
     let channels = settings.raw_channels.unwrap_or(1) as usize;
@@ -30,7 +40,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Option<Decoded>> {
     let order = settings.raw_order.unwrap_or(likely);
     let len = source.len / stride as u64;
     if !(is_named_raw || len >= 256 && len.isqrt().pow(2) == len && is_smooth) {
-        return Ok(None);
+        return Err(unknown());
     }
     check_size([len.isqrt(), len.div_ceil(len.isqrt().max(1))])?;
     let pixels = Samples { kind, order, stride }.read(source, skip as u64, len as usize)?;
@@ -58,10 +68,8 @@ pub(crate) fn read(input: &mut Input) -> Result<Option<Decoded>> {
         }
         Raster::grey(size, pixels)
     };
-    Ok(Some(Decoded {
-        values: Values { white: kind.white(), ..Values::default() },
-        ..raster.into()
-    }))
+    let values = Values { white: kind.white(), ..Values::default() };
+    metadata::from_sidecars(input, Decoded { values, ..raster.into() })
 }
 
 fn type_of(input: &Input, channels: usize) -> Result<RawType> {
@@ -83,7 +91,7 @@ fn type_of(input: &Input, channels: usize) -> Result<RawType> {
         });
     }
     let is_square = |kind: &RawType| (bytes / pixel(kind)).isqrt().pow(2) * pixel(kind) == bytes;
-    Ok(match (named, &*input.extension()) {
+    Ok(match (named, &*input.extension) {
         (Some(kind), _) => kind,
         (_, "r8") => RawType::U8,
         (_, "r16") => RawType::U16,

@@ -2,18 +2,19 @@
 //!
 //! A save holds its source files and decodes them again, and its edits are offsets from that
 //! ground. So a save that reader 1 made must be read this way for ever. Wherever the two readers
-//! can differ, a decoder works out both answers and hands them to [`Reader::choose`]. The saves in
+//! can differ, a decoder works out both answers and hands them to [`ReaderVersion::choose`]. The saves in
 //! `tests/fixtures/reader-1` hold this to the bit.
 
-use crate::georef::crs::{GeoKeys, Globe, MapUnit, Place, Stretch};
-use crate::georef::survey::Meaning;
+use super::metadata::Reading;
+use crate::georef::{Cylindrical, Ellipsoid, GeoKeys, MapUnit, Placement};
 use crate::{Pixels, Raster};
 
 const FOOT: f64 = 0.3048;
-const EARTH: Globe = Globe { radius: 6_378_137.0, squash: 0.006_694_379_990_14 };
-const DEGREES: MapUnit = MapUnit::Angle { degrees: 1.0, globe: EARTH };
+const EARTH: Ellipsoid =
+    Ellipsoid { radius: 6_378_137.0, eccentricity_squared: 0.006_694_379_990_14 };
+const DEGREES: MapUnit = MapUnit::Angle { degrees: 1.0, ellipsoid: EARTH };
 const MERCATOR: MapUnit = MapUnit::Cylinder {
-    stretch: Stretch::Mercator,
+    stretch: Cylindrical::Mercator,
     metres: 1.0,
     radius: EARTH.radius,
     scale: 1.0,
@@ -22,16 +23,17 @@ const MERCATOR: MapUnit = MapUnit::Cylinder {
 
 /// Which reader's answers are taken.
 #[derive(Default)]
-pub(crate) struct Reader {
-    pub is_released: bool,
+pub(crate) struct ReaderVersion {
+    /// Whether the recipe asks for reader 1.
+    pub is_1: bool,
     /// Whether any answer has differed so far.
     pub differs: bool,
 }
 
-impl Reader {
-    pub(crate) fn choose<T: PartialEq>(&mut self, released: T, current: T) -> T {
-        self.differs |= released != current;
-        if self.is_released { released } else { current }
+impl ReaderVersion {
+    pub(crate) fn choose<T: PartialEq>(&mut self, reader_1: T, current: T) -> T {
+        self.differs |= reader_1 != current;
+        if self.is_1 { reader_1 } else { current }
     }
 
     /// Whether to do something that reader 1 never did, given whether the file calls for it.
@@ -39,21 +41,21 @@ impl Reader {
         self.choose(false, is_called_for)
     }
 
-    /// Where reader 1 was right to 0.1%, its figures stand. So a file that it read well keeps its
+    /// Where reader 1 was right to 0.1%, its figures are kept. So a file that it read well keeps its
     /// ground to the bit, whichever foot or ellipsoid it names.
-    pub(crate) fn choose_meaning(&mut self, released: Meaning, mut current: Meaning) -> Meaning {
+    pub(crate) fn choose_reading(&mut self, reader_1: Reading, mut current: Reading) -> Reading {
         let near = |a: f64, b: f64| (a - b).abs() <= 1e-3 * a.abs();
-        if let (Some(old), Some(new)) = (released.metres, current.metres)
+        if let (Some(old), Some(new)) = (reader_1.metres, current.metres)
             && near(old[0], new[0])
             && near(old[1], new[1])
         {
-            current.metres = released.metres;
+            current.metres = reader_1.metres;
         }
-        if let (Some(old), Some(new)) = (released.place, current.place) {
+        if let (Some(old), Some(new)) = (reader_1.placement, current.placement) {
             let is_same_unit = match (old.unit, new.unit) {
                 (MapUnit::Length(old), MapUnit::Length(new)) => near(old, new),
-                (DEGREES, MapUnit::Angle { degrees, globe }) => {
-                    near(1.0, degrees) && near(EARTH.radius, globe.radius)
+                (DEGREES, MapUnit::Angle { degrees, ellipsoid }) => {
+                    near(1.0, degrees) && near(EARTH.radius, ellipsoid.radius)
                 }
                 (old, new) => old == new,
             };
@@ -62,10 +64,10 @@ impl Reader {
                     && (old.first[i] - new.first[i]).abs() <= 0.5 * old.cell[i]
             });
             let grid = if is_same_grid { old } else { new };
-            current.place =
-                Some(Place { unit: if is_same_unit { old.unit } else { new.unit }, ..grid });
+            current.placement =
+                Some(Placement { unit: if is_same_unit { old.unit } else { new.unit }, ..grid });
         }
-        self.choose(released, current)
+        self.choose(reader_1, current)
     }
 }
 
@@ -96,13 +98,13 @@ pub(crate) struct TiffTags<'a> {
 }
 
 impl TiffTags<'_> {
-    pub fn meaning(&self, raster: &Raster) -> Meaning {
-        let (place, turn) = tiff_place(self.model, self.keys, raster.size).unzip();
+    pub fn reading(&self, raster: &Raster) -> Reading {
+        let (placement, turn) = tiff_place(self.model, self.keys, raster.size).unzip();
         let is_whole =
             matches!(raster.pixels, Pixels::I16(_)) || self.sample_format != 3 && self.bits > 16;
-        let has_units = raster.channels <= 2 && (place.is_some() || is_whole);
-        Meaning {
-            place,
+        let has_units = raster.channels <= 2 && (placement.is_some() || is_whole);
+        Reading {
+            placement,
             orientation: turn.or(self.orientation).filter(|turn| (2..=8).contains(turn)),
             metres: has_units.then(|| tiff_metres(self.xml, self.keys)),
             nodata: self.nodata.map(f64::to_bits),
@@ -111,7 +113,7 @@ impl TiffTags<'_> {
 }
 
 /// From a TIFF's pixel scale, tie points and transformation: its place, and its orientation.
-fn tiff_place(model: &[Vec<f64>; 3], keys: &GeoKeys, size: [usize; 2]) -> Option<(Place, u16)> {
+fn tiff_place(model: &[Vec<f64>; 3], keys: &GeoKeys, size: [usize; 2]) -> Option<(Placement, u16)> {
     let (corner, step) = match model.each_ref().map(Vec::as_slice) {
         [&[east, south, ..], &[column, row, _, x, y, ..], _] => {
             ([x - column * east, y + row * south], [east, -south])
@@ -137,7 +139,7 @@ fn tiff_place(model: &[Vec<f64>; 3], keys: &GeoKeys, size: [usize; 2]) -> Option
         (None, _) => guess_unit(corner, cell),
     };
     Some((
-        Place { first, cell, unit },
+        Placement { first, cell, unit },
         [[1, 4], [2, 3]][usize::from(flips[0])][usize::from(flips[1])],
     ))
 }
@@ -166,10 +168,15 @@ pub(crate) fn ascii_grid(
     cell: [f64; 2],
     rows: f64,
     nodata: Option<f64>,
-) -> Meaning {
+) -> Reading {
     let first = [corner[0] + cell[0] / 2.0, corner[1] + (rows - 0.5) * cell[1]];
-    let place = Some(Place { first, cell, unit: grid_unit(prj, corner, cell) });
-    Meaning { place, orientation: None, metres: Some([0.0, 1.0]), nodata: nodata.map(f64::to_bits) }
+    let placement = Some(Placement { first, cell, unit: grid_unit(prj, corner, cell) });
+    Reading {
+        placement,
+        orientation: None,
+        metres: Some([0.0, 1.0]),
+        nodata: nodata.map(f64::to_bits),
+    }
 }
 
 fn grid_unit(prj: &[u8], corner: [f64; 2], cell: [f64; 2]) -> MapUnit {

@@ -4,18 +4,24 @@ use terrane_base::Result;
 use terrane_recipe::{ReadAs, Sidecar, Source};
 use tiff::tags::Tag;
 
-use super::bands;
-use super::decoded::Decoded;
-use super::input::Input;
-use super::orientation::upright;
-use super::picture::failed_read;
-use super::released::{self, Reader};
+use super::Format;
 use super::tiff_pixels::{self, Tiff, number};
-use crate::georef::crs::{GeoKeys, Grid, MapUnit};
-use crate::georef::gdal_xml;
-use crate::georef::survey::{Band, Meaning, SCALE_FLAG, Survey};
-use crate::import::recognise;
-use crate::{Pixels, Raster};
+use crate::decode::errors::read_error;
+use crate::decode::metadata::{Band, Metadata, Reading, SCALE_FLAG};
+use crate::decode::orientation::upright;
+use crate::decode::reader_1::{self, ReaderVersion};
+use crate::decode::{Decoded, Input, bands, gdal_xml};
+use crate::georef::{GeoKeys, GeoTransform, MapUnit};
+use crate::{Pixels, Raster, classify};
+
+pub(super) const FORMAT: Format = Format {
+    names: &["TIFF"],
+    extensions: &["tif", "tiff"],
+    has_signature: true,
+    is_in_reader_1: true,
+    recognise: |input| is_tiff(&input.head),
+    read,
+};
 
 /// GDAL's own tag, which holds XML.
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -24,7 +30,7 @@ const WHITE_IS_ZERO: u16 = 0;
 const UNSIGNED: u16 = 1;
 const FLOAT: u16 = 3;
 
-/// All that it says besides its pixels.
+/// The tags that describe the pixels.
 struct Tags {
     keys: GeoKeys,
     /// The pixel scale, the tie points and the transformation.
@@ -73,23 +79,23 @@ impl Tags {
         }
     }
 
-    fn grid(&self) -> Option<Grid> {
+    fn grid(&self) -> Option<GeoTransform> {
         let grid = match self.model.each_ref().map(Vec::as_slice) {
             [&[east, south, ..], ties, _] => {
                 let [column, row, _, x, y] = ties.first_chunk().copied().unwrap_or_default();
-                Grid {
+                GeoTransform {
                     corner: [x - column * east, y + row * south],
                     across: [east, 0.0],
                     down: [0.0, -south],
                 }
             }
             [_, _, &[xx, xy, _, x, yx, yy, _, y, ..]] => {
-                Grid { corner: [x, y], across: [xx, yx], down: [xy, yy] }
+                GeoTransform { corner: [x, y], across: [xx, yx], down: [xy, yy] }
             }
             _ => return None,
         };
         Some(if self.keys.is_pixel_a_point() { grid.with_corner_as_middle() } else { grid })
-            .filter(Grid::is_sound)
+            .filter(GeoTransform::is_valid)
     }
 
     /// The scale and offset that the third axis of the model gives. Without a vertical system, many
@@ -126,10 +132,10 @@ impl Tags {
         matches!(raster.pixels, Pixels::I16(_)) || self.sample_format != FLOAT && self.bits > 16
     }
 
-    fn released(&self, raster: &Raster) -> Meaning {
+    fn reader_1(&self, raster: &Raster) -> Reading {
         let Self { keys, model, strict_xml: xml, nodata, orientation, bits, sample_format, .. } =
             self;
-        released::TiffTags {
+        reader_1::TiffTags {
             keys,
             model,
             xml,
@@ -138,28 +144,36 @@ impl Tags {
             bits: *bits,
             sample_format: *sample_format,
         }
-        .meaning(raster)
+        .reading(raster)
     }
 }
 
+/// Classic TIFF or BigTIFF, in either byte order.
+pub(super) fn is_tiff(head: &[u8]) -> bool {
+    matches!(head, [b'I', b'I', 43, 0, 8, 0, ..] | [b'M', b'M', 0, 43, 0, 8, ..])
+        || image::guess_format(head).is_ok_and(|format| format == image::ImageFormat::Tiff)
+}
+
 fn open(source: &Source) -> Result<(Tiff, Tags)> {
-    let mut tiff = tiff_pixels::open(source.reader().map_err(failed_read)?)?;
+    let mut tiff = tiff_pixels::open(source.reader().map_err(read_error)?)?;
     let tags = Tags::read(&mut tiff);
     Ok((tiff, tags))
 }
 
 /// Its colours, with north at the top.
-pub(crate) fn read_picture(source: &Source, reader: &mut Reader) -> Result<Raster> {
+pub(super) fn read_picture(source: &Source, reader: &mut ReaderVersion) -> Result<Raster> {
     let (mut tiff, tags) = open(source)?;
     let raster = tiff_pixels::read(source, &mut tiff, None, tags.nodata.unwrap_or(0.0), false)?;
-    let turn =
-        tags.grid().map(|grid| grid.place(raster.size, MapUnit::DEGREES).1).or(tags.orientation);
+    let turn = tags
+        .grid()
+        .map(|grid| grid.placement(raster.size, MapUnit::DEGREES).1)
+        .or(tags.orientation);
     let turn = reader
-        .choose(tags.released(&raster).orientation, turn.filter(|turn| (2..=8).contains(turn)));
+        .choose(tags.reader_1(&raster).orientation, turn.filter(|turn| (2..=8).contains(turn)));
     Ok(upright(raster, turn.unwrap_or(1)))
 }
 
-pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
+fn read(input: &mut Input) -> Result<Decoded> {
     let (mut tiff, tags) = open(&input.source)?;
     let count = tiff_pixels::data_bands(&mut tiff);
     let described = gdal_xml::bands(&tags.xml, count.unwrap_or(1).min(256)).unwrap_or_else(|| {
@@ -181,7 +195,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         own = own.or(tags.third_axis(input));
     }
     let is_projected = tags.keys.is_projected();
-    let survey = Survey {
+    let metadata = Metadata {
         grid: tags.grid(),
         crs,
         band: own,
@@ -189,20 +203,20 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         holds_heights: false,
         orientation: tags.orientation,
     };
-    let mut survey = survey.completed(input, band.unwrap_or(0));
+    let mut metadata = metadata.with_sidecars(input, band.unwrap_or(0));
 
-    if survey.grid.is_none() && !tags.model[1].is_empty() {
+    if metadata.grid.is_none() && !tags.model[1].is_empty() {
         input.warn("it is placed by control points, which give no size; `gdalwarp FILE placed.tif` makes a grid of them");
     }
 
     // White at 0 says how to show a picture. Heights are the stored values, whatever it says.
     let is_data = tags.sample_format != UNSIGNED
         || tags.bits > 16
-        || survey.scales_values()
-        || survey.grid.is_some() && tags.bits >= 8;
+        || metadata.scales_values()
+        || metadata.grid.is_some() && tags.bits >= 8;
     let is_inverted = number(&mut tiff, Tag::PhotometricInterpretation) == Some(WHITE_IS_ZERO);
     let as_heights = input.settings.read_as.is_none_or(|kind| kind == ReadAs::Heightmap);
-    let as_stored = input.library.reader.allows(is_inverted && is_data && as_heights);
+    let as_stored = input.context.reader.allows(is_inverted && is_data && as_heights);
     let mut raster =
         tiff_pixels::read(&input.source, &mut tiff, band, tags.nodata.unwrap_or(0.0), as_stored)?;
     let mut clear = None;
@@ -210,30 +224,30 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         Decoded { raster, mask: clear, .. } = bands::chosen_of(raster, input.settings)?;
     }
 
-    // Three like channels of bytes are more often shaded relief than heights.
+    // Three equal channels of bytes are more often shaded relief than heights.
     let is_one_value = raster.channels <= 2
         || match raster.pixels {
             Pixels::U8(_) => false,
-            Pixels::U16(_) => recognise::has_like_channels(&raster),
+            Pixels::U16(_) => classify::has_equal_channels(&raster),
             _ => true,
         };
-    survey.holds_heights =
-        is_one_value && (survey.grid.is_some() || tags.are_whole_heights(&raster));
+    metadata.holds_heights =
+        is_one_value && (metadata.grid.is_some() || tags.are_whole_heights(&raster));
     let mask = read_mask(input, &mut tiff, raster.size)?.or(clear);
-    let released = tags.released(&raster);
-    Ok(survey.settle(input, Decoded { mask, ..raster.into() }, released))
+    let reader_1 = tags.reader_1(&raster);
+    Ok(metadata.apply(input, Decoded { mask, ..raster.into() }, reader_1))
 }
 
 /// From within the file, or from the `.msk` beside it.
 fn read_mask(input: &mut Input, tiff: &mut Tiff, size: [usize; 2]) -> Result<Option<Raster>> {
     let mask = tiff_pixels::read_mask(&input.source, tiff, size).or_else(|| {
-        let source = input.beside(Sidecar::Mask)?;
+        let source = input.sidecar(Sidecar::Mask)?;
         let mask = open(&source)
             .and_then(|(mut tiff, _)| tiff_pixels::read(&source, &mut tiff, None, 0.0, false));
         let mask = mask.ok().filter(|mask| mask.size == size)?;
-        input.keep(&source);
+        input.add_source(&source);
         Some(Ok(mask))
     });
-    let is_used = input.library.reader.allows(mask.is_some());
+    let is_used = input.context.reader.allows(mask.is_some());
     mask.filter(|_| is_used).transpose()
 }

@@ -1,32 +1,33 @@
 //! Where pixels lie on a map, and how far apart they are on the ground.
 
-use super::plain;
+use super::normalised;
 
 /// The ellipsoid of a planet or a moon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Globe {
+pub(crate) struct Ellipsoid {
     /// At the equator, in metres.
     pub radius: f64,
-    /// Its eccentricity, squared.
-    pub squash: f64,
+
+    pub eccentricity_squared: f64,
 }
 
-impl Globe {
+impl Ellipsoid {
     /// WGS 84.
-    pub const EARTH: Self = Self { radius: 6_378_137.0, squash: 0.006_694_379_990_14 };
+    pub const EARTH: Self =
+        Self { radius: 6_378_137.0, eccentricity_squared: 0.006_694_379_990_14 };
 
     /// A sphere's inverse flattening is written as 0.
     pub(super) fn new(radius: f64, inverse_flattening: f64) -> Option<Self> {
         let flattening = if inverse_flattening > 1.0 { 1.0 / inverse_flattening } else { 0.0 };
         (1.0..1e9)
             .contains(&radius)
-            .then_some(Self { radius, squash: flattening * (2.0 - flattening) })
+            .then_some(Self { radius, eccentricity_squared: flattening * (2.0 - flattening) })
     }
 }
 
 /// How a cylindrical projection spaces its parallels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stretch {
+pub(crate) enum Cylindrical {
     Mercator,
     Equidistant,
     EqualArea,
@@ -34,7 +35,7 @@ pub enum Stretch {
 
 /// A projection's method, and those of its parameters that decide the scale of a cylindrical one.
 #[derive(Clone, Debug)]
-pub struct Projection {
+pub(crate) struct Projection {
     pub method: String,
     /// The standard parallel, in radians.
     pub(super) true_latitude: f64,
@@ -56,7 +57,7 @@ impl Projection {
     }
 
     fn is_any(&self, parts: &[&str]) -> bool {
-        let method = plain(&self.method);
+        let method = normalised(&self.method);
         parts.iter().any(|part| method.contains(part))
     }
 
@@ -80,14 +81,17 @@ impl Projection {
             "urban",
         ];
         self.is_any(&families) && !self.is_any(&["polar", "pole", "gall"])
-            || plain(&self.method) == "lambert"
+            || normalised(&self.method) == "lambert"
     }
 
-    fn stretch(&self) -> Option<Stretch> {
-        let kinds: [(Stretch, &[&str]); 3] = [
-            (Stretch::Mercator, &["mercator"]),
-            (Stretch::Equidistant, &["equidistantcylindrical", "equirectangular", "platecarree"]),
-            (Stretch::EqualArea, &["cylindricalequalarea", "behrmann"]),
+    fn stretch(&self) -> Option<Cylindrical> {
+        let kinds: [(Cylindrical, &[&str]); 3] = [
+            (Cylindrical::Mercator, &["mercator"]),
+            (
+                Cylindrical::Equidistant,
+                &["equidistantcylindrical", "equirectangular", "platecarree"],
+            ),
+            (Cylindrical::EqualArea, &["cylindricalequalarea", "behrmann"]),
         ];
         kinds
             .into_iter()
@@ -96,13 +100,13 @@ impl Projection {
     }
 
     /// Whether the ground gets its true size and shape.
-    pub fn is_true(&self) -> bool {
+    pub fn keeps_distances(&self) -> bool {
         self.is_for_surveys() || self.stretch().is_some()
     }
 
     pub(super) fn cylinder(&self, metres: f64, radius: f64) -> Option<MapUnit> {
         let (stretch, scale) = (self.stretch()?, self.scale * libm::cos(self.true_latitude));
-        let origin = if stretch == Stretch::Equidistant { self.origin_latitude } else { 0.0 };
+        let origin = if stretch == Cylindrical::Equidistant { self.origin_latitude } else { 0.0 };
         let equator = self.false_northing - origin * radius;
         (scale.is_finite() && scale > 1e-3 && equator.is_finite()).then_some(MapUnit::Cylinder {
             stretch,
@@ -116,18 +120,18 @@ impl Projection {
 
 /// What a map's coordinates are in.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MapUnit {
+pub(crate) enum MapUnit {
     /// So many metres, anywhere on the map.
     Length(f64),
     /// So many degrees of longitude or latitude.
-    Angle { degrees: f64, globe: Globe },
+    Angle { degrees: f64, ellipsoid: Ellipsoid },
     /// So many `metres` of a map that is `scale` times true along the equator, whose northing in
     /// metres is `equator`.
-    Cylinder { stretch: Stretch, metres: f64, radius: f64, scale: f64, equator: f64 },
+    Cylinder { stretch: Cylindrical, metres: f64, radius: f64, scale: f64, equator: f64 },
 }
 
 impl MapUnit {
-    pub const DEGREES: Self = Self::Angle { degrees: 1.0, globe: Globe::EARTH };
+    pub const DEGREES: Self = Self::Angle { degrees: 1.0, ellipsoid: Ellipsoid::EARTH };
 
     /// For a file that does not say. No survey in metres has cells this small, this near the origin.
     pub fn guess(corner: [f64; 2], cell: [f64; 2]) -> Self {
@@ -141,12 +145,12 @@ impl MapUnit {
         const HIGHEST: f64 = 89.0;
         match self {
             Self::Length(metres) => [metres; 2],
-            Self::Angle { degrees, globe: Globe { radius, squash } } => {
+            Self::Angle { degrees, ellipsoid: Ellipsoid { radius, eccentricity_squared } } => {
                 let (sin, cos) =
                     libm::sincos((north * degrees).clamp(-HIGHEST, HIGHEST).to_radians());
-                let bulge = 1.0 - squash * sin * sin;
+                let bulge = 1.0 - eccentricity_squared * sin * sin;
                 let unit = radius.to_radians() / bulge.sqrt() * degrees;
-                [unit * cos, unit * (1.0 - squash) / bulge]
+                [unit * cos, unit * (1.0 - eccentricity_squared) / bulge]
             }
             // On a sphere, which is true to 0.7% on Earth.
             Self::Cylinder { stretch, metres, radius, scale, equator } => {
@@ -154,9 +158,9 @@ impl MapUnit {
                 let parallel =
                     |latitude: f64| libm::cos(latitude.abs().min(HIGHEST.to_radians())) / scale;
                 let shares = match stretch {
-                    Stretch::Mercator => [1.0 / libm::cosh(radii / scale) / scale; 2],
-                    Stretch::Equidistant => [parallel(radii), 1.0],
-                    Stretch::EqualArea => {
+                    Cylindrical::Mercator => [1.0 / libm::cosh(radii / scale) / scale; 2],
+                    Cylindrical::Equidistant => [parallel(radii), 1.0],
+                    Cylindrical::EqualArea => {
                         let east = parallel(libm::asin((radii * scale).clamp(-1.0, 1.0)));
                         [east, 1.0 / east]
                     }
@@ -169,7 +173,7 @@ impl MapUnit {
 
 /// Where the pixels lie on a map, as `[east, north]`. Rows run from north to south.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
+pub(crate) struct Placement {
     /// The middle of the first pixel.
     pub first: [f64; 2],
     /// From one pixel to the next; both above 0.
@@ -177,7 +181,7 @@ pub struct Place {
     pub unit: MapUnit,
 }
 
-impl Place {
+impl Placement {
     /// The metres between pixels along x and z, in the middle of a raster of `rows`.
     pub fn cell_in_metres(&self, rows: usize) -> [f64; 2] {
         let scales = self.unit.metres_at(self.first[1] - self.cell[1] * (rows - 1) as f64 / 2.0);
@@ -187,7 +191,7 @@ impl Place {
 
 /// Where the pixels lie as they are stored, which may be mirrored or turned. All are `[east, north]`.
 #[derive(Clone, Copy, Debug)]
-pub struct Grid {
+pub(crate) struct GeoTransform {
     /// The outer corner of the first pixel.
     pub corner: [f64; 2],
     /// From one column to the next.
@@ -196,7 +200,7 @@ pub struct Grid {
     pub down: [f64; 2],
 }
 
-impl Grid {
+impl GeoTransform {
     /// With north at the top, from the middle of its first pixel.
     pub fn north_up(first: [f64; 2], cell: [f64; 2]) -> Self {
         Self { corner: first, across: [cell[0], 0.0], down: [0.0, -cell[1]] }
@@ -211,7 +215,7 @@ impl Grid {
         }
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let area = self.across[0] * self.down[1] - self.across[1] * self.down[0];
         area.is_normal() && self.corner.iter().all(|c| c.is_finite())
     }
@@ -238,7 +242,7 @@ impl Grid {
     }
 
     /// Its place, and the EXIF orientation that puts north at the top of its `size` pixels.
-    pub fn place(&self, size: [usize; 2], unit: MapUnit) -> (Place, u16) {
+    pub fn placement(&self, size: [usize; 2], unit: MapUnit) -> (Placement, u16) {
         let (steps, cell) = (self.steps(), self.cell());
         let size = if self.is_transposed() { [size[1], size[0]] } else { size };
         let flips = [steps[0][0] < 0.0, steps[1][1] > 0.0];
@@ -247,6 +251,6 @@ impl Grid {
             self.corner[i] + cell[i].copysign(steps[i][i]) * pixels
         });
         let turns = if self.is_transposed() { [[5, 8], [6, 7]] } else { [[1, 4], [2, 3]] };
-        (Place { first, cell, unit }, turns[usize::from(flips[0])][usize::from(flips[1])])
+        (Placement { first, cell, unit }, turns[usize::from(flips[0])][usize::from(flips[1])])
     }
 }

@@ -4,17 +4,27 @@ use terrane_base::grid::MAX_COORDINATE;
 use terrane_base::{Error, Result};
 use terrane_recipe::parse::decode_text;
 
-use super::decoded::{Decoded, check_room, check_size, unreadable};
-use super::input::Input;
-use crate::georef::crs::{Crs, Grid};
-use crate::georef::survey::{Meaning, Survey};
+use super::Format;
+use crate::decode::errors::{check_memory, check_size, unreadable};
+use crate::decode::metadata::{Metadata, Reading};
+use crate::decode::{Decoded, Input, bands};
+use crate::georef::{Crs, GeoTransform};
 use crate::{Pixels, Raster};
+
+pub(super) const FORMAT: Format = Format {
+    names: &[".xyz"],
+    extensions: &["xyz"],
+    has_signature: false,
+    is_in_reader_1: false,
+    recognise: |input| !input.settings.has_raw_layout() && is_xyz(&input.head, &input.extension),
+    read,
+};
 
 const MAX_BYTES: u64 = 1 << 30;
 /// Titles and a header may stand above the points, for this many lines.
 const MAX_LINES_ABOVE: usize = 40;
 /// How far rounding may put a point from its place, in cells.
-const MOST_ASTRAY: f64 = 0.35;
+const MAX_OFFSET: f64 = 0.35;
 /// Scattered points lie on a fine grid too, that of their last digit, but fill little of it.
 const MOST_CELLS_PER_POINT: u64 = 20;
 
@@ -24,21 +34,21 @@ const HEADINGS: [&[&str]; 3] = [
     &["z", "h", "height", "elev", "elevation", "alt", "altitude"],
 ];
 
-/// Semicolons, tabs and spaces part cells before commas do, which may then be decimal.
+/// Splits at semicolons, tabs or spaces if it can, since commas may then be decimal marks.
 fn cells(line: &str) -> impl Iterator<Item = &str> {
     let is_spaced = || {
         let is_cell = |word: &str| word.matches(',').count() <= 1 && word.trim_matches(',') == word;
         line.split_whitespace().take(3).filter(|word| is_cell(word)).count() == 3
     };
-    let parting: &[char] = if line.contains(';') {
+    let separators: &[char] = if line.contains(';') {
         &[';']
     } else if !line.contains(',') || is_spaced() {
         &[' ', '\t']
     } else {
         &[',']
     };
-    let keeps_empty = parting.len() == 1;
-    line.split(parting)
+    let keeps_empty = separators.len() == 1;
+    line.split(separators)
         .filter(move |cell| keeps_empty || !cell.is_empty())
         .map(|cell| cell.trim_matches([' ', '\t', '"']))
 }
@@ -52,14 +62,14 @@ fn is_point(line: &str) -> bool {
     cells(line).filter_map(number).nth(2).is_some()
 }
 
-pub(crate) fn is_xyz(head: &[u8], extension: &str) -> bool {
+pub(super) fn is_xyz(head: &[u8], extension: &str) -> bool {
     let text = decode_text(head).unwrap_or_else(|readable| readable);
     // The head may end within its last line.
     let mut whole = text.lines().rev().skip(1).filter(|line| !line.trim().is_empty()).take(2);
     extension == "xyz" || whole.next().is_some_and(is_point) && whole.next().is_some_and(is_point)
 }
 
-/// What a line of names says.
+/// The header line of column names.
 #[derive(Clone, Copy)]
 struct Heading {
     /// Of x, y and z.
@@ -176,7 +186,7 @@ impl Axis {
         let axis = Self { low, step: span / steps, count: steps as u64 + 1 };
         sorted
             .iter()
-            .all(|&own| ((own - low) / axis.step - axis.index(own) as f64).abs() <= MOST_ASTRAY)
+            .all(|&own| ((own - low) / axis.step - axis.index(own) as f64).abs() <= MAX_OFFSET)
             .then_some(axis)
     }
 
@@ -189,14 +199,15 @@ impl Axis {
     }
 }
 
-pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
+fn read(input: &mut Input) -> Result<Decoded> {
+    bands::check_single(input.settings)?;
     if input.source.len > MAX_BYTES {
         return Err(Error::limit(
             "XYZ text is past the limit of 1 GiB; split it, or convert it with `gdal_translate`",
         ));
     }
     // The text is copied as it is decoded, and the shortest line makes four times its bytes of points.
-    check_room(5 * input.source.len)?;
+    check_memory(5 * input.source.len)?;
     let text = decode_text(&input.source.bytes()?).unwrap_or_else(|readable| readable);
     let (points, is_in_degrees) = read_points(input, &text)?;
     drop(text);
@@ -211,7 +222,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         unreadable("its points are not on a regular grid; make one with `gdal_grid`, or get the survey's gridded file")
     })?;
     let size = check_size([east.count, north.count])?;
-    check_room(8 * east.count * north.count)?;
+    check_memory(8 * east.count * north.count)?;
     let mut heights = vec![f64::NAN; size[0] * size[1]];
     for &[x, y, z] in &points {
         let height = &mut heights[(size[1] - 1 - north.index(y)) * size[0] + east.index(x)];
@@ -224,11 +235,12 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
     }
     let cell = [[east.step, north.step], [north.step, east.step]]
         .map(|steps| steps.into_iter().find(|&step| step > 0.0).unwrap_or(1.0));
-    let grid = Grid::north_up([east.low, north.low + north.step * (size[1] - 1) as f64], cell);
-    let mut survey =
-        Survey { grid: Some(grid), holds_heights: true, ..Survey::default() }.completed(input, 0);
-    if is_in_degrees && survey.crs.unit.is_none() && north.low.abs() <= 90.0 {
-        survey.crs = Crs { unit: Some(1.0), is_geographic: true, ..survey.crs };
+    let grid =
+        GeoTransform::north_up([east.low, north.low + north.step * (size[1] - 1) as f64], cell);
+    let mut metadata = Metadata { grid: Some(grid), holds_heights: true, ..Metadata::default() }
+        .with_sidecars(input, 0);
+    if is_in_degrees && metadata.crs.unit.is_none() && north.low.abs() <= 90.0 {
+        metadata.crs = Crs { unit: Some(1.0), is_geographic: true, ..metadata.crs };
     }
-    Ok(survey.settle(input, Raster::grey(size, Pixels::F64(heights)).into(), Meaning::default()))
+    Ok(metadata.apply(input, Raster::grey(size, Pixels::F64(heights)).into(), Reading::default()))
 }

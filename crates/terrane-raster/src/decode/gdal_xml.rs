@@ -2,8 +2,8 @@
 
 use roxmltree::{Document, Node};
 
-use super::crs::{Crs, Grid};
-use super::survey::{Band, Survey};
+use super::metadata::{Band, Metadata};
+use crate::georef::{Crs, GeoTransform};
 
 fn parse(xml: &str) -> Option<Document<'_>> {
     Document::parse(xml.trim_matches(['\0', ' ', '\n'])).ok()
@@ -45,16 +45,17 @@ pub(crate) fn bands(xml: &str, count: usize) -> Option<Vec<(Option<String>, Band
 }
 
 /// An `.aux.xml`, for one band, counted from 0. Most hold only statistics, and say nothing.
-pub(crate) fn auxiliary(xml: &str, band: usize) -> Survey {
+pub(crate) fn auxiliary(xml: &str, band: usize) -> Metadata {
     fn text<'a>(parent: Node<'a, '_>, name: &str) -> Option<&'a str> {
         parent.children().find(|node| node.has_tag_name(name))?.text()
     }
-    let Some(document) = parse(xml) else { return Survey::default() };
+    let Some(document) = parse(xml) else { return Metadata::default() };
     let root = document.root_element();
     let grid = text(root, "GeoTransform").and_then(|list| {
         let numbers: Option<Vec<f64>> = list.split(',').map(|part| number(Some(part))).collect();
         let [x, xx, xy, y, yx, yy] = numbers?.try_into().ok()?;
-        Some(Grid { corner: [x, y], across: [xx, yx], down: [xy, yy] }).filter(Grid::is_sound)
+        Some(GeoTransform { corner: [x, y], across: [xx, yx], down: [xy, yy] })
+            .filter(GeoTransform::is_valid)
     });
     let own = root.children().find(|node| {
         node.has_tag_name("PAMRasterBand")
@@ -67,5 +68,5 @@ pub(crate) fn auxiliary(xml: &str, band: usize) -> Survey {
         nodata: number(text(own, "NoDataValue")),
     });
     let crs = text(root, "SRS").and_then(Crs::from_text).unwrap_or_default();
-    Survey { grid, crs, band: band.unwrap_or_default(), ..Survey::default() }
+    Metadata { grid, crs, band: band.unwrap_or_default(), ..Metadata::default() }
 }

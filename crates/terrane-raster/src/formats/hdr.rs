@@ -3,23 +3,34 @@
 use std::collections::BTreeMap;
 
 use terrane_base::Result;
-use terrane_recipe::{ByteOrder, RawType, Sidecar};
+use terrane_recipe::{ByteOrder, RawType, Sidecar, Source};
 
-use super::bands;
-use super::decoded::{Decoded, Values, check_size, damaged, unreadable};
-use super::foreign::CONVERT;
-use super::input::Input;
-use super::picture::failed_read;
 use super::raw_guess::{guess_type, sample};
-use super::samples::Samples;
+use super::{Format, unknown};
 use crate::Raster;
-use crate::georef::crs::{Crs, Grid, units};
-use crate::georef::survey::{Band, Meaning, Survey};
+use crate::decode::errors::{CONVERT, check_size, damaged, read_error, unreadable};
+use crate::decode::metadata::{Band, Metadata, Reading};
+use crate::decode::samples::Samples;
+use crate::decode::{Decoded, Input, Values, bands};
+use crate::georef::{Crs, GeoTransform, units};
+
+pub(super) const FORMAT: Format = Format {
+    names: &[],
+    extensions: &["bil", "bip", "bsq", "flt", "dem"],
+    has_signature: false,
+    is_in_reader_1: false,
+    recognise: |input| input.extension != "tga" && Header::find(input).is_some(),
+    read: |input| {
+        let (source, header) = Header::find(input).ok_or_else(unknown)?;
+        input.add_source(&source);
+        header.read(input)
+    },
+};
 
 const MAX_BANDS: u64 = 4096;
 
 /// Its keys in lower case, and their values.
-pub(crate) struct Header {
+struct Header {
     keys: BTreeMap<String, String>,
     is_envi: bool,
 }
@@ -49,16 +60,15 @@ impl Layout {
 
 impl Header {
     /// `None` if there is none, or it is another file's or a Radiance picture.
-    pub fn beside(input: &mut Input) -> Option<Self> {
-        let (source, text) = input.text_beside(Sidecar::Header)?;
+    fn find(input: &mut Input) -> Option<(Source, Self)> {
+        let (source, text) = input.sidecar_text(Sidecar::Header)?;
         let header = Self::parse(&text);
         header.text(&["ncols", "samples"])?;
-        // These formats need none, so a header may belong to a namesake.
-        let needs_none = ["raw", "r8", "r16", "r32", "hgt", "xyz"].contains(&&*input.extension());
+        // These formats need none, so a header may belong to another file of the same name.
+        let needs_none = ["raw", "r8", "r16", "r32", "hgt", "xyz"].contains(&&*input.extension);
         let is_its_own =
             !needs_none || header.layout(input).is_ok_and(|own| own.len() == input.source.len);
-        input.library.reader.allows(is_its_own).then(|| input.keep(&source))?;
-        Some(header)
+        is_its_own.then_some((source, header))
     }
 
     fn parse(text: &str) -> Self {
@@ -122,7 +132,7 @@ impl Header {
         Some(if word.starts_with(['m', '1']) { ByteOrder::Big } else { ByteOrder::Little })
     }
 
-    /// `values` is their count in all. The type is `false` if the header leaves some of it open.
+    /// `values` is their count in all. The flag is `false` if part of the type was guessed.
     fn kind(&self, input: &Input, values: u64) -> Result<(RawType, bool)> {
         use RawType::*;
         let refuse =
@@ -137,14 +147,14 @@ impl Header {
                 .ok_or_else(refuse);
         }
         let (named, bits) = (self.word(&["pixeltype"]), self.count(&["nbits"])?);
-        let is_flt = input.extension() == "flt";
+        let is_flt = input.extension == "flt";
         let bits = bits.unwrap_or(if is_flt { 32 } else { 8 * input.source.len / values });
         let is_grid_of_floats = is_flt
             || bits == 32
                 && named.is_none()
                 && (self.keys.contains_key("cellsize")
                     || guess_type(&sample(&input.source, 1)?, input.source.len) == RawType::F32);
-        // GTOPO30 and its kin show their sign only by a value for missing data.
+        // GTOPO30 and similar data show their sign only by a value for missing data.
         let is_signed = self.nodata()?.is_some_and(|nodata| nodata < 0.0);
         let usual = if is_grid_of_floats {
             'f'
@@ -195,7 +205,8 @@ impl Header {
         let depth = kind.depth() as u64;
         let at_least = |key, least: u64| Ok(self.count(&[key])?.unwrap_or(0).max(least));
         let line = at_least("bandrowbytes", columns * depth)?;
-        let layout = self.word(&["layout", "interleave"]).unwrap_or_else(|| input.extension());
+        let layout =
+            self.word(&["layout", "interleave"]).unwrap_or_else(|| input.extension.clone());
         let (stride, row, band) = match &*layout {
             "bsq" if bands > 1 => {
                 (depth, line, (rows * line).min(1 << 48) + at_least("bandgapbytes", 0)?)
@@ -215,7 +226,7 @@ impl Header {
         })
     }
 
-    pub fn read(&self, input: &mut Input) -> Result<Decoded> {
+    fn read(&self, input: &mut Input) -> Result<Decoded> {
         let layout = self.layout(input)?;
         let (Layout { size, samples, .. }, len, settings) =
             (&layout, input.source.len, input.settings);
@@ -246,22 +257,22 @@ impl Header {
         let first = layout.skip + band as u64 * layout.band;
         let runs = (0..size[1] as u64).map(|row| (first + row * layout.row, size[0]));
         let pixels = samples.read_runs(
-            &mut input.source.reader().map_err(failed_read)?,
+            &mut input.source.reader().map_err(read_error)?,
             runs,
             size[0] * size[1],
         )?;
 
-        let mut survey = self.survey(size[1], band)?.completed(input, band);
-        survey.holds_heights = survey.grid.is_some();
+        let mut metadata = self.metadata(size[1], band)?.with_sidecars(input, band);
+        metadata.holds_heights = metadata.grid.is_some();
         let values = Values { white: samples.kind.white(), ..Values::default() };
-        Ok(survey.settle(
+        Ok(metadata.apply(
             input,
             Decoded { values, ..Raster::grey(*size, pixels).into() },
-            Meaning::default(),
+            Reading::default(),
         ))
     }
 
-    fn survey(&self, rows: usize, band: usize) -> Result<Survey> {
+    fn metadata(&self, rows: usize, band: usize) -> Result<Metadata> {
         let of_band = |key| self.list(key).get(band).and_then(|text| text.parse().ok());
         let band = Band {
             unit: self
@@ -276,17 +287,17 @@ impl Header {
             if self.is_envi { self.envi_map().unzip() } else { (self.esri_grid(rows)?, None) };
         let sized = || {
             let sides = self.list("pixel size");
-            Some(Grid::north_up(
+            Some(GeoTransform::north_up(
                 [0.0; 2],
                 [sides.first()?.parse().ok()?, sides.get(1)?.parse().ok()?],
             ))
         };
         let grid = grid.or_else(sized);
         let defined = self.text(&["coordinate system string"]).and_then(Crs::from_text);
-        Ok(Survey { grid, crs: defined.or(crs).unwrap_or_default(), band, ..Survey::default() })
+        Ok(Metadata { grid, crs: defined.or(crs).unwrap_or_default(), band, ..Metadata::default() })
     }
 
-    fn esri_grid(&self, rows: usize) -> Result<Option<Grid>> {
+    fn esri_grid(&self, rows: usize) -> Result<Option<GeoTransform>> {
         let (Some(dx), Some(dy)) =
             (self.number(&["xdim", "cellsize"])?, self.number(&["ydim", "cellsize"])?)
         else {
@@ -301,12 +312,12 @@ impl Header {
         let y = self
             .number(&["ulymap"])?
             .unwrap_or(last_y.unwrap_or(dy / 2.0) + (rows - 1) as f64 * dy);
-        Ok(Some(Grid::north_up([x.unwrap_or(dx / 2.0), y], [dx, dy])))
+        Ok(Some(GeoTransform::north_up([x.unwrap_or(dx / 2.0), y], [dx, dy])))
     }
 
     /// `map info` is a projection, a pixel's corner counted from 1, its coordinates, the size of a
     /// cell, and then words and named values.
-    fn envi_map(&self) -> Option<(Grid, Crs)> {
+    fn envi_map(&self) -> Option<(GeoTransform, Crs)> {
         let parts = self.list("map info");
         let numbers: Option<Vec<f64>> =
             parts.get(1..7)?.iter().map(|part| part.parse().ok()).collect();
@@ -327,6 +338,9 @@ impl Header {
             named("units").and_then(if is_geographic { units::angle } else { units::length });
         let crs =
             Crs { unit: unit.or(is_geographic.then_some(1.0)), is_geographic, ..Crs::default() };
-        Some((Grid { corner, across: [dx * cos, dx * sin], down: [dy * sin, -dy * cos] }, crs))
+        Some((
+            GeoTransform { corner, across: [dx * cos, dx * sin], down: [dy * sin, -dy * cos] },
+            crs,
+        ))
     }
 }

@@ -5,13 +5,21 @@ use std::io::{BufRead, Read};
 use terrane_base::Result;
 use terrane_recipe::Sidecar;
 
-use super::decoded::{Decoded, check_room, check_size, damaged, unreadable};
-use super::input::Input;
-use super::picture::failed_read;
-use super::released;
-use crate::georef::crs::Grid;
-use crate::georef::survey::{Band, Survey};
+use super::Format;
+use crate::decode::errors::{check_memory, check_size, damaged, read_error, unreadable};
+use crate::decode::metadata::{Band, Metadata};
+use crate::decode::{Decoded, Input, bands, reader_1};
+use crate::georef::GeoTransform;
 use crate::{Pixels, Raster};
+
+pub(super) const FORMAT: Format = Format {
+    names: &[".asc"],
+    extensions: &["asc"],
+    has_signature: true,
+    is_in_reader_1: true,
+    recognise: |input| is_ascii_grid(&input.head),
+    read,
+};
 
 /// A word longer than this is not a number.
 const LONGEST_WORD: usize = 400;
@@ -28,15 +36,16 @@ const KEYS: [&str; 10] = [
     "nodata_value",
 ];
 
-pub(crate) fn is_ascii_grid(head: &[u8]) -> bool {
+pub(super) fn is_ascii_grid(head: &[u8]) -> bool {
     let text = String::from_utf8_lossy(head).to_lowercase();
     KEYS.iter().any(|key| text.trim_start_matches('\u{feff}').trim_start().starts_with(key))
         && text.contains("ncols")
 }
 
-pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
+fn read(input: &mut Input) -> Result<Decoded> {
+    bands::check_single(input.settings)?;
     let source = &input.source;
-    let mut words = Words { file: source.reader().map_err(failed_read)?, word: Vec::new() };
+    let mut words = Words { file: source.reader().map_err(read_error)?, word: Vec::new() };
     let mut header = [None; KEYS.len()];
     while let Some(key) = words.next()?.and_then(|word| {
         KEYS.iter().position(|key| word.trim_start_matches('\u{feff}').eq_ignore_ascii_case(key))
@@ -59,7 +68,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
     if 2 * len as u64 > source.len {
         return Err(damaged(format!("{} bytes cannot hold {columns} × {rows} values", source.len)));
     }
-    check_room(8 * len as u64)?;
+    check_memory(8 * len as u64)?;
     let mut values = Vec::with_capacity(len);
     while !words.word.is_empty() && values.len() < len {
         let word = String::from_utf8_lossy(&words.word);
@@ -80,19 +89,22 @@ pub(crate) fn read(input: &mut Input) -> Result<Decoded> {
         edge.or(middle.map(|middle| middle - cell / 2.0)).unwrap_or(0.0)
     });
     // Reader 1 counts it among the sources, whatever it holds.
-    let prj = input.beside(Sidecar::Projection).inspect(|prj| input.keep_as_released(prj));
+    let prj = input.sidecar(Sidecar::Projection).inspect(|prj| input.add_source_in_any_reader(prj));
     let prj = prj.and_then(|prj| prj.bytes().ok()).unwrap_or_default();
-    let released = released::ascii_grid(&prj, corner, [dx, dy], rows, nodata);
-    let grid =
-        Grid { corner: [corner[0], corner[1] + rows * dy], across: [dx, 0.0], down: [0.0, -dy] };
-    let survey = Survey {
+    let reader_1 = reader_1::ascii_grid(&prj, corner, [dx, dy], rows, nodata);
+    let grid = GeoTransform {
+        corner: [corner[0], corner[1] + rows * dy],
+        across: [dx, 0.0],
+        down: [0.0, -dy],
+    };
+    let metadata = Metadata {
         grid: Some(grid),
         band: Band { nodata, ..Band::default() },
         holds_heights: true,
-        ..Survey::default()
+        ..Metadata::default()
     };
-    let survey = survey.completed(input, 0);
-    Ok(survey.settle(input, Raster::grey(size, Pixels::F64(values)).into(), released))
+    let metadata = metadata.with_sidecars(input, 0);
+    Ok(metadata.apply(input, Raster::grey(size, Pixels::F64(values)).into(), reader_1))
 }
 
 /// Some tools write decimal commas, and old Windows ones write a NaN as `1.#QNAN`.
@@ -111,7 +123,7 @@ impl<R: BufRead> Words<R> {
     fn next(&mut self) -> Result<Option<&str>> {
         self.word.clear();
         for byte in self.file.by_ref().bytes() {
-            match byte.map_err(failed_read)? {
+            match byte.map_err(read_error)? {
                 // 0x1A ends a file from DOS.
                 b' ' | b'\t' | b'\r' | b'\n' | b';' | 0x1A if self.word.is_empty() => {}
                 b' ' | b'\t' | b'\r' | b'\n' | b';' | 0x1A => break,

@@ -1,19 +1,19 @@
-//! What a file and those beside it say of its place and its values, and what that comes to.
+//! The georeferencing and units that a file and its sidecars declare, and how they are applied.
 
+use terrane_base::Result;
 use terrane_recipe::Sidecar;
 
-use super::crs::{Crs, Grid, MapUnit, Place, units};
-use super::gdal_xml;
-use crate::decode::decoded::{Decoded, Values};
-use crate::decode::input::Input;
-use crate::decode::orientation::upright;
+use super::orientation::upright;
+use super::{Decoded, Input, Values, gdal_xml};
+use crate::Pixels;
+use crate::georef::{Crs, GeoTransform, MapUnit, Placement, units};
 
 pub(crate) const SCALE_FLAG: &str = "--height-scale FACTOR (`height_scale` in a recipe)";
 const WARP: &str = "`gdalwarp -t_srs` with the local UTM zone";
 /// In degrees. Rounded coordinates tilt a grid by less.
 const NOTICEABLE_TILT: f64 = 0.1;
 
-/// What is said of the band of heights. A height is `offset + scale × value`, in `unit`.
+/// The metadata of the band of heights. A height is `offset + scale × value`, in `unit`.
 #[derive(Clone, Default)]
 pub(crate) struct Band {
     pub unit: Option<String>,
@@ -40,8 +40,8 @@ impl Band {
 }
 
 #[derive(Default)]
-pub(crate) struct Survey {
-    pub grid: Option<Grid>,
+pub(crate) struct Metadata {
+    pub grid: Option<GeoTransform>,
     pub crs: Crs,
     pub band: Band,
     /// Whether the map is known not to be in degrees, even if its unit is not.
@@ -52,10 +52,10 @@ pub(crate) struct Survey {
     pub orientation: Option<u16>,
 }
 
-/// What a survey comes to: all that decides the ground.
+/// Resolved metadata: everything besides the pixels that decides the ground.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Meaning {
-    pub place: Option<Place>,
+pub(crate) struct Reading {
+    pub placement: Option<Placement>,
     /// The EXIF orientation to undo, if it is not upright.
     pub orientation: Option<u16>,
     /// As in `Values`.
@@ -64,25 +64,25 @@ pub(crate) struct Meaning {
     pub nodata: Option<u64>,
 }
 
-impl Survey {
-    /// With what it lacks taken from the files beside it. `band` counts from 0.
-    pub fn completed(mut self, input: &mut Input, band: usize) -> Self {
-        self.grid = self.grid.filter(Grid::is_sound);
+impl Metadata {
+    /// Fills in what it lacks from the sidecars. `band` counts from 0.
+    pub fn with_sidecars(mut self, input: &mut Input, band: usize) -> Self {
+        self.grid = self.grid.filter(GeoTransform::is_valid);
         let auxiliary = input
-            .text_beside(Sidecar::Auxiliary)
+            .sidecar_text(Sidecar::Auxiliary)
             .map(|(source, text)| (source, gdal_xml::auxiliary(&text, band)));
-        if let Some((source, Survey { grid: Some(grid), .. })) = &auxiliary
+        if let Some((source, Metadata { grid: Some(grid), .. })) = &auxiliary
             && self.grid.is_none()
         {
             self.grid = Some(*grid);
-            input.keep(source);
+            input.add_source(source);
         }
         if self.grid.is_none()
-            && let Some((source, text)) = input.text_beside(Sidecar::WorldFile)
+            && let Some((source, text)) = input.sidecar_text(Sidecar::WorldFile)
         {
             self.grid = world_file(&text);
             match self.grid {
-                Some(_) => input.keep(&source),
+                Some(_) => input.add_source(&source),
                 None => input.warn("the world file beside it is not six numbers that place a grid, so it is not used; correct it"),
             }
         }
@@ -90,16 +90,16 @@ impl Survey {
             let known = self.band.count();
             self.band = self.band.or(other.band);
             if self.take_crs(other.crs) || self.band.count() > known {
-                input.keep(&source);
+                input.add_source(&source);
             }
         }
         if self.grid.is_some()
-            && let Some((source, text)) = input.text_beside(Sidecar::Projection)
+            && let Some((source, text)) = input.sidecar_text(Sidecar::Projection)
         {
             match Crs::from_text(&text) {
                 Some(crs) => {
                     if self.take_crs(crs) {
-                        input.keep(&source);
+                        input.add_source(&source);
                     }
                 }
                 None => input.warn("the .prj beside it is not a coordinate system in well-known text, so it is not used; correct it"),
@@ -128,14 +128,14 @@ impl Survey {
             || scale.is_some_and(|own| own != 1.0)
     }
 
-    /// Gives pixels their units and their place, and puts north at the top. `released` is what
+    /// Gives pixels their units and their place, and puts north at the top. `reader_1` is what
     /// reader 1 made of the same file.
-    pub fn settle(self, input: &mut Input, decoded: Decoded, released: Meaning) -> Decoded {
+    pub fn apply(self, input: &mut Input, decoded: Decoded, reader_1: Reading) -> Decoded {
         let placed =
-            self.grid.map(|grid| grid.place(decoded.raster.size, self.map_unit(input, &grid)));
-        let (metres, is_settled) = self.metres(input).unzip();
-        let current = Meaning {
-            place: placed.map(|placed| placed.0),
+            self.grid.map(|grid| grid.placement(decoded.raster.size, self.map_unit(input, &grid)));
+        let (metres, is_unit_known) = self.metres(input).unzip();
+        let current = Reading {
+            placement: placed.map(|placed| placed.0),
             orientation: placed
                 .map(|placed| placed.1)
                 .or(self.orientation)
@@ -143,13 +143,13 @@ impl Survey {
             metres,
             nodata: self.band.nodata.map(f64::to_bits),
         };
-        let Meaning { place, orientation, metres, nodata } =
-            input.library.reader.choose_meaning(released, current);
-        if let (Some([_, old]), Some([_, new])) = (released.metres, metres)
+        let Reading { placement, orientation, metres, nodata } =
+            input.context.reader.choose_reading(reader_1, current);
+        if let (Some([_, old]), Some([_, new])) = (reader_1.metres, metres)
             && old != new
             && input.settings.height_scale != 1.0
         {
-            input.warn(format_args!("it declares steps of {new} m, and `height_scale` multiplies those; if it was set to mend release 0.1's reading of {old} m, remove it"));
+            input.warn(format_args!("it declares steps of {new} m, and `height_scale` multiplies those; if it was set to correct release 0.1's reading of {old} m, remove it"));
         }
         let turned = |raster| upright(raster, orientation.unwrap_or(1));
         let white = decoded.values.white.filter(|_| metres.is_none());
@@ -157,18 +157,18 @@ impl Survey {
             raster: turned(decoded.raster),
             nodata: nodata.map(f64::from_bits),
             mask: decoded.mask.map(turned),
-            values: Values { metres, is_settled: is_settled == Some(true), white },
-            place,
+            values: Values { metres, is_unit_known: is_unit_known == Some(true), white },
+            placement,
         }
     }
 
-    fn map_unit(&self, input: &mut Input, grid: &Grid) -> MapUnit {
+    fn map_unit(&self, input: &mut Input, grid: &GeoTransform) -> MapUnit {
         let (tilt, is_sized) = (grid.tilt(), input.settings.pixel_size.is_some());
         if tilt > NOTICEABLE_TILT {
             input.warn(format_args!("its grid is turned by {tilt:.1}°, so north is not along -z; `gdalwarp FILE upright.tif` puts it there"));
         }
         if let Some(projection) =
-            self.crs.projection.as_ref().filter(|own| !own.is_true() && !is_sized)
+            self.crs.projection.as_ref().filter(|own| !own.keeps_distances() && !is_sized)
         {
             let method = &projection.method;
             input.warn(format_args!("its projection, {method:.60?}, does not keep distances, so the ground may be stretched; reproject it by {WARP}"));
@@ -183,7 +183,7 @@ impl Survey {
         })
     }
 
-    /// As in `Values`: the metres, and whether they are settled.
+    /// The `metres` and `is_unit_known` of [`Values`].
     fn metres(&self, input: &mut Input) -> Option<([f64; 2], bool)> {
         let vertical = self.crs.height_unit.filter(|unit| unit.is_normal());
         if !(self.holds_heights || self.scales_values()) {
@@ -221,9 +221,19 @@ impl Survey {
 }
 
 /// Its lines are the step to the next column, that to the next row, and the first pixel's middle.
-fn world_file(text: &str) -> Option<Grid> {
+fn world_file(text: &str) -> Option<GeoTransform> {
     let numbers = text.split_whitespace().take(6).map(|word| word.replace(',', ".").parse().ok());
     let [a, d, b, e, x, y]: [f64; 6] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-    Some(Grid { corner: [x, y], across: [a, d], down: [b, e] }.with_corner_as_middle())
-        .filter(Grid::is_sound)
+    Some(GeoTransform { corner: [x, y], across: [a, d], down: [b, e] }.with_corner_as_middle())
+        .filter(GeoTransform::is_valid)
+}
+
+/// Georeferences the pixels of a format that has no metadata of its own.
+pub(crate) fn from_sidecars(input: &mut Input, decoded: Decoded) -> Result<Decoded> {
+    let metadata = Metadata::default().with_sidecars(input, 0);
+    let is_plain_16 = matches!(decoded.raster.pixels, Pixels::U16(_)) && !metadata.scales_values();
+    if is_plain_16 && metadata.grid.is_some() && input.settings.height_range.is_none() {
+        input.assume("its values name no unit, and are scaled to natural slopes; if they are metres, give --height-range 0,65535 (`height_range` in a recipe)");
+    }
+    Ok(metadata.apply(input, decoded, Reading::default()))
 }

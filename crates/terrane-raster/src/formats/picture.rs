@@ -6,53 +6,66 @@ use image::metadata::Orientation;
 use image::{
     DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits,
 };
-use terrane_base::{Error, Result};
+use terrane_base::Result;
 use terrane_recipe::Source;
 
-use super::decoded::{check_room, check_size, damaged, unreadable};
-use super::released::Reader;
-use super::{geotiff, jpeg};
+use super::{Format, geotiff, jpeg, unknown};
+use crate::decode::errors::{check_memory, check_size, damaged, read_error, unreadable};
+use crate::decode::reader_1::ReaderVersion;
+use crate::decode::{Decoded, Input, bands, head, metadata};
 use crate::{Pixels, Raster};
+
+pub(super) const FORMAT: Format = Format {
+    names: &["PNG", "JPEG", "WebP", "BMP"],
+    extensions: &[],
+    has_signature: true,
+    is_in_reader_1: true,
+    recognise: |input| sniff(&input.source, &input.head).is_some_and(|own| own != ImageFormat::Tga),
+    read,
+};
+
+/// A TGA has no signature, so headerless data can look like one.
+pub(super) const TGA: Format = Format {
+    names: &["TGA"],
+    has_signature: false,
+    recognise: |input| {
+        let is_headerless = input.settings.has_raw_layout()
+            || ["hgt", "raw", "r8", "r16", "r32"].contains(&&*input.extension);
+        !is_headerless && sniff(&input.source, &input.head) == Some(ImageFormat::Tga)
+    },
+    ..FORMAT
+};
+
+fn read(input: &mut Input) -> Result<Decoded> {
+    let format = sniff(&input.source, &input.head).ok_or_else(unknown)?;
+    let raster = into_raster(decode(&input.source, format)?);
+    metadata::from_sidecars(input, bands::chosen_of(raster, input.settings)?)
+}
 
 /// Decodes a PNG, JPEG, WebP, TGA, BMP, TIFF, GIF or PNM, whatever its extension, and turns it as
 /// its EXIF data says. Values keep their depth, and colour is kept under clear pixels.
 pub fn decode_picture(source: &Source) -> Result<DynamicImage> {
-    decode_picture_by(source, &mut Reader::default())
+    decode_picture_by(source, &mut ReaderVersion::default())
 }
 
-pub(crate) fn decode_picture_by(source: &Source, reader: &mut Reader) -> Result<DynamicImage> {
-    let mut attempt = || match sniff(source, &head(source)?) {
-        Some(ImageFormat::Tiff) => from_raster(geotiff::read_picture(source, reader)?),
+pub(crate) fn decode_picture_by(
+    source: &Source,
+    reader: &mut ReaderVersion,
+) -> Result<DynamicImage> {
+    let picture = head(source).and_then(|head| match sniff(source, &head) {
         Some(format) => decode(source, format),
+        None if geotiff::is_tiff(&head) => from_raster(geotiff::read_picture(source, reader)?),
         None => Err(unreadable("this is not a PNG, JPEG, WebP, TGA, BMP or TIFF; save it as one")),
-    };
-    attempt().map_err(|error| error.in_file(source.path()))
+    });
+    picture.map_err(|error| error.in_file(source.path()))
 }
 
-/// The first bytes of a file.
-pub(crate) fn head(source: &Source) -> Result<Vec<u8>> {
-    let mut head = Vec::new();
-    source.reader().and_then(|file| file.take(256).read_to_end(&mut head)).map_err(failed_read)?;
-    if head.is_empty() {
-        return Err(damaged("it is empty"));
-    }
-    Ok(head)
-}
-
-pub(crate) fn failed_read(cause: std::io::Error) -> Error {
-    match cause.kind() {
-        std::io::ErrorKind::UnexpectedEof => damaged("it ends too soon"),
-        _ => Error::new(terrane_base::ErrorKind::Io, cause.to_string()),
-    }
-}
-
-/// The format of a picture, from its contents. Short signatures need more than their letters,
+/// The format of a picture other than a TIFF, from its contents. Short signatures need more than their letters,
 /// since a headerless heightmap may start with any.
-pub(crate) fn sniff(source: &Source, head: &[u8]) -> Option<ImageFormat> {
-    use ImageFormat::{Bmp, Gif, Jpeg, Png, Pnm, Tga, Tiff, WebP};
+fn sniff(source: &Source, head: &[u8]) -> Option<ImageFormat> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, Pnm, Tga, WebP};
     match (image::guess_format(head), head) {
-        (_, [b'I', b'I', 43, 0, 8, 0, ..] | [b'M', b'M', 0, 43, 0, 8, ..]) => Some(Tiff),
-        (Ok(format @ (Gif | Jpeg | Png | Tiff | WebP)), _) => Some(format),
+        (Ok(format @ (Gif | Jpeg | Png | WebP)), _) => Some(format),
         (Ok(Bmp), _) if head.get(15..18).is_none_or(|high| high == [0; 3]) => Some(Bmp),
         (Ok(Pnm), [_, _, b' ' | b'\n' | b'\r', next, ..]) if next.is_ascii() => Some(Pnm),
         (_, &[_, 0 | 1, 1..=3 | 9..=11, .., _]) if is_tga(source, head) => Some(Tga),
@@ -75,13 +88,13 @@ fn is_tga(source: &Source, head: &[u8]) -> bool {
             && (height | height_high) > 0
 }
 
-pub(crate) fn decode(source: &Source, format: ImageFormat) -> Result<DynamicImage> {
+fn decode(source: &Source, format: ImageFormat) -> Result<DynamicImage> {
     let explain = |cause: ImageError| match cause {
         ImageError::Unsupported(_) => unreadable(format!("{cause}; save it as a PNG")),
-        ImageError::IoError(cause) => failed_read(cause),
+        ImageError::IoError(cause) => read_error(cause),
         other => damaged(other),
     };
-    let mut reader = ImageReader::with_format(source.reader().map_err(failed_read)?, format);
+    let mut reader = ImageReader::with_format(source.reader().map_err(read_error)?, format);
     reader.limits(Limits::no_limits());
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let size = <[u32; 2]>::from(decoder.dimensions()).map(u64::from);
@@ -100,7 +113,7 @@ pub(crate) fn decode(source: &Source, format: ImageFormat) -> Result<DynamicImag
         let [width, height] = size;
         return Err(damaged(format!("{} bytes cannot hold {width} × {height} pixels", source.len)));
     }
-    check_room(decoder.total_bytes())?;
+    check_memory(decoder.total_bytes())?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     check_ending(source, format)?;
     let mut picture = if format == ImageFormat::Jpeg {
@@ -127,10 +140,10 @@ fn png_bits(source: &Source) -> Result<u64> {
 /// A lossy WebP that is cut off would decode, to nonsense.
 fn check_ending(source: &Source, format: ImageFormat) -> Result<()> {
     if format == ImageFormat::WebP {
-        let (mut file, mut length) = (source.reader().map_err(failed_read)?, [0; 4]);
+        let (mut file, mut length) = (source.reader().map_err(read_error)?, [0; 4]);
         file.seek(SeekFrom::Start(4))
             .and_then(|_| file.read_exact(&mut length))
-            .map_err(failed_read)?;
+            .map_err(read_error)?;
         if u64::from(u32::from_le_bytes(length)) + 7 > source.len {
             return Err(damaged("it ends too soon"));
         }

@@ -2,9 +2,27 @@
 
 use terrane_base::Error;
 
-use super::decoded::unreadable;
+use super::{Format, unknown};
+use crate::decode::errors::{CONVERT, unreadable};
 
-pub(crate) const CONVERT: &str = "convert it with `gdal_translate -ot Float32 FILE heights.tif`";
+pub(super) const FORMAT: Format = Format {
+    names: &[],
+    extensions: &[
+        "img", "adf", "dt0", "dt1", "dt2", "las", "laz", "nc", "bt", "ter", "hf2", "gpkg", "grd",
+    ],
+    has_signature: false,
+    is_in_reader_1: false,
+    recognise: |input| {
+        !input.settings.has_raw_layout() && refusal(&input.head, &input.extension).is_some()
+    },
+    read: |input| Err(refusal(&input.head, &input.extension).unwrap_or_else(unknown)),
+};
+
+pub(super) const GIT_LFS: Format = Format {
+    recognise: |input| input.head.starts_with(b"version https://git-lfs"),
+    read: |_| Err(unreadable("this is a Git LFS pointer, not the file; run `git lfs pull`")),
+    ..Format::UNLISTED
+};
 
 /// By their first bytes.
 const RASTERS: [(&[u8], &str); 16] = [
@@ -28,7 +46,7 @@ const RASTERS: [(&[u8], &str); 16] = [
 const ARCHIVES: [&[u8]; 4] = [b"7z\xBC\xAF\x27\x1C", b"Rar!\x1A\x07", b"\xFD7zXZ\0", b"BZh91AY"];
 
 /// `None` if the file is of no format that is known.
-pub(crate) fn refusal(head: &[u8], extension: &str) -> Option<Error> {
+fn refusal(head: &[u8], extension: &str) -> Option<Error> {
     let problem = if let Some((_, name)) = RASTERS.iter().find(|known| head.starts_with(known.0)) {
         format!("this is a {name} file, which cannot be read; {CONVERT}")
     } else if head.starts_with(b"LASF") {
@@ -46,12 +64,4 @@ pub(crate) fn refusal(head: &[u8], extension: &str) -> Option<Error> {
         return None;
     };
     Some(unreadable(problem))
-}
-
-pub(crate) fn unknown() -> Error {
-    unreadable(format!(
-        "not a recipe (.toml), a picture or elevation data that can be read; use PNG, JPEG, WebP, \
-         TGA, BMP, TIFF, EXR, .hgt, .asc or .xyz, or {CONVERT}. For headerless data, put its .hdr \
-         beside it, or give --raw-size W,H and --raw-type (`raw_size` and `raw_type` in a recipe)"
-    ))
 }

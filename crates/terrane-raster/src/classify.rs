@@ -1,4 +1,4 @@
-//! Tells from its pixels what a picture is meant to be.
+//! Tells from its pixels whether a picture is a heightmap, a painted map or encoded elevation.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::{Pixels, Raster, widen, with_values};
 pub(crate) const OPAQUE: u8 = 250;
 
 /// Up to about 65,000 pixels from all over, none in the last column.
-fn spread(raster: &Raster) -> impl Iterator<Item = usize> + Clone + use<> {
+fn sampled(raster: &Raster) -> impl Iterator<Item = usize> + Clone + use<> {
     let [width, height] = raster.size;
     let columns = (0..width.max(2) - 1).step_by(width.div_ceil(256));
     (0..height)
@@ -25,18 +25,18 @@ pub(crate) fn is_grey(raster: &Raster) -> bool {
         let [red, green, blue, _] = raster.rgba(at);
         red.abs_diff(green) <= 2 && blue.abs_diff(green) <= 2
     };
-    raster.channels <= 2 || spread(raster).all(is_neutral) && (0..raster.len()).all(is_neutral)
+    raster.channels <= 2 || sampled(raster).all(is_neutral) && (0..raster.len()).all(is_neutral)
 }
 
 /// Whether red, green and blue are exactly equal in every pixel.
-pub(crate) fn has_like_channels(raster: &Raster) -> bool {
+pub(crate) fn has_equal_channels(raster: &Raster) -> bool {
     with_values!(&raster.pixels, values => values.chunks_exact(raster.channels).all(|pixel| {
         pixel[1..3].iter().all(|&other| widen(other).to_bits() == widen(pixel[0]).to_bits())
     }))
 }
 
 /// Whether these channels are the same in every pixel, at 8 bits.
-pub(crate) fn is_plain(raster: &Raster, channels: Range<usize>) -> bool {
+pub(crate) fn is_constant(raster: &Raster, channels: Range<usize>) -> bool {
     (0..raster.len())
         .all(|at| raster.rgba(at)[channels.clone()] == raster.rgba(0)[channels.clone()])
 }
@@ -48,18 +48,18 @@ pub(crate) fn is_clear(raster: &Raster) -> bool {
 
 /// Whether alpha is only ever clear or opaque, give or take the soft edge of an outline.
 pub(crate) fn is_cut_out(raster: &Raster, soft_share: f64) -> bool {
-    let soft = spread(raster).filter(|&at| (1..OPAQUE).contains(&raster.rgba(at)[3])).count();
-    soft as f64 <= soft_share * spread(raster).count() as f64
+    let soft = sampled(raster).filter(|&at| (1..OPAQUE).contains(&raster.rgba(at)[3])).count();
+    soft as f64 <= soft_share * sampled(raster).count() as f64
 }
 
 /// Whether its alpha was painted as height, and is not just the outline of a picture.
 pub(crate) fn alpha_is_height(raster: &Raster) -> bool {
     if !raster.has_alpha()
-        || !spread(raster).chain(0..raster.len()).any(|at| raster.rgba(at)[3] < OPAQUE)
+        || !sampled(raster).chain(0..raster.len()).any(|at| raster.rgba(at)[3] < OPAQUE)
     {
         return false;
     }
-    let opaque = spread(raster).map(|at| raster.rgba(at)).filter(|pixel| pixel[3] >= OPAQUE);
+    let opaque = sampled(raster).map(|at| raster.rgba(at)).filter(|pixel| pixel[3] >= OPAQUE);
     let colours: FxHashSet<[u8; 4]> = opaque.collect();
     !(colours.len() > 64 && is_cut_out(raster, 0.15))
 }
@@ -72,11 +72,11 @@ pub(crate) fn is_heightmap(raster: &Raster) -> bool {
     }
     is_float
         || !alpha_is_height(raster)
-        || !is_plain(raster, 1..2) && (raster.channels == 2 || is_cut_out(raster, 0.0))
+        || !is_constant(raster, 1..2) && (raster.channels == 2 || is_cut_out(raster, 0.0))
 }
 
 /// What else a picture may be, in words, and how that would be read.
-pub(crate) fn doubt_of_picture(raster: &Raster) -> Option<(&'static str, ReadAs)> {
+pub(crate) fn other_reading(raster: &Raster) -> Option<(&'static str, ReadAs)> {
     /// Fewer shades are flat paint, not relief.
     const LEAST_SHADES: usize = 5;
     /// How far a tint or a few marks may take a grey map from grey.
@@ -95,7 +95,7 @@ pub(crate) fn doubt_of_picture(raster: &Raster) -> Option<(&'static str, ReadAs)
             .collect::<FxHashSet<_>>()
             .len()
     };
-    let (pixels, greys) = (|| spread(raster), || spread(raster).filter(is_greyish));
+    let (pixels, greys) = (|| sampled(raster), || sampled(raster).filter(is_greyish));
     let grey_shades = shades(&mut greys(), 1);
     let mut counts = [0, 1, 2].map(|channel| shades(&mut pixels(), channel));
     counts.sort_unstable();
@@ -118,7 +118,7 @@ fn encoded_elevation(raster: &Raster) -> Option<ReadAs> {
     if !matches!(raster.pixels, Pixels::U8(_)) || raster.channels < 3 || raster.size[0] < 2 {
         return None;
     }
-    let pairs = spread(raster).map(|at| [at, at + 1].map(|at| raster.rgba(at)));
+    let pairs = sampled(raster).map(|at| [at, at + 1].map(|at| raster.rgba(at)));
     let pairs: Vec<_> = pairs.filter(|[own, next]| own[3] >= OPAQUE && next[3] >= OPAQUE).collect();
     let share = |holds: &dyn Fn([u8; 4], [u8; 4]) -> bool| {
         pairs.iter().filter(|&&[own, next]| holds(own, next)).count() as f64 / pairs.len() as f64

@@ -2,7 +2,7 @@
 
 use proj4wkt::parser::{self, Attribute, Processor};
 
-use super::{Crs, Globe, Projection, plain};
+use super::{Crs, Ellipsoid, Projection, normalised};
 
 /// The parser recurses, so this bounds its depth. The longest real definitions have about 100.
 const MAX_BRACKETS: usize = 300;
@@ -74,7 +74,7 @@ impl Node<'_> {
         let all = &self.child(&["CONVERSION"]).unwrap_or(self).children;
         let own = all
             .iter()
-            .find(|own| own.is(&["PARAMETER"]) && names.contains(&&*plain(own.name())))?;
+            .find(|own| own.is(&["PARAMETER"]) && names.contains(&&*normalised(own.name())))?;
         Some((*own.numbers.first()?, own.unit()))
     }
 }
@@ -100,15 +100,15 @@ pub(super) fn parse(text: &str) -> Option<Crs> {
 }
 
 fn horizontal(map: &Node) -> Crs {
-    let globe = map.find(&["SPHEROID", "ELLIPSOID"]).and_then(|own| match own.numbers[..] {
+    let ellipsoid = map.find(&["SPHEROID", "ELLIPSOID"]).and_then(|own| match own.numbers[..] {
         [radius, inverse_flattening] => {
-            Globe::new(radius * own.unit().unwrap_or(1.0), inverse_flattening)
+            Ellipsoid::new(radius * own.unit().unwrap_or(1.0), inverse_flattening)
         }
         _ => None,
     });
     if map.is(GEOGRAPHIC) {
         let unit = Some(map.unit().map_or(1.0, f64::to_degrees));
-        return Crs { unit, is_geographic: true, globe, ..Crs::default() };
+        return Crs { unit, is_geographic: true, ellipsoid, ..Crs::default() };
     }
     let unit = map.unit();
     let angle = |names| {
@@ -130,5 +130,5 @@ fn horizontal(map: &Node) -> Crs {
                 .map_or(0.0, |(value, own)| value * own.or(unit).unwrap_or(1.0)),
             ..Projection::named(method.name())
         });
-    Crs { unit, globe, projection, ..Crs::default() }
+    Crs { unit, ellipsoid, projection, ..Crs::default() }
 }

@@ -6,14 +6,19 @@ use exr::prelude::{ReadChannels, ReadLayers};
 use terrane_base::{Error, Result};
 use terrane_recipe::Source;
 
-use super::decoded::{check_room, check_size, damaged, unreadable};
-use super::foreign::CONVERT;
-use super::input::Input;
-use super::picture::failed_read;
-use super::{bands, released};
+use super::Format;
+use crate::decode::errors::{CONVERT, check_memory, check_size, damaged, read_error, unreadable};
+use crate::decode::{Input, bands, metadata, reader_1};
 use crate::{Pixels, Raster};
 
-pub(crate) const SIGNATURE: [u8; 4] = [0x76, 0x2F, 0x31, 0x01];
+pub(super) const FORMAT: Format = Format {
+    names: &["EXR"],
+    extensions: &["exr"],
+    has_signature: true,
+    is_in_reader_1: true,
+    recognise: |input| input.head.starts_with(&[0x76, 0x2F, 0x31, 0x01]),
+    read: |input| read(input).and_then(|raster| metadata::from_sidecars(input, raster.into())),
+};
 
 fn explain(cause: exr::error::Error) -> Error {
     match cause {
@@ -26,7 +31,7 @@ fn explain(cause: exr::error::Error) -> Error {
 
 /// Its channels, by the layer that each is in and by their whole names. Deep layers are left out.
 fn list_channels(source: &Source) -> Result<Vec<Vec<String>>> {
-    let (file, mut layers) = (source.reader().map_err(failed_read)?, Vec::new());
+    let (file, mut layers) = (source.reader().map_err(read_error)?, Vec::new());
     for header in &MetaData::read_from_buffered(file, false).map_err(explain)?.headers {
         let [width, height] = check_size([header.layer_size.0 as u64, header.layer_size.1 as u64])?;
         let packing = if header.compression == exr::compression::Compression::Uncompressed {
@@ -46,7 +51,7 @@ fn list_channels(source: &Source) -> Result<Vec<Vec<String>>> {
                 "its channels are past the limit of 5 GiB; save only the heights",
             ));
         }
-        check_room(bytes.max(4 * (width * height) as u64))?;
+        check_memory(bytes.max(4 * (width * height) as u64))?;
         let layer = header.own_attributes.layer_name.as_ref().map(|name| format!("{name}."));
         let whole = |own: String| match &layer {
             Some(layer) if !own.starts_with(layer) => format!("{layer}{own}"),
@@ -60,17 +65,17 @@ fn list_channels(source: &Source) -> Result<Vec<Vec<String>>> {
     Ok(layers)
 }
 
-pub(crate) fn read(input: &mut Input) -> Result<Raster> {
+fn read(input: &mut Input) -> Result<Raster> {
     let layers = list_channels(&input.source)?;
     let (names, first_layer) = (layers.concat(), layers.first().map_or(&[][..], Vec::as_slice));
     let lacking = || unreadable("it has no channel of heights; save it as grey or RGB");
-    let usual = released::exr_channel(first_layer).ok_or_else(lacking)?;
+    let usual = reader_1::exr_channel(first_layer).ok_or_else(lacking)?;
     let asked = bands::chosen(input.settings, &names)?;
     let named =
-        input.library.reader.choose(None, bands::named_heights(&names).filter(|&at| at != usual));
+        input.context.reader.choose(None, bands::named_heights(&names).filter(|&at| at != usual));
     let index = asked.or(named).unwrap_or(usual);
 
-    let file = input.source.reader().map_err(failed_read)?;
+    let file = input.source.reader().map_err(read_error)?;
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let layers = if index < first_layer.len() {
         vec![
@@ -121,7 +126,7 @@ pub(crate) fn read(input: &mut Input) -> Result<Raster> {
     };
     let are_colours = names.iter().all(is_colour);
     let mut colour =
-        |name| Some(take(released::exr_named(first_layer, name).filter(|_| named.is_none())?)?.1);
+        |name| Some(take(reader_1::exr_named(first_layer, name).filter(|_| named.is_none())?)?.1);
     // Heights are often in red alone, with the other channels empty or copies of it.
     let differs = |other: &Vec<f32>| {
         other.iter().any(|value| *value != other[0])

@@ -1,4 +1,4 @@
-//! Finds a recipe's files, and notes each one, what is odd about it and what was assumed.
+//! Finds a recipe's files, and collects the sources, warnings and assumptions of reading them.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -6,26 +6,26 @@ use std::path::Path;
 use terrane_base::Result;
 use terrane_recipe::{Files, Source};
 
-use crate::decode::released::Reader;
+use super::reader_1::ReaderVersion;
 
 #[derive(Default)]
-pub(crate) struct Library<'a> {
+pub(crate) struct Context<'a> {
     pub files: Option<&'a Files>,
-    pub reader: Reader,
+    pub reader: ReaderVersion,
     pub sources: Vec<Source>,
     pub warnings: Vec<String>,
     pub assumptions: Vec<String>,
 }
 
-impl Library<'_> {
+impl Context<'_> {
     pub fn find(&mut self, path: &Path) -> Result<Source> {
         let source = Source::find(path, self.files)?;
-        self.keep(&source);
+        self.add_source(&source);
         Ok(source)
     }
 
     /// Makes it one of the world's sources, which count in its hash and go into its saves.
-    pub fn keep(&mut self, source: &Source) {
+    pub fn add_source(&mut self, source: &Source) {
         if !self.sources.contains(source) {
             self.sources.push(source.clone());
         }
@@ -37,14 +37,14 @@ impl Library<'_> {
 
     /// Like `warn`, for what may hold of every tile: only the first is named.
     pub fn warn_once(&mut self, path: &Path, warning: impl Display) {
-        if !self.reader.is_released {
+        if !self.reader.is_1 {
             note_once(&mut self.warnings, path, warning);
         }
     }
 
     /// Notes a choice that the file left open. The text names the flag that makes it.
     pub fn assume(&mut self, path: &Path, assumption: impl Display) {
-        if !self.reader.is_released {
+        if !self.reader.is_1 {
             note_once(&mut self.assumptions, path, assumption);
         }
     }

@@ -8,12 +8,10 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
-use super::decoded::{check_room, check_size, damaged, unreadable};
-use super::foreign::CONVERT;
-use super::picture::failed_read;
+use crate::decode::errors::{CONVERT, check_memory, check_size, damaged, read_error, unreadable};
 use crate::{Pixels, Raster, Value, with_values};
 
-pub(crate) type Tiff = Decoder<Box<dyn Reader>>;
+pub(super) type Tiff = Decoder<Box<dyn Reader>>;
 
 const MAX_BANDS: usize = 16;
 /// Overviews and their masks follow a picture, a few of each.
@@ -30,7 +28,7 @@ fn explain(cause: TiffError) -> Error {
 }
 
 /// How many bands it has, if they are data and not the colours and alpha of a picture.
-pub(crate) fn data_bands(tiff: &mut Tiff) -> Option<usize> {
+pub(super) fn data_bands(tiff: &mut Tiff) -> Option<usize> {
     let Ok(ColorType::Multiband { num_samples, bit_depth }) = tiff.colortype() else { return None };
     let is_bytes = bit_depth <= 8 && number(tiff, Tag::SampleFormat).unwrap_or(1) == 1;
     let has_no_alpha = number(tiff, Tag::ExtraSamples).unwrap_or(0) == 0;
@@ -39,7 +37,7 @@ pub(crate) fn data_bands(tiff: &mut Tiff) -> Option<usize> {
 
 /// One `band`, or else grey or RGB with any alpha. `as_stored` leaves values that are white at 0
 /// as they are.
-pub(crate) fn read(
+pub(super) fn read(
     source: &Source,
     tiff: &mut Tiff,
     band: Option<usize>,
@@ -68,7 +66,7 @@ pub(crate) fn read(
 }
 
 /// The mask that follows its picture, if there is one of that size.
-pub(crate) fn read_mask(
+pub(super) fn read_mask(
     source: &Source,
     tiff: &mut Tiff,
     size: [usize; 2],
@@ -87,7 +85,7 @@ pub(crate) fn read_mask(
     })
 }
 
-pub(crate) fn open(reader: Box<dyn Reader>) -> Result<Tiff> {
+pub(super) fn open(reader: Box<dyn Reader>) -> Result<Tiff> {
     let mut limits = Limits::default();
     // A whole picture may be one strip. Sizes are checked against the file before any is read.
     (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (1 << 31, 1 << 31);
@@ -95,7 +93,7 @@ pub(crate) fn open(reader: Box<dyn Reader>) -> Result<Tiff> {
 }
 
 /// The first value of a tag.
-pub(crate) fn number(tiff: &mut Tiff, tag: Tag) -> Option<u16> {
+pub(super) fn number(tiff: &mut Tiff, tag: Tag) -> Option<u16> {
     tiff.find_tag_unsigned_vec(tag).ok()??.first().copied()
 }
 
@@ -128,7 +126,9 @@ fn read_pixels(tiff: &mut Tiff, only: Option<usize>, blank: f64, file_len: u64) 
     // One strip or tile may be all of it, and an absent one is filled in as 64-bit values.
     let chunk_values = chunk[0].min(size[0]) as u64 * chunk[1].min(size[1]) as u64 * bands as u64;
     let chunk_depth = if lengths.contains(&0) { 8 } else { kind.depth() };
-    check_room((size[0] * size[1] * channels) as u64 * kind.depth() + chunk_values * chunk_depth)?;
+    check_memory(
+        (size[0] * size[1] * channels) as u64 * kind.depth() + chunk_values * chunk_depth,
+    )?;
     let mut pixels = kind.zeros(size[0] * size[1] * channels);
     let (first_plane, first_band) =
         if planar { (only.unwrap_or(0), 0) } else { (0, only.unwrap_or(0)) };
@@ -217,12 +217,12 @@ fn unpack(chunk: DecodingResult, bits: u8, width: usize) -> Pixels {
 /// inverts what is white at 0.
 fn as_grey(source: &Source, tiff: &mut Tiff) -> Result<Tiff> {
     let directory = tiff.ifd_pointer().map_or(0, |pointer| pointer.0 as usize);
-    check_room(source.len)?;
+    check_memory(source.len)?;
     let mut bytes = Vec::new();
     let file = tiff.inner();
     file.seek(SeekFrom::Start(0))
         .and_then(|_| file.take(source.len).read_to_end(&mut bytes))
-        .map_err(failed_read)?;
+        .map_err(read_error)?;
     let (little, big_tiff) = (bytes[0] == b'I', bytes[2..4].contains(&43));
     let (first, entry_len, value) = if big_tiff { (8, 20, 12) } else { (2, 12, 8) };
     let encode = |number: u16| if little { number.to_le_bytes() } else { number.to_be_bytes() };
