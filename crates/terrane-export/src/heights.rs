@@ -15,7 +15,7 @@ use crate::{Export, Target};
 
 /// From heights to 16 bits. Its numbers are round, since people type them in.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct HeightScale {
     /// The height of 0, in metres.
     pub low: f64,
     /// From there to the height of `full`.
@@ -23,7 +23,7 @@ pub(super) struct Scale {
     full: f64,
 }
 
-impl Scale {
+impl HeightScale {
     pub fn new(target: Target, [low, high]: [f64; 2]) -> Self {
         match target {
             Target::Unreal => {

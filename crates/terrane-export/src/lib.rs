@@ -24,7 +24,8 @@ use terrane_base::jobs::{Progress, lock};
 use terrane_base::{Error, Result, write_whole};
 use terrane_world::world::{Resampler, World};
 
-use self::heights::Scale;
+use self::heights::HeightScale;
+use self::settings::HeightFormat;
 use self::tiling::{Tile, Tiling};
 
 pub use self::settings::{ExportSettings, Target};
@@ -34,12 +35,12 @@ const MAX_AREA_WITH_PROPS: f64 = 1e9;
 /// In metres. A 32-bit float resolves 8 mm there.
 const FARTHEST_MESH: f64 = 100_000.0;
 
-/// An export that is planned, and can be written. It keeps to the ground as it was then.
+/// An export that is planned, and can be written. It shows the ground as it was when planned.
 pub struct Export {
     settings: ExportSettings,
     ground: Resampler,
     tiling: Tiling,
-    scale: Scale,
+    scale: HeightScale,
     /// The world's `[x, z]` at the origin of the scene that the files make.
     scene_origin: [f64; 2],
     has_props: bool,
@@ -63,9 +64,10 @@ impl Export {
         )?;
         let ground = Resampler::new(world, rect.min, ratio);
         let last = tiling.samples.map(|samples| samples as i64 - 1);
-        let scale = Scale::new(
+        let is_quantised = target.height_format().is_some_and(|own| own != HeightFormat::Exr);
+        let scale = HeightScale::new(
             target,
-            if target.is_quantised() { ground.height_range(last)? } else { [0.0; 2] },
+            if is_quantised { ground.height_range(last)? } else { [0.0; 2] },
         );
         let area = Area::new(ground.place([0; 2]), ground.place(last));
         let is_far = area.centre().iter().any(|c| c.abs() > FARTHEST_MESH);
@@ -86,7 +88,7 @@ impl Export {
         let is_too_wide = on_land[0] * on_land[1] > MAX_AREA_WITH_PROPS;
         let any_props = (0..world.prop_kinds().len()).any(|kind| world.may_have_props(kind));
         let (wants_props, wants_navmesh) = (
-            settings.props && !matches!(target, Target::Png | Target::Exr),
+            settings.props && (target.is_engine() || target.is_mesh()),
             settings.navmesh.is_some() && target.is_mesh(),
         );
         let (has_props, has_navmesh) =
@@ -94,14 +96,14 @@ impl Export {
         for (what, _) in
             [("props are", has_props != wants_props), ("navmesh is", has_navmesh != wants_navmesh)]
                 .into_iter()
-                .filter(|&(_, is_lost)| is_lost)
+                .filter(|&(_, is_left_out)| is_left_out)
         {
             warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
         }
         Ok(Self { settings, ground, tiling, scale, scene_origin, has_props, has_navmesh, warnings })
     }
 
-    /// Where it departs from what was asked for.
+    /// How the export differs from what was asked for.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -171,7 +173,7 @@ impl fmt::Debug for Export {
 }
 
 /// A user's name as part of a file's or an object's: letters and digits, with `_` for the rest.
-fn plain_name(name: &str) -> String {
+fn safe_name(name: &str) -> String {
     name.chars()
         .take(40)
         .map(|letter| if letter.is_alphanumeric() { letter } else { '_' })

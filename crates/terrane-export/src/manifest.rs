@@ -1,14 +1,14 @@
-//! `import.json`, and the same for people.
+//! `import.json`, and the import instructions that are printed for people.
 
 use serde_json::{Map as Object, Value, json};
 
-use crate::heights::Scale;
+use crate::heights::HeightScale;
 use crate::maps::{MAX_WEIGHTS, Map};
 use crate::tiling::Tile;
 use crate::{Export, Target, props};
 
-/// Without the last digits that arithmetic leaves.
-fn tidy(value: f64) -> f64 {
+/// To nine decimals, which hides floating-point noise.
+fn rounded(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }
 
@@ -24,10 +24,10 @@ impl Export {
             "samples": self.tiling.samples,
             "area": area.as_flattened(),
             "scene_origin": self.scene_origin,
-            "settings": Object::from_iter(self.values().into_iter().map(|(key, _, value)| (key.into(), value))),
-            "tiles": Vec::from_iter(self.tiling.tiles().map(|tile| self.describe(&tile))),
+            "settings": Object::from_iter(self.import_settings().into_iter().map(|(key, _, value)| (key.into(), value))),
+            "tiles": Vec::from_iter(self.tiling.tiles().map(|tile| self.tile_entry(&tile))),
         });
-        if matches!(target, Target::Unity | Target::Unreal | Target::Godot) {
+        if target.is_engine() {
             manifest["materials"] = world.weight_names().into_iter().take(MAX_WEIGHTS).collect();
             manifest["sea_level"] =
                 world.recipe().water.as_ref().and_then(|water| water.sea_level).into();
@@ -38,11 +38,11 @@ impl Export {
         format!("{manifest:#}\n")
     }
 
-    fn describe(&self, tile: &Tile) -> Value {
+    fn tile_entry(&self, tile: &Tile) -> Value {
         let target = self.settings.target;
         let mut entry = json!({ "origin": self.ground.place(tile.first), "samples": tile.size, "index": tile.index });
         let corner = [0, 1].map(|axis| {
-            tidy(
+            rounded(
                 (tile.index[axis] * (self.tiling.side - self.tiling.shared)) as f64
                     * self.ground.spacing(),
             )
@@ -50,8 +50,11 @@ impl Export {
         match target {
             Target::Unity => entry["position"] = json!([corner[0], self.scale.low, corner[1]]),
             Target::Unreal => {
-                entry["position"] =
-                    json!([tidy(100.0 * corner[0]), tidy(100.0 * corner[1]), self.location_z()])
+                entry["position"] = json!([
+                    rounded(100.0 * corner[0]),
+                    rounded(100.0 * corner[1]),
+                    self.location_z()
+                ])
             }
             Target::Godot => entry["position"] = json!([corner[0], 0.0, corner[1]]),
             _ => {}
@@ -69,7 +72,7 @@ impl Export {
             .for_each(|(key, file, _)| entry[key] = file.into());
         for (map, file) in self.maps(tile).into_iter().filter(|_| !target.is_mesh()) {
             let key = match map {
-                Map::Height => "file",
+                Map::Height(_) => "file",
                 Map::Normal => "normal",
                 Map::Colour => "colour",
                 Map::Holes => "holes",
@@ -92,11 +95,11 @@ impl Export {
         (100.0 * (self.scale.low + self.scale.span / 2.0)).round() + 0.0
     }
 
-    /// Each value to type in: its key, the target's word for it, and the value.
-    fn values(&self) -> Vec<(&'static str, &'static str, Value)> {
-        let (Scale { low, span, .. }, side, spacing) =
+    /// Each value to type in: its JSON key, its label in the target's dialog, and the value.
+    fn import_settings(&self) -> Vec<(&'static str, &'static str, Value)> {
+        let (HeightScale { low, span, .. }, side, spacing) =
             (self.scale, self.tiling.side, self.ground.spacing());
-        let width = tidy((side - 1) as f64 * spacing);
+        let width = rounded((side - 1) as f64 * spacing);
         match self.settings.target {
             Target::Unity => vec![
                 ("depth", "Depth", 16.into()),
@@ -117,15 +120,15 @@ impl Export {
                     ("resolution", "Overall Resolution", side.into()),
                     ("section_size", "Section Size (quads)", quads.into()),
                     ("sections_per_component", "Sections Per Component (a side)", sections.into()),
-                    ("scale_x", "Scale X", tidy(100.0 * spacing).into()),
-                    ("scale_y", "Scale Y", tidy(100.0 * spacing).into()),
-                    ("scale_z", "Scale Z", tidy(span / 5.12).into()),
+                    ("scale_x", "Scale X", rounded(100.0 * spacing).into()),
+                    ("scale_y", "Scale Y", rounded(100.0 * spacing).into()),
+                    ("scale_z", "Scale Z", rounded(span / 5.12).into()),
                     ("location_z", "Location Z", self.location_z().into()),
                 ]
             }
             Target::Godot => vec![
                 ("region_size", "Region Size", self.tiling.region_size().into()),
-                ("vertex_spacing", "Vertex Spacing", tidy(spacing).into()),
+                ("vertex_spacing", "Vertex Spacing", rounded(spacing).into()),
                 ("import_scale", "Import Scale", 1.into()),
                 ("height_offset", "Height Offset", 0.into()),
             ],
@@ -134,7 +137,7 @@ impl Export {
             }
             Target::Exr => vec![("height_unit", "Unit of heights", "m".into())],
             Target::Gltf | Target::Obj => vec![
-                ("max_error", "Greatest error (m)", tidy(self.max_error()).into()),
+                ("max_error", "Greatest error (m)", rounded(self.max_error()).into()),
                 ("up", "Up axis", "Y".into()),
             ],
         }
@@ -157,16 +160,16 @@ impl Export {
         };
         let mut text = format!(
             "{width} × {height} samples, {} m apart, in {tiles}.\n{heading}\n",
-            tidy(self.ground.spacing())
+            rounded(self.ground.spacing())
         );
-        for (_, label, value) in self.values() {
+        for (_, label, value) in self.import_settings() {
             text += &format!(
                 "  {label:<32}{}\n",
                 value.as_str().map_or_else(|| value.to_string(), String::from)
             );
         }
         if columns * rows > 1 {
-            text += "import.json has the place of each tile.\n";
+            text += "import.json has the position of each tile.\n";
         }
         text
     }

@@ -8,8 +8,9 @@ use terrane_world::world::Block;
 
 use crate::heights::{RawFile, write_exr};
 use crate::pictures::{GREY, GREY_16, PngFile, RGB, RGBA};
+use crate::settings::HeightFormat;
 use crate::tiling::Tile;
-use crate::{Export, Target, plain_name};
+use crate::{Export, Target, safe_name};
 
 /// Samples along the side of a block. With its aprons it is a whole number of vectors wide.
 const BLOCK: usize = 123;
@@ -18,14 +19,14 @@ pub(super) const MAX_WEIGHTS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Map {
-    Height,
+    Height(HeightFormat),
     Normal,
     Colour,
     Holes,
     Water,
     Roads,
     Weight(usize),
-    /// Four weights, from four times this number.
+    /// The four weights from `4 × number`, as RGBA.
     Splat(usize),
 }
 
@@ -33,28 +34,26 @@ impl Export {
     /// Each map of a tile, with its file.
     pub(super) fn maps(&self, tile: &Tile) -> Vec<(Map, String)> {
         let (target, names) = (self.settings.target, self.world().weight_names());
-        let extension = match target {
-            Target::Unity => "raw",
-            Target::Godot | Target::Exr => "exr",
-            _ => "png",
-        };
-        let mut maps = vec![(Map::Height, tile.file("height", extension))];
+        let mut maps = Vec::from_iter(target.height_format().map(|format| {
+            let extension = match format {
+                HeightFormat::Raw16 => "raw",
+                HeightFormat::Png16 => "png",
+                HeightFormat::Exr => "exr",
+            };
+            (Map::Height(format), tile.file("height", extension))
+        }));
         let mut add = |map, stem: &str| maps.push((map, tile.file(stem, "png")));
-        if matches!(target, Target::Png | Target::Exr) {
+        if !target.is_engine() {
             add(Map::Normal, "normal");
             return maps;
         }
-        [
-            (Map::Colour, "colour"),
-            (Map::Holes, "holes"),
-            (Map::Water, "water"),
-            (Map::Roads, "roads"),
-        ]
-        .into_iter()
-        .for_each(|(map, stem)| add(map, stem));
+        add(Map::Colour, "colour");
+        add(Map::Holes, "holes");
+        add(Map::Water, "water");
+        add(Map::Roads, "roads");
         let count = names.len().min(MAX_WEIGHTS);
         (0..count).for_each(|number| {
-            add(Map::Weight(number), &format!("weight{number:02}_{}", plain_name(names[number])))
+            add(Map::Weight(number), &format!("weight{number:02}_{}", safe_name(names[number])))
         });
         if target == Target::Unity {
             (0..count.div_ceil(4))
@@ -82,14 +81,16 @@ pub(super) fn write(
         let png = |kind| {
             PngFile::create(path.clone(), tile.size, kind).map(|file| Sink::Png(Box::new(file)))
         };
-        let sink = match (map, export.settings.target) {
-            (Map::Height, Target::Unity) => Sink::Raw(RawFile::create(path.clone(), tile.size)?),
-            (Map::Height, Target::Godot | Target::Exr) => {
+        let sink = match map {
+            Map::Height(HeightFormat::Raw16) => {
+                Sink::Raw(RawFile::create(path.clone(), tile.size)?)
+            }
+            Map::Height(HeightFormat::Exr) => {
                 Sink::Floats(Vec::with_capacity(4 * tile.size[0] * tile.size[1]))
             }
-            (Map::Height, _) => png(GREY_16)?,
-            (Map::Normal | Map::Colour, _) => png(RGB)?,
-            (Map::Splat(_), _) => png(RGBA)?,
+            Map::Height(HeightFormat::Png16) => png(GREY_16)?,
+            Map::Normal | Map::Colour => png(RGB)?,
+            Map::Splat(_) => png(RGBA)?,
             _ => png(GREY)?,
         };
         Ok((map, path, sink))
@@ -136,30 +137,30 @@ fn band_of(export: &Export, map: Map, band: &[Block]) -> Vec<u8> {
         let mut mask = |is_set: &dyn Fn(usize) -> bool| {
             bytes.extend(places.clone().map(|at| 255 * u8::from(is_set(at))))
         };
-        match (map, export.settings.target) {
-            (Map::Holes, _) => mask(&|at| block.holes[at]),
-            (Map::Roads, _) => mask(&|at| block.paved[at]),
-            (Map::Water, _) => mask(&|at| block.water_levels[at] > heights[at]),
-            (Map::Height, Target::Unity) => {
+        match map {
+            Map::Holes => mask(&|at| block.holes[at]),
+            Map::Roads => mask(&|at| block.paved[at]),
+            Map::Water => mask(&|at| block.water_levels[at] > heights[at]),
+            Map::Height(HeightFormat::Raw16) => {
                 bytes.extend(places.flat_map(|at| scale.encode(heights[at]).to_le_bytes()))
             }
-            (Map::Height, Target::Godot | Target::Exr) => {
+            Map::Height(HeightFormat::Exr) => {
                 bytes.extend(places.flat_map(|at| heights[at].to_ne_bytes()))
             }
-            (Map::Height, _) => {
+            Map::Height(HeightFormat::Png16) => {
                 bytes.extend(places.flat_map(|at| scale.encode(heights[at]).to_be_bytes()))
             }
-            (Map::Colour, _) => bytes.extend(block.colours[places].as_flattened()),
+            Map::Colour => bytes.extend(block.colours[places].as_flattened()),
             // Red is east, green north and blue up, as OpenGL has it.
-            (Map::Normal, _) => bytes.extend(places.flat_map(|at| {
+            Map::Normal => bytes.extend(places.flat_map(|at| {
                 let [east, up, south] = normal(heights, pitch, at, spacing);
                 [east, -south, up].map(|part| (part * 127.5 + 128.0) as u8)
             })),
-            (Map::Weight(number), _) => match weights(number) {
+            Map::Weight(number) => match weights(number) {
                 Some(weights) => bytes.extend(&weights[places]),
                 None => bytes.resize(bytes.len() + places.len(), 0),
             },
-            (Map::Splat(number), _) => {
+            Map::Splat(number) => {
                 let channels = [0, 1, 2, 3].map(|channel| weights(4 * number + channel));
                 bytes.extend(places.flat_map(|at| {
                     channels.map(|weights| weights.map_or(0, |weights| weights[at]))

@@ -14,7 +14,7 @@ use terrane_world::world::Block;
 
 use crate::maps::normal;
 use crate::pictures::encode_rgb;
-use crate::reduce::Sheet;
+use crate::reduce::HeightGrid;
 use crate::tiling::Tile;
 use crate::{Export, Target, obj, props};
 
@@ -66,7 +66,7 @@ pub(super) fn write(
         add_props(
             &mut glb,
             export.world().prop_kinds(),
-            &props::for_scene(export, tile, |_| true)?,
+            &props::of_tile(export, tile, |_| true)?,
             export.scene_origin,
         )?;
     }
@@ -129,16 +129,21 @@ fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -
 fn mesh_patch(export: &Export, tile: &Tile, corner: [usize; 2], block: &Block) -> [Surface; 2] {
     let (pitch, spacing) = (block.size[0], export.ground.spacing() as f32);
     let in_tile = |point: IVec2| [0, 1].map(|axis| corner[axis] as i64 + i64::from(point[axis]));
-    let reduce = |heights: &[f32], gaps: &[bool], dress: &dyn Fn(&mut Surface, IVec2, usize)| {
-        let (sheet, mut surface, mut numbers) =
-            (Sheet { heights, gaps, size: block.size }, Surface::default(), FxHashMap::default());
-        for point in sheet.reduce(export.max_error()).into_iter().flatten() {
+    let reduce = |heights: &[f32],
+                  gaps: &[bool],
+                  add_attributes: &dyn Fn(&mut Surface, IVec2, usize)| {
+        let (grid, mut surface, mut numbers) = (
+            HeightGrid { heights, gaps, size: block.size },
+            Surface::default(),
+            FxHashMap::default(),
+        );
+        for point in grid.reduce(export.max_error()).into_iter().flatten() {
             let number = *numbers.entry(point).or_insert_with(|| {
                 let place =
                     export.ground.place([0, 1].map(|axis| tile.first[axis] + in_tile(point)[axis]));
                 let [x, z] = [0, 1].map(|axis| (place[axis] - export.scene_origin[axis]) as f32);
-                surface.positions.push([x, heights[sheet.index(point)], z]);
-                dress(&mut surface, point, sheet.index(point));
+                surface.positions.push([x, heights[grid.index(point)], z]);
+                add_attributes(&mut surface, point, grid.index(point));
                 surface.positions.len() as u16 - 1
             });
             surface.indices.push(number);

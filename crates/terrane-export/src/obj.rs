@@ -12,7 +12,7 @@ use terrane_world::scene::linear;
 
 use crate::meshes::Scene;
 use crate::tiling::Tile;
-use crate::{Export, plain_name, props};
+use crate::{Export, props, safe_name};
 
 /// How many positions, texture coordinates and normals a file has so far.
 #[derive(Default)]
@@ -69,13 +69,13 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
         Ok(())
     })?;
     if export.has_props {
-        // OBJ has no instances, so only what is large enough to block is baked, in its plainest form.
+        // OBJ has no instances, so only props that block are baked, with their distant models.
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        props::for_scene(export, tile, |kind| kind.footprint > 0.0)?
+        props::of_tile(export, tile, |kind| kind.footprint > 0.0)?
             .into_iter()
             .for_each(|prop| by_kind.entry(prop.kind).or_default().push(prop));
         let name =
-            |kind: usize| format!("prop{kind}_{}", plain_name(&world.prop_kinds()[kind].name));
+            |kind: usize| format!("prop{kind}_{}", safe_name(&world.prop_kinds()[kind].name));
         for &kind in by_kind.keys() {
             materials += &format!(
                 "\nnewmtl {}\nKd {}\nKs 0 0 0\n",

@@ -14,11 +14,11 @@ use crate::tiling::Tile;
 use crate::{Export, Target};
 
 pub(super) const MODELS: &str = "prop_models.glb";
-/// In one file of meshes. They take 100 MB.
+/// The most props in one file of meshes. They take 100 MB.
 const MAX_IN_SCENE: usize = 1_000_000;
 
-/// Hands over each prop of a tile. One on a border goes with the tile east or south of it, if any is.
-fn each_piece(
+/// Passes the props of a tile to `take`. One on a border belongs to the tile east or south of it.
+fn for_each_batch(
     export: &Export,
     tile: &Tile,
     mut take: impl FnMut(Vec<Prop>) -> Result<()>,
@@ -40,13 +40,13 @@ fn each_piece(
     squares.try_for_each(|square| take(world.props(square, None)?))
 }
 
-pub(super) fn for_scene(
+pub(super) fn of_tile(
     export: &Export,
     tile: &Tile,
     wanted: impl Fn(&PropKind) -> bool,
 ) -> Result<Vec<Prop>> {
     let mut all = Vec::new();
-    each_piece(export, tile, |props| {
+    for_each_batch(export, tile, |props| {
         all.extend(
             props.into_iter().filter(|prop| wanted(&export.world().prop_kinds()[prop.kind])),
         );
@@ -81,7 +81,7 @@ pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<(
     let mut failure = Ok(());
     let written = write_whole(path, |file| {
         writeln!(file, "{PROP_COLUMNS}")?;
-        failure = each_piece(export, tile, |props| {
+        failure = for_each_batch(export, tile, |props| {
             let texts = export.in_parallel(props.chunks(1024).collect(), |props| {
                 Ok(String::from_iter(props.iter().map(row)))
             })?;

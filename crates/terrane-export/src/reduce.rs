@@ -11,7 +11,7 @@ use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
 /// Heights with an apron of one sample, and which cells are left out. Points count from the apron's
 /// inner corner.
-pub(super) struct Sheet<'a> {
+pub(super) struct HeightGrid<'a> {
     pub heights: &'a [f32],
     /// Of the cell south-east of each sample.
     pub gaps: &'a [bool],
@@ -32,7 +32,7 @@ impl HasPosition for Vertex {
     }
 }
 
-impl Sheet<'_> {
+impl HeightGrid<'_> {
     pub fn index(&self, point: IVec2) -> usize {
         (point.y + 1) as usize * self.size[0] + (point.x + 1) as usize
     }
@@ -68,7 +68,7 @@ impl Sheet<'_> {
             let opposite =
                 mesh.get_edge_from_neighbors(a, b).and_then(|edge| edge.opposite_vertex());
             if opposite.is_some_and(|vertex| vertex.fix() == c) {
-                // A point that lies outside this triangle may leave it standing, to be judged again.
+                // A point that lies outside this triangle may leave it intact, so it is measured again.
                 let was_used = std::mem::replace(&mut is_used[self.index(point.into())], true);
                 if let Some(added) = (!was_used)
                     .then(|| mesh.insert_with_hint(Vertex(point.into()), a).ok())
@@ -130,7 +130,7 @@ impl Sheet<'_> {
         points
     }
 
-    /// Where a stretch of a border needs a vertex. It may do without only if the strips on both sides
+    /// Where a stretch of a border needs a vertex. It needs none only if the strips on both sides
     /// are so near a plane that any triangles over them are within the tolerance.
     fn split_of_border(
         &self,
@@ -157,7 +157,7 @@ impl Sheet<'_> {
         is_needed.then_some(if twist > 2.0 * bend(worst) { length / 2 } else { worst })
     }
 
-    /// The greatest error in a triangle that a new inner point can mend, and that point.
+    /// The greatest error in a triangle that a new inner point can remove, and that point.
     fn worst_point(&self, corners: [IVec2; 3], is_used: &[bool]) -> Option<(f64, IVec2)> {
         let [a, b, c] = corners;
         let twice_area = (b - a).perp_dot(c - a);

@@ -1,4 +1,4 @@
-//! What to export, and for whom.
+//! What to export, and for which program.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,6 +11,14 @@ use terrane_world::world::World;
 
 /// Along one side.
 pub(super) const MAX_SAMPLES: f64 = 1_048_577.0;
+
+/// The kind of file that holds a tile's heights.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum HeightFormat {
+    Raw16,
+    Png16,
+    Exr,
+}
 
 /// The program or format that files are made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +41,7 @@ pub enum Target {
 }
 
 impl Target {
-    /// Every one.
+    /// Every target.
     pub const ALL: &[Self] =
         &[Self::Unity, Self::Unreal, Self::Godot, Self::Gltf, Self::Obj, Self::Png, Self::Exr];
 
@@ -44,12 +52,22 @@ impl Target {
 
     /// Whether it makes meshes, not maps.
     pub fn is_mesh(self) -> bool {
-        matches!(self, Self::Gltf | Self::Obj)
+        self.height_format().is_none()
     }
 
-    /// Whether its heights have 16 bits.
-    pub(super) fn is_quantised(self) -> bool {
-        matches!(self, Self::Unity | Self::Unreal | Self::Png)
+    /// Whether it is an engine's own terrain, which takes masks and material weights.
+    pub(crate) fn is_engine(self) -> bool {
+        matches!(self, Self::Unity | Self::Unreal | Self::Godot)
+    }
+
+    /// `None` for meshes.
+    pub(crate) fn height_format(self) -> Option<HeightFormat> {
+        match self {
+            Self::Unity => Some(HeightFormat::Raw16),
+            Self::Unreal | Self::Png => Some(HeightFormat::Png16),
+            Self::Godot | Self::Exr => Some(HeightFormat::Exr),
+            Self::Gltf | Self::Obj => None,
+        }
     }
 }
 
@@ -85,12 +103,12 @@ pub struct ExportSettings {
     pub size: Option<u32>,
     /// Samples along the side of a tile. By default few tiles that waste little.
     pub tile_size: Option<u32>,
-    /// For meshes: the most that they stray from the ground, in metres. By default a tenth of the
+    /// For meshes: their greatest distance from the ground, in metres. By default a tenth of the
     /// distance between samples.
     pub max_error: Option<f64>,
-    /// Whether props go along.
+    /// Whether props are exported.
     pub props: bool,
-    /// For meshes: whose navmesh goes along, if anyone's.
+    /// For meshes: the walker whose navmesh is exported, if any.
     pub navmesh: Option<Walker>,
     /// `[i, n]` writes every `n`th tile, from the `i`th. `[0, n]` is the same as `[n, n]`, so shards
     /// may be counted from 0 or from 1.
@@ -98,7 +116,7 @@ pub struct ExportSettings {
 }
 
 impl ExportSettings {
-    /// All of it, at the world's own resolution.
+    /// The default area, at the world's own resolution.
     pub fn new(target: Target) -> Self {
         Self {
             target,

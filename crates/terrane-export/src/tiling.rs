@@ -16,7 +16,7 @@ const MAX_TILES: f64 = 65_536.0;
 /// For one shard: about an hour's work.
 const MAX_SHARD_SAMPLES: f64 = 66_000.0 * 66_000.0;
 /// A larger tile is chosen if it covers at most this many times the ground of the smallest.
-const WASTE: f64 = 1.35;
+const MAX_WASTE: f64 = 1.35;
 
 pub(super) struct Tiling {
     target: Target,
@@ -114,7 +114,7 @@ fn tiles_for(wanted: [usize; 2], side: usize, shared: usize) -> [usize; 2] {
 fn choose_side(settings: &ExportSettings, wanted: [usize; 2], shared: usize) -> Result<usize> {
     let (target, longer) = (settings.target, wanted[0].max(wanted[1]));
     let given = settings.tile_size.map(|side| side as usize);
-    let free = |usual: usize, range: RangeInclusive<usize>| match given {
+    let any_side = |usual: usize, range: RangeInclusive<usize>| match given {
         Some(side) if !range.contains(&side) => Err(Error::argument(format!(
             "the tile size is {side}; for {target} use {} to {}",
             range.start(),
@@ -127,8 +127,8 @@ fn choose_side(settings: &ExportSettings, wanted: [usize; 2], shared: usize) -> 
         Target::Unity => (&UNITY_SIDES, 1025, 1025),
         Target::Unreal => (&UNREAL_SIDES, 8129, 2017),
         Target::Godot => (&GODOT_SIDES, 4096, 4096),
-        Target::Png | Target::Exr => return free(4097, 2..=8193),
-        Target::Gltf | Target::Obj => return free(1025, 2..=2049),
+        Target::Png | Target::Exr => return any_side(4097, 2..=8193),
+        Target::Gltf | Target::Obj => return any_side(1025, 2..=2049),
     };
     if let Some(side) = given.filter(|side| !legal.contains(side)) {
         return Err(Error::argument(format!("the tile size is {side}; {target} takes {legal:?}")));
@@ -141,9 +141,9 @@ fn choose_side(settings: &ExportSettings, wanted: [usize; 2], shared: usize) -> 
             .product::<f64>()
     };
     let whole = legal.iter().copied().find(|&side| side >= longer).filter(|_| longer <= single);
-    let thrifty = legal
+    let largest = legal
         .iter()
         .copied()
-        .rfind(|&side| side >= least && covered(side) <= WASTE * covered(least));
-    Ok(given.or(asked).or(whole).or(thrifty).unwrap_or(least))
+        .rfind(|&side| side >= least && covered(side) <= MAX_WASTE * covered(least));
+    Ok(given.or(asked).or(whole).or(largest).unwrap_or(least))
 }
