@@ -1,4 +1,10 @@
-//! Side-view terrain. `terrane::side` introduces it.
+//! Side-view terrain. `terrane::side` introduces it. Each folder imports only from those before it:
+//!
+//! - `types` has plain values, and `ground` the pixels in their tiles.
+//! - `output` reads meshes, outlines and hits off a ground.
+//! - `flow` moves sand and water, and `fragments` has the pieces that come loose.
+//! - `edits` changes all of those, and `generate` makes a ground.
+//! - `terrain` is the public handle, and `files` opens, saves and exports it.
 
 #![warn(missing_docs, clippy::disallowed_methods)]
 #![cfg_attr(
@@ -6,65 +12,32 @@
     allow(dead_code, reason = "saves are the only users of some")
 )]
 
-mod apply;
-mod brush;
-mod cargo;
-mod carve;
-mod changes;
-mod codec;
-mod cut;
-mod edit;
+mod edits;
 #[cfg(feature = "formats")]
 mod files;
 mod flow;
-mod fragment;
-mod frame;
+mod fragments;
 mod generate;
-mod grains;
 mod ground;
-mod halo;
-mod landing;
-mod material;
-mod merge;
-mod mesh;
-mod nearby;
-mod outline;
-mod paint;
-mod pieces;
-mod quadtree;
-mod query;
-mod read;
-mod recipe;
-mod sand;
-mod save_state;
-mod sculpt;
-mod settings;
-mod settle;
-mod shape;
-mod snapshot;
-mod sprite;
+mod output;
 mod terrain;
-mod texture;
-mod tile;
-mod water;
-
-pub use changes::{Change, Cursor, TILE_SIDE, TileId};
-pub use edit::{Edit, EditReport, Scorch};
-pub use fragment::{Fragment, FragmentId, Mass};
-pub use frame::{Placement, Pose, Region};
-pub use material::{Material, Phase};
-pub use mesh::Mesh;
-pub use outline::Outline;
-pub use quadtree::Leaf;
-pub use query::Hit;
-pub use recipe::{
-    Cover, FloatingIslands, Pattern, Pool, Recipe, Spikes, Stratum, Tunnel, Vein, View,
-};
-pub use settings::{Anchoring, Settings};
-pub use shape::Shape;
-pub use sprite::Sprite;
-pub use terrain::{Layer, Memory, Terrain};
-pub use tile::Pixel;
+mod types;
 
 #[cfg(feature = "formats")]
-pub use crate::files::OpenSettings;
+pub use files::OpenSettings;
+pub use fragments::{Fragment, Mass};
+pub use generate::recipe::{
+    Cover, FloatingIslands, Pattern, Pool, Recipe, Spikes, Stratum, Tunnel, Vein, View,
+};
+pub use ground::quadtree::Leaf;
+pub use output::mesh::Mesh;
+pub use output::outline::Outline;
+pub use output::query::Hit;
+pub use terrain::changes::{Change, Cursor, TILE_SIDE, TileId};
+pub use terrain::{Layer, Memory, Terrain};
+pub use types::edit::{Edit, EditReport, FragmentId, Scorch};
+pub use types::frame::{Placement, Pose, Region};
+pub use types::material::{Material, Phase, Pixel};
+pub use types::settings::{Anchoring, Settings};
+pub use types::shape::Shape;
+pub use types::sprite::Sprite;

@@ -7,7 +7,8 @@ use image::codecs::png::PngEncoder;
 use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::{Layer, Mesh, Terrain};
+use crate::output::mesh::Mesh;
+use crate::terrain::{Layer, Terrain};
 
 impl Terrain {
     /// Writes the map's solid pixels as a binary glTF file, whole or not at all: a single-sided

@@ -10,7 +10,10 @@ use terrane_recipe::parse::read_text;
 use terrane_recipe::{Colour, suggest};
 
 use super::save;
-use crate::{Anchoring, Recipe, Settings, Sprite, Terrain};
+use crate::generate::recipe::Recipe;
+use crate::terrain::Terrain;
+use crate::types::settings::{Anchoring, Settings};
+use crate::types::sprite::Sprite;
 
 /// How to open a side-view terrain. Each value that is set overrides the recipe's or the default.
 #[derive(Clone, Debug, Default)]
@@ -50,7 +53,7 @@ impl OpenSettings {
     /// Refuses a setting that would do nothing to this kind of source.
     fn check_for(&self, source: Source, path: &Path) -> Result<()> {
         let (is_sprite, is_recipe) = (source == Source::Sprite, source == Source::Recipe);
-        let idle = [
+        let unused = [
             (self.seed.is_some() && !is_recipe, "a seed needs a preset or a recipe"),
             (self.size.is_some() && !is_recipe, "a size needs a preset or a recipe"),
             (self.materials.is_some() && !is_sprite, "a material picture needs a sprite"),
@@ -58,7 +61,7 @@ impl OpenSettings {
             (self.key.is_some() && !is_sprite, "a colour key needs a sprite"),
             (self.anchoring.is_some() && source == Source::Save, "a save keeps its own anchoring"),
         ];
-        let problem = idle.into_iter().find(|(is_idle, _)| *is_idle);
+        let problem = unused.into_iter().find(|(is_unused, _)| *is_unused);
         problem.map_or(Ok(()), |(_, why)| {
             Err(Error::argument(format!("{why}; leave it out")).in_file(path))
         })

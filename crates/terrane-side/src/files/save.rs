@@ -12,8 +12,10 @@ use terrane_base::store::{
 };
 use terrane_base::{Error, Result};
 
-use crate::save_state::Queued;
-use crate::{Change, Cursor, FragmentId, Terrain, TileId};
+use crate::terrain::Terrain;
+use crate::terrain::changes::{Change, Cursor, TileId};
+use crate::terrain::save_state::Queued;
+use crate::types::edit::FragmentId;
 
 const KIND: SaveKind = SaveKind {
     name: "side",
@@ -68,8 +70,9 @@ impl<T: Borrow<Terrain>> Contents for Whole<T> {
         let terrain = self.0.iter().filter(move |_| whole).map(Borrow::borrow);
         let records = terrain.flat_map(|terrain: &Terrain| {
             let tiles = terrain.tiles().map(|tile| (tile_address(tile), terrain.tile_record(tile)));
-            let fragments =
-                terrain.fragments().map(|piece| (fragment_address(piece.id()), piece.record()));
+            let fragments = terrain
+                .fragments()
+                .map(|piece| (fragment_address(piece.id()), piece.ground.encode(None)));
             tiles.chain(fragments).chain([((STATE, Vec::new()), terrain.state_record())])
         });
         records.map(|((shelf, key), body)| Ok(Record::new(shelf, key, Some(body))))
@@ -111,7 +114,7 @@ fn queue_changes(terrain: &Terrain, queued: &mut Queued, slot: &mut SlotState) {
             | Change::ReshapeFragment { fragment }
             | Change::RemoveFragment { fragment } => (
                 fragment_address(fragment),
-                terrain.fragment(fragment).map_or(Vec::new(), |piece| piece.record()),
+                terrain.fragment(fragment).map_or(Vec::new(), |piece| piece.ground.encode(None)),
             ),
             Change::Tile { .. } | Change::MoveFragment { .. } => continue,
         };
@@ -139,7 +142,7 @@ pub(super) fn open(path: &Path) -> Result<Terrain> {
             Terrain::from_records(&read(&(STATE, Vec::new()))?, record_of).map_err(in_file)?;
         for (key, _) in file.list(TILES)? {
             let (&[row, column], []) = key.as_chunks() else {
-                return Err(file.damaged("a tile has no place"));
+                return Err(file.damaged("a tile's key is malformed"));
             };
             let tile = TileId { column: u32::from_be_bytes(column), row: u32::from_be_bytes(row) };
             terrain.load_tile(tile, &read(&(TILES, key))?).map_err(in_file)?;
@@ -151,7 +154,7 @@ pub(super) fn open(path: &Path) -> Result<Terrain> {
     Ok(terrain)
 }
 
-/// Whether the file is a sound save of a side view.
+/// Whether the file is an intact save of a side view.
 pub(super) fn is_side_view(path: &Path) -> bool {
     SaveFile::open(path, KIND, |_| Ok(())).is_ok()
 }

@@ -139,9 +139,9 @@ fn held_pieces_stay_until_they_are_released_or_joined_again() {
     let mut terrain = mushroom().terrain(Anchoring::Largest);
     let report = terrain.apply(Edit::Carve { shape: stem(), scorch: None, hold: true }).unwrap();
     assert_eq!((report.fragments.len(), terrain.piece_sizes()), (0, vec![5200, 3000]));
-    let mut mended = terrain.clone();
-    fill(&mut mended, [128, 70], [2, 110], GROUND);
-    assert_eq!(mended.apply(Edit::Release).unwrap().fragments, []);
+    let mut repaired = terrain.clone();
+    fill(&mut repaired, [128, 70], [2, 110], GROUND);
+    assert_eq!(repaired.apply(Edit::Release).unwrap().fragments, []);
     assert_eq!(terrain.apply(Edit::Release).unwrap().fragments.len(), 1);
 }
 

@@ -33,7 +33,7 @@ fn a_recipe_of_one_line_or_one_pixel_works() {
 }
 
 #[test]
-fn a_mistake_in_a_recipe_names_its_line_and_the_mend() {
+fn a_mistake_in_a_recipe_names_its_line_and_the_fix() {
     for (text, words) in [
         ("preset = 'caves'\nstrech = 2", "line 2: unknown key `strech`; did you mean `stretch`?"),
         (
