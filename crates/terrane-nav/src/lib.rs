@@ -1,37 +1,26 @@
-//! The navmesh, paths and crowds. `terrane::nav` and `terrane::agents` introduce them.
+//! The navmesh, paths and crowds. `terrane::nav` and `terrane::agents` introduce them. Each module
+//! imports only from those before it:
+//!
+//! - `settings` describes walkers, and `mesh` a tile of polygons.
+//! - `build` makes a tile from the world, and `cache` keeps tiles up to date.
+//! - `query` finds points and walks straight lines, and `search` finds paths.
+//! - `navmesh` is the public handle, which `crowd` and then `agents` use.
 
 #![warn(missing_docs, clippy::disallowed_methods)]
 
 pub mod agents;
 mod build;
+mod cache;
 mod crowd;
-mod drape;
-mod geometry;
-mod kept;
-mod layout;
+mod mesh;
 mod navmesh;
-mod nearest;
-mod obstacle;
-mod path;
-mod path_index;
-mod queries;
-mod reach;
+mod query;
 mod search;
 mod settings;
-mod supply;
-mod tile;
-mod tiles;
-mod view;
-mod walk;
-mod wishes;
 
+pub use self::build::obstacle::{Obstacle, ObstacleId};
 pub use self::crowd::{Agent, AgentId, AgentSettings, AgentState, Crowd};
-pub use self::kept::PathId;
-pub use self::navmesh::{NavStats, Navmesh};
-pub use self::obstacle::{Obstacle, ObstacleId};
-pub use self::path::{Path, PathQuery, PathStatus};
-pub use self::queries::StraightWalk;
-pub(crate) use self::reach::Surroundings;
-pub use self::settings::within;
-pub use self::settings::{NavSettings, Walker};
-pub(crate) use self::tiles::Halt;
+pub use self::navmesh::{NavStats, Navmesh, StraightWalk};
+pub use self::search::path::{Path, PathQuery, PathStatus};
+pub use self::search::tracked::PathId;
+pub use self::settings::{NavSettings, Walker, within};

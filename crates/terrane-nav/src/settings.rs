@@ -1,4 +1,4 @@
-//! Who walks, and how much memory a navmesh may use.
+//! Walkers, and the settings of a navmesh.
 
 use std::ops::RangeInclusive;
 
@@ -38,13 +38,13 @@ impl Walker {
         within("the wading depth", self.max_depth, 0.0..=f64::INFINITY, "m")
     }
 
-    /// How far off the mesh a point can be for no reason but the walker's own margin.
-    pub(super) fn margin(&self) -> f64 {
+    /// How far from the mesh a point at the foot of a wall can be, in metres.
+    pub(crate) fn margin(&self) -> f64 {
         1.5 * self.radius + 0.001
     }
 }
 
-/// Settings of a [`Navmesh`](super::Navmesh).
+/// Settings of a [`Navmesh`](crate::Navmesh).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NavSettings {

@@ -8,13 +8,17 @@ use terrane_gen::props::{NewProp, Plot, Prop, PropId};
 use terrane_world::edit::Edit;
 use terrane_world::world::World;
 
-use crate::{Agent, AgentId, Halt, Navmesh, Surroundings, within};
+use crate::cache::error::TileError;
+use crate::crowd::{Agent, AgentId};
+use crate::navmesh::Navmesh;
+use crate::query::surroundings::Surroundings;
+use crate::settings::within;
 
 /// The first reach that is searched, in metres. Each after it is three times as long.
 const FIRST_REACH: f64 = 6.0;
 const MAX_REACH: f64 = 1000.0;
 /// Props that are tested in one ring. It bounds the cost of looking across a cliff at a meadow.
-const MOST_TRIED: usize = 256;
+const MAX_TRIED: usize = 256;
 
 /// A prop that one agent alone may harvest.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,7 +102,7 @@ impl Claims {
     ) -> Result<Option<Claim>> {
         let kinds =
             kinds.iter().map(|kind| self.world.kind_named(kind)).collect::<Result<Vec<_>>>()?;
-        nav.at_once(|nav| self.claim_among(nav, agent, &kinds, reach))
+        nav.blocking(|nav| self.claim_among(nav, agent, &kinds, reach))
     }
 
     pub(super) fn claim_among(
@@ -107,11 +111,12 @@ impl Claims {
         agent: &Agent,
         kinds: &[usize],
         reach: f64,
-    ) -> Result<Option<Claim>, Halt> {
-        within("the reach", reach, 0.0..=MAX_REACH.min(Surroundings::widest(nav)), "m")?;
+    ) -> Result<Option<Claim>, TileError> {
+        within("the reach", reach, 0.0..=MAX_REACH.min(Surroundings::widest(&nav.tiles)), "m")?;
         self.release(agent.id());
         let home = agent.on_map();
-        let Some(mut near) = Surroundings::new(nav, agent.settings().walker, home, home, reach)?
+        let Some(mut near) =
+            Surroundings::new(&mut nav.tiles, agent.settings().walker, home, home, reach)?
         else {
             return Ok(None);
         };
@@ -132,10 +137,12 @@ impl Claims {
                 })
                 .collect();
             ring.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (_, prop) in ring.into_iter().take(MOST_TRIED) {
+            for (_, prop) in ring.into_iter().take(MAX_TRIED) {
                 let footprint =
                     self.world.prop_kinds()[prop.kind].footprint * f64::from(prop.scale);
-                if let Some(stand) = near.stand_by(nav, prop.on_map(), footprint)? {
+                if let Some(stand) =
+                    near.approach_point(&mut nav.tiles, prop.on_map(), footprint)?
+                {
                     self.taken.insert(prop.id);
                     return Ok(Some(*self.held.entry(agent.id()).or_insert(Claim { prop, stand })));
                 }

@@ -1,4 +1,4 @@
-//! Facts, and the actions and goals that speak of them.
+//! Facts, and the actions and goals that use them.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
@@ -40,7 +40,7 @@ impl Facts {
         conditions.iter().all(|(fact, values)| values.contain(self.get(fact)))
     }
 
-    pub(super) fn undergo(&mut self, action: &Action) {
+    pub(super) fn apply(&mut self, action: &Action) {
         for (fact, effect) in &action.effects {
             self.set(fact, effect.on(self.get(fact)));
         }
@@ -129,7 +129,7 @@ impl Action {
     }
 }
 
-/// A state of the facts that an agent strives for.
+/// A state of the facts that an agent tries to reach.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
     pub(super) name: String,

@@ -6,9 +6,14 @@ use glam::DVec2;
 use terrane_base::Result;
 use terrane_base::noise::hash::Seed;
 
-use super::foragers::Habitat;
-use super::{Action, Facts, ForagerSettings, Goal, Mind, Planner};
-use crate::{Agent, AgentId, AgentState, Halt, Navmesh, Surroundings};
+use super::facts::{Action, Facts, Goal};
+use super::foragers::{ForagerSettings, Habitat};
+use super::mind::Mind;
+use super::planner::Planner;
+use crate::cache::error::TileError;
+use crate::crowd::{Agent, AgentId, AgentState};
+use crate::navmesh::Navmesh;
+use crate::query::surroundings::Surroundings;
 
 /// Needs run from 0 to 1. A forager acts on them from these levels.
 const HUNGRY: f64 = 0.45;
@@ -22,7 +27,7 @@ const RETRY: f64 = 1.0;
 const STUCK: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Deed {
+enum Task {
     FindFood,
     WalkToFood,
     Eat,
@@ -31,17 +36,17 @@ enum Deed {
     Stroll,
 }
 
-const DEEDS: [(&str, Deed); 6] = [
-    ("find food", Deed::FindFood),
-    ("walk to food", Deed::WalkToFood),
-    ("eat", Deed::Eat),
-    ("explore", Deed::Explore),
-    ("rest", Deed::Rest),
-    ("stroll", Deed::Stroll),
+const TASKS: [(&str, Task); 6] = [
+    ("find food", Task::FindFood),
+    ("walk to food", Task::WalkToFood),
+    ("eat", Task::Eat),
+    ("explore", Task::Explore),
+    ("rest", Task::Rest),
+    ("stroll", Task::Stroll),
 ];
 
 pub(super) fn planner() -> Result<Planner> {
-    let [find, walk, eat, explore, rest, stroll] = DEEDS.map(|(name, _)| name);
+    let [find, walk, eat, explore, rest, stroll] = TASKS.map(|(name, _)| name);
     Planner::new(
         [
             Action::new(find, 1.0).needs("is barren here", false).sets("has claim", true),
@@ -72,20 +77,20 @@ pub struct Forager {
     position: [f64; 3],
     state: AgentState,
     /// Whether it is hungry and tired, as its mind was last told.
-    feelings: [bool; 2],
+    urges: [bool; 2],
     /// Past 1 it starves.
     hunger: f64,
     tiredness: f64,
     meals: u32,
     is_alive: bool,
     /// What it has begun, and the seconds since.
-    deed: Option<(Deed, f64)>,
-    /// The way that it last went, which exploring keeps to.
+    task: Option<(Task, f64)>,
+    /// The direction that it last went in, which exploring keeps to.
     heading: DVec2,
-    /// Where it last made headway, and the seconds since.
+    /// Where it last made progress, and the seconds since.
     anchor: (DVec2, f64),
-    /// Seconds that its mind has not been told of.
-    unthought: f64,
+    /// Seconds since its mind last thought.
+    since_thinking: f64,
 }
 
 impl Forager {
@@ -99,19 +104,19 @@ impl Forager {
             seed,
             position,
             state: AgentState::Idle,
-            feelings: [false; 2],
+            urges: [false; 2],
             hunger,
             tiredness,
             meals: 0,
             is_alive: true,
-            deed: None,
+            task: None,
             heading: DVec2::ZERO,
             anchor,
-            unthought: 0.0,
+            since_thinking: 0.0,
         }
     }
 
-    /// Its name in [`Foragers::crowd`](super::Foragers::crowd), which it leaves when it dies.
+    /// Its id in [`Foragers::crowd`](super::Foragers::crowd), which it leaves when it dies.
     pub fn id(&self) -> AgentId {
         self.id
     }
@@ -157,49 +162,53 @@ impl Forager {
         self.mind.plan().filter(|_| self.is_alive)
     }
 
-    /// Lets time pass for its body.
+    /// Advances its hunger, tiredness and timers.
     pub(super) fn age(&mut self, agent: &Agent, settings: &ForagerSettings, seconds: f64) {
         let (place, is_resting) =
-            (DVec2::from(agent.on_map()), matches!(self.deed, Some((Deed::Rest, _))));
+            (DVec2::from(agent.on_map()), matches!(self.task, Some((Task::Rest, _))));
         let effort = if agent.state() == AgentState::Moving { 1.0 } else { 0.3 };
         let fatigue = if is_resting { -1.0 / FULL_REST } else { effort / settings.tires_in };
         (self.position, self.state) = (agent.position(), agent.state());
         self.hunger += seconds / settings.hungers_in;
         self.tiredness = (self.tiredness + fatigue * seconds).clamp(0.0, 1.0);
-        let has_headway = is_resting
-            || matches!(self.deed, Some((Deed::Eat, _)))
+        let has_progress = is_resting
+            || matches!(self.task, Some((Task::Eat, _)))
             || place.distance(self.anchor.0) >= 1.0;
         self.anchor =
-            if has_headway { (place, 0.0) } else { (self.anchor.0, self.anchor.1 + seconds) };
-        self.deed = self.deed.map(|(deed, time)| (deed, time + seconds));
-        self.unthought += seconds;
+            if has_progress { (place, 0.0) } else { (self.anchor.0, self.anchor.1 + seconds) };
+        self.task = self.task.map(|(task, time)| (task, time + seconds));
+        self.since_thinking += seconds;
         self.is_alive = (self.hunger - 1.0) * settings.hungers_in <= settings.starves_in;
     }
 
-    /// Thinks, and works on what comes of it. If it must wait for tiles, the next call goes on.
-    pub(super) fn act(&mut self, habitat: &mut Habitat, nav: &mut Navmesh) -> Result<(), Halt> {
-        let is_resting = matches!(self.deed, Some((Deed::Rest, _)));
+    /// Thinks, and works on the chosen task. If it must wait for tiles, the next call goes on.
+    pub(super) fn act(
+        &mut self,
+        habitat: &mut Habitat,
+        nav: &mut Navmesh,
+    ) -> Result<(), TileError> {
+        let is_resting = matches!(self.task, Some((Task::Rest, _)));
         // A light hunger does not end a rest.
-        let feelings = [
+        let urges = [
             self.hunger >= if is_resting { TIRED } else { HUNGRY },
             self.tiredness >= TIRED || is_resting,
         ];
         // Most steps bring nothing new to think about.
-        let wanted = match self.deed.filter(|_| feelings == self.feelings) {
-            Some((deed, _)) => Some(deed),
-            None => self.think(feelings),
+        let wanted = match self.task.filter(|_| urges == self.urges) {
+            Some((task, _)) => Some(task),
+            None => self.think(urges),
         };
-        if wanted != self.deed.map(|(deed, _)| deed) {
-            self.deed = None;
+        if wanted != self.task.map(|(task, _)| task) {
+            self.task = None;
             habitat.crowd.stop(self.id)?;
         }
-        let Some(deed) = wanted else { return Ok(()) };
-        let has_succeeded = match self.deed {
-            Some((_, time)) => self.carry_on(deed, time, habitat)?,
-            None => self.begin(deed, habitat, nav)?,
+        let Some(task) = wanted else { return Ok(()) };
+        let has_succeeded = match self.task {
+            Some((_, time)) => self.carry_on(task, time, habitat)?,
+            None => self.begin(task, habitat, nav)?,
         };
         match has_succeeded {
-            None => self.deed = self.deed.or(Some((deed, 0.0))),
+            None => self.task = self.task.or(Some((task, 0.0))),
             Some(true) => self.mind.succeed(),
             Some(false) => {
                 habitat.claims.release(self.id);
@@ -208,9 +217,9 @@ impl Forager {
                 // Food that cannot be had is a reason to look elsewhere, not to stop eating.
                 self.mind.set(
                     "is barren here",
-                    matches!(deed, Deed::FindFood | Deed::WalkToFood | Deed::Explore),
+                    matches!(task, Task::FindFood | Task::WalkToFood | Task::Explore),
                 );
-                self.mind.fail(if matches!(deed, Deed::Explore | Deed::Stroll) {
+                self.mind.fail(if matches!(task, Task::Explore | Task::Stroll) {
                     RETRY
                 } else {
                     0.0
@@ -218,31 +227,31 @@ impl Forager {
             }
         }
         if has_succeeded.is_some() {
-            self.deed = None;
+            self.task = None;
             habitat.crowd.stop(self.id)?;
         }
         Ok(())
     }
 
-    fn think(&mut self, feelings: [bool; 2]) -> Option<Deed> {
-        self.feelings = feelings;
-        self.mind.set("is hungry", feelings[0]);
-        self.mind.set("is tired", feelings[1]);
+    fn think(&mut self, urges: [bool; 2]) -> Option<Task> {
+        self.urges = urges;
+        self.mind.set("is hungry", urges[0]);
+        self.mind.set("is tired", urges[1]);
         self.mind.set("is restless", true);
-        let action = self.mind.think(std::mem::take(&mut self.unthought));
-        DEEDS.into_iter().find(|&(name, _)| Some(name) == action).map(|(_, deed)| deed)
+        let action = self.mind.think(std::mem::take(&mut self.since_thinking));
+        TASKS.into_iter().find(|&(name, _)| Some(name) == action).map(|(_, task)| task)
     }
 
     /// Says whether it succeeded, if it is over at once.
     fn begin(
         &mut self,
-        deed: Deed,
+        task: Task,
         habitat: &mut Habitat,
         nav: &mut Navmesh,
-    ) -> Result<Option<bool>, Halt> {
-        let sight = habitat.settings.sight.min(Surroundings::widest(nav));
-        let goal = match deed {
-            Deed::FindFood => {
+    ) -> Result<Option<bool>, TileError> {
+        let sight = habitat.settings.sight.min(Surroundings::widest(&nav.tiles));
+        let goal = match task {
+            Task::FindFood => {
                 let claim = habitat.claims.claim_among(
                     nav,
                     habitat.crowd.agent(self.id)?,
@@ -251,10 +260,10 @@ impl Forager {
                 )?;
                 return Ok(Some(claim.is_some()));
             }
-            Deed::Eat | Deed::Rest => return Ok(None),
-            Deed::WalkToFood => habitat.claims.of(self.id).map(|claim| claim.stand),
-            Deed::Explore => self.wander(habitat, nav, sight, 4)?,
-            Deed::Stroll => self.wander(habitat, nav, sight / 2.0, 2)?,
+            Task::Eat | Task::Rest => return Ok(None),
+            Task::WalkToFood => habitat.claims.of(self.id).map(|claim| claim.stand),
+            Task::Explore => self.wander(habitat, nav, sight, 4)?,
+            Task::Stroll => self.wander(habitat, nav, sight / 2.0, 2)?,
         };
         let Some(goal) = goal else { return Ok(Some(false)) };
         habitat.crowd.go_to(self.id, goal)?;
@@ -268,17 +277,18 @@ impl Forager {
         nav: &mut Navmesh,
         reach: f64,
         draws: u64,
-    ) -> Result<Option<[f64; 2]>, Halt> {
+    ) -> Result<Option<[f64; 2]>, TileError> {
         let home = [self.position[0], self.position[2]];
         let Some(mut near) =
-            Surroundings::new(nav, habitat.settings.agent.walker, home, home, reach)?
+            Surroundings::new(&mut nav.tiles, habitat.settings.agent.walker, home, home, reach)?
         else {
             return Ok(None);
         };
         let ways = (0..draws).map(|draw| {
-            Ok(DVec2::from(near.random_point(nav, self.seed.with(draw))?) - DVec2::from(home))
+            Ok(DVec2::from(near.random_point(&mut nav.tiles, self.seed.with(draw))?)
+                - DVec2::from(home))
         });
-        let ways = ways.collect::<Result<Vec<_>, Halt>>()?;
+        let ways = ways.collect::<Result<Vec<_>, TileError>>()?;
         let worth = |way: &DVec2| way.dot(self.heading) + 0.5 * way.length();
         let way = ways.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or_default();
         (self.seed, self.heading) = (self.seed.with(draws), way.normalize_or_zero());
@@ -286,16 +296,16 @@ impl Forager {
     }
 
     /// Says whether it succeeded, once it is over.
-    fn carry_on(&mut self, deed: Deed, time: f64, habitat: &mut Habitat) -> Result<Option<bool>> {
+    fn carry_on(&mut self, task: Task, time: f64, habitat: &mut Habitat) -> Result<Option<bool>> {
         let has_arrived = match self.state {
             AgentState::Planning | AgentState::Moving => None,
             state => Some(state == AgentState::Arrived),
         };
-        Ok(match deed {
-            Deed::Rest => (self.tiredness <= 0.0).then_some(true),
-            Deed::Eat if time >= MEAL => Some(self.finish_meal(habitat)?),
-            Deed::Eat | Deed::FindFood => None,
-            Deed::WalkToFood | Deed::Explore | Deed::Stroll => has_arrived,
+        Ok(match task {
+            Task::Rest => (self.tiredness <= 0.0).then_some(true),
+            Task::Eat if time >= MEAL => Some(self.finish_meal(habitat)?),
+            Task::Eat | Task::FindFood => None,
+            Task::WalkToFood | Task::Explore | Task::Stroll => has_arrived,
         })
     }
 

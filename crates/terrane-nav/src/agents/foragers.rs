@@ -11,11 +11,18 @@ use terrane_recipe::PropModel;
 use terrane_world::world::World;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Claims, Forager, Harvest, Planner, forager};
-use crate::{AgentId, AgentSettings, Crowd, Halt, Navmesh, Surroundings, within};
+use super::claims::{Claims, Harvest};
+use super::forager::{self, Forager};
+use super::planner::Planner;
+use crate::cache::error::TileError;
+use crate::crowd::Crowd;
+use crate::crowd::{AgentId, AgentSettings};
+use crate::navmesh::Navmesh;
+use crate::query::surroundings::Surroundings;
+use crate::settings::within;
 
-/// Places from which the walkable ground is measured, to scatter a herd on the widest stretch.
-const SURVEYS: u64 = 24;
+/// Points from which the walkable ground is measured, to scatter a herd on the widest stretch.
+const TRIALS: u64 = 24;
 const MAX_SCATTERED: usize = 1 << 20;
 
 /// A kind of prop that foragers eat.
@@ -24,7 +31,7 @@ const MAX_SCATTERED: usize = 1 << 20;
 pub struct Food {
     /// The kind's name.
     pub kind: String,
-    /// The share of a whole hunger that one stills, from 0 to 1.
+    /// The share of a whole hunger that one satisfies, from 0 to 1.
     pub nourishment: f64,
     /// What eating does to it.
     pub harvest: Harvest,
@@ -162,19 +169,19 @@ impl Foragers {
                 "{count} foragers are past the limit of {MAX_SCATTERED}"
             )));
         }
-        within("the reach", reach, 0.0..=Surroundings::widest(nav), "m")?;
+        within("the reach", reach, 0.0..=Surroundings::widest(&nav.tiles), "m")?;
         let walker = self.habitat.settings.agent.walker;
         let seed = Seed(self.habitat.settings.seed)
             .named("scatter")
             .with(self.foragers.last().map_or(0, |last| last.id.0));
         let mut widest: Option<(f64, Surroundings)> = None;
-        for survey in 0..SURVEYS {
+        for trial in 0..TRIALS {
             // Once one stretch holds half the circle, no other is wider.
             if widest.as_ref().is_some_and(|&(area, _)| area > 1.6 * reach * reach) {
                 break;
             }
             let away =
-                (DVec2::from(seed.named("survey").with(survey).unit_pair()) - 0.5) * 1.4 * reach;
+                (DVec2::from(seed.named("survey").with(trial).unit_pair()) - 0.5) * 1.4 * reach;
             let Some([x, _, z]) = nav.nearest_point(
                 walker,
                 (DVec2::from(centre) + away).into(),
@@ -183,9 +190,9 @@ impl Foragers {
             else {
                 continue;
             };
-            let measured = nav.at_once(|nav| {
-                let near = Surroundings::new(nav, walker, [x, z], centre, reach)?;
-                near.map(|mut near| Ok((near.area(nav)?, near))).transpose()
+            let measured = nav.blocking(|nav| {
+                let near = Surroundings::new(&mut nav.tiles, walker, [x, z], centre, reach)?;
+                near.map(|mut near| Ok((near.area(&mut nav.tiles)?, near))).transpose()
             })?;
             widest = widest
                 .into_iter()
@@ -196,7 +203,8 @@ impl Foragers {
             Error::argument(format!("no ground within {reach} m of {centre:?} is walkable"))
         })?;
         for number in 0..count {
-            let point = nav.at_once(|nav| near.random_point(nav, seed.with(number as u64)))?;
+            let point =
+                nav.blocking(|nav| near.random_point(&mut nav.tiles, seed.with(number as u64)))?;
             self.add(nav, point)?;
         }
         Ok(())
@@ -245,7 +253,7 @@ impl Foragers {
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let budget = Budget::with_margin(budget);
         Crowd::steps(seconds)?
-            .try_for_each(|seconds| nav.within(budget, |nav| self.step(nav, seconds, budget)))
+            .try_for_each(|seconds| nav.with_budget(budget, |nav| self.step(nav, seconds, budget)))
     }
 
     fn step(&mut self, nav: &mut Navmesh, seconds: f64, budget: Budget) -> Result<()> {
@@ -270,7 +278,7 @@ impl Foragers {
             }
             *turn = (*turn + 1) % foragers.len();
             if foragers[*turn].is_alive() {
-                Halt::unless_waiting(foragers[*turn].act(habitat, nav))?;
+                TileError::none_if_pending(foragers[*turn].act(habitat, nav))?;
             }
         }
         habitat.crowd.plan(nav)?;

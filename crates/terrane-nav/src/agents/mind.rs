@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Facts, Planner};
+use super::facts::Facts;
+use super::planner::Planner;
 
 /// Pursues a planner's goals for one agent. Each frame, [`Mind::set`] what it senses, ask
 /// [`Mind::think`] what to do, and say when that has succeeded or failed.
@@ -14,7 +15,7 @@ pub struct Mind {
     goal: Option<usize>,
     plan: VecDeque<usize>,
     /// Actions that have failed, with the seconds until each may be tried again.
-    barred: Vec<(usize, f64)>,
+    cooldowns: Vec<(usize, f64)>,
     /// Whether anything has changed since it last thought.
     is_stale: bool,
 }
@@ -27,7 +28,7 @@ impl Mind {
             facts,
             goal: None,
             plan: VecDeque::new(),
-            barred: Vec::new(),
+            cooldowns: Vec::new(),
             is_stale: true,
         }
     }
@@ -55,12 +56,12 @@ impl Mind {
     /// The action to work on, `seconds` after the last call; `None` if no goal is unmet and within
     /// reach. It plans again only if its plan no longer works, or a more urgent goal has come up.
     pub fn think(&mut self, seconds: f64) -> Option<&str> {
-        let waiting = self.barred.len();
-        self.barred.retain_mut(|(_, left)| {
+        let waiting = self.cooldowns.len();
+        self.cooldowns.retain_mut(|(_, left)| {
             *left -= seconds.max(0.0);
             *left > 0.0
         });
-        if std::mem::take(&mut self.is_stale) || self.barred.len() < waiting {
+        if std::mem::take(&mut self.is_stale) || self.cooldowns.len() < waiting {
             (self.goal, self.plan) =
                 self.choose().map_or((None, VecDeque::new()), |(goal, plan)| (Some(goal), plan));
         }
@@ -68,7 +69,7 @@ impl Mind {
     }
 
     fn choose(&self) -> Option<(usize, VecDeque<usize>)> {
-        let allowed = |action| self.barred.iter().all(|&(barred, _)| barred != action);
+        let allowed = |action| self.cooldowns.iter().all(|&(failed, _)| failed != action);
         let unmet =
             self.planner.goals.iter().enumerate().filter(|(_, goal)| !self.facts.meet(&goal.wants));
         let kept = self.goal.filter(|_| self.plan_works());
@@ -97,23 +98,23 @@ impl Mind {
             if !facts.meet(&action.needs) || facts.meet(wants) {
                 return false;
             }
-            facts.undergo(action);
+            facts.apply(action);
         }
         !self.plan.is_empty() && facts.meet(wants)
     }
 
-    /// The action in hand is done: its effects become facts, and the next one comes up.
+    /// The present action is done: its effects become facts, and the next one comes up.
     pub fn succeed(&mut self) {
         if let Some(action) = self.plan.pop_front() {
-            self.facts.undergo(&self.planner.actions[action]);
+            self.facts.apply(&self.planner.actions[action]);
             self.is_stale = true;
         }
         self.goal = self.goal.filter(|_| !self.plan.is_empty());
     }
 
-    /// The action in hand cannot be done. It plans again, without that action for `seconds`.
+    /// The present action cannot be done. It plans again, without that action for `seconds`.
     pub fn fail(&mut self, seconds: f64) {
-        self.barred.extend(self.plan.front().map(|&action| (action, seconds)));
+        self.cooldowns.extend(self.plan.front().map(|&action| (action, seconds)));
         self.plan.clear();
         self.is_stale = true;
     }

@@ -8,9 +8,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use terrane_base::{Error, Result};
 
-use super::facts::Effect;
-use super::{Action, Facts, Goal, Values};
-use crate::within;
+use super::facts::{Action, Effect, Facts, Goal, Values};
+use crate::settings::within;
 
 const MAX_ACTIONS: usize = 4096;
 const MAX_STATES: usize = 1 << 22;
@@ -58,7 +57,7 @@ pub struct Planner {
     /// Highest priority first.
     pub(super) goals: Vec<Goal>,
     steps: Vec<Step>,
-    /// The place in a state of each fact that an action speaks of.
+    /// The place in a state of each fact that an action uses.
     places: BTreeMap<String, usize>,
     limit: usize,
 }
@@ -118,8 +117,8 @@ impl Planner {
         allowed: impl Fn(usize) -> bool,
     ) -> Result<Vec<usize>, NoPlan> {
         let usable: Vec<usize> = (0..self.steps.len()).filter(|&number| allowed(number)).collect();
-        // Each wish, with the least that it costs to change its fact.
-        let mut wishes = Vec::new();
+        // Each condition of the goal, with the least that it costs to change its fact.
+        let mut requests = Vec::new();
         for (fact, values) in &goal.wants {
             let Some(&place) = self.places.get(fact) else {
                 values.contain(facts.get(fact)).then_some(()).ok_or(NoPlan::Impossible)?;
@@ -130,14 +129,15 @@ impl Planner {
             };
             let helpers =
                 usable.iter().filter(|&&number| self.steps[number].effects.iter().any(can_help));
-            wishes.push((
+            requests.push((
                 place,
                 *values,
                 helpers.map(|&number| self.actions[number].cost).fold(f64::INFINITY, f64::min),
             ));
         }
         let least_left = |state: &[i32]| {
-            let unmet = wishes.iter().filter(|&&(place, values, _)| !values.contain(state[place]));
+            let unmet =
+                requests.iter().filter(|&&(place, values, _)| !values.contain(state[place]));
             unmet.map(|&(.., cost)| cost).reduce(f64::max)
         };
         let mut state = vec![0; self.places.len()];

@@ -1,10 +1,11 @@
 //! From the ground to a tile: outline what blocks, widen it by the walker's radius, and cut what is
 //! left into convex polygons.
 
+mod complexity;
 mod convex;
 mod mask;
+pub(crate) mod obstacle;
 mod outlines;
-mod tangle;
 mod topology;
 
 use std::sync::Mutex;
@@ -18,11 +19,11 @@ use terrane_raster::Stencil;
 use terrane_world::world::{APRON, Surface, World};
 
 use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
+use self::obstacle::Obstacles;
 use self::outlines::Outlines;
-use crate::Walker;
-use crate::layout::Layout;
-use crate::obstacle::Obstacles;
-use crate::tile::Tile;
+use crate::mesh::layout::Layout;
+use crate::mesh::tile::Tile;
+use crate::settings::Walker;
 
 /// In one tile. Only a world of very wide spacing comes near it.
 const MAX_FOOTPRINTS: usize = 50_000;
@@ -30,7 +31,7 @@ const MAX_FOOTPRINTS: usize = 50_000;
 const MAX_PIXELS: i64 = 1 << 24;
 
 /// All that a tile is made from.
-pub(super) struct Builder {
+pub(crate) struct Builder {
     pub world: World,
     pub layout: Layout,
     pub obstacles: Mutex<Obstacles>,
@@ -58,7 +59,7 @@ impl Builder {
             let to_steps = |edge: DVec2| {
                 DVec2::from([0, 1].map(|axis| stencil.fit.to_steps(edge[axis] - 0.5, axis)))
             };
-            self.dark_pixels(stencil, &near)?.trace(|ring| {
+            self.no_go_mask(stencil, &near)?.trace(|ring| {
                 outlines.add_ring(
                     ring.iter()
                         .map(|corner| layout.steps_to_units(at, to_steps(corner.as_dvec2()))),
@@ -115,7 +116,7 @@ impl Builder {
     }
 
     /// With a corner at each pixel's north-west.
-    fn dark_pixels(&self, stencil: &Stencil, area: &Area) -> Result<Mask> {
+    fn no_go_mask(&self, stencil: &Stencil, area: &Area) -> Result<Mask> {
         let edge = |corner: [f64; 2], round: fn(f64) -> f64| {
             [0, 1].map(|axis| {
                 let pixels = stencil.fit.to_pixels(corner[axis] / self.layout.spacing, axis) + 0.5;
@@ -174,27 +175,27 @@ fn classify(
 ) {
     let west = cells.min[0] - origin[0];
     for z in cells.min[1]..cells.max[1] {
-        let (row, marks) = (z - origin[1], mask.row(z, cells.min[0]..cells.max[0]));
+        let (row, flags) = (z - origin[1], mask.row(z, cells.min[0]..cells.max[0]));
         let [north, south] = [row, row + 1].map(|row| surface.heights_from([west, row]));
         let corners = north.iter().zip(&north[1..]).zip(south.iter().zip(&south[1..]));
-        for (mark, ((nw, ne), (sw, se))) in marks.iter_mut().zip(corners) {
+        for (flag, ((nw, ne), (sw, se))) in flags.iter_mut().zip(corners) {
             let is_steep = |east: f32, south: f32| u8::from(east * east + south * south > steepest);
-            *mark =
+            *flag =
                 is_steep(ne - nw, sw - nw) * NORTH_WEST + is_steep(se - sw, se - ne) * SOUTH_EAST;
         }
         if surface.has_water() {
-            for (column, mark) in (west..).zip(&mut *marks) {
+            for (column, flag) in (west..).zip(&mut *flags) {
                 let [nw, ne, sw, se] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[east, south]| {
                     u8::from(surface.water_depth([column + east, row + south]) > deepest)
                 });
-                *mark |= (nw | ne | sw) * NORTH_WEST + (ne | sw | se) * SOUTH_EAST;
+                *flag |= (nw | ne | sw) * NORTH_WEST + (ne | sw | se) * SOUTH_EAST;
             }
         }
         if surface.has_holes() {
             (west..)
-                .zip(&mut *marks)
+                .zip(&mut *flags)
                 .filter(|&(column, _)| surface.is_hole([column, row]))
-                .for_each(|(_, mark)| *mark = WHOLE);
+                .for_each(|(_, flag)| *flag = WHOLE);
         }
     }
 }

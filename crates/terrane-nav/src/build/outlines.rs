@@ -11,12 +11,12 @@ use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 use terrane_base::Result;
 
-use super::tangle;
-use crate::geometry::around;
-use crate::layout::{CORNERS, Layout, SIDE};
+use super::complexity;
+use crate::mesh::geometry::around;
+use crate::mesh::layout::{CORNERS, Layout, SIDE};
 
 /// Corners are rounded to this many units, so that one is either on a border or clear of it.
-const GRAIN: f64 = 16.0;
+const ROUNDING: f64 = 16.0;
 /// Far outside any tile, and well inside the clipper's range.
 const FARTHEST: f64 = (1 << 28) as f64;
 /// In metres. A wider arc gets a corner every 22.5° rather than every 45°.
@@ -94,11 +94,11 @@ impl Outlines {
     }
 
     fn close(&mut self) {
-        if self.edges.len() > tangle::MAX_EDGES {
+        if self.edges.len() > complexity::MAX_EDGES {
             return self.widened.clear();
         }
         let corners = Vec::from_iter(self.widened.drain(..).map(|corner| {
-            let rounded = ((corner / GRAIN).round() * GRAIN)
+            let rounded = ((corner / ROUNDING).round() * ROUNDING)
                 .clamp(DVec2::splat(-FARTHEST), DVec2::splat(FARTHEST));
             rounded.as_ivec2()
         }));
@@ -112,7 +112,7 @@ impl Outlines {
         if self.edges.is_empty() {
             return Ok(vec![vec![square.to_vec()]]);
         }
-        tangle::check(self.edges)?;
+        complexity::check(self.edges)?;
         self.overlay.add_contour(&square, ShapeType::Subject);
         let mut free = self.overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
         for _ in 0..4 {

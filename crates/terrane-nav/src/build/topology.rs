@@ -1,20 +1,20 @@
-//! What searches need to know of a tile's polygons: gates, regions and dead ends.
+//! What searches need to know of a tile's polygons: portals, regions and dead ends.
 
 use glam::IVec2;
 use terrane_base::grid::DisjointSets;
 
-use crate::geometry::around;
-use crate::layout::{CORNERS, on_side};
-use crate::tile::{Across, Gate, Tile};
+use crate::mesh::geometry::{around, cross};
+use crate::mesh::layout::{CORNERS, on_side};
+use crate::mesh::tile::{Across, Portal, Tile};
 
 pub(super) fn finish(mut tile: Tile) -> Tile {
-    open_gates(&mut tile);
+    find_portals(&mut tile);
     join_regions(&mut tile);
     mark_dead_ends(&mut tile);
     tile
 }
 
-fn open_gates(tile: &mut Tile) {
+fn find_portals(tile: &mut Tile) {
     let is_on = |side: usize, point: IVec2| on_side(side, point[side % 2]) == point;
     let (mut reached, mut walled) = ([false; 4], [false; 4]);
     for polygon in 0..tile.polygons.len() as u32 {
@@ -29,13 +29,13 @@ fn open_gates(tile: &mut Tile) {
             if let Some(side) = side {
                 let [from, to] = ends.map(|point| point[side % 2]);
                 tile.corners[at].across = Across::Border(side as u8);
-                tile.gates[side].push(Gate { span: [from.min(to), from.max(to)], polygon });
+                tile.portals[side].push(Portal { span: [from.min(to), from.max(to)], polygon });
             }
             let marks = if side.is_some() { &mut reached } else { &mut walled };
             (0..4).for_each(|corner| marks[corner] |= ends.contains(&CORNERS[corner]));
         }
     }
-    tile.gates.iter_mut().for_each(|gates| gates.sort_unstable_by_key(|gate| gate.span));
+    tile.portals.iter_mut().for_each(|portals| portals.sort_unstable_by_key(|portal| portal.span));
     tile.open_corners = std::array::from_fn(|corner| reached[corner] && !walled[corner]);
 }
 
@@ -52,10 +52,7 @@ fn join_regions(tile: &mut Tile) {
         polygon.region = sets.root(number) as u32;
     }
     debug_assert!((0..tile.polygons.len() as u32).all(|polygon| {
-        around(tile.ring(polygon))
-            .map(|(from, to)| crate::geometry::cross(from.point, to.point))
-            .sum::<i64>()
-            > 0
+        around(tile.ring(polygon)).map(|(from, to)| cross(from.point, to.point)).sum::<i64>() > 0
     }));
 }
 

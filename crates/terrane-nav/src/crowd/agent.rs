@@ -5,14 +5,15 @@ use std::fmt;
 use glam::DVec2;
 use terrane_base::Result;
 
-use crate::geometry::closest_on_segment;
+use crate::mesh::geometry::closest_on_segment;
+use crate::mesh::tile::MeshPoint;
 use crate::search::Outcome;
-use crate::tile::Spot;
-use crate::{PathStatus, Walker, within};
+use crate::search::path::PathStatus;
+use crate::settings::{Walker, within};
 
-/// Seconds without headway after which an agent starts to squeeze past others.
+/// Seconds without progress after which an agent starts to squeeze past others.
 const PATIENCE: f64 = 1.0;
-/// In metres. One who is blocked does not set off for less.
+/// In metres. A blocked agent does not start a shorter walk.
 const LEAST_WALK: f64 = 0.01;
 
 /// Names an agent of one crowd. It is never used twice, so a stale one is detected.
@@ -67,7 +68,7 @@ pub(super) enum Target {
 
 /// The path that an agent is on.
 pub(super) struct Course {
-    /// Where the target was when this was asked for.
+    /// Where the target was when this was requested.
     pub aim: DVec2,
     pub outcome: Outcome,
     /// Those from `next` on are still ahead.
@@ -80,9 +81,9 @@ pub struct Agent {
     pub(super) id: AgentId,
     pub(super) settings: AgentSettings,
     pub(super) walker: u8,
-    pub(super) spot: Spot,
+    pub(super) spot: MeshPoint,
     /// Whether the tile of `spot` may have changed since it was built.
-    pub(super) is_lost: bool,
+    pub(super) needs_relocating: bool,
     pub(super) position: DVec2,
     pub(super) height: f64,
     /// The cell under it, and the heights of its corners.
@@ -92,10 +93,10 @@ pub struct Agent {
     pub(super) target: Option<Target>,
     pub(super) course: Option<Course>,
     /// Where the target was when the search under way began.
-    pub(super) asked: Option<DVec2>,
+    pub(super) pending_aim: Option<DVec2>,
     pub(super) needs_path: bool,
     /// Whether a wall has come between it and its path.
-    pub(super) is_astray: bool,
+    pub(super) is_off_path: bool,
     /// The nearest that it has been to its next corner, and the seconds since.
     closest: f64,
     pub(super) stalled: f64,
@@ -108,7 +109,7 @@ impl Agent {
         id: AgentId,
         settings: AgentSettings,
         walker: u8,
-        spot: Spot,
+        spot: MeshPoint,
         [x, height, z]: [f64; 3],
     ) -> Self {
         Self {
@@ -116,7 +117,7 @@ impl Agent {
             settings,
             walker,
             spot,
-            is_lost: false,
+            needs_relocating: false,
             position: DVec2::new(x, z),
             height,
             underfoot: None,
@@ -124,16 +125,16 @@ impl Agent {
             state: AgentState::Idle,
             target: None,
             course: None,
-            asked: None,
+            pending_aim: None,
             needs_path: false,
-            is_astray: false,
+            is_off_path: false,
             closest: f64::INFINITY,
             stalled: 0.0,
             squeeze: 0.0,
         }
     }
 
-    /// Its name in its crowd.
+    /// Its id in its crowd.
     pub fn id(&self) -> AgentId {
         self.id
     }
@@ -183,13 +184,13 @@ impl Agent {
     }
 
     pub(super) fn take_course(&mut self, aim: DVec2, outcome: Outcome) {
-        let (next, was_astray) =
-            (self.corners_behind(&outcome), std::mem::take(&mut self.is_astray));
+        let (next, was_off_path) =
+            (self.corners_behind(&outcome), std::mem::take(&mut self.is_off_path));
         let ahead = outcome.corners.get(next + 1..).unwrap_or_default();
         let goes_nowhere = ahead.iter().all(|corner| corner.distance(self.position) < LEAST_WALK);
-        // The same way again leaves its headway alone, or it would never give up or get out of a jam.
+        // The same path again must not reset its progress, or it would never give up or get out of a jam.
         if let Some(course) = &mut self.course
-            && (self.state, course.aim, was_astray) == (AgentState::Moving, aim, false)
+            && (self.state, course.aim, was_off_path) == (AgentState::Moving, aim, false)
             && course.corners.len() - course.next == ahead.len()
             && course.outcome.corners.ends_with(ahead)
         {
@@ -255,8 +256,8 @@ impl Agent {
         self.state = if self.can_arrive() { AgentState::Arrived } else { AgentState::Blocked };
     }
 
-    /// Keeps the time for which it has come no nearer to its next corner.
-    pub(super) fn note_headway(&mut self, seconds: f64) {
+    /// Updates the time for which it has come no nearer to its next corner.
+    pub(super) fn track_progress(&mut self, seconds: f64) {
         let left = self
             .path()
             .first()

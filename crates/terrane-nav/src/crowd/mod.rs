@@ -15,10 +15,11 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use self::agent::Target;
 use self::motion::Motion;
-use crate::nearest::Nearest;
-use crate::search::Searches;
-use crate::supply::Supply;
-use crate::{Navmesh, within};
+use crate::cache::reader::TileReader;
+use crate::navmesh::Navmesh;
+use crate::query::nearest::Nearest;
+use crate::search::queue::Searches;
+use crate::settings::within;
 
 pub use self::agent::{Agent, AgentId, AgentSettings, AgentState};
 
@@ -38,15 +39,15 @@ pub struct Crowd {
     ids: Vec<AgentId>,
     added: u64,
     searches: Searches<AgentId>,
-    /// The navmesh that it belongs to, and how many of its changes have been taken in.
+    /// The navmesh that it belongs to, and how many of its changes have been applied.
     seen: Option<(u64, u64)>,
-    /// The agent with which the next update's chores begin.
+    /// The agent whose surroundings were last prefetched.
     turn: usize,
     motion: Motion,
 }
 
 impl Crowd {
-    /// With nobody in it.
+    /// An empty crowd.
     pub fn new() -> Self {
         Self::default()
     }
@@ -60,18 +61,18 @@ impl Crowd {
     ) -> Result<AgentId> {
         check_position(&point)?;
         settings.check()?;
-        self.belong_to(nav)?;
+        self.check_navmesh(nav)?;
         if self.agents.len() == MAX_AGENTS {
             return Err(Error::limit(format!("a crowd takes at most {MAX_AGENTS} agents")));
         }
-        let (walker, reach) = (nav.tiles.number(&settings.walker)?, nav.tile_size());
-        let spot = nav.at_once(|nav| {
-            Nearest::find(&mut Supply::new(&mut nav.tiles, walker), point.into(), reach)
+        let (walker, reach) = (nav.tiles.walker_number(&settings.walker)?, nav.tile_size());
+        let spot = nav.blocking(|nav| {
+            Nearest::find(&mut TileReader::new(&mut nav.tiles, walker), point.into(), reach)
         })?;
         let spot = spot.ok_or_else(|| {
             Error::argument(format!("no ground within {reach} m of {point:?} is walkable"))
         })?;
-        let position = nav.tiles.lift(spot.metres(&nav.tiles.layout))?;
+        let position = nav.tiles.on_ground(spot.metres(&nav.tiles.layout))?;
         self.added += 1;
         self.ids.push(AgentId(self.added));
         self.agents.push(Agent::new(AgentId(self.added), settings, walker, spot, position));
@@ -104,7 +105,7 @@ impl Crowd {
         self.aim(id, Target::Point(point.into()))
     }
 
-    /// Has an agent keep up with another.
+    /// Makes an agent keep up with another.
     pub fn follow(&mut self, id: AgentId, leader: AgentId) -> Result<()> {
         if self.agent(leader)?.id == id {
             return Err(Error::argument("an agent cannot follow itself"));
@@ -122,16 +123,17 @@ impl Crowd {
         Ok(())
     }
 
-    /// Has an agent forget its target.
+    /// Makes an agent forget its target.
     pub fn stop(&mut self, id: AgentId) -> Result<()> {
         let index = self.index_of(id)?;
-        self.halt(index);
+        self.clear_target(index);
         Ok(())
     }
 
-    fn halt(&mut self, index: usize) {
+    fn clear_target(&mut self, index: usize) {
         let agent = &mut self.agents[index];
-        (agent.target, agent.course, agent.asked, agent.needs_path) = (None, None, None, false);
+        (agent.target, agent.course, agent.pending_aim, agent.needs_path) =
+            (None, None, None, false);
         if agent.state != AgentState::OffMesh {
             agent.state = AgentState::Idle;
         }
@@ -152,7 +154,7 @@ impl Crowd {
     /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread count.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let steps = Self::steps(seconds)?;
-        nav.within(Budget::with_margin(budget), |nav| {
+        nav.with_budget(Budget::with_margin(budget), |nav| {
             steps.into_iter().try_for_each(|seconds| self.step(nav, seconds))?;
             self.plan(nav)
         })
@@ -165,15 +167,15 @@ impl Crowd {
         Ok(std::iter::repeat_n(seconds / count, count as usize))
     }
 
-    /// Takes in the navmesh's changes, and moves everyone.
+    /// Applies the navmesh's changes, and moves everyone.
     pub(crate) fn step(&mut self, nav: &mut Navmesh, seconds: f64) -> Result<()> {
-        self.belong_to(nav)?;
-        self.take_in_changes(nav);
-        self.find_feet(nav)?;
+        self.check_navmesh(nav)?;
+        self.apply_changes(nav);
+        self.relocate(nav)?;
         self.motion.step(&mut self.agents, &mut nav.tiles, seconds)
     }
 
-    fn belong_to(&mut self, nav: &Navmesh) -> Result<()> {
+    fn check_navmesh(&mut self, nav: &Navmesh) -> Result<()> {
         let (own, _) = *self.seen.get_or_insert((nav.identity, nav.tiles.change_count()));
         if own != nav.identity {
             return Err(Error::argument(

@@ -1,19 +1,20 @@
-//! One step of a crowd: each chooses a velocity from where all were, and then all move.
+//! One step of a crowd: each agent chooses a velocity from where all were, and then all move.
 
 use glam::DVec2;
 use terrane_base::Result;
 
+use super::agent::{Agent, AgentState};
 use super::neighbours::Neighbours;
 use super::orca::{self, Body, HORIZON, HalfPlane};
-use super::{Agent, AgentState};
-use crate::supply::Supply;
-use crate::tiles::{Halt, Tiles};
-use crate::walk::Walk;
+use crate::cache::TileCache;
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::query::walk::Walk;
 
-/// The tangent of the angle by which one who must dodge bears right: at full speed, and at a
+/// The tangent of the angle by which a dodging agent bears right: at full speed, and at a
 /// standstill. It breaks ties head on, and turns a jam into a roundabout.
 const BEAR_RIGHT: [f64; 2] = [0.08, 1.5];
-/// Seconds without headway after which one gives up on a crowded target, or plans again at a wall.
+/// Seconds without progress after which an agent gives up on a crowded target, or plans again at a wall.
 const GIVE_UP: f64 = 0.7;
 
 #[derive(Default)]
@@ -26,7 +27,12 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    pub fn step(&mut self, agents: &mut [Agent], tiles: &mut Tiles, seconds: f64) -> Result<()> {
+    pub fn step(
+        &mut self,
+        agents: &mut [Agent],
+        tiles: &mut TileCache,
+        seconds: f64,
+    ) -> Result<()> {
         let is_present = |agent: &Agent| agent.state != AgentState::OffMesh;
         self.bodies.clear();
         self.bodies.extend(agents.iter().map(|agent| Body {
@@ -51,7 +57,7 @@ impl Motion {
         Ok(())
     }
 
-    /// Whether it is held up by one who has stopped at the same target.
+    /// Whether it is held up by an agent that has stopped at the same target.
     fn is_crowded_out(&self, agents: &[Agent], index: usize) -> bool {
         let agent = &agents[index];
         let aim = |agent: &Agent| agent.course.as_ref().map(|course| course.aim);
@@ -72,7 +78,7 @@ impl Motion {
         &mut self,
         index: usize,
         agent: &mut Agent,
-        tiles: &mut Tiles,
+        tiles: &mut TileCache,
         seconds: f64,
     ) -> Result<()> {
         let (speed, before) = (agent.settings.speed, agent.position);
@@ -94,46 +100,46 @@ impl Motion {
                 before + orca::choose(&self.planes, wanted + wanted.perp() * veer, speed) * seconds
             }
         };
-        let mut supply = Supply::new(tiles, agent.walker);
-        let is_free = target == before || self.walk.slide(&mut supply, &mut agent.spot, target)?;
-        agent.position = agent.spot.metres(&supply.layout());
+        let mut reader = TileReader::new(tiles, agent.walker);
+        let is_free = target == before || self.walk.slide(&mut reader, &mut agent.spot, target)?;
+        agent.position = agent.spot.metres(&reader.layout());
         agent.velocity = (agent.position - before) / seconds;
         if is_moving {
             // A path runs along walls, so a step on it may be clipped by a rounding.
-            let slack = 32.0 / supply.layout().units_per_metre()
+            let slack = 32.0 / reader.layout().units_per_metre()
                 + if is_clear { 0.0 } else { speed * seconds / 2.0 };
             if agent.position.distance(aim) <= slack {
                 agent.pass_corners(passed);
             } else if !is_clear {
-                self.round_crowded_corner(agent, &mut supply)?;
+                self.round_crowded_corner(agent, &mut reader)?;
             }
             if agent.path().is_empty() {
                 agent.end_course();
             }
         }
-        agent.note_headway(seconds);
+        agent.track_progress(seconds);
         if !is_free
             && agent.stalled > GIVE_UP
-            && agent.asked.is_none()
-            && self.is_astray(agent, &mut supply)?
+            && agent.pending_aim.is_none()
+            && self.is_off_path(agent, &mut reader)?
         {
-            (agent.needs_path, agent.is_astray) = (true, true);
+            (agent.needs_path, agent.is_off_path) = (true, true);
         }
-        agent.is_lost |= supply.has_given_stale;
+        agent.needs_relocating |= reader.has_read_stale;
         if agent.position != before {
             agent.height = tiles.world().height_after(agent.on_map(), &mut agent.underfoot)?;
         }
         Ok(())
     }
 
-    /// Every path turns at the very corner of a wall, where there is room for only one. So one who
-    /// is near it heads for a point beyond, as soon as that is in sight.
-    fn round_crowded_corner(&mut self, agent: &mut Agent, supply: &mut Supply) -> Result<()> {
+    /// Every path turns at the very corner of a wall, where there is room for only one. So an agent
+    /// near it heads for a point beyond, as soon as that is in sight.
+    fn round_crowded_corner(&mut self, agent: &mut Agent, reader: &mut TileReader) -> Result<()> {
         let &[corner, after, ..] = agent.path() else { return Ok(()) };
         let (corner, after, room) = (DVec2::from(corner), DVec2::from(after), 6.0 * agent.radius());
         if agent.position.distance(corner) <= room {
             let beyond = corner + (after - corner).clamp_length_max(room);
-            if self.is_in_sight(agent, supply, beyond)? == Some(true) {
+            if self.is_in_sight(agent, reader, beyond)? == Some(true) {
                 if after.distance(corner) <= room {
                     agent.pass_corners(1)
                 } else {
@@ -145,24 +151,24 @@ impl Motion {
     }
 
     /// Whether it has been pushed behind a wall from its path.
-    fn is_astray(&mut self, agent: &Agent, supply: &mut Supply) -> Result<bool> {
+    fn is_off_path(&mut self, agent: &Agent, reader: &mut TileReader) -> Result<bool> {
         let Some(&corner) = agent.path().first() else { return Ok(false) };
         let near = agent.position
             + ((DVec2::from(corner) - agent.position) * 0.99)
-                .clamp_length_max(supply.layout().metres() / 8.0);
-        Ok(self.is_in_sight(agent, supply, near)? == Some(false))
+                .clamp_length_max(reader.layout().metres() / 8.0);
+        Ok(self.is_in_sight(agent, reader, near)? == Some(false))
     }
 
     /// `None` if the tiles that would tell are not built.
     fn is_in_sight(
         &mut self,
         agent: &Agent,
-        supply: &mut Supply,
+        reader: &mut TileReader,
         point: DVec2,
     ) -> Result<Option<bool>> {
         // A point on a wall may round to just inside it.
-        let slack = 32.0 / supply.layout().units_per_metre();
-        let wall = Halt::unless_waiting(self.walk.first_wall(supply, &agent.spot, point))?;
+        let slack = 32.0 / reader.layout().units_per_metre();
+        let wall = TileError::none_if_pending(self.walk.first_wall(reader, &agent.spot, point))?;
         Ok(wall.map(|wall| {
             wall.is_none_or(|share| (1.0 - share) * agent.position.distance(point) <= slack)
         }))

@@ -4,10 +4,10 @@ use glam::{DVec2, I64Vec2};
 
 use super::orca::Body;
 
-/// The nearest that are avoided.
-const MOST_NEIGHBOURS: usize = 8;
-/// Looked at in one cell. It bounds the cost of a heap of agents on one spot.
-const MOST_IN_CELL: usize = 64;
+/// Only this many of the nearest agents are avoided.
+const MAX_NEIGHBOURS: usize = 8;
+/// Agents tested in one cell. It bounds the cost of a pile of agents on one point.
+const MAX_IN_CELL: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Neighbours {
@@ -56,14 +56,14 @@ impl Neighbours {
             let bucket = self.bucket(home + I64Vec2::from(away));
             let members =
                 &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
-            // In a heap, each looks at those whose numbers are next to its own.
-            let first = match members.len() > MOST_IN_CELL {
+            // In a pile, each looks at those whose numbers are next to its own.
+            let first = match members.len() > MAX_IN_CELL {
                 true => members
                     .partition_point(|&(_, number)| (number as usize) < own)
-                    .saturating_sub(MOST_IN_CELL / 2),
+                    .saturating_sub(MAX_IN_CELL / 2),
                 false => 0,
             };
-            for &(other, number) in members[first..].iter().take(MOST_IN_CELL) {
+            for &(other, number) in members[first..].iter().take(MAX_IN_CELL) {
                 let squared = other.distance_squared(position);
                 if squared < farthest
                     && number as usize != own
@@ -73,9 +73,9 @@ impl Neighbours {
                         found.partition_point(|&(nearer, _)| nearer <= squared),
                         (squared, number),
                     );
-                    found.truncate(MOST_NEIGHBOURS);
+                    found.truncate(MAX_NEIGHBOURS);
                     farthest =
-                        found.get(MOST_NEIGHBOURS - 1).map_or(farthest, |&(squared, _)| squared);
+                        found.get(MAX_NEIGHBOURS - 1).map_or(farthest, |&(squared, _)| squared);
                 }
             }
         }

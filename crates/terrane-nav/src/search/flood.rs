@@ -8,11 +8,11 @@ use std::collections::hash_map::Entry;
 use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::layout::{NEIGHBOURS, SIDE, on_side};
-use crate::reach::{Crossing, crossings};
-use crate::supply::Supply;
-use crate::tile::{Region, Spot};
-use crate::tiles::Halt;
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::layout::{NEIGHBOURS, SIDE, on_side};
+use crate::mesh::tile::{MeshPoint, Region};
+use crate::query::regions::{Crossing, crossings};
 
 /// Where a route enters a region.
 #[derive(Clone, Copy)]
@@ -29,8 +29,8 @@ pub(super) struct Waypoint {
 pub(super) struct Flood {
     /// In tiles from the first waypoint's.
     target: DVec2,
-    /// The weight of the distance to go. Above 1 it reads far fewer tiles, for a longer route.
-    greed: f64,
+    /// The heuristic's weight. Above 1 it reads far fewer tiles, for a longer route.
+    weight: f64,
     waypoints: Vec<Waypoint>,
     numbers: FxHashMap<Region, u32>,
     open: BinaryHeap<Reverse<(u64, u32)>>,
@@ -40,7 +40,7 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    pub fn new(start: &Spot, target: &Spot, greed: f64) -> Self {
+    pub fn new(start: &MeshPoint, target: &MeshPoint, weight: f64) -> Self {
         let first = Waypoint {
             region: start.region(),
             point: start.point,
@@ -51,7 +51,7 @@ impl Flood {
         };
         let mut flood = Self {
             target: DVec2::ZERO,
-            greed,
+            weight,
             waypoints: vec![first],
             numbers: FxHashMap::from_iter([(start.region(), 0)]),
             open: BinaryHeap::new(),
@@ -64,7 +64,7 @@ impl Flood {
     }
 
     /// Heads for another target, keeping what it has found.
-    pub fn aim(&mut self, target: &Spot) {
+    pub fn aim(&mut self, target: &MeshPoint) {
         self.target = self.position(target.at, target.point);
         let open = (0..).zip(&self.waypoints).filter(|(_, waypoint)| !waypoint.is_done);
         self.open =
@@ -75,13 +75,13 @@ impl Flood {
         (at - self.waypoints[0].region.0).as_dvec2() + point.as_dvec2() / f64::from(SIDE)
     }
 
-    /// In tiles, as the crow flies.
-    pub fn left_from(&self, waypoint: &Waypoint) -> f64 {
+    /// In tiles, in a straight line.
+    pub fn distance_left(&self, waypoint: &Waypoint) -> f64 {
         self.position(waypoint.region.0, waypoint.point).distance(self.target)
     }
 
     fn estimate(&self, waypoint: &Waypoint) -> u64 {
-        (waypoint.cost + self.greed * self.left_from(waypoint)).to_bits()
+        (waypoint.cost + self.weight * self.distance_left(waypoint)).to_bits()
     }
 
     pub fn has_reached(&self, region: &Region) -> bool {
@@ -93,7 +93,7 @@ impl Flood {
     }
 
     /// Whether it has reached all that it ever can.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_exhausted(&self) -> bool {
         self.open.is_empty()
     }
 
@@ -106,15 +106,15 @@ impl Flood {
     }
 
     /// Spreads from one region, and gives that.
-    pub fn step(&mut self, supply: &mut Supply) -> Result<Option<Region>, Halt> {
+    pub fn step(&mut self, reader: &mut TileReader) -> Result<Option<Region>, TileError> {
         let Some(&Reverse((_, parent))) = self.open.peek() else { return Ok(None) };
         let from = self.waypoints[parent as usize];
-        crossings(supply, from.region, |_| true, &mut self.ways)?;
+        crossings(reader, from.region, |_| true, &mut self.ways)?;
         self.waypoints[parent as usize].is_done = true;
         let (at, here) = (from.region.0, self.position(from.region.0, from.point));
         for number in 0..self.ways.len() {
-            let Crossing { side, gate, region } = self.ways[number];
-            // Cross where a straight line to the target would, or as near to that as the gate allows.
+            let Crossing { side, portal, region } = self.ways[number];
+            // Cross where a straight line to the target would, or as near to that as the portal allows.
             let (along, across, border) =
                 (side % 2, 1 - side % 2, self.position(at, on_side(side, 0)));
             let [before, after] =
@@ -122,15 +122,15 @@ impl Flood {
             let wanted = here[along]
                 + (self.target[along] - here[along]) * before / (before + after).max(1e-9)
                 - border[along];
-            let inset = ((gate.span[1] - gate.span[0]) / 8).min(SIDE / 64);
+            let inset = ((portal.span[1] - portal.span[0]) / 8).min(SIDE / 64);
             let crossing = ((wanted * f64::from(SIDE)) as i32)
-                .clamp(gate.span[0] + inset, gate.span[1] - inset);
+                .clamp(portal.span[0] + inset, portal.span[1] - inset);
             let point = on_side((side + 2) % 4, crossing);
             let cost = from.cost + here.distance(self.position(at + NEIGHBOURS[side], point));
             self.reach(Waypoint {
                 region,
                 point,
-                polygon: gate.polygon,
+                polygon: portal.polygon,
                 cost,
                 parent,
                 is_done: false,
@@ -165,7 +165,7 @@ impl Flood {
     /// The region that it has reached nearest to the target.
     pub fn nearest(&self) -> Waypoint {
         let nearer = |best: Waypoint, next: &Waypoint| {
-            if self.left_from(next) < self.left_from(&best) { *next } else { best }
+            if self.distance_left(next) < self.distance_left(&best) { *next } else { best }
         };
         self.waypoints.iter().fold(self.waypoints[0], nearer)
     }

@@ -4,31 +4,34 @@
 //! one piece if the route is short, and otherwise in overlapping legs along it.
 
 mod flood;
+pub(crate) mod path;
+mod path_index;
 mod polyanya;
-mod queue;
+pub(crate) mod queue;
 mod reachability;
+pub(crate) mod tracked;
 
 use glam::DVec2;
 use terrane_base::grid::{Area, Track};
 
+use self::path::{PathQuery, PathStatus};
 use self::polyanya::{Polyanya, Progress};
 use self::reachability::{Reachability, Route};
-use crate::layout::{Block, Layout};
-use crate::nearest::Nearest;
-use crate::supply::{Pinned, Supply};
-use crate::tile::Spot;
-use crate::tiles::{Halt, Tiles};
-use crate::{PathQuery, PathStatus};
 
-pub(super) use self::queue::Searches;
+use crate::cache::TileCache;
+use crate::cache::error::TileError;
+use crate::cache::reader::{Pinned, TileReader};
+use crate::mesh::layout::{Layout, TileRect};
+use crate::mesh::tile::MeshPoint;
+use crate::query::nearest::Nearest;
 
-/// Nodes between two looks at the clock: about 20 µs.
+/// Nodes between checks of the budget: about 20 µs.
 const NODES_PER_STEP: usize = 128;
 /// Waypoints from the start of a leg to its end.
 const LEG: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub bytes: usize,
     /// The longest route that is searched in one piece, in tiles.
     pub exact_tiles: f64,
@@ -36,19 +39,19 @@ pub(super) struct Limits {
 
 /// What a search found, as seen from above.
 #[derive(Clone)]
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     pub status: PathStatus,
     pub corners: Vec<DVec2>,
     pub approximate: bool,
     /// The tiles that it depends on, if it did not reach the goal.
-    pub watched: Block,
+    pub watched: TileRect,
 }
 
 impl Outcome {
-    /// Whether the changes since there were `seen` may alter it, for one who has yet to pass `corners`.
-    pub fn is_spoilt(
+    /// Whether the changes since there were `seen` may alter it, for a walker that has yet to pass `corners`.
+    pub fn is_invalidated(
         &self,
-        tiles: &Tiles,
+        tiles: &TileCache,
         walker: u8,
         seen: u64,
         corners: impl Iterator<Item = DVec2> + Clone,
@@ -57,11 +60,11 @@ impl Outcome {
         blocks.any(|block| self.depends_on(&tiles.layout, &block, corners.clone()))
     }
 
-    /// Whether a change to `block` may alter it, for one who has yet to pass `corners`.
+    /// Whether a change to `block` may alter it, for a walker that has yet to pass `corners`.
     pub fn depends_on(
         &self,
         layout: &Layout,
-        block: &Block,
+        block: &TileRect,
         corners: impl Iterator<Item = DVec2> + Clone,
     ) -> bool {
         let Area { min, max } = layout.area(block);
@@ -72,7 +75,7 @@ impl Outcome {
     }
 
     /// Holds every tile that it depends on.
-    pub fn bounds(&self, layout: &Layout) -> Block {
+    pub fn bounds(&self, layout: &Layout) -> TileRect {
         let mut bounds = self.watched;
         for &corner in &self.corners {
             // A corner on a border depends on the tiles on both sides.
@@ -86,32 +89,32 @@ impl Outcome {
 
 enum Stage {
     Start(Nearest),
-    Goal(Spot, Nearest),
-    Route(Spot, Box<Reachability>),
+    Goal(MeshPoint, Nearest),
+    Route(MeshPoint, Box<Reachability>),
     Walk(Box<Legs>),
 }
 
-pub(super) struct Search {
+pub(crate) struct Search {
     query: PathQuery,
     walker: u8,
     limits: Limits,
     stage: Stage,
-    read: Block,
+    read: TileRect,
     pinned: Pinned,
 }
 
 impl Search {
     /// `query` must be valid. `start` is its first point, if that is known to be on the mesh.
     pub fn new(
-        tiles: &Tiles,
+        tiles: &TileCache,
         walker: u8,
         limits: Limits,
         query: PathQuery,
-        start: Option<Spot>,
+        start: Option<MeshPoint>,
     ) -> Self {
         let nearest =
             |point: [f64; 2]| Nearest::new(&tiles.layout, point.into(), query.snap_distance());
-        let mut read = Block::EMPTY;
+        let mut read = TileRect::EMPTY;
         start.iter().for_each(|start| read.include(start.at));
         let stage = start.map_or_else(
             || Stage::Start(nearest(query.from)),
@@ -130,26 +133,26 @@ impl Search {
     }
 
     /// Does a few microseconds' work, besides any tile that it waits for.
-    pub fn step(&mut self, tiles: &mut Tiles) -> Result<Option<Outcome>, Halt> {
+    pub fn step(&mut self, tiles: &mut TileCache) -> Result<Option<Outcome>, TileError> {
         let mut pinned = std::mem::take(&mut self.pinned);
-        let mut supply = Supply::resume(tiles, self.walker, self.read, &mut pinned);
-        let outcome = self.advance(&mut supply);
-        self.read = supply.read;
+        let mut reader = TileReader::resume(tiles, self.walker, self.read, &mut pinned);
+        let outcome = self.advance(&mut reader);
+        self.read = reader.read;
         self.pinned = pinned;
         Ok(outcome?.map(|(status, corners, approximate)| {
-            let watched = if status == PathStatus::Found { Block::EMPTY } else { self.read };
+            let watched = if status == PathStatus::Found { TileRect::EMPTY } else { self.read };
             Outcome { status, corners, approximate, watched }
         }))
     }
 
     fn advance(
         &mut self,
-        supply: &mut Supply,
-    ) -> Result<Option<(PathStatus, Vec<DVec2>, bool)>, Halt> {
-        let (layout, goal) = (supply.layout(), DVec2::from(self.query.to));
+        reader: &mut TileReader,
+    ) -> Result<Option<(PathStatus, Vec<DVec2>, bool)>, TileError> {
+        let (layout, goal) = (reader.layout(), DVec2::from(self.query.to));
         match &mut self.stage {
             Stage::Start(nearest) => {
-                if nearest.step(supply, |_| true)? {
+                if nearest.step(reader, |_| true)? {
                     let Some(start) = nearest.best.take() else {
                         return Ok(Some((PathStatus::StartOffMesh, Vec::new(), false)));
                     };
@@ -158,7 +161,7 @@ impl Search {
                 }
             }
             Stage::Goal(start, nearest) => {
-                if nearest.step(supply, |_| true)? {
+                if nearest.step(reader, |_| true)? {
                     let Some(end) = nearest.best.take() else {
                         return Ok(Some((PathStatus::GoalOffMesh, Vec::new(), false)));
                     };
@@ -170,7 +173,7 @@ impl Search {
             }
             Stage::Route(start, reachability) => {
                 if let Some(route) =
-                    reachability.step(supply, self.query.max_tiles, self.limits.bytes)?
+                    reachability.step(reader, self.query.max_tiles, self.limits.bytes)?
                 {
                     let (corners, in_legs) =
                         (vec![start.metres(&layout)], route.length > self.limits.exact_tiles);
@@ -185,7 +188,7 @@ impl Search {
                 }
             }
             Stage::Walk(legs) => {
-                if let Some(status) = legs.step(supply, self.limits.bytes)? {
+                if let Some(status) = legs.step(reader, self.limits.bytes)? {
                     let mut corners = std::mem::take(&mut legs.corners);
                     // An end that is on the mesh is given back as it was, not rounded to the mesh's units.
                     for (at, given) in [(0, self.query.from.into()), (corners.len() - 1, goal)] {
@@ -205,7 +208,7 @@ impl Search {
 struct Legs {
     route: Route,
     /// Where the next leg starts, and the waypoints that are behind that.
-    from: Spot,
+    from: MeshPoint,
     passed: usize,
     corners: Vec<DVec2>,
     in_legs: bool,
@@ -213,20 +216,27 @@ struct Legs {
 }
 
 impl Legs {
-    fn step(&mut self, supply: &mut Supply, most_bytes: usize) -> Result<Option<PathStatus>, Halt> {
+    fn step(
+        &mut self,
+        reader: &mut TileReader,
+        most_bytes: usize,
+    ) -> Result<Option<PathStatus>, TileError> {
         let waypoint =
             self.route.waypoints.get(self.passed + LEG).filter(|_| self.in_legs).copied();
         if self.leg.is_none() {
             let end = match waypoint {
-                Some(next) => {
-                    Spot::find(next.region.0, &supply.get(next.region.0)?, next.point, next.polygon)
-                }
+                Some(next) => MeshPoint::find(
+                    next.region.0,
+                    &reader.get(next.region.0)?,
+                    next.point,
+                    next.polygon,
+                ),
                 None => Some(self.route.end.clone()),
             };
-            self.leg = end.map_or(Ok(None), |end| Polyanya::new(supply, &self.from, &end))?;
+            self.leg = end.map_or(Ok(None), |end| Polyanya::new(reader, &self.from, &end))?;
         }
         let progress = match &mut self.leg {
-            Some(leg) if leg.bytes() <= most_bytes => leg.run(supply, NODES_PER_STEP)?,
+            Some(leg) if leg.bytes() <= most_bytes => leg.run(reader, NODES_PER_STEP)?,
             _ => Progress::NoWay,
         };
         let spots = match progress {
@@ -239,9 +249,9 @@ impl Legs {
                 );
             }
         };
-        let corners: Vec<_> = spots.iter().map(|spot| spot.metres(&supply.layout())).collect();
+        let corners: Vec<_> = spots.iter().map(|spot| spot.metres(&reader.layout())).collect();
         let last = corners.len() - 1;
-        // The next leg starts from a corner in this one's second half, which irons out the waypoint.
+        // The next leg starts from a corner in this one's second half, which removes the waypoint's kink.
         let is_past_half =
             |&at: &usize| corners[at].distance(corners[0]) >= corners[at].distance(corners[last]);
         let kept = waypoint.and_then(|_| (1..last).find(is_past_half)).unwrap_or(last);

@@ -1,4 +1,4 @@
-//! The shortest any-angle path between two spots: Polyanya (Cui, Harabor and Grastien, 2017).
+//! The shortest any-angle path between two points: Polyanya (Cui, Harabor and Grastien, 2017).
 //!
 //! A node is a cone of sight from a root into a polygon. Its two rays pass through corners of the
 //! mesh and are kept as integer directions, so every decision is exact; only costs are rounded.
@@ -10,13 +10,13 @@ use std::collections::hash_map::Entry;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{around, cross, distance, is_on_segment, side};
-use crate::supply::Supply;
-use crate::tile::Spot;
-use crate::tiles::Halt;
-use crate::view::{Edge, Place, View};
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::geometry::{around, cross, distance, is_on_segment, side};
+use crate::mesh::tile::MeshPoint;
+use crate::query::view::{Edge, PolygonRef, View};
 
-/// In units. Ways to a corner that differ by less are as long as each other.
+/// In units. Ways to a corner that differ by less count as equal.
 const TIE: f64 = 1e-4;
 
 /// The start, or a corner at which a path turns.
@@ -26,15 +26,15 @@ struct Root {
     /// From the start, in units.
     cost: f64,
     parent: u32,
-    place: Place,
+    place: PolygonRef,
     /// Whether a shorter way to its point has been found.
-    is_beaten: bool,
+    is_dominated: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     root: u32,
-    place: Place,
+    place: PolygonRef,
     /// The ends of the edge that it enters by, right then left as seen from the root.
     entry: [IVec2; 2],
     /// The right ray and the left. Both are zero if the root is an end of the edge, and sees all.
@@ -42,19 +42,19 @@ struct Node {
 }
 
 /// A root, or a corner that becomes one when something is first seen from it.
-enum Eye {
+enum Viewpoint {
     Root(u32),
     Corner { point: IVec2, parent: u32 },
-    Beaten,
+    Dominated,
 }
 
 /// A corner at which a path turns for the last time.
-type LastTurn = Option<(Place, IVec2)>;
+type LastTurn = Option<(PolygonRef, IVec2)>;
 
 pub(super) enum Progress {
     Searching,
     /// From the start to the goal.
-    Found(Vec<Spot>),
+    Found(Vec<MeshPoint>),
     NoWay,
 }
 
@@ -62,7 +62,7 @@ pub(super) struct Polyanya {
     view: View,
     goal: IVec2,
     /// The polygons that hold the goal.
-    goal_places: Vec<Place>,
+    goal_places: Vec<PolygonRef>,
     roots: Vec<Root>,
     best_roots: FxHashMap<IVec2, u32>,
     /// The bits of an estimate, and its place in `nodes`.
@@ -79,17 +79,27 @@ pub(super) struct Polyanya {
 
 impl Polyanya {
     /// `None` if the goal is too far off for one view.
-    pub fn new(supply: &mut Supply, start: &Spot, goal: &Spot) -> Result<Option<Self>, Halt> {
+    pub fn new(
+        reader: &mut TileReader,
+        start: &MeshPoint,
+        goal: &MeshPoint,
+    ) -> Result<Option<Self>, TileError> {
         let mut view = View::default();
         let place = view.start_at(start);
         let Some((goal_place, goal)) = view.enter(goal) else { return Ok(None) };
         let (start_places, goal_places) =
-            (view.fan(supply, place, start.point)?, view.fan(supply, goal_place, goal)?);
+            (view.fan(reader, place, start.point)?, view.fan(reader, goal_place, goal)?);
         let mut search = Self {
             view,
             goal,
             goal_places,
-            roots: vec![Root { point: start.point, cost: 0.0, parent: 0, place, is_beaten: false }],
+            roots: vec![Root {
+                point: start.point,
+                cost: 0.0,
+                parent: 0,
+                place,
+                is_dominated: false,
+            }],
             best_roots: FxHashMap::from_iter([(start.point, 0)]),
             open: BinaryHeap::new(),
             nodes: Vec::new(),
@@ -101,14 +111,14 @@ impl Polyanya {
         };
         let mut ring = Vec::new();
         for place in start_places {
-            search.view.ring(supply, place, &mut ring)?;
+            search.view.ring(reader, place, &mut ring)?;
             if search.goal_places.contains(&place) {
-                search.offer(0, None);
+                search.reach_goal(0, None);
             }
             for (edge, after) in around(&ring)
                 .filter(|(edge, after)| !is_on_segment(edge.start, after.start, start.point))
             {
-                search.look(&mut Eye::Root(0), place, edge, after.start, [None; 2]);
+                search.add_successor(&mut Viewpoint::Root(0), place, edge, after.start, [None; 2]);
             }
         }
         search.open_successors();
@@ -121,16 +131,16 @@ impl Polyanya {
     }
 
     /// Expands up to `steps` nodes.
-    pub fn run(&mut self, supply: &mut Supply, steps: usize) -> Result<Progress, Halt> {
+    pub fn run(&mut self, reader: &mut TileReader, steps: usize) -> Result<Progress, TileError> {
         for _ in 0..steps {
-            self.current = self.current.or_else(|| self.most_promising());
+            self.current = self.current.or_else(|| self.pop_open());
             let Some(node) = self.current else {
                 return Ok(self.best.map_or(Progress::NoWay, |(_, root, via)| {
                     Progress::Found(self.trace_back(root, via))
                 }));
             };
             let mut ring = std::mem::take(&mut self.ring);
-            let expanded = self.expand(supply, node, &mut ring);
+            let expanded = self.expand(reader, node, &mut ring);
             self.ring = ring;
             expanded?;
             // A corridor is followed without the heap, but never into another tile, which may be unbuilt.
@@ -142,7 +152,7 @@ impl Polyanya {
         Ok(Progress::Searching)
     }
 
-    fn most_promising(&mut self) -> Option<Node> {
+    fn pop_open(&mut self) -> Option<Node> {
         loop {
             let Reverse((estimate, number)) = self.open.pop()?;
             if self.best.is_some_and(|(length, ..)| f64::from_bits(estimate) >= length - TIE) {
@@ -151,7 +161,7 @@ impl Polyanya {
             }
             self.free_nodes.push(number);
             let node = self.nodes[number as usize];
-            if !self.roots[node.root as usize].is_beaten {
+            if !self.roots[node.root as usize].is_dominated {
                 return Some(node);
             }
         }
@@ -160,12 +170,12 @@ impl Polyanya {
     /// Changes nothing unless it succeeds.
     fn expand(
         &mut self,
-        supply: &mut Supply,
+        reader: &mut TileReader,
         node: Node,
         ring: &mut Vec<Edge>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), TileError> {
         let Node { root, place, entry, rays: [right, left] } = node;
-        self.view.ring(supply, place, ring)?;
+        self.view.ring(reader, place, ring)?;
         let (count, from) = (ring.len(), self.roots[root as usize].point);
         let Some(first) = ring.iter().position(|edge| edge.start == entry[0]) else {
             return Ok(());
@@ -177,11 +187,11 @@ impl Polyanya {
         let holds_goal = self.goal_places.contains(&place);
         if right == IVec2::ZERO {
             if holds_goal {
-                self.offer(root, None);
+                self.reach_goal(root, None);
             }
             for end in 1..count {
-                self.look(
-                    &mut Eye::Root(root),
+                self.add_successor(
+                    &mut Viewpoint::Root(root),
                     place,
                     corner(end - 1),
                     corner(end).start,
@@ -196,20 +206,20 @@ impl Polyanya {
         let turns = [
             grazes[0]
                 && sides(corner(1).start)[0] <= 0
-                && self.view.has_wall_at(supply, entry[0])?,
+                && self.view.has_wall_at(reader, entry[0])?,
             grazes[1]
                 && sides(corner(count - 2).start)[1] >= 0
-                && self.view.has_wall_at(supply, entry[1])?,
+                && self.view.has_wall_at(reader, entry[1])?,
         ];
         if holds_goal {
             match sides(self.goal).map(i64::signum) {
-                [0 | 1, -1 | 0] => self.offer(root, None),
-                [-1, _] if grazes[0] => self.offer(root, Some((place, entry[0]))),
-                [_, 1] if grazes[1] => self.offer(root, Some((place, entry[1]))),
+                [0 | 1, -1 | 0] => self.reach_goal(root, None),
+                [-1, _] if grazes[0] => self.reach_goal(root, Some((place, entry[0]))),
+                [_, 1] if grazes[1] => self.reach_goal(root, Some((place, entry[1]))),
                 _ => {}
             }
         }
-        let mut eyes = entry.map(|point| Eye::Corner { point, parent: root });
+        let mut viewpoints = entry.map(|point| Viewpoint::Corner { point, parent: root });
         let mut before = sides(entry[0]);
         for end in 1..count {
             let (edge, end) = (corner(end - 1), corner(end).start);
@@ -217,17 +227,17 @@ impl Polyanya {
             if edge.next.is_some() {
                 if after[0] > 0 && before[1] < 0 {
                     let rays = [(before[0] < 0).then_some(right), (after[1] > 0).then_some(left)];
-                    self.look(&mut Eye::Root(root), place, edge, end, rays);
+                    self.add_successor(&mut Viewpoint::Root(root), place, edge, end, rays);
                 }
                 // A ray that runs along a border may pass a wall's end, though it entered by none.
                 let is_along = |hand: usize| !turns[hand] && before[hand] == 0 && after[hand] == 0;
                 if is_along(0) && edge.start != entry[0] || is_along(1) && end != entry[1] {
-                    self.look(&mut Eye::Root(root), place, edge, end, [None; 2]);
+                    self.add_successor(&mut Viewpoint::Root(root), place, edge, end, [None; 2]);
                 }
                 // What the root cannot see is seen from the corner that hides it.
                 if turns[0] && (before[0] < 0 || after[0] <= 0) {
-                    self.look(
-                        &mut eyes[0],
+                    self.add_successor(
+                        &mut viewpoints[0],
                         place,
                         edge,
                         end,
@@ -235,8 +245,8 @@ impl Polyanya {
                     );
                 }
                 if turns[1] && (after[1] > 0 || before[1] >= 0) {
-                    self.look(
-                        &mut eyes[1],
+                    self.add_successor(
+                        &mut viewpoints[1],
                         place,
                         edge,
                         end,
@@ -251,10 +261,10 @@ impl Polyanya {
 
     /// Adds the successor through an edge of `place`. Without a ray, the edge's own end bounds it.
     #[inline]
-    fn look(
+    fn add_successor(
         &mut self,
-        eye: &mut Eye,
-        place: Place,
+        viewpoint: &mut Viewpoint,
+        place: PolygonRef,
         edge: Edge,
         end: IVec2,
         rays: [Option<IVec2>; 2],
@@ -263,7 +273,7 @@ impl Polyanya {
         if edge.is_dead_end && self.goal_places.iter().all(|goal| goal.slot != place.slot) {
             return;
         }
-        let Some(root) = self.root_of(eye, place) else { return };
+        let Some(root) = self.root_of(viewpoint, place) else { return };
         let (entry, Root { point: from, place: home, .. }) =
             ([edge.start, end], self.roots[root as usize]);
         if side(from, edge.start, end) > 0 {
@@ -274,7 +284,7 @@ impl Polyanya {
         let point = entry[usize::from(distance(from, end) < distance(from, edge.start))];
         let root = match point == from {
             true => Some(root).filter(|_| next != home),
-            false => self.root_of(&mut Eye::Corner { point, parent: root }, place),
+            false => self.root_of(&mut Viewpoint::Corner { point, parent: root }, place),
         };
         self.successors.extend(root.map(|root| Node {
             root,
@@ -284,32 +294,32 @@ impl Polyanya {
         }));
     }
 
-    /// `None` if the corner has been reached by a way that is no longer.
+    /// `None` if the corner has been reached by a way that is as short or shorter.
     #[inline]
-    fn root_of(&mut self, eye: &mut Eye, place: Place) -> Option<u32> {
-        let (point, parent) = match *eye {
-            Eye::Root(root) => return Some(root),
-            Eye::Beaten => return None,
-            Eye::Corner { point, parent } => (point, parent),
+    fn root_of(&mut self, viewpoint: &mut Viewpoint, place: PolygonRef) -> Option<u32> {
+        let (point, parent) = match *viewpoint {
+            Viewpoint::Root(root) => return Some(root),
+            Viewpoint::Dominated => return None,
+            Viewpoint::Corner { point, parent } => (point, parent),
         };
         let (before, number) = (self.roots[parent as usize], self.roots.len() as u32);
         let cost = before.cost + distance(before.point, point);
         match self.best_roots.entry(point) {
             Entry::Occupied(known) if self.roots[*known.get() as usize].cost <= cost + TIE => {
-                *eye = Eye::Beaten;
+                *viewpoint = Viewpoint::Dominated;
                 return None;
             }
             Entry::Occupied(mut known) => {
-                self.roots[known.insert(number) as usize].is_beaten = true
+                self.roots[known.insert(number) as usize].is_dominated = true
             }
             Entry::Vacant(new) => _ = new.insert(number),
         }
-        self.roots.push(Root { point, cost, parent, place, is_beaten: false });
-        *eye = Eye::Root(number);
+        self.roots.push(Root { point, cost, parent, place, is_dominated: false });
+        *viewpoint = Viewpoint::Root(number);
         Some(number)
     }
 
-    fn offer(&mut self, root: u32, via: LastTurn) {
+    fn reach_goal(&mut self, root: u32, via: LastTurn) {
         let Root { point, cost, .. } = self.roots[root as usize];
         let last = via.map_or(point, |(_, corner)| corner);
         let length = cost + distance(point, last) + distance(last, self.goal);
@@ -321,7 +331,7 @@ impl Polyanya {
     fn open_successors(&mut self) {
         while let Some(node) = self.successors.pop() {
             let root = &self.roots[node.root as usize];
-            let estimate = root.cost + least_onward(root.point, &node, self.goal);
+            let estimate = root.cost + heuristic(root.point, &node, self.goal);
             let number = self.free_nodes.pop().unwrap_or(self.nodes.len() as u32);
             match self.nodes.get_mut(number as usize) {
                 Some(free) => *free = node,
@@ -331,7 +341,7 @@ impl Polyanya {
         }
     }
 
-    fn trace_back(&self, last: u32, via: LastTurn) -> Vec<Spot> {
+    fn trace_back(&self, last: u32, via: LastTurn) -> Vec<MeshPoint> {
         let roots = std::iter::successors(Some(last), |&root| {
             (root > 0).then(|| self.roots[root as usize].parent)
         });
@@ -353,7 +363,7 @@ impl Polyanya {
 
 /// The shortest way from the root through the node's part of its edge to the goal, walls aside.
 #[inline]
-fn least_onward(root: IVec2, node: &Node, goal: IVec2) -> f64 {
+fn heuristic(root: IVec2, node: &Node, goal: IVec2) -> f64 {
     let mut goal = (goal - root).as_dvec2();
     if node.rays[0] == IVec2::ZERO {
         return goal.length();

@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 use terrane_base::Result;
 
 use super::{Outcome, Search};
-use crate::tiles::{Halt, Tiles};
+use crate::cache::TileCache;
+use crate::cache::error::TileError;
 
 /// Searches that take turns. The rest wait, and hold no memory.
-const AT_ONCE: usize = 64;
+const MAX_ACTIVE: usize = 64;
 const STEPS_PER_TURN: usize = 16;
-/// After this many fresh starts a search runs on, or steady edits would keep it from ever ending.
-const MOST_RESTARTS: u8 = 2;
+/// After this many restarts a search carries on, or steady edits would keep it from ever ending.
+const MAX_RESTARTS: u8 = 2;
 
 struct Job {
     search: Search,
@@ -38,7 +39,7 @@ impl<K> Default for Searches<K> {
 
 impl<K: Copy + Eq + Hash> Searches<K> {
     /// Replaces any search with the same key.
-    pub fn add(&mut self, key: K, search: Search, tiles: &Tiles) {
+    pub fn add(&mut self, key: K, search: Search, tiles: &TileCache) {
         let seen = matches!(search.stage, super::Stage::Goal(..)).then(|| tiles.change_count());
         if self.jobs.insert(key, Job { search, seen, restarts: 0, is_outdated: false }).is_none() {
             self.order.push_back(key);
@@ -47,14 +48,14 @@ impl<K: Copy + Eq + Hash> Searches<K> {
 
     pub fn cancel(&mut self, key: K) {
         self.jobs.remove(&key);
-        if self.order.len() > 2 * self.jobs.len() + AT_ONCE {
+        if self.order.len() > 2 * self.jobs.len() + MAX_ACTIVE {
             self.order.retain(|key| self.jobs.contains_key(key));
         }
     }
 
     /// Whether another search would get turns at once.
     pub fn has_room(&self) -> bool {
-        self.jobs.len() < AT_ONCE
+        self.jobs.len() < MAX_ACTIVE
     }
 
     pub fn len(&self) -> usize {
@@ -64,8 +65,8 @@ impl<K: Copy + Eq + Hash> Searches<K> {
     /// Works until the tiles' budget is spent. Each result comes with the changes that its search had seen.
     pub fn run(
         &mut self,
-        tiles: &mut Tiles,
-        mut done: impl FnMut(&Tiles, K, u64, Result<Outcome>),
+        tiles: &mut TileCache,
+        mut done: impl FnMut(&TileCache, K, u64, Result<Outcome>),
     ) {
         let (mut at, mut bytes, mut has_moved) = (0, 0, false);
         while let Some(&key) = self.order.get(at) {
@@ -76,10 +77,14 @@ impl<K: Copy + Eq + Hash> Searches<K> {
             let seen = job.refresh(tiles);
             let turn = (0..STEPS_PER_TURN).find_map(|step| {
                 let is_late = step > 0 && tiles.budget.is_spent();
-                if is_late { Some(Err(Halt::Waiting)) } else { job.search.step(tiles).transpose() }
+                if is_late {
+                    Some(Err(TileError::Pending))
+                } else {
+                    job.search.step(tiles).transpose()
+                }
             });
-            has_moved |= !matches!(turn, Some(Err(Halt::Waiting)));
-            match turn.and_then(|ended| Halt::unless_waiting(ended).transpose()) {
+            has_moved |= !matches!(turn, Some(Err(TileError::Pending)));
+            match turn.and_then(|ended| TileError::none_if_pending(ended).transpose()) {
                 Some(outcome) => {
                     self.jobs.remove(&key);
                     self.order.remove(at);
@@ -87,10 +92,10 @@ impl<K: Copy + Eq + Hash> Searches<K> {
                 }
                 None => {
                     bytes += job.search.bytes();
-                    at = if bytes > job.search.limits.bytes { AT_ONCE } else { at + 1 };
+                    at = if bytes > job.search.limits.bytes { MAX_ACTIVE } else { at + 1 };
                 }
             }
-            if at >= self.order.len().min(AT_ONCE) {
+            if at >= self.order.len().min(MAX_ACTIVE) {
                 if !has_moved {
                     break;
                 }
@@ -98,7 +103,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
             }
             if tiles.budget.is_spent() {
                 // Those that had their turn go behind the others that are under way.
-                let under_way = self.order.len().min(AT_ONCE);
+                let under_way = self.order.len().min(MAX_ACTIVE);
                 self.order.make_contiguous()[..under_way].rotate_left(at.min(under_way));
                 break;
             }
@@ -108,20 +113,20 @@ impl<K: Copy + Eq + Hash> Searches<K> {
 
 impl Job {
     /// Starts again if tiles that it has read have changed. Gives the changes that it has seen.
-    fn refresh(&mut self, tiles: &Tiles) -> u64 {
+    fn refresh(&mut self, tiles: &TileCache) -> u64 {
         let Search { query, walker, limits, read, .. } = self.search;
         let seen = *self.seen.get_or_insert(tiles.change_count());
-        let is_spoilt =
+        let is_invalidated =
             self.is_outdated || tiles.changed_since(seen, walker).any(|block| block.meets(&read));
-        if is_spoilt && self.restarts == MOST_RESTARTS {
+        if is_invalidated && self.restarts == MAX_RESTARTS {
             self.is_outdated = true;
             return seen;
         }
-        if is_spoilt {
+        if is_invalidated {
             (self.search, self.restarts) =
                 (Search::new(tiles, walker, limits, query, None), self.restarts + 1);
         }
-        self.search.pinned.horizon = tiles.change_count();
+        self.search.pinned.min_changes = tiles.change_count();
         *self.seen.insert(tiles.change_count())
     }
 }

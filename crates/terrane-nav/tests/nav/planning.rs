@@ -41,7 +41,7 @@ fn plans_are_as_cheap_as_exhaustive_search_finds() {
                 .collect();
             tables.push((cost, table));
         }
-        let (start, wishes) = (below(STATES), [(); 2].map(|()| (below(4), below(3))));
+        let (start, wants) = (below(STATES), [(); 2].map(|()| (below(4), below(3))));
         let mut costs = [f64::INFINITY; STATES];
         costs[start] = 0.0;
         for (state, (cost, table)) in (0..STATES * STATES)
@@ -52,14 +52,14 @@ fn plans_are_as_cheap_as_exhaustive_search_finds() {
             }
         }
         let is_met =
-            |state: usize| wishes.iter().all(|&(fact, wanted)| value(state, fact) == wanted);
+            |state: usize| wants.iter().all(|&(fact, wanted)| value(state, fact) == wanted);
         let least = (0..STATES)
             .filter(|&state| is_met(state))
             .map(|state| costs[state])
             .fold(f64::INFINITY, f64::min);
         let facts = (0..4)
             .fold(Facts::new(), |facts, fact| facts.with(FACTS[fact], value(start, fact) as i32));
-        let goal = wishes.iter().fold(Goal::new("goal", 0), |goal, &(fact, wanted)| {
+        let goal = wants.iter().fold(Goal::new("goal", 0), |goal, &(fact, wanted)| {
             goal.wants(FACTS[fact], wanted as i32)
         });
         match Planner::new(actions, []).unwrap().plan(&facts, &goal) {

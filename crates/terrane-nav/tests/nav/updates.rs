@@ -18,7 +18,7 @@ fn tiles_that_follow_edits_equal_a_fresh_build() {
         let at =
             [(); 2].map(|()| 64.0 * (random.bits() % 3) as f64 - 64.0 + random.between(-9.0, 9.0));
         let radius = random.between(1.0, 7.0);
-        // Workers are left building tiles that the next change spoils.
+        // Workers are left building tiles that the next change invalidates.
         nav.built_polygons(walkers[0], area).unwrap();
         match random.bits() % 7 {
             0 => drop(world.apply(Edit::crater(at, radius)).unwrap()),

@@ -1,20 +1,21 @@
-//! One reader's view of one walker's tiles.
+//! Reads one walker's tiles for one query or search.
 
 use std::sync::Arc;
 
 use glam::I64Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::layout::{Block, Layout};
-use crate::tile::Tile;
-use crate::tiles::{Halt, Tiles};
+use super::TileCache;
+use super::error::TileError;
+use crate::mesh::layout::{Layout, TileRect};
+use crate::mesh::tile::Tile;
 
 /// The tiles that a search sees while it is spread over frames.
 #[derive(Default)]
-pub(super) struct Pinned {
+pub(crate) struct Pinned {
     /// The changes that its tiles must include. It waits for no later one, so it always ends.
-    pub horizon: u64,
-    /// As it first read them, since regions are numbered anew in each build.
+    pub min_changes: u64,
+    /// As first read, since regions are numbered anew in each build.
     tiles: FxHashMap<I64Vec2, Arc<Tile>>,
     pub bytes: usize,
     /// Past this many bytes, an answer may mix builds of a tile, and is then planned again.
@@ -27,24 +28,29 @@ impl Pinned {
     }
 }
 
-/// One walker's tiles, and a note of where they were read.
-pub(super) struct Supply<'a> {
-    pub tiles: &'a mut Tiles,
+/// One walker's tiles, and a record of which were read.
+pub(crate) struct TileReader<'a> {
+    pub tiles: &'a mut TileCache,
     pub walker: u8,
-    pub read: Block,
+    pub read: TileRect,
     /// Whether a tile that it gave has changed since it was built.
-    pub has_given_stale: bool,
+    pub has_read_stale: bool,
     pinned: Option<&'a mut Pinned>,
 }
 
-impl<'a> Supply<'a> {
-    /// Under a budget, a tile that has changed serves until it is built again.
-    pub fn new(tiles: &'a mut Tiles, walker: u8) -> Self {
-        Self { tiles, walker, read: Block::EMPTY, has_given_stale: false, pinned: None }
+impl<'a> TileReader<'a> {
+    /// Under a budget, a stale tile is used until it is built again.
+    pub fn new(tiles: &'a mut TileCache, walker: u8) -> Self {
+        Self { tiles, walker, read: TileRect::EMPTY, has_read_stale: false, pinned: None }
     }
 
     /// For a search that has `read` these tiles so far.
-    pub fn resume(tiles: &'a mut Tiles, walker: u8, read: Block, pinned: &'a mut Pinned) -> Self {
+    pub fn resume(
+        tiles: &'a mut TileCache,
+        walker: u8,
+        read: TileRect,
+        pinned: &'a mut Pinned,
+    ) -> Self {
         Self { read, pinned: Some(pinned), ..Self::new(tiles, walker) }
     }
 
@@ -52,14 +58,14 @@ impl<'a> Supply<'a> {
         self.tiles.layout
     }
 
-    pub fn get(&mut self, at: I64Vec2) -> Result<Arc<Tile>, Halt> {
+    pub fn get(&mut self, at: I64Vec2) -> Result<Arc<Tile>, TileError> {
         self.read.include(at);
         if let Some(tile) = self.pinned.as_ref().and_then(|pinned| pinned.tiles.get(&at)) {
             return Ok(Arc::clone(tile));
         }
-        let horizon = self.pinned.as_ref().map(|pinned| pinned.horizon);
-        let built = self.tiles.get(self.walker, at, horizon)?;
-        self.has_given_stale |= built.is_stale();
+        let min_changes = self.pinned.as_ref().map(|pinned| pinned.min_changes);
+        let built = self.tiles.get(self.walker, at, min_changes)?;
+        self.has_read_stale |= built.is_stale();
         if let Some(pinned) = &mut self.pinned
             && self.tiles.budget.is_limited()
             && pinned.bytes < pinned.cap
@@ -71,10 +77,10 @@ impl<'a> Supply<'a> {
     }
 
     /// Lets workers start on tiles that are about to be read one by one.
-    pub fn expect(&mut self, tiles: impl Iterator<Item = I64Vec2>) {
+    pub fn prefetch(&mut self, tiles: impl Iterator<Item = I64Vec2>) {
         for at in tiles {
             if self.pinned.as_ref().is_none_or(|pinned| !pinned.tiles.contains_key(&at)) {
-                self.tiles.wish(self.walker, at, 0.0);
+                self.tiles.prefetch(self.walker, at, 0.0);
             }
         }
     }

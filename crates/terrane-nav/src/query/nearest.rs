@@ -2,19 +2,19 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::layout::{Layout, SIDE};
-use crate::supply::Supply;
-use crate::tile::{Region, Spot};
-use crate::tiles::Halt;
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::layout::{Layout, SIDE};
+use crate::mesh::tile::{MeshPoint, Region};
 
-pub(super) struct Nearest {
+pub(crate) struct Nearest {
     home: I64Vec2,
     /// In the units of `home`.
     point: DVec2,
     ring: i64,
     /// Tiles of the ring that are done.
     done: i64,
-    pub best: Option<Spot>,
+    pub best: Option<MeshPoint>,
     /// The square of the distance to `best`, or of the reach, in units.
     least: f64,
     pub tiles_read: usize,
@@ -39,18 +39,22 @@ impl Nearest {
     }
 
     /// The whole search at once.
-    pub fn find(supply: &mut Supply, point: DVec2, reach: f64) -> Result<Option<Spot>, Halt> {
-        let mut search = Self::new(&supply.layout(), point, reach);
-        while !search.step(supply, |_| true)? {}
+    pub fn find(
+        reader: &mut TileReader,
+        point: DVec2,
+        reach: f64,
+    ) -> Result<Option<MeshPoint>, TileError> {
+        let mut search = Self::new(&reader.layout(), point, reach);
+        while !search.step(reader, |_| true)? {}
         Ok(search.best)
     }
 
     /// Looks at one tile's regions that are `allowed`, and says whether the search is over.
     pub fn step(
         &mut self,
-        supply: &mut Supply,
+        reader: &mut TileReader,
         allowed: impl Fn(Region) -> bool,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, TileError> {
         let (side, ring) = (f64::from(SIDE), self.ring);
         let along = self.done % (2 * ring).max(1) - ring;
         let away = I64Vec2::from(
@@ -59,17 +63,18 @@ impl Nearest {
         );
         let (at, point) = (self.home + away, self.point - away.as_dvec2() * side);
         if point.distance_squared(point.clamp(DVec2::ZERO, DVec2::splat(side))) <= self.least {
-            let tile = supply.get(at)?;
+            let tile = reader.get(at)?;
             self.tiles_read += 1;
             let rounded = point.round().as_ivec2();
             let holder = (ring == 0).then(|| tile.locate(rounded)).flatten();
             if let Some(polygon) = holder.filter(|&polygon| allowed((at, tile.region(polygon)))) {
-                self.best = Some(Spot { at, tile, polygon, point: rounded });
+                self.best = Some(MeshPoint { at, tile, polygon, point: rounded });
                 return Ok(true);
             }
             let mut nearer = None;
             for (number, polygon) in (0..).zip(&tile.polygons) {
-                if polygon.least_squared(point) < self.least && allowed((at, polygon.region)) {
+                if polygon.min_distance_squared(point) < self.least && allowed((at, polygon.region))
+                {
                     let (near, squared) = tile.closest(number, point);
                     if squared < self.least {
                         (nearer, self.least) = (Some((number, near)), squared);
@@ -77,7 +82,8 @@ impl Nearest {
                 }
             }
             if let Some((polygon, near)) = nearer {
-                self.best = Some(Spot { at, point: tile.settle(polygon, near), tile, polygon });
+                self.best =
+                    Some(MeshPoint { at, point: tile.round_into(polygon, near), tile, polygon });
             }
         }
         self.done += 1;

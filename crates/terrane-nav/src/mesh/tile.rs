@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2, IVec2};
 
-use crate::geometry::{around, closest_on_segment, cross, side};
-use crate::layout::{Layout, SIDE};
+use super::geometry::{around, closest_on_segment, cross, side};
+use super::layout::{Layout, SIDE};
 
 /// Units in one step of a polygon's bounds.
 const BOUNDS_STEP: i32 = SIDE / 128;
 
 /// What lies beyond an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Across {
+pub(crate) enum Across {
     Wall,
     Polygon(u32),
     /// A polygon from which the only way out is back.
@@ -22,15 +22,15 @@ pub(super) enum Across {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Corner {
+pub(crate) struct Corner {
     pub point: IVec2,
     /// Of the edge from here to the next corner.
     pub across: Across,
 }
 
-/// Convex, with an area. Corners may be in line.
+/// Convex, with an area. Corners may be collinear.
 #[derive(Clone, Copy)]
-pub(super) struct Polygon {
+pub(crate) struct Polygon {
     pub corners: [u32; 2],
     /// Polygons that are joined within the tile share a region.
     pub region: u32,
@@ -49,8 +49,8 @@ impl Polygon {
         }
     }
 
-    /// No point of it is nearer to `point` than the root of this.
-    pub fn least_squared(&self, point: DVec2) -> f64 {
+    /// A lower bound on the squared distance to `point`, in units.
+    pub fn min_distance_squared(&self, point: DVec2) -> f64 {
         let [west, north, east, south] = self.bounds.map(f64::from);
         let [min, max] = [DVec2::new(west, north), DVec2::new(east + 1.0, south + 1.0)]
             .map(|corner| corner * f64::from(BOUNDS_STEP));
@@ -60,18 +60,18 @@ impl Polygon {
 
 /// An edge of a polygon on the tile's border.
 #[derive(Clone, Copy)]
-pub(super) struct Gate {
+pub(crate) struct Portal {
     /// Rising, along the side.
     pub span: [i32; 2],
     pub polygon: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Tile {
+pub(crate) struct Tile {
     pub corners: Vec<Corner>,
     pub polygons: Vec<Polygon>,
     /// On each side, in rising order.
-    pub gates: [Vec<Gate>; 4],
+    pub portals: [Vec<Portal>; 4],
     /// Whether each of the tile's corners is walkable, with no wall at it.
     pub open_corners: [bool; 4],
 }
@@ -130,8 +130,8 @@ impl Tile {
             .fold((point, f64::INFINITY), |best, next| if next.1 < best.1 { next } else { best })
     }
 
-    /// A whole point of the polygon, for one on its outline.
-    pub fn settle(&self, polygon: u32, point: DVec2) -> IVec2 {
+    /// Rounds a point on the outline of a polygon to an integer point inside it.
+    pub fn round_into(&self, polygon: u32, point: DVec2) -> IVec2 {
         let (rounded, floor) = (point.round().as_ivec2(), point.floor().as_ivec2());
         let nearby = [rounded, floor, floor + IVec2::X, floor + IVec2::Y, floor + 1];
         nearby.into_iter().find(|&near| self.contains(polygon, near)).unwrap_or_else(|| {
@@ -143,40 +143,43 @@ impl Tile {
         })
     }
 
-    /// The parts of a side's gates that lie within `span`, in rising order.
-    pub fn gates_within(
+    /// The parts of a side's portals that lie within `span`, in rising order.
+    pub fn portals_within(
         &self,
         side: usize,
         span: [i32; 2],
-    ) -> impl DoubleEndedIterator<Item = Gate> {
-        let gates = &self.gates[side];
-        let gates = &gates[gates.partition_point(|gate| gate.span[1] <= span[0])..];
-        let gates = &gates[..gates.partition_point(|gate| gate.span[0] < span[1])];
-        gates.iter().map(move |gate| Gate {
-            span: [gate.span[0].max(span[0]), gate.span[1].min(span[1])],
-            ..*gate
+    ) -> impl DoubleEndedIterator<Item = Portal> {
+        let portals = &self.portals[side];
+        let portals = &portals[portals.partition_point(|portal| portal.span[1] <= span[0])..];
+        let portals = &portals[..portals.partition_point(|portal| portal.span[0] < span[1])];
+        portals.iter().map(move |portal| Portal {
+            span: [portal.span[0].max(span[0]), portal.span[1].min(span[1])],
+            ..*portal
         })
     }
 
     pub fn bytes(&self) -> usize {
-        let gates: usize = self.gates.iter().map(|gates| size_of_val(&gates[..])).sum();
-        size_of::<Self>() + size_of_val(&self.corners[..]) + size_of_val(&self.polygons[..]) + gates
+        let portals: usize = self.portals.iter().map(|portals| size_of_val(&portals[..])).sum();
+        size_of::<Self>()
+            + size_of_val(&self.corners[..])
+            + size_of_val(&self.polygons[..])
+            + portals
     }
 }
 
 /// A tile, and one of its regions.
-pub(super) type Region = (I64Vec2, u32);
+pub(crate) type Region = (I64Vec2, u32);
 
 /// A point on the mesh.
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(crate) struct MeshPoint {
     pub at: I64Vec2,
     pub tile: Arc<Tile>,
     pub polygon: u32,
     pub point: IVec2,
 }
 
-impl Spot {
+impl MeshPoint {
     /// `hint` is the polygon that held the point, perhaps in an earlier build of the tile.
     pub fn find(at: I64Vec2, tile: &Arc<Tile>, point: IVec2, hint: u32) -> Option<Self> {
         let is_right = (hint as usize) < tile.polygons.len() && tile.contains(hint, point);

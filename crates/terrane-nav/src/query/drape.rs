@@ -5,37 +5,31 @@ use terrane_base::Result;
 use terrane_base::grid::Area;
 use terrane_world::world::World;
 
-use crate::{Navmesh, Walker, within};
-
-impl Navmesh {
-    /// Like [`Navmesh::polygons`], but cut to `area`, and on hills cut up until each piece is within
-    /// about `tolerance` metres of the ground, or one cell wide.
-    pub fn polygons_on_ground(
-        &mut self,
-        walker: Walker,
-        area: Area,
-        tolerance: f64,
-    ) -> Result<Vec<Vec<[f64; 3]>>> {
-        within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
-        let (polygons, world, mut laid) = (self.polygons(walker, area)?, self.world(), Vec::new());
-        for corners in polygons {
-            let mut piece = Vec::from_iter(corners.into_iter().map(DVec3::from));
-            for (axis, line, kept) in
-                [(0, area.min[0], 1), (0, area.max[0], 0), (2, area.min[1], 1), (2, area.max[1], 0)]
-            {
-                piece = std::mem::take(&mut cut(world, &piece, axis, line)?[kept]);
-            }
-            let mut pieces = vec![piece];
-            while let Some(piece) = pieces.pop() {
-                match line_to_cut(world, &piece, tolerance)? {
-                    Some((axis, line)) => pieces.extend(cut(world, &piece, axis, line)?),
-                    None if piece.is_empty() => {}
-                    None => laid.push(piece.iter().map(DVec3::to_array).collect()),
-                }
+/// Clips polygons to `area`, and cuts them until each is within `tolerance` metres of the ground.
+pub(crate) fn drape(
+    world: &World,
+    polygons: Vec<Vec<[f64; 3]>>,
+    area: Area,
+    tolerance: f64,
+) -> Result<Vec<Vec<[f64; 3]>>> {
+    let mut laid = Vec::new();
+    for corners in polygons {
+        let mut piece = Vec::from_iter(corners.into_iter().map(DVec3::from));
+        for (axis, line, kept) in
+            [(0, area.min[0], 1), (0, area.max[0], 0), (2, area.min[1], 1), (2, area.max[1], 0)]
+        {
+            piece = std::mem::take(&mut cut(world, &piece, axis, line)?[kept]);
+        }
+        let mut pieces = vec![piece];
+        while let Some(piece) = pieces.pop() {
+            match line_to_cut(world, &piece, tolerance)? {
+                Some((axis, line)) => pieces.extend(cut(world, &piece, axis, line)?),
+                None if piece.is_empty() => {}
+                None => laid.push(piece.iter().map(DVec3::to_array).collect()),
             }
         }
-        Ok(laid)
     }
+    Ok(laid)
 }
 
 /// Across its longer side, if it strays from the ground. It is a line of the lattice, so that

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::geometry::{around, segments_touch};
-use crate::layout::{Layout, SIDE};
-use crate::within;
+use crate::mesh::geometry::{around, segments_touch};
+use crate::mesh::layout::{Layout, SIDE};
+use crate::settings::within;
 
 const MAX_OBSTACLES: usize = 1 << 20;
 const MAX_CORNERS: usize = 256;
@@ -21,8 +21,8 @@ const MAX_WIDTH: f64 = 32.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     /// One for a circle.
-    pub(super) corners: Vec<DVec2>,
-    pub(super) radius: f64,
+    pub(crate) corners: Vec<DVec2>,
+    pub(crate) radius: f64,
 }
 
 impl Obstacle {
@@ -111,7 +111,7 @@ fn twice_area(corners: &[DVec2]) -> f64 {
 pub struct ObstacleId(u64);
 
 #[derive(Default)]
-pub(super) struct Obstacles {
+pub(crate) struct Obstacles {
     all: FxHashMap<ObstacleId, Arc<Obstacle>>,
     by_tile: FxHashMap<I64Vec2, Vec<ObstacleId>>,
     added: u64,

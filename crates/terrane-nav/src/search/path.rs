@@ -1,16 +1,16 @@
-//! What is asked of a search, and what it answers.
+//! Path queries and their results.
 
 use glam::DVec2;
 use terrane_base::grid::check_position;
 use terrane_base::{Error, Result};
 use terrane_world::world::World;
 
-use crate::search::Outcome;
-use crate::tiles::Tiles;
-use crate::{Walker, within};
+use super::Outcome;
+use crate::cache::TileCache;
+use crate::settings::{Walker, within};
 
 /// In tiles.
-pub(super) const MAX_SNAP: f64 = 32.0;
+pub(crate) const MAX_SNAP: f64 = 32.0;
 /// Samples of the ground under one path.
 const MAX_SAMPLES: f64 = 1e7;
 
@@ -43,12 +43,12 @@ impl PathQuery {
         Self { walker, ..self }
     }
 
-    pub(super) fn snap_distance(&self) -> f64 {
+    pub(crate) fn snap_distance(&self) -> f64 {
         self.snap.unwrap_or(self.walker.margin())
     }
 
-    /// Gives the number of its walker.
-    pub(super) fn check(&self, tiles: &mut Tiles) -> Result<u8> {
+    /// Checks it, and returns the number of its walker.
+    pub(crate) fn check(&self, tiles: &mut TileCache) -> Result<u8> {
         check_position(&self.from)?;
         check_position(&self.to)?;
         within(
@@ -57,7 +57,7 @@ impl PathQuery {
             0.0..=MAX_SNAP * tiles.layout.metres(),
             "m",
         )?;
-        tiles.number(&self.walker)
+        tiles.walker_number(&self.walker)
     }
 }
 
@@ -100,14 +100,14 @@ pub struct Path {
     pub corners: Vec<[f64; 3]>,
     /// In metres, as seen from above.
     pub length: f64,
-    /// Whether it was found in pieces, for its length, and so may not be the shortest.
+    /// Whether it was found in pieces because it is long, and so may not be the shortest.
     pub approximate: bool,
 }
 
 impl Path {
-    pub(super) fn new(outcome: &Outcome, tiles: &Tiles) -> Result<Self> {
+    pub(crate) fn new(outcome: &Outcome, tiles: &TileCache) -> Result<Self> {
         let corners =
-            outcome.corners.iter().map(|&corner| tiles.lift(corner)).collect::<Result<_>>()?;
+            outcome.corners.iter().map(|&corner| tiles.on_ground(corner)).collect::<Result<_>>()?;
         let length =
             outcome.corners.windows(2).fold(0.0, |length, pair| length + pair[0].distance(pair[1]));
         Ok(Self { status: outcome.status, corners, length, approximate: outcome.approximate })

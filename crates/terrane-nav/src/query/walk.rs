@@ -4,31 +4,31 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 use terrane_base::Result;
 
-use crate::geometry::{around, closest_on_segment, segments_touch, side};
-use crate::supply::Supply;
-use crate::tile::Spot;
-use crate::tiles::Halt;
-use crate::view::{Edge, Place, View};
+use super::view::{Edge, PolygonRef, View};
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::geometry::{around, closest_on_segment, segments_touch, side};
+use crate::mesh::tile::MeshPoint;
 
-/// Memory to walk in.
+/// Scratch buffers for walks.
 #[derive(Default)]
-pub(super) struct Walk {
+pub(crate) struct Walk {
     view: View,
     ring: Vec<Edge>,
-    open: Vec<Place>,
-    seen: FxHashSet<Place>,
+    open: Vec<PolygonRef>,
+    seen: FxHashSet<PolygonRef>,
 }
 
 impl Walk {
-    /// Spreads from `start` through the edges that `crosses` accepts, and shows it the walls too.
+    /// Spreads from `start` through the edges that `crosses` accepts, and calls it for walls too.
     /// Gives the polygon that holds `target`, if that is reached.
     fn spread(
         &mut self,
-        supply: &mut Supply,
-        start: &Spot,
+        reader: &mut TileReader,
+        start: &MeshPoint,
         target: IVec2,
-        mut crosses: impl FnMut(Place, [IVec2; 2], bool) -> bool,
-    ) -> Result<Option<Place>, Halt> {
+        mut crosses: impl FnMut(PolygonRef, [IVec2; 2], bool) -> bool,
+    ) -> Result<Option<PolygonRef>, TileError> {
         let first = self.view.start_at(start);
         self.open.clear();
         self.seen.clear();
@@ -39,7 +39,7 @@ impl Walk {
             if tile.contains(place.polygon, target - offset) {
                 return Ok(Some(place));
             }
-            self.view.ring(supply, place, &mut self.ring)?;
+            self.view.ring(reader, place, &mut self.ring)?;
             for (edge, after) in around(&self.ring) {
                 if crosses(place, [edge.start, after.start], edge.next.is_none()) {
                     self.open.extend(edge.next.filter(|&next| self.seen.insert(next)));
@@ -52,14 +52,14 @@ impl Walk {
     /// The share of the straight line to `target` that can be walked; `None` if all of it can.
     pub fn first_wall(
         &mut self,
-        supply: &mut Supply,
-        start: &Spot,
+        reader: &mut TileReader,
+        start: &MeshPoint,
         target: DVec2,
-    ) -> Result<Option<f64>, Halt> {
+    ) -> Result<Option<f64>, TileError> {
         let (from, to) =
-            (start.point, supply.layout().to_units(start.at, target).round().as_ivec2());
+            (start.point, reader.layout().to_units(start.at, target).round().as_ivec2());
         let mut farthest = 0.0_f64;
-        let end = self.spread(supply, start, to, |_, [a, b], is_wall| {
+        let end = self.spread(reader, start, to, |_, [a, b], is_wall| {
             let touches = segments_touch([a, b], [from, to]);
             if touches && is_wall && side(a, b, to) < 0 {
                 let [before, beyond] = [from, to].map(|point| side(a, b, point) as f64);
@@ -71,8 +71,13 @@ impl Walk {
     }
 
     /// Takes a short step, or as much of it as the walls allow. Says whether all of it was taken.
-    pub fn slide(&mut self, supply: &mut Supply, spot: &mut Spot, target: DVec2) -> Result<bool> {
-        let aim = supply.layout().to_units(spot.at, target);
+    pub fn slide(
+        &mut self,
+        reader: &mut TileReader,
+        spot: &mut MeshPoint,
+        target: DVec2,
+    ) -> Result<bool> {
+        let aim = reader.layout().to_units(spot.at, target);
         let to = aim.round().as_ivec2();
         if spot.tile.contains(spot.polygon, to) {
             spot.point = to;
@@ -82,7 +87,7 @@ impl Walk {
         let (middle, radius) =
             (spot.point.as_dvec2().midpoint(aim), spot.point.as_dvec2().distance(aim) / 2.0 + 2.0);
         let mut nearest = (f64::INFINITY, None);
-        let end = self.spread(supply, spot, to, |place, ends, is_wall| {
+        let end = self.spread(reader, spot, to, |place, ends, is_wall| {
             let [a, b] = ends.map(|end| end.as_dvec2());
             let is_near =
                 closest_on_segment(a, b, middle).distance_squared(middle) <= radius * radius;
@@ -92,20 +97,22 @@ impl Walk {
             }
             is_near
         });
-        match (Halt::unless_waiting(end)?, nearest.1) {
+        match (TileError::none_if_pending(end)?, nearest.1) {
             (Some(Some(place)), _) => {
                 *spot = self.view.spot(place, to);
                 return Ok(true);
             }
             (Some(None), Some((place, on_wall))) => {
                 let (tile, offset) = self.view.tile(place);
-                *spot = self
-                    .view
-                    .spot(place, tile.settle(place.polygon, on_wall - offset.as_dvec2()) + offset);
+                *spot = self.view.spot(
+                    place,
+                    tile.round_into(place.polygon, on_wall - offset.as_dvec2()) + offset,
+                );
             }
-            // Until the tile ahead is built, the polygon underfoot is all that is sure.
+            // Until the tile ahead is built, only the present polygon is known to be walkable.
             _ => {
-                spot.point = spot.tile.settle(spot.polygon, spot.tile.closest(spot.polygon, aim).0)
+                spot.point =
+                    spot.tile.round_into(spot.polygon, spot.tile.closest(spot.polygon, aim).0)
             }
         }
         Ok(false)

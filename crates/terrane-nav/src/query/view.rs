@@ -5,28 +5,28 @@ use std::sync::Arc;
 use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{around, is_on_segment};
-use crate::layout::{CORNERS, NEIGHBOURS, SIDE, on_side};
-use crate::supply::Supply;
-use crate::tile::{Across, Spot, Tile};
-use crate::tiles::Halt;
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::geometry::{around, is_on_segment};
+use crate::mesh::layout::{CORNERS, NEIGHBOURS, SIDE, on_side};
+use crate::mesh::tile::{Across, MeshPoint, Tile};
 
 /// In tiles from the first. Within it, products of coordinates fit in 64 bits. Beyond it is a wall.
-pub(super) const VIEW_REACH: i64 = 400;
+pub(crate) const VIEW_REACH: i64 = 400;
 const UNKNOWN: u32 = u32::MAX;
 
 /// A polygon of a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(crate) struct PolygonRef {
     pub slot: u32,
     pub polygon: u32,
 }
 
 /// An edge that has one polygon beyond it, or none.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub start: IVec2,
-    pub next: Option<Place>,
+    pub next: Option<PolygonRef>,
     pub is_dead_end: bool,
 }
 
@@ -39,7 +39,7 @@ struct Slot {
 
 /// It holds its tiles, so they outlive their eviction from the cache.
 #[derive(Default)]
-pub(super) struct View {
+pub(crate) struct View {
     /// The tile whose corner is 0, 0.
     pub origin: I64Vec2,
     slots: Vec<Slot>,
@@ -48,16 +48,16 @@ pub(super) struct View {
 }
 
 impl View {
-    /// Forgets all tiles but that of `spot`, whose point is then the same in the view.
-    pub fn start_at(&mut self, spot: &Spot) -> Place {
+    /// Forgets all tiles but that of `spot`, which becomes the origin.
+    pub fn start_at(&mut self, spot: &MeshPoint) -> PolygonRef {
         self.slots.clear();
         self.numbers.clear();
         (self.origin, self.bytes) = (spot.at, 0);
-        Place { slot: self.hold(spot.at, Arc::clone(&spot.tile)), polygon: spot.polygon }
+        PolygonRef { slot: self.hold(spot.at, Arc::clone(&spot.tile)), polygon: spot.polygon }
     }
 
-    /// The place and point of another spot; `None` if it is too far off, or its ground has changed.
-    pub fn enter(&mut self, spot: &Spot) -> Option<(Place, IVec2)> {
+    /// The polygon and the view's coordinates of another point; `None` if it is too far off, or its ground has changed.
+    pub fn enter(&mut self, spot: &MeshPoint) -> Option<(PolygonRef, IVec2)> {
         ((spot.at - self.origin).abs().max_element() < VIEW_REACH).then_some(())?;
         let slot = self
             .numbers
@@ -65,17 +65,22 @@ impl View {
             .copied()
             .unwrap_or_else(|| self.hold(spot.at, Arc::clone(&spot.tile)));
         let Slot { tile, offset, .. } = &self.slots[slot as usize];
-        let polygon = Spot::find(spot.at, tile, spot.point, spot.polygon)?.polygon;
-        Some((Place { slot, polygon }, spot.point + *offset))
+        let polygon = MeshPoint::find(spot.at, tile, spot.point, spot.polygon)?.polygon;
+        Some((PolygonRef { slot, polygon }, spot.point + *offset))
     }
 
-    pub fn spot(&self, place: Place, point: IVec2) -> Spot {
+    pub fn spot(&self, place: PolygonRef, point: IVec2) -> MeshPoint {
         let Slot { at, tile, offset, .. } = &self.slots[place.slot as usize];
-        Spot { at: *at, tile: Arc::clone(tile), polygon: place.polygon, point: point - *offset }
+        MeshPoint {
+            at: *at,
+            tile: Arc::clone(tile),
+            polygon: place.polygon,
+            point: point - *offset,
+        }
     }
 
-    /// The tile of a place, and where its corner is.
-    pub fn tile(&self, place: Place) -> (&Tile, IVec2) {
+    /// The tile of a polygon, and where its corner is.
+    pub fn tile(&self, place: PolygonRef) -> (&Tile, IVec2) {
         let Slot { tile, offset, .. } = &self.slots[place.slot as usize];
         (tile, *offset)
     }
@@ -93,12 +98,12 @@ impl View {
         number
     }
 
-    fn slot_at(&mut self, supply: &mut Supply, at: I64Vec2) -> Result<u32, Halt> {
+    fn slot_at(&mut self, reader: &mut TileReader, at: I64Vec2) -> Result<u32, TileError> {
         if let Some(&number) = self.numbers.get(&at) {
             return Ok(number);
         }
         let is_in_reach = (at - self.origin).abs().max_element() <= VIEW_REACH;
-        let tile = if is_in_reach { supply.get(at)? } else { Arc::default() };
+        let tile = if is_in_reach { reader.get(at)? } else { Arc::default() };
         Ok(self.hold(at, tile))
     }
 
@@ -106,35 +111,35 @@ impl View {
     #[inline]
     pub fn ring(
         &mut self,
-        supply: &mut Supply,
-        place: Place,
+        reader: &mut TileReader,
+        place: PolygonRef,
         ring: &mut Vec<Edge>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), TileError> {
         while let Err(side) = self.ring_if_held(place, ring) {
             let at = self.slots[place.slot as usize].at + NEIGHBOURS[side];
-            self.slots[place.slot as usize].neighbours[side] = self.slot_at(supply, at)?;
+            self.slots[place.slot as usize].neighbours[side] = self.slot_at(reader, at)?;
         }
         Ok(())
     }
 
     /// Fails with a side whose neighbour is not known yet.
     #[inline]
-    fn ring_if_held(&self, place: Place, ring: &mut Vec<Edge>) -> Result<(), usize> {
+    fn ring_if_held(&self, place: PolygonRef, ring: &mut Vec<Edge>) -> Result<(), usize> {
         let Slot { tile, offset, neighbours, .. } = &self.slots[place.slot as usize];
         let corners = tile.ring(place.polygon);
         ring.clear();
         for (number, corner) in corners.iter().enumerate() {
             let (next, is_dead_end) = match corner.across {
                 Across::Wall => (None, false),
-                Across::Polygon(polygon) => (Some(Place { polygon, ..place }), false),
-                Across::DeadEnd(polygon) => (Some(Place { polygon, ..place }), true),
+                Across::Polygon(polygon) => (Some(PolygonRef { polygon, ..place }), false),
+                Across::DeadEnd(polygon) => (Some(PolygonRef { polygon, ..place }), true),
                 Across::Border(side) => {
                     let (side, end) =
                         (usize::from(side), corners.get(number + 1).unwrap_or(&corners[0]).point);
                     let slot = neighbours[side];
                     let beyond = &self.slots.get(slot as usize).ok_or(side)?.tile;
                     cut_border(beyond, side, [corner.point, end], |along, polygon| {
-                        let next = polygon.map(|polygon| Place { slot, polygon });
+                        let next = polygon.map(|polygon| PolygonRef { slot, polygon });
                         ring.push(Edge {
                             start: on_side(side, along) + *offset,
                             next,
@@ -151,12 +156,16 @@ impl View {
 
     /// Whether a corner of a polygon has a wall at it. Only where four tiles meet may it have none.
     #[inline]
-    pub fn has_wall_at(&mut self, supply: &mut Supply, corner: IVec2) -> Result<bool, Halt> {
+    pub fn has_wall_at(
+        &mut self,
+        reader: &mut TileReader,
+        corner: IVec2,
+    ) -> Result<bool, TileError> {
         if (corner.x | corner.y) & (SIDE - 1) != 0 {
             return Ok(true);
         }
         for (number, own) in CORNERS.into_iter().enumerate() {
-            let slot = self.slot_at(supply, self.origin + ((corner - own) / SIDE).as_i64vec2())?;
+            let slot = self.slot_at(reader, self.origin + ((corner - own) / SIDE).as_i64vec2())?;
             if !self.slots[slot as usize].tile.open_corners[number] {
                 return Ok(true);
             }
@@ -167,13 +176,13 @@ impl View {
     /// The polygons that hold a point of `place`, as far as they can be reached without leaving it.
     pub fn fan(
         &mut self,
-        supply: &mut Supply,
-        place: Place,
+        reader: &mut TileReader,
+        place: PolygonRef,
         point: IVec2,
-    ) -> Result<Vec<Place>, Halt> {
+    ) -> Result<Vec<PolygonRef>, TileError> {
         let (mut fan, mut ring, mut done) = (vec![place], Vec::new(), 0);
         while let Some(&place) = fan.get(done) {
-            self.ring(supply, place, &mut ring)?;
+            self.ring(reader, place, &mut ring)?;
             for (edge, _) in
                 around(&ring).filter(|(edge, after)| is_on_segment(edge.start, after.start, point))
             {
@@ -193,14 +202,16 @@ fn cut_border(
     mut piece: impl FnMut(i32, Option<u32>),
 ) {
     let [mut reached, end] = ends.map(|point| point[side % 2]);
-    let (mut gates, rises) =
-        (beyond.gates_within((side + 2) % 4, [reached.min(end), reached.max(end)]), reached < end);
-    while let Some(gate) = if rises { gates.next() } else { gates.next_back() } {
-        let [from, to] = if rises { gate.span } else { [gate.span[1], gate.span[0]] };
+    let (mut portals, rises) = (
+        beyond.portals_within((side + 2) % 4, [reached.min(end), reached.max(end)]),
+        reached < end,
+    );
+    while let Some(portal) = if rises { portals.next() } else { portals.next_back() } {
+        let [from, to] = if rises { portal.span } else { [portal.span[1], portal.span[0]] };
         if from != reached {
             piece(reached, None);
         }
-        piece(from, Some(gate.polygon));
+        piece(from, Some(portal.polygon));
         reached = to;
     }
     if reached != end {

@@ -1,28 +1,29 @@
-//! The paths that a navmesh keeps up to date. All their upkeep is done within a budget.
+//! Requested paths, which are planned again when their tiles change. All work keeps to a budget.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::layout::Block;
-use crate::path_index::{Entry, PathIndex, Scan, Step};
-use crate::search::{Limits, Outcome, Search, Searches};
-use crate::tiles::Tiles;
-use crate::{Path, PathQuery};
+use super::path::{Path, PathQuery};
+use super::path_index::{Entry, PathIndex, Scan, Step};
+use super::queue::Searches;
+use super::{Limits, Outcome, Search};
+use crate::cache::TileCache;
+use crate::mesh::layout::TileRect;
 
 const MAX_PATHS: usize = 1 << 20;
-/// Steps of a scan between two looks at the clock: about 20 µs.
+/// Steps of a scan between checks of the budget: about 20 µs.
 const SCAN_STEPS: usize = 64;
 
 /// Names a path that a navmesh keeps. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PathId(pub(super) u64);
+pub struct PathId(pub(crate) u64);
 
 enum State {
     /// It waits for its search to begin.
     Due,
     Searching,
-    /// Its answer is right for the first `seen` changes.
+    /// Its answer is valid for the first `seen` changes.
     Watched {
         entry: Entry,
         seen: u64,
@@ -30,7 +31,7 @@ enum State {
     Failed,
 }
 
-struct Kept {
+struct TrackedPath {
     query: PathQuery,
     walker: u8,
     state: State,
@@ -39,8 +40,8 @@ struct Kept {
 }
 
 #[derive(Default)]
-pub(super) struct KeptPaths {
-    paths: BTreeMap<PathId, Kept>,
+pub(crate) struct TrackedPaths {
+    paths: BTreeMap<PathId, TrackedPath>,
     requested: u64,
     /// Oldest first. It may still list paths that were dropped, which `due_count` leaves out.
     due: VecDeque<PathId>,
@@ -52,17 +53,17 @@ pub(super) struct KeptPaths {
     scanned: u64,
 }
 
-impl KeptPaths {
+impl TrackedPaths {
     /// `query` must be valid.
     pub fn request(&mut self, query: PathQuery, walker: u8) -> Result<PathId> {
         if self.paths.len() == MAX_PATHS {
             return Err(Error::limit(format!(
-                "a navmesh keeps at most {MAX_PATHS} paths; drop those that are done with"
+                "a navmesh keeps at most {MAX_PATHS} paths; drop those that are no longer needed"
             )));
         }
         self.requested += 1;
         let id = PathId(self.requested);
-        self.paths.insert(id, Kept { query, walker, state: State::Due, answer: None });
+        self.paths.insert(id, TrackedPath { query, walker, state: State::Due, answer: None });
         self.enqueue(id);
         Ok(id)
     }
@@ -93,22 +94,22 @@ impl KeptPaths {
         Ok(())
     }
 
-    /// Paths that wait to be planned. At least 1 while more may yet be found.
+    /// Paths that wait to be planned. At least 1 while scans may still find more.
     pub fn waiting(&self) -> usize {
         (self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty()))
     }
 
     /// Works until the tiles' budget is spent, and lists the paths that have a new answer.
-    pub fn update(&mut self, tiles: &mut Tiles, limits: Limits) -> Vec<PathId> {
-        self.find_spoilt(tiles);
+    pub fn update(&mut self, tiles: &mut TileCache, limits: Limits) -> Vec<PathId> {
+        self.find_invalidated(tiles);
         let mut answered = Vec::new();
         loop {
             while self.searches.has_room()
                 && let Some(id) = self.due.pop_front()
             {
-                let Some(kept) = self.paths.get_mut(&id) else { continue };
-                (kept.state, self.due_count) = (State::Searching, self.due_count - 1);
-                let search = Search::new(tiles, kept.walker, limits, kept.query, None);
+                let Some(path) = self.paths.get_mut(&id) else { continue };
+                (path.state, self.due_count) = (State::Searching, self.due_count - 1);
+                let search = Search::new(tiles, path.walker, limits, path.query, None);
                 self.searches.add(id, search, tiles);
             }
             let (before, mut searches) = (answered.len(), std::mem::take(&mut self.searches));
@@ -126,29 +127,29 @@ impl KeptPaths {
         answered
     }
 
-    /// `outcome` is right for the first `seen` changes.
-    fn take_answer(&mut self, tiles: &Tiles, id: PathId, seen: u64, outcome: Result<Outcome>) {
-        let Some(kept) = self.paths.get_mut(&id) else { return };
+    /// `outcome` is valid for the first `seen` changes.
+    fn take_answer(&mut self, tiles: &TileCache, id: PathId, seen: u64, outcome: Result<Outcome>) {
+        let Some(path) = self.paths.get_mut(&id) else { return };
         let answer = outcome.and_then(|outcome| Ok((Path::new(&outcome, tiles)?, outcome)));
-        kept.state = match kept.answer.insert(answer) {
+        path.state = match path.answer.insert(answer) {
             Err(_) => State::Failed,
             Ok((_, own))
-                if own.is_spoilt(tiles, kept.walker, seen, own.corners.iter().copied()) =>
+                if own.is_invalidated(tiles, path.walker, seen, own.corners.iter().copied()) =>
             {
                 State::Due
             }
             Ok((_, own)) => State::Watched {
-                entry: self.index.insert(id, kept.walker, own.bounds(&tiles.layout)),
+                entry: self.index.insert(id, path.walker, own.bounds(&tiles.layout)),
                 seen: tiles.change_count(),
             },
         };
-        if matches!(kept.state, State::Due) {
+        if matches!(path.state, State::Due) {
             self.enqueue(id);
         }
     }
 
-    /// Spends up to half of the time on finding the paths that changes have spoilt.
-    fn find_spoilt(&mut self, tiles: &Tiles) {
+    /// Spends up to half of the time on finding the paths that changes have invalidated.
+    fn find_invalidated(&mut self, tiles: &TileCache) {
         let budget = tiles.budget.half_of_rest();
         for step in 1.. {
             if self.scans.is_empty() {
@@ -168,7 +169,7 @@ impl KeptPaths {
     }
 
     /// A held brush changes the same tiles many times, and they are scanned once.
-    fn begin_scans(&mut self, tiles: &Tiles) {
+    fn begin_scans(&mut self, tiles: &TileCache) {
         let seen = std::mem::replace(&mut self.scanned, tiles.change_count());
         let mut latest = BTreeMap::new();
         for walker in tiles.walker_numbers().filter(|_| !self.index.is_empty()) {
@@ -180,15 +181,15 @@ impl KeptPaths {
         self.scans.extend(latest.into_values());
     }
 
-    fn check(&mut self, tiles: &Tiles, id: PathId, block: &Block, change: u64) {
-        if let Some(kept) = self.paths.get_mut(&id)
+    fn check(&mut self, tiles: &TileCache, id: PathId, block: &TileRect, change: u64) {
+        if let Some(path) = self.paths.get_mut(&id)
             && let (State::Watched { entry, seen }, Some(Ok((_, own)))) =
-                (&kept.state, &kept.answer)
+                (&path.state, &path.answer)
             && *seen < change
             && own.depends_on(&tiles.layout, block, own.corners.iter().copied())
         {
             self.index.remove(entry);
-            kept.state = State::Due;
+            path.state = State::Due;
             self.enqueue(id);
         }
     }

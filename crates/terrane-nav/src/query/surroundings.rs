@@ -1,64 +1,32 @@
-//! Which regions join which, and all that can be reached from a spot without going far.
+//! The ground that can be reached from a point without going far.
 
 use std::sync::Arc;
 
-use glam::{DVec2, I64Vec2};
+use glam::DVec2;
 use rustc_hash::FxHashSet;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::noise::hash::Seed;
 
-use crate::geometry::side;
-use crate::layout::{Block, NEIGHBOURS};
-use crate::nearest::Nearest;
-use crate::supply::Supply;
-use crate::tile::{Gate, Region, Spot, Tile};
-use crate::tiles::Halt;
-use crate::{Navmesh, Walker, within};
+use super::nearest::Nearest;
+use super::regions::crossings;
+use crate::cache::TileCache;
+use crate::cache::error::TileError;
+use crate::cache::reader::TileReader;
+use crate::mesh::geometry::side;
+use crate::mesh::layout::TileRect;
+use crate::mesh::tile::{MeshPoint, Region, Tile};
+use crate::settings::{Walker, within};
 
 /// In tiles.
 const MAX_REACH: f64 = 16.0;
 /// Draws of a random point, before another way of drawing is tried.
 const TRIES: u64 = 64;
 
-/// A way out of a region.
-pub(super) struct Crossing {
-    pub side: usize,
-    /// With the polygon beyond it.
-    pub gate: Gate,
-    pub region: Region,
-}
-
-/// Lists the ways from a region into the tiles that are `allowed`.
-pub(super) fn crossings(
-    supply: &mut Supply,
-    (at, region): Region,
-    allowed: impl Fn(I64Vec2) -> bool,
-    out: &mut Vec<Crossing>,
-) -> Result<(), Halt> {
-    let tile = supply.get(at)?;
-    let own =
-        |side: usize| tile.gates[side].iter().filter(|gate| tile.region(gate.polygon) == region);
-    let sides =
-        || (0..4).filter(|&side| allowed(at + NEIGHBOURS[side]) && own(side).next().is_some());
-    supply.expect(sides().map(|side| at + NEIGHBOURS[side]));
-    out.clear();
-    for side in sides() {
-        let (next, beyond) = (at + NEIGHBOURS[side], supply.get(at + NEIGHBOURS[side])?);
-        let gates = own(side).flat_map(|gate| beyond.gates_within((side + 2) % 4, gate.span));
-        out.extend(gates.map(|gate| Crossing {
-            side,
-            gate,
-            region: (next, beyond.region(gate.polygon)),
-        }));
-    }
-    Ok(())
-}
-
 /// The ground that a walker can get to from one point, by ways that stay near another.
 pub(crate) struct Surroundings {
     walker: Walker,
     number: u8,
-    start: Spot,
+    start: MeshPoint,
     centre: DVec2,
     reach: f64,
     /// In the order that they were found; empty until something is asked that needs them.
@@ -69,18 +37,18 @@ pub(crate) struct Surroundings {
 impl Surroundings {
     /// Within `reach` metres of `centre`. `None` if `start` is off the mesh.
     pub fn new(
-        nav: &mut Navmesh,
+        tiles: &mut TileCache,
         walker: Walker,
         start: [f64; 2],
         centre: [f64; 2],
         reach: f64,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<Option<Self>, TileError> {
         check_position(&start)?;
         check_position(&centre)?;
-        within("the reach", reach, 0.0..=Self::widest(nav), "m")?;
-        let number = nav.tiles.number(&walker)?;
+        within("the reach", reach, 0.0..=Self::widest(tiles), "m")?;
+        let number = tiles.walker_number(&walker)?;
         let start =
-            Nearest::find(&mut Supply::new(&mut nav.tiles, number), start.into(), walker.margin())?;
+            Nearest::find(&mut TileReader::new(tiles, number), start.into(), walker.margin())?;
         Ok(start.map(|start| Self {
             walker,
             number,
@@ -93,25 +61,25 @@ impl Surroundings {
     }
 
     /// The greatest reach, in metres.
-    pub fn widest(nav: &Navmesh) -> f64 {
-        MAX_REACH * nav.tile_size()
+    pub fn widest(tiles: &TileCache) -> f64 {
+        MAX_REACH * tiles.layout.metres()
     }
 
-    fn flood(&mut self, nav: &mut Navmesh) -> Result<(), Halt> {
+    fn flood(&mut self, tiles: &mut TileCache) -> Result<(), TileError> {
         if !self.regions.is_empty() {
             return Ok(());
         }
-        let (layout, mut supply) = (nav.tiles.layout, Supply::new(&mut nav.tiles, self.number));
-        let mut block: Block =
+        let (layout, mut reader) = (tiles.layout, TileReader::new(tiles, self.number));
+        let mut block: TileRect =
             layout.covering(&Area::around(self.centre.into(), self.reach + layout.metres() / 2.0));
         block.include(self.start.at);
         let (mut regions, mut ways) =
             (vec![(self.start.region(), Arc::clone(&self.start.tile))], Vec::new());
         let (mut known, mut done) = (FxHashSet::from_iter([self.start.region()]), 0);
         while let Some(&(region, _)) = regions.get(done) {
-            crossings(&mut supply, region, |at| block.contains(at), &mut ways)?;
+            crossings(&mut reader, region, |at| block.contains(at), &mut ways)?;
             for way in ways.iter().filter(|way| known.insert(way.region)) {
-                regions.push((way.region, supply.get(way.region.0)?));
+                regions.push((way.region, reader.get(way.region.0)?));
             }
             done += 1;
         }
@@ -119,39 +87,40 @@ impl Surroundings {
         Ok(())
     }
 
-    fn holds(&mut self, nav: &mut Navmesh, spot: &Spot) -> Result<bool, Halt> {
+    fn holds(&mut self, tiles: &mut TileCache, spot: &MeshPoint) -> Result<bool, TileError> {
         if spot.region() != self.start.region() {
-            self.flood(nav)?;
+            self.flood(tiles)?;
         }
         Ok(spot.region() == self.start.region() || self.known.contains(&spot.region()))
     }
 
     /// Where to stand to touch something of `radius` metres at `point`, if that can be reached.
-    pub fn stand_by(
+    pub fn approach_point(
         &mut self,
-        nav: &mut Navmesh,
+        tiles: &mut TileCache,
         point: [f64; 2],
         radius: f64,
-    ) -> Result<Option<[f64; 2]>, Halt> {
+    ) -> Result<Option<[f64; 2]>, TileError> {
         let reach = 1.1 * radius + self.walker.margin();
         let Some(spot) =
-            Nearest::find(&mut Supply::new(&mut nav.tiles, self.number), point.into(), reach)?
+            Nearest::find(&mut TileReader::new(tiles, self.number), point.into(), reach)?
         else {
             return Ok(None);
         };
-        Ok(self.holds(nav, &spot)?.then(|| spot.metres(&nav.tiles.layout).into()))
+        Ok(self.holds(tiles, &spot)?.then(|| spot.metres(&tiles.layout).into()))
     }
 
     /// The triangles that may reach into the circle, each with the area of all up to it.
-    fn triangles(&mut self, nav: &mut Navmesh) -> Result<Vec<(f64, [DVec2; 3])>, Halt> {
-        self.flood(nav)?;
-        let (layout, mut total, mut triangles) = (nav.tiles.layout, 0.0, Vec::new());
+    fn triangles(&mut self, tiles: &mut TileCache) -> Result<Vec<(f64, [DVec2; 3])>, TileError> {
+        self.flood(tiles)?;
+        let (layout, mut total, mut triangles) = (tiles.layout, 0.0, Vec::new());
         let (reach, unit) =
             (self.reach * layout.units_per_metre(), layout.units_per_metre().recip());
         for &((at, region), ref tile) in &self.regions {
             let centre = layout.to_units(at, self.centre);
             for (number, polygon) in (0..).zip(&tile.polygons) {
-                if polygon.region == region && polygon.least_squared(centre) <= reach * reach {
+                if polygon.region == region && polygon.min_distance_squared(centre) <= reach * reach
+                {
                     let apex = tile.ring(number)[0].point;
                     for (from, to) in
                         tile.edges(number).filter(|&(from, to)| side(apex, from, to) > 0)
@@ -169,27 +138,31 @@ impl Surroundings {
     }
 
     /// About how many square metres they hold.
-    pub fn area(&mut self, nav: &mut Navmesh) -> Result<f64, Halt> {
-        Ok(self.triangles(nav)?.last().map_or(0.0, |&(total, _)| total))
+    pub fn area(&mut self, tiles: &mut TileCache) -> Result<f64, TileError> {
+        Ok(self.triangles(tiles)?.last().map_or(0.0, |&(total, _)| total))
     }
 
     /// A point within the reach, each as likely as any other. Where there is hardly any, the start.
-    pub fn random_point(&mut self, nav: &mut Navmesh, seed: Seed) -> Result<[f64; 2], Halt> {
-        let (layout, centre, reach) = (nav.tiles.layout, self.centre, self.reach);
+    pub fn random_point(
+        &mut self,
+        tiles: &mut TileCache,
+        seed: Seed,
+    ) -> Result<[f64; 2], TileError> {
+        let (layout, centre, reach) = (tiles.layout, self.centre, self.reach);
         for attempt in 0..TRIES {
             let away = DVec2::from(seed.with(attempt).unit_pair()) * 2.0 - 1.0;
             if away.length_squared() <= 1.0
                 && let Some(spot) = Nearest::find(
-                    &mut Supply::new(&mut nav.tiles, self.number),
+                    &mut TileReader::new(tiles, self.number),
                     centre + away * reach,
                     0.0,
                 )?
-                && self.holds(nav, &spot)?
+                && self.holds(tiles, &spot)?
             {
                 return Ok(spot.metres(&layout).into());
             }
         }
-        let triangles = self.triangles(nav)?;
+        let triangles = self.triangles(tiles)?;
         let mut draws = (TRIES..2 * TRIES).filter_map(|attempt| {
             let share = seed.with(attempt).with(0).unit_pair()[0] * triangles.last()?.0;
             let (_, [apex, from, to]) =

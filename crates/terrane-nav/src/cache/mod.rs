@@ -1,8 +1,12 @@
-//! The tiles that are built: their cache, their jobs, and the changes that spoil them.
+//! The cache of built tiles, the jobs that build them, and the changes that invalidate them.
 //!
 //! A tile that has changed stays in the cache, stale, until it is built again, and a build is kept
 //! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
 //! moment in which nothing changes.
+
+pub(crate) mod error;
+pub(crate) mod reader;
+mod requests;
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
@@ -18,49 +22,26 @@ use terrane_base::{Cache, Error, Result};
 use terrane_world::edit::News;
 use terrane_world::world::World;
 
-use crate::Walker;
+use self::error::TileError;
+use self::requests::{REQUEST_ROUNDS, Requests};
 use crate::build::Builder;
-use crate::layout::{Block, Layout};
-use crate::tile::Tile;
-use crate::wishes::{WISH_ROUNDS, Wishes};
+use crate::mesh::layout::{Layout, TileRect};
+use crate::mesh::tile::Tile;
+use crate::settings::Walker;
 
 const MAX_WALKERS: usize = 64;
-/// Whoever falls further behind than this many changes takes everything to have changed.
+/// A reader that is more than this many changes behind treats every tile as changed.
 const KEPT_CHANGES: usize = 1024;
 
-/// Why work on the mesh stopped short.
-pub(crate) enum Halt {
-    /// A tile is not built yet. It has been asked for.
-    Waiting,
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-impl Halt {
-    /// `None` if the work must be tried again later.
-    pub fn unless_waiting<T>(outcome: Result<T, Self>) -> Result<Option<T>> {
-        match outcome {
-            Ok(value) => Ok(Some(value)),
-            Err(Self::Waiting) => Ok(None),
-            Err(Self::Failed(error)) => Err(error),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Key {
+struct Key {
     at: [i64; 2],
     walker: u8,
 }
 
 /// One build of a tile.
 #[derive(Clone)]
-pub(super) struct Built {
+pub(crate) struct Built {
     pub tile: Arc<Tile>,
     /// The number of the first change to it that it may lack, counting from 1; `u64::MAX` if none.
     stale_from: u64,
@@ -72,7 +53,7 @@ impl Built {
     }
 }
 
-/// A job that failed, until somebody who needs its tile is told.
+/// A failed job, kept until its error is given to a caller that needs the tile.
 struct Failure {
     error: Error,
     /// The changes that it had seen, and the round in which it ended.
@@ -88,10 +69,10 @@ struct Shared {
     changes: AtomicU64,
 }
 
-pub(super) struct Tiles {
+pub(crate) struct TileCache {
     pub layout: Layout,
     pub budget: Budget,
-    /// Rises whenever a tile is built or spoilt.
+    /// Rises whenever a tile is built or invalidated.
     pub revision: u64,
     pub built: usize,
     shared: Arc<Shared>,
@@ -99,16 +80,16 @@ pub(super) struct Tiles {
     cache: Cache<Key, Built>,
     /// Each result comes with the number of changes that its job had seen.
     queue: Queue<Key, (u64, Result<Tile>)>,
-    wishes: Wishes,
+    requests: Requests,
     failures: FxHashMap<Key, Failure>,
     changes: VecDeque<Area>,
     edit_cursor: u64,
-    /// Of a tile, lately, on the calling thread.
+    /// The recent time to build a tile on the calling thread.
     cost: StepCost,
     has_built_here: bool,
 }
 
-impl Tiles {
+impl TileCache {
     pub fn new(world: &World, bytes: usize) -> Self {
         let layout = Layout::of(world);
         let builder = Builder { world: world.clone(), layout, obstacles: Mutex::default() };
@@ -129,7 +110,7 @@ impl Tiles {
             walkers: Vec::new(),
             cache: Cache::new(bytes),
             queue,
-            wishes: Default::default(),
+            requests: Default::default(),
             failures: Default::default(),
             changes: VecDeque::new(),
             edit_cursor: world.edits().revision(),
@@ -146,8 +127,8 @@ impl Tiles {
         &self.shared.builder.world
     }
 
-    /// The height of the ground at a point of the mesh, which may be on the rim of a hole.
-    pub fn lift(&self, point: DVec2) -> Result<[f64; 3]> {
+    /// A point of the mesh as `[x, y, z]`, on the ground. It may be on the rim of a hole.
+    pub fn on_ground(&self, point: DVec2) -> Result<[f64; 3]> {
         Ok([point.x, self.world().height_even_in_holes(point.into())?, point.y])
     }
 
@@ -155,8 +136,8 @@ impl Tiles {
         self.cache.bytes
     }
 
-    /// The number of a walker, which it keeps.
-    pub fn number(&mut self, walker: &Walker) -> Result<u8> {
+    /// The number of a walker. A new one is checked and registered.
+    pub fn walker_number(&mut self, walker: &Walker) -> Result<u8> {
         if let Some(known) = self.walkers.iter().position(|known| known == walker) {
             return Ok(known as u8);
         }
@@ -187,25 +168,25 @@ impl Tiles {
                     // A sample that moves takes its triangles along, and a hole takes its props.
                     if changed.top_level.is_some() || changed.kinds & solid != 0 {
                         let cells = changed.rect.grown(changed.top_level.is_some().into());
-                        self.spoil(cells.area(self.layout.spacing).grown(footprint));
+                        self.invalidate(cells.area(self.layout.spacing).grown(footprint));
                     }
                 }
             }
-            Some(News::Anything) => self.spoil(everywhere()),
+            Some(News::Anything) => self.invalidate(everywhere()),
             None => {}
         }
         while self.collect().is_some() {}
     }
 
-    /// Ends a call: hands the workers what was asked for.
+    /// Ends a call: submits the requested tiles to the workers.
     pub fn end(&mut self) {
-        self.wishes.end_round();
-        self.failures.retain(|_, failure| failure.round + WISH_ROUNDS > self.wishes.round);
+        self.requests.end_round();
+        self.failures.retain(|_, failure| failure.round + REQUEST_ROUNDS > self.requests.round);
         self.submit();
     }
 
     /// Marks as stale the tiles that a change within `area` can alter.
-    pub fn spoil(&mut self, area: Area) {
+    pub fn invalidate(&mut self, area: Area) {
         let change = self.shared.changes.fetch_add(1, SeqCst) + 1;
         for (walker, settings) in (0..).zip(&self.walkers) {
             let block = self.layout.touched_by(&area, settings);
@@ -235,7 +216,7 @@ impl Tiles {
     }
 
     /// The tiles of a walker that changed since there were `seen` changes.
-    pub fn changed_since(&self, seen: u64, walker: u8) -> impl Iterator<Item = Block> + Clone {
+    pub fn changed_since(&self, seen: u64, walker: u8) -> impl Iterator<Item = TileRect> + Clone {
         let first =
             (self.changes.len() as u64).checked_sub(self.change_count().saturating_sub(seen));
         let recent =
@@ -245,7 +226,7 @@ impl Tiles {
     }
 
     /// The same, each with the number of the last change that it stands for.
-    pub fn numbered_changes(&self, seen: u64, walker: u8) -> impl Iterator<Item = (u64, Block)> {
+    pub fn numbered_changes(&self, seen: u64, walker: u8) -> impl Iterator<Item = (u64, TileRect)> {
         let first = if self.has_forgotten(seen) { self.change_count() } else { seen + 1 };
         (first..).zip(self.changed_since(seen, walker))
     }
@@ -266,70 +247,77 @@ impl Tiles {
         self.cache.get(&Key { at: at.into(), walker }).map(|built| built.tile)
     }
 
-    /// Asks for a tile that may soon be needed, `distance` metres from where work is.
-    pub fn wish(&mut self, walker: u8, at: I64Vec2, distance: f64) {
+    /// Requests a tile that may soon be needed. `distance` is its priority, in metres.
+    pub fn prefetch(&mut self, walker: u8, at: I64Vec2, distance: f64) {
         let key = Key { at: at.into(), walker };
         if self.cache.get(&key).is_none_or(|built| built.is_stale()) {
-            self.wishes.wish(key, distance);
+            self.requests.prefetch(key, distance);
         }
     }
 
-    /// A build of a tile that includes the first `horizon` changes. Without one, any build will do,
-    /// and a stale one is asked for again. With no budget it includes every change.
-    pub fn get(&mut self, walker: u8, at: I64Vec2, horizon: Option<u64>) -> Result<Built, Halt> {
+    /// A build of a tile that includes the first `min_changes` changes. Without one, any build will do,
+    /// and a stale one is requested again. With no budget it includes every change.
+    pub fn get(
+        &mut self,
+        walker: u8,
+        at: I64Vec2,
+        min_changes: Option<u64>,
+    ) -> Result<Built, TileError> {
         let key = Key { at: at.into(), walker };
-        let horizon = if self.budget.is_limited() { horizon } else { Some(self.change_count()) };
-        match (self.cache.get(&key), horizon) {
+        let min_changes =
+            if self.budget.is_limited() { min_changes } else { Some(self.change_count()) };
+        match (self.cache.get(&key), min_changes) {
             (Some(built), None) if built.is_stale() => {
                 self.report_failure(key, 0)?;
-                self.wishes.need(key);
+                self.requests.need(key);
                 Ok(built)
             }
-            (Some(built), _) if built.stale_from > horizon.unwrap_or(0) => Ok(built),
-            _ => self.fetch(key, horizon.unwrap_or(0)),
+            (Some(built), _) if built.stale_from > min_changes.unwrap_or(0) => Ok(built),
+            _ => self.fetch(key, min_changes.unwrap_or(0)),
         }
     }
 
-    fn report_failure(&mut self, key: Key, horizon: u64) -> Result<()> {
+    fn report_failure(&mut self, key: Key, min_changes: u64) -> Result<()> {
         match self.failures.remove(&key) {
-            Some(failure) if self.stale_from(key, failure.seen) > horizon => Err(failure.error),
+            Some(failure) if self.stale_from(key, failure.seen) > min_changes => Err(failure.error),
             _ => Ok(()),
         }
     }
 
     #[cold]
-    fn fetch(&mut self, key: Key, horizon: u64) -> Result<Built, Halt> {
+    fn fetch(&mut self, key: Key, min_changes: u64) -> Result<Built, TileError> {
         let has_workers = self.world().runtime().workers() > 0;
         if has_workers && self.budget.is_limited() {
             // Each wait costs a frame, so the tiles around are built in the same one.
-            Block::around(key.at.into(), 1)
+            TileRect::around(key.at.into(), 1)
                 .tiles()
-                .for_each(|near| self.wish(key.walker, near, self.layout.metres()));
+                .for_each(|near| self.prefetch(key.walker, near, self.layout.metres()));
         }
         loop {
-            self.report_failure(key, horizon)?;
+            self.report_failure(key, min_changes)?;
             if self.budget.is_limited() {
-                self.wishes.need(key)
+                self.requests.need(key)
             } else {
-                self.wishes.need_now(key)
+                self.requests.need_now(key)
             }
             if self.budget.is_limited() && (has_workers || !self.may_build_here()) {
-                return Err(Halt::Waiting);
+                return Err(TileError::Pending);
             }
             self.submit();
             if !self.build_here() {
                 self.queue.wait();
             }
             while let Some((done, built)) = self.collect() {
-                if let Some(built) = built.filter(|own| done == key && own.stale_from > horizon) {
+                if let Some(built) = built.filter(|own| done == key && own.stale_from > min_changes)
+                {
                     return Ok(built);
                 }
             }
         }
     }
 
-    /// With no workers, spends what is left of the budget on tiles that were asked for.
-    pub fn build_wished(&mut self) {
+    /// With no workers, spends what is left of the budget on requested tiles.
+    pub fn build_requested(&mut self) {
         if self.world().runtime().workers() > 0 {
             return;
         }
@@ -339,7 +327,7 @@ impl Tiles {
         }
     }
 
-    /// One tile in a call may overrun it, or a small budget would never get any.
+    /// The first tile of a call may overrun the budget, or a small budget would never get any.
     fn may_build_here(&self) -> bool {
         !self.has_built_here || self.cost.0 < self.budget.left()
     }
@@ -355,15 +343,15 @@ impl Tiles {
     }
 
     fn submit(&mut self) {
-        if !self.wishes.is_empty() || self.queue.waiting() > 0 {
-            self.queue.replace(&mut self.wishes.jobs());
+        if !self.requests.is_empty() || self.queue.waiting() > 0 {
+            self.queue.replace(&mut self.requests.jobs());
         }
     }
 
     /// Takes one job's result. It has no tile if the job failed.
     fn collect(&mut self) -> Option<(Key, Option<Built>)> {
         let (key, (seen, outcome)) = self.queue.collect()?;
-        let was_needed = self.wishes.grant(&key);
+        let was_needed = self.requests.finish(&key);
         match outcome {
             Ok(tile) => {
                 let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen) };
@@ -373,7 +361,7 @@ impl Tiles {
                 Some((key, Some(built)))
             }
             Err(error) => {
-                let failure = Failure { error, seen, round: self.wishes.round };
+                let failure = Failure { error, seen, round: self.requests.round };
                 self.failures.extend(was_needed.then_some((key, failure)));
                 Some((key, None))
             }

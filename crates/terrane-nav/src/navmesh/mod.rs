@@ -1,5 +1,7 @@
 //! The navmesh, its obstacles, and the paths that it keeps up to date.
 
+mod queries;
+
 use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,16 +12,21 @@ use terrane_base::jobs::Budget;
 use terrane_base::jobs::lock;
 use terrane_world::world::World;
 
-use crate::kept::KeptPaths;
+use crate::build::obstacle::{Obstacle, ObstacleId};
+use crate::cache::TileCache;
+use crate::cache::error::TileError;
+use crate::search::path::{Path, PathQuery};
+use crate::search::tracked::{PathId, TrackedPaths};
 use crate::search::{Limits, Search};
-use crate::tiles::{Halt, Tiles};
-use crate::{NavSettings, Obstacle, ObstacleId, Path, PathId, PathQuery, within};
+use crate::settings::{NavSettings, within};
+
+pub use self::queries::StraightWalk;
 
 /// In a bounded world of up to this many tiles, a route of any length is exact.
 const SMALL_WORLD_TILES: f64 = 65.0 * 65.0;
 const EXACT_TILES: f64 = 32.0;
 
-static MADE: AtomicU64 = AtomicU64::new(0);
+static NEXT_IDENTITY: AtomicU64 = AtomicU64::new(0);
 
 /// Counters of a [`Navmesh`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,20 +37,20 @@ pub struct NavStats {
     /// Memory in use under [`NavSettings::cache_bytes`].
     pub cache_bytes: usize,
     /// Requested paths that wait to be planned. It is at least 1 while [`Navmesh::update`] is still
-    /// looking for those that a change has spoilt.
+    /// looking for those that a change has invalidated.
     pub searches: usize,
 }
 
-/// Where walkers can go in a world. Every call takes in the world's edits first.
+/// Where walkers can go in a world. Every call applies the world's edits first.
 ///
 /// Calls that take a budget keep to it, and leave tiles to the workers. The others build whatever
 /// tiles they need before they return.
 pub struct Navmesh {
-    pub(super) tiles: Tiles,
-    pub(super) limits: Limits,
+    pub(crate) tiles: TileCache,
+    pub(crate) limits: Limits,
     /// Differs between the navmeshes of a process.
-    pub(super) identity: u64,
-    paths: KeptPaths,
+    pub(crate) identity: u64,
+    paths: TrackedPaths,
 }
 
 impl Navmesh {
@@ -52,7 +59,7 @@ impl Navmesh {
         within("`exact_range`", settings.exact_range.unwrap_or(0.0), 0.0..=f64::INFINITY, "m")?;
         within("`cache_bytes`", settings.cache_bytes as f64, 262_144.0..=f64::INFINITY, "bytes")?;
         within("`search_bytes`", settings.search_bytes as f64, 262_144.0..=f64::INFINITY, "bytes")?;
-        let tiles = Tiles::new(world, settings.cache_bytes);
+        let tiles = TileCache::new(world, settings.cache_bytes);
         let is_small = world
             .bounds()
             .is_some_and(|bounds| tiles.layout.covering(&bounds).count() <= SMALL_WORLD_TILES);
@@ -62,8 +69,8 @@ impl Navmesh {
         Ok(Self {
             tiles,
             limits,
-            identity: MADE.fetch_add(1, Relaxed),
-            paths: KeptPaths::default(),
+            identity: NEXT_IDENTITY.fetch_add(1, Relaxed),
+            paths: TrackedPaths::default(),
         })
     }
 
@@ -94,20 +101,20 @@ impl Navmesh {
     /// Blocks a shape for every walker. Obstacles are not saved with the world.
     pub fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<ObstacleId> {
         let (id, area) = lock(&self.tiles.builder().obstacles).add(obstacle, &self.tiles.layout)?;
-        self.tiles.spoil(area);
+        self.tiles.invalidate(area);
         Ok(id)
     }
 
-    /// Opens its ground again.
+    /// Unblocks an obstacle's ground.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
         let area = lock(&self.tiles.builder().obstacles).remove(id, &self.tiles.layout)?;
-        self.tiles.spoil(area);
+        self.tiles.invalidate(area);
         Ok(())
     }
 
     /// Finds the shortest path now, however long that takes.
     pub fn find_path(&mut self, query: PathQuery) -> Result<Path> {
-        self.at_once(|nav| {
+        self.blocking(|nav| {
             let walker = query.check(&mut nav.tiles)?;
             let mut search = Search::new(&nav.tiles, walker, nav.limits, query, None);
             loop {
@@ -121,8 +128,8 @@ impl Navmesh {
     /// Asks for a path, which [`Navmesh::update`] plans within its budgets, and plans again whenever
     /// a tile that it crosses changes, until [`Navmesh::drop_path`].
     ///
-    /// An answer heeds every change from before its search began, and another follows if it has
-    /// missed one since.
+    /// An answer includes every change from before its search began. If it misses a later one,
+    /// another answer follows.
     pub fn request_path(&mut self, query: PathQuery) -> Result<PathId> {
         let walker = query.check(&mut self.tiles)?;
         self.paths.request(query, walker)
@@ -141,21 +148,21 @@ impl Navmesh {
     /// Works on requested paths for at most `budget`, and lists those that have a new answer. With
     /// `Duration::MAX` it finishes them all.
     pub fn update(&mut self, budget: Duration) -> Vec<PathId> {
-        self.within(Budget::with_margin(budget), |nav| {
+        self.with_budget(Budget::with_margin(budget), |nav| {
             let answered = nav.paths.update(&mut nav.tiles, nav.limits);
-            nav.tiles.build_wished();
+            nav.tiles.build_requested();
             answered
         })
     }
 
     /// Runs `work` with no budget, so that it never has to wait for a later frame.
-    pub(crate) fn at_once<T>(
+    pub(crate) fn blocking<T>(
         &mut self,
-        mut work: impl FnMut(&mut Self) -> Result<T, Halt>,
+        mut work: impl FnMut(&mut Self) -> Result<T, TileError>,
     ) -> Result<T> {
         loop {
             if let Some(value) =
-                self.within(Budget::UNLIMITED, |nav| Halt::unless_waiting(work(nav)))?
+                self.with_budget(Budget::UNLIMITED, |nav| TileError::none_if_pending(work(nav)))?
             {
                 return Ok(value);
             }
@@ -163,7 +170,11 @@ impl Navmesh {
     }
 
     /// Runs `work` as one call on the tiles.
-    pub(crate) fn within<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_budget<T>(
+        &mut self,
+        budget: Budget,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.tiles.begin(budget);
         let value = work(self);
         self.tiles.end();

@@ -4,7 +4,7 @@
 use glam::IVec2;
 use terrane_base::{Error, Result};
 
-use crate::geometry::side;
+use crate::mesh::geometry::side;
 
 /// In one tile.
 pub(super) const MAX_EDGES: usize = 2_000_000;
@@ -50,7 +50,8 @@ fn crossings(edges: &[[IVec2; 2]], most: usize) -> usize {
                 // A pair counts in the band where their shared rows begin.
                 let shared = north.max(other[0]);
                 let is_near = shared >= top && shared <= south.min(other[1]);
-                count += usize::from(is_near && parts([a, b], [c, d]) && parts([c, d], [a, b]));
+                count +=
+                    usize::from(is_near && separates([a, b], [c, d]) && separates([c, d], [a, b]));
             }
             if count > most {
                 return count;
@@ -61,7 +62,7 @@ fn crossings(edges: &[[IVec2; 2]], most: usize) -> usize {
 }
 
 /// Whether two points lie strictly on opposite sides of a line.
-fn parts([from, to]: [IVec2; 2], [one, other]: [IVec2; 2]) -> bool {
+fn separates([from, to]: [IVec2; 2], [one, other]: [IVec2; 2]) -> bool {
     side(from, to, one).signum() * side(from, to, other).signum() < 0
 }
 
@@ -84,8 +85,8 @@ mod tests {
             }));
             edges.sort_unstable_by_key(|edge| edge[0].x);
             let pairs = (0..edges.len()).flat_map(|late| (0..late).map(move |early| (early, late)));
-            let right =
-                pairs.filter(|&(a, b)| parts(edges[a], edges[b]) && parts(edges[b], edges[a]));
+            let right = pairs
+                .filter(|&(a, b)| separates(edges[a], edges[b]) && separates(edges[b], edges[a]));
             assert_eq!(crossings(&edges, usize::MAX), right.count());
         }
     }

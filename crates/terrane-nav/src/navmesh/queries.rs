@@ -6,19 +6,22 @@ use terrane_base::jobs::Budget;
 use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, Result};
 
-use crate::layout::Block;
-use crate::nearest::Nearest;
-use crate::path::MAX_SNAP;
-use crate::supply::Supply;
-use crate::tile::Tile;
-use crate::walk::Walk;
-use crate::{Navmesh, Surroundings, Walker, within};
+use super::Navmesh;
+use crate::cache::reader::TileReader;
+use crate::mesh::layout::TileRect;
+use crate::mesh::tile::Tile;
+use crate::query::drape::drape;
+use crate::query::nearest::Nearest;
+use crate::query::surroundings::Surroundings;
+use crate::query::walk::Walk;
+use crate::search::path::MAX_SNAP;
+use crate::settings::{Walker, within};
 
 /// In tiles.
 const LONGEST_LINE: f64 = 256.0;
 /// In one list of polygons.
 const MAX_TILES: f64 = 65.0 * 65.0;
-/// Tiles that workers are asked for ahead of the one in hand.
+/// Tiles that are prefetched ahead of the one being read.
 const AHEAD: usize = 32;
 
 /// How far a straight line can be walked.
@@ -42,15 +45,15 @@ impl Navmesh {
     ) -> Result<Option<[f64; 3]>> {
         check_position(&point)?;
         within("the reach", reach, 0.0..=MAX_SNAP * self.tile_size(), "m")?;
-        let number = self.tiles.number(&walker)?;
-        let spot = self.at_once(|nav| {
-            Nearest::find(&mut Supply::new(&mut nav.tiles, number), point.into(), reach)
+        let number = self.tiles.walker_number(&walker)?;
+        let spot = self.blocking(|nav| {
+            Nearest::find(&mut TileReader::new(&mut nav.tiles, number), point.into(), reach)
         })?;
         let (layout, given) = (self.tiles.layout, DVec2::from(point));
         let unless_given = |near: DVec2| {
             if near.distance(given) * layout.units_per_metre() < 1.0 { given } else { near }
         };
-        spot.map(|spot| self.tiles.lift(unless_given(spot.metres(&layout)))).transpose()
+        spot.map(|spot| self.tiles.on_ground(unless_given(spot.metres(&layout)))).transpose()
     }
 
     /// A point within `reach` metres (at most 16 tiles) that can be walked to from `from` without
@@ -63,11 +66,11 @@ impl Navmesh {
         reach: f64,
         seed: u64,
     ) -> Result<Option<[f64; 3]>> {
-        let point = self.at_once(|nav| {
-            let surroundings = Surroundings::new(nav, walker, from, from, reach)?;
-            surroundings.map(|mut near| near.random_point(nav, Seed(seed))).transpose()
+        let point = self.blocking(|nav| {
+            let surroundings = Surroundings::new(&mut nav.tiles, walker, from, from, reach)?;
+            surroundings.map(|mut near| near.random_point(&mut nav.tiles, Seed(seed))).transpose()
         })?;
-        point.map(|point| self.tiles.lift(point.into())).transpose()
+        point.map(|point| self.tiles.on_ground(point.into())).transpose()
     }
 
     /// Walks a straight line of at most 256 tiles until a wall stops it. `None` if `from` is off the
@@ -81,21 +84,21 @@ impl Navmesh {
         check_position(&from)?;
         check_position(&to)?;
         let (number, layout, to) =
-            (self.tiles.number(&walker)?, self.tiles.layout, DVec2::from(to));
+            (self.tiles.walker_number(&walker)?, self.tiles.layout, DVec2::from(to));
         let longest = LONGEST_LINE * layout.metres();
         if to.distance(from.into()) > longest {
             return Err(Error::limit(format!(
                 "the line is past the limit of {longest} m; walk it in parts"
             )));
         }
-        self.at_once(|nav| {
-            let mut supply = Supply::new(&mut nav.tiles, number);
-            let Some(start) = Nearest::find(&mut supply, from.into(), walker.margin())? else {
+        self.blocking(|nav| {
+            let mut reader = TileReader::new(&mut nav.tiles, number);
+            let Some(start) = Nearest::find(&mut reader, from.into(), walker.margin())? else {
                 return Ok(None);
             };
             let (wall, from) =
-                (Walk::default().first_wall(&mut supply, &start, to)?, start.metres(&layout));
-            let end = nav.tiles.lift(wall.map_or(to, |share| from + (to - from) * share))?;
+                (Walk::default().first_wall(&mut reader, &start, to)?, start.metres(&layout));
+            let end = nav.tiles.on_ground(wall.map_or(to, |share| from + (to - from) * share))?;
             Ok(Some(StraightWalk { reached: wall.is_none(), end }))
         })
     }
@@ -104,28 +107,41 @@ impl Navmesh {
     /// on the ground, and run counter-clockwise as seen from above.
     pub fn polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
         let (number, tiles) =
-            (self.tiles.number(&walker)?, Vec::from_iter(self.tiles_in(area)?.tiles()));
-        self.at_once(|nav| {
+            (self.tiles.walker_number(&walker)?, Vec::from_iter(self.tiles_in(area)?.tiles()));
+        self.blocking(|nav| {
             let mut polygons = Vec::new();
             for (done, &at) in tiles.iter().enumerate() {
-                let mut supply = Supply::new(&mut nav.tiles, number);
-                supply.expect(tiles[done..].iter().take(AHEAD).copied());
-                let tile = supply.get(at)?;
+                let mut reader = TileReader::new(&mut nav.tiles, number);
+                reader.prefetch(tiles[done..].iter().take(AHEAD).copied());
+                let tile = reader.get(at)?;
                 nav.list(at, &tile, &mut polygons)?;
             }
             Ok(polygons)
         })
     }
 
+    /// Like [`Navmesh::polygons`], but cut to `area`, and on hills cut up until each piece is within
+    /// about `tolerance` metres of the ground, or one cell wide.
+    pub fn polygons_on_ground(
+        &mut self,
+        walker: Walker,
+        area: Area,
+        tolerance: f64,
+    ) -> Result<Vec<Vec<[f64; 3]>>> {
+        within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
+        let polygons = self.polygons(walker, area)?;
+        drape(self.world(), polygons, area, tolerance)
+    }
+
     /// Like [`Navmesh::polygons`], but it leaves out tiles that are not built, and asks for them:
     /// call it again when [`Navmesh::update`] has raised [`Navmesh::revision`]. A tile that has
     /// changed is listed as it was, until it is built again.
     pub fn built_polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
-        let (number, block) = (self.tiles.number(&walker)?, self.tiles_in(area)?);
-        self.within(Budget::UNLIMITED, |nav| {
+        let (number, block) = (self.tiles.walker_number(&walker)?, self.tiles_in(area)?);
+        self.with_budget(Budget::UNLIMITED, |nav| {
             let (mut polygons, middle) = (Vec::new(), (block.min + block.max) / 2);
             for at in block.tiles() {
-                nav.tiles.wish(number, at, (at - middle).as_dvec2().length() * nav.tile_size());
+                nav.tiles.prefetch(number, at, (at - middle).as_dvec2().length() * nav.tile_size());
                 if let Some(tile) = nav.tiles.cached(number, at) {
                     nav.list(at, &tile, &mut polygons)?;
                 }
@@ -134,12 +150,12 @@ impl Navmesh {
         })
     }
 
-    fn tiles_in(&self, area: Area) -> Result<Block> {
+    fn tiles_in(&self, area: Area) -> Result<TileRect> {
         area.check()?;
         let layout = self.tiles.layout;
         let Some(area) = self.world().bounds().map_or(Some(area), |bounds| bounds.overlap(&area))
         else {
-            return Ok(Block { min: I64Vec2::ONE, max: I64Vec2::ZERO });
+            return Ok(TileRect { min: I64Vec2::ONE, max: I64Vec2::ZERO });
         };
         // A tile that only touches the far edge has nothing in the area.
         let block = layout.covering(&Area {
@@ -161,7 +177,9 @@ impl Navmesh {
             let corners = tile.ring(polygon).iter().rev();
             out.push(
                 corners
-                    .map(|corner| self.tiles.lift(self.tiles.layout.to_metres(at, corner.point)))
+                    .map(|corner| {
+                        self.tiles.on_ground(self.tiles.layout.to_metres(at, corner.point))
+                    })
                     .collect::<Result<_>>()?,
             );
         }

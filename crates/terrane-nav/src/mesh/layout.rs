@@ -4,26 +4,26 @@ use glam::{DVec2, I64Vec2, IVec2};
 use terrane_base::grid::{Area, Rect};
 use terrane_world::world::World;
 
-use crate::Walker;
+use crate::settings::Walker;
 
 /// Units along the side of a tile: 61 µm each, in a tile of 64 m.
-pub(super) const SIDE: i32 = 1 << 20;
-/// The way to the neighbour on each side of a tile: north, east, south and west.
-pub(super) const NEIGHBOURS: [I64Vec2; 4] =
+pub(crate) const SIDE: i32 = 1 << 20;
+/// The offset to the neighbour on each side of a tile: north, east, south and west.
+pub(crate) const NEIGHBOURS: [I64Vec2; 4] =
     [I64Vec2::NEG_Y, I64Vec2::X, I64Vec2::Y, I64Vec2::NEG_X];
 /// The corner at which each side starts.
-pub(super) const CORNERS: [IVec2; 4] =
+pub(crate) const CORNERS: [IVec2; 4] =
     [IVec2::ZERO, IVec2::new(SIDE, 0), IVec2::new(SIDE, SIDE), IVec2::new(0, SIDE)];
 
 /// The point of a tile's side whose other coordinate is `along`.
-pub(super) fn on_side(side: usize, along: i32) -> IVec2 {
+pub(crate) fn on_side(side: usize, along: i32) -> IVec2 {
     let mut point = CORNERS[side];
     point[side % 2] = along;
     point
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// Along the side of a tile: a power of two, up to 256.
     pub cells: i64,
     pub spacing: f64,
@@ -73,16 +73,16 @@ impl Layout {
     }
 
     /// The tiles that hold a point of `area`.
-    pub fn covering(&self, area: &Area) -> Block {
-        Block { min: self.tile_at(area.min.into()), max: self.tile_at(area.max.into()) }
+    pub fn covering(&self, area: &Area) -> TileRect {
+        TileRect { min: self.tile_at(area.min.into()), max: self.tile_at(area.max.into()) }
     }
 
     /// The tiles that a change within `area` can alter for `walker`.
-    pub fn touched_by(&self, area: &Area, walker: &Walker) -> Block {
+    pub fn touched_by(&self, area: &Area, walker: &Walker) -> TileRect {
         self.covering(&area.grown(walker.margin()))
     }
 
-    pub fn area(&self, block: &Block) -> Area {
+    pub fn area(&self, block: &TileRect) -> Area {
         let [min, max] =
             [block.min, block.max + 1].map(|tile| self.to_metres(tile, IVec2::ZERO).into());
         Area { min, max }
@@ -91,12 +91,12 @@ impl Layout {
 
 /// The tiles from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug)]
-pub struct Block {
+pub(crate) struct TileRect {
     pub min: I64Vec2,
     pub max: I64Vec2,
 }
 
-impl Block {
+impl TileRect {
     pub const EMPTY: Self = Self { min: I64Vec2::MAX, max: I64Vec2::MIN };
 
     pub fn around(tile: I64Vec2, reach: i64) -> Self {

@@ -1,16 +1,16 @@
-//! Finds the kept paths that are near a change, a little at a time.
+//! Finds the requested paths that are near a change, a little at a time.
 //!
 //! It is a loose quadtree (Ulrich, "Loose Octrees", 2000) in one sorted set. A path is listed once,
 //! at the finest level at which its tiles fit in 2 × 2 cells, under the north-west one of these.
 
 use std::collections::BTreeSet;
 
-use crate::PathId;
-use crate::layout::Block;
+use super::tracked::PathId;
+use crate::mesh::layout::TileRect;
 
 /// Where a path is listed. It is also how far a scan has come.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     walker: u8,
     /// A cell is 2 to this power tiles wide.
     level: u8,
@@ -20,30 +20,30 @@ pub(super) struct Entry {
 }
 
 /// A walk over the paths that may depend on some tiles. The index may change between its steps.
-pub(super) struct Scan {
-    pub block: Block,
+pub(crate) struct Scan {
+    pub block: TileRect,
     next: Entry,
 }
 
 impl Scan {
-    pub fn new(walker: u8, block: Block) -> Self {
+    pub fn new(walker: u8, block: TileRect) -> Self {
         let next = Entry { walker, level: 0, row: i64::MIN, column: i64::MIN, path: PathId(0) };
         Self { block, next }
     }
 }
 
-pub(super) enum Step {
+pub(crate) enum Step {
     Near(PathId),
     Skipped,
     Done,
 }
 
 #[derive(Default)]
-pub(super) struct PathIndex(BTreeSet<Entry>);
+pub(crate) struct PathIndex(BTreeSet<Entry>);
 
 impl PathIndex {
     /// `block` holds every tile that the path depends on.
-    pub fn insert(&mut self, path: PathId, walker: u8, block: Block) -> Entry {
+    pub fn insert(&mut self, path: PathId, walker: u8, block: TileRect) -> Entry {
         let fits = |&level: &u8| ((block.max >> level) - (block.min >> level)).max_element() <= 1;
         let level = (0..63).find(fits).unwrap_or(63);
         let cell = block.min >> level;
@@ -60,7 +60,7 @@ impl PathIndex {
         self.0.is_empty()
     }
 
-    /// Looks at one entry, and skips all after it that are as far off.
+    /// Looks at one entry, and skips all after it that are also outside the scan.
     pub fn step(&self, scan: &mut Scan) -> Step {
         let found = self.0.range(scan.next..).next();
         let Some(&entry) = found.filter(|entry| entry.walker == scan.next.walker) else {
