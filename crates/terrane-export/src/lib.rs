@@ -108,8 +108,8 @@ impl Export {
         &self.warnings
     }
 
-    /// Writes this shard's tiles into `folder`, which is made if need be, and then `import.json`. It
-    /// uses all of the world's workers. Each file appears whole or not at all.
+    /// Writes this shard's tiles into `folder`, which is made if need be, and then `import.json`.
+    /// It uses all of the world's workers. Each file appears whole or not at all.
     pub fn write(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
         let (folder, [shard, shards]) =
             (folder.as_ref(), self.settings.shard.map(|part| part as usize));

@@ -1,7 +1,8 @@
 //! A grid of heights as few triangles, by greedy insertion (Garland and Heckbert, 1995).
 //!
 //! The error is bounded everywhere, not only at samples: it is also measured where an edge crosses
-//! one of the grid's. A border's vertices follow from the samples along it alone, so neighbours match.
+//! one of the grid's. A border's vertices follow from the samples along it alone, so neighbours
+//! match.
 
 use std::collections::BinaryHeap;
 
@@ -24,8 +25,8 @@ struct Vertex(IVec2);
 impl HasPosition for Vertex {
     type Scalar = f64;
 
-    /// Sheared, so that the grid's own triangles are nearly equilateral. Then an edge of the grid is
-    /// in the mesh whenever both its ends are.
+    /// Sheared, so that the grid's own triangles are nearly equilateral. Then an edge of the grid
+    /// is in the mesh whenever both its ends are.
     fn position(&self) -> Point2<f64> {
         let point = self.0.as_dvec2();
         Point2::new(point.x + 0.5 * point.y, 0.875 * point.y)
@@ -68,7 +69,8 @@ impl HeightGrid<'_> {
             let opposite =
                 mesh.get_edge_from_neighbors(a, b).and_then(|edge| edge.opposite_vertex());
             if opposite.is_some_and(|vertex| vertex.fix() == c) {
-                // A point that lies outside this triangle may leave it intact, so it is measured again.
+                // A point that lies outside this triangle may leave it intact, so it is measured
+                // again.
                 let was_used = std::mem::replace(&mut is_used[self.index(point.into())], true);
                 if let Some(added) = (!was_used)
                     .then(|| mesh.insert_with_hint(Vertex(point.into()), a).ok())

@@ -110,8 +110,8 @@ pub struct ExportSettings {
     pub props: bool,
     /// For meshes: the walker whose navmesh is exported, if any.
     pub navmesh: Option<Walker>,
-    /// `[i, n]` writes every `n`th tile, from the `i`th. `[0, n]` is the same as `[n, n]`, so shards
-    /// may be counted from 0 or from 1.
+    /// `[i, n]` writes every `n`th tile, from the `i`th. `[0, n]` is the same as `[n, n]`, so
+    /// shards may be counted from 0 or from 1.
     pub shard: [u32; 2],
 }
 

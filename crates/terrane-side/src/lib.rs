@@ -29,15 +29,11 @@ pub use fragments::{Fragment, Mass};
 pub use generate::recipe::{
     Cover, FloatingIslands, Pattern, Pool, Recipe, Spikes, Stratum, Tunnel, Vein, View,
 };
-pub use ground::quadtree::Leaf;
-pub use output::mesh::Mesh;
-pub use output::outline::Outline;
-pub use output::query::Hit;
+pub use ground::Leaf;
+pub use output::{Hit, Mesh, Outline};
 pub use terrain::changes::{Change, Cursor, TILE_SIDE, TileId};
 pub use terrain::{Layer, Memory, Terrain};
-pub use types::edit::{Edit, EditReport, FragmentId, Scorch};
-pub use types::frame::{Placement, Pose, Region};
-pub use types::material::{Material, Phase, Pixel};
-pub use types::settings::{Anchoring, Settings};
-pub use types::shape::Shape;
-pub use types::sprite::Sprite;
+pub use types::{
+    Anchoring, Edit, EditReport, FragmentId, Material, Phase, Pixel, Placement, Pose, Region,
+    Scorch, Settings, Shape, Sprite,
+};

@@ -8,10 +8,10 @@ use terrane_gen::props::{NewProp, Plot, Prop, PropId};
 use terrane_world::edit::Edit;
 use terrane_world::world::World;
 
-use crate::cache::error::TileError;
+use crate::cache::TileError;
 use crate::crowd::{Agent, AgentId};
 use crate::navmesh::Navmesh;
-use crate::query::surroundings::Surroundings;
+use crate::query::Surroundings;
 use crate::settings::within;
 
 /// The first reach that is searched, in metres. Each after it is three times as long.
@@ -197,8 +197,8 @@ impl Claims {
         self.regrow_until(self.clock)
     }
 
-    /// Grows everything back now. A save does not know that grazed props are to return, so call this
-    /// before saving, and before dropping the claims.
+    /// Grows everything back now. A save does not know that grazed props are to return, so call
+    /// this before saving, and before dropping the claims.
     pub fn regrow_all(&mut self) -> Result<()> {
         self.regrow_until(f64::INFINITY)
     }
@@ -214,7 +214,8 @@ impl Claims {
         Ok(())
     }
 
-    /// Says whether it applied. It does not if the game has meanwhile changed the prop or its ground.
+    /// Says whether it applied. It does not if the game has meanwhile changed the prop or its
+    /// ground.
     fn edit(&self, edit: Edit) -> Result<bool> {
         let is_outdated =
             |error: &Error| matches!(error.kind(), ErrorKind::StaleId | ErrorKind::Argument);

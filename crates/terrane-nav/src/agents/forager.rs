@@ -10,10 +10,10 @@ use super::facts::{Action, Facts, Goal};
 use super::foragers::{ForagerSettings, Habitat};
 use super::mind::Mind;
 use super::planner::Planner;
-use crate::cache::error::TileError;
+use crate::cache::TileError;
 use crate::crowd::{Agent, AgentId, AgentState};
 use crate::navmesh::Navmesh;
-use crate::query::surroundings::Surroundings;
+use crate::query::Surroundings;
 
 /// Needs run from 0 to 1. A forager acts on them from these levels.
 const HUNGRY: f64 = 0.45;

@@ -14,11 +14,11 @@ use xxhash_rust::xxh3::Xxh3;
 use super::claims::{Claims, Harvest};
 use super::forager::{self, Forager};
 use super::planner::Planner;
-use crate::cache::error::TileError;
+use crate::cache::TileError;
 use crate::crowd::Crowd;
 use crate::crowd::{AgentId, AgentSettings};
 use crate::navmesh::Navmesh;
-use crate::query::surroundings::Surroundings;
+use crate::query::Surroundings;
 use crate::settings::within;
 
 /// Points from which the walkable ground is measured, to scatter a herd on the widest stretch.
@@ -249,7 +249,8 @@ impl Foragers {
         &mut self.habitat.claims
     }
 
-    /// Lets `seconds` pass, at most 10. `budget` is as in [`Crowd::update`], and covers thinking too.
+    /// Lets `seconds` pass, at most 10. `budget` is as in [`Crowd::update`], and covers thinking
+    /// too.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let budget = Budget::with_margin(budget);
         Crowd::steps(seconds)?

@@ -63,7 +63,8 @@ pub struct Planner {
 }
 
 impl Planner {
-    /// Fails if two actions or two goals share a name, or a cost is negative. The limit is 4096 of each.
+    /// Fails if two actions or two goals share a name, or a cost is negative. The limit is 4096 of
+    /// each.
     pub fn new(
         actions: impl IntoIterator<Item = Action>,
         goals: impl IntoIterator<Item = Goal>,

@@ -4,7 +4,7 @@
 use glam::IVec2;
 use terrane_base::{Error, Result};
 
-use crate::mesh::geometry::side;
+use crate::mesh::side;
 
 /// In one tile.
 pub(super) const MAX_EDGES: usize = 2_000_000;

@@ -5,8 +5,7 @@ use glam::IVec2;
 use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
 
-use crate::mesh::geometry::side;
-use crate::mesh::tile::{Across, Corner, Polygon, Tile};
+use crate::mesh::{Across, Corner, Polygon, Tile, side};
 
 const NONE: u32 = u32::MAX;
 

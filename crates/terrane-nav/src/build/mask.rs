@@ -76,7 +76,8 @@ impl Mask {
                     unvisited[at] &= !(1 << direction);
                     let [east, south] = DIRECTIONS[direction];
                     at = at.wrapping_add_signed((south * pitch as i64 + east) as isize);
-                    // From the way back, sweep over the free ground to the first edge that bounds it.
+                    // From the way back, sweep over the free ground to the first edge that bounds
+                    // it.
                     let mut onward = (4..9).map(|turn| (direction + turn) % 6);
                     let next = onward.find(|next| exits[at] >> next & 1 == 1).unwrap_or(direction);
                     if next != direction {

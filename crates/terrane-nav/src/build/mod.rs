@@ -21,8 +21,7 @@ use terrane_world::world::{APRON, Surface, World};
 use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
 use self::obstacle::Obstacles;
 use self::outlines::Outlines;
-use crate::mesh::layout::Layout;
-use crate::mesh::tile::Tile;
+use crate::mesh::{Layout, Tile};
 use crate::settings::Walker;
 
 /// In one tile. Only a world of very wide spacing comes near it.
@@ -85,7 +84,8 @@ impl Builder {
         Ok(topology::finish(convex::polygons(&outlines.free_ground()?)))
     }
 
-    /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the world.
+    /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the
+    /// world.
     fn blocked_ground(&self, rect: &Rect, walker: &Walker) -> Result<Mask> {
         const APRON_CELLS: i64 = APRON as i64;
         let (spacing, extent) = (self.layout.spacing, self.world.reachable());

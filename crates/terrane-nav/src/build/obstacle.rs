@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::mesh::geometry::{around, segments_touch};
-use crate::mesh::layout::{Layout, SIDE};
+use crate::mesh::{Layout, SIDE, around, segments_touch};
 use crate::settings::within;
 
 const MAX_OBSTACLES: usize = 1 << 20;

@@ -12,8 +12,7 @@ use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 use terrane_base::Result;
 
 use super::complexity;
-use crate::mesh::geometry::around;
-use crate::mesh::layout::{CORNERS, Layout, SIDE};
+use crate::mesh::{CORNERS, Layout, SIDE, around};
 
 /// Corners are rounded to this many units, so that one is either on a border or clear of it.
 const ROUNDING: f64 = 16.0;
@@ -63,7 +62,8 @@ impl Outlines {
             if turn >= 0.0 {
                 self.arc(corner, from, to, radius);
             } else if alike >= 0.0 && -turn / (1.0 + alike) * units <= shortest / 2.0 {
-                // The two offset edges cross in the halves nearest to the corner, and can end there.
+                // The two offset edges cross in the halves nearest to the corner, and can end
+                // there.
                 self.widened.push(corner + mitre(from, to) * units);
             } else {
                 self.widened.extend([corner + from * units, corner, corner + to * units]);
@@ -82,7 +82,8 @@ impl Outlines {
         self.close();
     }
 
-    /// The corners of the tangents around an arc between two unit normals, so that none cuts into it.
+    /// The corners of the tangents around an arc between two unit normals, so that none cuts into
+    /// it.
     fn arc(&mut self, centre: DVec2, from: DVec2, to: DVec2, radius: f64) {
         let least_cosine = if radius > WIDEST_OCTAGON { 0.923 } else { 0.707 };
         if from.dot(to) >= least_cosine || from == DVec2::ZERO || to == DVec2::ZERO {

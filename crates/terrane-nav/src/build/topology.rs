@@ -3,9 +3,7 @@
 use glam::IVec2;
 use terrane_base::grid::DisjointSets;
 
-use crate::mesh::geometry::{around, cross};
-use crate::mesh::layout::{CORNERS, on_side};
-use crate::mesh::tile::{Across, Portal, Tile};
+use crate::mesh::{Across, CORNERS, Portal, Tile, around, cross, on_side};
 
 pub(super) fn finish(mut tile: Tile) -> Tile {
     find_portals(&mut tile);

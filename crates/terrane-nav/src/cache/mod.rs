@@ -4,8 +4,8 @@
 //! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
 //! moment in which nothing changes.
 
-pub(crate) mod error;
-pub(crate) mod reader;
+mod error;
+mod reader;
 mod requests;
 
 use std::collections::VecDeque;
@@ -22,12 +22,13 @@ use terrane_base::{Cache, Error, Result};
 use terrane_world::edit::News;
 use terrane_world::world::World;
 
-use self::error::TileError;
 use self::requests::{REQUEST_ROUNDS, Requests};
 use crate::build::Builder;
-use crate::mesh::layout::{Layout, TileRect};
-use crate::mesh::tile::Tile;
+use crate::mesh::{Layout, Tile, TileRect};
 use crate::settings::Walker;
+
+pub(crate) use self::error::TileError;
+pub(crate) use self::reader::{Pinned, TileReader};
 
 const MAX_WALKERS: usize = 64;
 /// A reader that is more than this many changes behind treats every tile as changed.
@@ -255,8 +256,8 @@ impl TileCache {
         }
     }
 
-    /// A build of a tile that includes the first `min_changes` changes. Without one, any build will do,
-    /// and a stale one is requested again. With no budget it includes every change.
+    /// A build of a tile that includes the first `min_changes` changes. Without one, any build will
+    /// do, and a stale one is requested again. With no budget it includes every change.
     pub fn get(
         &mut self,
         walker: u8,

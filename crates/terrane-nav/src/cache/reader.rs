@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::TileCache;
 use super::error::TileError;
-use crate::mesh::layout::{Layout, TileRect};
-use crate::mesh::tile::Tile;
+use crate::mesh::{Layout, Tile, TileRect};
 
 /// The tiles that a search sees while it is spread over frames.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Which tiles are to be built, and in what order.
 //!
-//! Tiles that a caller waits for are built first come, first served, so one that changes in every frame
-//! goes to the back of the queue each time.
+//! Tiles that a caller waits for are built first come, first served, so one that changes in every
+//! frame goes to the back of the queue each time.
 
 use rustc_hash::FxHashMap;
 use terrane_base::jobs::Priority;

@@ -5,8 +5,7 @@ use std::fmt;
 use glam::DVec2;
 use terrane_base::Result;
 
-use crate::mesh::geometry::closest_on_segment;
-use crate::mesh::tile::MeshPoint;
+use crate::mesh::{MeshPoint, closest_on_segment};
 use crate::search::Outcome;
 use crate::search::path::PathStatus;
 use crate::settings::{Walker, within};
@@ -188,7 +187,8 @@ impl Agent {
             (self.corners_behind(&outcome), std::mem::take(&mut self.is_off_path));
         let ahead = outcome.corners.get(next + 1..).unwrap_or_default();
         let goes_nowhere = ahead.iter().all(|corner| corner.distance(self.position) < LEAST_WALK);
-        // The same path again must not reset its progress, or it would never give up or get out of a jam.
+        // The same path again must not reset its progress, or it would never give up or get out of
+        // a jam.
         if let Some(course) = &mut self.course
             && (self.state, course.aim, was_off_path) == (AgentState::Moving, aim, false)
             && course.corners.len() - course.next == ahead.len()

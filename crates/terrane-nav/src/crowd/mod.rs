@@ -15,9 +15,9 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use self::agent::Target;
 use self::motion::Motion;
-use crate::cache::reader::TileReader;
+use crate::cache::TileReader;
 use crate::navmesh::Navmesh;
-use crate::query::nearest::Nearest;
+use crate::query::Nearest;
 use crate::search::queue::Searches;
 use crate::settings::within;
 
@@ -151,7 +151,8 @@ impl Crowd {
     /// Moves everyone on by `seconds`, at most 10.
     ///
     /// Searches and tiles get what `budget` has left after moving, and agents wait for theirs. With
-    /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread count.
+    /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread
+    /// count.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let steps = Self::steps(seconds)?;
         nav.with_budget(Budget::with_margin(budget), |nav| {

@@ -6,15 +6,14 @@ use terrane_base::Result;
 use super::agent::{Agent, AgentState};
 use super::neighbours::Neighbours;
 use super::orca::{self, Body, HORIZON, HalfPlane};
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::query::walk::Walk;
+use crate::cache::{TileCache, TileError, TileReader};
+use crate::query::Walk;
 
 /// The tangent of the angle by which a dodging agent bears right: at full speed, and at a
 /// standstill. It breaks ties head on, and turns a jam into a roundabout.
 const BEAR_RIGHT: [f64; 2] = [0.08, 1.5];
-/// Seconds without progress after which an agent gives up on a crowded target, or plans again at a wall.
+/// Seconds without progress after which an agent gives up on a crowded target, or plans again at a
+/// wall.
 const GIVE_UP: f64 = 0.7;
 
 #[derive(Default)]

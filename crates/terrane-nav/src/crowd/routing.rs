@@ -5,13 +5,10 @@ use terrane_base::Result;
 
 use super::Crowd;
 use super::agent::{Agent, AgentState, Target};
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::layout::TileRect;
-use crate::mesh::tile::MeshPoint;
+use crate::cache::{TileCache, TileError, TileReader};
+use crate::mesh::{MeshPoint, TileRect};
 use crate::navmesh::Navmesh;
-use crate::query::nearest::Nearest;
+use crate::query::Nearest;
 use crate::search::Search;
 use crate::search::path::PathQuery;
 
@@ -49,7 +46,8 @@ impl Crowd {
             };
             let position = spot.metres(&nav.tiles.layout);
             if agent.state == AgentState::Moving {
-                // An agent that is pushed in every frame would never walk if it waited for each new path.
+                // An agent that is pushed in every frame would never walk if it waited for each new
+                // path.
                 agent.needs_path |= position != agent.position;
             } else if position != agent.position || agent.state == AgentState::OffMesh {
                 agent.state =

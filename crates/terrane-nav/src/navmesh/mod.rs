@@ -13,8 +13,7 @@ use terrane_base::jobs::lock;
 use terrane_world::world::World;
 
 use crate::build::obstacle::{Obstacle, ObstacleId};
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
+use crate::cache::{TileCache, TileError};
 use crate::search::path::{Path, PathQuery};
 use crate::search::tracked::{PathId, TrackedPaths};
 use crate::search::{Limits, Search};
@@ -125,8 +124,8 @@ impl Navmesh {
         })
     }
 
-    /// Asks for a path, which [`Navmesh::update`] plans within its budgets, and plans again whenever
-    /// a tile that it crosses changes, until [`Navmesh::drop_path`].
+    /// Asks for a path, which [`Navmesh::update`] plans within its budgets, and plans again
+    /// whenever a tile that it crosses changes, until [`Navmesh::drop_path`].
     ///
     /// An answer includes every change from before its search began. If it misses a later one,
     /// another answer follows.

@@ -7,13 +7,9 @@ use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, Result};
 
 use super::Navmesh;
-use crate::cache::reader::TileReader;
-use crate::mesh::layout::TileRect;
-use crate::mesh::tile::Tile;
-use crate::query::drape::drape;
-use crate::query::nearest::Nearest;
-use crate::query::surroundings::Surroundings;
-use crate::query::walk::Walk;
+use crate::cache::TileReader;
+use crate::mesh::{Tile, TileRect};
+use crate::query::{Nearest, Surroundings, Walk, drape};
 use crate::search::path::MAX_SNAP;
 use crate::settings::{Walker, within};
 
@@ -73,8 +69,8 @@ impl Navmesh {
         point.map(|point| self.tiles.on_ground(point.into())).transpose()
     }
 
-    /// Walks a straight line of at most 256 tiles until a wall stops it. `None` if `from` is off the
-    /// mesh.
+    /// Walks a straight line of at most 256 tiles until a wall stops it. `None` if `from` is off
+    /// the mesh.
     pub fn walk_straight(
         &mut self,
         walker: Walker,
@@ -120,8 +116,8 @@ impl Navmesh {
         })
     }
 
-    /// Like [`Navmesh::polygons`], but cut to `area`, and on hills cut up until each piece is within
-    /// about `tolerance` metres of the ground, or one cell wide.
+    /// Like [`Navmesh::polygons`], but cut to `area`, and on hills cut up until each piece is
+    /// within about `tolerance` metres of the ground, or one cell wide.
     pub fn polygons_on_ground(
         &mut self,
         walker: Walker,

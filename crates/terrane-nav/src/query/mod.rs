@@ -1,8 +1,15 @@
 //! Queries that need no path search.
 
-pub(crate) mod drape;
-pub(crate) mod nearest;
-pub(crate) mod regions;
-pub(crate) mod surroundings;
-pub(crate) mod view;
-pub(crate) mod walk;
+mod drape;
+mod nearest;
+mod regions;
+mod surroundings;
+mod view;
+mod walk;
+
+pub(crate) use self::drape::drape;
+pub(crate) use self::nearest::Nearest;
+pub(crate) use self::regions::{Crossing, crossings};
+pub(crate) use self::surroundings::Surroundings;
+pub(crate) use self::view::{Edge, PolygonRef, View};
+pub(crate) use self::walk::Walk;

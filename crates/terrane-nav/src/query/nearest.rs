@@ -2,10 +2,8 @@
 
 use glam::{DVec2, I64Vec2};
 
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::layout::{Layout, SIDE};
-use crate::mesh::tile::{MeshPoint, Region};
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{Layout, MeshPoint, Region, SIDE};
 
 pub(crate) struct Nearest {
     home: I64Vec2,

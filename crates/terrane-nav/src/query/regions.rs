@@ -2,10 +2,8 @@
 
 use glam::I64Vec2;
 
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::layout::NEIGHBOURS;
-use crate::mesh::tile::{Portal, Region};
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{NEIGHBOURS, Portal, Region};
 
 /// A way out of a region.
 pub(crate) struct Crossing {

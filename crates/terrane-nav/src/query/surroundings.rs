@@ -9,12 +9,8 @@ use terrane_base::noise::hash::Seed;
 
 use super::nearest::Nearest;
 use super::regions::crossings;
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::geometry::side;
-use crate::mesh::layout::TileRect;
-use crate::mesh::tile::{MeshPoint, Region, Tile};
+use crate::cache::{TileCache, TileError, TileReader};
+use crate::mesh::{MeshPoint, Region, Tile, TileRect, side};
 use crate::settings::{Walker, within};
 
 /// In tiles.

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::geometry::{around, is_on_segment};
-use crate::mesh::layout::{CORNERS, NEIGHBOURS, SIDE, on_side};
-use crate::mesh::tile::{Across, MeshPoint, Tile};
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{
+    Across, CORNERS, MeshPoint, NEIGHBOURS, SIDE, Tile, around, is_on_segment, on_side,
+};
 
 /// In tiles from the first. Within it, products of coordinates fit in 64 bits. Beyond it is a wall.
 pub(crate) const VIEW_REACH: i64 = 400;
@@ -56,7 +55,8 @@ impl View {
         PolygonRef { slot: self.hold(spot.at, Arc::clone(&spot.tile)), polygon: spot.polygon }
     }
 
-    /// The polygon and the view's coordinates of another point; `None` if it is too far off, or its ground has changed.
+    /// The polygon and the view's coordinates of another point; `None` if it is too far off, or its
+    /// ground has changed.
     pub fn enter(&mut self, spot: &MeshPoint) -> Option<(PolygonRef, IVec2)> {
         ((spot.at - self.origin).abs().max_element() < VIEW_REACH).then_some(())?;
         let slot = self
@@ -107,7 +107,8 @@ impl View {
         Ok(self.hold(at, tile))
     }
 
-    /// The edges of a polygon, in order. One on a border is cut wherever what lies beyond it changes.
+    /// The edges of a polygon, in order. One on a border is cut wherever what lies beyond it
+    /// changes.
     #[inline]
     pub fn ring(
         &mut self,
@@ -194,7 +195,8 @@ impl View {
     }
 }
 
-/// Gives the start of each piece of an edge on a tile's side, and the polygon of `beyond` behind it.
+/// Gives the start of each piece of an edge on a tile's side, and the polygon of `beyond` behind
+/// it.
 fn cut_border(
     beyond: &Tile,
     side: usize,

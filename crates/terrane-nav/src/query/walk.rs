@@ -5,10 +5,8 @@ use rustc_hash::FxHashSet;
 use terrane_base::Result;
 
 use super::view::{Edge, PolygonRef, View};
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::geometry::{around, closest_on_segment, segments_touch, side};
-use crate::mesh::tile::MeshPoint;
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{MeshPoint, around, closest_on_segment, segments_touch, side};
 
 /// Scratch buffers for walks.
 #[derive(Default)]

@@ -8,11 +8,9 @@ use std::collections::hash_map::Entry;
 use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::layout::{NEIGHBOURS, SIDE, on_side};
-use crate::mesh::tile::{MeshPoint, Region};
-use crate::query::regions::{Crossing, crossings};
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{MeshPoint, NEIGHBOURS, Region, SIDE, on_side};
+use crate::query::{Crossing, crossings};
 
 /// Where a route enters a region.
 #[derive(Clone, Copy)]
@@ -114,7 +112,8 @@ impl Flood {
         let (at, here) = (from.region.0, self.position(from.region.0, from.point));
         for number in 0..self.ways.len() {
             let Crossing { side, portal, region } = self.ways[number];
-            // Cross where a straight line to the target would, or as near to that as the portal allows.
+            // Cross where a straight line to the target would, or as near to that as the portal
+            // allows.
             let (along, across, border) =
                 (side % 2, 1 - side % 2, self.position(at, on_side(side, 0)));
             let [before, after] =

@@ -18,12 +18,9 @@ use self::path::{PathQuery, PathStatus};
 use self::polyanya::{Polyanya, Progress};
 use self::reachability::{Reachability, Route};
 
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
-use crate::cache::reader::{Pinned, TileReader};
-use crate::mesh::layout::{Layout, TileRect};
-use crate::mesh::tile::MeshPoint;
-use crate::query::nearest::Nearest;
+use crate::cache::{Pinned, TileCache, TileError, TileReader};
+use crate::mesh::{Layout, MeshPoint, TileRect};
+use crate::query::Nearest;
 
 /// Nodes between checks of the budget: about 20 µs.
 const NODES_PER_STEP: usize = 128;
@@ -48,7 +45,8 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    /// Whether the changes since there were `seen` may alter it, for a walker that has yet to pass `corners`.
+    /// Whether the changes since there were `seen` may alter it, for a walker that has yet to pass
+    /// `corners`.
     pub fn is_invalidated(
         &self,
         tiles: &TileCache,
@@ -190,7 +188,8 @@ impl Search {
             Stage::Walk(legs) => {
                 if let Some(status) = legs.step(reader, self.limits.bytes)? {
                     let mut corners = std::mem::take(&mut legs.corners);
-                    // An end that is on the mesh is given back as it was, not rounded to the mesh's units.
+                    // An end that is on the mesh is given back as it was, not rounded to the mesh's
+                    // units.
                     for (at, given) in [(0, self.query.from.into()), (corners.len() - 1, goal)] {
                         if corners[at].distance(given) * layout.units_per_metre() < 1.0 {
                             corners[at] = given;
@@ -251,7 +250,8 @@ impl Legs {
         };
         let corners: Vec<_> = spots.iter().map(|spot| spot.metres(&reader.layout())).collect();
         let last = corners.len() - 1;
-        // The next leg starts from a corner in this one's second half, which removes the waypoint's kink.
+        // The next leg starts from a corner in this one's second half, which removes the waypoint's
+        // kink.
         let is_past_half =
             |&at: &usize| corners[at].distance(corners[0]) >= corners[at].distance(corners[last]);
         let kept = waypoint.and_then(|_| (1..last).find(is_past_half)).unwrap_or(last);

@@ -113,8 +113,9 @@ impl Path {
         Ok(Self { status: outcome.status, corners, length, approximate: outcome.approximate })
     }
 
-    /// Its corners, with as many points between them as keep each piece within `tolerance` metres of the
-    /// ground, for drawing. The ground is sampled every half spacing, at most 10 million times.
+    /// Its corners, with as many points between them as keep each piece within `tolerance` metres
+    /// of the ground, for drawing. The ground is sampled every half spacing, at most 10 million
+    /// times.
     pub fn along_ground(&self, world: &World, tolerance: f64) -> Result<Vec<[f64; 3]>> {
         within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
         let step = world.spacing() / 2.0;

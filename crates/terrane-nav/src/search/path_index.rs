@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::tracked::PathId;
-use crate::mesh::layout::TileRect;
+use crate::mesh::TileRect;
 
 /// Where a path is listed. It is also how far a scan has come.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

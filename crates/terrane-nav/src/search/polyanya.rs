@@ -10,11 +10,9 @@ use std::collections::hash_map::Entry;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::geometry::{around, cross, distance, is_on_segment, side};
-use crate::mesh::tile::MeshPoint;
-use crate::query::view::{Edge, PolygonRef, View};
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{MeshPoint, around, cross, distance, is_on_segment, side};
+use crate::query::{Edge, PolygonRef, View};
 
 /// In units. Ways to a corner that differ by less count as equal.
 const TIE: f64 = 1e-4;
@@ -143,7 +141,8 @@ impl Polyanya {
             let expanded = self.expand(reader, node, &mut ring);
             self.ring = ring;
             expanded?;
-            // A corridor is followed without the heap, but never into another tile, which may be unbuilt.
+            // A corridor is followed without the heap, but never into another tile, which may be
+            // unbuilt.
             let is_corridor =
                 matches!(self.successors[..], [only] if only.place.slot == node.place.slot);
             self.current = if is_corridor { self.successors.pop() } else { None };

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use terrane_base::Result;
 
 use super::{Outcome, Search};
-use crate::cache::TileCache;
-use crate::cache::error::TileError;
+use crate::cache::{TileCache, TileError};
 
 /// Searches that take turns. The rest wait, and hold no memory.
 const MAX_ACTIVE: usize = 64;
@@ -62,7 +61,8 @@ impl<K: Copy + Eq + Hash> Searches<K> {
         self.jobs.len()
     }
 
-    /// Works until the tiles' budget is spent. Each result comes with the changes that its search had seen.
+    /// Works until the tiles' budget is spent. Each result comes with the changes that its search
+    /// had seen.
     pub fn run(
         &mut self,
         tiles: &mut TileCache,

@@ -7,10 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::flood::{Flood, Waypoint};
 use super::path::PathStatus;
-use crate::cache::error::TileError;
-use crate::cache::reader::TileReader;
-use crate::mesh::tile::{MeshPoint, Region};
-use crate::query::nearest::Nearest;
+use crate::cache::{TileError, TileReader};
+use crate::mesh::{MeshPoint, Region};
+use crate::query::Nearest;
 
 /// The heuristic weights of the forward flood, whose route is kept, and of the backward one.
 const WEIGHTS: [f64; 2] = [1.25, 3.0];

@@ -9,7 +9,7 @@ use super::path_index::{Entry, PathIndex, Scan, Step};
 use super::queue::Searches;
 use super::{Limits, Outcome, Search};
 use crate::cache::TileCache;
-use crate::mesh::layout::TileRect;
+use crate::mesh::TileRect;
 
 const MAX_PATHS: usize = 1 << 20;
 /// Steps of a scan between checks of the budget: about 20 µs.

@@ -100,8 +100,8 @@ pub(crate) fn note_choice(input: &mut Input, names: &[String], taken: usize) {
     }
 }
 
-/// The channel of a picture that the settings ask for, or else all of it. An alpha that cuts a shape
-/// out stays, as its mask.
+/// The channel of a picture that the settings ask for, or else all of it. An alpha that cuts a
+/// shape out stays, as its mask.
 pub(crate) fn chosen_of(raster: Raster, settings: &Heightmap) -> Result<Decoded> {
     let Some(channel) = chosen(settings, &colours(raster.channels))? else {
         return Ok(raster.into());

@@ -1,4 +1,5 @@
-//! One file of a heightmap while it is read, and its sidecars: the files beside it that describe it.
+//! One file of a heightmap while it is read, and its sidecars: the files beside it that describe
+//! it.
 
 use std::fmt::Display;
 use std::io::Read;

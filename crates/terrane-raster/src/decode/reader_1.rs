@@ -2,8 +2,8 @@
 //!
 //! A save holds its source files and decodes them again, and its edits are offsets from that
 //! ground. So a save that reader 1 made must be read this way for ever. Wherever the two readers
-//! can differ, a decoder works out both answers and hands them to [`ReaderVersion::choose`]. The saves in
-//! `tests/fixtures/reader-1` hold this to the bit.
+//! can differ, a decoder works out both answers and hands them to [`ReaderVersion::choose`]. The
+//! saves in `tests/fixtures/reader-1` hold this to the bit.
 
 use super::metadata::Reading;
 use crate::georef::{Cylindrical, Ellipsoid, GeoKeys, MapUnit, Placement};
@@ -41,8 +41,8 @@ impl ReaderVersion {
         self.choose(false, is_called_for)
     }
 
-    /// Where reader 1 was right to 0.1%, its figures are kept. So a file that it read well keeps its
-    /// ground to the bit, whichever foot or ellipsoid it names.
+    /// Where reader 1 was right to 0.1%, its figures are kept. So a file that it read well keeps
+    /// its ground to the bit, whichever foot or ellipsoid it names.
     pub(crate) fn choose_reading(&mut self, reader_1: Reading, mut current: Reading) -> Reading {
         let near = |a: f64, b: f64| (a - b).abs() <= 1e-3 * a.abs();
         if let (Some(old), Some(new)) = (reader_1.metres, current.metres)

@@ -21,7 +21,8 @@ use crate::decode::errors::{CONVERT, unreadable};
 use crate::decode::{Context, Decoded, Input};
 
 /// The first that recognises a file reads it. Those with a signature come first, since an extension
-/// may be wrong. Saves decode their files again, so a new entry must not take files from an old one.
+/// may be wrong. Saves decode their files again, so a new entry must not take files from an old
+/// one.
 const FORMATS: &[Format] = &[
     picture::FORMAT,
     geotiff::FORMAT,

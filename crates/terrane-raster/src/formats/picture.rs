@@ -60,8 +60,8 @@ pub(crate) fn decode_picture_by(
     picture.map_err(|error| error.in_file(source.path()))
 }
 
-/// The format of a picture other than a TIFF, from its contents. Short signatures need more than their letters,
-/// since a headerless heightmap may start with any.
+/// The format of a picture other than a TIFF, from its contents. Short signatures need more than
+/// their letters, since a headerless heightmap may start with any.
 fn sniff(source: &Source, head: &[u8]) -> Option<ImageFormat> {
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Pnm, Tga, WebP};
     match (image::guess_format(head), head) {

@@ -113,7 +113,8 @@ pub(super) fn guess_width(pixels: &Pixels, len: usize) -> Option<usize> {
     let beats = |rival: [f64; 2]| own[0] < CLEARLY * rival[0] && own[1] <= rival[1];
     let is_clear = match square {
         Some(side) => beats(misfit(side)),
-        // Rows that slip by one must fit worse, or this is a divisor that merely lies near the width.
+        // Rows that slip by one must fit worse, or this is a divisor that merely lies near the
+        // width.
         None => {
             fits.get(1).is_none_or(|second| own[0] < CLEARLY * second.1[0])
                 && [best - 1, best + 1].into_iter().all(|near| own[0] < misfit(near)[0])

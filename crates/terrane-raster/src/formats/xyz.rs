@@ -206,7 +206,8 @@ fn read(input: &mut Input) -> Result<Decoded> {
             "XYZ text is past the limit of 1 GiB; split it, or convert it with `gdal_translate`",
         ));
     }
-    // The text is copied as it is decoded, and the shortest line makes four times its bytes of points.
+    // The text is copied as it is decoded, and the shortest line makes four times its bytes of
+    // points.
     check_memory(5 * input.source.len)?;
     let text = decode_text(&input.source.bytes()?).unwrap_or_else(|readable| readable);
     let (points, is_in_degrees) = read_points(input, &text)?;

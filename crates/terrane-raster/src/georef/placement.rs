@@ -133,7 +133,8 @@ pub(crate) enum MapUnit {
 impl MapUnit {
     pub const DEGREES: Self = Self::Angle { degrees: 1.0, ellipsoid: Ellipsoid::EARTH };
 
-    /// For a file that does not say. No survey in metres has cells this small, this near the origin.
+    /// For a file that does not say. No survey in metres has cells this small, this near the
+    /// origin.
     pub fn guess(corner: [f64; 2], cell: [f64; 2]) -> Self {
         let on_globe = corner[0].abs() <= 360.0 && corner[1].abs() <= 90.5;
         let largest = if corner == [0.0; 2] { 0.009 } else { 0.09 };
@@ -189,7 +190,8 @@ impl Placement {
     }
 }
 
-/// Where the pixels lie as they are stored, which may be mirrored or turned. All are `[east, north]`.
+/// Where the pixels lie as they are stored, which may be mirrored or turned. All are `[east,
+/// north]`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GeoTransform {
     /// The outer corner of the first pixel.

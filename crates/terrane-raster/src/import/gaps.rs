@@ -149,7 +149,8 @@ fn enlarge(coarse: &[f32], half: [usize; 2], pixel: [usize; 2]) -> f64 {
     0.75 * own + 0.25 * other
 }
 
-/// Sets the gaps that reach the raster's edge to `level`, as open sea, and removes them from `gaps`.
+/// Sets the gaps that reach the raster's edge to `level`, as open sea, and removes them from
+/// `gaps`.
 pub(super) fn flood_from_edges(raster: &mut Raster, gaps: &mut Gaps, level: f64) {
     let [width, height] = raster.size;
     let edges = (0..width).flat_map(|x| [x, (height - 1) * width + x]);

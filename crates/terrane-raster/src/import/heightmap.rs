@@ -22,7 +22,8 @@ const MAX_HEIGHT: f64 = 100_000.0;
 /// In metres. It leaves room for a void that is scaled with the heights.
 const MAX_SCALED_HEIGHT: f64 = 1e7;
 
-/// Reads the heightmap into `rasters`, and returns the world's spacing, which is `spacing` if given.
+/// Reads the heightmap into `rasters`, and returns the world's spacing, which is `spacing` if
+/// given.
 pub(super) fn read(
     context: &mut Context,
     settings: &Heightmap,

@@ -1,4 +1,5 @@
-//! From decoded files to [`Rasters`](crate::Rasters): joining tiles, filling voids and scaling heights.
+//! From decoded files to [`Rasters`](crate::Rasters): joining tiles, filling voids and scaling
+//! heights.
 
 mod gaps;
 mod heightmap;

@@ -6,7 +6,8 @@ use terrane_base::grid::{Grid, Rect};
 #[derive(Clone, Copy)]
 pub struct Footprint {
     pub rect: Rect,
-    /// In an endless world, the steps over which it fades out around that. Otherwise it is the world.
+    /// In an endless world, the steps over which it fades out around that. Otherwise it is the
+    /// world.
     pub blend: Option<f64>,
 }
 

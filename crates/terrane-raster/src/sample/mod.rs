@@ -37,7 +37,8 @@ pub struct RasterInfo {
     pub read_as: ReadAs,
     /// Whether it is a picture whose alpha is height.
     pub painted: bool,
-    /// The heights of 0 and of full scale; `None` if the file has its own units, or gives no heights.
+    /// The heights of 0 and of full scale; `None` if the file has its own units, or gives no
+    /// heights.
     pub height_range: Option<[f64; 2]>,
 }
 

@@ -6,10 +6,8 @@ use terrane_base::grid::bits::BitTile;
 
 use super::Editor;
 use crate::fragments::shears::Shears;
-use crate::ground::flood::CellMap;
-use crate::types::edit::{FragmentId, stale_id};
-use crate::types::frame::Placement;
-use crate::types::settings::Anchoring;
+use crate::ground::CellMap;
+use crate::types::{Anchoring, FragmentId, Placement, stale_id};
 
 /// Simplified outlines leave a body up to this many pixels above the ground that it rests on.
 const MAX_GAP: i32 = 2;

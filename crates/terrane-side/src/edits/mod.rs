@@ -8,15 +8,11 @@ use terrane_base::Result;
 
 use crate::flow::Flow;
 use crate::fragments::Fragment;
-use crate::ground::Ground;
-use crate::ground::brush::Brush;
-use crate::ground::carve::Cuts;
-use crate::ground::pieces::Cells;
-use crate::types::edit::{Edit, EditReport, FragmentId, Scorch, stale_id};
-use crate::types::frame::{Frame, Placement, Rotation, add, subtract};
-use crate::types::material::{Phase, Pixel, rubble_of};
-use crate::types::settings::{Anchoring, Settings};
-use crate::types::shape::Shape;
+use crate::ground::{Brush, Cells, Cuts, Ground};
+use crate::types::{
+    Anchoring, Edit, EditReport, FragmentId, Frame, Phase, Pixel, Placement, Rotation, Scorch,
+    Settings, Shape, add, rubble_of, stale_id, subtract,
+};
 
 /// Past this, pieces that come loose from the map stay in place, as if held.
 pub(crate) const MAX_FRAGMENTS: usize = 4096;

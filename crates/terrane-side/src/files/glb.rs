@@ -7,7 +7,7 @@ use image::codecs::png::PngEncoder;
 use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::output::mesh::Mesh;
+use crate::output::Mesh;
 use crate::terrain::{Layer, Terrain};
 
 impl Terrain {

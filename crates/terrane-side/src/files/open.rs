@@ -12,8 +12,7 @@ use terrane_recipe::{Colour, suggest};
 use super::save;
 use crate::generate::recipe::Recipe;
 use crate::terrain::Terrain;
-use crate::types::settings::{Anchoring, Settings};
-use crate::types::sprite::Sprite;
+use crate::types::{Anchoring, Settings, Sprite};
 
 /// How to open a side-view terrain. Each value that is set overrides the recipe's or the default.
 #[derive(Clone, Debug, Default)]

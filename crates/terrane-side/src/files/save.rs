@@ -15,7 +15,7 @@ use terrane_base::{Error, Result};
 use crate::terrain::Terrain;
 use crate::terrain::changes::{Change, Cursor, TileId};
 use crate::terrain::save_state::Queued;
-use crate::types::edit::FragmentId;
+use crate::types::FragmentId;
 
 const KIND: SaveKind = SaveKind {
     name: "side",

@@ -9,13 +9,8 @@ use terrane_base::noise::hash::Seed;
 
 use super::Flow;
 use super::landing::{Landing, Landings};
-use crate::ground::Ground;
-use crate::ground::brush::Brush;
-use crate::ground::tile::Tile;
-use crate::types::edit::MAX_SPEED;
-use crate::types::frame::{dot, normalised, subtract};
-use crate::types::material::{Phase, Pixel};
-use crate::types::shape::Shape;
+use crate::ground::{Brush, Ground, Tile};
+use crate::types::{MAX_SPEED, Phase, Pixel, Shape, dot, normalised, subtract};
 
 /// Fixed-point units in a pixel.
 const ONE: i32 = 256;
@@ -127,8 +122,8 @@ impl Grain {
         pixel_of(self.position).map(|part| part.max(0) / BIT_SIDE as i32)
     }
 
-    /// Marks it as buried: off the centre of its pixel, and at top speed upwards. A flying grain has
-    /// that velocity only at its launch, which is from the exact centre.
+    /// Marks it as buried: off the centre of its pixel, and at top speed upwards. A flying grain
+    /// has that velocity only at its launch, which is from the exact centre.
     fn buried(self) -> Self {
         let position = pixel_of(self.position).map(|part| part * ONE + ONE / 2 + 1);
         Self { position, velocity: [0, -MAX_FIXED_SPEED], ..self }

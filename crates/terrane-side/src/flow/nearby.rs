@@ -59,7 +59,8 @@ impl Ground {
         self.nearest(at, open).is_none()
     }
 
-    /// The cells of a tile that have a vacant pixel within reach, and how many such pixels there are.
+    /// The cells of a tile that have a vacant pixel within reach, and how many such pixels there
+    /// are.
     pub fn near_vacancies(&self, [column, row]: [i32; 2]) -> (BitTile, usize) {
         let (mut cells, mut count) = (BitTile::EMPTY, 0);
         for (y, east) in (-REACH..SIDE + REACH).flat_map(|y| [-1, 0, 1].map(|east| (y, east))) {

@@ -7,9 +7,8 @@ use terrane_base::grid::bits::{BIT_SIDE, Bits, ones, span};
 use terrane_base::noise::hash::Seed;
 
 use super::Flow;
-use crate::ground::Ground;
-use crate::ground::tile::{Colours, Tile};
-use crate::types::material::Phase;
+use crate::ground::{Colours, Ground, Tile};
+use crate::types::Phase;
 
 /// One row of one tile.
 #[derive(Clone, Copy)]

@@ -6,9 +6,7 @@ use std::collections::BTreeSet;
 
 use terrane_base::grid::bits::{BitTile, ones};
 
-use crate::ground::Ground;
-use crate::ground::flood::{CellMap, add_cells};
-use crate::ground::tile::Tile;
+use crate::ground::{CellMap, Ground, Tile, add_cells};
 
 /// The farthest that liquid goes sideways in one step, in pixels.
 const MAX_SIDEWAYS: u32 = 16;

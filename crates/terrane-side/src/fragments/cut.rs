@@ -11,10 +11,8 @@ use std::collections::{BinaryHeap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane_base::grid::DisjointSets;
 
-use crate::ground::Ground;
-use crate::ground::carve::Cuts;
-use crate::ground::pieces::{Cells, Node};
-use crate::types::settings::Anchoring;
+use crate::ground::{Cells, Cuts, Ground, Node};
+use crate::types::Anchoring;
 
 #[derive(Default)]
 struct Search {

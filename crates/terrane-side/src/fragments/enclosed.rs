@@ -2,10 +2,8 @@
 
 use terrane_base::grid::bits::BitTile;
 
-use crate::ground::Ground;
-use crate::ground::flood::{CellMap, add_cells};
-use crate::ground::pieces::Cells;
-use crate::types::frame::Region;
+use crate::ground::{CellMap, Cells, Ground, add_cells};
+use crate::types::Region;
 
 impl Ground {
     /// The smallest region of whole tiles that holds a piece.

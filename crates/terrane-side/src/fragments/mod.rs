@@ -10,16 +10,11 @@ use i_triangle::int::triangulatable::IntTriangulatable;
 
 use terrane_base::grid::bits::{BIT_SIDE, runs};
 
-use crate::ground::Ground;
-use crate::ground::pieces::Cells;
-use crate::ground::tile::Tile;
-use crate::output::mesh::Mesh;
-use crate::output::outline::Outline;
-use crate::types::edit::FragmentId;
-use crate::types::frame::{Frame, Placement, Pose, Region, Rotation, add, dot};
-use crate::types::material::Pixel;
-use crate::types::settings::Settings;
-use crate::types::shape::Shape;
+use crate::ground::{Cells, Ground, Tile};
+use crate::output::{Mesh, Outline};
+use crate::types::{
+    FragmentId, Frame, Pixel, Placement, Pose, Region, Rotation, Settings, Shape, add, dot,
+};
 
 /// How a fragment resists being moved, from its pixels and their materials' densities.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

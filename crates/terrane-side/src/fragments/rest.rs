@@ -8,8 +8,7 @@ use terrane_base::grid::bits::{BitTile, Bits};
 use super::Fragment;
 use super::shears::Shears;
 use crate::ground::Ground;
-use crate::types::edit::FragmentId;
-use crate::types::frame::{Frame, Placement, Rotation, add, dot, subtract};
+use crate::types::{FragmentId, Frame, Placement, Rotation, add, dot, subtract};
 
 /// A roll must lower the centre by this many pixels, so that rolling ends.
 const LEAST_DROP: f64 = 0.1;

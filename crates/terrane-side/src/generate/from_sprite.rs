@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, span};
 
-use crate::ground::tile::Tile;
-use crate::types::material::keyed_by;
-use crate::types::settings::Settings;
-use crate::types::sprite::Sprite;
+use crate::ground::Tile;
+use crate::types::{Settings, Sprite, keyed_by};
 
 /// The tile whose top left pixel is given. `key_picture` gives its materials.
 pub(crate) fn convert_tile(

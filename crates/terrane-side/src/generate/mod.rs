@@ -15,9 +15,8 @@ use self::noise::Sampler;
 use self::paint::Painter;
 use self::recipe::Recipe;
 use self::sculpt::{Draft, Sculptor};
-use crate::ground::Ground;
-use crate::ground::carve::speckled_colour;
-use crate::types::material::{Phase, rubble_of};
+use crate::ground::{Ground, speckled_colour};
+use crate::types::{Phase, rubble_of};
 
 /// A pool that would spread over more tiles has no rim.
 const MAX_POOL_TILES: usize = 24;

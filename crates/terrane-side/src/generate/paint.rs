@@ -5,10 +5,8 @@ use terrane_base::noise::hash::Seed;
 
 use super::noise::{NoiseField, Sampler, depth_weight};
 use super::recipe::{Pattern, Recipe, Stratum, Vein};
-use crate::ground::Ground;
-use crate::ground::rings::rings;
-use crate::ground::tile::Tile;
-use crate::types::material::Phase;
+use crate::ground::{Ground, Tile, rings};
+use crate::types::Phase;
 
 /// Shading deepens over this many pixels from the air.
 const SHADED: usize = 30;

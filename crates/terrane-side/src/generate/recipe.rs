@@ -7,7 +7,7 @@ use terrane_recipe::check::{Checked, Scope, check_layers};
 use terrane_recipe::generators::select;
 use terrane_recipe::parse::Dialect;
 
-use crate::types::settings::Settings;
+use crate::types::Settings;
 
 const MAX_ENTRIES: usize = 32;
 const LENGTHS: std::ops::RangeInclusive<f64> = 1.0..=1_000_000.0;
@@ -234,7 +234,7 @@ impl Recipe {
 
     pub(crate) fn check_gen_1(&self) -> Checked {
         let (top, shares) = (Scope::top(), 0.0..=1.0);
-        let size = crate::types::sprite::check_size(self.size).err();
+        let size = crate::types::check_size(self.size).err();
         top.require("size", size.is_none(), || size.map(|e| e.to_string()).unwrap_or_default())?;
         self.settings.check(&top.inner("settings"))?;
         top.within("profile", self.profile.len() as f64, 1.0..=1000.0)?;

@@ -5,9 +5,8 @@ use terrane_base::noise::hash::Seed;
 
 use super::noise::{NoiseField, Sampler, depth_weight};
 use super::recipe::Recipe;
-use crate::ground::Ground;
-use crate::ground::brush::Brush;
-use crate::types::shape::Shape;
+use crate::ground::{Brush, Ground};
+use crate::types::Shape;
 
 /// Decides which pixels are ground.
 pub(crate) struct Sculptor<'a> {

@@ -2,9 +2,7 @@
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, span};
 
-use crate::types::frame::{Rotation, add, dot, subtract};
-use crate::types::shape::Shape;
-use crate::types::sprite::Sprite;
+use crate::types::{Rotation, Shape, Sprite, add, dot, subtract};
 
 /// No pixel of a tile is this far from its middle.
 const TILE_REACH: f64 = 46.0;

@@ -7,8 +7,7 @@ use super::Ground;
 use super::brush::Brush;
 use super::rings::rings;
 use super::tile::Tile;
-use crate::types::edit::{EditReport, Scorch};
-use crate::types::material::{Phase, rubble_of};
+use crate::types::{EditReport, Phase, Scorch, rubble_of};
 
 /// The tiles that lost rigid pixels, each with the rigid pixels that it had, by rising index.
 pub(crate) type Cuts = Vec<(usize, BitTile)>;

@@ -16,8 +16,8 @@ pub(crate) fn add_cells(map: &mut CellMap, index: usize, cells: BitTile) {
 }
 
 impl Ground {
-    /// The cells that `within` gives and that connect to a `pending` one. `None` if they spread over more
-    /// than `most_tiles`.
+    /// The cells that `within` gives and that connect to a `pending` one. `None` if they spread
+    /// over more than `most_tiles`.
     pub fn flood(
         &self,
         mut pending: Cells,

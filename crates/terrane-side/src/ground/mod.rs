@@ -1,23 +1,29 @@
 //! A rectangle of pixels in tiles: the map, or a fragment. It records what changes.
 
-pub(crate) mod brush;
-pub(crate) mod carve;
-pub(crate) mod codec;
-pub(crate) mod flood;
-pub(crate) mod pieces;
-pub(crate) mod quadtree;
-pub(crate) mod rings;
-pub(crate) mod tile;
+mod brush;
+mod carve;
+mod codec;
+mod flood;
+mod pieces;
+mod quadtree;
+mod rings;
+mod tile;
 
 use std::sync::Arc;
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, SIDES, runs};
 
-use self::pieces::Cells;
-use self::quadtree::{Occupancy, Quadtree};
-use self::tile::{Colours, Tile};
-use crate::types::frame::Region;
-use crate::types::material::{Material, Pixel};
+use crate::types::{Material, Pixel, Region};
+
+pub(crate) use self::brush::Brush;
+pub(crate) use self::carve::{Cuts, speckled_colour};
+pub(crate) use self::codec::{read_block, read_u32, write_block};
+pub(crate) use self::flood::{CellMap, add_cells};
+pub(crate) use self::pieces::{Cells, Node};
+pub use self::quadtree::Leaf;
+pub(crate) use self::quadtree::{Occupancy, Quadtree, Square};
+pub(crate) use self::rings::rings;
+pub(crate) use self::tile::{Colours, Tile};
 
 const SIDE: i32 = BIT_SIDE as i32;
 

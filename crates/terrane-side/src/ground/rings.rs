@@ -2,7 +2,7 @@
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile};
 
-use crate::types::edit::MAX_SCORCH;
+use crate::types::MAX_SCORCH;
 
 /// The window is 128 bits wide, so this is also its limit.
 const MAX_RINGS: usize = MAX_SCORCH;

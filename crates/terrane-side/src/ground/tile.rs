@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, Bits, runs};
 
 use super::pieces::Part;
-use crate::types::material::{Material, Phase, Pixel};
+use crate::types::{Material, Phase, Pixel};
 
 pub(crate) type ColourRows = [[[u8; 4]; BIT_SIDE]; BIT_SIDE];
 

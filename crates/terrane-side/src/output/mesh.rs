@@ -2,7 +2,7 @@
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, runs, span};
 
-use crate::types::frame::{Frame, Region};
+use crate::types::{Frame, Region};
 
 /// Flat triangles that cover solid pixels exactly, once each. Reuse one to keep its buffers.
 #[derive(Clone, Debug, Default, PartialEq)]

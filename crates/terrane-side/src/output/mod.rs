@@ -1,5 +1,9 @@
 //! What is read off a ground: meshes, outlines and hits.
 
-pub(crate) mod mesh;
-pub(crate) mod outline;
-pub(crate) mod query;
+mod mesh;
+mod outline;
+mod query;
+
+pub use self::mesh::Mesh;
+pub use self::outline::Outline;
+pub use self::query::Hit;

@@ -3,7 +3,7 @@
 use terrane_base::grid::Chains;
 
 use crate::ground::Ground;
-use crate::types::frame::Frame;
+use crate::types::Frame;
 
 /// The borders of solid ground, as polylines that never cross. Reuse one to keep its buffers.
 ///

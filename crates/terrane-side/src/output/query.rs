@@ -4,9 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::ground::Ground;
-use crate::ground::quadtree::{Occupancy, Square};
-use crate::types::frame::{Frame, add, dot, normalised, subtract};
+use crate::ground::{Ground, Occupancy, Square};
+use crate::types::{Frame, add, dot, normalised, subtract};
 
 /// A circle that overlaps by less than this many pixels only touches.
 const SKIN: f64 = 1e-6;
@@ -19,7 +18,8 @@ pub struct Hit {
     pub distance: f64,
     /// The point of the ground that it touches.
     pub point: [f64; 2],
-    /// Out of the face or corner of the pixel. [`Terrain::normal`](crate::Terrain::normal) gives the slope around it.
+    /// Out of the face or corner of the pixel. [`Terrain::normal`](crate::Terrain::normal) gives
+    /// the slope around it.
     pub normal: [f64; 2],
     /// The pixel that it touches.
     pub pixel: [i32; 2],

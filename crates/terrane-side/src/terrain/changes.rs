@@ -7,8 +7,7 @@ use terrane_base::grid::bits::BIT_SIDE;
 
 use crate::fragments::Fragment;
 use crate::ground::Ground;
-use crate::types::edit::FragmentId;
-use crate::types::frame::Pose;
+use crate::types::{FragmentId, Pose};
 
 /// Pixels along each side of a tile.
 pub const TILE_SIDE: u32 = BIT_SIDE as u32;

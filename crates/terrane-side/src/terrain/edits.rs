@@ -8,11 +8,11 @@ use super::Terrain;
 use crate::edits::Editor;
 use crate::fragments::Fragment;
 use crate::fragments::rest::{Body, resting_places};
-use crate::ground::brush::Brush;
-use crate::types::edit::{Edit, EditReport, FragmentId, MAX_STEPS, Scorch, stale_id};
-use crate::types::frame::{Placement, Pose};
-use crate::types::material::Pixel;
-use crate::types::shape::{Shape, check_point};
+use crate::ground::Brush;
+use crate::types::{
+    Edit, EditReport, FragmentId, MAX_STEPS, Pixel, Placement, Pose, Scorch, Shape, check_point,
+    stale_id,
+};
 
 /// Sand that runs out from under a piece lets it fall again, this many times at most.
 const MAX_ROUNDS: usize = 8;

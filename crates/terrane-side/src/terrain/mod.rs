@@ -1,4 +1,5 @@
-//! The terrain as a whole: making one, and reading its pixels. The work is done in the other folders.
+//! The terrain as a whole: making one, and reading its pixels. The work is done in the other
+//! folders.
 
 pub(crate) mod changes;
 mod edits;
@@ -21,15 +22,10 @@ use crate::fragments::Fragment;
 use crate::generate::from_sprite::convert_tile;
 use crate::generate::generate;
 use crate::generate::recipe::Recipe;
-use crate::ground::Ground;
-use crate::ground::quadtree::Leaf;
-use crate::ground::tile::{Colours, Tile};
-use crate::types::edit::FragmentId;
-use crate::types::frame::{Frame, Region, add};
-use crate::types::material::{Material, Pixel};
-use crate::types::settings::Settings;
-use crate::types::shape::Shape;
-use crate::types::sprite::{Sprite, check_size};
+use crate::ground::{Colours, Ground, Leaf, Tile};
+use crate::types::{
+    FragmentId, Frame, Material, Pixel, Region, Settings, Shape, Sprite, add, check_size,
+};
 
 /// Which pixels to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

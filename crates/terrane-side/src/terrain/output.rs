@@ -2,9 +2,8 @@
 
 use super::Terrain;
 use super::changes::{Change, Cursor, TileId};
-use crate::output::mesh::Mesh;
-use crate::output::outline::Outline;
-use crate::types::frame::Region;
+use crate::output::{Mesh, Outline};
+use crate::types::Region;
 
 impl Terrain {
     /// What has changed since the last call with `cursor`, each thing once. It takes time for the
@@ -21,7 +20,8 @@ impl Terrain {
             .map(|[column, row]| TileId { column, row })
     }
 
-    /// A tile's pixels: fewer than [`TILE_SIDE`](crate::TILE_SIDE) at the map's border, and none past it.
+    /// A tile's pixels: fewer than [`TILE_SIDE`](crate::TILE_SIDE) at the map's border, and none
+    /// past it.
     pub fn tile_region(&self, tile: TileId) -> Region {
         self.tile_index(tile).map_or_else(Region::default, |index| self.ground.region(index))
     }

@@ -3,9 +3,8 @@
 use terrane_base::{Error, Result};
 
 use super::Terrain;
-use crate::output::query::Hit;
-use crate::types::frame::normalised;
-use crate::types::shape::{check_length, check_point, check_range};
+use crate::output::Hit;
+use crate::types::{check_length, check_point, check_range, normalised};
 
 const MAX_NORMAL_RADIUS: f64 = 256.0;
 

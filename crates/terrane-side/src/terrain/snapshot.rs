@@ -9,11 +9,8 @@ use crate::edits::MAX_FRAGMENTS;
 use crate::flow::Flow;
 use crate::flow::grains::to_fixed;
 use crate::fragments::Fragment;
-use crate::ground::Ground;
-use crate::ground::codec::{read_block, read_u32, write_block};
-use crate::types::edit::{FragmentId, MAX_SPEED};
-use crate::types::frame::{Frame, Pose};
-use crate::types::sprite::check_size;
+use crate::ground::{Ground, read_block, read_u32, write_block};
+use crate::types::{FragmentId, Frame, MAX_SPEED, Pose, check_size};
 
 const MAGIC: &[u8; 4] = b"TRN2";
 /// The newest layout of records that this release reads.
