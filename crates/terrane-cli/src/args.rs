@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use image::RgbImage;
+use terrane::internals::flags::numbers;
+use terrane::map::Map;
 use terrane::nav::Walker;
 use terrane::{Area, Runtime, Simd, StreamSettings, World};
 
-use crate::output::{make_folder, progress, write_png};
-pub use crate::world_args::{WorldArgs, describe};
+use crate::output::{has_extension, make_parent, progress, write_opaque_png};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -46,7 +46,7 @@ pub struct DetailArgs {
     /// Multiply every LOD distance
     #[arg(long, default_value_t = 1.0, value_name = "FACTOR", allow_negative_numbers = true)]
     detail: f64,
-    /// Where each level ends, finest first [default: 192, 384, 768... spacings]
+    /// Where each LOD ends, finest first [default: 192, 384, 768... spacings]
     #[arg(long, value_name = "M,M,...", value_delimiter = ',', allow_hyphen_values = true)]
     lod_distances: Option<Vec<f64>>,
     /// Load ground this far from the viewer [default: 8192 spacings, or all of a bounded world]
@@ -107,10 +107,8 @@ impl PictureArgs {
     /// Refuses a bad name before the work is done.
     pub fn check(&self) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
-        let is_png =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(
-            is_png && !path.is_dir(),
+            has_extension(path, "png") && !path.is_dir(),
             "{} is not a name for a PNG file; end it in .png",
             path.display()
         );
@@ -121,23 +119,14 @@ impl PictureArgs {
     pub fn write(
         &self,
         global: &Global,
-        draw: impl FnOnce(u32) -> Result<RgbImage> + Send,
+        draw: impl FnOnce(u32) -> terrane::Result<Map> + Send,
     ) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         let _bar = progress("Drawing the map", None);
-        let picture = global.in_parallel(|| draw(self.picture_size))?;
-        path.parent().map_or(Ok(()), make_folder)?;
-        write_png(path, &picture)
+        let map = global.in_parallel(|| Ok(draw(self.picture_size)?))?;
+        make_parent(path)?;
+        write_opaque_png(path, map.size, &map.rgba)
     }
-}
-
-/// Parses exactly `N` numbers with commas between them.
-pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let parse = |part: &str| part.trim().parse().map_err(|_| format!("`{part}` is not a number"));
-    let numbers: Vec<f64> = text.split(',').map(parse).collect::<Result<_, _>>()?;
-    numbers.try_into().map_err(|found: Vec<f64>| {
-        format!("give {N} numbers with commas between them, not {}", found.len())
-    })
 }
 
 /// Parses `X0,Z0,X1,Z1`.

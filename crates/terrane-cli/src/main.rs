@@ -2,7 +2,6 @@
 
 mod args;
 mod commands;
-mod draw;
 mod examples;
 mod navmesh_obj;
 mod output;

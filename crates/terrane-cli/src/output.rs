@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
-use image::{ImageBuffer, PixelWithColorType};
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A command's result, for scripts and for people.
@@ -47,7 +48,11 @@ pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
 }
 
 /// Runs `work`, with a progress line once it has begun to count.
-pub fn following<T>(task: &'static str, count: &terrane::Progress, work: impl FnOnce() -> T) -> T {
+pub fn with_progress<T>(
+    task: &'static str,
+    count: &terrane::Progress,
+    work: impl FnOnce() -> T,
+) -> T {
     let (running, ended) = channel::<()>();
     std::thread::scope(|scope| {
         let watch = move || {
@@ -72,6 +77,16 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .with_context(|| format!("cannot make the folder {}", folder.display()))
 }
 
+/// Makes the folder that a file is to be in.
+pub fn make_parent(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), make_folder)
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 /// Writes a file that appears whole or not at all.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
@@ -82,11 +97,16 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn write_png<P: PixelWithColorType<Subpixel = u8>>(
-    path: &Path,
-    picture: &ImageBuffer<P, Vec<u8>>,
-) -> Result<()> {
+/// `pixels` has three or four bytes for each pixel, row by row.
+pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -> Result<()> {
+    let has_alpha = pixels.len() == 4 * width as usize * height as usize;
+    let layout = if has_alpha { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
     let mut bytes = Vec::new();
-    picture.write_with_encoder(image::codecs::png::PngEncoder::new(&mut bytes))?;
+    PngEncoder::new(&mut bytes).write_image(pixels, width, height, layout)?;
     write_whole(path, &bytes)
+}
+
+/// Leaves the alpha out.
+pub fn write_opaque_png(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<()> {
+    write_png(path, size, &Vec::from_iter(rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied()))
 }

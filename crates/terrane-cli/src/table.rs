@@ -45,7 +45,7 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
                 .then(|| (places.map(Option::unwrap_or_default), record.len()))
         });
         let Some((places, width)) = header else { continue };
-        let (mut rows, mut marks) = (Vec::new(), Marks::default());
+        let (mut rows, mut evidence) = (Vec::new(), DecimalEvidence::default());
         for record in records {
             let record = record?;
             if record.iter().all(str::is_empty) {
@@ -56,19 +56,20 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
                 record.iter().skip(width).all(str::is_empty),
                 "line {line} has more cells than the header; if it has decimal commas, use points"
             );
-            record.iter().for_each(|cell| marks.count(cell));
+            record.iter().for_each(|cell| evidence.count(cell));
             let mut values = [0.0; N];
             for ((value, place), name) in values.iter_mut().zip(places).zip(names) {
                 let cell = record.get(place).unwrap_or_default();
                 *value = number(cell, delimiter)
                     .with_context(|| format!("line {line}, column {name}"))?;
-                if marks.first_doubt.is_none() && is_grouped(cell, '.') {
-                    marks.first_doubt = Some(format!("line {line}, column {name}: `{cell}`"));
+                if evidence.first_ambiguous.is_none() && is_grouped(cell, '.') {
+                    evidence.first_ambiguous =
+                        Some(format!("line {line}, column {name}: `{cell}`"));
                 }
             }
             rows.push((line, values));
         }
-        return marks.check(delimiter).map(|()| rows);
+        return evidence.check(delimiter).map(|()| rows);
     }
     bail!(
         "no header names the columns {}; make `{}` the first line",
@@ -77,25 +78,25 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
     )
 }
 
-/// What a file's numbers show of its decimal mark.
+/// What a file's numbers show of its decimal separator.
 #[derive(Default)]
-struct Marks {
+struct DecimalEvidence {
     has_commas: bool,
     has_points: bool,
     /// The first cell such as `1.200`, which is 1200 where commas are decimal.
-    first_doubt: Option<String>,
+    first_ambiguous: Option<String>,
 }
 
-impl Marks {
+impl DecimalEvidence {
     fn count(&mut self, cell: &str) {
         let is_number = cell.chars().all(|c| c.is_ascii_digit() || "\"+-\u{2212}.,".contains(c));
-        let has_once = |mark: char| is_number && cell.matches(mark).count() == 1;
+        let has_once = |separator: char| is_number && cell.matches(separator).count() == 1;
         self.has_commas |= has_once(',');
         self.has_points |= has_once('.') && !cell.contains(',') && !is_grouped(cell, '.');
     }
 
     fn check(self, delimiter: u8) -> Result<()> {
-        match self.first_doubt {
+        match self.first_ambiguous {
             Some(cell) if self.has_commas || delimiter == b';' && !self.has_points => bail!(
                 "{cell} is ambiguous, since where commas are decimal a point groups thousands; \
                  use no grouping, or if its points are decimal, put commas between the columns"
@@ -105,13 +106,15 @@ impl Marks {
     }
 }
 
-/// Whether it reads as thousands with `mark` between the groups.
-fn is_grouped(cell: &str, mark: char) -> bool {
+/// Whether it reads as thousands with `separator` between the groups.
+fn is_grouped(cell: &str, separator: char) -> bool {
     let digits = cell.trim_matches('"').trim_start_matches(['-', '+', '\u{2212}']);
-    digits.split_once(mark).is_some_and(|(first, rest)| {
+    digits.split_once(separator).is_some_and(|(first, rest)| {
         let is_group =
             |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-        (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.split(mark).all(is_group)
+        (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest.split(separator).all(is_group)
     })
 }
 

@@ -1,4 +1,4 @@
-/* A small game in C: it streams, digs, finds a path, walks an agent, carves a sprite and saves.
+/* A small game in C: it streams, digs, walks an agent, draws a map, carves a sprite and saves.
  *
  *   cargo build --release -p terrane-ffi
  *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
@@ -112,6 +112,25 @@ static void walk(TerraneWorld world, TerraneVec2 start) {
     TRY(terrane_nav_destroy(navmesh));
 }
 
+static void draw_minimap(TerraneWorld world, TerraneVec2 start) {
+    TerraneMapSettings settings;
+    TerraneArea area = {{start.x - 32, start.y - 16}, {start.x + 32, start.y + 16}};
+    uint32_t width, height;
+    TRY(terrane_map_settings_init(&settings, sizeof settings));
+    settings.props = 0;
+    TRY(terrane_world_draw_map(world, area, 64, &settings, NULL, 0, &width, &height));
+    REQUIRE(width == 64 && height == 32);
+    uint32_t size = 4 * width * height;
+    uint8_t *rgba = malloc(size);
+    REQUIRE(terrane_world_draw_map(world, area, 64, &settings, rgba, size - 1, &width, &height) ==
+            TERRANE_ERROR_ARGUMENT);
+    TRY(terrane_world_draw_map(world, area, 64, &settings, rgba, size, &width, &height));
+    /* The sun is in the north-west, so that side of the crater is in shade. */
+    const uint8_t *shaded = &rgba[4 * (13 * width + 29)], *lit = &rgba[4 * (18 * width + 34)];
+    REQUIRE(shaded[1] < lit[1] && rgba[size - 1] == 255);
+    free(rgba);
+}
+
 static void serve_late_joiner(TerraneWorld server, const TerraneWorldSettings *settings) {
     TerraneWorld joiner;
     TerraneArea areas[16];
@@ -184,6 +203,7 @@ int main(int count, char **arguments) {
     TRY(terrane_world_start(world, &start));
     fly_and_dig(world, start);
     walk(world, start);
+    draw_minimap(world, start);
     serve_late_joiner(world, &settings);
     carve();
 

@@ -110,6 +110,12 @@
 
 #define TERRANE_EDIT_CLOSE_HOLE 8
 
+// The ground's own materials, pictures and paint.
+#define TERRANE_MAP_COLOURS_NATURAL 0
+
+// One hue for each biome.
+#define TERRANE_MAP_COLOURS_BIOMES 1
+
 // It has been requested, and not planned yet.
 #define TERRANE_PATH_PENDING 0
 
@@ -293,6 +299,18 @@ typedef struct {
   double volume_added;
   double volume_removed;
 } TerraneEditReport;
+
+// What a map shows. By default every switch is on.
+typedef struct {
+  uint32_t size;
+  // One of `TERRANE_MAP_COLOURS`.
+  uint32_t colours;
+  TerraneBool relief;
+  TerraneBool water;
+  TerraneBool props;
+  // Whether to read the ground around the area too, so that neighbouring maps join.
+  TerraneBool seamless;
+} TerraneMapSettings;
 
 typedef struct {
   uint64_t id;
@@ -783,6 +801,24 @@ TerraneStatus terrane_world_region(TerraneWorld world,
 // Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
 // recipe, seed or source files are refused.
 TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *bytes, uint32_t count);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_map_settings_init(TerraneMapSettings *settings, uint32_t size);
+
+// Draws `area` from above, with `pixels` (1 to 4096) along its longer side. It takes longer than a
+// frame, so call it from another thread.
+//
+// `rgba` gets `4 * width * height` bytes of sRGB and alpha, row by row from the north-west corner
+// in any axes. It is clear outside a bounded world. `capacity` is in bytes: with 0, only `width`
+// and `height` are set, and any other that is too small is an error.
+TerraneStatus terrane_world_draw_map(TerraneWorld world,
+                                     TerraneArea area,
+                                     uint32_t pixels,
+                                     const TerraneMapSettings *settings,
+                                     uint8_t *rgba,
+                                     uint32_t capacity,
+                                     uint32_t *width,
+                                     uint32_t *height);
 
 // The vertices of a chunk that the last update added.
 TerraneStatus terrane_stream_chunk(TerraneStream stream, uint64_t id, TerraneChunk *chunk);

@@ -9,6 +9,7 @@ mod call;
 mod crowd;
 mod edits;
 mod handles;
+mod map;
 mod meshes;
 mod navigation;
 mod pointers;

@@ -2,6 +2,7 @@
 //! otherwise valid is the header's contract.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 
 use crate::call::{Failure, Result, TERRANE_ERROR_LIMIT, TERRANE_ERROR_NULL};
 
@@ -74,6 +75,20 @@ pub(crate) unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -
         (_, true) => Err(null(name)),
         // SAFETY: the caller's contract.
         _ => Ok(unsafe { std::slice::from_raw_parts(pointer, count) }),
+    }
+}
+
+/// The caller's memory, which may hold anything until it is written.
+pub(crate) unsafe fn slice_mut<'a, T>(
+    pointer: *mut T,
+    count: usize,
+    name: &str,
+) -> Result<&'a mut [MaybeUninit<T>]> {
+    match (count, pointer.is_null()) {
+        (0, _) => Ok(&mut []),
+        (_, true) => Err(null(name)),
+        // SAFETY: the caller's contract.
+        _ => Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) }),
     }
 }
 

@@ -3,8 +3,8 @@
 //! Lengths are in metres. Y is up, X east and Z south, as in glTF.
 //!
 //! Open a [`World`], make a [`Stream`] of it, add an [`Observer`], and apply the [`Change`]s that
-//! [`Stream::update`] yields each frame. [`nav`] has paths and crowds, and [`side`] is ground for 2D
-//! games.
+//! [`Stream::update`] yields each frame. [`nav`] has paths and crowds, [`map`] draws maps, and
+//! [`side`] is ground for 2D games.
 //!
 //! The `formats` feature, on by default, adds pictures, elevation data, saves and exports. `rapier2d`
 //! and `rapier3d` add physics adapters.
@@ -17,6 +17,7 @@ pub mod export;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+pub mod map;
 pub mod nav;
 #[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
 pub mod physics;
@@ -55,6 +56,7 @@ pub use terrane_world::world::{
 #[doc = include_str!("../../../docs/reference/props.md")]
 #[doc = include_str!("../../../docs/reference/editing.md")]
 #[doc = include_str!("../../../docs/reference/saves.md")]
+#[doc = include_str!("../../../docs/reference/maps.md")]
 #[doc = include_str!("../../../docs/reference/navigation.md")]
 #[doc = include_str!("../../../docs/reference/agents.md")]
 #[doc = include_str!("../../../docs/reference/side-view.md")]

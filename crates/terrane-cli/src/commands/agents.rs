@@ -5,16 +5,18 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use terrane::agents::{Forager, ForagerSettings, Foragers};
+use terrane::internals::flags::numbers;
+use terrane::internals::overlay::{self, Trail};
 use terrane::nav::{NavSettings, Navmesh};
 
-use crate::args::{Global, PictureArgs, WalkerArgs, WorldArgs, numbers};
-use crate::draw::{self, Trail};
+use crate::args::{Global, PictureArgs, WalkerArgs};
 use crate::output::{Report, note, progress};
+use crate::world_args::WorldArgs;
 
 /// In seconds.
 const STEP: f64 = 0.1;
 const MAX_AGENTS: u32 = 100_000;
-/// Agents times seconds: some ten minutes' work.
+/// Agents times seconds, which takes about ten minutes.
 const MAX_WORK: f64 = 3e7;
 /// A day.
 const MAX_SECONDS: f64 = 86_400.0;
@@ -56,14 +58,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     args.picture.check()?;
     let (world, mut settings) = (args.world.open(global)?, ForagerSettings::default());
     (settings.seed, settings.agent.walker) = (world.recipe().seed, args.walker.checked(&world)?);
-    let (mut nav, mut herd) =
+    let (mut nav, mut foragers) =
         (Navmesh::new(&world, NavSettings::default())?, Foragers::new(&world, settings)?);
     let centre = args.at.map_or_else(|| world.start(), Ok)?;
     let reach = (f64::from(count) * ROOM / std::f64::consts::PI)
         .sqrt()
         .max(40.0)
         .min(16.0 * nav.tile_size());
-    herd.scatter(&mut nav, centre, reach, count as usize)?;
+    foragers.scatter(&mut nav, centre, reach, count as usize)?;
 
     let steps = (seconds / STEP).ceil() as u64;
     let every = ((f64::from(count) * steps as f64 / TRAIL_POINTS).ceil() as u64).max(5);
@@ -71,29 +73,29 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         (progress("Foraging", Some(steps)), vec![Trail::default(); count as usize]);
     for step in 0..=steps {
         if step > 0 {
-            herd.update(&mut nav, seconds / steps as f64, Duration::MAX)?;
+            foragers.update(&mut nav, seconds / steps as f64, Duration::MAX)?;
         }
         if args.picture.is_wanted() && (step % every == 0 || step == steps) {
             trails
                 .iter_mut()
-                .zip(herd.foragers())
+                .zip(foragers.foragers())
                 .for_each(|(trail, forager)| trail.extend(forager));
         }
         bar.set_position(step);
     }
     drop(bar);
-    args.picture.write(global, |size| draw::trails(&world, centre, &trails, size))?;
+    args.picture.write(global, |size| overlay::trails(&world, centre, &trails, size))?;
 
     let how_many =
-        |is: fn(&Forager) -> bool| herd.foragers().iter().filter(|forager| is(forager)).count();
+        |is: fn(&Forager) -> bool| foragers.foragers().iter().filter(|forager| is(forager)).count();
     let (alive, stuck) = (how_many(Forager::is_alive), how_many(Forager::is_stuck));
-    let meals: u64 = herd.foragers().iter().map(|forager| u64::from(forager.meals())).sum();
+    let meals: u64 = foragers.foragers().iter().map(|forager| u64::from(forager.meals())).sum();
     if meals == 0 && count > 0 && seconds >= 60.0 {
         note(
             "warning: nobody found grass, a bush or a tree to eat from; add some to the recipe, or start elsewhere with --at",
         );
     }
-    let each = herd.foragers().iter().filter(|_| global.json).map(|forager| {
+    let each = foragers.foragers().iter().filter(|_| global.json).map(|forager| {
         json!({
             "position": forager.position(),
             "alive": forager.is_alive(),
@@ -103,7 +105,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             "plan": Vec::from_iter(forager.plan()),
         })
     });
-    let state_hash = format!("{:016x}", herd.state_hash());
+    let state_hash = format!("{:016x}", foragers.state_hash());
     let text = format!(
         "After {seconds} s, {alive} of {count} agents are alive and {stuck} stuck. They ate {meals} meals.\nState hash: {state_hash}"
     );

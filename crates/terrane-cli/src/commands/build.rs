@@ -4,16 +4,33 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use terrane::internals::flags::numbers;
+use terrane::internals::overlay;
+use terrane::internals::view::{self, ViewpointSearch};
+use terrane::map::{Map, MapColours, MapSettings};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, WalkerArgs, WorldArgs, area, numbers};
-use crate::draw::{self, MapKind};
-use crate::output::{Report, make_folder, progress, write_png};
+use crate::args::{DetailArgs, Global, WalkerArgs, area};
+use crate::output::{Report, make_folder, progress, write_opaque_png, write_png};
+use crate::world_args::WorldArgs;
 use crate::{navmesh_obj, prop_list};
 
-/// Of the viewer above the ground, in spacings: near enough for full detail.
+/// The viewer's height above the ground, in spacings: near enough for full detail.
 const EYE_HEIGHT: f64 = 2.0;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum MapKind {
+    /// The ground's own colours
+    #[default]
+    Relief,
+    /// One colour for each biome
+    Biomes,
+    /// The chunks of terrain.glb, tinted by LOD
+    Quadtree,
+    /// Green where an agent can stand, orange where it is too steep, blue too deep, dark blocked
+    Walkable,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -83,22 +100,28 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     // Chunks at the very edge of an endless world reach past the limit on coordinates.
     let shown = shown.overlap(&Area::around([0.0; 2], terrane::MAX_COORDINATE)).unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
-    let (map, view) = global.in_parallel(|| {
+    let (map, (view_size, view)) = global.in_parallel(|| {
         let bar = progress("Drawing the map", None);
-        let mut map =
-            draw::map(&world, &stream.shown(), shown, args.map, args.picture_size, with_props)?;
-        if args.map == MapKind::Walkable {
-            map = draw::walkable(&mut nav, walker, map, shown)?;
+        let mut settings = MapSettings::new(shown, args.picture_size);
+        (settings.props, settings.seamless) = (with_props && args.map == MapKind::Relief, false);
+        if args.map == MapKind::Biomes {
+            (settings.colours, settings.water) = (MapColours::Biomes, false);
+        }
+        let mut map = Map::draw(&world, settings)?;
+        match args.map {
+            MapKind::Quadtree => overlay::quadtree(&mut map, &stream.shown()),
+            MapKind::Walkable => overlay::walkable(&mut map, &mut nav, walker)?,
+            MapKind::Relief | MapKind::Biomes => {}
         }
         bar.set_prefix("Drawing the view");
-        let spot = draw::Spot {
+        let search = ViewpointSearch {
             near: viewer,
             fixed: args.viewer.is_some(),
             eye: args.eye,
             heading: args.heading,
             limits,
         };
-        Ok((map, draw::view(&world, &spot, args.picture_size, with_props)?))
+        Ok((map, view::draw(&world, &search, args.picture_size, with_props)?))
     })?;
     let props =
         prop_list::write(&args.output.join("props.csv"), &stream, limits.filter(|_| with_props))?;
@@ -110,8 +133,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     )?;
     let obj = args.output.join("navmesh.obj");
     let polygons = navmesh_obj::write(&obj, &mut nav, walker, viewer, shown, scene.origin)?;
-    write_png(&args.output.join("map.png"), &map)?;
-    write_png(&args.output.join("view.png"), &view)?;
+    write_opaque_png(&args.output.join("map.png"), map.size, &map.rgba)?;
+    write_opaque_png(&args.output.join("view.png"), view_size, &view)?;
     if args.splat {
         write_splat_maps(&world, shown, args)?;
     }
@@ -152,13 +175,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 fn write_splat_maps(world: &World, area: Area, args: &Args) -> Result<()> {
     let step = area.size()[0].max(area.size()[1]) / f64::from(args.picture_size);
     let maps = world.splat_maps(area, step)?;
-    let [width, height] = maps.size.map(|side| side as u32);
-    for (index, layer) in maps.layers.into_iter().enumerate() {
-        let picture = image::RgbaImage::from_raw(width, height, layer.into_flattened());
-        write_png(
-            &args.output.join(format!("splat_{index}.png")),
-            &picture.context("a splat map is cut short")?,
-        )?;
+    for (index, weights) in maps.layers.iter().enumerate() {
+        let path = args.output.join(format!("splat_{index}.png"));
+        write_png(&path, maps.size.map(|side| side as u32), weights.as_flattened())?;
     }
     Ok(())
 }

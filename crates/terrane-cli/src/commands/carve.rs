@@ -5,13 +5,13 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use image::ImageEncoder;
 use serde_json::{Map, Value, json};
+use terrane::internals::flags::{colour, numbers};
 use terrane::recipe::Colour;
 use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Terrain};
 
-use crate::args::{Global, numbers};
-use crate::output::{Report, note, progress, write_png, write_whole};
+use crate::args::Global;
+use crate::output::{Report, has_extension, note, progress, write_png, write_whole};
 use crate::side::edits::{EditArgs, Editor};
 use crate::side::picture::Overlay;
 use crate::side::{picture, svg};
@@ -84,14 +84,6 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     is_whole.then(|| sides.map(|side| side as u32)).ok_or_else(|| "give whole pixels".into())
 }
 
-fn colour(text: &str) -> Result<Colour, String> {
-    let levels: Result<Vec<u8>, _> = text.split(',').map(|part| part.trim().parse()).collect();
-    match levels.as_deref() {
-        Ok(&[red, green, blue]) => Ok(Colour([red, green, blue])),
-        _ => text.parse().map_err(|error: terrane::Error| error.to_string()),
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
     Png,
@@ -136,7 +128,7 @@ impl Args {
 }
 
 /// A sprite whose background is a colour becomes all ground, or nearly all.
-fn note_lack_of_air(args: &Args, terrain: &Terrain) {
+fn warn_of_solid_background(args: &Args, terrain: &Terrain) {
     const MAGENTA: [u8; 4] = [255, 0, 255, 255];
     let ([width, height], name) = (terrain.size().map(u64::from), args.map.display());
     let Some(corner) = terrain.pixel([0, 0]).map(|pixel| pixel.colour) else { return };
@@ -156,12 +148,15 @@ fn note_lack_of_air(args: &Args, terrain: &Terrain) {
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let formats: Vec<_> = args.output.iter().map(|path| format_of(path)).collect::<Result<_>>()?;
     if let Some(path) = &args.picture {
-        let is_png = format_of(path).is_ok_and(|format| format == Format::Png);
-        ensure!(is_png, "{}: the picture is a PNG; end its name in .png", path.display());
+        ensure!(
+            has_extension(path, "png"),
+            "{}: the picture is a PNG; end its name in .png",
+            path.display()
+        );
     }
     ensure!(args.tolerance >= 0.0, "the tolerance is {}; use 0 or more", args.tolerance);
     let mut terrain = args.open(global)?;
-    note_lack_of_air(args, &terrain);
+    warn_of_solid_background(args, &terrain);
     let _spinner = progress("Carving", None);
     let removed = vec![0; terrain.materials().len()];
     let mut editor =
@@ -188,7 +183,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         }
     }
     if let Some(path) = &args.picture {
-        write_png(path, &picture::draw(&flat, &args.overlay, args.tolerance)?)?;
+        write_png(path, flat.size(), &picture::draw(&flat, &args.overlay, args.tolerance)?)?;
     }
 
     let Report { mut json, mut text } = describe(&terrain, &flat)?;
@@ -261,9 +256,7 @@ fn describe(terrain: &Terrain, flat: &Terrain) -> Result<Report> {
 
 /// Transparent exactly where there is no ground.
 fn write_sprite(terrain: &Terrain, path: &Path) -> Result<()> {
-    let ([width, height], mut pixels, mut bytes) = (terrain.size(), Vec::new(), Vec::new());
+    let mut pixels = Vec::new();
     terrain.draw(terrain.region(), Layer::Solid, &mut pixels)?;
-    let encoder = image::codecs::png::PngEncoder::new(&mut bytes);
-    encoder.write_image(pixels.as_flattened(), width, height, image::ExtendedColorType::Rgba8)?;
-    write_whole(path, &bytes)
+    write_png(path, terrain.size(), pixels.as_flattened())
 }

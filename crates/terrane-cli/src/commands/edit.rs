@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
+use terrane::internals::flags::numbers;
 use terrane::{Area, Edit, ErrorKind, Stamp, World};
 
-use crate::args::{Global, WorldArgs, numbers};
+use crate::args::Global;
 use crate::output::{Report, note, progress};
 use crate::table::read_text;
+use crate::world_args::WorldArgs;
 
 /// How often to start again when another program saves first.
 const ATTEMPTS: usize = 50;

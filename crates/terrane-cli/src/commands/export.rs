@@ -7,8 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use terrane::export::{Export, ExportSettings, Target};
 use terrane::{Area, Progress};
 
-use crate::args::{Global, WalkerArgs, WorldArgs, area};
-use crate::output::{Report, following, note};
+use crate::args::{Global, WalkerArgs, area};
+use crate::output::{Report, note, with_progress};
+use crate::world_args::WorldArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,7 +69,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     settings.navmesh = (!args.no_navmesh).then(|| args.walker.checked(&world)).transpose()?;
     let (export, count) = (Export::new(&world, settings)?, Progress::default());
     export.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    following("Exporting", &count, || export.write(&args.output, &count))?;
+    with_progress("Exporting", &count, || export.write(&args.output, &count))?;
     let part = args
         .shard
         .map_or(String::new(), |[shard, shards]| format!("shard {shard} of {shards} of "));

@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
+use terrane::internals::flags::numbers;
 use terrane::{Area, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, WorldArgs, numbers};
+use crate::args::{DetailArgs, Global};
 use crate::output::{Report, progress};
+use crate::world_args::WorldArgs;
 
 const UPDATES_PER_SECOND: f64 = 60.0;
 /// Two days of flight, and 40 MB of timings.
@@ -94,11 +96,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let bar = progress("Flying", Some(updates as u64));
     let (mut times, mut ready) = (Vec::with_capacity(updates), 0);
     let warm_up = WARM_UP.min(updates / 2);
-    let took_off = Instant::now();
+    let started = Instant::now();
     for update in 0..updates {
         let seconds = update as f64 / UPDATES_PER_SECOND;
         if !args.no_wait {
-            std::thread::sleep(Duration::from_secs_f64(seconds).saturating_sub(took_off.elapsed()));
+            std::thread::sleep(Duration::from_secs_f64(seconds).saturating_sub(started.elapsed()));
         }
         let at = position(&world, start, (seconds * args.speed).min(args.distance))?;
         let began = Instant::now();

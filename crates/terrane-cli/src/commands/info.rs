@@ -5,8 +5,9 @@ use std::fmt::Write;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::args::{Global, WorldArgs, describe};
+use crate::args::Global;
 use crate::output::Report;
+use crate::world_args::{WorldArgs, describe};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +17,7 @@ pub struct Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let world = match args.world.open(global) {
-        Err(_) if terrane::side::Terrain::is_side_view(&args.world.world) => {
+        Err(_) if args.world.is_side_view() => {
             return super::carve::info(&args.world.open_side_view(global)?);
         }
         opened => opened?,

@@ -18,7 +18,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use terrane::{Change, World};
 
-use crate::output::make_folder;
+use crate::output::{has_extension, make_parent};
 
 /// Takes all of an update's changes, and fails if ground could not be read.
 pub fn finish(mut changes: impl Iterator<Item = Change>) -> terrane::Result<()> {
@@ -34,19 +34,13 @@ fn is_own_save(world: &World, path: &Path) -> bool {
 
 /// Saves to `path`, making its folder if need be.
 fn save_as(world: &World, path: &Path) -> Result<()> {
-    let has = |wanted: &&str| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-    };
-    if let Some(extension) =
-        ["png", "jpg", "tif", "glb", "toml"].into_iter().find(has).filter(|_| !path.exists())
-    {
+    let mut others = ["png", "jpg", "tif", "glb", "toml"].into_iter();
+    if let Some(extension) = others.find(|other| has_extension(path, other) && !path.exists()) {
         bail!(
             "{} would be a save, not a .{extension} file; end its name in .terrane",
             path.display()
         );
     }
-    if let Some(folder) = path.parent() {
-        make_folder(folder)?;
-    }
+    make_parent(path)?;
     Ok(world.save_as(path)?)
 }

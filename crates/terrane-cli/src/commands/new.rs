@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use terrane::Recipe;
 
-use crate::output::Report;
+use crate::output::{Report, has_extension};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,9 +25,7 @@ pub fn run(args: &Args) -> Result<Report> {
         Err(_) => (Recipe::preset_toml(&args.preset)?, ["build", "-o out"]),
     };
     let file = args.file.display();
-    let is_toml =
-        args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    ensure!(is_toml, "a recipe's name ends in .toml; try {file}.toml");
+    ensure!(has_extension(&args.file, "toml"), "a recipe's name ends in .toml; try {file}.toml");
     let folder = args.file.parent().filter(|folder| !folder.as_os_str().is_empty());
     let write = || {
         let folder = folder.unwrap_or(".".as_ref());

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use terrane::World;
+use terrane::internals::flags::numbers;
+use terrane::internals::overlay;
 use terrane::nav::{NavSettings, Navmesh, Path, PathQuery, PathStatus};
 
-use crate::args::{Global, PictureArgs, WalkerArgs, WorldArgs, numbers};
-use crate::draw;
+use crate::args::{Global, PictureArgs, WalkerArgs};
 use crate::output::{Report, progress};
 use crate::table::read_columns;
+use crate::world_args::WorldArgs;
 
 /// How far the listed points let a path stray from the ground, in spacings.
 const TOLERANCE: f64 = 0.05;
@@ -69,7 +71,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         bar.inc(1);
     }
     drop(bar);
-    args.picture.write(global, |size| draw::paths(&mut nav, walker, &answers, size))?;
+    args.picture.write(global, |size| overlay::paths(&mut nav, walker, &answers, size))?;
     let (mut paths, mut text) = (Vec::new(), String::new());
     for (query, path) in &answers {
         match global.json {

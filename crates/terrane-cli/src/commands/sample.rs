@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, json};
+use terrane::internals::flags::numbers;
 
-use crate::args::{Global, WorldArgs, numbers};
+use crate::args::Global;
 use crate::output::Report;
 use crate::table::read_columns;
+use crate::world_args::WorldArgs;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("where").required(true).args(["at", "points"]))]

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::{ArgMatches, Command, FromArgMatches};
+use terrane::internals::flags::numbers;
 use terrane::side::{Edit, Scorch, Shape, Sprite, Terrain};
 
-use crate::args::numbers;
 use crate::table::read_text;
 
 #[derive(Clone)]

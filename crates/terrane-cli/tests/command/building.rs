@@ -165,3 +165,26 @@ fn water_and_materials_reach_the_glb_the_splat_maps_and_queries() {
     folder.write("bare.toml", "[[noise]]");
     folder.fails("build bare.toml -o out --splat", 1, "needs materials");
 }
+
+#[test]
+fn a_game_draws_the_same_map() {
+    use terrane::map::{Map, MapSettings};
+
+    let folder = Folder::new();
+    let world = terrane::World::open("archipelago").unwrap();
+    // Props one by one, and then as a stipple.
+    for reach in [150.0, 900.0] {
+        let area = terrane::Area::around(world.start().unwrap(), reach);
+        let ([x0, z0], [x1, z1]) = (area.min, area.max);
+        folder.json(&format!(
+            "build archipelago -o out --area {x0},{z0},{x1},{z1} --picture-size 100 --detail 0.2"
+        ));
+        let written = image::open(folder.path("out/map.png")).unwrap().into_rgba8().into_raw();
+        let mut settings = MapSettings::new(area, 100);
+        let tile = Map::draw(&world, settings).unwrap().rgba;
+        let difference = tile.iter().zip(&written).map(|(a, b)| usize::from(a.abs_diff(*b)));
+        assert!(difference.sum::<usize>() < 3 * written.len());
+        settings.seamless = false;
+        assert!(Map::draw(&world, settings).unwrap().rgba == written);
+    }
+}

@@ -179,3 +179,15 @@ fn info_on_a_side_view_follows_the_seed_and_refuses_flags_for_3d() {
     assert_ne!(hash("info small.toml --seed 5"), hash("info small.toml"));
     folder.fails("info small.toml --spacing 2", 1, "takes only --seed");
 }
+
+#[test]
+fn the_opening_flags_read_a_sprite_as_studio_does() {
+    let folder = Folder::new();
+    let colour = |x: u32, _| image::Rgb(if x < 3 { [255_u8, 0, 255] } else { [90, 60, 30] });
+    image::RgbImage::from_fn(8, 4, colour).save(folder.path("keyed.png")).unwrap();
+    assert_eq!(folder.json("info keyed.png --as sprite")["solid"], 32);
+    assert_eq!(folder.json("info keyed.png --as sprite --key ff00ff")["solid"], 20);
+    folder.fails("info keyed.png --key ff00ff", 1, "add --as sprite");
+    folder.fails("info keyed.png --as sprite --smooth", 1, "leave the other flags out");
+    folder.fails("build keyed.png --as sprite -o out", 1, "terrane carve keyed.png");
+}

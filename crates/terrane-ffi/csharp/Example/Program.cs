@@ -1,11 +1,13 @@
 #nullable enable
 using System;
+using System.Linq;
 using System.Numerics;
 using Terrane;
 
 /// <summary>
-/// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, carves a sprite, saves
-/// into the folder and prints its hashes. <c>Example fly</c> times a flight for <c>terrane-bench</c>.
+/// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, carves a
+/// sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
+/// <c>terrane-bench</c>.
 /// </summary>
 internal static class Program
 {
@@ -29,6 +31,7 @@ internal static class Program
         using World reopened = World.Open($"{arguments[1]}/world.terrane");
         Require(reopened.Hash() == world.Hash() && reopened.Data("score")[0] == 42, "the save is whole");
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
+        DrawMap(world, reopened);
         ServeLateJoiner(world);
         SaveAfterAnotherWriter(world, arguments[1]);
         using World doubtful = World.FromRecipe("biome = [{ name = 'a' }, { name = 'b', moisture = [0, 0.5] }]");
@@ -120,6 +123,16 @@ internal static class Program
             navmesh.Agents(agents);
         }
         Require(GC.GetAllocatedBytesForCurrentThread() == garbage && agents[0].State == AgentState.Arrived, "an agent walks it, with no garbage");
+    }
+
+    private static void DrawMap(World world, World rightHanded)
+    {
+        Map map = world.DrawMap(new(new(-20, 10), new(44, 42)), 64);
+        Require((map.Width, map.Height) == (64, 32) && map.Pixels.All(pixel => pixel.A == 255), "a map has its area's shape");
+        Require(map.Pixels.SequenceEqual(rightHanded.DrawMap(new(new(-20, -42), new(44, -10)), 64).Pixels), "north is up in both axes");
+        using World islet = World.FromRecipe("size = [10, 10]");
+        Rgba[] edge = islet.DrawMap(new(new(0, 0), new(20, 10)), 2, new MapSettings { Colours = MapColours.Biomes }).Pixels;
+        Require((edge[0].A, edge[1].A) == (255, 0), "a map is clear outside its world");
     }
 
     private static ulong Carve(string save)

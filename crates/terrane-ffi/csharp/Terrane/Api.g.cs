@@ -117,6 +117,14 @@ namespace Terrane.Native
         internal const uint TERRANE_EDIT_CUT_HOLE = 7;
         internal const uint TERRANE_EDIT_CLOSE_HOLE = 8;
         /// <summary>
+        ///  The ground's own materials, pictures and paint.
+        /// </summary>
+        internal const uint TERRANE_MAP_COLOURS_NATURAL = 0;
+        /// <summary>
+        ///  One hue for each biome.
+        /// </summary>
+        internal const uint TERRANE_MAP_COLOURS_BIOMES = 1;
+        /// <summary>
         ///  It has been requested, and not planned yet.
         /// </summary>
         internal const uint TERRANE_PATH_PENDING = 0;
@@ -339,6 +347,23 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_apply_region(TerraneWorld world, byte* bytes, uint count);
+
+        /// <summary>
+        ///  `size` is `sizeof` the struct.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_map_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_map_settings_init(TerraneMapSettings* settings, uint size);
+
+        /// <summary>
+        ///  Draws `area` from above, with `pixels` (1 to 4096) along its longer side. It takes longer than a
+        ///  frame, so call it from another thread.
+        ///
+        ///  `rgba` gets `4 * width * height` bytes of sRGB and alpha, row by row from the north-west corner
+        ///  in any axes. It is clear outside a bounded world. `capacity` is in bytes: with 0, only `width`
+        ///  and `height` are set, and any other that is too small is an error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_draw_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_draw_map(TerraneWorld world, TerraneArea area, uint pixels, TerraneMapSettings* settings, byte* rgba, uint capacity, uint* width, uint* height);
 
         /// <summary>
         ///  The vertices of a chunk that the last update added.
@@ -880,6 +905,26 @@ namespace Terrane.Native
         /// </summary>
         public double volume_added;
         public double volume_removed;
+    }
+
+    /// <summary>
+    ///  What a map shows. By default every switch is on.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneMapSettings
+    {
+        public uint size;
+        /// <summary>
+        ///  One of `TERRANE_MAP_COLOURS`.
+        /// </summary>
+        public uint colours;
+        public uint relief;
+        public uint water;
+        public uint props;
+        /// <summary>
+        ///  Whether to read the ground around the area too, so that neighbouring maps join.
+        /// </summary>
+        public uint seamless;
     }
 
     /// <summary>

@@ -172,6 +172,18 @@ namespace Terrane
             return hit.is_hit != 0 ? new Hit(hit) : null;
         }
 
+        /// <summary>With <paramref name="pixels"/> along the area's longer side. It takes longer than a frame, so call it from another thread.</summary>
+        public Map DrawMap(Area area, int pixels, MapSettings? settings = null)
+        {
+            TerraneMapSettings own = (settings ?? new()).Native();
+            uint width, height;
+            Check(Api.terrane_world_draw_map(Handle, area.Native, (uint)pixels, &own, null, 0, &width, &height));
+            Map map = new((int)width, (int)height);
+            fixed (Rgba* rgba = map.Pixels)
+                Check(Api.terrane_world_draw_map(Handle, area.Native, (uint)pixels, &own, (byte*)rgba, 4 * width * height, &width, &height));
+            return map;
+        }
+
         /// <summary>Fills as much of <paramref name="props"/> as it can, and gives how many there are.</summary>
         public int Props(Area area, Span<Prop> props, int? kind = null)
         {

@@ -1,6 +1,7 @@
-//! What the `terrane` command and the benchmarks share with the library. None of it is part of the
-//! API, so they depend on one exact version.
+//! What the `terrane` command, Studio and the benchmarks share with the library. None of it is part
+//! of the API, so they depend on one exact version.
 
+pub mod flags;
 mod schema;
 mod stages;
 
@@ -9,6 +10,7 @@ pub use self::stages::{ChunkBuilder, NoiseSquare};
 use terrane_base::Result;
 pub use terrane_base::store::file::is_same_file;
 pub use terrane_export::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
+pub use terrane_look::{overlay, view};
 pub use terrane_recipe::parse::decode_text;
 pub use terrane_world::scene::write_glb_with_props;
 use terrane_world::world::World;

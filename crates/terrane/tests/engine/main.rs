@@ -12,6 +12,7 @@ mod heightmaps;
 mod held_brush;
 mod host;
 mod limits;
+mod maps;
 mod materials;
 mod meshes;
 mod old_readings;

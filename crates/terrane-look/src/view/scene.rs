@@ -1,16 +1,16 @@
-//! The light that reaches the camera from each fragment of `view.png`.
+//! The light that reaches the camera from each fragment of a view.
 
 use glam::{DVec2, Vec3, vec2, vec3};
-use terrane::{Patch, World};
+use terrane_world::world::{Patch, World};
 
 use super::camera::Camera;
-use super::light::{daylight, linear, smooth_step};
 use super::props::Facet;
 use super::rasteriser::Fragment;
 use super::shadow::Shadows;
 use super::sky::{Sky, fractal_noise};
-use super::texture::Taps;
 use super::water;
+use crate::bilinear::Bilinear;
+use crate::light::{daylight, linear, smooth_step, under_water};
 
 /// Samples along each side of a pixel.
 pub const SUPERSAMPLING: usize = 2;
@@ -71,15 +71,15 @@ impl Scene {
             return open_sea.unwrap_or_else(|| self.sky.colour(ray.normalize()));
         };
         let on_map = self.camera.on_map(point);
-        let (taps, blur) = (Taps::at(texture, on_map), self.pixel_angle * point.length());
+        let (here, blur) = (Bilinear::at(texture, on_map), self.pixel_angle * point.length());
         let draped = self.world.drape_colour(on_map, f64::from(1.6 * blur));
-        let (normal, grain) = roughen(taps.normal(texture), on_map, point.y, blur);
-        let colour = draped.map_or_else(|| taps.colour(texture), linear) * grain;
+        let (normal, grain) = roughen(here.normal(texture), on_map, point.y, blur);
+        let colour = draped.map_or_else(|| here.colour(texture), linear) * grain;
         // A ray that enters water ends on its bed, so the surface needs no triangles of its own.
         let flooded =
-            taps.water(texture).and_then(|(level, depth)| self.water(ray, level, colour, depth));
+            here.water(texture).and_then(|(level, depth)| self.water(ray, level, colour, depth));
         flooded.unwrap_or_else(|| {
-            let openness = Taps::at(&self.land, on_map).blend(|at| self.openness[at]);
+            let openness = Bilinear::at(&self.land, on_map).blend(|at| self.openness[at]);
             let sunlit = self.shadows.sunlit(point, normal);
             self.sky.through_haze(colour * daylight(normal, self.sky.sun, sunlit, openness), point)
         })
@@ -95,7 +95,7 @@ impl Scene {
         let point = (drop < 0.0 && ray.y < 0.0).then(|| ray * (drop / ray.y))?;
         let (on_map, direction) = (self.camera.on_map(point), ray.normalize());
         let blur = self.pixel_angle * point.length() / (-direction.y).sqrt();
-        let mut colour = water::body(bed, linear(self.world.water_colour().0), depth);
+        let mut colour = under_water(bed, linear(self.world.water_colour().0), depth);
         // Only an open sea has surf, and only such a sea has wide beaches.
         let is_open = self.world.recipe().water.as_ref().is_some_and(|water| water.beach > 2.0);
         if is_open && self.sea().is_some_and(|sea| (sea - level).abs() < 0.01) {
@@ -121,14 +121,14 @@ impl Scene {
             if !self.land.area.contains(on_map) {
                 break;
             }
-            let taps = Taps::at(&self.land, on_map);
+            let here = Bilinear::at(&self.land, on_map);
             let above =
-                taps.blend(|at| self.land.heights[at]) - point.y - self.camera.position.y as f32;
+                here.blend(|at| self.land.heights[at]) - point.y - self.camera.position.y as f32;
             let left = smooth_step(SMEAR, -SMEAR, above / distance);
             if left < clear {
-                let lit = daylight(taps.normal(&self.land), self.sky.sun, 0.8, 0.8);
+                let lit = daylight(here.normal(&self.land), self.sky.sun, 0.8, 0.8);
                 light +=
-                    self.sky.through_haze(taps.colour(&self.land) * lit, point) * (clear - left);
+                    self.sky.through_haze(here.colour(&self.land) * lit, point) * (clear - left);
                 clear = left;
             }
             distance *= 1.13;

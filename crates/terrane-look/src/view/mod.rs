@@ -1,45 +1,56 @@
-//! `view.png`: the streamed mesh in perspective, shaded with textures finer than its vertices.
+//! The streamed mesh in perspective, shaded with textures finer than its vertices.
 
-use anyhow::Result;
-use glam::{DVec2, DVec3, Vec3};
-use image::RgbImage;
+mod camera;
+mod props;
+mod rasteriser;
+mod scene;
+mod shadow;
+mod sky;
+mod viewpoint;
+mod water;
+
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
-use terrane::{Area, Observer, Patch, ShownChunk, Stream, StreamSettings, World};
+use terrane_base::Result;
+use terrane_base::grid::Area;
+use terrane_world::stream::{Change, Observer, ShownChunk, Stream, StreamSettings};
+use terrane_world::world::{Patch, World};
 
-use super::camera::{ASPECT, HALF_WIDTH};
-use super::light::encode;
-use super::props;
-use super::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
-use super::relief::openness;
-use super::scene::{SUPERSAMPLING, Scene};
-use super::shadow::Shadows;
-use super::sky::Sky;
-use super::viewpoint::{Spot, choose};
+use self::camera::{ASPECT, HALF_WIDTH};
+use self::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
+use self::scene::{SUPERSAMPLING, Scene};
+use self::shadow::Shadows;
+use self::sky::Sky;
+use self::viewpoint::Surroundings;
+use crate::light::encode;
+use crate::map::within_limits;
+use crate::relief::openness;
 
-/// How far one sees, in metres, unless the world is smaller or its samples are far apart.
-const USUAL_REACH: f64 = 14_000.0;
+pub use self::viewpoint::{Viewpoint, ViewpointSearch};
+
 /// A still can afford finer silhouettes than a game.
 const DETAIL: f64 = 1.4;
 
-/// Draws a picture `width` pixels wide, in 16:9.
-pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<RgbImage> {
-    let farthest = USUAL_REACH.max(700.0 * world.spacing());
-    let diagonal = spot.limits.map_or(f64::INFINITY, |limits| DVec2::from(limits.size()).length());
-    let reach = farthest.min(diagonal);
-    let land = world.patch(surroundings(spot, reach), reach / 400.0)?;
-    let mut camera = choose(&land, spot, reach as f32, world.spacing() as f32);
-    if let Some(eye) = spot.eye {
-        let point = [camera.position.x, camera.position.z];
-        let floor = world.water_level(point)?.or(world.height(point)?);
-        camera.position.y = floor.map_or(camera.position.y, |floor| floor + eye);
-    }
-
+/// Draws a picture `width` pixels wide, in 16:9. Gives its size and its RGBA bytes.
+pub fn draw(
+    world: &World,
+    search: &ViewpointSearch,
+    width: u32,
+    with_props: bool,
+) -> Result<([u32; 2], Vec<u8>)> {
+    let surroundings = Surroundings::new(world, search)?;
+    let camera = surroundings.choose_camera(world, search)?;
+    let Surroundings { land, reach, sees_all } = surroundings;
     let mut settings = StreamSettings::default();
-    (settings.area, settings.view_range) = (spot.limits, Some(reach));
+    (settings.area, settings.view_range) = (search.limits, Some(reach));
     (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
     let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(camera.position.into()))?;
-    crate::commands::finish(stream.load())?;
+    for change in stream.load() {
+        if let Change::Failed { error, .. } = change {
+            return Err(error);
+        }
+    }
     let chunks = stream.shown();
     let mut models: Vec<Model> =
         chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();
@@ -63,43 +74,34 @@ pub fn view(world: &World, spot: &Spot, width: u32, with_props: bool) -> Result<
         shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
         sky: Sky {
             sun,
-            visibility: if diagonal > farthest { 1.15 } else { 2.4 } * reach as f32,
-            end: if diagonal > farthest { 1.0 } else { 2.0 } * reach as f32,
+            visibility: if sees_all { 2.4 } else { 1.15 } * reach as f32,
+            end: if sees_all { 2.0 } else { 1.0 } * reach as f32,
         },
         openness: openness(&land),
-        open_sea: open_sea(world, spot, &land),
+        open_sea: open_sea(world, search, &land),
         land,
         camera,
         pixel_angle,
     };
 
-    let mut picture = RgbImage::new(pixels[0] as u32, pixels[1] as u32);
-    picture.par_chunks_mut(pixels[0] * 3).enumerate().for_each(|(row, line)| {
+    let mut rgba = vec![0; 4 * pixels[0] * pixels[1]];
+    rgba.par_chunks_mut(4 * pixels[0]).enumerate().for_each(|(row, line)| {
         for (column, pixel) in line.as_chunks_mut().0.iter_mut().enumerate() {
             *pixel = encode(scene.pixel(&fragments, size, [column, row]));
         }
     });
-    Ok(picture)
+    Ok((pixels.map(|side| side as u32), rgba))
 }
 
-/// Ground that has an edge stands in the sea only if most of that edge is under it.
-fn open_sea(world: &World, spot: &Spot, land: &Patch) -> Option<f32> {
+/// The level of the sea beyond the ground, if the world is endless or most of its edge is flooded.
+fn open_sea(world: &World, search: &ViewpointSearch, land: &Patch) -> Option<f32> {
     let level = world.recipe().water.as_ref()?.sea_level? as f32;
     let [columns, rows] = land.size;
     let rim = (0..columns * rows).filter(|at| {
         [0, columns - 1].contains(&(at % columns)) || [0, rows - 1].contains(&(at / columns))
     });
     let balance: i64 = rim.map(|at| if land.heights[at] < level { 1 } else { -1 }).sum();
-    (spot.limits.is_none() || balance > 0).then_some(level)
-}
-
-/// All the ground that a camera near the spot could see.
-fn surroundings(spot: &Spot, reach: f64) -> Area {
-    let everywhere = Area::around([0.0; 2], terrane::MAX_COORDINATE);
-    let Area { min, max } = spot.limits.unwrap_or(everywhere);
-    let clamp = |point: [f64; 2]| [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]));
-    let around = Area::around(clamp(spot.near), 1.3 * reach);
-    Area::new(clamp(around.min), clamp(around.max))
+    (search.limits.is_none() || balance > 0).then_some(level)
 }
 
 fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
@@ -119,7 +121,7 @@ fn textures(
     fragments: &[Fragment],
     pixel_angle: f32,
 ) -> Result<Vec<Option<Patch>>> {
-    const MOST_TEXELS: f64 = 512.0;
+    const MAX_TEXELS: f64 = 512.0;
     let mut nearness = vec![0.0_f32; chunks.len()];
     for (model, fragment) in
         fragments.iter().filter_map(|fragment| Some((fragment.model()?, fragment)))
@@ -127,15 +129,12 @@ fn textures(
         nearness[model] = nearness[model].max(fragment.nearness);
     }
     let texture = |(chunk, nearness): (&ShownChunk, f32)| {
-        let wanted = f64::from(1.6 * pixel_angle / nearness).max(chunk.mesh.side() / MOST_TEXELS);
+        let wanted = f64::from(1.6 * pixel_angle / nearness).max(chunk.mesh.side() / MAX_TEXELS);
         let step = (wanted / world.spacing()).log2().round().min(chunk.mesh.level().into()).exp2()
             * world.spacing();
         // A chunk at the very edge of the world's limit reaches past it.
-        let limit = |corner: [f64; 2]| {
-            corner.map(|c| c.clamp(-terrane::MAX_COORDINATE, terrane::MAX_COORDINATE))
-        };
-        let area = Area::new(limit(chunk.mesh.area().min), limit(chunk.mesh.area().max));
+        let area = within_limits(chunk.mesh.area());
         (nearness > 0.0).then(|| world.patch(area, step)).transpose()
     };
-    Ok(chunks.par_iter().zip(nearness).map(texture).collect::<Result<_, _>>()?)
+    chunks.par_iter().zip(nearness).map(texture).collect()
 }

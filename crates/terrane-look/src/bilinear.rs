@@ -3,15 +3,15 @@
 use std::ops::{Add, Mul};
 
 use glam::Vec3;
-use terrane::Patch;
+use terrane_world::world::Patch;
 
-use super::light::linear;
+use crate::light::decode;
 
-/// The four samples around a point, and the share of each.
+/// The four samples around a point, and the weight of each.
 #[derive(Clone, Copy)]
-pub struct Taps([(usize, f32); 4]);
+pub struct Bilinear([(usize, f32); 4]);
 
-impl Taps {
+impl Bilinear {
     /// Points outside the patch read its edge.
     pub fn at(patch: &Patch, point: [f64; 2]) -> Self {
         let [(column, east), (row, south)] = [0, 1].map(|axis| {
@@ -42,7 +42,7 @@ impl Taps {
         self.blend(|at| Vec3::from(patch.normals[at])).normalize_or(Vec3::Y)
     }
 
-    /// The level of the water and its depth, if there is any. The shore falls between samples.
+    /// The water level and the depth, if it is wet here. The shore falls between samples.
     pub fn water(&self, patch: &Patch) -> Option<(f32, f32)> {
         let wet =
             |at: usize| f32::from(patch.water_depths.get(at).is_some_and(|&depth| depth > 0.0));
@@ -56,9 +56,6 @@ impl Taps {
 
     /// In linear light.
     pub fn colour(&self, patch: &Patch) -> Vec3 {
-        self.blend(|at| {
-            let [red, green, blue, _] = patch.colours[at];
-            linear([red, green, blue])
-        })
+        self.blend(|at| decode(patch.colours[at]))
     }
 }

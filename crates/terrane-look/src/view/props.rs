@@ -1,13 +1,16 @@
-//! Props as triangles for `view.png`.
+//! Props as triangles for a view.
 
-use anyhow::Result;
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use terrane::{Area, MAX_COORDINATE, Prop, PropKind, PropMesh, PropModel, World};
+use terrane_base::Result;
+use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_gen::props::{Prop, PropKind, PropMesh};
+use terrane_recipe::PropModel;
+use terrane_world::world::World;
 
 use super::camera::{Camera, HALF_WIDTH};
-use super::light::{linear, smooth_step};
 use super::rasteriser::Model;
+use crate::light::{linear, smooth_step};
 
 /// Props are left out once they would be fewer pixels tall than this.
 const SMALLEST: f64 = 2.4;

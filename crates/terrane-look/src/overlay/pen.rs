@@ -1,43 +1,28 @@
 //! Smooth lines, dots and polygons on a map.
 
-use glam::{DVec2, Vec2};
-use image::RgbImage;
-use terrane::Area;
+use glam::{DVec2, UVec2, Vec2};
 
-/// An sRGB colour, and how much of what is under it it hides.
+use crate::map::Map;
+
+/// An sRGB colour, and its opacity.
 #[derive(Clone, Copy)]
 pub struct Ink(pub [u8; 3], pub f32);
 
-/// A map of `area`. Points are `[x, z]` in metres, and widths are in 1600ths of the map.
-pub struct Sheet {
-    pub picture: RgbImage,
-    pub area: Area,
-}
+/// Draws on a map. Points are `[x, z]` in metres, and widths are in 1600ths of its longer side.
+pub struct Pen<'a>(pub &'a mut Map);
 
-impl Sheet {
-    fn size(&self) -> DVec2 {
-        DVec2::new(self.picture.width().into(), self.picture.height().into())
+impl Pen<'_> {
+    fn size(&self) -> Vec2 {
+        UVec2::from(self.0.size).as_vec2()
     }
 
     fn to_pixels(&self, point: [f64; 2]) -> Vec2 {
-        ((DVec2::from(point) - DVec2::from(self.area.min)) / DVec2::from(self.area.size())
-            * self.size())
-        .as_vec2()
+        DVec2::from(self.0.to_pixels(point)).as_vec2()
     }
 
-    pub fn metres_per_pixel(&self) -> f64 {
-        self.area.size()[0] / self.size().x
-    }
-
-    /// The middle of a pixel, counted row by row.
-    pub fn point_of(&self, pixel: usize) -> [f64; 2] {
-        let width = self.picture.width() as usize;
-        let place = DVec2::new((pixel % width) as f64, (pixel / width) as f64) + 0.5;
-        (DVec2::from(self.area.min) + place / self.size() * DVec2::from(self.area.size())).into()
-    }
-
+    /// Pixels are counted row by row.
     pub fn tint(&mut self, pixel: usize, Ink(colour, opacity): Ink) {
-        for (under, over) in self.picture.as_mut()[3 * pixel..].iter_mut().zip(colour) {
+        for (under, over) in self.0.rgba[4 * pixel..].iter_mut().zip(colour) {
             *under =
                 (f32::from(*under) + (f32::from(over) - f32::from(*under)) * opacity).round() as u8;
         }
@@ -45,7 +30,7 @@ impl Sheet {
 
     /// With round ends and joints. A single point makes a dot.
     pub fn line(&mut self, points: &[[f64; 2]], width: f32, Ink(colour, opacity): Ink) {
-        let (size, mut covered) = (self.size().as_vec2(), Vec::new());
+        let (size, mut covered) = (self.size(), Vec::new());
         let reach = (width * size.max_element() / 1600.0).max(0.8) / 2.0 + 0.5;
         for (at, &point) in points.iter().enumerate() {
             let [from, to] = [points[at.saturating_sub(1)], point].map(|end| self.to_pixels(end));
@@ -76,7 +61,7 @@ impl Sheet {
     pub fn cover(&self, corners: &[[f64; 2]], pixels: &mut [bool]) {
         let (corners, size) = (
             Vec::from_iter(corners.iter().map(|&corner| self.to_pixels(corner) - 0.5)),
-            self.size().as_vec2(),
+            self.size(),
         );
         let (top, bottom) = corners.iter().fold((f32::MAX, f32::MIN), |(top, bottom), corner| {
             (top.min(corner.y), bottom.max(corner.y))

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles, vec3};
 
-use super::light::smooth_step;
+use crate::light::{scramble, smooth_step};
 
 const ZENITH: Vec3 = vec3(0.13, 0.29, 0.66);
 const HORIZON: Vec3 = vec3(0.60, 0.70, 0.82);
@@ -60,9 +60,7 @@ pub fn fractal_noise(mut point: DVec2, octaves: u32) -> f32 {
 fn value_noise(point: DVec2) -> f32 {
     let (cell, part) = (point.floor().as_i64vec2(), (point - point.floor()).as_vec2());
     let corner = |x: i64, y: i64| {
-        let mixed = ((cell.x + x) as u32).wrapping_mul(0x85EB_CA6B)
-            ^ ((cell.y + y) as u32).wrapping_mul(0xC2B2_AE35);
-        (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D) as i32 as f32 / 2_147_483_648.0
+        scramble((cell.x + x) as u32, (cell.y + y) as u32) as i32 as f32 / 2_147_483_648.0
     };
     let eased = part * part * (3.0 - 2.0 * part);
     let row = |y: i64| corner(0, y) + (corner(1, y) - corner(0, y)) * eased.x;

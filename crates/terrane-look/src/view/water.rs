@@ -1,20 +1,11 @@
-//! How water looks: what shows through it, its ripples, and what it mirrors.
+//! The surface of water: its surf, its ripples, and what it mirrors.
 
 use glam::{DVec2, Vec3, vec3};
 
-use super::light::smooth_step;
 use super::sky::fractal_noise;
+use crate::light::smooth_step;
 
-/// The share of red, green and blue that a metre of depth takes, on the way down and up again.
-const ABSORPTION: Vec3 = vec3(0.62, 0.15, 0.11);
 const FOAM: Vec3 = Vec3::splat(0.8);
-
-/// The colour of a `bed` under `depth` metres of water whose own colour is `deep`.
-pub fn body(bed: Vec3, deep: Vec3, depth: f32) -> Vec3 {
-    // Darker water is murkier.
-    let clear = (ABSORPTION * -depth * (0.12 / deep.y.max(0.01)).clamp(0.7, 4.0)).exp();
-    bed * clear * (1.0 - 0.25 * smooth_step(0.0, 0.2, depth)) + deep * (1.0 - clear)
-}
 
 /// Surf on a colour, where the sea is shallow. A pixel covers `blur` metres.
 pub fn with_surf(colour: Vec3, on_map: [f64; 2], depth: f32, blur: f32) -> Vec3 {

@@ -1,13 +1,18 @@
 //! Light that depends on the ground around a sample: hollows, and long shadows.
 
-use terrane::Patch;
+use terrane_world::world::Patch;
 
-use super::light::smooth_step;
+use crate::light::smooth_step;
+
+/// In samples: the sizes of the hollows that are shaded, in rising order.
+pub const OPENNESS_RADII: [usize; 3] = [2, 8, 32];
+/// In samples along the diagonal: the length of a shadow that is limited. A power of two.
+pub const SHADOW_REACH: usize = 128;
 
 /// How much sky each sample sees: 1 on a plain, less in hollows, a little more on crests.
 pub fn openness(patch: &Patch) -> Vec<f32> {
     let mut open = vec![1.0; patch.heights.len()];
-    for radius in [2, 8, 32] {
+    for radius in OPENNESS_RADII {
         let around =
             blur(&blur(&patch.heights, patch.size, radius), [patch.size[1], patch.size[0]], radius);
         for ((open, around), height) in open.iter_mut().zip(around).zip(&patch.heights) {
@@ -34,11 +39,25 @@ fn blur(values: &[f32], [width, height]: [usize; 2], radius: usize) -> Vec<f32> 
 }
 
 /// How much of a sun in the north-west each sample sees. `rise` is the tangent of its elevation.
-pub fn sunlit_from_north_west(patch: &Patch, rise: f32) -> Vec<f32> {
+///
+/// With `is_limited`, only ground within `SHADOW_REACH` casts a shadow on a sample.
+pub fn sunlit(patch: &Patch, rise: f32, is_limited: bool) -> Vec<f32> {
     let (width, fall) = (patch.size[0], rise * patch.step as f32 * std::f32::consts::SQRT_2);
     let mut shadow_tops = patch.heights.clone();
-    for at in (width..shadow_tops.len()).filter(|at| at % width > 0) {
-        shadow_tops[at] = shadow_tops[at].max(shadow_tops[at - width - 1] - fall);
+    let shaded_from = |jump: usize| {
+        (jump * (width + 1)..patch.heights.len()).filter(move |at| at % width >= jump)
+    };
+    let mut cast = |at: usize, jump: usize| {
+        let cast = shadow_tops[at - jump * (width + 1)] - jump as f32 * fall;
+        shadow_tops[at] = shadow_tops[at].max(cast);
+    };
+    if is_limited {
+        // Each pass doubles the reach. It runs towards the sun, to read only the pass before.
+        for jump in (0..SHADOW_REACH.ilog2()).map(|pass| 1 << pass) {
+            shaded_from(jump).rev().for_each(|at| cast(at, jump));
+        }
+    } else {
+        shaded_from(1).for_each(|at| cast(at, 1));
     }
     shadow_tops
         .iter()

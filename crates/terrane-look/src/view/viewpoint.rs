@@ -2,12 +2,17 @@
 
 use std::f32::consts::TAU;
 
-use glam::dvec3;
+use glam::{DVec2, DVec3, dvec3};
 use rayon::prelude::*;
-use terrane::{Area, Patch};
+use terrane_base::Result;
+use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_world::world::{Patch, World};
 
 use super::camera::{ASPECT, Camera, HALF_WIDTH};
+use crate::bilinear::Bilinear;
 
+/// How far one sees, in metres, unless the world is smaller or its samples are far apart.
+const USUAL_REACH: f64 = 14_000.0;
 /// Radians. It puts the horizon a third of the way down.
 const PITCH: f32 = -0.11;
 /// Directions around each place. A view spans `FAN` of them.
@@ -17,36 +22,89 @@ const FAN: usize = 9;
 const PLACES: usize = 11;
 /// Above the ground, as shares of the relief around.
 const HEIGHTS: [f32; 3] = [0.16, 0.36, 0.7];
-
+/// Kinds of ground, and bands of distance, that a view is scored by.
 const KINDS: usize = 10;
-const LAYERS: usize = 5;
+const BANDS: usize = 5;
 
 /// Where the camera may stand.
-pub struct Spot {
+#[derive(Default)]
+pub struct ViewpointSearch {
     pub near: [f64; 2],
     /// Whether it must stand exactly there.
     pub fixed: bool,
-    /// Its metres above the ground, and the compass bearing that it faces. By default the best.
+    /// Its metres above the ground. By default the best.
     pub eye: Option<f64>,
+    /// The compass bearing that it faces, in degrees. By default the best.
     pub heading: Option<f64>,
-    /// The ground to draw, if not all of an endless world.
+    /// The ground that can be seen, if not all of an endless world.
     pub limits: Option<Area>,
+}
+
+/// Where a camera stands, and which way it faces.
+#[derive(Clone, Copy)]
+pub struct Viewpoint {
+    /// In the world's metres.
+    pub position: [f64; 3],
+    /// In radians, clockwise from north.
+    pub heading: f64,
+    /// In radians, up from level.
+    pub pitch: f64,
+}
+
+impl Viewpoint {
+    /// The one that a view is drawn from.
+    pub fn choose(world: &World, search: &ViewpointSearch) -> Result<Self> {
+        let camera = Surroundings::new(world, search)?.choose_camera(world, search)?;
+        let DVec3 { x, y, z } = camera.forward.as_dvec3();
+        Ok(Self { position: camera.position.into(), heading: x.atan2(-z), pitch: y.asin() })
+    }
+}
+
+/// Coarse samples of all the ground that a camera of one search could see.
+pub struct Surroundings {
+    pub land: Patch,
+    /// The depth of the view, in metres.
+    pub reach: f64,
+    /// Whether that spans all of the search's limits.
+    pub sees_all: bool,
+}
+
+impl Surroundings {
+    pub fn new(world: &World, search: &ViewpointSearch) -> Result<Self> {
+        let Area { min, max } = search.limits.unwrap_or(Area::around([0.0; 2], MAX_COORDINATE));
+        let diagonal = DVec2::from(max).distance(min.into());
+        let reach = USUAL_REACH.max(700.0 * world.spacing()).min(diagonal);
+        let clamp = |point: [f64; 2]| [0, 1].map(|axis| point[axis].clamp(min[axis], max[axis]));
+        let around = Area::around(clamp(search.near), 1.3 * reach);
+        let land = world.patch(Area::new(clamp(around.min), clamp(around.max)), reach / 400.0)?;
+        Ok(Self { land, reach, sees_all: reach == diagonal })
+    }
+
+    pub fn choose_camera(&self, world: &World, search: &ViewpointSearch) -> Result<Camera> {
+        let mut camera = best_camera(&self.land, search, self.reach as f32, world.spacing() as f32);
+        if let Some(eye) = search.eye {
+            let point = [camera.position.x, camera.position.z];
+            let floor = world.water_level(point)?.or(world.height(point)?);
+            camera.position.y = floor.map_or(camera.position.y, |floor| floor + eye);
+        }
+        Ok(camera)
+    }
 }
 
 /// What one column of the picture would show, in shares of its height.
 #[derive(Clone, Copy, Default)]
 struct Column {
-    merit: f32,
+    interest: f32,
     skyline: f32,
     /// By the kind of ground: see `kind`.
     kinds: [f32; KINDS],
     /// By distance, each twice as far as the one before.
-    layers: [f32; LAYERS],
+    bands: [f32; BANDS],
 }
 
-/// `land` holds the ground around the spot, and the view is `reach` metres deep. Its samples are
-/// `spacing` apart, and look blurred from too near.
-pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
+/// The view is `reach` metres deep. The world's samples are `spacing` apart, and look blurred from
+/// too near.
+fn best_camera(land: &Patch, search: &ViewpointSearch, reach: f32, spacing: f32) -> Camera {
     let mut heights: Vec<f32> =
         (0..land.heights.len()).step_by(7).map(|at| surface(land, at)).collect();
     heights.sort_by(f32::total_cmp);
@@ -55,33 +113,34 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
     let relief = relief.max(0.02 * reach).max(60.0 * spacing).min(0.2 * reach);
     // Low country is seen from nearer, or it would be a line.
     let reach = reach.min(14.0 * relief).max(0.45 * reach);
-    let search = Area::around(spot.near, if spot.fixed { 0.0 } else { 0.36 * f64::from(reach) });
+    let area = Area::around(search.near, if search.fixed { 0.0 } else { 0.36 * f64::from(reach) });
     let place = |index: usize| {
         let share = [index % PLACES, index / PLACES].map(|step| step as f64 / (PLACES - 1) as f64);
         [0, 1].map(|i| {
-            (search.min[i] + share[i] * search.size()[i]).clamp(land.area.min[i], land.area.max[i])
+            (area.min[i] + share[i] * area.size()[i]).clamp(land.area.min[i], land.area.max[i])
         })
     };
-    let candidates =
-        (0..if spot.fixed { 1 } else { PLACES * PLACES }).into_par_iter().flat_map_iter(|index| {
+    let candidates = (0..if search.fixed { 1 } else { PLACES * PLACES })
+        .into_par_iter()
+        .flat_map_iter(|index| {
             let [x, z] = place(index);
-            let ground = super::texture::Taps::at(land, [x, z]).blend(|at| surface(land, at));
+            let ground = Bilinear::at(land, [x, z]).blend(|at| surface(land, at));
             // Hills look their best from below, and their worst from halfway up one.
-            let perch = 0.7 * (ground - low) / relief;
+            let altitude = 0.7 * (ground - low) / relief;
             let heights =
-                spot.eye.map_or(HEIGHTS.map(|share| share * relief), |eye| [eye as f32; 3]);
+                search.eye.map_or(HEIGHTS.map(|share| share * relief), |eye| [eye as f32; 3]);
             heights.into_iter().flat_map(move |height| {
                 let eye = dvec3(x, f64::from(ground + height), z);
                 let heading = |ray: usize| ray as f32 * TAU / RAYS as f32;
                 let columns: [Column; RAYS] =
-                    std::array::from_fn(|ray| look(land, eye, heading(ray), reach));
+                    std::array::from_fn(|ray| scan(land, eye, heading(ray), reach));
                 (0..RAYS).map(move |first| {
                     let fan = std::array::from_fn(|ray| columns[(first + ray) % RAYS]);
                     // The picture is a little wider than the fan, and must not show the world's edge.
                     let flanks = [RAYS - 1, FAN].map(|ray| columns[(first + ray) % RAYS]);
                     let void = flanks.iter().filter(|flank| flank.skyline == 0.0).count();
                     (
-                        score(&fan) - height / reach - perch - 0.3 * void as f32,
+                        score(&fan) - height / reach - altitude - 0.3 * void as f32,
                         eye,
                         heading(first + FAN / 2),
                     )
@@ -90,9 +149,10 @@ pub fn choose(land: &Patch, spot: &Spot, reach: f32, spacing: f32) -> Camera {
         });
     let best = candidates.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
     let (_, eye, heading) = best.unwrap_or_default();
-    let heading = spot.heading.map_or(heading, |bearing| (bearing as f32 - 90.0).to_radians());
+    let heading = search.heading.map_or(heading, |bearing| (bearing as f32 - 90.0).to_radians());
     // From near the ground, there is little to look down on.
-    let pitch = spot.eye.map_or(PITCH, |eye| 0.06 + (PITCH - 0.06) * (eye as f32 / 200.0).min(1.0));
+    let pitch =
+        search.eye.map_or(PITCH, |eye| 0.06 + (PITCH - 0.06) * (eye as f32 / 200.0).min(1.0));
     Camera::new(eye, heading, pitch)
 }
 
@@ -110,7 +170,8 @@ fn kind(land: &Patch, at: usize) -> usize {
     }
 }
 
-fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
+/// Walks out along one direction, and notes what rises above all nearer ground.
+fn scan(land: &Patch, eye: DVec3, heading: f32, reach: f32) -> Column {
     let (mut column, mut distance) = (Column::default(), 0.004 * reach);
     let (south, east) = heading.sin_cos();
     let half_height = HALF_WIDTH * ASPECT;
@@ -137,15 +198,15 @@ fn look(land: &Patch, eye: glam::DVec3, heading: f32, reach: f32) -> Column {
             } else {
                 (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.4))
             };
-            column.merit += covered * worth;
+            column.interest += covered * worth;
             column.kinds[kind(land, at)] += covered;
-            column.layers[((depth / 0.027).log2() as usize).min(LAYERS - 1)] += covered;
+            column.bands[((depth / 0.027).log2() as usize).min(BANDS - 1)] += covered;
             column.skyline += covered;
         }
         distance *= 1.045;
     }
     // A skyline under the horizon shows where the world ends; one near the top leaves no sky.
-    column.merit -=
+    column.interest -=
         2.0 * (on_screen(0.0) - column.skyline).max(0.0) + 6.0 * (column.skyline - 0.88).max(0.0);
     column
 }
@@ -158,9 +219,9 @@ fn score(fan: &[Column; FAN]) -> f32 {
     };
     // A wall fills the picture from one distance, and a view from many.
     let variety = entropy(KINDS, &|column, kind| column.kinds[kind])
-        + entropy(LAYERS, &|column, layer| column.layers[layer]);
+        + entropy(BANDS, &|column, band| column.bands[band]);
     let skyline = mean(&|column| column.skyline);
-    mean(&|column| column.merit)
+    mean(&|column| column.interest)
         + 0.6 * variety
         + 3.0 * mean(&|column| (column.skyline - skyline).abs().min(0.07))
 }
