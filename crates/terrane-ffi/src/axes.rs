@@ -56,7 +56,8 @@ impl From<TerraneVec2> for [f64; 2] {
     }
 }
 
-/// Each is a mirror, or nothing, so it is its own inverse.
+/// The host's axes. `import` converts from them to Terrane's, and `export` back. Each is a mirror or
+/// the identity, so one `flip` serves both ways.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Axes {
     Own,
@@ -94,33 +95,33 @@ impl Axes {
         [x, y, z, w]
     }
 
-    /// The host sees the same picture whatever its axes, so only its taste in winding matters.
+    /// The host sees the same picture whatever its axes, so only its winding convention matters.
     pub fn is_clockwise(self) -> bool {
         self == Self::ZNorth
     }
 
-    pub fn take(self, TerraneVec3 { x, y, z }: TerraneVec3) -> [f64; 3] {
+    pub fn import(self, TerraneVec3 { x, y, z }: TerraneVec3) -> [f64; 3] {
         self.flip([x, y, z])
     }
 
-    pub fn give(self, own: [f64; 3]) -> TerraneVec3 {
+    pub fn export(self, own: [f64; 3]) -> TerraneVec3 {
         let [x, y, z] = self.flip(own);
         TerraneVec3 { x, y, z }
     }
 
-    pub fn take_point(self, point: TerraneVec2) -> [f64; 2] {
+    pub fn import_point(self, point: TerraneVec2) -> [f64; 2] {
         self.flip_on_map(point.into())
     }
 
-    pub fn give_point(self, own: [f64; 2]) -> TerraneVec2 {
+    pub fn export_point(self, own: [f64; 2]) -> TerraneVec2 {
         self.flip_on_map(own).into()
     }
 
-    pub fn take_area(self, area: TerraneArea) -> Area {
-        Area::new(self.take_point(area.min), self.take_point(area.max))
+    pub fn import_area(self, area: TerraneArea) -> Area {
+        Area::new(self.import_point(area.min), self.import_point(area.max))
     }
 
-    pub fn give_area(self, own: Area) -> TerraneArea {
+    pub fn export_area(self, own: Area) -> TerraneArea {
         let Area { min, max } = Area::new(self.flip_on_map(own.min), self.flip_on_map(own.max));
         TerraneArea { min: min.into(), max: max.into() }
     }

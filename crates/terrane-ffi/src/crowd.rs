@@ -44,7 +44,7 @@ pub unsafe extern "C" fn terrane_nav_add_agent(
         let (mut settings, out) = (AgentSettings::default(), unsafe { Out::new(agent, "agent") }?);
         (settings.walker, settings.speed) = (unsafe { walker_at(walker) }?, speed);
         navmesh.with(|Navigation { nav, crowd, agents, axes, .. }| {
-            out.set(agents.number(crowd.add(nav, axes.take_point(point), settings)?))
+            out.set(agents.number(crowd.add(nav, axes.import_point(point), settings)?))
         })
     })
 }
@@ -63,7 +63,7 @@ pub extern "C" fn terrane_nav_agent_go_to(
 ) -> TerraneStatus {
     call(|| {
         navmesh
-            .with(|own| Ok(own.crowd.go_to(own.agents.id(agent)?, own.axes.take_point(point))?))
+            .with(|own| Ok(own.crowd.go_to(own.agents.id(agent)?, own.axes.import_point(point))?))
     })
 }
 
@@ -105,8 +105,8 @@ pub unsafe extern "C" fn terrane_nav_agents(
         navmesh.with(|Navigation { crowd, agents, axes, .. }| {
             out.fill(crowd.agents().iter().map(|agent| TerraneAgent {
                 id: agents.number(agent.id()),
-                position: axes.give(agent.position()),
-                velocity: axes.give_point(agent.velocity()),
+                position: axes.export(agent.position()),
+                velocity: axes.export_point(agent.velocity()),
                 state: match agent.state() {
                     AgentState::Planning => TERRANE_AGENT_PLANNING,
                     AgentState::Moving => TERRANE_AGENT_MOVING,

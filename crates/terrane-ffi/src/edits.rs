@@ -8,7 +8,7 @@ use terrane::recipe::Colour;
 use crate::axes::{TerraneArea, TerraneVec2};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::pointers::{List, Out, read, slice, text};
-use crate::world::{Host, TerraneWorld};
+use crate::world::{TerraneWorld, WorldState};
 
 /// `amount` is its depth; with 0 it is 0.4 radii.
 pub const TERRANE_EDIT_CRATER: u32 = 0;
@@ -50,12 +50,12 @@ pub struct TerraneEditReport {
     pub volume_removed: f64,
 }
 
-fn apply(host: &Host, edit: Edit, out: Out<TerraneEditReport>) -> Result {
-    let report = host.world.apply(edit)?;
+fn apply(state: &WorldState, edit: Edit, out: Out<TerraneEditReport>) -> Result {
+    let report = state.world.apply(edit)?;
     out.set(TerraneEditReport {
         has_changed: report.area.is_some().into(),
         props_removed: report.props_removed.len() as u32,
-        area: report.area.map(|area| host.axes.give_area(area)).unwrap_or_default(),
+        area: report.area.map(|area| state.axes.export_area(area)).unwrap_or_default(),
         volume_added: report.volume_added,
         volume_removed: report.volume_removed,
     })
@@ -69,9 +69,9 @@ pub unsafe extern "C" fn terrane_world_apply(
     report: *mut TerraneEditReport,
 ) -> TerraneStatus {
     call(|| {
-        let (&TerraneEdit { kind, colour, at, radius, amount }, host) =
+        let (&TerraneEdit { kind, colour, at, radius, amount }, state) =
             (unsafe { read(edit, "edit") }?, world.get()?);
-        let (at, [_, red, green, blue]) = (host.axes.take_point(at), colour.to_be_bytes());
+        let (at, [_, red, green, blue]) = (state.axes.import_point(at), colour.to_be_bytes());
         let mut edit = match kind {
             TERRANE_EDIT_CRATER => Edit::crater(at, radius),
             TERRANE_EDIT_RAISE => Edit::Raise { at, radius, height: amount },
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn terrane_world_apply(
         if let Edit::Crater { depth, .. } = &mut edit {
             *depth = (amount != 0.0).then_some(amount);
         }
-        apply(&host, edit, unsafe { Out::optional(report) })
+        apply(&state, edit, unsafe { Out::optional(report) })
     })
 }
 
@@ -164,8 +164,8 @@ pub unsafe extern "C" fn terrane_world_edited_areas(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
-        out.fill(host.world.edited_areas().into_iter().map(|area| host.axes.give_area(area)))
+        let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(state.world.edited_areas().into_iter().map(|area| state.axes.export_area(area)))
     })
 }
 
@@ -179,8 +179,8 @@ pub unsafe extern "C" fn terrane_world_region(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
-        out.fill(host.world.region(host.axes.take_area(area))?)
+        let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(state.world.region(state.axes.import_area(area))?)
     })
 }
 

@@ -1,5 +1,5 @@
-//! Numbers that stand for objects. Each is drawn from one rising count, which is its generation: none
-//! is used twice, by any object of any type.
+//! Numbers that stand for objects. All come from one counter, so none is used twice, by any
+//! object of any type.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 use crate::call::{Failure, Result, TERRANE_ERROR_INTERNAL, TERRANE_ERROR_STALE};
 
-/// An object whose calls take turns.
+/// An object that one call at a time may use.
 pub(crate) type Exclusive<T> = Mutex<T>;
 
 static OBJECTS: RwLock<BTreeMap<u64, Arc<dyn Any + Send + Sync>>> = RwLock::new(BTreeMap::new());
 
-fn fresh() -> u64 {
+fn next_id() -> u64 {
     static COUNT: AtomicU64 = AtomicU64::new(1);
     COUNT.fetch_add(1, Relaxed)
 }
@@ -26,7 +26,7 @@ pub(crate) fn stale(noun: &str) -> Failure {
 }
 
 pub(crate) fn add(object: impl Any + Send + Sync) -> u64 {
-    let id = fresh();
+    let id = next_id();
     OBJECTS.write().unwrap_or_else(PoisonError::into_inner).insert(id, Arc::new(object));
     id
 }
@@ -59,22 +59,22 @@ pub(crate) fn remove<T: Any + Send + Sync>(id: u64, noun: &str) -> Result {
     removed.map(drop).ok_or_else(|| stale(noun))
 }
 
-/// Numbers for the library's own ids, within one object.
-pub(crate) struct Names<T> {
+/// Maps the library's ids to the numbers that C sees, and back, within one object.
+pub(crate) struct IdMap<T> {
     noun: &'static str,
     ids: FxHashMap<u64, T>,
     numbers: FxHashMap<T, u64>,
 }
 
-impl<T: Copy + Eq + Hash> Names<T> {
+impl<T: Copy + Eq + Hash> IdMap<T> {
     pub fn new(noun: &'static str) -> Self {
         Self { noun, ids: Default::default(), numbers: Default::default() }
     }
 
-    /// The same for an id until it is forgotten.
+    /// An id keeps its number until it is forgotten.
     pub fn number(&mut self, id: T) -> u64 {
         *self.numbers.entry(id).or_insert_with(|| {
-            let number = fresh();
+            let number = next_id();
             self.ids.insert(number, id);
             number
         })

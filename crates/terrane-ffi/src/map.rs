@@ -63,9 +63,9 @@ pub unsafe extern "C" fn terrane_world_draw_map(
 ) -> TerraneStatus {
     call(|| {
         let (width, height) = unsafe { (Out::new(width, "width")?, Out::new(height, "height")?) };
-        let (given, host) = (unsafe { TerraneMapSettings::load(settings) }?, world.get()?);
+        let (given, state) = (unsafe { TerraneMapSettings::load(settings) }?, world.get()?);
         let rgba = unsafe { slice_mut(rgba, capacity as usize, "rgba") }?;
-        let mut settings = MapSettings::new(host.axes.take_area(area), pixels);
+        let mut settings = MapSettings::new(state.axes.import_area(area), pixels);
         settings.colours = match given.colours {
             TERRANE_MAP_COLOURS_NATURAL => MapColours::Natural,
             TERRANE_MAP_COLOURS_BIOMES => MapColours::Biomes,
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn terrane_world_draw_map(
         let size = settings.size()?;
         let needed = 4 * size[0] * size[1];
         if capacity >= needed {
-            for (out, byte) in rgba.iter_mut().zip(Map::draw(&host.world, settings)?.rgba) {
+            for (out, byte) in rgba.iter_mut().zip(Map::draw(&state.world, settings)?.rgba) {
                 out.write(byte);
             }
         } else if capacity > 0 {

@@ -10,10 +10,10 @@ use crate::axes::{Axes, TerraneArea, TerraneVec3, reverse_winding};
 use crate::call::{Failure, Result, TERRANE_ERROR_STALE, TerraneBool, TerraneStatus, call};
 use crate::pointers::Out;
 use crate::props::TerranePropId;
-use crate::stream::{Added, Feed, TerraneStream};
+use crate::stream::{Added, StreamState, TerraneStream};
 
 /// Converted buffers that are kept for use again.
-const SPARES: usize = 64;
+const MAX_SPARE: usize = 64;
 
 /// Vertices come row by row, from the chunk's north-west corner. Arrays of vectors are tightly packed.
 #[repr(C)]
@@ -129,17 +129,17 @@ pub struct TerraneProps {
 
 /// Memory that the host may read until the next update.
 #[derive(Default)]
-pub(crate) struct Loans {
+pub(crate) struct LentBuffers {
     kept: Vec<Box<dyn Any + Send>>,
     converted: Vec<Vec<u32>>,
     spare: Vec<Vec<u32>>,
 }
 
-impl Loans {
-    pub fn end(&mut self) {
+impl LentBuffers {
+    pub fn reclaim(&mut self) {
         self.kept.clear();
         self.spare.append(&mut self.converted);
-        self.spare.truncate(SPARES);
+        self.spare.truncate(MAX_SPARE);
     }
 
     fn keep<T: Send + 'static>(&mut self, items: Vec<T>) -> *const T {
@@ -148,7 +148,7 @@ impl Loans {
         pointer
     }
 
-    /// `items` themselves in Terrane's own axes. They are made of 32-bit parts.
+    /// A converted copy of `items`, or in Terrane's own axes the originals. `T` is made of 32-bit parts.
     fn convert<T: Pod>(&mut self, items: &[T], axes: Axes, change: impl Fn(T) -> T) -> *const T {
         if axes == Axes::Own {
             return items.as_ptr();
@@ -177,7 +177,7 @@ impl Loans {
     }
 }
 
-impl Feed {
+impl StreamState {
     fn chunk(&self, id: u64) -> Result<ChunkMesh> {
         if let Some(Added::Chunk(mesh)) = self.added.get(&id) {
             Ok(mesh.clone())
@@ -208,11 +208,11 @@ pub unsafe extern "C" fn terrane_stream_chunk(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(chunk, "chunk") }?;
-        stream.with(|feed| {
-            let (mesh, axes, loans) = (feed.chunk(id)?, feed.axes, &mut feed.loans);
+        stream.with(|state| {
+            let (mesh, axes, lent) = (state.chunk(id)?, state.axes, &mut state.lent);
             out.set(TerraneChunk {
-                origin: axes.give(mesh.origin()),
-                area: axes.give_area(mesh.area()),
+                origin: axes.export(mesh.origin()),
+                area: axes.export_area(mesh.area()),
                 side: mesh.side(),
                 lowest: mesh.height_range()[0],
                 highest: mesh.height_range()[1],
@@ -220,12 +220,12 @@ pub unsafe extern "C" fn terrane_stream_chunk(
                 vertex_count: mesh.positions().len() as u32,
                 material_count: mesh.material_weights().len() as u32,
                 has_water: mesh.has_water().into(),
-                positions: loans.vectors(mesh.positions(), axes),
-                normals: loans.vectors(mesh.normals(), axes),
+                positions: lent.vectors(mesh.positions(), axes),
+                normals: lent.vectors(mesh.normals(), axes),
                 uvs: mesh.uvs().as_ptr().cast(),
                 colours: mesh.colours().as_ptr().cast(),
                 parent_heights: mesh.parent_heights().as_ptr(),
-                parent_normals: loans.vectors(mesh.parent_normals(), axes),
+                parent_normals: lent.vectors(mesh.parent_normals(), axes),
                 parent_colours: mesh.parent_colours().as_ptr().cast(),
             })
         })
@@ -242,8 +242,8 @@ pub unsafe extern "C" fn terrane_stream_chunk_material(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(weights, "weights") }?;
-        stream.with(|feed| {
-            let mesh = feed.chunk(id)?;
+        stream.with(|state| {
+            let mesh = state.chunk(id)?;
             let found =
                 mesh.material_weights().zip(mesh.parent_material_weights()).nth(number as usize);
             let ((material, own), (_, parent)) = found.ok_or_else(|| {
@@ -268,23 +268,23 @@ pub unsafe extern "C" fn terrane_stream_chunk_water(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(water, "water") }?;
-        stream.with(|feed| {
-            let (found, axes, loans) =
-                (feed.chunk(id)?.water(Stitch::default()), feed.axes, &mut feed.loans);
+        stream.with(|state| {
+            let (found, axes, lent) =
+                (state.chunk(id)?.water(Stitch::default()), state.axes, &mut state.lent);
             let (positions, depths, flows, indices) = found
                 .map(|mesh| (mesh.positions, mesh.depths, mesh.flows, mesh.indices))
                 .unwrap_or_default();
             out.set(TerraneWater {
                 vertex_count: positions.len() as u32,
                 index_count: indices.len() as u32,
-                positions: loans
+                positions: lent
                     .keep(positions.into_iter().map(|position| axes.flip(position)).collect())
                     .cast(),
-                depths: loans.keep(depths),
-                flows: loans
+                depths: lent.keep(depths),
+                flows: lent
                     .keep(flows.into_iter().map(|flow| axes.flip_on_map(flow)).collect())
                     .cast(),
-                indices: loans.indices(&indices, axes),
+                indices: lent.indices(&indices, axes),
             })
         })
     })
@@ -305,14 +305,14 @@ pub unsafe extern "C" fn terrane_stream_collider(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(collider, "collider") }?;
-        stream.with(|feed| {
-            let (shape, axes, loans) = (feed.collider(id)?, feed.axes, &mut feed.loans);
+        stream.with(|state| {
+            let (shape, axes, lent) = (state.collider(id)?, state.axes, &mut state.lent);
             let ([columns, rows], mut heights, mut holes) =
                 (shape.size(), shape.heights().as_ptr(), shape.holes().as_ptr());
             if axes == Axes::ZNorth {
-                heights = loans
-                    .keep(Vec::from_iter(shape.heights().chunks_exact(columns).rev()).concat());
-                holes = loans.keep(
+                heights =
+                    lent.keep(Vec::from_iter(shape.heights().chunks_exact(columns).rev()).concat());
+                holes = lent.keep(
                     shape
                         .holes()
                         .iter()
@@ -322,12 +322,12 @@ pub unsafe extern "C" fn terrane_stream_collider(
             }
             let footprints = shape.footprints().iter().map(|own| TerraneFootprint {
                 prop: own.prop.into(),
-                foot: axes.give(own.foot),
+                foot: axes.export(own.foot),
                 radius: own.radius,
                 height: own.height,
             });
             out.set(TerraneCollider {
-                origin: axes.give(first_corner(&shape, axes)),
+                origin: axes.export(first_corner(&shape, axes)),
                 spacing: shape.spacing(),
                 columns: columns as u32,
                 rows: rows as u32,
@@ -335,7 +335,7 @@ pub unsafe extern "C" fn terrane_stream_collider(
                 footprint_count: shape.footprints().len() as u32,
                 heights,
                 holes: holes.cast(),
-                footprints: loans.keep(footprints.collect()),
+                footprints: lent.keep(footprints.collect()),
             })
         })
     })
@@ -350,8 +350,8 @@ pub unsafe extern "C" fn terrane_stream_collider_triangles(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(triangles, "triangles") }?;
-        stream.with(|feed| {
-            let (shape, axes, loans) = (feed.collider(id)?, feed.axes, &mut feed.loans);
+        stream.with(|state| {
+            let (shape, axes, lent) = (state.collider(id)?, state.axes, &mut state.lent);
             let ((positions, indices), south) = (
                 shape.triangle_mesh(),
                 (first_corner(&shape, axes)[2] - shape.area().min[1]) as f32,
@@ -359,7 +359,7 @@ pub unsafe extern "C" fn terrane_stream_collider_triangles(
             out.set(TerraneTriangles {
                 vertex_count: positions.len() as u32,
                 index_count: 3 * indices.len() as u32,
-                positions: loans
+                positions: lent
                     .keep(
                         positions
                             .into_iter()
@@ -367,7 +367,7 @@ pub unsafe extern "C" fn terrane_stream_collider_triangles(
                             .collect(),
                     )
                     .cast(),
-                indices: loans.indices(indices.as_flattened(), axes),
+                indices: lent.indices(indices.as_flattened(), axes),
             })
         })
     })
@@ -382,7 +382,7 @@ pub unsafe extern "C" fn terrane_stream_props(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(props, "props") }?;
-        stream.with(|Feed { added, axes, loans, .. }| {
+        stream.with(|StreamState { added, axes, lent, .. }| {
             let Some(Added::Props(batch)) = added.get(&id) else { return Err(not_added("batch")) };
             let flip = |own: PropInstance| PropInstance {
                 position: axes.flip(own.position),
@@ -390,11 +390,11 @@ pub unsafe extern "C" fn terrane_stream_props(
                 ..own
             };
             out.set(TerraneProps {
-                origin: axes.give(batch.origin()),
+                origin: axes.export(batch.origin()),
                 kind: batch.kind() as u32,
                 count: batch.ids().len() as u32,
-                instances: loans.convert(batch.instances(), *axes, flip).cast(),
-                ids: loans.keep(batch.ids().iter().map(|&id| id.into()).collect()),
+                instances: lent.convert(batch.instances(), *axes, flip).cast(),
+                ids: lent.keep(batch.ids().iter().map(|&id| id.into()).collect()),
             })
         })
     })

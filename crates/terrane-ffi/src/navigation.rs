@@ -8,7 +8,7 @@ use terrane::nav::{
 
 use crate::axes::{Axes, TerraneVec2, TerraneVec3};
 use crate::call::{Result, TerraneBool, TerraneStatus, budget, call};
-use crate::handles::{self, Exclusive, Names};
+use crate::handles::{self, Exclusive, IdMap};
 use crate::pointers::{List, Out, Settings, slice};
 use crate::world::{TerraneWorld, bytes};
 
@@ -101,10 +101,10 @@ pub(crate) struct Navigation {
     pub nav: Navmesh,
     pub axes: Axes,
     pub crowd: Crowd,
-    pub agents: Names<AgentId>,
-    paths: Names<PathId>,
+    pub agents: IdMap<AgentId>,
+    paths: IdMap<PathId>,
     revisions: rustc_hash::FxHashMap<PathId, u64>,
-    obstacles: Names<ObstacleId>,
+    obstacles: IdMap<ObstacleId>,
     max_tiles: usize,
 }
 
@@ -116,8 +116,8 @@ impl TerraneNavmesh {
 
 impl Navigation {
     fn query(&self, walker: Walker, [from, to]: [TerraneVec2; 2], snap: f64) -> PathQuery {
-        let mut query =
-            PathQuery::new(self.axes.take_point(from), self.axes.take_point(to)).walked_by(walker);
+        let mut query = PathQuery::new(self.axes.import_point(from), self.axes.import_point(to))
+            .walked_by(walker);
         (query.snap, query.max_tiles) = ((snap != 0.0).then_some(snap), self.max_tiles);
         query
     }
@@ -127,7 +127,7 @@ impl Navigation {
     }
 }
 
-fn give(
+fn export(
     axes: Axes,
     path: Option<&Path>,
     revision: u64,
@@ -150,7 +150,7 @@ fn give(
         }
     });
     out.set(summary.unwrap_or(TerranePath { status: TERRANE_PATH_PENDING, ..Default::default() }))?;
-    points.fill(path.map_or(&[][..], |path| &path.corners).iter().map(|&point| axes.give(point)))
+    points.fill(path.map_or(&[][..], |path| &path.corners).iter().map(|&point| axes.export(point)))
 }
 
 /// `size` is `sizeof` the struct.
@@ -181,17 +181,17 @@ pub unsafe extern "C" fn terrane_nav_create(
     call(|| {
         let (given, out): (TerraneNavSettings, _) =
             unsafe { (Settings::load(settings)?, Out::new(navmesh, "navmesh")?) };
-        let (host, mut own) = (world.get()?, NavSettings::default());
+        let (state, mut own) = (world.get()?, NavSettings::default());
         (own.cache_bytes, own.search_bytes) = (bytes(given.cache_bytes), bytes(given.search_bytes));
         own.exact_range = (given.exact_range != 0.0).then_some(given.exact_range);
         let navigation = Navigation {
-            nav: Navmesh::new(&host.world, own)?,
-            axes: host.axes,
+            nav: Navmesh::new(&state.world, own)?,
+            axes: state.axes,
             crowd: Crowd::new(),
-            agents: Names::new("agent"),
-            paths: Names::new("path"),
+            agents: IdMap::new("agent"),
+            paths: IdMap::new("path"),
             revisions: Default::default(),
-            obstacles: Names::new("obstacle"),
+            obstacles: IdMap::new("obstacle"),
             max_tiles: given.max_tiles as usize,
         };
         out.set(TerraneNavmesh { id: handles::add(Exclusive::new(navigation)) })
@@ -246,7 +246,7 @@ pub unsafe extern "C" fn terrane_nav_find_path(
             (walker_at(walker)?, Out::new(path, "path")?, List::new(buffer, capacity, count)?)
         };
         navmesh.with(|own| {
-            give(
+            export(
                 own.axes,
                 Some(&own.nav.find_path(own.query(walker, [from, to], snap))?),
                 0,
@@ -291,7 +291,7 @@ pub unsafe extern "C" fn terrane_nav_path(
             unsafe { (Out::new(path, "path")?, List::new(buffer, capacity, count)?) };
         navmesh.with(|own| {
             let id = own.paths.id(request)?;
-            give(
+            export(
                 own.axes,
                 own.nav.path(id)?,
                 own.revisions.get(&id).copied().unwrap_or(0),
@@ -320,8 +320,8 @@ unsafe fn find_point(
     find: impl FnOnce(&mut Navmesh, Axes) -> terrane::Result<Option<[f64; 3]>>,
 ) -> Result {
     let (is_found, out) = unsafe { (Out::new(is_found, "is_found")?, Out::new(found, "found")?) };
-    let point =
-        navmesh.with(|own| Ok(find(&mut own.nav, own.axes)?.map(|point| own.axes.give(point))))?;
+    let point = navmesh
+        .with(|own| Ok(find(&mut own.nav, own.axes)?.map(|point| own.axes.export(point))))?;
     is_found.set(point.is_some().into()).and(out.set(point.unwrap_or_default()))
 }
 
@@ -338,7 +338,7 @@ pub unsafe extern "C" fn terrane_nav_nearest_point(
     call(|| unsafe {
         let walker = walker_at(walker)?;
         find_point(navmesh, is_found, found, |nav, axes| {
-            nav.nearest_point(walker, axes.take_point(point), reach)
+            nav.nearest_point(walker, axes.import_point(point), reach)
         })
     })
 }
@@ -357,7 +357,7 @@ pub unsafe extern "C" fn terrane_nav_random_point(
     call(|| unsafe {
         let walker = walker_at(walker)?;
         find_point(navmesh, is_found, found, |nav, axes| {
-            nav.random_point(walker, axes.take_point(from), reach, seed)
+            nav.random_point(walker, axes.import_point(from), reach, seed)
         })
     })
 }
@@ -374,7 +374,11 @@ pub unsafe extern "C" fn terrane_nav_walk_straight(
     call(|| {
         let (walker, out) = unsafe { (walker_at(walker)?, Out::new(is_clear, "is_clear")?) };
         let walk = navmesh.with(|own| {
-            Ok(own.nav.walk_straight(walker, own.axes.take_point(from), own.axes.take_point(to))?)
+            Ok(own.nav.walk_straight(
+                walker,
+                own.axes.import_point(from),
+                own.axes.import_point(to),
+            )?)
         })?;
         out.set(walk.is_some_and(|walk| walk.reached).into())
     })
@@ -390,7 +394,7 @@ pub unsafe extern "C" fn terrane_nav_add_circle(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(obstacle, "obstacle") }?;
-        navmesh.with(|own| own.block(Obstacle::circle(own.axes.take_point(centre), radius), out))
+        navmesh.with(|own| own.block(Obstacle::circle(own.axes.import_point(centre), radius), out))
     })
 }
 
@@ -408,7 +412,7 @@ pub unsafe extern "C" fn terrane_nav_add_polygon(
         };
         navmesh.with(|own| {
             own.block(
-                Obstacle::polygon(corners.iter().map(|&corner| own.axes.take_point(corner))),
+                Obstacle::polygon(corners.iter().map(|&corner| own.axes.import_point(corner))),
                 out,
             )
         })

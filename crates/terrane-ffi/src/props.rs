@@ -5,7 +5,7 @@ use terrane::{Edit, NewProp, Prop, PropId, PropKind, World};
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::pointers::{List, Out};
-use crate::world::{Host, TerraneWorld, packed};
+use crate::world::{TerraneWorld, WorldState, pack_rgb};
 
 /// Names a prop for good, on every machine.
 #[derive(Clone, Copy, Default)]
@@ -62,10 +62,10 @@ pub struct TerraneModelVertex {
     pub colour: u32,
 }
 
-fn give(axes: Axes, prop: &Prop) -> TerraneProp {
+fn export(axes: Axes, prop: &Prop) -> TerraneProp {
     let [x, y, z, w] = axes.flip_rotation(prop.rotation);
     let (id, position, rotation) =
-        (prop.id.into(), axes.give(prop.position), TerraneQuat { x, y, z, w });
+        (prop.id.into(), axes.export(prop.position), TerraneQuat { x, y, z, w });
     TerraneProp {
         id,
         position,
@@ -95,15 +95,15 @@ pub unsafe extern "C" fn terrane_world_prop_kind(
     info: *mut TerranePropKind,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { Out::new(info, "info") }?, world.get()?);
+        let (out, state) = (unsafe { Out::new(info, "info") }?, world.get()?);
         let &PropKind { height, footprint, draw_distance, variants, colour, .. } =
-            kind_numbered(&host.world, kind)?;
+            kind_numbered(&state.world, kind)?;
         out.set(TerranePropKind {
             height,
             footprint,
             draw_distance,
             variants,
-            colour: packed(colour.0),
+            colour: pack_rgb(colour.0),
         })
     })
 }
@@ -119,14 +119,14 @@ pub unsafe extern "C" fn terrane_world_prop_model(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
         let (mesh, order) = (
-            kind_numbered(&host.world, kind)?.mesh(variant),
-            if host.axes.is_clockwise() { [0, 2, 1] } else { [0, 1, 2] },
+            kind_numbered(&state.world, kind)?.mesh(variant),
+            if state.axes.is_clockwise() { [0, 2, 1] } else { [0, 1, 2] },
         );
         out.fill((0..3 * mesh.triangles.len()).map(|at| {
-            let [x, y, z] = host.axes.flip(mesh.triangles[at / 3][order[at % 3]]);
-            TerraneModelVertex { x, y, z, colour: packed(mesh.colours[at / 3]) }
+            let [x, y, z] = state.axes.flip(mesh.triangles[at / 3][order[at % 3]]);
+            TerraneModelVertex { x, y, z, colour: pack_rgb(mesh.colours[at / 3]) }
         }))
     })
 }
@@ -142,13 +142,13 @@ pub unsafe extern "C" fn terrane_world_props(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, Host { world, axes, .. }) =
+        let (out, WorldState { world, axes, .. }) =
             (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
         out.fill(
             world
-                .props(axes.take_area(area), kind_name(world, kind)?)?
+                .props(axes.import_area(area), kind_name(world, kind)?)?
                 .iter()
-                .map(|prop| give(*axes, prop)),
+                .map(|prop| export(*axes, prop)),
         )
     })
 }
@@ -164,12 +164,12 @@ pub unsafe extern "C" fn terrane_world_nearest_prop(
     prop: *mut TerraneProp,
 ) -> TerraneStatus {
     call(|| {
-        let ((is_found, out), Host { world, axes, .. }) =
+        let ((is_found, out), WorldState { world, axes, .. }) =
             (unsafe { (Out::new(is_found, "is_found")?, Out::new(prop, "prop")?) }, &*world.get()?);
-        let found = world.nearest_prop(axes.take_point(point), reach, kind_name(world, kind)?)?;
+        let found = world.nearest_prop(axes.import_point(point), reach, kind_name(world, kind)?)?;
         is_found
             .set(found.is_some().into())
-            .and(out.set(found.map(|prop| give(*axes, &prop)).unwrap_or_default()))
+            .and(out.set(found.map(|prop| export(*axes, &prop)).unwrap_or_default()))
     })
 }
 
@@ -185,8 +185,8 @@ pub unsafe extern "C" fn terrane_world_add_prop(
     id: *mut TerranePropId,
 ) -> TerraneStatus {
     call(|| {
-        let Host { world, axes, .. } = &*world.get()?;
-        let mut new = NewProp::new(&kind_numbered(world, kind)?.name, axes.take_point(point));
+        let WorldState { world, axes, .. } = &*world.get()?;
+        let mut new = NewProp::new(&kind_numbered(world, kind)?.name, axes.import_point(point));
         (new.rotation, new.scale, new.variant) =
             (axes.flip_rotation([rotation.x, rotation.y, rotation.z, rotation.w]), scale, variant);
         unsafe { Out::optional(id) }

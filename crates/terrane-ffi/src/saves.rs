@@ -8,10 +8,10 @@ use terrane::Saving;
 use crate::axes::TerraneArea;
 use crate::call::{TerraneBool, TerraneStatus, call};
 use crate::pointers::{List, Out, optional_text, slice, text};
-use crate::world::{Host, TerraneWorld};
+use crate::world::{TerraneWorld, WorldState};
 
-fn saving(host: &Host) -> MutexGuard<'_, Option<Saving>> {
-    host.saving.lock().unwrap_or_else(PoisonError::into_inner)
+fn saving(state: &WorldState) -> MutexGuard<'_, Option<Saving>> {
+    state.saving.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Saves to `path`, or with null to the save that the world has. A save is whole or absent.
@@ -21,7 +21,8 @@ pub unsafe extern "C" fn terrane_world_save(
     path: *const c_char,
 ) -> TerraneStatus {
     call(|| {
-        let (path, Host { world, .. }) = (unsafe { optional_text(path, "path") }?, &*world.get()?);
+        let (path, WorldState { world, .. }) =
+            (unsafe { optional_text(path, "path") }?, &*world.get()?);
         Ok(path.map_or_else(|| world.save(), |path| world.save_as(path))?)
     })
 }
@@ -33,11 +34,11 @@ pub unsafe extern "C" fn terrane_world_start_save(
     path: *const c_char,
 ) -> TerraneStatus {
     call(|| {
-        let (path, host) = (unsafe { optional_text(path, "path") }?, world.get()?);
-        let mut under_way = saving(&host);
+        let (path, state) = (unsafe { optional_text(path, "path") }?, world.get()?);
+        let mut under_way = saving(&state);
         under_way.take().map_or(Ok(()), Saving::wait)?;
         *under_way = Some(
-            path.map_or_else(|| host.world.start_save(), |path| host.world.start_save_as(path))?,
+            path.map_or_else(|| state.world.start_save(), |path| state.world.start_save_as(path))?,
         );
         Ok(())
     })
@@ -50,8 +51,8 @@ pub unsafe extern "C" fn terrane_world_poll_save(
     is_done: *mut TerraneBool,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { Out::new(is_done, "is_done") }?, world.get()?);
-        let mut under_way = saving(&host);
+        let (out, state) = (unsafe { Out::new(is_done, "is_done") }?, world.get()?);
+        let mut under_way = saving(&state);
         under_way.take_if(|saving| saving.is_done()).map_or(Ok(()), Saving::wait)?;
         out.set(under_way.is_none().into())
     })
@@ -67,8 +68,8 @@ pub unsafe extern "C" fn terrane_world_lost_areas(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
-        out.fill(host.world.lost_areas().into_iter().map(|area| host.axes.give_area(area)))
+        let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
+        out.fill(state.world.lost_areas().into_iter().map(|area| state.axes.export_area(area)))
     })
 }
 

@@ -11,8 +11,8 @@ use terrane::{
 
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
 use crate::call::{Result, TerraneBool, TerraneStatus, budget, call};
-use crate::handles::{self, Exclusive, Names};
-use crate::meshes::Loans;
+use crate::handles::{self, Exclusive, IdMap};
+use crate::meshes::LentBuffers;
 use crate::pointers::{Out, Settings};
 use crate::world::{TerraneWorld, bytes};
 
@@ -108,7 +108,7 @@ pub struct TerraneChange {
     pub index_count: u32,
 }
 
-// SAFETY: its pointer is to a static table, or into the `Loans` that moves with it.
+// SAFETY: its pointer is to a static table, or into the `LentBuffers` that moves with it.
 unsafe impl Send for TerraneChange {}
 
 #[repr(C)]
@@ -126,23 +126,23 @@ pub(crate) enum Added {
     Props(PropBatch),
 }
 
-pub(crate) struct Feed {
+pub(crate) struct StreamState {
     stream: Stream,
     pub axes: Axes,
-    most_uploads: u64,
-    observers: Names<ObserverId>,
-    chunks: Names<ChunkId>,
-    colliders: Names<ColliderId>,
-    batches: Names<BatchId>,
+    max_uploads: u64,
+    observers: IdMap<ObserverId>,
+    chunks: IdMap<ChunkId>,
+    colliders: IdMap<ColliderId>,
+    batches: IdMap<BatchId>,
     changes: Vec<TerraneChange>,
     pub added: FxHashMap<u64, Added>,
-    pub loans: Loans,
+    pub lent: LentBuffers,
     /// Held back until the changes before it have been given out.
     failure: Option<terrane::Error>,
 }
 
 impl TerraneStream {
-    pub(crate) fn with<T>(self, work: impl FnOnce(&mut Feed) -> Result<T>) -> Result<T> {
+    pub(crate) fn with<T>(self, work: impl FnOnce(&mut StreamState) -> Result<T>) -> Result<T> {
         handles::with(self.id, "stream", work)
     }
 }
@@ -156,16 +156,16 @@ fn clockwise_table(stitch: Stitch) -> &'static [u16] {
     })
 }
 
-impl Feed {
+impl StreamState {
     fn update(&mut self, seconds: f64) -> Result {
-        let (budget, most_uploads) =
-            (budget(seconds)?, if seconds.is_finite() { self.most_uploads } else { 0 });
+        let (budget, max_uploads) =
+            (budget(seconds)?, if seconds.is_finite() { self.max_uploads } else { 0 });
         let Self {
-            stream, axes, chunks, colliders, batches, changes, added, loans, failure, ..
+            stream, axes, chunks, colliders, batches, changes, added, lent, failure, ..
         } = self;
         changes.clear();
         added.clear();
-        loans.end();
+        lent.reclaim();
         failure.take().map_or(Ok(()), Err)?;
         let mut update = if seconds.is_finite() { stream.update(budget) } else { stream.load() };
         while let Some(change) = update.next() {
@@ -217,7 +217,7 @@ impl Feed {
             };
             let table = drawn_with.as_ref().and_then(Indices::shared);
             let (indices, count) = match (&drawn_with, table) {
-                (Some(own), None) => (loans.indices(own, *axes), own.len()),
+                (Some(own), None) => (lent.indices(own, *axes), own.len()),
                 (_, Some(stitch)) => (
                     if axes.is_clockwise() { clockwise_table(stitch) } else { stitch.indices() }
                         .as_ptr(),
@@ -233,7 +233,7 @@ impl Feed {
                 indices,
                 index_count: count as u32,
             });
-            if most_uploads > 0 && added.len() as u64 >= most_uploads {
+            if max_uploads > 0 && added.len() as u64 >= max_uploads {
                 update.wind_up();
             }
         }
@@ -260,32 +260,32 @@ pub unsafe extern "C" fn terrane_stream_create(
     call(|| {
         let (given, out): (TerraneStreamSettings, _) =
             unsafe { (Settings::load(settings)?, Out::new(stream, "stream")?) };
-        let (host, mut own) = (world.get()?, StreamSettings::default());
+        let (state, mut own) = (world.get()?, StreamSettings::default());
         (own.morph, own.detail, own.prop_detail) =
             (given.morph != 0, given.detail, given.prop_detail);
         (own.collision_reach, own.look_ahead) = (given.collision_reach, given.look_ahead);
         (own.cache_bytes, own.prop_bytes) = (bytes(given.cache_bytes), bytes(given.prop_bytes));
         own.view_range = (given.view_range != 0.0).then_some(given.view_range);
-        let feed = Feed {
-            stream: Stream::new(&host.world, own)?,
-            axes: host.axes,
-            most_uploads: given.uploads_per_update,
-            observers: Names::new("observer"),
-            chunks: Names::new("chunk"),
-            colliders: Names::new("collider"),
-            batches: Names::new("batch"),
+        let state = StreamState {
+            stream: Stream::new(&state.world, own)?,
+            axes: state.axes,
+            max_uploads: given.uploads_per_update,
+            observers: IdMap::new("observer"),
+            chunks: IdMap::new("chunk"),
+            colliders: IdMap::new("collider"),
+            batches: IdMap::new("batch"),
             changes: Vec::new(),
             added: Default::default(),
-            loans: Loans::default(),
+            lent: LentBuffers::default(),
             failure: None,
         };
-        out.set(TerraneStream { id: handles::add(Exclusive::new(feed)) })
+        out.set(TerraneStream { id: handles::add(Exclusive::new(state)) })
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn terrane_stream_destroy(stream: TerraneStream) -> TerraneStatus {
-    call(|| handles::remove::<Exclusive<Feed>>(stream.id, "stream"))
+    call(|| handles::remove::<Exclusive<StreamState>>(stream.id, "stream"))
 }
 
 /// A camera gets meshes and props around it, and a body gets colliders.
@@ -301,8 +301,12 @@ pub unsafe extern "C" fn terrane_stream_add_observer(
             unsafe { Out::new(observer, "observer") }?,
             if is_body != 0 { Observer::body } else { Observer::camera },
         );
-        stream.with(|feed| {
-            out.set(feed.observers.number(feed.stream.add_observer(new(feed.axes.take(position)))?))
+        stream.with(|state| {
+            out.set(
+                state
+                    .observers
+                    .number(state.stream.add_observer(new(state.axes.import(position)))?),
+            )
         })
     })
 }
@@ -316,9 +320,9 @@ pub extern "C" fn terrane_stream_move_observer(
     velocity: TerraneVec3,
 ) -> TerraneStatus {
     call(|| {
-        stream.with(|Feed { stream, axes, observers, .. }| {
-            stream.set_velocity(observers.id(observer)?, axes.take(velocity))?;
-            Ok(stream.move_observer(observers.id(observer)?, axes.take(position))?)
+        stream.with(|StreamState { stream, axes, observers, .. }| {
+            stream.set_velocity(observers.id(observer)?, axes.import(velocity))?;
+            Ok(stream.move_observer(observers.id(observer)?, axes.import(position))?)
         })
     })
 }
@@ -328,7 +332,9 @@ pub extern "C" fn terrane_stream_remove_observer(
     stream: TerraneStream,
     observer: u64,
 ) -> TerraneStatus {
-    call(|| stream.with(|feed| Ok(feed.stream.remove_observer(feed.observers.take(observer)?)?)))
+    call(|| {
+        stream.with(|state| Ok(state.stream.remove_observer(state.observers.take(observer)?)?))
+    })
 }
 
 /// Works for `budget_seconds`, and lists what the host must do, in order, before it next draws. With an
@@ -342,12 +348,12 @@ pub unsafe extern "C" fn terrane_stream_update(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(changes, "changes") }?;
-        stream.with(|feed| {
-            feed.update(budget_seconds)?;
+        stream.with(|state| {
+            state.update(budget_seconds)?;
             out.set(TerraneChanges {
-                items: feed.changes.as_ptr(),
-                count: feed.changes.len() as u32,
-                is_complete: feed.stream.is_complete().into(),
+                items: state.changes.as_ptr(),
+                count: state.changes.len() as u32,
+                is_complete: state.stream.is_complete().into(),
             })
         })
     })

@@ -109,14 +109,14 @@ pub struct TerraneHit {
     pub prop: TerranePropId,
 }
 
-pub(crate) struct Host {
+pub(crate) struct WorldState {
     pub world: World,
     pub axes: Axes,
     pub saving: Mutex<Option<Saving>>,
 }
 
 impl TerraneWorld {
-    pub(crate) fn get(self) -> Result<Arc<Host>> {
+    pub(crate) fn get(self) -> Result<Arc<WorldState>> {
         handles::get(self.id, "world")
     }
 }
@@ -125,7 +125,7 @@ pub(crate) fn bytes(count: u64) -> usize {
     count.try_into().unwrap_or(usize::MAX)
 }
 
-pub(crate) fn packed([red, green, blue]: [u8; 3]) -> u32 {
+pub(crate) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {
     u32::from_be_bytes([0, red, green, blue])
 }
 
@@ -155,7 +155,7 @@ fn open(
     [settings.memory.edits, settings.memory.undo, settings.memory.ground] =
         [given.edit_bytes, given.undo_bytes, given.ground_bytes].map(bytes);
     Ok(TerraneWorld {
-        id: handles::add(Host { world: make(&settings)?, axes, saving: Mutex::default() }),
+        id: handles::add(WorldState { world: make(&settings)?, axes, saving: Mutex::default() }),
     })
 }
 
@@ -201,7 +201,7 @@ pub unsafe extern "C" fn terrane_world_from_recipe(
 /// Waits for a save that is under way. It does not save.
 #[unsafe(no_mangle)]
 pub extern "C" fn terrane_world_destroy(world: TerraneWorld) -> TerraneStatus {
-    call(|| handles::remove::<Host>(world.id, "world"))
+    call(|| handles::remove::<WorldState>(world.id, "world"))
 }
 
 #[unsafe(no_mangle)]
@@ -210,13 +210,14 @@ pub unsafe extern "C" fn terrane_world_info(
     info: *mut TerraneWorldInfo,
 ) -> TerraneStatus {
     call(|| {
-        let (out, Host { world, axes, .. }) = (unsafe { Out::new(info, "info") }?, &*world.get()?);
+        let (out, WorldState { world, axes, .. }) =
+            (unsafe { Out::new(info, "info") }?, &*world.get()?);
         out.set(TerraneWorldInfo {
             spacing: world.spacing(),
-            bounds: world.bounds().map(|bounds| axes.give_area(bounds)).unwrap_or_default(),
+            bounds: world.bounds().map(|bounds| axes.export_area(bounds)).unwrap_or_default(),
             is_endless: world.bounds().is_none().into(),
             has_water: world.has_water().into(),
-            water_colour: packed(world.water_colour().0),
+            water_colour: pack_rgb(world.water_colour().0),
             biome_count: world.biome_names().len() as u32,
             material_count: world.materials().len() as u32,
             prop_kind_count: world.prop_kinds().len() as u32,
@@ -231,8 +232,8 @@ pub unsafe extern "C" fn terrane_world_start(
     point: *mut TerraneVec2,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { Out::new(point, "point") }?, world.get()?);
-        out.set(host.axes.give_point(host.world.start()?))
+        let (out, state) = (unsafe { Out::new(point, "point") }?, world.get()?);
+        out.set(state.axes.export_point(state.world.start()?))
     })
 }
 
@@ -247,7 +248,7 @@ pub unsafe extern "C" fn terrane_world_name(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, Host { world, .. }) =
+        let (out, WorldState { world, .. }) =
             (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
         let name = match list {
             TERRANE_LIST_BIOMES => world.biome_names().get(number as usize),
@@ -261,7 +262,7 @@ pub unsafe extern "C" fn terrane_world_name(
         };
         let name =
             name.ok_or_else(|| Failure::argument(format!("the list has no number {number}")))?;
-        give_text(out, capacity, name)
+        export_text(out, capacity, name)
     })
 }
 
@@ -276,16 +277,16 @@ pub unsafe extern "C" fn terrane_world_notes(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, Host { world, .. }) =
+        let (out, WorldState { world, .. }) =
             (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
         let notes = world.assumptions().iter().map(|own| format!("note: {own}\n"));
         let warnings = world.warnings().iter().map(|own| format!("warning: {own}\n"));
-        give_text(out, capacity, &notes.chain(warnings).collect::<String>())
+        export_text(out, capacity, &notes.chain(warnings).collect::<String>())
     })
 }
 
 /// Text that is cut short still ends.
-fn give_text(out: List<c_char>, capacity: u32, text: &str) -> Result {
+fn export_text(out: List<c_char>, capacity: u32, text: &str) -> Result {
     let ended = |at: usize| {
         if at + 1 == capacity as usize {
             0
@@ -320,11 +321,11 @@ pub unsafe extern "C" fn terrane_world_heights(
     heights: *mut f64,
 ) -> TerraneStatus {
     call(|| {
-        let (points, host) = (unsafe { slice(points, count as usize, "points") }?, world.get()?);
+        let (points, state) = (unsafe { slice(points, count as usize, "points") }?, world.get()?);
         points.iter().enumerate().try_for_each(|(at, &point)| {
             unsafe { Out::new(heights, "heights") }?;
             unsafe { Out::optional(heights.add(at)) }
-                .set(host.world.height(host.axes.take_point(point))?.unwrap_or(f64::NAN))
+                .set(state.world.height(state.axes.import_point(point))?.unwrap_or(f64::NAN))
         })
     })
 }
@@ -337,19 +338,20 @@ pub unsafe extern "C" fn terrane_world_ground(
     ground: *mut TerraneGround,
 ) -> TerraneStatus {
     call(|| {
-        let (out, host) = (unsafe { Out::new(ground, "ground") }?, world.get()?);
+        let (out, state) = (unsafe { Out::new(ground, "ground") }?, world.get()?);
         let strongest = |weights: &[(usize, f64)]| {
             weights.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|&(number, _)| number)
         };
-        let found = host.world.ground(host.axes.take_point(point))?.map(|ground| TerraneGround {
-            is_found: 1,
-            biome: strongest(&ground.biomes).unwrap_or(0) as u32,
-            material: strongest(&ground.materials).map_or(-1, |material| material as i32),
-            slope_degrees: ground.slope() as f32,
-            height: ground.height,
-            water_depth: ground.water_depth,
-            normal: host.axes.give(ground.normal),
-        });
+        let found =
+            state.world.ground(state.axes.import_point(point))?.map(|ground| TerraneGround {
+                is_found: 1,
+                biome: strongest(&ground.biomes).unwrap_or(0) as u32,
+                material: strongest(&ground.materials).map_or(-1, |material| material as i32),
+                slope_degrees: ground.slope() as f32,
+                height: ground.height,
+                water_depth: ground.water_depth,
+                normal: state.axes.export(ground.normal),
+            });
         out.set(found.unwrap_or_default())
     })
 }
@@ -365,15 +367,16 @@ pub unsafe extern "C" fn terrane_world_raycast(
     hit: *mut TerraneHit,
 ) -> TerraneStatus {
     call(|| {
-        let (out, Host { world, axes, .. }) = (unsafe { Out::new(hit, "hit") }?, &*world.get()?);
-        let mut ray = Ray::new(axes.take(origin), axes.take(direction), length);
+        let (out, WorldState { world, axes, .. }) =
+            (unsafe { Out::new(hit, "hit") }?, &*world.get()?);
+        let mut ray = Ray::new(axes.import(origin), axes.import(direction), length);
         ray.hits_props = hits_props != 0;
         let found = world.raycast(&ray)?.map(|hit| TerraneHit {
             is_hit: 1,
             is_prop: hit.prop.is_some().into(),
             distance: hit.distance,
-            position: axes.give(hit.position),
-            normal: axes.give(hit.normal),
+            position: axes.export(hit.position),
+            normal: axes.export(hit.normal),
             prop: hit.prop.map(Into::into).unwrap_or_default(),
         });
         out.set(found.unwrap_or_default())
