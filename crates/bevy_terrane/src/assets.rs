@@ -4,18 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoadFailedEvent, AssetLoader, LoadContext};
+use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
 use terrane::recipe::Heightmap;
 use terrane::{Files, Recipe};
-
-use crate::{Terrain, TerrainFailed, TerraneSystems};
-
-pub(crate) fn plugin(app: &mut App) {
-    app.init_asset::<WorldRecipe>()
-        .register_asset_loader(WorldRecipeLoader)
-        .add_systems(PostUpdate, follow_asset.in_set(TerraneSystems::Edit));
-}
 
 /// A recipe with the files that it names. Load one from a `.toml` file, whose paths are relative to
 /// it, or straight from a heightmap or a picture.
@@ -37,7 +29,7 @@ impl From<Recipe> for WorldRecipe {
 
 /// It claims no extension, since `.toml` and `.png` have other uses. The asset's type picks it.
 #[derive(TypePath)]
-struct WorldRecipeLoader;
+pub(crate) struct WorldRecipeLoader;
 
 impl AssetLoader for WorldRecipeLoader {
     type Asset = WorldRecipe;
@@ -86,28 +78,11 @@ pub(crate) fn is_toml(context: &LoadContext) -> bool {
     context.path().path().extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"))
 }
 
-fn follow_asset(
-    mut terrains: Query<&mut Terrain>,
-    (recipes, server): (Res<Assets<WorldRecipe>>, Res<AssetServer>),
-    mut events: MessageReader<AssetEvent<WorldRecipe>>,
-    mut refusals: MessageReader<AssetLoadFailedEvent<WorldRecipe>>,
-    mut failures: MessageWriter<TerrainFailed>,
-) {
-    let events: Vec<_> = events.read().collect();
-    // Bevy has logged these already.
-    failures.write_batch(
-        refusals.read().map(|refusal| TerrainFailed { reason: refusal.error.to_string() }),
-    );
-    for mut terrain in &mut terrains {
-        let Some(id) = terrain.asset.as_ref().map(Handle::id) else { continue };
-        let is_new = terrain.is_added()
-            || events.iter().any(|event| event.is_added(id) || event.is_modified(id));
-        match recipes.get(id) {
-            Some(recipe) if is_new => terrain.set_recipe(recipe.clone()),
-            None if terrain.is_opening && server.load_state(id).is_failed() => {
-                terrain.is_opening = false;
-            }
-            _ => {}
-        }
-    }
+/// The assets that have loaded or reloaded since the last call.
+pub(crate) fn loaded<A: Asset>(events: &mut MessageReader<AssetEvent<A>>) -> Vec<AssetId<A>> {
+    let id = |event: &AssetEvent<A>| match *event {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
+        _ => None,
+    };
+    events.read().filter_map(id).collect()
 }

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use terrane::{Edit, EditReport};
 
-use crate::{Terrain, TerrainFailed, TerraneSystems};
+use crate::schedule::TerraneSystems;
+use crate::terrain::{Terrain, TerrainFailed};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<EditTerrain>()

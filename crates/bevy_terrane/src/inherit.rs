@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
+use crate::schedule::TerraneSystems;
 use crate::side::SideTerrain;
-use crate::{Terrain, TerraneSystems};
+use crate::terrain::Terrain;
 
 /// Lets the parts of a terrain inherit components from it.
 pub trait InheritFromTerrain {
@@ -20,43 +21,45 @@ impl InheritFromTerrain for App {
     fn inherit_from_terrain<C: Component + Clone, Part: Component>(&mut self) -> &mut Self {
         self.add_systems(
             PostUpdate,
-            (withdraw::<C, Part>, hand_down::<C, Part>).chain().in_set(TerraneSystems::Dress),
+            (remove_from_parts::<C, Part>, copy_to_parts::<C, Part>)
+                .chain()
+                .in_set(TerraneSystems::Dress),
         )
     }
 }
 
 type AnyTerrain = Or<(With<Terrain>, With<SideTerrain>)>;
 
-fn hand_down<C: Component + Clone, Part: Component>(
+fn copy_to_parts<C: Component + Clone, Part: Component>(
     terrains: Query<(Entity, Ref<C>), AnyTerrain>,
     (parts, new_parts): (Query<(), With<Part>>, Query<Entity, Added<Part>>),
     (children, parents): (Query<&Children>, Query<&ChildOf>),
     mut commands: Commands,
 ) {
     for (terrain, component) in &terrains {
-        let heirs: Vec<Entity> = if component.is_changed() {
+        let targets: Vec<Entity> = if component.is_changed() {
             children.iter_descendants(terrain).filter(|&part| parts.contains(part)).collect()
         } else {
             let is_own = |&part: &Entity| parents.iter_ancestors(part).any(|up| up == terrain);
             new_parts.iter().filter(is_own).collect()
         };
-        for heir in heirs {
-            commands.entity(heir).try_insert(C::clone(&component));
+        for target in targets {
+            commands.entity(target).try_insert(C::clone(&component));
         }
     }
 }
 
-fn withdraw<C: Component, Part: Component>(
+fn remove_from_parts<C: Component, Part: Component>(
     mut removed: RemovedComponents<C>,
     terrains: Query<(), (AnyTerrain, Without<C>)>,
     // A chunk that is in the pool has lost its `Part`, but not what it inherited.
-    heirs: Query<(), Or<(With<Part>, With<crate::view::Spare>)>>,
+    targets: Query<(), Or<(With<Part>, With<crate::view::Pooled>)>>,
     children: Query<&Children>,
     mut commands: Commands,
 ) {
     for terrain in removed.read().filter(|&entity| terrains.contains(entity)) {
-        for heir in children.iter_descendants(terrain).filter(|&part| heirs.contains(part)) {
-            commands.entity(heir).try_remove::<C>();
+        for target in children.iter_descendants(terrain).filter(|&part| targets.contains(part)) {
+            commands.entity(target).try_remove::<C>();
         }
     }
 }

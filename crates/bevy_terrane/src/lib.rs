@@ -10,12 +10,16 @@ mod assets;
 mod edits;
 mod inherit;
 mod navigation;
+mod observers;
 mod opening;
 mod origin;
+#[cfg(feature = "render")]
+mod prop_looks;
 mod query;
 #[cfg(feature = "render")]
 mod render;
 mod saves;
+mod schedule;
 pub mod side;
 mod streaming;
 mod terrain;
@@ -32,17 +36,19 @@ pub use navigation::{
     AgentStateChanged, FindPath, Foraging, ForgetPath, MoveAgent, NavAgent, NavObstacle,
     NavigationSettings, Navigator, Order, PathFound,
 };
+pub use observers::{CollisionObserver, TerrainObserver};
 pub use origin::{FloatingOrigin, NoOriginShift, OriginShifted, TerrainOrigin};
+#[cfg(feature = "render")]
+pub use prop_looks::{PropLook, PropLooks};
 pub use query::{GroundHit, TerrainQuery};
 #[cfg(feature = "render")]
-pub use render::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook};
+pub use render::{Drape, GroundTexture, MapDrawn, TerrainLook, TerrainMap};
 pub use saves::{SaveTerrain, TerrainSaved};
+pub use schedule::TerraneSystems;
 pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, TerrainStats, Tint};
 /// The library that this release is built on.
 pub use terrane;
-pub use view::{
-    CollisionObserver, GroundCollider, TerrainChunk, TerrainObserver, TerrainProp, TerrainWater,
-};
+pub use view::{GroundCollider, TerrainChunk, TerrainProp, TerrainWater};
 
 /// What most games need. It leaves out `terrane::World`, whose name Bevy has too.
 pub mod prelude {
@@ -63,23 +69,6 @@ pub mod prelude {
 #[derive(Debug, Default)]
 pub struct TerranePlugin;
 
-/// The plugin's systems. They run in this order in `PostUpdate`, before transforms propagate, so
-/// what a game asks for in `Update` is drawn in the same frame.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TerraneSystems {
-    /// Moves the origin, and everything with it.
-    ShiftOrigin,
-    /// Applies edits, and starts and ends saves.
-    Edit,
-    /// Opens worlds, and brings chunks, props, colliders and side-view tiles up to date.
-    Stream,
-    /// Finds paths and moves agents.
-    Navigate,
-    /// Gives new entities their materials and inherited components.
-    Dress,
-}
-
 impl Plugin for TerranePlugin {
     fn build(&self, app: &mut App) {
         use TerraneSystems::{Dress, Edit, Navigate, ShiftOrigin, Stream};
@@ -96,9 +85,9 @@ impl Plugin for TerranePlugin {
             sets.before(TransformSystems::Propagate).before(AssetEventSystems),
         )
         .add_plugins((
-            assets::plugin,
             edits::plugin,
             navigation::plugin,
+            opening::plugin,
             origin::plugin,
             saves::plugin,
             side::plugin,
@@ -106,7 +95,8 @@ impl Plugin for TerranePlugin {
         ))
         .inherit_from_terrain::<RenderLayers, Mesh3d>();
         #[cfg(feature = "render")]
-        app.add_plugins(render::plugin);
+        app.add_plugins((prop_looks::plugin, render::plugin))
+            .inherit_from_terrain::<RenderLayers, Sprite>();
     }
 }
 

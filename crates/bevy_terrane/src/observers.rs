@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{Observer, ObserverId, Stream};
 
-use crate::TerrainOrigin;
+use crate::origin::TerrainOrigin;
 
 /// In metres a second. Anything faster has teleported, and needs no ground along its way.
 const FASTEST_BODY: f64 = 2000.0;
@@ -23,7 +23,7 @@ pub struct CollisionObserver;
 
 /// Where an observer is in this frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Sighting {
+pub(crate) struct ObserverState {
     pub entity: Entity,
     pub is_body: bool,
     pub position: [f64; 3],
@@ -36,26 +36,28 @@ pub(crate) struct ObserverQueries {
 }
 
 impl ObserverQueries {
-    pub fn sightings(&mut self, ecs: &World, origin: TerrainOrigin) -> Vec<Sighting> {
+    pub fn locate(&mut self, ecs: &World, origin: TerrainOrigin) -> Vec<ObserverState> {
         let cameras = self.cameras.iter(ecs).map(|entity| (entity, false));
         let all = cameras.chain(self.bodies.iter(ecs).map(|entity| (entity, true)));
-        let sight = |(entity, is_body)| Sighting {
+        let locate = |(entity, is_body)| ObserverState {
             entity,
             is_body,
             position: origin.to_world(translation_of(ecs, entity)),
         };
-        all.map(sight).collect()
+        all.map(locate).collect()
     }
 }
 
 /// Its `GlobalTransform` would be a frame late, and at the origin if it is new.
 fn translation_of(ecs: &World, entity: Entity) -> Vec3 {
-    let line = std::iter::successors(Some(entity), |&own| Some(ecs.get::<ChildOf>(own)?.parent()));
-    line.filter_map(|entity| ecs.get::<Transform>(entity))
+    let ancestry =
+        std::iter::successors(Some(entity), |&own| Some(ecs.get::<ChildOf>(own)?.parent()));
+    ancestry
+        .filter_map(|entity| ecs.get::<Transform>(entity))
         .fold(Vec3::ZERO, |point, transform| transform.transform_point(point))
 }
 
-struct Known {
+struct Tracked {
     id: ObserverId,
     position: [f64; 3],
     is_present: bool,
@@ -63,41 +65,41 @@ struct Known {
 
 /// The observers of one stream.
 #[derive(Default)]
-pub(crate) struct Observers(FxHashMap<(Entity, bool), Known>);
+pub(crate) struct Observers(FxHashMap<(Entity, bool), Tracked>);
 
 impl Observers {
     /// `seconds` have passed since the last call.
-    pub fn follow(&mut self, stream: &mut Stream, sightings: &[Sighting], seconds: f64) {
-        for sighting in sightings {
-            if let Err(error) = self.take_in(stream, sighting, seconds) {
-                warn_once!("the terrain ignores the observer {}: {error}", sighting.entity);
+    pub fn follow(&mut self, stream: &mut Stream, located: &[ObserverState], seconds: f64) {
+        for observer in located {
+            if let Err(error) = self.update(stream, observer, seconds) {
+                warn_once!("the terrain ignores the observer {}: {error}", observer.entity);
             }
         }
-        self.0.retain(|_, known| {
-            std::mem::take(&mut known.is_present) || stream.remove_observer(known.id).is_err()
+        self.0.retain(|_, tracked| {
+            std::mem::take(&mut tracked.is_present) || stream.remove_observer(tracked.id).is_err()
         });
     }
 
-    fn take_in(
+    fn update(
         &mut self,
         stream: &mut Stream,
-        &Sighting { entity, is_body, position }: &Sighting,
+        &ObserverState { entity, is_body, position }: &ObserverState,
         seconds: f64,
     ) -> terrane::Result<()> {
-        let Some(known) = self.0.get_mut(&(entity, is_body)) else {
+        let Some(tracked) = self.0.get_mut(&(entity, is_body)) else {
             let observer = if is_body { Observer::body } else { Observer::camera };
             let id = stream.add_observer(observer(position))?;
-            self.0.insert((entity, is_body), Known { id, position, is_present: true });
+            self.0.insert((entity, is_body), Tracked { id, position, is_present: true });
             return Ok(());
         };
-        known.is_present = true;
-        stream.move_observer(known.id, position)?;
-        let step = DVec3::from(position) - DVec3::from(known.position);
-        known.position = position;
+        tracked.is_present = true;
+        stream.move_observer(tracked.id, position)?;
+        let step = DVec3::from(position) - DVec3::from(tracked.position);
+        tracked.position = position;
         if is_body && seconds > 0.0 {
             let has_jumped = step.length() > FASTEST_BODY * seconds;
             let velocity = if has_jumped { DVec3::ZERO } else { step / seconds };
-            stream.set_velocity(known.id, velocity.to_array())?;
+            stream.set_velocity(tracked.id, velocity.to_array())?;
         }
         Ok(())
     }

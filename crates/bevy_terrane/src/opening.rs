@@ -5,17 +5,35 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use terrane::{Change, Files, Recipe, Stream};
 
-use crate::view::{Observers, Sighting};
-use crate::{TerrainSettings, WorldRecipe};
+use crate::assets::{WorldRecipe, WorldRecipeLoader, loaded};
+use crate::observers::{ObserverState, Observers};
+use crate::schedule::TerraneSystems;
+use crate::terrain::{Request, Terrain, TerrainSettings, report_load_errors};
 
-/// A change to a terrain that takes a new stream.
-#[derive(Debug)]
-pub(crate) enum Request {
-    Name(PathBuf),
-    Recipe(Box<WorldRecipe>),
-    World(terrane::World),
-    /// The same world, with other settings.
-    Restream,
+pub(crate) fn plugin(app: &mut App) {
+    app.init_asset::<WorldRecipe>().register_asset_loader(WorldRecipeLoader).add_systems(
+        PostUpdate,
+        (follow_asset, report_load_errors::<WorldRecipe>).in_set(TerraneSystems::Edit),
+    );
+}
+
+fn follow_asset(
+    mut terrains: Query<&mut Terrain>,
+    (recipes, server): (Res<Assets<WorldRecipe>>, Res<AssetServer>),
+    mut events: MessageReader<AssetEvent<WorldRecipe>>,
+) {
+    let loaded = loaded(&mut events);
+    for mut terrain in &mut terrains {
+        let Some(id) = terrain.asset.as_ref().map(Handle::id) else { continue };
+        let is_new = terrain.is_added() || loaded.contains(&id);
+        match recipes.get(id) {
+            Some(recipe) if is_new => terrain.set_recipe(recipe.clone()),
+            None if terrain.is_opening && server.load_state(id).is_failed() => {
+                terrain.is_opening = false;
+            }
+            _ => {}
+        }
+    }
 }
 
 pub(crate) struct Job {
@@ -23,40 +41,42 @@ pub(crate) struct Job {
     pub settings: TerrainSettings,
     /// The world on screen.
     pub present: Option<terrane::World>,
-    /// If it is to replace a view, the observers to load the whole of its own for.
-    pub load_for: Option<Vec<Sighting>>,
+    /// If the new view replaces another, the observers that it must be fully loaded for.
+    pub load_for: Option<Vec<ObserverState>>,
 }
 
 pub(crate) struct Opened {
     pub stream: Stream,
     pub observers: Observers,
-    /// What the stream has already said.
+    /// The changes that loading it gave.
     pub changes: Vec<Change>,
-    pub kinship: Kinship,
+    pub relation: Relation,
 }
 
 /// How a new stream's world is related to the one on screen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kinship {
+pub(crate) enum Relation {
     Same,
     /// It has taken over the edits.
     Successor,
-    Stranger,
+    Unrelated,
 }
 
 impl Job {
     pub fn run(self) -> Result<Opened, String> {
         let mut open = self.settings.open;
-        let (world, kinship) = match (self.request, self.present) {
-            (Request::Name(name), _) => (terrane::World::open_with(name, &open), Kinship::Stranger),
-            (Request::World(world), _) => (Ok(world), Kinship::Stranger),
+        let (world, relation) = match (self.request, self.present) {
+            (Request::Name(name), _) => {
+                (terrane::World::open_with(name, &open), Relation::Unrelated)
+            }
+            (Request::World(world), _) => (Ok(world), Relation::Unrelated),
             (Request::Restream, present) => {
-                (Ok(present.ok_or("the terrain has no world to stream")?), Kinship::Same)
+                (Ok(present.ok_or("the terrain has no world to stream")?), Relation::Same)
             }
             (Request::Recipe(asset), None) => {
                 let WorldRecipe { recipe, files } = *asset;
                 open.files = files.or(open.files);
-                (terrane::World::from_recipe_with(recipe, &open), Kinship::Stranger)
+                (terrane::World::from_recipe_with(recipe, &open), Relation::Unrelated)
             }
             (Request::Recipe(asset), Some(present)) => {
                 let WorldRecipe { mut recipe, files } = *asset;
@@ -64,23 +84,23 @@ impl Job {
                 open.previous = Some(present.clone());
                 let world = terrane::World::from_recipe_with(recipe, &open);
                 let world = world.map_err(|error| error.to_string())?;
-                world.take_over_from(&present).map_err(cannot_carry)?;
-                (Ok(world), Kinship::Successor)
+                world.take_over_from(&present).map_err(cannot_move_edits)?;
+                (Ok(world), Relation::Successor)
             }
         };
         let world = world.map_err(|error| error.to_string())?;
         let mut stream =
             Stream::new(&world, self.settings.stream).map_err(|error| error.to_string())?;
         let (mut observers, mut changes) = (Observers::default(), Vec::new());
-        if let Some(sightings) = self.load_for {
-            observers.follow(&mut stream, &sightings, 0.0);
+        if let Some(located) = self.load_for {
+            observers.follow(&mut stream, &located, 0.0);
             changes.extend(stream.load());
         }
-        Ok(Opened { stream, observers, changes, kinship })
+        Ok(Opened { stream, observers, changes, relation })
     }
 }
 
-pub(crate) fn cannot_carry(error: terrane::Error) -> String {
+pub(crate) fn cannot_move_edits(error: terrane::Error) -> String {
     format!("the recipe is unchanged, since the edits cannot move to its ground: {error}")
 }
 

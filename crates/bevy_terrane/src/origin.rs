@@ -3,13 +3,14 @@
 use bevy::math::DVec3;
 use bevy::prelude::*;
 
+use crate::schedule::TerraneSystems;
 use crate::side::SideTerrain;
-use crate::{Terrain, TerraneSystems};
+use crate::terrain::Terrain;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<TerrainOrigin>().add_message::<OriginShifted>().add_systems(
         PostUpdate,
-        (shift, place_anchored.run_if(resource_changed::<TerrainOrigin>))
+        (shift, place_at_world_positions.run_if(resource_changed::<TerrainOrigin>))
             .chain()
             .in_set(TerraneSystems::ShiftOrigin),
     );
@@ -77,7 +78,7 @@ pub struct OriginShifted {
 
 /// The place in the world of an entity that the plugin owns, so that no shift rounds it.
 #[derive(Component, Clone, Copy)]
-pub(crate) struct Anchor(pub [f64; 3]);
+pub(crate) struct WorldPosition(pub [f64; 3]);
 
 type Movable = (
     Without<ChildOf>,
@@ -105,8 +106,11 @@ fn shift(
     }
 }
 
-fn place_anchored(origin: Res<TerrainOrigin>, mut anchored: Query<(&Anchor, &mut Transform)>) {
-    for (anchor, mut transform) in &mut anchored {
-        transform.translation = origin.to_local(anchor.0);
+fn place_at_world_positions(
+    origin: Res<TerrainOrigin>,
+    mut placed: Query<(&WorldPosition, &mut Transform)>,
+) {
+    for (position, mut transform) in &mut placed {
+        transform.translation = origin.to_local(position.0);
     }
 }

@@ -5,8 +5,9 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use terrane::{PropId, Ray};
 
+use crate::origin::TerrainOrigin;
 use crate::streaming::Streaming;
-use crate::{Terrain, TerrainOrigin};
+use crate::terrain::Terrain;
 
 /// Asks about the ground anywhere, loaded or not, in Bevy's coordinates.
 ///
@@ -14,7 +15,7 @@ use crate::{Terrain, TerrainOrigin};
 /// question, such as one with a NaN, is logged and has no answer either.
 #[derive(SystemParam)]
 pub struct TerrainQuery<'w, 's> {
-    terrains: Query<'w, 's, (&'static Terrain, &'static Streaming)>,
+    terrains: Query<'w, 's, (&'static Terrain, Option<&'static Streaming>)>,
     origin: Res<'w, TerrainOrigin>,
 }
 
@@ -47,19 +48,20 @@ impl TerrainQuery<'_, '_> {
 
     /// The y of the ground straight above or below a point.
     pub fn height(&self, point: Vec3) -> Option<f32> {
-        let height = answer(self.world()?.height(self.origin.on_map(point)))??;
+        let height = ok_or_log(self.world()?.height(self.origin.on_map(point)))??;
         Some((height - self.origin.0.y) as f32)
     }
 
     /// The unit normal of the ground straight above or below a point.
     pub fn normal(&self, point: Vec3) -> Option<Vec3> {
-        let normal = answer(self.world()?.normal(self.origin.on_map(point)))??;
+        let normal = ok_or_log(self.world()?.normal(self.origin.on_map(point)))??;
         Some(DVec3::from(normal).as_vec3())
     }
 
     /// The metres of water on the ground straight above or below a point; 0 where it is dry.
     pub fn water_depth(&self, point: Vec3) -> f32 {
-        let depth = |world: &terrane::World| answer(world.water_depth(self.origin.on_map(point)));
+        let depth =
+            |world: &terrane::World| ok_or_log(world.water_depth(self.origin.on_map(point)));
         self.world().and_then(depth).unwrap_or_default() as f32
     }
 
@@ -77,7 +79,7 @@ impl TerrainQuery<'_, '_> {
         let (start, direction) = (self.origin.to_world(ray.origin), ray.direction.as_dvec3());
         let mut ray = Ray::new(start, direction.to_array(), length.into());
         ray.hits_props = hits_props;
-        let hit = answer(self.world()?.raycast(&ray))??;
+        let hit = ok_or_log(self.world()?.raycast(&ray))??;
         Some(GroundHit {
             position: self.origin.to_local(hit.position),
             on_map: [hit.position[0], hit.position[2]],
@@ -89,7 +91,7 @@ impl TerrainQuery<'_, '_> {
 
     /// Whether neither ground nor a prop is between two points. They may lie on the ground.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> Option<bool> {
-        answer(self.world()?.line_of_sight(self.origin.to_world(from), self.origin.to_world(to)))
+        ok_or_log(self.world()?.line_of_sight(self.origin.to_world(from), self.origin.to_world(to)))
     }
 
     /// Whether there is a [`GroundCollider`](crate::GroundCollider) straight above or below a
@@ -104,10 +106,10 @@ impl TerrainQuery<'_, '_> {
     }
 
     fn stream(&self) -> Option<&terrane::Stream> {
-        Some(self.terrains.single().ok()?.1.shown.as_ref()?.stream())
+        Some(self.terrains.single().ok()?.1?.shown.as_ref()?.stream())
     }
 }
 
-pub(crate) fn answer<T>(outcome: terrane::Result<T>) -> Option<T> {
+pub(crate) fn ok_or_log<T>(outcome: terrane::Result<T>) -> Option<T> {
     outcome.inspect_err(|error| warn!("{error}")).ok()
 }

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use terrane::Saving;
 
 use crate::edits::apply_edits;
-use crate::{Terrain, TerrainFailed, TerraneSystems};
+use crate::schedule::TerraneSystems;
+use crate::terrain::{Terrain, TerrainFailed};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<SaveTerrain>()

@@ -1,6 +1,6 @@
 //! A frame's streaming: the view on screen, and the one that is being made ready behind it.
 //!
-//! It runs with the whole ECS in hand, so that entities and meshes are made inside the budget, not
+//! It is an exclusive system, so that entities and meshes are made inside the budget, not
 //! by commands after it.
 
 use std::time::Instant;
@@ -10,19 +10,20 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use terrane::StreamSettings;
 
-use crate::opening::{Job, Kinship, Opened, Request, cannot_carry};
-use crate::view::{ObserverQueries, Pool, Sighting, Stage, View};
-use crate::{
-    Terrain, TerrainFailed, TerrainOpened, TerrainOrigin, TerrainSettings, TerraneSystems,
-};
+use crate::observers::{ObserverQueries, ObserverState};
+use crate::opening::{Job, Opened, Relation, cannot_move_edits};
+use crate::origin::TerrainOrigin;
+use crate::schedule::TerraneSystems;
+use crate::terrain::{Request, Terrain, TerrainFailed, TerrainOpened, TerrainSettings};
+use crate::view::{Frame, Pool, View};
 
-/// Of the budget, what the stream leaves when entities are waiting to be made or freed.
-const CHORES_SHARE: f32 = 0.3;
+/// The share of the budget that the stream leaves when entities are waiting to be made or freed.
+const DEFERRED_SHARE: f32 = 0.3;
 /// The same, when a whole new view is waiting.
 const NEXT_VIEW_SHARE: f32 = 0.7;
 /// The same when nothing is, for the plugin's other systems.
 const OTHERS_SHARE: f32 = 0.1;
-/// No chore is started after this much of the budget.
+/// No deferred step is started after this much of the budget.
 const LAST_SHARE: f32 = 0.75;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -48,18 +49,19 @@ pub(crate) struct Streaming {
 
 fn stream_terrain(
     ecs: &mut World,
-    terrains: &mut QueryState<(Entity, &TerrainSettings, &mut Streaming), With<Terrain>>,
-    mut observers: Local<ObserverQueries>,
+    terrains: &mut QueryState<(Entity, &TerrainSettings, Option<&mut Streaming>), With<Terrain>>,
+    mut queries: Local<ObserverQueries>,
 ) {
     let started = Instant::now();
-    let Ok((terrain, settings, mut streaming)) = terrains.single_mut(ecs) else { return };
-    let (settings, mut streaming) = (settings.clone(), std::mem::take(&mut *streaming));
+    let Ok((terrain, settings, streaming)) = terrains.single_mut(ecs) else { return };
+    let mut streaming = streaming.map(|mut own| std::mem::take(&mut *own)).unwrap_or_default();
+    let settings = settings.clone();
     let origin = *ecs.resource::<TerrainOrigin>();
-    let sightings = observers.sightings(ecs, origin);
+    let located = queries.locate(ecs, origin);
     let mut pool = std::mem::take(&mut streaming.pool);
-    let mut stage = Stage { ecs, terrain, origin, settings: &settings, pool: &mut pool };
-    streaming.open(&mut stage, &sightings);
-    streaming.advance(&mut stage, &sightings, started);
+    let mut frame = Frame { ecs, terrain, origin, settings: &settings, pool: &mut pool };
+    streaming.open(&mut frame, &located);
+    streaming.advance(&mut frame, &located, started);
     streaming.pool = pool;
 
     let Ok(mut entity) = ecs.get_entity_mut(terrain) else { return };
@@ -70,27 +72,25 @@ fn stream_terrain(
         }
         terrain.stats.update_time = started.elapsed();
     }
-    if let Some(mut own) = entity.get_mut::<Streaming>() {
-        *own = streaming;
-    }
+    entity.insert(streaming);
 }
 
 impl Streaming {
-    /// Takes in a finished job, or starts the next.
-    fn open(&mut self, stage: &mut Stage, sightings: &[Sighting]) {
+    /// Collects a finished job, or starts the next.
+    fn open(&mut self, frame: &mut Frame, located: &[ObserverState]) {
         if let Some(outcome) = self.task.as_mut().and_then(check_ready) {
             self.task = None;
             match outcome {
-                Ok(opened) => self.next = Some(View::new(opened, stage)),
-                Err(reason) => stage.fail(reason),
+                Ok(opened) => self.next = Some(View::new(opened, frame)),
+                Err(reason) => frame.fail(reason),
             }
         }
-        let Some(mut terrain) = stage.ecs.get_mut::<Terrain>(stage.terrain) else { return };
+        let Some(mut terrain) = frame.ecs.get_mut::<Terrain>(frame.terrain) else { return };
         if self.task.is_some() || self.next.is_some() {
             return;
         }
         let is_outdated =
-            terrain.world.is_some() && self.settings.as_ref() != Some(&stage.settings.stream);
+            terrain.world.is_some() && self.settings.as_ref() != Some(&frame.settings.stream);
         if terrain.request.is_none() && !is_outdated {
             // Before its first job, a terrain may be waiting for its asset.
             if terrain.is_opening && self.settings.is_some() {
@@ -100,68 +100,68 @@ impl Streaming {
         }
         let job = Job {
             request: terrain.request.take().unwrap_or(Request::Restream),
-            settings: stage.settings.clone(),
+            settings: frame.settings.clone(),
             present: terrain.world.clone(),
-            load_for: self.shown.is_some().then(|| sightings.to_vec()),
+            load_for: self.shown.is_some().then(|| located.to_vec()),
         };
         terrain.is_opening = true;
-        self.settings = Some(stage.settings.stream.clone());
+        self.settings = Some(frame.settings.stream.clone());
         self.task = Some(AsyncComputeTaskPool::get().spawn(async move { job.run() }));
     }
 
-    fn advance(&mut self, stage: &mut Stage, sightings: &[Sighting], started: Instant) {
-        let budget = stage.settings.budget;
-        if let Some(next) = self.next.take_if(|next| !next.has_chores()) {
-            self.swap(next, stage);
+    fn advance(&mut self, frame: &mut Frame, located: &[ObserverState], started: Instant) {
+        let budget = frame.settings.budget;
+        if let Some(next) = self.next.take_if(|next| !next.has_deferred()) {
+            self.swap(next, frame);
         }
         if let Some(view) = &mut self.shown {
-            let kept = match (&self.next, view.has_chores() || stage.pool.has_chores()) {
+            let kept = match (&self.next, view.has_deferred() || frame.pool.has_deferred()) {
                 (Some(_), _) => NEXT_VIEW_SHARE,
-                (None, true) => CHORES_SHARE,
+                (None, true) => DEFERRED_SHARE,
                 (None, false) => OTHERS_SHARE,
             };
-            view.follow(stage, sightings);
-            view.update(stage, budget.mul_f32(1.0 - kept).saturating_sub(started.elapsed()));
+            view.follow(frame, located);
+            view.update(frame, budget.mul_f32(1.0 - kept).saturating_sub(started.elapsed()));
         }
         if let Some(next) = &mut self.next {
-            next.follow(stage, sightings);
+            next.follow(frame, located);
         }
         // Each takes at least one step, so that a tiny budget still gets there.
         let last_start = budget.mul_f32(LAST_SHARE);
         loop {
             let views = self.shown.iter_mut().chain(&mut self.next);
-            let stepped = views.fold(false, |any, view| view.do_chore(stage) | any);
-            if !(stage.pool.do_chore(stage.ecs) | stepped) || started.elapsed() >= last_start {
+            let stepped = views.fold(false, |any, view| view.step_deferred(frame) | any);
+            if !(frame.pool.step_deferred(frame.ecs) | stepped) || started.elapsed() >= last_start {
                 break;
             }
         }
     }
 
     /// Puts `next` on screen in place of the present view, all in this frame.
-    fn swap(&mut self, mut next: View, stage: &mut Stage) {
-        let (world, kinship) = (next.stream().world().clone(), next.kinship);
-        if let (Some(shown), Kinship::Successor) = (&self.shown, kinship)
+    fn swap(&mut self, mut next: View, frame: &mut Frame) {
+        let (world, relation) = (next.stream().world().clone(), next.relation);
+        if let (Some(shown), Relation::Successor) = (&self.shown, relation)
             // Edits may have been made while it was getting ready.
             && let Err(error) = world.take_over_from(shown.stream().world())
         {
-            next.retire(stage);
-            return stage.fail(cannot_carry(error));
+            next.retire(frame);
+            return frame.fail(cannot_move_edits(error));
         }
         if let Some(old) = self.shown.take() {
-            old.retire(stage);
+            old.retire(frame);
         }
-        if let Some(mut terrain) = stage.ecs.get_mut::<Terrain>(stage.terrain) {
-            if kinship == Kinship::Stranger {
+        if let Some(mut terrain) = frame.ecs.get_mut::<Terrain>(frame.terrain) {
+            if relation == Relation::Unrelated {
                 terrain.save_path = world.save_path();
             }
             terrain.world = Some(world.clone());
         }
-        next.reveal(stage);
+        next.reveal(frame);
         self.shown = Some(next);
-        if kinship != Kinship::Same {
+        if relation != Relation::Same {
             world.assumptions().iter().for_each(|assumption| bevy::log::info!("{assumption}"));
             world.warnings().iter().for_each(|warning| warn!("{warning}"));
-            stage.ecs.write_message(TerrainOpened { terrain: stage.terrain });
+            frame.ecs.write_message(TerrainOpened { terrain: frame.terrain });
         }
     }
 }

@@ -3,12 +3,21 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bevy::asset::AssetLoadFailedEvent;
 use bevy::prelude::*;
 use terrane::{OpenSettings, Recipe, StreamSettings, StreamStats};
 
 use crate::assets::WorldRecipe;
-use crate::opening::Request;
-use crate::streaming::Streaming;
+
+/// A change to a terrain that takes a new stream.
+#[derive(Debug)]
+pub(crate) enum Request {
+    Name(PathBuf),
+    Recipe(Box<WorldRecipe>),
+    World(terrane::World),
+    /// The same world, with other settings.
+    Restream,
+}
 
 /// A world, streamed around every [`TerrainObserver`](crate::TerrainObserver) and
 /// [`CollisionObserver`](crate::CollisionObserver). Its chunks, props and colliders are its
@@ -17,7 +26,7 @@ use crate::streaming::Streaming;
 /// An app has one at a time. Leave its `Transform` alone: [`TerrainOrigin`](crate::TerrainOrigin)
 /// says where the world lies.
 #[derive(Component, Debug)]
-#[require(TerrainSettings, Streaming, Transform, Visibility)]
+#[require(TerrainSettings, Transform, Visibility)]
 pub struct Terrain {
     pub(crate) asset: Option<Handle<WorldRecipe>>,
     /// The latest change that has not been started on.
@@ -69,7 +78,7 @@ impl Terrain {
     /// Changes the recipe, and keeps the edits and their undo history. The old world stays on
     /// screen until the new one is whole, or for good if the recipe is refused.
     ///
-    /// It is cheap to call every frame: recipes that are overtaken before their turn are skipped.
+    /// It is cheap to call every frame: a recipe that is replaced before it is opened is skipped.
     pub fn set_recipe(&mut self, recipe: impl Into<WorldRecipe>) {
         (self.request, self.is_opening) = (Some(Request::Recipe(Box::new(recipe.into()))), true);
     }
@@ -130,14 +139,14 @@ pub enum Tint {
     /// The world's own look.
     #[default]
     Natural,
-    /// Each chunk's level of the quadtree.
+    /// Each chunk's LOD.
     Levels,
     /// The weights of the biomes.
     Biomes,
 }
 
 impl Tint {
-    /// The colour of a level, or of a biome by its place in [`terrane::World::biome_names`].
+    /// The colour of a LOD, or of a biome by its place in [`terrane::World::biome_names`].
     pub fn colour(number: usize) -> Srgba {
         // Steps of the golden angle keep any few hues far apart.
         Hsla::hsl((number as f32 * 137.5 + 10.0) % 360.0, 0.62, 0.55).into()
@@ -170,7 +179,7 @@ pub struct TerrainOpened {
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct TerrainFailed {
-    /// The cause and the mend, for people.
+    /// The cause and the fix, for people.
     pub reason: String,
 }
 
@@ -180,4 +189,12 @@ impl TerrainFailed {
         error!("{reason}");
         Self { reason }
     }
+}
+
+/// Bevy has logged these already.
+pub(crate) fn report_load_errors<A: Asset>(
+    mut errors: MessageReader<AssetLoadFailedEvent<A>>,
+    mut failures: MessageWriter<TerrainFailed>,
+) {
+    failures.write_batch(errors.read().map(|own| TerrainFailed { reason: own.error.to_string() }));
 }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use bevy::prelude::*;
 
-use crate::files::Slot;
+use crate::recovery::Slot;
 
 /// It is absent on the start screen.
 #[derive(Resource)]
@@ -37,14 +37,15 @@ pub struct SaveFile {
 }
 
 impl SaveFile {
-    pub fn as_it_is_now(path: PathBuf) -> Self {
+    /// Notes when the file was last written.
+    pub fn new(path: PathBuf) -> Self {
         let path = std::path::absolute(&path).unwrap_or(path);
         Self { modified: path.metadata().and_then(|facts| facts.modified()).ok(), path }
     }
 
     /// Whether another program has written to it since.
-    pub fn is_overtaken(&self) -> bool {
-        let now = Self::as_it_is_now(self.path.clone()).modified;
+    pub fn is_modified_elsewhere(&self) -> bool {
+        let now = Self::new(self.path.clone()).modified;
         now.is_some() && now != self.modified
     }
 }
@@ -55,14 +56,14 @@ impl Document {
     }
 }
 
-/// An entity that goes when the document does.
+/// An entity that is despawned when the document is closed.
 #[derive(Component, Default)]
-pub struct OfDocument;
+pub struct DocumentScoped;
 
 /// The camera that shows the world, between the panels.
 #[derive(Component)]
-#[require(OfDocument)]
-pub struct Viewer;
+#[require(DocumentScoped)]
+pub struct WorldCamera;
 
 /// A condition for systems that work on one kind of world.
 pub fn is_open(kind: Kind) -> impl Fn(Option<Res<Document>>) -> bool + Clone {

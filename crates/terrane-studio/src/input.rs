@@ -7,22 +7,23 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_egui::input::EguiWantsInput;
+use terrane::internals::flags::OpenFlags;
 
-use crate::Stage;
-use crate::args::{Args, Overlay, Reading};
-use crate::document::Viewer;
+use crate::args::{Args, Overlay};
+use crate::document::WorldCamera;
+use crate::schedule::StudioSet;
 
 pub fn plugin(app: &mut App) {
     let overlays = app.world().resource::<Args>().overlay.iter().copied().collect();
     app.add_message::<Action>()
         .init_resource::<Pointer>()
         .insert_resource(Overlays(overlays))
-        .add_systems(Update, (shortcuts, window_events).in_set(Stage::Input));
+        .add_systems(Update, (shortcuts, window_events).in_set(StudioSet::Input));
 }
 
 #[derive(Message, Clone, Debug)]
 pub enum Action {
-    Open(PathBuf, Reading),
+    Open(PathBuf, OpenFlags),
     /// Opens the unsaved work in this file of the recovery folder.
     Recover(PathBuf),
     /// Goes to the start screen.
@@ -33,7 +34,7 @@ pub enum Action {
     WriteRecipe(Option<PathBuf>),
     /// Makes this picture the stamp brush's.
     UseStamp(PathBuf),
-    Ask(Question),
+    ChooseFile(FilePurpose),
     /// Opens or closes the export window.
     Export,
     Undo,
@@ -45,7 +46,7 @@ pub enum Action {
 
 /// What a file is being chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Question {
+pub enum FilePurpose {
     Open,
     Save,
     WriteRecipe,
@@ -75,8 +76,8 @@ impl Pointer {
     }
 }
 
-pub type ViewerCamera<'w, 's> =
-    Single<'w, 's, (&'static Camera, &'static GlobalTransform), With<Viewer>>;
+pub type WorldView<'w, 's> =
+    Single<'w, 's, (&'static Camera, &'static GlobalTransform), With<WorldCamera>>;
 
 #[derive(Resource)]
 pub struct Overlays(HashSet<Overlay>);
@@ -157,9 +158,9 @@ impl Keys<'_> {
 fn shortcuts(keys: Keys, mut actions: MessageWriter<Action>) {
     for &key in keys.keys.get_just_pressed() {
         let action = match (key, keys.has_control(), keys.has_shift()) {
-            (KeyCode::KeyO, true, _) => Action::Ask(Question::Open),
+            (KeyCode::KeyO, true, _) => Action::ChooseFile(FilePurpose::Open),
             (KeyCode::KeyS, true, false) => Action::Save(None),
-            (KeyCode::KeyS, true, true) => Action::Ask(Question::Save),
+            (KeyCode::KeyS, true, true) => Action::ChooseFile(FilePurpose::Save),
             (KeyCode::KeyZ, true, false) => Action::Undo,
             (KeyCode::KeyZ, true, true) | (KeyCode::KeyY, true, _) => Action::Redo,
             (KeyCode::F1, ..) => Action::TogglePanels,
@@ -179,7 +180,7 @@ fn window_events(
     actions.write_batch(closes.read().map(|_| Action::Quit));
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            actions.write(Action::Open(path_buf.clone(), Reading::default()));
+            actions.write(Action::Open(path_buf.clone(), OpenFlags::default()));
         }
     }
 }

@@ -10,6 +10,8 @@ mod input;
 mod land;
 mod notices;
 mod recipe;
+mod recovery;
+mod schedule;
 mod scripting;
 mod side;
 #[cfg(test)]
@@ -27,16 +29,7 @@ use bevy_terrane::TerranePlugin;
 use clap::Parser;
 
 use crate::args::Args;
-
-/// The stages of a frame, in `Update`. The panels are laid out afterwards, in `PostUpdate`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Stage {
-    Input,
-    Files,
-    Move,
-    Tools,
-    Draw,
-}
+use crate::schedule::StudioSet;
 
 fn main() -> ExitCode {
     match run(Args::parse()) {
@@ -69,12 +62,14 @@ fn run(args: Args) -> anyhow::Result<AppExit> {
         .set(RenderPlugin { synchronous_pipeline_compilation, ..default() })
         .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
         .set(log);
-    let stages = (Stage::Input, Stage::Files, Stage::Move, Stage::Tools, Stage::Draw).chain();
+    let sets =
+        (StudioSet::Input, StudioSet::Files, StudioSet::Move, StudioSet::Tools, StudioSet::Draw)
+            .chain();
     let mut app = App::new();
     app.insert_resource(adapter)
         .insert_resource(args)
         .add_plugins((plugins, EguiPlugin::default(), TerranePlugin))
-        .configure_sets(Update, stages)
+        .configure_sets(Update, sets)
         .add_plugins((
             notices::plugin,
             input::plugin,

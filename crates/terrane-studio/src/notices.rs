@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy_terrane::TerrainFailed;
 
-use crate::Stage;
 use crate::gpu::Adapter;
+use crate::schedule::StudioSet;
 
-/// How long news stays. A problem stays until it is dismissed.
-const NEWS_TIME: Duration = Duration::from_secs(8);
-const MOST_SHOWN: usize = 4;
+/// How long a notice stays. A problem stays until it is dismissed.
+const INFO_TIME: Duration = Duration::from_secs(8);
+const MAX_SHOWN: usize = 4;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
         .add_systems(Startup, mention_software)
-        .add_systems(Update, gather.in_set(Stage::Input));
+        .add_systems(Update, update.in_set(StudioSet::Input));
 }
 
 pub struct Notice {
@@ -29,7 +29,7 @@ pub struct Notice {
 pub struct Notices(pub Vec<Notice>);
 
 impl Notices {
-    pub fn news(&mut self, text: impl Into<String>) {
+    pub fn info(&mut self, text: impl Into<String>) {
         self.add(text.into(), false);
     }
 
@@ -41,17 +41,17 @@ impl Notices {
     fn add(&mut self, text: String, is_problem: bool) {
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, is_problem, since: Instant::now() });
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+        self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN));
     }
 }
 
-fn gather(mut notices: ResMut<Notices>, mut failures: MessageReader<TerrainFailed>) {
+fn update(mut notices: ResMut<Notices>, mut failures: MessageReader<TerrainFailed>) {
     failures.read().for_each(|failure| notices.add(failure.reason.clone(), true));
-    notices.0.retain(|notice| notice.is_problem || notice.since.elapsed() < NEWS_TIME);
+    notices.0.retain(|notice| notice.is_problem || notice.since.elapsed() < INFO_TIME);
 }
 
 fn mention_software(adapter: Res<Adapter>, mut notices: ResMut<Notices>) {
     if adapter.is_software {
-        notices.news(format!("No GPU was found. {} draws on the CPU, slowly.", adapter.name));
+        notices.info(format!("No GPU was found. {} draws on the CPU, slowly.", adapter.name));
     }
 }

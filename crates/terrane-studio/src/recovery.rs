@@ -19,10 +19,10 @@ const DISCARDED: &str = r#"{"discarded":true}"#;
 pub struct Recovery {
     folder: PathBuf,
     /// Work that no running Studio has open, newest first.
-    pub found: Vec<Found>,
+    pub found: Vec<UnsavedWork>,
 }
 
-pub struct Found {
+pub struct UnsavedWork {
     pub path: PathBuf,
     pub note: Note,
     pub modified: SystemTime,
@@ -36,7 +36,7 @@ pub struct Note {
     pub recipe_file: Option<PathBuf>,
 }
 
-/// One place in the folder, held by this process.
+/// One save in the folder, with its note locked by this process.
 pub struct Slot {
     pub path: PathBuf,
     note: File,
@@ -46,11 +46,11 @@ impl Recovery {
     pub fn new(folder: Option<PathBuf>) -> Self {
         let usual = || dirs::data_local_dir().unwrap_or_default().join("terrane-studio/recovery");
         let mut recovery = Self { folder: folder.unwrap_or_else(usual), found: Vec::new() };
-        recovery.look_again();
+        recovery.rescan();
         recovery
     }
 
-    pub fn look_again(&mut self) {
+    pub fn rescan(&mut self) {
         let paths =
             fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|own| own.path());
         let saves = paths.filter(|path| path.extension().is_some_and(|own| own == "terrane"));
@@ -61,7 +61,7 @@ impl Recovery {
                 slot.discard();
                 return None;
             }
-            Some(Found { note: slot.read_note(), path, modified })
+            Some(UnsavedWork { note: slot.read_note(), path, modified })
         };
         self.found = saves.filter_map(describe).collect();
         self.found.sort_by_key(|found| std::cmp::Reverse(found.modified));
@@ -95,7 +95,7 @@ impl Slot {
         Ok(self.note.set_len(text.len() as u64)?)
     }
 
-    /// A note that a crash cut short still leaves the work itself.
+    /// A note that a crash cut short gives defaults, so that the work can still be opened.
     pub fn read_note(&mut self) -> Note {
         let note: Value = self.read_text().parse().unwrap_or_default();
         Note {
@@ -138,12 +138,12 @@ mod tests {
         // No system deletes a folder as a file.
         fs::create_dir(&path).unwrap();
         slot.discard();
-        recovery.look_again();
+        recovery.rescan();
         assert!(recovery.found.is_empty() && path.exists());
 
         fs::remove_dir(&path).unwrap();
         fs::write(&path, "work").unwrap();
-        recovery.look_again();
+        recovery.rescan();
         assert_eq!((recovery.found.len(), fs::read_dir(folder.path()).unwrap().count()), (0, 0));
     }
 }

@@ -13,7 +13,7 @@ use bevy_terrane::prelude::*;
 use serde_json::json;
 
 use crate::args::Args;
-use crate::document::{Document, Viewer};
+use crate::document::{Document, WorldCamera};
 use crate::files::{Opening, Saving};
 use crate::input::Action;
 use crate::notices::Notices;
@@ -64,7 +64,7 @@ fn capture(commands: &mut Commands, path: PathBuf, then_exit: bool) {
                 exit.write(if outcome.is_ok() { AppExit::Success } else { AppExit::error() });
             }
             match outcome {
-                Ok(()) => notices.news(format!("Wrote {}", path.display())),
+                Ok(()) => notices.info(format!("Wrote {}", path.display())),
                 Err(error) => notices.problem(error),
             }
         },
@@ -74,7 +74,7 @@ fn capture(commands: &mut Commands, path: PathBuf, then_exit: bool) {
 fn screenshot_when_complete(
     (args, progress): (Res<Args>, Progress),
     mut notices: ResMut<Notices>,
-    mut viewers: Query<&mut Camera, With<Viewer>>,
+    mut viewers: Query<&mut Camera, With<WorldCamera>>,
     mut settled: Local<u32>,
     mut commands: Commands,
 ) {

@@ -15,9 +15,11 @@ use terrane::{Area, Recipe};
 use crate::args::Args;
 use crate::document::Document;
 use crate::input::{Action, Pointer};
-use crate::land::{Brush, Rig, Tool};
+use crate::land::{Brush, CameraStart, Rig, Tool};
 use crate::notices::Notices;
-use crate::{Stage, files, gpu, input, land};
+use crate::recovery::Recovery;
+use crate::schedule::StudioSet;
+use crate::{files, gpu, input, land};
 
 const HILLS: &str = "size = [128, 128]\n[[biome]]\nheight = 20\n\
     [[biome.noise]]\nwavelength = 30\namplitude = 3\noctaves = 4\n\
@@ -37,7 +39,7 @@ impl Studio {
         std::fs::write(&recipe, HILLS).unwrap();
         let mut args = Args::parse_from(["", "--at", "64,64", "--look", look]);
         (args.world, args.recovery) = (Some(recipe), Some(recovery));
-        let stages = (Stage::Input, Stage::Files, Stage::Move, Stage::Tools).chain();
+        let sets = (StudioSet::Input, StudioSet::Files, StudioSet::Move, StudioSet::Tools).chain();
         app.insert_resource(args)
             .insert_resource(gpu::Adapter { name: String::new(), is_software: true })
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
@@ -49,7 +51,7 @@ impl Studio {
             .init_resource::<Notices>()
             .add_message::<FileDragAndDrop>()
             .add_message::<WindowCloseRequested>()
-            .configure_sets(Update, (stages, Stage::Draw.run_if(|| false)))
+            .configure_sets(Update, (sets, StudioSet::Draw.run_if(|| false)))
             .add_plugins((input::plugin, files::plugin, land::plugin))
             .finish();
         let mut studio = Self { app, folder };
@@ -241,11 +243,20 @@ fn a_recipe_that_is_still_regenerating_outlives_a_dropped_file_and_a_quit() {
     studio.terrain().unwrap().set_recipe(seeded(7));
     studio.drop_file(&path);
     studio.until(|studio| studio.name() == "dropped" && studio.terrain().unwrap().is_complete());
-    let kept = &studio.app.world().resource::<files::Recovery>().found[0].path;
+    let kept = &studio.app.world().resource::<Recovery>().found[0].path;
     assert_eq!(terrane::World::open(kept).unwrap().recipe().seed, 7);
 
     studio.terrain().unwrap().set_recipe(seeded(8));
     studio.app.world_mut().write_message(WindowCloseRequested { window: Entity::PLACEHOLDER });
     studio.until(|studio| studio.app.should_exit().is_some());
     assert_eq!(terrane::World::open(path).unwrap().recipe().seed, 8);
+}
+
+#[test]
+fn with_no_flags_the_camera_starts_above_the_start() {
+    let far_hills = HILLS.replace("[128, 128]", "[900, 900]");
+    let world = terrane::World::from_recipe(Recipe::from_toml(&far_hills).unwrap()).unwrap();
+    let [x, y, z] = CameraStart { at: None, look: None }.pose(&world, None).unwrap().position;
+    assert_eq!([x, z], world.start().unwrap());
+    assert!((2.0..200.0).contains(&(y - world.height([x, z]).unwrap().unwrap())));
 }

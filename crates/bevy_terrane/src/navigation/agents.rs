@@ -5,12 +5,13 @@ use bevy::prelude::*;
 use terrane::agents::{Forager, Foragers};
 use terrane::nav::{Agent, AgentId, AgentSettings, AgentState, Crowd};
 
-use super::{Navigation, NavigationSettings, left_until};
-use crate::query::answer;
-use crate::{TerrainFailed, TerrainOrigin};
+use super::state::{Navigation, NavigationSettings, left_until};
+use crate::origin::TerrainOrigin;
+use crate::query::ok_or_log;
+use crate::terrain::TerrainFailed;
 
 /// In metres a second. A slower agent keeps the way that it faces.
-const SLOWEST_TURNING: f32 = 0.2;
+const MIN_TURNING_SPEED: f32 = 0.2;
 /// How quickly an agent turns to face its way, in shares of the turn a second.
 const TURN_RATE: f32 = 10.0;
 
@@ -68,20 +69,20 @@ pub struct AgentStateChanged {
 }
 
 /// An order in the world's coordinates, so that no shift of the origin moves it.
-enum Errand {
+enum Target {
     GoTo([f64; 2]),
     Follow(Entity),
     Stop,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Agents {
     crowd: Crowd,
     walkers: EntityHashMap<(AgentId, AgentState)>,
-    /// Each with whether the crowd has been told.
-    errands: EntityHashMap<(Errand, bool)>,
+    /// Each with whether it has been passed to the crowd.
+    targets: EntityHashMap<(Target, bool)>,
     foragers: Option<Foragers>,
-    grazers: EntityHashMap<AgentId>,
+    forager_ids: EntityHashMap<AgentId>,
     is_grazing: bool,
 }
 
@@ -89,17 +90,17 @@ impl Agents {
     pub fn agent(&self, entity: Entity) -> Option<&Agent> {
         match self.walkers.get(&entity) {
             Some(&(id, _)) => self.crowd.agent(id).ok(),
-            None => self.foragers.as_ref()?.crowd().agent(*self.grazers.get(&entity)?).ok(),
+            None => self.foragers.as_ref()?.crowd().agent(*self.forager_ids.get(&entity)?).ok(),
         }
     }
 
     pub fn forager(&self, entity: Entity) -> Option<&Forager> {
-        self.foragers.as_ref()?.forager(*self.grazers.get(&entity)?).ok()
+        self.foragers.as_ref()?.forager(*self.forager_ids.get(&entity)?).ok()
     }
 
     pub fn regrow(&mut self) {
         if let Some(foragers) = &mut self.foragers {
-            answer(foragers.claims_mut().regrow_all());
+            ok_or_log(foragers.claims_mut().regrow_all());
         }
     }
 
@@ -109,43 +110,40 @@ impl Agents {
         }
     }
 
-    pub fn leave_world(&mut self) {
+    pub fn reset(&mut self) {
         self.regrow();
-        *self = Self { errands: std::mem::take(&mut self.errands), ..default() };
+        *self = Self { targets: std::mem::take(&mut self.targets), ..default() };
     }
 }
 
-/// Brings the crowds' members into step with the entities.
-pub(super) fn enrol(
-    (navigation, settings, origin): (
-        ResMut<Navigation>,
-        Res<NavigationSettings>,
-        Res<TerrainOrigin>,
-    ),
+/// Adds and removes the crowds' members to match the entities.
+pub(super) fn sync_members(
+    (navigation, agents): (ResMut<Navigation>, ResMut<Agents>),
+    (settings, origin): (Res<NavigationSettings>, Res<TerrainOrigin>),
     walkers: Query<(Entity, Ref<NavAgent>, &Transform)>,
-    grazers: Query<(Entity, &Transform), With<Foraging>>,
+    foraging: Query<(Entity, &Transform), With<Foraging>>,
     mut failures: MessageWriter<TerrainFailed>,
     mut commands: Commands,
 ) {
-    let Navigation { navmesh: Some(navmesh), agents, deadline, .. } = navigation.into_inner()
-    else {
+    let Navigation { navmesh: Some(navmesh), deadline, .. } = navigation.into_inner() else {
         return;
     };
+    let agents = agents.into_inner();
     let is_unchanged =
         |entity: Entity| walkers.get(entity).is_ok_and(|(_, own, _)| !own.is_changed());
     for (_, (id, _)) in agents.walkers.extract_if(|&entity, _| !is_unchanged(entity)) {
-        answer(agents.crowd.remove(id));
+        ok_or_log(agents.crowd.remove(id));
     }
-    for (_, id) in agents.grazers.extract_if(|&entity, _| !grazers.contains(entity)) {
+    for (_, id) in agents.forager_ids.extract_if(|&entity, _| !foraging.contains(entity)) {
         if let Some(foragers) = &mut agents.foragers {
-            answer(foragers.remove(id));
+            ok_or_log(foragers.remove(id));
         }
     }
     let newcomers = walkers.iter().map(|(entity, agent, at)| (entity, Some(agent.0), at));
     for (entity, walker, at) in
-        newcomers.chain(grazers.iter().map(|(entity, at)| (entity, None, at)))
+        newcomers.chain(foraging.iter().map(|(entity, at)| (entity, None, at)))
     {
-        if agents.walkers.contains_key(&entity) || agents.grazers.contains_key(&entity) {
+        if agents.walkers.contains_key(&entity) || agents.forager_ids.contains_key(&entity) {
             continue;
         }
         let point = origin.on_map(at.translation);
@@ -153,12 +151,14 @@ pub(super) fn enrol(
             if let Some(walker) = walker {
                 let id = agents.crowd.add(navmesh, point, walker)?;
                 agents.walkers.insert(entity, (id, AgentState::Idle));
-                agents.errands.entry(entity).and_modify(|(_, is_told)| *is_told = false);
+                agents.targets.entry(entity).and_modify(|(_, is_applied)| *is_applied = false);
                 return Ok(());
             }
             let fresh = || Foragers::new(navmesh.world(), settings.foragers.clone());
             let foragers = agents.foragers.take().map_or_else(fresh, Ok)?;
-            agents.grazers.insert(entity, agents.foragers.insert(foragers).add(navmesh, point)?);
+            agents
+                .forager_ids
+                .insert(entity, agents.foragers.insert(foragers).add(navmesh, point)?);
             Ok(())
         };
         if let Err(error) = add() {
@@ -172,52 +172,53 @@ pub(super) fn enrol(
     }
 }
 
-pub(super) fn obey(
-    (navigation, origin): (ResMut<Navigation>, Res<TerrainOrigin>),
+pub(super) fn apply_orders(
+    (agents, origin): (ResMut<Agents>, Res<TerrainOrigin>),
     mut orders: MessageReader<MoveAgent>,
     (exists, places): (Query<(), With<NavAgent>>, TransformHelper),
 ) {
-    let Agents { crowd, walkers, errands, .. } = &mut navigation.into_inner().agents;
+    let Agents { crowd, walkers, targets, .. } = agents.into_inner();
     for &MoveAgent { agent, order } in orders.read() {
-        let errand = match order {
-            Order::GoTo(point) => Errand::GoTo(origin.on_map(point)),
-            Order::Follow(leader) => Errand::Follow(leader),
-            Order::Stop => Errand::Stop,
+        let target = match order {
+            Order::GoTo(point) => Target::GoTo(origin.on_map(point)),
+            Order::Follow(leader) => Target::Follow(leader),
+            Order::Stop => Target::Stop,
         };
-        errands.insert(agent, (errand, false));
+        targets.insert(agent, (target, false));
     }
-    errands.retain(|&agent, _| exists.contains(agent));
-    for (agent, (errand, is_told)) in errands.iter_mut() {
+    targets.retain(|&agent, _| exists.contains(agent));
+    for (agent, (target, is_applied)) in targets.iter_mut() {
         let Some(&(id, _)) = walkers.get(agent) else { continue };
-        let was_told = std::mem::replace(is_told, true);
-        answer(match *errand {
-            Errand::Follow(leader) => match places.compute_global_transform(leader) {
+        let was_applied = std::mem::replace(is_applied, true);
+        ok_or_log(match *target {
+            Target::Follow(leader) => match places.compute_global_transform(leader) {
                 Ok(place) => crowd.go_to(id, origin.on_map(place.translation())),
                 Err(_) => crowd.stop(id),
             },
-            _ if was_told => continue,
-            Errand::GoTo(point) => crowd.go_to(id, point),
-            Errand::Stop => crowd.stop(id),
+            _ if was_applied => continue,
+            Target::GoTo(point) => crowd.go_to(id, point),
+            Target::Stop => crowd.stop(id),
         });
     }
 }
 
 pub(super) fn step(
-    (navigation, origin, time): (ResMut<Navigation>, Res<TerrainOrigin>, Res<Time>),
+    (navigation, agents): (ResMut<Navigation>, ResMut<Agents>),
+    (origin, time): (Res<TerrainOrigin>, Res<Time>),
     mut transforms: Query<&mut Transform, Or<(With<NavAgent>, With<Foraging>)>>,
     mut changes: MessageWriter<AgentStateChanged>,
 ) {
-    let Navigation { navmesh: Some(navmesh), agents, deadline, .. } = navigation.into_inner()
-    else {
+    let Navigation { navmesh: Some(navmesh), deadline, .. } = navigation.into_inner() else {
         return;
     };
+    let agents = agents.into_inner();
     // Half, so that what comes next has time too.
     let (seconds, share) = (time.delta_secs_f64().min(10.0), || left_until(*deadline) / 2);
     if !agents.walkers.is_empty() {
-        answer(agents.crowd.update(navmesh, seconds, share()));
+        ok_or_log(agents.crowd.update(navmesh, seconds, share()));
     }
     if let Some(foragers) = agents.foragers.as_mut().filter(|_| agents.is_grazing) {
-        answer(foragers.update(navmesh, seconds, share()));
+        ok_or_log(foragers.update(navmesh, seconds, share()));
     }
     for (&entity, (id, known)) in &mut agents.walkers {
         let state = agents.crowd.agent(*id).map_or(*known, Agent::state);
@@ -225,14 +226,14 @@ pub(super) fn step(
             changes.write(AgentStateChanged { agent: entity, state });
         }
     }
-    for &entity in agents.walkers.keys().chain(agents.grazers.keys()) {
+    for &entity in agents.walkers.keys().chain(agents.forager_ids.keys()) {
         let (Some(agent), Ok(mut transform)) = (agents.agent(entity), transforms.get_mut(entity))
         else {
             continue;
         };
         let mut moved = transform.with_translation(origin.to_local(agent.position()));
         let [x, z] = agent.velocity().map(|speed| speed as f32);
-        if x.hypot(z) > SLOWEST_TURNING {
+        if x.hypot(z) > MIN_TURNING_SPEED {
             let facing = Quat::from_rotation_y((-x).atan2(-z));
             moved.rotation = moved.rotation.slerp(facing, (TURN_RATE * seconds as f32).min(1.0));
         }

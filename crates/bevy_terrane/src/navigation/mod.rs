@@ -2,28 +2,41 @@
 
 mod agents;
 mod paths;
+mod state;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrane::agents::{Forager, ForagerSettings};
-use terrane::nav::{Agent, NavSettings, Navmesh, Obstacle, ObstacleId, PathQuery, Walker};
+use terrane::agents::Forager;
+use terrane::nav::{Agent, Navmesh, Obstacle, PathQuery, Walker};
 
 pub use agents::{AgentStateChanged, Foraging, MoveAgent, NavAgent, Order};
 pub use paths::{FindPath, ForgetPath, PathFound};
+pub use state::NavigationSettings;
 
 use self::agents::Agents;
 use self::paths::Paths;
-use crate::query::answer;
-use crate::{SaveTerrain, Terrain, TerrainFailed, TerrainOpened, TerrainOrigin, TerraneSystems};
+use self::state::Navigation;
+use crate::origin::TerrainOrigin;
+use crate::query::ok_or_log;
+use crate::saves::SaveTerrain;
+use crate::schedule::TerraneSystems;
+use crate::terrain::{Terrain, TerrainFailed, TerrainOpened};
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems =
-        (follow_world, place_obstacles, agents::enrol, agents::obey, agents::step, paths::plan);
+    let systems = (
+        follow_world,
+        place_obstacles,
+        agents::sync_members,
+        agents::apply_orders,
+        agents::step,
+        paths::plan,
+    );
     app.init_resource::<NavigationSettings>()
         .init_resource::<Navigation>()
+        .init_resource::<Agents>()
+        .init_resource::<Paths>()
         .add_message::<FindPath>()
         .add_message::<ForgetPath>()
         .add_message::<PathFound>()
@@ -33,47 +46,15 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, systems.chain().in_set(TerraneSystems::Navigate));
 }
 
-/// How paths and agents run. Nothing is built until something asks for it.
-#[derive(Resource, Clone, Debug)]
-#[non_exhaustive]
-pub struct NavigationSettings {
-    /// The main thread's time in each frame. Searches get what moving the agents leaves of it.
-    pub budget: Duration,
-    /// For the next world that opens.
-    pub navmesh: NavSettings,
-    /// For the first [`Foraging`] entity in a world, and all after it.
-    pub foragers: ForagerSettings,
-}
-
-impl Default for NavigationSettings {
-    fn default() -> Self {
-        Self { budget: Duration::from_millis(2), navmesh: default(), foragers: default() }
-    }
-}
-
 /// Blocks a shape for every walker, in the world's coordinates, until it is changed or removed.
 #[derive(Component, Clone, Debug)]
 pub struct NavObstacle(pub Obstacle);
-
-/// What has been asked for outlives a change of world, and is then asked of the new navmesh.
-#[derive(Resource, Default)]
-pub(crate) struct Navigation {
-    navmesh: Option<Navmesh>,
-    /// `None` for one that was refused.
-    obstacles: EntityHashMap<Option<ObstacleId>>,
-    agents: Agents,
-    paths: Paths,
-    deadline: Option<Instant>,
-}
-
-fn left_until(deadline: Option<Instant>) -> Duration {
-    deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
-}
 
 /// Looks at agents, and asks the navmesh questions that are answered at once.
 #[derive(SystemParam)]
 pub struct Navigator<'w> {
     navigation: ResMut<'w, Navigation>,
+    agents: ResMut<'w, Agents>,
     origin: Res<'w, TerrainOrigin>,
 }
 
@@ -88,25 +69,25 @@ impl Navigator<'_> {
     pub fn find_path(&mut self, from: Vec3, to: Vec3, walker: Walker) -> Option<Vec<Vec3>> {
         let origin = *self.origin;
         let query = PathQuery::new(origin.on_map(from), origin.on_map(to)).walked_by(walker);
-        let path = answer(self.navmesh()?.find_path(query))?;
+        let path = ok_or_log(self.navmesh()?.find_path(query))?;
         let is_found = path.status == terrane::nav::PathStatus::Found;
         is_found.then(|| path.corners.iter().map(|&point| origin.to_local(point)).collect())
     }
 
     /// The state, velocity and path of a [`NavAgent`], or of a living [`Foraging`] entity.
     pub fn agent(&self, entity: Entity) -> Option<&Agent> {
-        self.navigation.agents.agent(entity)
+        self.agents.agent(entity)
     }
 
     /// The needs, goal and plan of a [`Foraging`] entity.
     pub fn forager(&self, entity: Entity) -> Option<&Forager> {
-        self.navigation.agents.forager(entity)
+        self.agents.forager(entity)
     }
 
     /// Grows back all that foragers have grazed, which a save would otherwise lack for good.
     /// [`SaveTerrain`] and a change of recipe do this by themselves.
     pub fn regrow(&mut self) {
-        self.navigation.agents.regrow();
+        self.agents.regrow();
     }
 }
 
@@ -116,9 +97,11 @@ fn regrow(mut saves: MessageReader<SaveTerrain>, mut navigator: Navigator) {
     }
 }
 
+/// Orders and requests for paths outlive a change of world, and go to the new navmesh.
 fn follow_world(
     terrain: Option<Single<&Terrain>>,
     (navigation, settings): (ResMut<Navigation>, Res<NavigationSettings>),
+    (mut agents, mut paths): (ResMut<Agents>, ResMut<Paths>),
     mut opened: MessageReader<TerrainOpened>,
     mut failures: MessageWriter<TerrainFailed>,
 ) {
@@ -130,11 +113,11 @@ fn follow_world(
         navigation.navmesh =
             made.map_err(|error| failures.write(TerrainFailed::logged(error))).unwrap_or_default();
         navigation.obstacles.clear();
-        navigation.agents.leave_world();
-        navigation.paths.leave_world();
+        agents.reset();
+        paths.reset();
     }
     // The next world takes over this one's edits, and grazing is one.
-    navigation.agents.set_grazing(terrain.is_some_and(|terrain| !terrain.is_opening()));
+    agents.set_grazing(terrain.is_some_and(|terrain| !terrain.is_opening()));
 }
 
 fn place_obstacles(
@@ -148,7 +131,7 @@ fn place_obstacles(
     obstacles.retain(|&entity, id| {
         let stays = wanted.get(entity).is_ok_and(|(_, obstacle)| !obstacle.is_changed());
         if let (false, &mut Some(id)) = (stays, id) {
-            answer(navmesh.remove_obstacle(id));
+            ok_or_log(navmesh.remove_obstacle(id));
         }
         stays
     });

@@ -4,8 +4,9 @@ use bevy::ecs::entity::{Entities, EntityHashMap};
 use bevy::prelude::*;
 use terrane::nav::{Path, PathId, PathQuery, Walker};
 
-use super::{Navigation, left_until};
-use crate::{TerrainFailed, TerrainOrigin};
+use super::state::{Navigation, left_until};
+use crate::origin::TerrainOrigin;
+use crate::terrain::TerrainFailed;
 
 /// Asks for a path. [`PathFound`] answers within some frames, and again whenever an edit or an
 /// obstacle changes it, until `asker` asks for another, is despawned, or is in a [`ForgetPath`].
@@ -48,22 +49,23 @@ pub struct PathFound {
 }
 
 /// Each asker's query, with its id once the navmesh has it.
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(super) struct Paths(EntityHashMap<(PathQuery, Option<PathId>)>);
 
 impl Paths {
-    pub fn leave_world(&mut self) {
+    pub fn reset(&mut self) {
         self.0.values_mut().for_each(|(_, id)| *id = None);
     }
 }
 
 pub(super) fn plan(
     (navigation, origin, entities): (ResMut<Navigation>, Res<TerrainOrigin>, &Entities),
+    mut paths: ResMut<Paths>,
     (mut requests, mut forgotten): (MessageReader<FindPath>, MessageReader<ForgetPath>),
     mut answers: MessageWriter<PathFound>,
     mut failures: MessageWriter<TerrainFailed>,
 ) {
-    let Navigation { navmesh, paths: Paths(paths), deadline, .. } = navigation.into_inner();
+    let (Navigation { navmesh, deadline, .. }, paths) = (navigation.into_inner(), &mut paths.0);
     let mut ended: Vec<_> = forgotten.read().filter_map(|own| paths.remove(&own.0)).collect();
     for request in requests.read() {
         let mut query = PathQuery::new(origin.on_map(request.from), origin.on_map(request.to));

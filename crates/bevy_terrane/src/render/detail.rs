@@ -121,8 +121,8 @@ fn slabs(uv: Vec2, cells: IVec2) -> (f32, f32) {
     let (mut nearest, mut second, mut value) = (f32::MAX, f32::MAX, 0.0);
     for around in 0..9 {
         let IVec2 { x, y } = point.floor().as_ivec2() + ivec2(around % 3 - 1, around / 3 - 1);
-        let site = vec2(x as f32 + random(x, y, cells, 1), y as f32 + random(x, y, cells, 2));
-        let distance = site.distance(point);
+        let centre = vec2(x as f32 + random(x, y, cells, 1), y as f32 + random(x, y, cells, 2));
+        let distance = centre.distance(point);
         second = second.min(distance.max(nearest));
         if distance < nearest {
             (nearest, value) = (distance, random(x, y, cells, 3));

@@ -5,7 +5,7 @@ use bevy::render::render_resource::TextureFormat;
 use image::{DynamicImage, RgbaImage};
 use terrane::Area;
 
-use super::layers::{append_levels, with_levels};
+use super::texture_array::{append_mips, with_mips};
 
 /// In texels: 85 MB with its mip levels.
 const MAX_SIDE: f64 = 4096.0;
@@ -35,6 +35,6 @@ pub fn bake(world: &terrane::World) -> Option<(Image, Area)> {
 pub fn shrink(picture: DynamicImage) -> Image {
     let [width, height] = [picture.width(), picture.height()].map(|own| own.min(MAX_SIDE as u32));
     let mut data = Vec::new();
-    append_levels(&picture, [width, height], &mut data);
-    with_levels(data, [width, height, 1], TextureFormat::Rgba8UnormSrgb)
+    append_mips(&picture, [width, height], &mut data);
+    with_mips(data, [width, height, 1], TextureFormat::Rgba8UnormSrgb)
 }

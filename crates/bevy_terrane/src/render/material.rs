@@ -11,7 +11,7 @@ use bevy::shader::ShaderRef;
 use crate::view::vertices;
 
 /// As many as a recipe may have materials.
-pub const MOST_SURFACES: usize = 64;
+pub const MAX_SURFACES: usize = 64;
 
 /// The bits of [`GroundParameters::flags`], which `ground.wgsl` repeats.
 pub mod flags {
@@ -22,6 +22,20 @@ pub mod flags {
     /// The drape is the world's own, so vertices that differ from it have been painted.
     pub const DRAPE_YIELDS: u32 = 8;
     pub const WIREFRAME: u32 = 16;
+}
+
+/// One of each, so that all chunks are drawn in one batch.
+#[derive(Resource)]
+pub struct Materials {
+    pub ground: Handle<GroundMaterial>,
+    pub water: Handle<WaterMaterial>,
+}
+
+impl FromWorld for Materials {
+    fn from_world(ecs: &mut World) -> Self {
+        let ground = ecs.add_asset(GroundMaterial::default());
+        Self { ground, water: ecs.add_asset(WaterMaterial::default()) }
+    }
 }
 
 /// How one material is textured. Colours are linear.
@@ -41,7 +55,7 @@ pub struct Surface {
 
 #[derive(ShaderType, Clone, Debug)]
 pub struct GroundParameters {
-    pub surfaces: [Surface; MOST_SURFACES],
+    pub surfaces: [Surface; MAX_SURFACES],
     /// Added to positions, so that textures stay put when the origin shifts.
     pub offset: Vec3,
     pub detail: f32,
@@ -52,7 +66,7 @@ pub struct GroundParameters {
 
 impl Default for GroundParameters {
     fn default() -> Self {
-        let surfaces = [Surface::default(); MOST_SURFACES];
+        let surfaces = [Surface::default(); MAX_SURFACES];
         Self { surfaces, offset: Vec3::ZERO, detail: 1.0, drape: Vec4::ZERO, flags: 0 }
     }
 }

@@ -10,27 +10,27 @@ use image::{DynamicImage, ImageBuffer};
 use terrane::Area;
 
 use super::drape::{bake, shrink};
-use super::layers::{Layers, stack};
-use super::{Drape, GroundTexture, TerrainLook};
-use crate::TerrainFailed;
+use super::look::{Drape, GroundTexture, TerrainLook};
+use super::texture_array::{TextureArrays, stack};
+use crate::terrain::TerrainFailed;
 
 /// The textures that are on the GPU, and those that are being made.
 #[derive(Default)]
-pub(super) struct Wardrobe {
-    /// What the latest stack was begun for; `None` if it is out of date.
-    ordered: Option<Vec<GroundTexture>>,
-    stacking: Option<Task<(Layers, Vec<GroundTexture>)>>,
-    pub stacked: Option<Stacked>,
-    baking: Option<Task<Option<(Image, Area)>>>,
+pub(super) struct Textures {
+    /// What the latest stack was started for; `None` if it is out of date.
+    arrays_for: Option<Vec<GroundTexture>>,
+    arrays_task: Option<Task<(TextureArrays, Vec<GroundTexture>)>>,
+    pub arrays: Option<LoadedArrays>,
+    bake_task: Option<Task<Option<(Image, Area)>>>,
     pub baked: Option<Drape>,
-    /// The game's drape that the latest copy was begun for; `None` if it is out of date.
-    copied: Option<AssetId<Image>>,
-    copying: Option<Task<Image>>,
+    /// The game's drape that the latest copy was started for; `None` if it is out of date.
+    copy_for: Option<AssetId<Image>>,
+    copy_task: Option<Task<Image>>,
     /// With the mip levels that Bevy does not make.
     pub copy: Option<Handle<Image>>,
 }
 
-pub(super) struct Stacked {
+pub(super) struct LoadedArrays {
     pub colours: Handle<Image>,
     pub normals: Handle<Image>,
     pub means: Vec<Vec3>,
@@ -39,7 +39,7 @@ pub(super) struct Stacked {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Pictures<'w, 's> {
+pub(super) struct ImageAssets<'w, 's> {
     images: ResMut<'w, Assets<Image>>,
     server: Res<'w, AssetServer>,
     adapter: Res<'w, RenderAdapterInfo>,
@@ -47,7 +47,7 @@ pub(super) struct Pictures<'w, 's> {
     failures: MessageWriter<'w, TerrainFailed>,
 }
 
-impl Pictures<'_, '_> {
+impl ImageAssets<'_, '_> {
     fn add(&mut self, mut image: Image) -> Handle<Image> {
         // It keeps ground sharp at a glancing angle, but would take a CPU seconds for each frame.
         if self.adapter.device_type != wgpu::DeviceType::Cpu {
@@ -85,42 +85,42 @@ fn decode(mut image: Image) -> Option<DynamicImage> {
     image.try_into_dynamic().ok()
 }
 
-impl Wardrobe {
-    /// Begins the drape of a new world's own pictures.
-    pub fn enter(&mut self, world: terrane::World) {
-        self.baking = Some(AsyncComputeTaskPool::get().spawn(async move { bake(&world) }));
+impl Textures {
+    /// Starts to bake the drape of a new world's own pictures.
+    pub fn set_world(&mut self, world: terrane::World) {
+        self.bake_task = Some(AsyncComputeTaskPool::get().spawn(async move { bake(&world) }));
     }
 
     /// Says whether the textures have changed.
-    pub fn restock(&mut self, look: &TerrainLook, pictures: &mut Pictures) -> bool {
+    pub fn update(&mut self, look: &TerrainLook, pictures: &mut ImageAssets) -> bool {
         let modified = |event: &AssetEvent<Image>| match *event {
             AssetEvent::Modified { id } => Some(id),
             _ => None,
         };
         let modified: Vec<_> = pictures.events.read().filter_map(modified).collect();
-        self.restack(&look.textures, &modified, pictures)
-            | self.redrape(look.drape.as_ref(), &modified, pictures)
+        self.update_arrays(&look.textures, &modified, pictures)
+            | self.update_drape(look.drape.as_ref(), &modified, pictures)
     }
 
     pub fn is_ready_for(&self, look: &TerrainLook) -> bool {
-        self.ordered.is_some()
-            && self.copied.is_some() == look.drape.is_some()
-            && self.stacking.is_none()
-            && self.baking.is_none()
-            && self.copying.is_none()
+        self.arrays_for.is_some()
+            && self.copy_for.is_some() == look.drape.is_some()
+            && self.arrays_task.is_none()
+            && self.bake_task.is_none()
+            && self.copy_task.is_none()
     }
 
-    fn restack(
+    fn update_arrays(
         &mut self,
         wanted: &[GroundTexture],
         modified: &[AssetId<Image>],
-        pictures: &mut Pictures,
+        pictures: &mut ImageAssets,
     ) -> bool {
         let images = || wanted.iter().flat_map(GroundTexture::images);
-        if images().any(|id| modified.contains(&id)) || self.ordered.as_deref() != Some(wanted) {
-            self.ordered = None;
+        if images().any(|id| modified.contains(&id)) || self.arrays_for.as_deref() != Some(wanted) {
+            self.arrays_for = None;
         }
-        if self.ordered.is_none() && !images().any(|id| pictures.is_loading(id)) {
+        if self.arrays_for.is_none() && !images().any(|id| pictures.is_loading(id)) {
             let read = |texture: &GroundTexture| {
                 let what = format!("a texture of `{}`", texture.material);
                 let colours = pictures.read(&texture.colours, &what)?;
@@ -128,45 +128,45 @@ impl Wardrobe {
                 Some(((colours, normals), texture.clone()))
             };
             let (pictures, own) = wanted.iter().filter_map(read).unzip();
-            self.ordered = Some(wanted.to_vec());
-            self.stacking =
+            self.arrays_for = Some(wanted.to_vec());
+            self.arrays_task =
                 Some(AsyncComputeTaskPool::get().spawn(async move { (stack(pictures), own) }));
         }
-        let Some((layers, own)) = self.stacking.as_mut().and_then(check_ready) else {
+        let Some((layers, own)) = self.arrays_task.as_mut().and_then(check_ready) else {
             return false;
         };
         let [colours, normals] = [layers.colours, layers.normals].map(|image| pictures.add(image));
-        self.stacked = Some(Stacked { colours, normals, means: layers.means, own });
-        self.stacking = None;
+        self.arrays = Some(LoadedArrays { colours, normals, means: layers.means, own });
+        self.arrays_task = None;
         true
     }
 
-    fn redrape(
+    fn update_drape(
         &mut self,
         wanted: Option<&Drape>,
         modified: &[AssetId<Image>],
-        pictures: &mut Pictures,
+        pictures: &mut ImageAssets,
     ) -> bool {
         let (id, mut has_changed) = (wanted.map(|drape| drape.image.id()), false);
-        self.copied = self.copied.filter(|own| id == Some(*own) && !modified.contains(own));
-        if let Some(copy) = self.copying.as_mut().and_then(check_ready) {
-            (self.copy, self.copying, has_changed) = (Some(pictures.add(copy)), None, true);
+        self.copy_for = self.copy_for.filter(|own| id == Some(*own) && !modified.contains(own));
+        if let Some(copy) = self.copy_task.as_mut().and_then(check_ready) {
+            (self.copy, self.copy_task, has_changed) = (Some(pictures.add(copy)), None, true);
         }
         match wanted {
-            None => (self.copy, self.copying) = (None, None),
+            None => (self.copy, self.copy_task) = (None, None),
             // One at a time, so that a picture that changes in every frame still shows.
-            Some(_) if self.copied.is_some() || self.copying.is_some() => {}
+            Some(_) if self.copy_for.is_some() || self.copy_task.is_some() => {}
             Some(drape) if pictures.is_loading(drape.image.id()) => {}
             Some(drape) => {
                 let copy = |picture| AsyncComputeTaskPool::get().spawn(async { shrink(picture) });
-                self.copying = pictures.read(&drape.image, "the drape").map(copy);
-                self.copied = id;
-                has_changed |= self.copy.take_if(|_| self.copying.is_none()).is_some();
+                self.copy_task = pictures.read(&drape.image, "the drape").map(copy);
+                self.copy_for = id;
+                has_changed |= self.copy.take_if(|_| self.copy_task.is_none()).is_some();
             }
         }
-        if let Some(baked) = self.baking.as_mut().and_then(check_ready) {
+        if let Some(baked) = self.bake_task.as_mut().and_then(check_ready) {
             self.baked = baked.map(|(image, area)| Drape { image: pictures.add(image), area });
-            (self.baking, has_changed) = (None, true);
+            (self.bake_task, has_changed) = (None, true);
         }
         has_changed
     }

@@ -8,11 +8,10 @@ mod physics;
 mod source;
 #[cfg(feature = "render")]
 mod sprites;
-
-use std::time::Duration;
+mod terrain;
 
 use bevy::prelude::*;
-use terrane::side::{Edit, EditReport, Terrain};
+use terrane::side::Edit;
 
 pub use parts::{SideCollider, SideFragment};
 #[cfg(feature = "rapier2d")]
@@ -23,8 +22,10 @@ pub use rapier2d;
 pub use source::{SideMap, SideSource};
 #[cfg(feature = "render")]
 pub use sprites::SideTile;
+pub use terrain::{EditSide, SideEdited, SideSettings, SideTerrain};
 
-use crate::{TerrainFailed, TerraneSystems};
+use crate::schedule::TerraneSystems;
+use crate::terrain::TerrainFailed;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<EditSide>()
@@ -34,66 +35,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (parts::report_poses, edit).chain().in_set(TerraneSystems::Edit))
         .add_systems(PostUpdate, parts::follow.in_set(TerraneSystems::Stream));
     #[cfg(feature = "rapier2d")]
-    app.add_plugins(physics::plugin);
+    app.add_systems(FixedUpdate, (physics::step, physics::place_bodies).chain().after(flow))
+        .add_observer(physics::remove_body);
     #[cfg(feature = "render")]
     app.add_plugins(sprites::plugin);
-}
-
-/// A side-view map, with all of the library's API. Its sprites, colliders and fragments are its
-/// children, and follow whatever is done to it.
-#[derive(Component, Debug, Deref, DerefMut)]
-#[require(SideSettings, parts::Parts, Transform, Visibility)]
-pub struct SideTerrain(pub Terrain);
-
-/// How a [`SideTerrain`] runs.
-#[derive(Component, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SideSettings {
-    /// The time for drawing tiles in each frame, and so a limit on uploads. Those that are left
-    /// wait their turn. Colliders never wait.
-    pub budget: Duration,
-    /// Steps of sand and water in each run of `FixedUpdate`. With 0, they move only when you send
-    /// [`Edit::Step`], as a multiplayer client should.
-    pub steps: u32,
-    /// How far [`SideCollider`]s and [`SideFragment`]s may stray from the pixels, in pixels. With
-    /// 0, slopes are staircases. It applies to those that are made from then on.
-    pub tolerance: f64,
-}
-
-impl Default for SideSettings {
-    fn default() -> Self {
-        Self { budget: Duration::from_millis(2), steps: 3, tolerance: 1.0 }
-    }
-}
-
-/// Changes a side-view terrain. A carve cuts the fragments in its way too.
-#[derive(Message, Clone, Debug)]
-#[non_exhaustive]
-pub struct EditSide {
-    /// The entity with the [`SideTerrain`].
-    pub terrain: Entity,
-    /// In pixels; see [`Terrain::to_pixels`].
-    pub edit: Edit,
-}
-
-impl EditSide {
-    /// `edit` for the map on `terrain`.
-    pub fn new(terrain: Entity, edit: Edit) -> Self {
-        Self { terrain, edit }
-    }
-}
-
-/// An edit has taken effect: one of yours, a step of sand and water, a cut of a fragment, or a
-/// merge by the plugin's physics. Another machine that applies them all has the same map.
-#[derive(Message, Clone, Debug)]
-#[non_exhaustive]
-pub struct SideEdited {
-    /// The entity with the [`SideTerrain`].
-    pub terrain: Entity,
-    /// What was applied.
-    pub edit: Edit,
-    /// What it did. It is empty for the merges and discards of the plugin's physics.
-    pub report: EditReport,
 }
 
 fn edit(

@@ -1,10 +1,9 @@
 //! Outlines and fragments as entities, with plain data for any physics plugin.
 
 use bevy::prelude::*;
-use rustc_hash::FxHashMap;
-use terrane::side::{Change, Cursor, Fragment, FragmentId, Mass, Outline, Pose, Terrain, TileId};
+use terrane::side::{Change, Fragment, FragmentId, Mass, Outline, Pose, Terrain, TileId};
 
-use super::{SideSettings, SideTerrain};
+use super::terrain::{Parts, SideSettings, SideTerrain};
 
 /// The borders of one tile's solid ground. It never changes: after an edit the entity is despawned,
 /// and another is spawned.
@@ -31,14 +30,6 @@ pub struct SideFragment {
     pub parts: Vec<Vec<Vec2>>,
     /// Its mass, centre of mass and inertia.
     pub mass: Mass,
-}
-
-#[derive(Component, Default)]
-pub(super) struct Parts {
-    cursor: Cursor,
-    colliders: FxHashMap<TileId, Entity>,
-    /// Each with the transform that the terrain's pose last agreed with.
-    fragments: FxHashMap<FragmentId, (Entity, Transform)>,
 }
 
 pub(super) fn transform_of(pose: Pose) -> Transform {

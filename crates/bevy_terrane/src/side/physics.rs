@@ -6,12 +6,7 @@ use terrane::physics::rapier2d::TerrainBodies;
 use terrane::side::{EditReport, Pose};
 
 use super::parts::transform_of;
-use super::{SideEdited, SideTerrain};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(FixedUpdate, (step, place_bodies).chain().after(super::flow))
-        .add_observer(remove_body);
-}
+use super::terrain::{SideEdited, SideTerrain};
 
 /// A Rapier world beside a [`SideTerrain`], stepped in `FixedUpdate`. Fragments fall in it, and
 /// become ground again when they rest.
@@ -49,7 +44,7 @@ impl std::fmt::Debug for SidePhysics {
 #[require(Transform)]
 pub struct SideBody(RigidBodyHandle);
 
-fn step(
+pub(super) fn step(
     mut terrains: Query<(Entity, &mut SideTerrain, &mut SidePhysics)>,
     time: Res<Time>,
     mut edited: MessageWriter<SideEdited>,
@@ -75,7 +70,7 @@ fn step(
     }
 }
 
-fn place_bodies(
+pub(super) fn place_bodies(
     worlds: Query<&SidePhysics>,
     mut bodies: Query<(&SideBody, &ChildOf, &mut Transform)>,
 ) {
@@ -88,7 +83,7 @@ fn place_bodies(
     }
 }
 
-fn remove_body(
+pub(super) fn remove_body(
     removal: On<Remove, SideBody>,
     bodies: Query<(&SideBody, &ChildOf)>,
     mut worlds: Query<&mut SidePhysics>,

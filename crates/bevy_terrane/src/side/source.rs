@@ -1,19 +1,21 @@
 //! Side-view maps as assets.
 
 use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoadFailedEvent, AssetLoader, LoadContext, RenderAssetUsages};
+use bevy::asset::{AssetLoader, LoadContext, RenderAssetUsages};
 use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
 use bevy::prelude::*;
 use terrane::side::{Recipe, Settings, Sprite, Terrain};
 
-use super::SideTerrain;
-use crate::assets::is_toml;
-use crate::{TerrainFailed, TerraneSystems};
+use super::terrain::SideTerrain;
+use crate::assets::{is_toml, loaded};
+use crate::schedule::TerraneSystems;
+use crate::terrain::report_load_errors;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_asset::<SideMap>()
-        .register_asset_loader(SideMapLoader)
-        .add_systems(PostUpdate, follow_asset.in_set(TerraneSystems::Edit));
+    app.init_asset::<SideMap>().register_asset_loader(SideMapLoader).add_systems(
+        PostUpdate,
+        (follow_asset, report_load_errors::<SideMap>).in_set(TerraneSystems::Edit),
+    );
 }
 
 /// An untouched map. Load one from a side-view recipe (`.toml`), or from a sprite in a format that
@@ -65,19 +67,12 @@ fn follow_asset(
     sources: Query<(Entity, Ref<SideSource>)>,
     maps: Res<Assets<SideMap>>,
     mut events: MessageReader<AssetEvent<SideMap>>,
-    mut refusals: MessageReader<AssetLoadFailedEvent<SideMap>>,
-    mut failures: MessageWriter<TerrainFailed>,
     mut commands: Commands,
 ) {
-    let events: Vec<_> = events.read().collect();
-    // Bevy has logged these already.
-    failures.write_batch(
-        refusals.read().map(|refusal| TerrainFailed { reason: refusal.error.to_string() }),
-    );
+    let loaded = loaded(&mut events);
     for (entity, source) in &sources {
         let id = source.0.id();
-        let is_new = source.is_changed()
-            || events.iter().any(|event| event.is_added(id) || event.is_modified(id));
+        let is_new = source.is_changed() || loaded.contains(&id);
         if let Some(SideMap(map)) = maps.get(id).filter(|_| is_new) {
             commands.entity(entity).insert(SideTerrain(map.clone()));
         }

@@ -4,27 +4,25 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::camera::visibility::RenderLayers;
 use bevy::image::ImageSampler;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane::side::{Change, Cursor, Layer, TileId};
 
-use super::{SideFragment, SideSettings, SideTerrain, parts};
-use crate::{InheritFromTerrain, TerraneSystems};
+use super::parts::{self, SideFragment};
+use super::terrain::{SideSettings, SideTerrain};
+use crate::schedule::TerraneSystems;
 
 /// Any more grains in flight are not drawn.
-const MOST_GRAINS: usize = 16_384;
+const MAX_GRAINS: usize = 16_384;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = ((queue_tiles, draw_tiles).chain(), draw_fragments, draw_grains)
         .run_if(resource_exists::<Assets<Image>>)
         .after(parts::follow)
         .in_set(TerraneSystems::Stream);
-    app.register_required_components::<SideTerrain, Sprites>()
-        .add_systems(PostUpdate, systems)
-        .inherit_from_terrain::<RenderLayers, Sprite>();
+    app.register_required_components::<SideTerrain, Sprites>().add_systems(PostUpdate, systems);
 }
 
 /// The sprite of one tile of a map. A tile that holds nothing has none.
@@ -161,10 +159,10 @@ fn draw_grains(
     mut commands: Commands,
 ) {
     for (terrain, map, mut sprites) in &mut terrains {
-        let count = map.grains().len().min(MOST_GRAINS).min(sprites.grains.len());
+        let count = map.grains().len().min(MAX_GRAINS).min(sprites.grains.len());
         sprites.grains.drain(count..).rev().for_each(|spent| commands.entity(spent).try_despawn());
         let size = Vec2::splat(map.settings().pixels_per_unit.recip() as f32);
-        for (at, ([x, y], pixel)) in map.grains().take(MOST_GRAINS).enumerate() {
+        for (at, ([x, y], pixel)) in map.grains().take(MAX_GRAINS).enumerate() {
             let colour = Color::from(Srgba::from_u8_array(pixel.colour));
             let place = Transform::from_xyz(x as f32, y as f32, 0.2);
             if at >= count {

@@ -7,22 +7,10 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{ChunkId, ChunkMesh, Indices, Stitch};
 
-use super::{Stage, vertices, visibility};
-use crate::Tint;
-
-/// A chunk of ground. Hidden ones wait for the view to coarsen, or for their siblings.
-///
-/// The entities are pooled: one loses this component and its children when its chunk goes, and
-/// gains it again for another.
-#[derive(Component, Clone, Debug)]
-pub struct TerrainChunk(ChunkMesh);
-
-impl TerrainChunk {
-    /// Its level, area and vertices. Its `Mesh` asset is on the GPU alone.
-    pub fn mesh(&self) -> &ChunkMesh {
-        &self.0
-    }
-}
+use super::frame::{Frame, visibility};
+use super::pool::TerrainChunk;
+use super::vertices;
+use crate::terrain::Tint;
 
 /// The water on a chunk, whose child it is.
 #[derive(Component, Clone, Copy, Debug)]
@@ -45,8 +33,8 @@ impl Chunk {
     }
 
     /// Bevy keeps indices with their vertices, so a new stitch takes a whole new mesh.
-    fn upload(&self, tint: Tint, stage: &mut Stage) {
-        let mut assets = stage.ecs.resource_mut::<Assets<Mesh>>();
+    fn upload(&self, tint: Tint, frame: &mut Frame) {
+        let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
         let ground = (!self.indices.is_empty())
             .then(|| (&self.ground, vertices::ground(&self.mesh, &self.indices, tint)));
         let stitch = self.indices.stitch();
@@ -73,13 +61,13 @@ impl Chunks {
         Self { chunks: default(), is_revealed: false, tint, stale: Vec::new(), triangles: 0 }
     }
 
-    pub fn add(&mut self, id: ChunkId, mesh: ChunkMesh, stage: &mut Stage) {
+    pub fn add(&mut self, id: ChunkId, mesh: ChunkMesh, frame: &mut Frame) {
         let ([low, high], [width, depth]) = (mesh.height_range(), mesh.area().size());
         let [x, z] = [0, 1].map(|axis| mesh.area().min[axis] - mesh.origin()[2 * axis]);
         let corner = Vec3::new(x as f32, low, z as f32);
         let bounds =
             Aabb::from_min_max(corner, corner + Vec3::new(width as f32, high - low, depth as f32));
-        let mut assets = stage.ecs.resource_mut::<Assets<Mesh>>();
+        let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
         let indices = mesh.indices(Stitch::default());
         let ground = if indices.is_empty() {
             assets.reserve_handle()
@@ -87,45 +75,45 @@ impl Chunks {
             assets.add(vertices::ground(&mesh, &indices, self.tint))
         };
         let water = vertices::water(&mesh, Stitch::default()).map(|water| assets.add(water));
-        let entity = stage.take_chunk((
+        let entity = frame.take_chunk((
             TerrainChunk(mesh.clone()),
             Mesh3d(ground.clone()),
             MeshTag(0),
             // Bevy's own bounds would leave out the morph targets.
             (bounds, NoAutoAabb),
-            stage.place(mesh.origin()),
+            frame.place(mesh.origin()),
             Visibility::Hidden,
         ));
         if let Some(water) = water.clone() {
-            stage.ecs.spawn((TerrainWater, Mesh3d(water), Visibility::Inherited, ChildOf(entity)));
+            frame.ecs.spawn((TerrainWater, Mesh3d(water), Visibility::Inherited, ChildOf(entity)));
         }
         self.chunks.insert(id, Chunk { entity, mesh, ground, water, indices, is_shown: false });
     }
 
     /// Shows a chunk with these indices, or with `None` hides it.
-    pub fn show(&mut self, id: ChunkId, indices: Option<Indices>, stage: &mut Stage) {
+    pub fn show(&mut self, id: ChunkId, indices: Option<Indices>, frame: &mut Frame) {
         let Some(chunk) = self.chunks.get_mut(&id) else { return };
         self.triangles -= chunk.triangles();
         chunk.is_shown = indices.as_ref().is_some_and(|indices| !indices.is_empty());
         if let Some(indices) = indices.filter(|indices| *indices != chunk.indices) {
             chunk.indices = indices;
-            chunk.upload(self.tint, stage);
+            chunk.upload(self.tint, frame);
         }
         self.triangles += chunk.triangles();
-        stage.set(chunk.entity, visibility(chunk.is_shown && self.is_revealed));
+        frame.set(chunk.entity, visibility(chunk.is_shown && self.is_revealed));
     }
 
     /// The factors travel as the four bytes of the `MeshTag`, so that all chunks share one
     /// material. Rounding keeps equal factors equal, and 0 and 1 exact, so it opens no crack.
-    pub fn morph(&self, id: ChunkId, factors: [f32; 4], stage: &mut Stage) {
+    pub fn morph(&self, id: ChunkId, factors: [f32; 4], frame: &mut Frame) {
         let Some(chunk) = self.chunks.get(&id) else { return };
         let bytes = factors.map(|factor| (factor * 255.0).round() as u8);
-        stage.set(chunk.entity, MeshTag(u32::from_le_bytes(bytes)));
+        frame.set(chunk.entity, MeshTag(u32::from_le_bytes(bytes)));
     }
 
-    pub fn remove(&mut self, id: ChunkId, stage: &mut Stage) {
+    pub fn remove(&mut self, id: ChunkId, frame: &mut Frame) {
         if let Some(chunk) = self.chunks.remove(&id) {
-            stage.pool.give_back(chunk.entity, stage.ecs);
+            frame.pool.give_back(chunk.entity, frame.ecs);
         }
     }
 
@@ -136,26 +124,26 @@ impl Chunks {
         }
     }
 
-    pub fn has_chores(&self) -> bool {
+    pub fn has_deferred(&self) -> bool {
         !self.stale.is_empty()
     }
 
-    pub fn do_chore(&mut self, stage: &mut Stage) -> bool {
+    pub fn step_deferred(&mut self, frame: &mut Frame) -> bool {
         let Some(id) = self.stale.pop() else { return false };
         if let Some(chunk) = self.chunks.get(&id) {
-            chunk.upload(self.tint, stage);
+            chunk.upload(self.tint, frame);
         }
         true
     }
 
-    pub fn reveal(&mut self, stage: &mut Stage) {
+    pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
         for chunk in self.chunks.values() {
-            stage.set(chunk.entity, visibility(chunk.is_shown));
+            frame.set(chunk.entity, visibility(chunk.is_shown));
         }
     }
 
-    pub fn retire(self, stage: &mut Stage) {
-        self.chunks.into_values().for_each(|chunk| stage.retire(chunk.entity));
+    pub fn retire(self, frame: &mut Frame) {
+        self.chunks.into_values().for_each(|chunk| frame.retire(chunk.entity));
     }
 }

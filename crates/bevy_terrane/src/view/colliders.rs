@@ -6,7 +6,7 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use terrane::{Collider, ColliderId};
 
-use super::Stage;
+use super::frame::Frame;
 
 /// Solid ground near a [`CollisionObserver`](crate::CollisionObserver), with the very triangles of
 /// the finest mesh. The entity stands at the north-west corner, at a height of 0.
@@ -48,33 +48,33 @@ pub(super) struct Colliders {
 }
 
 impl Colliders {
-    pub fn add(&mut self, id: ColliderId, shape: Collider, stage: &mut Stage) {
+    pub fn add(&mut self, id: ColliderId, shape: Collider, frame: &mut Frame) {
         if self.is_revealed {
-            let place = stage.place(corner_of(&shape));
+            let place = frame.place(corner_of(&shape));
             let global = GlobalTransform::from(place.1);
             let entity =
-                stage.ecs.spawn((GroundCollider(shape), place, global, ChildOf(stage.terrain)));
+                frame.ecs.spawn((GroundCollider(shape), place, global, ChildOf(frame.terrain)));
             self.entities.insert(id, entity.id());
         } else {
             self.waiting.insert(id, shape);
         }
     }
 
-    pub fn remove(&mut self, id: ColliderId, stage: &mut Stage) {
+    pub fn remove(&mut self, id: ColliderId, frame: &mut Frame) {
         self.waiting.remove(&id);
         if let Some(entity) = self.entities.remove(&id) {
-            stage.despawn(entity);
+            frame.despawn(entity);
         }
     }
 
-    pub fn reveal(&mut self, stage: &mut Stage) {
+    pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
         for (id, shape) in std::mem::take(&mut self.waiting) {
-            self.add(id, shape, stage);
+            self.add(id, shape, frame);
         }
     }
 
-    pub fn retire(self, stage: &mut Stage) {
-        self.entities.into_values().for_each(|entity| stage.despawn(entity));
+    pub fn retire(self, frame: &mut Frame) {
+        self.entities.into_values().for_each(|entity| frame.despawn(entity));
     }
 }

@@ -6,17 +6,17 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{PropKind, PropMesh};
 
-use super::Stage;
+use super::frame::Frame;
 
 #[cfg(feature = "render")]
-type Finish = MeshMaterial3d<StandardMaterial>;
+type PropMaterial = MeshMaterial3d<StandardMaterial>;
 #[cfg(not(feature = "render"))]
-type Finish = ();
+type PropMaterial = ();
 
 pub(super) struct Model {
     near: Handle<Mesh>,
     distant: Handle<Mesh>,
-    finish: Finish,
+    material: PropMaterial,
 }
 
 impl Model {
@@ -24,8 +24,8 @@ impl Model {
         Mesh3d(if is_distant { &self.distant } else { &self.near }.clone())
     }
 
-    pub fn bundle(&self, is_distant: bool) -> (Mesh3d, Finish) {
-        (self.mesh(is_distant), Finish::clone(&self.finish))
+    pub fn bundle(&self, is_distant: bool) -> (Mesh3d, PropMaterial) {
+        (self.mesh(is_distant), PropMaterial::clone(&self.material))
     }
 }
 
@@ -35,13 +35,13 @@ pub(super) struct Models {
     own: FxHashMap<usize, Vec<Model>>,
     /// By kind and variant, made when first needed.
     built_in: FxHashMap<(usize, u32), Model>,
-    finish: Finish,
+    material: PropMaterial,
 }
 
 impl Models {
-    pub fn new(world: &terrane::World, stage: &Stage) -> Self {
-        let (own, finish) = looks(world, stage);
-        Self { kinds: world.prop_kinds().to_vec(), own, built_in: default(), finish }
+    pub fn new(world: &terrane::World, frame: &Frame) -> Self {
+        let (own, material) = looks(world, frame);
+        Self { kinds: world.prop_kinds().to_vec(), own, built_in: default(), material }
     }
 
     pub fn height(&self, kind: usize) -> f64 {
@@ -57,34 +57,34 @@ impl Models {
             Model {
                 near: assets.add(flat_shaded(&kind.mesh(variant))),
                 distant: assets.add(flat_shaded(&kind.distant_mesh(variant))),
-                finish: Finish::clone(&self.finish),
+                material: PropMaterial::clone(&self.material),
             }
         }))
     }
 }
 
 #[cfg(feature = "render")]
-fn looks(world: &terrane::World, stage: &Stage) -> (FxHashMap<usize, Vec<Model>>, Finish) {
-    use crate::render::{Materials, PropLook, PropLooks};
+fn looks(world: &terrane::World, frame: &Frame) -> (FxHashMap<usize, Vec<Model>>, PropMaterial) {
+    use crate::prop_looks::{BuiltInMaterial, PropLook, PropLooks};
 
     let model = |look: &PropLook| Model {
         near: look.mesh.clone(),
         distant: look.distant_mesh.as_ref().unwrap_or(&look.mesh).clone(),
-        finish: MeshMaterial3d(look.material.clone()),
+        material: MeshMaterial3d(look.material.clone()),
     };
     let mut own = FxHashMap::default();
-    for (name, looks) in stage.ecs.get::<PropLooks>(stage.terrain).iter().flat_map(|all| &all.0) {
+    for (name, looks) in frame.ecs.get::<PropLooks>(frame.terrain).iter().flat_map(|all| &all.0) {
         match world.prop_kinds().iter().position(|kind| kind.name == *name) {
             Some(kind) => drop(own.insert(kind, looks.iter().map(model).collect())),
             None => warn!("`PropLooks` names `{name}`, which is no kind of prop in this world"),
         }
     }
-    let material = stage.ecs.get_resource::<Materials>().map(|all| all.props.clone());
-    (own, MeshMaterial3d(material.unwrap_or_default()))
+    let built_in = frame.ecs.get_resource::<BuiltInMaterial>().map(|own| own.0.clone());
+    (own, MeshMaterial3d(built_in.unwrap_or_default()))
 }
 
 #[cfg(not(feature = "render"))]
-fn looks(_: &terrane::World, _: &Stage) -> (FxHashMap<usize, Vec<Model>>, Finish) {
+fn looks(_: &terrane::World, _: &Frame) -> (FxHashMap<usize, Vec<Model>>, PropMaterial) {
     default()
 }
 

@@ -1,65 +1,60 @@
 //! Chunk entities that wait to be used again, and entities that wait to be freed.
 
 use bevy::prelude::*;
-
-use super::{Stage, TerrainChunk};
+use terrane::ChunkMesh;
 
 /// More than a flight ever has idle. A teleport frees more, and the rest are despawned.
-const MOST_SPARE: usize = 256;
-/// Props that one chore despawns.
+const MAX_SPARE: usize = 256;
+/// Props that one deferred step despawns.
 const STEP_ENTITIES: usize = 16;
+
+/// A chunk of ground. Hidden ones wait for the view to coarsen, or for their siblings.
+///
+/// The entities are pooled: one loses this component and its children when its chunk goes, and
+/// gains it again for another.
+#[derive(Component, Clone, Debug)]
+pub struct TerrainChunk(pub(super) ChunkMesh);
+
+impl TerrainChunk {
+    /// Its LOD, area and vertices. Its `Mesh` asset is on the GPU alone.
+    pub fn mesh(&self) -> &ChunkMesh {
+        &self.0
+    }
+}
 
 /// A chunk entity that is in the pool.
 #[derive(Component)]
-pub(crate) struct Spare;
+pub(crate) struct Pooled;
 
 #[derive(Default)]
 pub(crate) struct Pool {
-    spare: Vec<Entity>,
+    pub(super) spare: Vec<Entity>,
     /// Hidden chunks and batches of props.
-    retired: Vec<Entity>,
-}
-
-impl Stage<'_> {
-    /// Makes a chunk entity, from the pool if it has one.
-    pub(super) fn take_chunk(&mut self, chunk: impl Bundle) -> Entity {
-        while let Some(spare) = self.pool.spare.pop() {
-            if let Ok(mut entity) = self.ecs.get_entity_mut(spare) {
-                return entity.remove::<Spare>().insert(chunk).id();
-            }
-        }
-        self.ecs.spawn((chunk, ChildOf(self.terrain))).id()
-    }
-
-    /// Hides a chunk or a batch of props now, and frees it when there is time.
-    pub(super) fn retire(&mut self, entity: Entity) {
-        self.set(entity, Visibility::Hidden);
-        self.pool.retired.push(entity);
-    }
+    pub(super) retired: Vec<Entity>,
 }
 
 impl Pool {
     pub(super) fn give_back(&mut self, chunk: Entity, ecs: &mut World) {
         let Ok(mut entity) = ecs.get_entity_mut(chunk) else { return };
-        if self.spare.len() == MOST_SPARE {
+        if self.spare.len() == MAX_SPARE {
             return entity.despawn();
         }
-        entity.despawn_related::<Children>().remove::<(TerrainChunk, Mesh3d)>().insert(Spare);
+        entity.despawn_related::<Children>().remove::<(TerrainChunk, Mesh3d)>().insert(Pooled);
         self.spare.push(chunk);
     }
 
-    pub fn has_chores(&self) -> bool {
+    pub fn has_deferred(&self) -> bool {
         !self.retired.is_empty()
     }
 
     /// Frees a chunk or a few props, and says whether there were any.
-    pub fn do_chore(&mut self, ecs: &mut World) -> bool {
+    pub fn step_deferred(&mut self, ecs: &mut World) -> bool {
         let Some(entity) = self.retired.pop() else { return false };
         if ecs.get::<TerrainChunk>(entity).is_some() {
             self.give_back(entity, ecs);
             return true;
         }
-        let doomed: Vec<Entity> = match ecs.get::<Children>(entity) {
+        let freed: Vec<Entity> = match ecs.get::<Children>(entity) {
             Some(props) if props.len() > STEP_ENTITIES => {
                 self.retired.push(entity);
                 // The last children are the cheapest to take from their parent.
@@ -67,7 +62,7 @@ impl Pool {
             }
             _ => vec![entity],
         };
-        for entity in doomed {
+        for entity in freed {
             if let Ok(entity) = ecs.get_entity_mut(entity) {
                 entity.despawn();
             }

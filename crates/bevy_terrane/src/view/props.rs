@@ -6,10 +6,11 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{BatchId, PropBatch, PropId};
 
+use super::frame::{Frame, visibility};
 use super::models::Models;
-use super::{Sighting, Stage, visibility};
+use crate::observers::ObserverState;
 
-/// Props that one chore spawns or brings up to date.
+/// Props that one deferred step spawns or brings up to date.
 const STEP_PROPS: usize = 16;
 /// A batch turns distant this much further out than it turns near.
 const HYSTERESIS: f64 = 1.1;
@@ -18,7 +19,7 @@ const HYSTERESIS: f64 = 1.1;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TerrainProp {
-    /// Its name for good, as [`Edit::RemoveProp`](terrane::Edit::RemoveProp) takes it.
+    /// Its permanent id, as [`Edit::RemoveProp`](terrane::Edit::RemoveProp) takes it.
     pub id: PropId,
     /// Its place in [`terrane::World::prop_kinds`].
     pub kind: usize,
@@ -47,9 +48,9 @@ pub(super) struct Props {
 }
 
 impl Props {
-    pub fn new(world: &terrane::World, stage: &Stage) -> Self {
+    pub fn new(world: &terrane::World, frame: &Frame) -> Self {
         Self {
-            models: Models::new(world, stage),
+            models: Models::new(world, frame),
             batches: default(),
             leaving: Vec::new(),
             unfinished: VecDeque::new(),
@@ -71,8 +72,8 @@ impl Props {
         })
     }
 
-    pub fn follow(&mut self, sightings: &[Sighting], heights: f64) {
-        let cameras = sightings.iter().filter(|sighting| !sighting.is_body);
+    pub fn follow(&mut self, located: &[ObserverState], heights: f64) {
+        let cameras = located.iter().filter(|observer| !observer.is_body);
         self.cameras = cameras.map(|camera| [camera.position[0], camera.position[2]]).collect();
         for (&id, batch) in &mut self.batches {
             let heights = if batch.is_distant { heights } else { heights * HYSTERESIS };
@@ -84,23 +85,23 @@ impl Props {
         }
     }
 
-    pub fn add(&mut self, id: BatchId, props: PropBatch, stage: &mut Stage) {
+    pub fn add(&mut self, id: BatchId, props: PropBatch, frame: &mut Frame) {
         let is_distant =
-            Self::is_beyond(&self.models, &self.cameras, &props, stage.settings.distant_props);
+            Self::is_beyond(&self.models, &self.cameras, &props, frame.settings.distant_props);
         let same_place =
             |old: &Batch| old.props.kind() == props.kind() && old.props.area() == props.area();
         let (entity, members) = if let Some(at) = self.leaving.iter().position(same_place) {
             let old = self.leaving.swap_remove(at);
             let mut alive: FxHashMap<_, _> = old.props.ids().iter().zip(old.members).collect();
             let members = props.ids().iter().map(|id| alive.remove(id).flatten()).collect();
-            alive.into_values().flatten().for_each(|gone| stage.despawn(gone));
+            alive.into_values().flatten().for_each(|gone| frame.despawn(gone));
             self.unfinished.push_front(id);
             (old.entity, members)
         } else {
             let batch =
-                (stage.place(props.origin()), visibility(self.is_revealed), ChildOf(stage.terrain));
+                (frame.place(props.origin()), visibility(self.is_revealed), ChildOf(frame.terrain));
             self.unfinished.push_back(id);
-            (stage.ecs.spawn(batch).id(), vec![None; props.ids().len()])
+            (frame.ecs.spawn(batch).id(), vec![None; props.ids().len()])
         };
         self.batches.insert(id, Batch { entity, props, members, done: 0, is_distant });
     }
@@ -109,18 +110,18 @@ impl Props {
         self.leaving.extend(self.batches.remove(&id));
     }
 
-    pub fn end_update(&mut self, stage: &mut Stage) {
-        self.leaving.drain(..).for_each(|batch| stage.retire(batch.entity));
+    pub fn end_update(&mut self, frame: &mut Frame) {
+        self.leaving.drain(..).for_each(|batch| frame.retire(batch.entity));
     }
 
-    pub fn has_chores(&self) -> bool {
+    pub fn has_deferred(&self) -> bool {
         !self.unfinished.is_empty()
     }
 
-    pub fn do_chore(&mut self, stage: &mut Stage) -> bool {
+    pub fn step_deferred(&mut self, frame: &mut Frame) -> bool {
         let Some(id) = self.unfinished.pop_front() else { return false };
         let batch = self.batches.get_mut(&id);
-        let Some(batch) = batch.filter(|batch| stage.ecs.get_entity(batch.entity).is_ok()) else {
+        let Some(batch) = batch.filter(|batch| frame.ecs.get_entity(batch.entity).is_ok()) else {
             return true;
         };
         let end = batch.members.len().min(batch.done + STEP_PROPS);
@@ -131,19 +132,19 @@ impl Props {
                 rotation: Quat::from_array(instance.rotation),
                 scale: Vec3::splat(instance.scale),
             };
-            let model = self.models.get(kind, instance.variant, stage.ecs);
+            let model = self.models.get(kind, instance.variant, frame.ecs);
             if let Some(entity) = batch.members[at] {
-                stage.set(entity, transform);
+                frame.set(entity, transform);
                 if let Some(model) = model {
-                    stage.set(entity, model.mesh(batch.is_distant));
+                    frame.set(entity, model.mesh(batch.is_distant));
                 }
                 continue;
             }
             let prop = TerrainProp { id: batch.props.ids()[at], kind, variant: instance.variant };
             let bare = (prop, transform, Visibility::Inherited, ChildOf(batch.entity));
             batch.members[at] = Some(match model {
-                Some(model) => stage.ecs.spawn((bare, model.bundle(batch.is_distant))).id(),
-                None => stage.ecs.spawn(bare).id(),
+                Some(model) => frame.ecs.spawn((bare, model.bundle(batch.is_distant))).id(),
+                None => frame.ecs.spawn(bare).id(),
             });
         }
         batch.done = end;
@@ -153,12 +154,12 @@ impl Props {
         true
     }
 
-    pub fn reveal(&mut self, stage: &mut Stage) {
+    pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
-        self.batches.values().for_each(|batch| stage.set(batch.entity, Visibility::Inherited));
+        self.batches.values().for_each(|batch| frame.set(batch.entity, Visibility::Inherited));
     }
 
-    pub fn retire(self, stage: &mut Stage) {
-        self.batches.into_values().for_each(|batch| stage.retire(batch.entity));
+    pub fn retire(self, frame: &mut Frame) {
+        self.batches.into_values().for_each(|batch| frame.retire(batch.entity));
     }
 }

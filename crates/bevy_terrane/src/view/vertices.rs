@@ -7,7 +7,7 @@ use bevy::mesh::{
 use bevy::prelude::*;
 use terrane::{ChunkMesh, Stitch};
 
-use crate::Tint;
+use crate::terrain::Tint;
 
 /// The most materials that one chunk blends. Those that cover least of it give no texture.
 const SLOTS: usize = 8;
@@ -58,15 +58,15 @@ pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
 }
 
 fn material_slots(mesh: &ChunkMesh) -> ([u8; SLOTS], Vec<[u32; 4]>) {
-    let mut layers: Vec<_> = mesh.material_weights().zip(mesh.parent_material_weights()).collect();
-    if layers.len() > SLOTS {
-        layers.sort_by_cached_key(|((_, weights), _)| {
+    let mut planes: Vec<_> = mesh.material_weights().zip(mesh.parent_material_weights()).collect();
+    if planes.len() > SLOTS {
+        planes.sort_by_cached_key(|((_, weights), _)| {
             std::cmp::Reverse(weights.iter().map(|&weight| u32::from(weight)).sum::<u32>())
         });
     }
     let (mut materials, mut packed) = ([0; SLOTS], vec![[0_u32; 4]; mesh.positions().len()]);
     let vertices: &mut [[u8; 2 * SLOTS]] = bytemuck::cast_slice_mut(&mut packed);
-    for (slot, ((material, own), (_, parent))) in layers.into_iter().take(SLOTS).enumerate() {
+    for (slot, ((material, own), (_, parent))) in planes.into_iter().take(SLOTS).enumerate() {
         materials[slot] = material as u8;
         for ((vertex, &own), &parent) in vertices.iter_mut().zip(own).zip(parent) {
             (vertex[slot], vertex[SLOTS + slot]) = (own, parent);

@@ -5,6 +5,9 @@ mod assets;
 mod avian;
 mod bodies;
 mod editing;
+mod imports;
+#[cfg(feature = "render")]
+mod maps;
 mod navigation;
 #[cfg(feature = "render")]
 mod on_screen;

@@ -1,20 +1,19 @@
-//! Opening, saving and recovering documents.
+//! Opening and saving documents.
 
 mod open;
-mod recovery;
 mod save;
 
 use bevy::prelude::*;
 use bevy_terrane::Terrain;
 
 pub use open::Opening;
-pub use recovery::{Recovery, Slot};
 pub use save::Saving;
 
-use crate::Stage;
 use crate::args::Args;
 use crate::input::Action;
 use crate::notices::Notices;
+use crate::recovery::Recovery;
+use crate::schedule::StudioSet;
 
 pub fn plugin(app: &mut App) {
     let args = app.world().resource::<Args>().clone();
@@ -31,21 +30,21 @@ pub fn plugin(app: &mut App) {
                 quit,
             )
                 .chain()
-                .in_set(Stage::Files),
+                .in_set(StudioSet::Files),
         )
         .add_systems(Last, save::on_exit.after(bevy::window::ExitSystems));
     if let Some(world) = args.world {
         app.add_systems(Startup, mention_unsaved_work);
         app.add_systems(Startup, move |mut actions: MessageWriter<Action>| {
-            actions.write(Action::Open(world.clone(), args.reading.clone()));
+            actions.write(Action::Open(world.clone(), args.flags.clone()));
         });
     }
 }
 
-/// The start screen, which would offer it, is being skipped.
+/// For when the start screen, which offers that work, is skipped.
 fn mention_unsaved_work(recovery: Res<Recovery>, mut notices: ResMut<Notices>) {
     if let Some(found) = recovery.found.first() {
-        notices.news(format!(
+        notices.info(format!(
             "Work on {} was left unsaved. Press Start to recover it.",
             found.note.name
         ));
@@ -68,7 +67,7 @@ fn quit(
     match *asked {
         0 => {}
         1 if is_regenerating(land) => {
-            notices.news("Quitting once the new recipe is ready. Quit again to go without it.");
+            notices.info("Quitting once the new recipe is ready. Quit again to go without it.");
         }
         _ => drop(exit.write(AppExit::Success)),
     }

@@ -1,4 +1,4 @@
-//! Opens a world off the frame. The present one stays until the new one is in hand.
+//! Opens a world off the frame. The present one stays until the new one is ready.
 
 use std::path::{Path, PathBuf};
 
@@ -7,16 +7,17 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
+use terrane::internals::flags::OpenFlags;
 use terrane::side;
 
-use super::recovery::{Note, Recovery, Slot};
 use super::save::{self, POSE_KEY, RECIPE_KEY};
-use crate::args::{Args, ReadAs, Reading};
-use crate::document::{Document, Kind, OfDocument, SaveFile};
+use crate::args::Args;
+use crate::document::{Document, DocumentScoped, Kind, SaveFile};
 use crate::input::Action;
-use crate::land::Pose;
+use crate::land::{CameraStart, Pose};
 use crate::notices::Notices;
 use crate::recipe::{Draft, read_text};
+use crate::recovery::{Note, Recovery, Slot};
 
 #[derive(Resource, Default)]
 pub struct Opening {
@@ -55,38 +56,29 @@ pub fn start(mut actions: MessageReader<Action>, mut opening: ResMut<Opening>, a
         };
         // The flags that place the camera are about the world on the command line.
         let is_first = !std::mem::replace(&mut opening.has_opened_before, true);
-        let (at, look) = (args.at.filter(|_| is_first), args.look.filter(|_| is_first));
+        let start =
+            CameraStart { at: args.at.filter(|_| is_first), look: args.look.filter(|_| is_first) };
         let task = IoTaskPool::get().spawn(async move {
-            let mut loaded = match action {
-                Action::Open(path, reading) => load(&path, &reading)?,
-                Action::Recover(path) => recover(path)?,
-                _ => return Ok(None),
-            };
-            if let Content::Land { world, pose, .. } = &mut loaded.content
-                && (at.is_some() || look.is_some())
-            {
-                *pose = Pose::asked_for(world, at, look)?;
+            match action {
+                Action::Open(path, flags) => load(&path, &flags, start).map(Some),
+                Action::Recover(path) => recover(path, start).map(Some),
+                _ => Ok(None),
             }
-            Ok(Some(loaded))
         });
         opening.task = Some((name, task));
     }
 }
 
-fn load(path: &Path, reading: &Reading) -> Result<Loaded> {
+fn load(path: &Path, flags: &OpenFlags, start: CameraStart) -> Result<Loaded> {
     let preset = terrane::Recipe::preset_toml(&path.to_string_lossy()).ok();
-    let is_side = side::Terrain::is_side_view(path) || reading.read_as == Some(ReadAs::Sprite);
-    let (kind, save, content) = if is_side {
-        let mut settings = side::OpenSettings::default();
-        (settings.seed, settings.key) = (reading.seed, reading.key);
-        let terrain = side::Terrain::open_with(path, &settings)?;
+    let (kind, save, content) = if flags.is_side_view(path) {
+        let terrain = side::Terrain::open_with(path, &flags.side_settings())?;
         (Kind::Side, terrain.save_path(), Content::Side(terrain.into()))
     } else {
-        anyhow::ensure!(reading.key.is_none(), "a colour key needs a sprite; add --as sprite");
         // So that a recipe written elsewhere, or a save, still names the right files.
         let path =
             if preset.is_none() && path.exists() { &std::path::absolute(path)? } else { path };
-        let world = terrane::World::open_with(path, &reading.settings())?;
+        let world = terrane::World::open_with(path, &flags.settings()?)?;
         let is_recipe = preset.is_none()
             && world.save_path().is_none()
             && world.recipe().heightmap.as_ref().is_none_or(|own| own.file != path);
@@ -98,19 +90,19 @@ fn load(path: &Path, reading: &Reading) -> Result<Loaded> {
         };
         let draft = Draft::new(world.recipe(), text, is_recipe.then(|| path.into())).into();
         let saved_pose = world.data(POSE_KEY).and_then(|bytes| Pose::from_bytes(&bytes));
-        let pose = saved_pose.map_or_else(|| Pose::with_a_view(&world), Ok)?;
+        let pose = start.pose(&world, saved_pose)?;
         (Kind::Land, world.save_path(), Content::Land { world, draft, pose })
     };
-    let save = save.map(SaveFile::as_it_is_now);
+    let save = save.map(SaveFile::new);
     let name = name_of(path);
     let document = Document { name, kind, save, slot: None, revision: 0, saved: 0, backed_up: 0 };
     Ok(Loaded { document, content })
 }
 
-fn recover(path: PathBuf) -> Result<Loaded> {
+fn recover(path: PathBuf, start: CameraStart) -> Result<Loaded> {
     let mut slot = Slot::hold(path)?;
     let Note { name, save, recipe_file } = slot.read_note();
-    let Loaded { document, mut content } = load(&slot.path, &Reading::default())?;
+    let Loaded { document, mut content } = load(&slot.path, &OpenFlags::default(), start)?;
     if let Content::Land { draft, .. } = &mut content
         && let Ok(draft) = &mut **draft
     {
@@ -118,8 +110,7 @@ fn recover(path: PathBuf) -> Result<Loaded> {
     }
     // A save that was written after this work must not be replaced by it unasked.
     let modified = |path: &Path| path.metadata().and_then(|facts| facts.modified()).ok();
-    let save =
-        save.filter(|save| modified(save) <= modified(&slot.path)).map(SaveFile::as_it_is_now);
+    let save = save.filter(|save| modified(save) <= modified(&slot.path)).map(SaveFile::new);
     let document = Document { name, save, slot: Some(slot), revision: 1, backed_up: 1, ..document };
     Ok(Loaded { document, content })
 }
@@ -148,9 +139,9 @@ pub fn finish(ecs: &mut World) {
 fn replace_document(ecs: &mut World, loaded: Option<Loaded>) {
     ecs.remove_resource::<Document>();
     ecs.remove_resource::<Draft>();
-    ecs.resource_mut::<Recovery>().look_again();
+    ecs.resource_mut::<Recovery>().rescan();
     ecs.resource_mut::<Notices>().0.retain(|notice| !notice.is_problem);
-    let entities: Vec<_> = ecs.query_filtered::<Entity, With<OfDocument>>().iter(ecs).collect();
+    let entities: Vec<_> = ecs.query_filtered::<Entity, With<DocumentScoped>>().iter(ecs).collect();
     for entity in entities {
         ecs.despawn(entity);
     }
@@ -160,7 +151,7 @@ fn replace_document(ecs: &mut World, loaded: Option<Loaded>) {
         Content::Land { world, draft, pose } => {
             let mut notices = ecs.resource_mut::<Notices>();
             let assumed = world.assumptions().iter().filter(|_| world.save_path().is_none());
-            assumed.chain(world.warnings()).for_each(|note| notices.news(note));
+            assumed.chain(world.warnings()).for_each(|note| notices.info(note));
             match *draft {
                 Ok(draft) => ecs.insert_resource(draft),
                 Err(error) => notices.problem(error.context("its recipe cannot be edited here")),

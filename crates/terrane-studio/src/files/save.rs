@@ -9,12 +9,12 @@ use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, Task, block_on};
 use bevy_terrane::prelude::*;
 
-use super::recovery::{Note, Recovery, Slot};
 use crate::document::{Document, SaveFile};
-use crate::input::{Action, Question};
+use crate::input::{Action, FilePurpose};
 use crate::land::Rig;
 use crate::notices::Notices;
 use crate::recipe::Draft;
+use crate::recovery::{Note, Recovery, Slot};
 
 /// Keys of the game's data in a save: the recipe with its comments, and the camera.
 pub const RECIPE_KEY: &str = "studio/recipe";
@@ -63,7 +63,7 @@ impl Saver<'_, '_> {
         let (revision, own) = (document.revision, document.save.as_ref());
         let path = if let Some(path) = &chosen {
             ensure!(
-                !own.is_some_and(|own| own.path == *path && own.is_overtaken()),
+                !own.is_some_and(|own| own.path == *path && own.is_modified_elsewhere()),
                 "{}: another program has written to it; save under another name",
                 path.display()
             );
@@ -109,9 +109,9 @@ impl Saver<'_, '_> {
         block_on(job.task)?;
         document.backed_up = job.revision;
         if let Some(path) = job.chosen {
-            self.notices.news(format!("Saved {}", path.display()));
+            self.notices.info(format!("Saved {}", path.display()));
             document.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            (document.save, document.saved) = (Some(SaveFile::as_it_is_now(path)), job.revision);
+            (document.save, document.saved) = (Some(SaveFile::new(path)), job.revision);
             if let Some(slot) = document.slot.take() {
                 slot.discard();
             }
@@ -139,7 +139,7 @@ impl Saver<'_, '_> {
 
     fn write_recipe(&mut self, path: &Path) -> Result<()> {
         self.draft.as_mut().context("this world has no recipe to write")?.write(path)?;
-        self.notices.news(format!("Wrote {}", path.display()));
+        self.notices.info(format!("Wrote {}", path.display()));
         self.wait()?;
         // A world that has no edits and no save is all in its recipe.
         let everywhere = terrane::Area::around([0.0; 2], terrane::MAX_COORDINATE);
@@ -157,19 +157,19 @@ impl Saver<'_, '_> {
 
 pub fn on_request(mut actions: MessageReader<Action>, mut saver: Saver, mut commands: Commands) {
     for action in actions.read().filter(|_| saver.document.is_some()).cloned().collect::<Vec<_>>() {
-        let mut ask = |question: Question| {
-            commands.write_message(Action::Ask(question));
+        let mut ask = |purpose: FilePurpose| {
+            commands.write_message(Action::ChooseFile(purpose));
             Ok(())
         };
         let outcome = match action {
             Action::Save(path) => match path.or_else(|| saver.own_file()) {
                 Some(path) => saver.start(Some(path)),
-                None => ask(Question::Save),
+                None => ask(FilePurpose::Save),
             },
             Action::WriteRecipe(path) => {
                 match path.or_else(|| Some(saver.draft.as_ref()?.file()?.into())) {
                     Some(path) => saver.write_recipe(&path),
-                    None => ask(Question::WriteRecipe),
+                    None => ask(FilePurpose::WriteRecipe),
                 }
             }
             _ => Ok(()),
@@ -190,18 +190,18 @@ pub fn back_up(mut saver: Saver) {
     outcome.unwrap_or_else(|error| saver.notices.problem(error));
 }
 
-/// Whether the document may be closed. It is wrapped, or Bevy would take an error for its own.
-pub struct Kept(pub Result<()>);
+/// Whether the document may be closed. Bevy would handle a bare `Result` from a system itself.
+pub struct CanClose(pub Result<()>);
 
-pub fn before_closing(mut saver: Saver) -> Kept {
+pub fn before_closing(mut saver: Saver) -> CanClose {
     let outcome = saver.back_up_now();
     if let (Ok(()), Some(document)) = (&outcome, &saver.document)
         && document.has_unsaved_work()
     {
-        let news = format!("Your unsaved work on {} is kept on the start screen.", document.name);
-        saver.notices.news(news);
+        let text = format!("Your unsaved work on {} is kept on the start screen.", document.name);
+        saver.notices.info(text);
     }
-    Kept(outcome)
+    CanClose(outcome)
 }
 
 /// Work goes to its own file if it has one that can be written, and else to the recovery folder.

@@ -8,7 +8,7 @@ use terrane::recipe::Colour;
 use terrane::{NewProp, Prop, Stamp};
 
 use crate::document::Document;
-use crate::input::{Action, Keys, Pointer, ViewerCamera};
+use crate::input::{Action, Keys, Pointer, WorldView};
 use crate::notices::Notices;
 
 /// Seconds between the dabs of a brush that is held down.
@@ -16,7 +16,7 @@ const DAB_INTERVAL: f32 = 0.05;
 /// How far the cursor reaches, in spacings.
 pub const REACH: f64 = 20_000.0;
 /// The widest brush, in spacings. Edits can be wider, but would hold up the frame.
-const WIDEST: f64 = 256.0;
+const MAX_RADIUS: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -96,7 +96,7 @@ impl Default for Brush {
         Self {
             tool: Tool::Look,
             radius: 12.0,
-            radii: 1.0..=WIDEST,
+            radii: 1.0..=MAX_RADIUS,
             strength: 0.5,
             colour: [176, 138, 86],
             stamp: volcano(),
@@ -120,16 +120,16 @@ fn volcano() -> Stamp {
 }
 
 impl Brush {
-    pub fn suit(&mut self, world: &terrane::World) {
+    pub fn fit_to(&mut self, world: &terrane::World) {
         let spacing = world.spacing();
-        (self.radius, self.radii) = (12.0 * spacing, spacing..=WIDEST * spacing);
+        (self.radius, self.radii) = (12.0 * spacing, spacing..=MAX_RADIUS * spacing);
         if world.prop_kinds().iter().all(|kind| kind.name != self.kind) {
             self.kind = Self::default().kind;
         }
     }
 
-    /// The edits of one dab. `level` is the height at which the stroke began.
-    fn dab(&self, at: [f64; 2], level: f64, has_shift: bool) -> Option<Edit> {
+    /// The edits of one dab. `start_height` is the height at which the stroke began.
+    fn dab(&self, at: [f64; 2], start_height: f64, has_shift: bool) -> Option<Edit> {
         let Self { radius, strength, .. } = *self;
         let lift = 0.06 * radius * strength;
         Some(match self.tool {
@@ -143,7 +143,7 @@ impl Brush {
             Tool::Raise => Edit::Raise { at, radius, height: lift },
             Tool::Lower => Edit::Lower { at, radius, depth: lift },
             Tool::Smooth => Edit::Smooth { at, radius, strength },
-            Tool::Flatten => Edit::Flatten { at, radius, height: Some(level), strength },
+            Tool::Flatten => Edit::Flatten { at, radius, height: Some(start_height), strength },
             Tool::Paint => Edit::Paint {
                 at,
                 radius,
@@ -186,7 +186,7 @@ pub struct History {
     /// The props that edits have removed, so that they can be found again.
     removed: Vec<Prop>,
     /// The height at which the present stroke began, and the seconds since its last dab.
-    level: f64,
+    start_height: f64,
     waited: f32,
 }
 
@@ -206,7 +206,7 @@ pub fn choose_stamp(
 }
 
 pub fn aim(
-    (pointer, keys, camera): (Res<Pointer>, Keys, ViewerCamera),
+    (pointer, keys, camera): (Res<Pointer>, Keys, WorldView),
     ground: TerrainQuery,
     mut brush: ResMut<Brush>,
     mut cursor: ResMut<Cursor>,
@@ -239,7 +239,7 @@ pub fn apply(
     if pointer.has_pressed {
         history.strokes.retain(|&edits| edits > 0);
         history.strokes.push(0);
-        history.level = ground.origin().to_world(point)[1];
+        history.start_height = ground.origin().to_world(point)[1];
     } else if !(pointer.is_held && brush.tool.repeats() && history.waited >= DAB_INTERVAL) {
         return;
     }
@@ -257,7 +257,7 @@ pub fn apply(
             let is_gone = |prop: &&Prop| is_under(prop) && world.prop(prop.id) == Ok(None);
             history.removed.iter().filter(is_gone).map(|prop| Edit::RestoreProp(prop.id)).collect()
         }
-        _ => brush.dab(at, history.level, keys.has_shift()).into_iter().collect(),
+        _ => brush.dab(at, history.start_height, keys.has_shift()).into_iter().collect(),
     };
     edits.write_batch(dab.into_iter().map(EditTerrain::Apply));
 }
@@ -301,7 +301,7 @@ pub fn keep_history(
 }
 
 pub fn draw_cursor(
-    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, ViewerCamera),
+    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, WorldView),
     ground: TerrainQuery,
     mut gizmos: Gizmos,
 ) {

@@ -3,29 +3,22 @@
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-use super::Pose;
 use super::brushes::REACH;
+use super::pose::{Mode, Pose};
 use crate::input::{Keys, Pointer};
 
 /// Radians for each pixel of a drag.
 const TURN_RATE: f32 = 0.004;
 const STEEPEST_PITCH: f32 = 1.55;
 /// What Shift multiplies speeds by.
-const HURRY: f32 = 4.0;
-/// Of a walker, in metres, and metres a second.
+const SPRINT: f32 = 4.0;
+/// For walking, in metres and seconds.
 const EYE_HEIGHT: f32 = 1.7;
 const WALKING_SPEED: f32 = 4.0;
 const JUMP_SPEED: f32 = 5.0;
 const GRAVITY: f32 = 9.81;
 /// The least that a camera which is not walking stays above the ground.
 const CLEARANCE: f32 = 1.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Fly,
-    Orbit,
-    Walk,
-}
 
 impl Mode {
     pub const ALL: [(Self, &str, KeyCode); 3] = [
@@ -38,11 +31,11 @@ impl Mode {
 #[derive(Component)]
 pub struct Rig {
     pub mode: Mode,
-    /// Of flight, in metres a second.
+    /// When flying, in metres a second.
     pub speed: f32,
     heading: f32,
     pitch: f32,
-    /// To the point that it orbits, once that is chosen.
+    /// The distance to the point that it orbits, once that is chosen.
     distance: Option<f32>,
     /// A walker's upward speed, once it has been set on the ground.
     climb: Option<f32>,
@@ -119,7 +112,7 @@ pub fn steer(
     rig.heading += pointer.turn.x * TURN_RATE;
     rig.pitch = (rig.pitch - pointer.turn.y * TURN_RATE).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     let seconds = time.delta_secs();
-    let movement = keys.movement() * seconds * if keys.has_shift() { HURRY } else { 1.0 };
+    let movement = keys.movement() * seconds * if keys.has_shift() { SPRINT } else { 1.0 };
     let drag = rig.rotation() * vec3(-pointer.pan.x, pointer.pan.y, 0.0);
     match rig.mode {
         Mode::Fly => {

@@ -4,29 +4,29 @@ mod brushes;
 mod camera;
 mod overlays;
 mod play;
+mod pose;
 mod scene;
-mod viewpoint;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
 pub use brushes::{Brush, Tool};
-pub use camera::{Mode, Rig};
-pub use play::{Flock, Route};
+pub use camera::Rig;
+pub use play::{ForagerSpawner, Route};
+pub use pose::{CameraStart, Mode, Pose};
 pub use scene::Graphics;
-pub use viewpoint::Pose;
 
-use crate::Stage;
-use crate::document::{Document, Kind, OfDocument, is_open};
+use crate::document::{Document, DocumentScoped, Kind, is_open};
+use crate::schedule::StudioSet;
 
 pub fn plugin(app: &mut App) {
     let is_land = is_open(Kind::Land);
     app.init_resource::<Graphics>()
         .init_resource::<Brush>()
-        .init_resource::<Flock>()
+        .init_resource::<ForagerSpawner>()
         .add_systems(Startup, overlays::style_lines)
-        .add_systems(Update, camera::steer.in_set(Stage::Move).run_if(is_land.clone()))
+        .add_systems(Update, camera::steer.in_set(StudioSet::Move).run_if(is_land.clone()))
         .add_systems(
             Update,
             (
@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
                 play::click,
             )
                 .chain()
-                .in_set(Stage::Tools)
+                .in_set(StudioSet::Tools)
                 .run_if(is_land.clone()),
         )
         .add_systems(
@@ -52,7 +52,7 @@ pub fn plugin(app: &mut App) {
                 play::draw_foragers,
                 play::draw_navmesh,
             )
-                .in_set(Stage::Draw)
+                .in_set(StudioSet::Draw)
                 .run_if(is_land),
         );
 }
@@ -62,29 +62,29 @@ pub fn spawn(ecs: &mut World, world: terrane::World, pose: Pose) {
     ecs.insert_resource(origin);
     ecs.insert_resource(brushes::History::default());
     ecs.insert_resource(brushes::Cursor::default());
-    ecs.resource_mut::<Brush>().suit(&world);
+    ecs.resource_mut::<Brush>().fit_to(&world);
     let camera =
         (Rig::new(&pose, &world), Transform::from_translation(origin.to_local(pose.position)));
     let settings = scene::spawn(ecs, &world, camera, pose.heading as f32);
     ecs.spawn(Route::default());
-    ecs.spawn((overlays::Focus, OfDocument));
-    ecs.spawn((Terrain::from_world(world), settings, Recipes(0), OfDocument));
+    ecs.spawn((overlays::Focus, DocumentScoped));
+    ecs.spawn((Terrain::from_world(world), settings, WorldCount(0), DocumentScoped));
 }
 
 /// How many worlds the terrain has had.
 #[derive(Component)]
-struct Recipes(u32);
+struct WorldCount(u32);
 
-/// Each world after the first is of a recipe that the user changed.
+/// Each world after the first comes from a changed recipe, which is unsaved work.
 fn count_recipes(
     mut opened: MessageReader<TerrainOpened>,
-    mut terrains: Query<&mut Recipes>,
+    mut terrains: Query<&mut WorldCount>,
     mut document: ResMut<Document>,
 ) {
     for opened in opened.read() {
-        if let Ok(mut recipes) = terrains.get_mut(opened.terrain) {
-            document.revision += u64::from(recipes.0 > 0);
-            recipes.0 += 1;
+        if let Ok(mut count) = terrains.get_mut(opened.terrain) {
+            document.revision += u64::from(count.0 > 0);
+            count.0 += 1;
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_terrane::Tint;
 use bevy_terrane::prelude::*;
 
-use super::Rig;
+use super::camera::Rig;
 use crate::args::Overlay;
 use crate::input::Overlays;
 

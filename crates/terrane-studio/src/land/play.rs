@@ -8,15 +8,15 @@ use bevy_terrane::prelude::*;
 use terrane::Area;
 use terrane::nav::{Path, PathStatus, Walker};
 
-use super::brushes::Cursor;
+use super::brushes::{Brush, Cursor, Tool};
+use super::camera::Rig;
 use super::overlays::{Focus, thin_lines};
-use super::{Brush, Tool};
 use crate::args::Overlay;
-use crate::document::OfDocument;
+use crate::document::DocumentScoped;
 use crate::input::{Keys, Overlays, Pointer};
 
 /// The most foragers that can be placed.
-const MOST_FORAGERS: usize = 1000;
+const MAX_FORAGERS: usize = 1000;
 /// The navmesh is shown this many tiles each way from the focus.
 const NAVMESH_REACH: f64 = 1.4;
 /// It is drawn again at most this often, as a brush changes it with every dab.
@@ -25,14 +25,14 @@ const PATH_COLOUR: Color = Color::srgb(1.0, 0.85, 0.1);
 const MISSED_COLOUR: Color = Color::srgb(1.0, 0.25, 0.2);
 
 #[derive(Resource)]
-pub struct Flock {
+pub struct ForagerSpawner {
     /// How many foragers a click places.
     pub per_click: usize,
     mesh: Handle<Mesh>,
     material: Handle<StandardMaterial>,
 }
 
-impl FromWorld for Flock {
+impl FromWorld for ForagerSpawner {
     fn from_world(ecs: &mut World) -> Self {
         let material = StandardMaterial { perceptual_roughness: 1.0, ..default() };
         Self { per_click: 5, mesh: ecs.add_asset(sheep()), material: ecs.add_asset(material) }
@@ -58,7 +58,7 @@ fn sheep() -> Mesh {
 
 /// The path that the user has clicked for, in the world's coordinates.
 #[derive(Component, Default)]
-#[require(OfDocument)]
+#[require(DocumentScoped)]
 pub struct Route {
     ends: [Option<[f64; 3]>; 2],
     pub path: Option<Path>,
@@ -68,7 +68,7 @@ pub struct Route {
 
 pub fn click(
     (pointer, keys, brush, cursor): (Res<Pointer>, Keys, Res<Brush>, Res<Cursor>),
-    (flock, foragers): (Res<Flock>, Query<(), With<Foraging>>),
+    (spawner, foragers): (Res<ForagerSpawner>, Query<(), With<Foraging>>),
     (route, ground): (Single<(Entity, &mut Route)>, TerrainQuery),
     mut commands: Commands,
 ) {
@@ -79,12 +79,12 @@ pub fn click(
     let ((asker, mut route), origin) = (route.into_inner(), ground.origin());
     match (brush.tool, route.ends[0].filter(|_| !keys.has_shift())) {
         (Tool::Agent, _) => {
-            for at in 0..flock.per_click.min(MOST_FORAGERS.saturating_sub(foragers.iter().len())) {
+            for at in 0..spawner.per_click.min(MAX_FORAGERS.saturating_sub(foragers.iter().len())) {
                 // A sunflower's spiral, which keeps them evenly apart.
                 let spot = Vec2::from_angle(at as f32 * 2.4) * 1.5 * (at as f32).sqrt();
                 let place = Transform::from_translation(point + vec3(spot.x, 0.0, spot.y));
-                let look = (Mesh3d(flock.mesh.clone()), MeshMaterial3d(flock.material.clone()));
-                commands.spawn((Foraging, place, look, OfDocument));
+                let look = (Mesh3d(spawner.mesh.clone()), MeshMaterial3d(spawner.material.clone()));
+                commands.spawn((Foraging, place, look, DocumentScoped));
             }
         }
         (Tool::Path, None) => {
@@ -103,7 +103,7 @@ pub fn click(
 
 pub fn draw_route(
     (mut route, ground): (Single<&mut Route>, TerrainQuery),
-    camera: Single<&Transform, With<super::Rig>>,
+    camera: Single<&Transform, With<Rig>>,
     mut answers: MessageReader<PathFound>,
     mut gizmos: Gizmos,
 ) {
@@ -140,12 +140,12 @@ pub fn draw_foragers(
     mut gizmos: Gizmos,
 ) {
     /// Drawing a path takes a query for every step of it.
-    const MOST_PATHS: usize = 50;
+    const MAX_PATHS: usize = 50;
     for (number, (entity, mut transform)) in foragers.iter_mut().enumerate() {
         if navigator.forager(entity).is_some_and(|forager| !forager.is_alive()) {
             transform.rotation = Quat::from_rotation_z(FRAC_PI_2);
         }
-        let agent = navigator.agent(entity).filter(|_| number < MOST_PATHS);
+        let agent = navigator.agent(entity).filter(|_| number < MAX_PATHS);
         let mut from = transform.translation;
         for &[x, z] in agent.into_iter().flat_map(|agent| agent.path()) {
             let to = ground.origin().to_local([x, 0.0, z]).with_y(from.y);
@@ -194,5 +194,5 @@ pub fn draw_navmesh(
     }
     drawn.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
     let own = NavmeshLines { drawn_for: (navmesh.revision(), area, origin), since: Instant::now() };
-    commands.spawn((thin_lines(assets.add(lines)), own, OfDocument));
+    commands.spawn((thin_lines(assets.add(lines)), own, DocumentScoped));
 }

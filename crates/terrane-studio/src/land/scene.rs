@@ -8,9 +8,9 @@ use bevy::mesh::VertexAttributeValues;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-use super::Rig;
+use super::camera::Rig;
 use crate::args::{Args, Quality};
-use crate::document::{OfDocument, Viewer};
+use crate::document::{DocumentScoped, WorldCamera};
 use crate::gpu::Adapter;
 
 const HORIZON: Color = Color::srgb(0.75, 0.83, 0.92);
@@ -20,19 +20,19 @@ const SUN: Vec3 = vec3(-0.8, 0.52, 0.3);
 /// Beyond any ground. The depth buffer has no far plane to lose precision to.
 const SKY_RADIUS: f32 = 1e8;
 
-const MOST_BUDGET: Duration = Duration::from_millis(400);
+const MAX_BUDGET: Duration = Duration::from_millis(400);
 
 #[derive(Resource, Clone, PartialEq)]
 pub struct Graphics {
     pub shadows: bool,
     pub smooth_edges: bool,
     pub textures: bool,
-    /// These multiply the distances of levels and of props.
+    /// These multiply the distances of LODs and of props.
     pub detail: f64,
     pub prop_detail: f64,
     /// In metres; `None` shows all of a bounded world.
     pub view_range: Option<f64>,
-    /// Each level's distance, if the user has set them.
+    /// Each LOD's distance, if the user has set them.
     pub distances: Option<Vec<f64>>,
     is_low: bool,
 }
@@ -86,7 +86,7 @@ pub fn spawn(
         Camera { clear_color: HORIZON.into(), ..default() },
         AmbientLight { color: Color::srgb(0.75, 0.85, 1.0), brightness: 560.0, ..default() },
         DistanceFog { color: HORIZON, ..default() },
-        (Viewer, TerrainObserver, FloatingOrigin::default()),
+        (WorldCamera, TerrainObserver, FloatingOrigin::default()),
     ));
     let scale = world.spacing().max(1.0) as f32;
     let cascades = CascadeShadowConfigBuilder {
@@ -98,12 +98,12 @@ pub fn spawn(
         DirectionalLight { color: Color::srgb(1.0, 0.96, 0.88), illuminance: 4200.0, ..default() },
         cascades.build(),
         Transform::default().looking_to(Quat::from_rotation_y(-heading) * -SUN, Vec3::Y),
-        OfDocument,
+        DocumentScoped,
     ));
     let air = StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() };
     let sky =
         (Mesh3d(ecs.add_asset(sky())), MeshMaterial3d::<StandardMaterial>(ecs.add_asset(air)));
-    ecs.spawn((sky, Sky, NotShadowCaster, OfDocument));
+    ecs.spawn((sky, Sky, NotShadowCaster, DocumentScoped));
     settings
 }
 
@@ -134,8 +134,8 @@ pub fn follow_graphics(
     let (eye, mut msaa, mut fog) = camera.into_inner();
     sky.translation = eye.translation;
     // When frames are slow anyway, a fixed budget would take minutes to fill the view.
-    let share = (time.delta() / 3).clamp(Duration::from_millis(3), MOST_BUDGET);
-    settings.budget = if args.screenshot.is_some() { MOST_BUDGET } else { share };
+    let share = (time.delta() / 3).clamp(Duration::from_millis(3), MAX_BUDGET);
+    settings.budget = if args.screenshot.is_some() { MAX_BUDGET } else { share };
     navigation.budget = share / 2;
     let bounds = terrain.world().and_then(terrane::World::bounds);
     fog.falloff = match (graphics.view_range, bounds) {

@@ -1,11 +1,14 @@
 //! Carries the difference between two recipes into a TOML text, and leaves the rest of it alone.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use terrane::Recipe;
 use toml::{Table, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, TableLike};
 
-use super::table_of;
+/// Every key of a recipe.
+pub fn table_of(recipe: &Recipe) -> Result<Table> {
+    recipe.to_toml()?.parse().ok().context("use a seed below 2⁶³")
+}
 
 /// `old` and `new` have every key. `text` may leave keys to their defaults, or to a preset.
 pub fn rewrite(text: &str, old: &Table, new: &Table) -> Result<String> {

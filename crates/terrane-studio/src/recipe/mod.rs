@@ -13,6 +13,8 @@ use bevy::prelude::Resource;
 use terrane::Recipe;
 use toml::Table;
 
+use self::merge::table_of;
+
 #[derive(Resource)]
 pub struct Draft {
     /// Every key, with presets expanded.
@@ -91,10 +93,6 @@ impl Draft {
         self.file = Some(path);
         Ok(())
     }
-}
-
-fn table_of(recipe: &Recipe) -> Result<Table> {
-    recipe.to_toml()?.parse().ok().context("use a seed below 2⁶³")
 }
 
 fn recipe_of(table: &Table) -> Result<Recipe> {

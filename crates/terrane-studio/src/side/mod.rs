@@ -13,10 +13,10 @@ use terrane::side::Region;
 
 pub use tools::{SideBrush, SideTool};
 
-use crate::Stage;
 use crate::args::Overlay;
-use crate::document::{Kind, OfDocument, Viewer, is_open};
-use crate::input::{Keys, Overlays, Pointer, ViewerCamera};
+use crate::document::{DocumentScoped, Kind, WorldCamera, is_open};
+use crate::input::{Keys, Overlays, Pointer, WorldView};
+use crate::schedule::StudioSet;
 
 const AIR: Color = Color::srgb(0.56, 0.72, 0.88);
 /// Leaves of the quadtree that would be smaller than this on screen, in pixels, are not drawn.
@@ -25,15 +25,15 @@ const SMALLEST_LEAF: f32 = 3.0;
 pub fn plugin(app: &mut App) {
     let is_side = is_open(Kind::Side);
     app.init_resource::<SideBrush>()
-        .add_systems(Update, steer.in_set(Stage::Move).run_if(is_side.clone()))
+        .add_systems(Update, steer.in_set(StudioSet::Move).run_if(is_side.clone()))
         .add_systems(
             Update,
             (tools::keep_history, tools::apply, tools::drop_fallen)
                 .chain()
-                .in_set(Stage::Tools)
+                .in_set(StudioSet::Tools)
                 .run_if(is_side.clone()),
         )
-        .add_systems(Update, (quadtree, outlines).in_set(Stage::Draw).run_if(is_side));
+        .add_systems(Update, (quadtree, outlines).in_set(StudioSet::Draw).run_if(is_side));
 }
 
 /// Until the user moves it, the camera keeps the whole map in view.
@@ -52,13 +52,13 @@ pub fn spawn(ecs: &mut World, map: terrane::side::Terrain) {
     let whole = bounds(&map, map.region());
     let backdrop = Transform::from_translation(whole.center().extend(-1.0));
     ecs.insert_resource(tools::History::default());
-    ecs.spawn((Sprite::from_color(AIR, whole.size()), backdrop, OfDocument));
+    ecs.spawn((Sprite::from_color(AIR, whole.size()), backdrop, DocumentScoped));
     // So that an undo, which brings back a whole map, shows at once.
     let mut settings = SideSettings::default();
     settings.budget = Duration::MAX;
-    ecs.spawn((SideTerrain(map), settings, SidePhysics::default(), OfDocument));
+    ecs.spawn((SideTerrain(map), settings, SidePhysics::default(), DocumentScoped));
     ecs.spawn((
-        (Camera2d, Msaa::Off, Tonemapping::None, Viewer),
+        (Camera2d, Msaa::Off, Tonemapping::None, WorldCamera),
         Camera { clear_color: Color::srgb(0.09, 0.1, 0.12).into(), ..default() },
         Framing { map: whole, is_free: false },
     ));
@@ -96,7 +96,7 @@ struct QuadtreeLines;
 
 /// It is drawn again only when the map's pixels or the view have changed.
 fn quadtree(
-    (overlays, camera, map): (Res<Overlays>, ViewerCamera, Single<&SideTerrain>),
+    (overlays, camera, map): (Res<Overlays>, WorldView, Single<&SideTerrain>),
     drawn: Query<Entity, With<QuadtreeLines>>,
     mut assets: ResMut<Assets<GizmoAsset>>,
     mut drawn_for: Local<Option<(u64, Rect)>>,
@@ -134,7 +134,7 @@ fn quadtree(
     commands.spawn((
         Gizmo { handle: assets.add(lines), line_config, ..default() },
         QuadtreeLines,
-        OfDocument,
+        DocumentScoped,
     ));
 }
 

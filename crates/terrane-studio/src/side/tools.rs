@@ -10,7 +10,7 @@ use bevy_terrane::side::{SideBody, SidePhysics};
 use terrane::side::{Edit, Phase, Scorch, Shape, Terrain};
 
 use crate::document::Document;
-use crate::input::{Action, Keys, Pointer, ViewerCamera};
+use crate::input::{Action, Keys, Pointer, WorldView};
 use crate::notices::Notices;
 
 /// Each step of undo is a copy of the map. They are kept up to this, and at least one.
@@ -99,13 +99,13 @@ pub fn keep_history(
 }
 
 #[derive(SystemParam)]
-pub struct Workshop<'w, 's> {
+pub struct BodySpawner<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<ColorMaterial>>,
     commands: Commands<'w, 's>,
 }
 
-impl Workshop<'_, '_> {
+impl BodySpawner<'_, '_> {
     fn drop_body(
         &mut self,
         is_ball: bool,
@@ -133,11 +133,11 @@ impl Workshop<'_, '_> {
 }
 
 pub fn apply(
-    (pointer, keys, camera): (Res<Pointer>, Keys, ViewerCamera),
+    (pointer, keys, camera): (Res<Pointer>, Keys, WorldView),
     terrain: Single<(Entity, &SideTerrain, &mut SidePhysics)>,
     (mut brush, mut history): (ResMut<SideBrush>, ResMut<History>),
     (mut document, mut notices): (ResMut<Document>, ResMut<Notices>),
-    (mut workshop, mut gizmos): (Workshop, Gizmos),
+    (mut spawner, mut gizmos): (BodySpawner, Gizmos),
     mut edits: MessageWriter<EditSide>,
 ) {
     let (terrain, map, mut physics) = terrain.into_inner();
@@ -154,12 +154,7 @@ pub fn apply(
         return;
     }
     if let SideTool::Crate | SideTool::Ball = tool {
-        return workshop.drop_body(
-            tool == SideTool::Ball,
-            (at, reach / 2.0),
-            terrain,
-            &mut physics,
-        );
+        return spawner.drop_body(tool == SideTool::Ball, (at, reach / 2.0), terrain, &mut physics);
     }
     if pointer.has_pressed {
         let memory = map.memory();
@@ -177,7 +172,7 @@ pub fn apply(
         let materials = map.materials();
         let material = materials.iter().position(|own| own.phase == phase && !own.indestructible);
         if material.is_none() {
-            notices.news("This map has no such material.");
+            notices.info("This map has no such material.");
         }
         material.map(|material| Edit::fill(shape, material as u8)).into_iter().collect()
     };

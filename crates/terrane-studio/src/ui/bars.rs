@@ -5,10 +5,10 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, RichText};
 use bevy_terrane::prelude::*;
 
-use super::{Layout, Named};
+use super::layout::{Layout, Named};
 use crate::document::Document;
 use crate::files::Opening;
-use crate::input::{Action, Question};
+use crate::input::{Action, FilePurpose};
 use crate::land::{Mode, Rig};
 use crate::notices::Notices;
 
@@ -21,9 +21,9 @@ pub fn top(
 ) -> Result {
     let buttons = [
         ("Start", "The presets, and unsaved work", Action::Close),
-        ("Open", "Ctrl+O, or drop a file on the window", Action::Ask(Question::Open)),
+        ("Open", "Ctrl+O, or drop a file on the window", Action::ChooseFile(FilePurpose::Open)),
         ("Save", "Ctrl+S", Action::Save(None)),
-        ("Save as", "Ctrl+Shift+S", Action::Ask(Question::Save)),
+        ("Save as", "Ctrl+Shift+S", Action::ChooseFile(FilePurpose::Save)),
         ("Undo", "Ctrl+Z", Action::Undo),
         ("Redo", "Ctrl+Y", Action::Redo),
     ];
@@ -69,7 +69,7 @@ fn megabytes(bytes: usize) -> String {
     format!("{:.0} MB", bytes as f64 / 1e6)
 }
 
-pub fn figures(
+pub fn status(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (time, origin): (Res<Time<Real>>, Res<TerrainOrigin>),
     (land, side): (Query<&Terrain>, Query<&SideTerrain>),

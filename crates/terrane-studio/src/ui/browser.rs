@@ -7,55 +7,55 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Key};
 use clap::ValueEnum;
+use terrane::internals::flags::{ImageKind, OpenFlags};
 
-use super::Named;
-use crate::args::{ReadAs, Reading};
+use super::layout::Named;
 use crate::document::Document;
-use crate::input::{Action, Question};
+use crate::input::{Action, FilePurpose};
 
 /// Of a folder with more, only so many are listed. Any can still be typed.
-const MOST_LISTED: usize = 10_000;
+const MAX_LISTED: usize = 10_000;
 
 pub struct Browser {
-    question: Question,
+    purpose: FilePurpose,
     folder: PathBuf,
     /// Each name, and whether it is a folder. Folders come first.
     entries: Vec<(String, bool)>,
     /// A name in `folder`, or a whole path.
     typed: String,
-    read_as: Option<ReadAs>,
+    read_as: Option<ImageKind>,
     needs_focus: bool,
     /// The file that the user has been asked about replacing.
-    doubted: Option<PathBuf>,
+    to_replace: Option<PathBuf>,
 }
 
 impl Browser {
-    fn new(question: Question, folder: PathBuf, name: &str) -> Self {
-        let typed = Self::extension(question).map_or(String::new(), |own| format!("{name}.{own}"));
+    fn new(purpose: FilePurpose, folder: PathBuf, name: &str) -> Self {
+        let typed = Self::extension(purpose).map_or(String::new(), |own| format!("{name}.{own}"));
         let mut browser = Self {
-            question,
+            purpose,
             folder: PathBuf::new(),
             entries: Vec::new(),
             typed,
             read_as: None,
             needs_focus: true,
-            doubted: None,
+            to_replace: None,
         };
         browser.enter(folder);
         browser
     }
 
-    fn extension(question: Question) -> Option<&'static str> {
-        match question {
-            Question::Save => Some("terrane"),
-            Question::WriteRecipe => Some("toml"),
-            Question::Open | Question::Stamp => None,
+    fn extension(purpose: FilePurpose) -> Option<&'static str> {
+        match purpose {
+            FilePurpose::Save => Some("terrane"),
+            FilePurpose::WriteRecipe => Some("toml"),
+            FilePurpose::Open | FilePurpose::Stamp => None,
         }
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten().take(MOST_LISTED);
-        let wanted = Self::extension(self.question);
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten().take(MAX_LISTED);
+        let wanted = Self::extension(self.purpose);
         self.entries = entries
             .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir()))
             .filter(|(name, is_folder)| {
@@ -76,24 +76,25 @@ impl Browser {
             self.enter(path.canonicalize().unwrap_or(path));
             return None;
         }
-        if let Some(extension) = Self::extension(self.question) {
+        if let Some(extension) = Self::extension(self.purpose) {
             if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
                 path.add_extension(extension);
             }
-            if path.exists() && self.doubted.replace(path.clone()).as_ref() != Some(&path) {
+            if path.exists() && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
                 return None;
             }
         }
-        Some(match self.question {
-            Question::Open => {
+        Some(match self.purpose {
+            FilePurpose::Open => {
                 // A bare name that is no file may be a preset's.
                 let is_name = !path.exists() && Path::new(typed).extension().is_none();
-                let reading = Reading { read_as: self.read_as, ..default() };
-                Action::Open(if is_name { typed.into() } else { path }, reading)
+                let mut flags = OpenFlags::default();
+                flags.read_as = self.read_as;
+                Action::Open(if is_name { typed.into() } else { path }, flags)
             }
-            Question::Save => Action::Save(Some(path)),
-            Question::WriteRecipe => Action::WriteRecipe(Some(path)),
-            Question::Stamp => Action::UseStamp(path),
+            FilePurpose::Save => Action::Save(Some(path)),
+            FilePurpose::WriteRecipe => Action::WriteRecipe(Some(path)),
+            FilePurpose::Stamp => Action::UseStamp(path),
         })
     }
 
@@ -129,13 +130,13 @@ impl Browser {
         is_chosen
     }
 
-    /// Gives the answer if there is one, and says whether the user has given up.
+    /// Gives the answer if there is one, and says whether the user has cancelled.
     fn ask(&mut self, ui: &mut egui::Ui) -> (Option<Action>, bool) {
-        let (title, verb) = match self.question {
-            Question::Open => ("Open a recipe, a save, elevation data or a picture", "Open"),
-            Question::Save => ("Save the world", "Save"),
-            Question::WriteRecipe => ("Write the recipe", "Write"),
-            Question::Stamp => ("Choose a picture to stamp", "Choose"),
+        let (title, verb) = match self.purpose {
+            FilePurpose::Open => ("Open a recipe, a save, elevation data or a picture", "Open"),
+            FilePurpose::Save => ("Save the world", "Save"),
+            FilePurpose::WriteRecipe => ("Write the recipe", "Write"),
+            FilePurpose::Stamp => ("Choose a picture to stamp", "Choose"),
         };
         ui.set_width(460.0);
         ui.strong(title);
@@ -158,24 +159,25 @@ impl Browser {
             field.response.request_focus();
         }
         if field.response.changed() {
-            self.doubted = None;
+            self.to_replace = None;
         }
-        if self.doubted.is_some() {
+        if self.to_replace.is_some() {
             ui.colored_label(ui.visuals().warn_fg_color, "That file exists. Replace it?");
         }
-        let mut gives_up = false;
+        let mut is_cancelled = false;
         ui.horizontal(|ui| {
-            is_chosen |= ui.button(if self.doubted.is_some() { "Replace" } else { verb }).clicked();
-            gives_up = ui.button("Cancel").clicked();
-            if self.question == Question::Open {
-                self.choose_reading(ui);
+            is_chosen |=
+                ui.button(if self.to_replace.is_some() { "Replace" } else { verb }).clicked();
+            is_cancelled = ui.button("Cancel").clicked();
+            if self.purpose == FilePurpose::Open {
+                self.choose_image_kind(ui);
             }
         });
-        (is_chosen.then(|| self.confirm()).flatten(), gives_up)
+        (is_chosen.then(|| self.confirm()).flatten(), is_cancelled)
     }
 
-    fn choose_reading(&mut self, ui: &mut egui::Ui) {
-        let name = |kind: Option<ReadAs>| {
+    fn choose_image_kind(&mut self, ui: &mut egui::Ui) {
+        let name = |kind: Option<ImageKind>| {
             kind.and_then(|kind| kind.to_possible_value())
                 .map_or("it looks".into(), |own| own.get_name().to_owned())
         };
@@ -184,7 +186,7 @@ impl Browser {
             ui,
             |ui| {
                 for kind in
-                    [None].into_iter().chain(ReadAs::value_variants().iter().copied().map(Some))
+                    [None].into_iter().chain(ImageKind::value_variants().iter().copied().map(Some))
                 {
                     ui.selectable_value(&mut self.read_as, kind, name(kind));
                 }
@@ -201,14 +203,14 @@ pub fn show(
     mut commands: Commands,
 ) -> Result {
     for action in actions.read() {
-        if let &Action::Ask(question) = action
-            && (question == Question::Open || document.is_some())
+        if let &Action::ChooseFile(purpose) = action
+            && (purpose == FilePurpose::Open || document.is_some())
         {
             let own =
                 document.as_ref().and_then(|own| own.save.as_ref()?.path.parent().map(Into::into));
             let folder = last_folder.clone().or(own).or_else(|| std::env::current_dir().ok());
             let name = document.as_ref().map_or("", |document| &document.name);
-            *browser = Some(Browser::new(question, folder.unwrap_or_default(), name));
+            *browser = Some(Browser::new(purpose, folder.unwrap_or_default(), name));
         }
     }
     let Some(open) = browser.as_mut() else { return Ok(()) };

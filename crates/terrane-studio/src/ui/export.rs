@@ -11,7 +11,7 @@ use bevy_terrane::prelude::*;
 use terrane::export::{Export, ExportSettings, Target};
 use terrane::{Area, Progress};
 
-use super::Named;
+use super::layout::Named;
 use crate::document::Document;
 use crate::input::Action;
 use crate::land::Rig;

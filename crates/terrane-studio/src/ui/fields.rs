@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::{self, DragValue, Slider, SliderClamping, Ui};
 use toml::{Table, Value};
 
-use super::Named;
+use super::layout::Named;
 
 /// Keys whose values are one of a few words.
 const CHOICES: [(&str, &[&str]); 5] = [

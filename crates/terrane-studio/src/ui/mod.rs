@@ -4,6 +4,7 @@ mod bars;
 mod browser;
 mod export;
 mod fields;
+mod layout;
 mod play_panel;
 mod recipe_panel;
 mod start;
@@ -17,10 +18,12 @@ use bevy::render::render_resource::BlendState;
 use bevy_egui::egui::{self, PointerButton};
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext};
 
+pub use layout::Layout;
 pub use thumbnails::Gallery;
 
+use self::layout::{Named, Names};
 use crate::args::Args;
-use crate::document::{Document, Kind, Viewer, is_open};
+use crate::document::{Document, Kind, WorldCamera, is_open};
 use crate::input::{Action, Pointer};
 use crate::land::{Brush, Tool};
 
@@ -33,7 +36,7 @@ pub fn plugin(app: &mut App) {
     let has_document = resource_exists::<Document>;
     let panels = (
         bars::top,
-        bars::figures,
+        bars::status,
         tool_panel::land.run_if(is_open(Kind::Land)),
         tool_panel::side.run_if(is_open(Kind::Side)),
         recipe_panel::show,
@@ -52,51 +55,6 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Gallery>()
         .add_systems(PreStartup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, systems.chain());
-}
-
-#[derive(Resource)]
-pub struct Layout {
-    /// What the panels so far have left of the window.
-    free: egui::Rect,
-    has_panels: bool,
-    /// Where named widgets were in the last frame, for `--status`.
-    pub widgets: Vec<(String, egui::Rect)>,
-}
-
-impl Layout {
-    /// Runs `show` on what is left of the window, and keeps what that leaves.
-    fn within<T>(
-        &mut self,
-        context: &egui::Context,
-        id: &str,
-        show: impl FnOnce(&mut egui::Ui) -> T,
-    ) -> T {
-        let builder =
-            egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(self.free);
-        let mut ui = egui::Ui::new(context.clone(), egui::Id::new(id), builder);
-        let result = show(&mut ui);
-        self.free = ui.available_rect_before_wrap();
-        result
-    }
-}
-
-type Names = Vec<(String, egui::Rect)>;
-
-trait Named {
-    /// Lists a widget in `--status`, under a name that no earlier one has.
-    fn named(self, name: &str) -> Self;
-}
-
-impl Named for egui::Response {
-    fn named(self, name: &str) -> Self {
-        self.ctx.data_mut(|data| {
-            let names = data.get_temp_mut_or_default::<Names>(egui::Id::NULL);
-            if self.interact_rect.is_positive() && names.iter().all(|(own, _)| own != name) {
-                names.push((name.into(), self.interact_rect));
-            }
-        });
-        self
-    }
 }
 
 /// The panels have a camera of their own, since the world's comes and goes, and has a smaller view.
@@ -147,7 +105,7 @@ fn end(mut contexts: EguiContexts, mut layout: ResMut<Layout>) -> Result {
 fn view(
     mut contexts: EguiContexts,
     mut layout: ResMut<Layout>,
-    (mut camera, window): (Single<&mut Camera, With<Viewer>>, Single<&Window>),
+    (mut camera, window): (Single<&mut Camera, With<WorldCamera>>, Single<&Window>),
     (document, brush): (Res<Document>, Res<Brush>),
     mut pointer: ResMut<Pointer>,
 ) -> Result {

@@ -8,26 +8,28 @@ use bevy_terrane::prelude::*;
 use terrane::agents::Forager;
 use terrane::nav::PathStatus;
 
-use super::Layout;
-use crate::input::ViewerCamera;
-use crate::land::{Flock, Route};
+use super::layout::Layout;
+use crate::input::WorldView;
+use crate::land::{ForagerSpawner, Route};
 
 /// Of the nearest foragers.
-const MOST_LABELS: usize = 12;
+const MAX_LABELS: usize = 12;
 
 #[derive(SystemParam)]
-pub struct Play<'w, 's> {
-    flock: ResMut<'w, Flock>,
+pub struct PlayPanel<'w, 's> {
+    spawner: ResMut<'w, ForagerSpawner>,
     foragers: Query<'w, 's, Entity, With<Foraging>>,
     route: Query<'w, 's, &'static Route>,
     navigator: Navigator<'w>,
     commands: Commands<'w, 's>,
 }
 
-impl Play<'_, '_> {
-    pub fn flock(&mut self, ui: &mut Ui) {
+impl PlayPanel<'_, '_> {
+    pub fn foragers(&mut self, ui: &mut Ui) {
         ui.add(
-            egui::Slider::new(&mut self.flock.per_click, 1..=100).logarithmic(true).text("At once"),
+            egui::Slider::new(&mut self.spawner.per_click, 1..=100)
+                .logarithmic(true)
+                .text("At once"),
         );
         let all: Vec<&Forager> =
             self.foragers.iter().filter_map(|own| self.navigator.forager(own)).collect();
@@ -66,7 +68,7 @@ impl Play<'_, '_> {
 pub fn plans(
     (mut contexts, layout): (EguiContexts, Res<Layout>),
     foragers: Query<(Entity, &Transform), With<Foraging>>,
-    (camera, navigator): (ViewerCamera, Navigator),
+    (camera, navigator): (WorldView, Navigator),
 ) -> Result {
     let (context, (camera, eye)) = (contexts.ctx_mut()?, *camera);
     let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(layout.free);
@@ -97,7 +99,7 @@ pub fn plans(
         let bar = rect.left()..=rect.left() + fed * rect.width();
         painter.hline(bar, rect.bottom(), (2.0, Color32::from_rgb(130, 220, 90)));
         taken.push(rect);
-        if taken.len() == MOST_LABELS {
+        if taken.len() == MAX_LABELS {
             break;
         }
     }

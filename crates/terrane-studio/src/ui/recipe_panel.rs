@@ -9,8 +9,8 @@ use bevy_terrane::prelude::*;
 use toml::{Table, Value, toml};
 
 use super::fields::{Form, choose, slider};
-use super::{Layout, Named};
-use crate::input::{Action, Question};
+use super::layout::{Layout, Named};
+use crate::input::{Action, FilePurpose};
 use crate::land::Graphics;
 use crate::recipe::Draft;
 
@@ -31,7 +31,7 @@ pub fn show(
                 actions.write(Action::WriteRecipe(None));
             }
             if ui.button("Write as").clicked() {
-                actions.write(Action::Ask(Question::WriteRecipe));
+                actions.write(Action::ChooseFile(FilePurpose::WriteRecipe));
             }
         });
         if let Some(problem) = &draft.problem {
@@ -41,7 +41,7 @@ pub fn show(
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let mut recipe = Form::new(&mut draft.table);
             sections(ui, &mut recipe, &world);
-            section(ui, "Levels of detail", false, |ui| levels(ui, &mut chosen, &world));
+            section(ui, "Levels of detail", false, |ui| lod_settings(ui, &mut chosen, &world));
             recipe.hide(&["format", "generator", "reader"]);
             recipe.advanced(ui);
         });
@@ -234,7 +234,7 @@ fn water(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
 }
 
 /// These are settings of the view, and no part of the recipe.
-fn levels(ui: &mut Ui, graphics: &mut Graphics, world: &terrane::World) {
+fn lod_settings(ui: &mut Ui, graphics: &mut Graphics, world: &terrane::World) {
     let spacing = world.spacing();
     ui.add(egui::Slider::new(&mut graphics.detail, 0.1..=3.0).text("Ground"));
     ui.add(egui::Slider::new(&mut graphics.prop_detail, 0.0..=3.0).text("Props"));

@@ -6,13 +6,14 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
+use terrane::internals::flags::OpenFlags;
 
 use super::fields::label_of;
+use super::layout::{Layout, Named};
 use super::thumbnails::{Card, Gallery, SIZE};
-use super::{Layout, Named};
-use crate::args::Reading;
-use crate::files::{Opening, Recovery, Slot};
-use crate::input::{Action, Question};
+use crate::files::Opening;
+use crate::input::{Action, FilePurpose};
+use crate::recovery::{Recovery, Slot};
 
 const GAP: f32 = 14.0;
 
@@ -20,7 +21,7 @@ pub fn show(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (mut gallery, mut recovery, opening): (ResMut<Gallery>, ResMut<Recovery>, Res<Opening>),
     mut actions: MessageWriter<Action>,
-    mut doomed: Local<Option<PathBuf>>,
+    mut to_delete: Local<Option<PathBuf>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if opening.name().is_none() {
@@ -32,19 +33,19 @@ pub fn show(
         ui.horizontal_wrapped(|ui| {
             ui.label("Pick a preset, drop a file on this window, or");
             if ui.button("Open a file").named("Open").clicked() {
-                actions.write(Action::Ask(Question::Open));
+                actions.write(Action::ChooseFile(FilePurpose::Open));
             }
             ui.weak("Recipes, saves, elevation data and pictures all open.");
         });
         ui.add_space(GAP);
-        actions.write_batch(unsaved_work(ui, &mut recovery, &mut doomed));
+        actions.write_batch(unsaved_work(ui, &mut recovery, &mut to_delete));
         let columns =
             ((ui.available_width() + GAP + 1.0) / (SIZE[0] as f32 + GAP)).max(1.0) as usize;
         for row in gallery.cards.chunks(columns) {
             ui.horizontal_top(|ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
                 for card in row.iter().filter(|own| card(ui, own)) {
-                    actions.write(Action::Open(card.name.into(), Reading::default()));
+                    actions.write(Action::Open(card.name.into(), OpenFlags::default()));
                 }
             });
             ui.add_space(GAP);
@@ -88,11 +89,11 @@ fn card(ui: &mut Ui, card: &Card) -> bool {
     whole.on_hover_cursor(egui::CursorIcon::PointingHand).named(card.name).clicked()
 }
 
-/// `doomed` is the work that the user has been asked about deleting.
+/// `to_delete` is the work that the user has been asked about deleting.
 fn unsaved_work(
     ui: &mut Ui,
     recovery: &mut Recovery,
-    doomed: &mut Option<PathBuf>,
+    to_delete: &mut Option<PathBuf>,
 ) -> Option<Action> {
     let (mut action, mut has_deleted) = (None, false);
     for found in &recovery.found {
@@ -105,12 +106,12 @@ fn unsaved_work(
                 "was left unsaved {}",
                 ago(found.modified.elapsed().unwrap_or_default())
             ));
-            if doomed.as_ref() != Some(&found.path) {
+            if to_delete.as_ref() != Some(&found.path) {
                 if ui.small_button("Delete").clicked() {
-                    *doomed = Some(found.path.clone());
+                    *to_delete = Some(found.path.clone());
                 }
             } else if ui.small_button("Keep it").clicked() {
-                *doomed = None;
+                *to_delete = None;
             } else if ui.small_button("Delete it for good").clicked() {
                 has_deleted = true;
                 // It cannot be held if another Studio has recovered it meanwhile.
@@ -122,7 +123,7 @@ fn unsaved_work(
         ui.add_space(GAP);
     }
     if has_deleted {
-        recovery.look_again();
+        recovery.rescan();
     }
     action
 }

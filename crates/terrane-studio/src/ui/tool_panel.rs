@@ -7,10 +7,10 @@ use bevy_terrane::Tint;
 use bevy_terrane::prelude::*;
 
 use super::fields::choose;
-use super::play_panel::Play;
-use super::{Layout, Named};
+use super::layout::{Layout, Named};
+use super::play_panel::PlayPanel;
 use crate::args::Overlay;
-use crate::input::{Action, Overlays, Question};
+use crate::input::{Action, FilePurpose, Overlays};
 use crate::land::{Brush, Graphics, Tool};
 use crate::side::{SideBrush, SideTool};
 
@@ -68,7 +68,7 @@ pub fn land(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (mut brush, mut shown, mut graphics): (ResMut<Brush>, ResMut<Overlays>, ResMut<Graphics>),
     (ground, chunks): (TerrainQuery, Query<&TerrainChunk>),
-    mut play: Play,
+    mut play: PlayPanel,
     mut actions: MessageWriter<Action>,
 ) -> Result {
     let mut chosen = graphics.clone();
@@ -77,7 +77,7 @@ pub fn land(
         let Some(world) = ground.world() else { return };
         brush_settings(ui, &mut brush, world, &mut actions);
         match brush.tool {
-            Tool::Agent => play.flock(ui),
+            Tool::Agent => play.foragers(ui),
             Tool::Path => play.route(ui),
             _ => {}
         }
@@ -123,7 +123,7 @@ fn brush_settings(
         Tool::Stamp => {
             ui.add(Slider::new(&mut brush.angle, 0.0..=360.0).suffix("°").text("Angle"));
             if ui.button("Choose a picture").clicked() {
-                actions.write(Action::Ask(Question::Stamp));
+                actions.write(Action::ChooseFile(FilePurpose::Stamp));
             }
         }
         Tool::AddProp => {

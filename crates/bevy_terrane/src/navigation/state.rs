@@ -1,0 +1,38 @@
+//! The navmesh and the frame's deadline, which paths and agents share.
+
+use std::time::{Duration, Instant};
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use terrane::agents::ForagerSettings;
+use terrane::nav::{NavSettings, Navmesh, ObstacleId};
+
+/// How paths and agents run. Nothing is built until something asks for it.
+#[derive(Resource, Clone, Debug)]
+#[non_exhaustive]
+pub struct NavigationSettings {
+    /// The main thread's time in each frame. Searches get what moving the agents leaves of it.
+    pub budget: Duration,
+    /// For the next world that opens.
+    pub navmesh: NavSettings,
+    /// For the first [`Foraging`](crate::Foraging) entity in a world, and all after it.
+    pub foragers: ForagerSettings,
+}
+
+impl Default for NavigationSettings {
+    fn default() -> Self {
+        Self { budget: Duration::from_millis(2), navmesh: default(), foragers: default() }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Navigation {
+    pub navmesh: Option<Navmesh>,
+    /// `None` for one that was refused.
+    pub obstacles: EntityHashMap<Option<ObstacleId>>,
+    pub deadline: Option<Instant>,
+}
+
+pub(super) fn left_until(deadline: Option<Instant>) -> Duration {
+    deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+}
