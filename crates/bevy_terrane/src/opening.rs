@@ -64,33 +64,29 @@ pub(crate) enum Relation {
 
 impl Job {
     pub fn run(self) -> Result<Opened, String> {
-        let mut open = self.settings.open;
-        let (world, relation) = match (self.request, self.present) {
-            (Request::Name(name), _) => {
-                (terrane::World::open_with(name, &open), Relation::Unrelated)
+        let (mut open, text) = (self.settings.open, |error: terrane::Error| error.to_string());
+        let mut relation = Relation::Unrelated;
+        let world = match self.request {
+            Request::Name(name) => terrane::World::open_with(name, &open).map_err(text)?,
+            Request::World(world) => world,
+            Request::Restream => {
+                relation = Relation::Same;
+                self.present.ok_or("the terrain has no world to stream")?
             }
-            (Request::World(world), _) => (Ok(world), Relation::Unrelated),
-            (Request::Restream, present) => {
-                (Ok(present.ok_or("the terrain has no world to stream")?), Relation::Same)
-            }
-            (Request::Recipe(asset), None) => {
-                let WorldRecipe { recipe, files } = *asset;
-                open.files = files.or(open.files);
-                (terrane::World::from_recipe_with(recipe, &open), Relation::Unrelated)
-            }
-            (Request::Recipe(asset), Some(present)) => {
+            Request::Recipe(asset) => {
                 let WorldRecipe { mut recipe, files } = *asset;
-                open.files = files.or_else(|| held_files(&mut recipe, &present)).or(open.files);
-                open.previous = Some(present.clone());
-                let world = terrane::World::from_recipe_with(recipe, &open);
-                let world = world.map_err(|error| error.to_string())?;
-                world.take_over_from(&present).map_err(cannot_move_edits)?;
-                (Ok(world), Relation::Successor)
+                let held = || held_files(&mut recipe, self.present.as_ref()?);
+                open.files = files.or_else(held).or(open.files);
+                open.previous = self.present.clone().or(open.previous);
+                let world = terrane::World::from_recipe_with(recipe, &open).map_err(text)?;
+                if let Some(present) = &self.present {
+                    world.take_over_from(present).map_err(cannot_move_edits)?;
+                    relation = Relation::Successor;
+                }
+                world
             }
         };
-        let world = world.map_err(|error| error.to_string())?;
-        let mut stream =
-            Stream::new(&world, self.settings.stream).map_err(|error| error.to_string())?;
+        let mut stream = Stream::new(&world, self.settings.stream).map_err(text)?;
         let (mut observers, mut changes) = (Observers::default(), Vec::new());
         if let Some(located) = self.load_for {
             observers.follow(&mut stream, &located, 0.0);

@@ -6,9 +6,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use terrane::Area;
+use terrane::internals::write_whole;
 use terrane::nav::{Navmesh, Walker};
-
-use crate::output::write_whole;
 
 /// Each way from the viewer, in tiles.
 const REACH: f64 = 2.0;
@@ -45,6 +44,6 @@ pub fn write(
         "# Where a walker of radius {} m can stand on slopes of up to {} degrees. Metres, Y up.\no navmesh\n",
         walker.radius, walker.max_slope
     );
-    write_whole(path, (heading + &vertices + &faces).as_bytes())?;
+    write_whole(path, |file| write!(file, "{heading}{vertices}{faces}"))?;
     Ok(polygons.len())
 }

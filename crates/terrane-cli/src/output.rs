@@ -6,10 +6,10 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use terrane::internals::write_whole;
 
 /// A command's result, for scripts and for people.
 pub struct Report {
@@ -87,23 +87,13 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-/// Writes a file that appears whole or not at all.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// `pixels` has three or four bytes for each pixel, row by row.
 pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -> Result<()> {
     let has_alpha = pixels.len() == 4 * width as usize * height as usize;
     let layout = if has_alpha { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
     let mut bytes = Vec::new();
     PngEncoder::new(&mut bytes).write_image(pixels, width, height, layout)?;
-    write_whole(path, &bytes)
+    Ok(write_whole(path, |file| file.write_all(&bytes))?)
 }
 
 /// Leaves the alpha out.

@@ -1,12 +1,11 @@
 //! `props.csv`, and the choice of which props a build holds.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
-use terrane::internals::{PROP_COLUMNS, csv_text, prop_squares};
+use anyhow::Result;
+use terrane::internals::{PROP_COLUMNS, csv_text, prop_squares, write_whole};
 use terrane::{Area, Prop, Stream, World};
 
 use crate::output::{note, progress};
@@ -31,31 +30,52 @@ pub struct Listing {
 /// shows.
 pub fn write(path: &Path, stream: &Stream, limits: Option<Area>) -> Result<Listing> {
     let world = stream.world();
+    let complete = limits.map(|area| fits(world, area)).transpose()?.unwrap_or(false);
+    let names = Vec::from_iter(world.prop_kinds().iter().map(|kind| csv_text(&kind.name)));
+    let (mut counts, mut scene) = (vec![0; names.len()], Vec::new());
+    write_whole(path, |file| {
+        writeln!(file, "{PROP_COLUMNS}")?;
+        list(stream, limits.filter(|_| complete), &mut scene, |prop| {
+            counts[prop.kind] += 1;
+            write_row(file, prop, &names[prop.kind])
+        })
+    })?;
+    let counts = world.prop_kinds().iter().map(|kind| kind.name.clone()).zip(counts);
+    Ok(Listing { counts: counts.filter(|&(_, count)| count > 0).collect(), complete, scene })
+}
+
+/// Visits every prop in `area`, or with none those that `stream` shows, and fills `scene`.
+fn list(
+    stream: &Stream,
+    area: Option<Area>,
+    scene: &mut Vec<Prop>,
+    mut visit: impl FnMut(&Prop) -> io::Result<()>,
+) -> io::Result<()> {
     let near = || stream.shown_props().iter().flat_map(|batch| batch.props()).collect::<Vec<_>>();
-    let whole = limits.map(|area| fits(world, area)).transpose()?.unwrap_or(false);
-    let mut table = Table::create(path, world)?;
-    let mut scene = Vec::new();
-    if let Some(area) = limits.filter(|_| whole) {
-        let pieces = prop_squares(&area);
-        let bar = progress("Listing props", Some(pieces.len() as u64));
-        for piece in bar.wrap_iter(pieces.into_iter()) {
-            let props = world.props(piece, None)?;
-            table.append(&props)?;
-            scene.extend(props.iter().take((MAX_IN_SCENE + 1).saturating_sub(scene.len())));
-        }
-        if scene.len() > MAX_IN_SCENE {
-            note("terrain.glb holds only the props near the viewer; props.csv lists them all.");
-            scene = near();
-        }
-    } else {
-        scene = near();
-        for prop in &mut scene {
+    let Some(squares) = area.as_ref().map(prop_squares) else {
+        *scene = near();
+        return scene.iter_mut().try_for_each(|prop| {
             // An instance's position is only a 32-bit float.
-            *prop = world.prop(prop.id)?.unwrap_or(*prop);
-        }
-        table.append(&scene)?;
+            *prop = stream.world().prop(prop.id).map_err(io::Error::other)?.unwrap_or(*prop);
+            visit(prop)
+        });
+    };
+    let bar = progress("Listing props", Some(squares.len() as u64));
+    for square in bar.wrap_iter(squares.into_iter()) {
+        let props = stream.world().props(square, None).map_err(io::Error::other)?;
+        props.iter().try_for_each(&mut visit)?;
+        scene.extend(props.iter().take((MAX_IN_SCENE + 1).saturating_sub(scene.len())));
     }
-    Ok(Listing { counts: table.finish()?, complete: whole, scene })
+    if scene.len() > MAX_IN_SCENE {
+        note("terrain.glb holds only the props near the viewer; props.csv lists them all.");
+        *scene = near();
+    }
+    Ok(())
+}
+
+fn write_row(file: &mut dyn Write, prop: &Prop, kind: &str) -> io::Result<()> {
+    let Prop { id, position: [x, y, z], scale, rotation: [i, j, k, w], variant, .. } = prop;
+    writeln!(file, "{id},{kind},{x},{y},{z},{scale},{i},{j},{k},{w},{variant}")
 }
 
 fn fits(world: &World, area: Area) -> Result<bool> {
@@ -78,45 +98,4 @@ fn fits(world: &World, area: Area) -> Result<bool> {
         ));
     }
     Ok(fits)
-}
-
-struct Table<'a> {
-    path: &'a Path,
-    file: BufWriter<AtomicWriteFile>,
-    /// Each kind's name, its cell, and its count.
-    kinds: Vec<(&'a str, String, usize)>,
-}
-
-impl<'a> Table<'a> {
-    fn create(path: &'a Path, world: &'a World) -> Result<Self> {
-        let kinds = world.prop_kinds().iter().map(|kind| (&*kind.name, csv_text(&kind.name), 0));
-        let open = || {
-            let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
-            writeln!(file, "{PROP_COLUMNS}").map(|()| file)
-        };
-        Ok(Self { path, file: open().with_context(|| cannot_write(path))?, kinds: kinds.collect() })
-    }
-
-    fn append(&mut self, props: &[Prop]) -> Result<()> {
-        for prop in props {
-            let &Prop { id, position: [x, y, z], scale, rotation: [i, j, k, w], variant, .. } =
-                prop;
-            let (_, kind, count) = &mut self.kinds[prop.kind];
-            *count += 1;
-            writeln!(self.file, "{id},{kind},{x},{y},{z},{scale},{i},{j},{k},{w},{variant}")
-                .with_context(|| cannot_write(self.path))?;
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<BTreeMap<String, usize>> {
-        let file = self.file.into_inner().map_err(std::io::IntoInnerError::into_error);
-        file.and_then(AtomicWriteFile::commit).with_context(|| cannot_write(self.path))?;
-        let present = self.kinds.into_iter().filter(|&(.., count)| count > 0);
-        Ok(present.map(|(name, _, count)| (name.to_owned(), count)).collect())
-    }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

@@ -214,11 +214,8 @@ pub extern "C" fn terrane_nav_update(
     call(|| {
         let (budget, started) = (budget(budget_seconds)?, std::time::Instant::now());
         navmesh.with(|Navigation { nav, crowd, revisions, .. }| {
-            crowd.update(
-                nav,
-                seconds,
-                if nav.stats().searches > 0 { budget / 2 } else { budget },
-            )?;
+            let share = if nav.stats().searches > 0 { budget / 2 } else { budget };
+            crowd.update(nav, seconds, share)?;
             nav.update(budget.saturating_sub(started.elapsed()))
                 .into_iter()
                 .for_each(|id| *revisions.entry(id).or_default() += 1);
@@ -246,13 +243,8 @@ pub unsafe extern "C" fn terrane_nav_find_path(
             (walker_at(walker)?, Out::new(path, "path")?, List::new(buffer, capacity, count)?)
         };
         navmesh.with(|own| {
-            export(
-                own.axes,
-                Some(&own.nav.find_path(own.query(walker, [from, to], snap))?),
-                0,
-                out,
-                points,
-            )
+            let path = own.nav.find_path(own.query(walker, [from, to], snap))?;
+            export(own.axes, Some(&path), 0, out, points)
         })
     })
 }
@@ -291,13 +283,8 @@ pub unsafe extern "C" fn terrane_nav_path(
             unsafe { (Out::new(path, "path")?, List::new(buffer, capacity, count)?) };
         navmesh.with(|own| {
             let id = own.paths.id(request)?;
-            export(
-                own.axes,
-                own.nav.path(id)?,
-                own.revisions.get(&id).copied().unwrap_or(0),
-                out,
-                points,
-            )
+            let revision = own.revisions.get(&id).copied().unwrap_or(0);
+            export(own.axes, own.nav.path(id)?, revision, out, points)
         })
     })
 }

@@ -144,12 +144,8 @@ pub unsafe extern "C" fn terrane_world_props(
     call(|| {
         let (out, WorldState { world, axes, .. }) =
             (unsafe { List::new(buffer, capacity, count) }?, &*world.get()?);
-        out.fill(
-            world
-                .props(axes.import_area(area), kind_name(world, kind)?)?
-                .iter()
-                .map(|prop| export(*axes, prop)),
-        )
+        let props = world.props(axes.import_area(area), kind_name(world, kind)?)?;
+        out.fill(props.iter().map(|prop| export(*axes, prop)))
     })
 }
 

@@ -1,16 +1,16 @@
 //! Screenshots, and the state that scripts can watch.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use bevy::diagnostic::FrameCount;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy_terrane::prelude::*;
 use serde_json::json;
+use terrane::internals::write_whole;
 
 use crate::args::Args;
 use crate::document::{Document, WorldCamera};
@@ -49,9 +49,7 @@ fn write_png(image: &Image, path: &Path) -> Result<()> {
     let format = ImageFormat::Png.as_image_crate_format().context("Bevy was built without PNG")?;
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, format)?;
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes.get_ref())?;
-    Ok(file.commit()?)
+    Ok(write_whole(path, |file| file.write_all(bytes.get_ref()))?)
 }
 
 fn capture(commands: &mut Commands, path: PathBuf, then_exit: bool) {
@@ -59,7 +57,7 @@ fn capture(commands: &mut Commands, path: PathBuf, then_exit: bool) {
         move |shot: On<ScreenshotCaptured>,
               mut notices: ResMut<Notices>,
               mut exit: MessageWriter<AppExit>| {
-            let outcome = write_png(&shot.image, &path).with_context(|| path.display().to_string());
+            let outcome = write_png(&shot.image, &path);
             if then_exit {
                 exit.write(if outcome.is_ok() { AppExit::Success } else { AppExit::error() });
             }

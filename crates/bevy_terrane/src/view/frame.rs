@@ -36,9 +36,7 @@ impl Frame<'_> {
     }
 
     pub fn despawn(&mut self, entity: Entity) {
-        if let Ok(entity) = self.ecs.get_entity_mut(entity) {
-            entity.despawn();
-        }
+        self.ecs.try_despawn(entity).ok();
     }
 
     /// Makes a chunk entity, from the pool if it has one.

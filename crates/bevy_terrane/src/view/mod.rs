@@ -87,7 +87,7 @@ impl View {
             || self.parts.props.has_deferred()
     }
 
-    /// Takes one short step of the work that can wait for a later frame, and says whether there was one.
+    /// Takes one short step of the work that can wait, and says whether there was one.
     pub fn step_deferred(&mut self, frame: &mut Frame) -> bool {
         if let Some(change) = self.backlog.pop_front() {
             // The stream will meet a failure again once the view is shown.

@@ -62,11 +62,7 @@ impl Pool {
             }
             _ => vec![entity],
         };
-        for entity in freed {
-            if let Ok(entity) = ecs.get_entity_mut(entity) {
-                entity.despawn();
-            }
-        }
+        freed.into_iter().for_each(|entity| _ = ecs.try_despawn(entity));
         true
     }
 }

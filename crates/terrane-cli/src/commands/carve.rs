@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value, json};
-use terrane::internals::flags::{colour, numbers};
+use terrane::internals::flags::{colour, numbers, pixels};
+use terrane::internals::write_whole;
 use terrane::recipe::Colour;
 use terrane::side::{Anchoring, Edit, Layer, Mesh, OpenSettings, Scorch, Terrain};
 
 use crate::args::Global;
-use crate::output::{Report, has_extension, note, progress, write_png, write_whole};
+use crate::output::{Report, has_extension, make_parent, note, progress, write_png};
 use crate::side::edits::{EditArgs, Editor};
 use crate::side::picture::Overlay;
 use crate::side::{picture, svg};
@@ -63,7 +64,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Override the recipe's size, in pixels
-    #[arg(long, value_name = "W,H", value_parser = size)]
+    #[arg(long, value_name = "W,H", value_parser = pixels)]
     size: Option<[u32; 2]>,
     /// Also draw the map against a backdrop, with its water
     #[arg(long, value_name = "FILE.png")]
@@ -76,12 +77,6 @@ pub struct Args {
     tolerance: f64,
     #[command(flatten)]
     edits: EditArgs,
-}
-
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let sides: [f64; 2] = numbers(text)?;
-    let is_whole = sides.iter().all(|&side| f64::from(side as u32) == side);
-    is_whole.then(|| sides.map(|side| side as u32)).ok_or_else(|| "give whole pixels".into())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -168,17 +163,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     }
 
     let flat = flattened(&terrain)?;
-    for path in args.output.iter().chain(&args.picture) {
-        if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-        }
-    }
+    args.output.iter().chain(&args.picture).try_for_each(|path| make_parent(path))?;
     for (path, format) in args.output.iter().zip(formats) {
         match format {
             Format::Png => write_sprite(&flat, path)?,
             Format::Glb => flat.write_glb(path)?,
-            Format::Svg => write_whole(path, svg::draw(&flat, args.tolerance)?.as_bytes())?,
+            Format::Svg => {
+                let text = svg::draw(&flat, args.tolerance)?;
+                write_whole(path, |file| file.write_all(text.as_bytes()))?;
+            }
             Format::Save => terrain.save_as(path)?,
         }
     }

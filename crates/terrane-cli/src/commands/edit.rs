@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 use terrane::internals::flags::numbers;
-use terrane::{Area, Edit, ErrorKind, Stamp, World};
+use terrane::{Area, Edit, Error, ErrorKind, Stamp, World};
 
 use crate::args::Global;
 use crate::output::{Report, note, progress};
@@ -71,19 +71,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
                 save.display()
             ));
         }
-        match saved {
-            Err(error)
-                if error
-                    .downcast_ref::<terrane::Error>()
-                    .is_some_and(|error| error.kind() == ErrorKind::Conflict) => {}
-            outcome => {
-                return report(
-                    &world,
-                    edits.len(),
-                    &outcome?,
-                    args.output.as_ref().unwrap_or(&args.world.world),
-                );
-            }
+        let kind = saved.as_ref().err().and_then(|error| error.downcast_ref().map(Error::kind));
+        if kind != Some(ErrorKind::Conflict) {
+            let file = args.output.as_ref().unwrap_or(&args.world.world);
+            return report(&world, edits.len(), &saved?, file);
         }
     }
     bail!(

@@ -1,6 +1,6 @@
 //! What has changed in side-view ground, and its pixels, meshes and outlines.
 
-use terrane::side::{Change, FragmentId, Layer, Mesh, Outline, Region, TileId};
+use terrane::side::{Change, FragmentId, Layer, Mesh, Outline, Region, Terrain, TileId};
 
 use super::{Side, TerraneSide};
 use crate::axes::{TerraneVec2, reverse_winding};
@@ -150,6 +150,29 @@ fn lend(mesh: &mut Mesh, is_clockwise: bool) -> TerraneSideMesh {
     }
 }
 
+fn export(terrain: &Terrain, change: Change) -> Option<TerraneSideChange> {
+    let mut out = TerraneSideChange::default();
+    (out.kind, FragmentId(out.fragment)) = match change {
+        Change::Reset => (TERRANE_SIDE_CHANGE_RESET, FragmentId(0)),
+        Change::Tile { tile, pixels, mesh, outline, .. } => {
+            let Region { min: [left, top], size: [width, height] } = terrain.tile_region(tile);
+            (out.column, out.row) = (tile.column, tile.row);
+            out.region = TerraneRegion { left, top, width, height };
+            [out.has_new_pixels, out.has_new_mesh, out.has_new_outline] =
+                [pixels, mesh, outline].map(Into::into);
+            (TERRANE_SIDE_CHANGE_TILE, FragmentId(0))
+        }
+        Change::AddFragment { fragment, .. } => (TERRANE_SIDE_CHANGE_ADD_FRAGMENT, fragment),
+        Change::ReshapeFragment { fragment, .. } => {
+            (TERRANE_SIDE_CHANGE_RESHAPE_FRAGMENT, fragment)
+        }
+        Change::MoveFragment { fragment, .. } => (TERRANE_SIDE_CHANGE_MOVE_FRAGMENT, fragment),
+        Change::RemoveFragment { fragment, .. } => (TERRANE_SIDE_CHANGE_REMOVE_FRAGMENT, fragment),
+        _ => return None,
+    };
+    Some(out)
+}
+
 /// What has changed since the last call; the first names every tile.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_side_changes(
@@ -159,47 +182,9 @@ pub unsafe extern "C" fn terrane_side_changes(
     call(|| {
         let out = unsafe { Out::new(changes, "changes") }?;
         side.with(|Side { terrain, cursor, buffers: Buffers { changes, .. }, .. }| {
-            let of_fragment = |kind, FragmentId(fragment)| {
-                Some(TerraneSideChange { kind, fragment, ..Default::default() })
-            };
             changes.clear();
-            changes.extend(terrain.changes(cursor).into_iter().filter_map(|change| match change {
-                Change::Reset => Some(TerraneSideChange {
-                    kind: TERRANE_SIDE_CHANGE_RESET,
-                    ..Default::default()
-                }),
-                Change::Tile { tile, pixels, mesh, outline, .. } => {
-                    let Region { min: [left, top], size: [width, height] } =
-                        terrain.tile_region(tile);
-                    let [has_new_pixels, has_new_mesh, has_new_outline] =
-                        [pixels, mesh, outline].map(Into::into);
-                    let (TileId { column, row }, region) =
-                        (tile, TerraneRegion { left, top, width, height });
-                    Some(TerraneSideChange {
-                        kind: TERRANE_SIDE_CHANGE_TILE,
-                        column,
-                        row,
-                        region,
-                        has_new_pixels,
-                        has_new_mesh,
-                        has_new_outline,
-                        fragment: 0,
-                    })
-                }
-                Change::AddFragment { fragment: id, .. } => {
-                    of_fragment(TERRANE_SIDE_CHANGE_ADD_FRAGMENT, id)
-                }
-                Change::ReshapeFragment { fragment: id, .. } => {
-                    of_fragment(TERRANE_SIDE_CHANGE_RESHAPE_FRAGMENT, id)
-                }
-                Change::MoveFragment { fragment: id, .. } => {
-                    of_fragment(TERRANE_SIDE_CHANGE_MOVE_FRAGMENT, id)
-                }
-                Change::RemoveFragment { fragment: id, .. } => {
-                    of_fragment(TERRANE_SIDE_CHANGE_REMOVE_FRAGMENT, id)
-                }
-                _ => None,
-            }));
+            changes
+                .extend(terrain.changes(cursor).into_iter().filter_map(|own| export(terrain, own)));
             out.set(TerraneSideChanges { items: changes.as_ptr(), count: changes.len() as u32 })
         })
     })
@@ -232,17 +217,11 @@ pub unsafe extern "C" fn terrane_side_outline(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(polylines, "polylines") }?;
-        side.with(
-            |Side {
-                 terrain,
-                 tolerance,
-                 buffers: Buffers { outline: (outline, polylines), .. },
-                 ..
-             }| {
-                terrain.outline(TileId { column, row }, *tolerance, outline);
-                out.set(polylines.set(outline.polylines()))
-            },
-        )
+        side.with(|side| {
+            let (outline, polylines) = &mut side.buffers.outline;
+            side.terrain.outline(TileId { column, row }, side.tolerance, outline);
+            out.set(polylines.set(outline.polylines()))
+        })
     })
 }
 
@@ -276,31 +255,24 @@ pub unsafe extern "C" fn terrane_side_fragment(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(fragment, "fragment") }?;
-        side.with(
-            |Side {
-                 terrain,
-                 tolerance,
-                 is_clockwise,
-                 buffers: Buffers { fragment: (pixels, mesh, parts), .. },
-                 ..
-             }| {
-                let fragment = terrain.fragment(FragmentId(id))?;
-                let ([width, height], mass) = (fragment.draw(pixels), fragment.mass());
-                fragment.mesh(mesh);
-                out.set(TerraneFragment {
-                    position: fragment.pose().position.into(),
-                    angle: fragment.pose().angle,
-                    mass: mass.mass,
-                    centre_of_mass: mass.centre.into(),
-                    inertia: mass.inertia,
-                    parent: fragment.parent().map_or(0, |parent| parent.0),
-                    has_parent: fragment.parent().is_some().into(),
-                    texture: TerranePixels { rgba: pixels.as_ptr().cast(), width, height },
-                    mesh: lend(mesh, *is_clockwise),
-                    parts: parts.set(fragment.convex_parts(*tolerance).iter().map(Vec::as_slice)),
-                })
-            },
-        )
+        side.with(|Side { terrain, tolerance, is_clockwise, buffers, .. }| {
+            let (pixels, mesh, parts) = &mut buffers.fragment;
+            let fragment = terrain.fragment(FragmentId(id))?;
+            let ([width, height], mass) = (fragment.draw(pixels), fragment.mass());
+            fragment.mesh(mesh);
+            out.set(TerraneFragment {
+                position: fragment.pose().position.into(),
+                angle: fragment.pose().angle,
+                mass: mass.mass,
+                centre_of_mass: mass.centre.into(),
+                inertia: mass.inertia,
+                parent: fragment.parent().map_or(0, |parent| parent.0),
+                has_parent: fragment.parent().is_some().into(),
+                texture: TerranePixels { rgba: pixels.as_ptr().cast(), width, height },
+                mesh: lend(mesh, *is_clockwise),
+                parts: parts.set(fragment.convex_parts(*tolerance).iter().map(Vec::as_slice)),
+            })
+        })
     })
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use terrane_base::Result;
-use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_base::grid::Area;
 use terrane_gen::props::{Prop, PropKind, PropMesh};
 use terrane_recipe::PropModel;
 use terrane_world::world::World;
@@ -11,6 +11,7 @@ use terrane_world::world::World;
 use super::camera::{Camera, HALF_WIDTH};
 use super::rasteriser::Model;
 use crate::light::{linear, smooth_step};
+use crate::map::within_limits;
 
 /// Props are left out once they would be fewer pixels tall than this.
 const SMALLEST: f64 = 2.4;
@@ -58,26 +59,18 @@ pub fn models(
 /// The parts of `area` that are within `reach` of the camera, and about in front of it.
 fn pieces(area: &Area, camera: &Camera, reach: f64) -> Vec<Area> {
     let eye = [camera.position.x, camera.position.z];
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (from, to) =
-            (area.min[axis].max(eye[axis] - reach), area.max[axis].min(eye[axis] + reach));
-        // A chunk at the very edge of the world's limit reaches past it.
-        let (from, to) = (from.max(-MAX_COORDINATE), to.min(MAX_COORDINATE));
-        let starts =
-            ((from / PIECE).floor() as i64..(to / PIECE).ceil() as i64).map(|i| i as f64 * PIECE);
-        // Stopping just short of the next piece saves placing the props of its first plots.
-        let spans = starts.map(|start| [start.max(from), (start + PIECE).min(to) - 1e-4]);
-        spans.filter(|[from, to]| from < to).collect::<Vec<_>>()
-    });
-    let all =
-        rows.iter().flat_map(|z| columns.iter().map(|x| Area::new([x[0], z[0]], [x[1], z[1]])));
-    all.filter(|piece| {
-        let [x, z] = piece.centre();
-        let to = Vec3::new((x - eye[0]) as f32, 0.0, (z - eye[1]) as f32);
-        let aside = to.dot(camera.right).abs() - to.dot(camera.forward) * HALF_WIDTH;
-        f64::from(to.length()) < reach + PIECE && f64::from(aside) < 1.3 * PIECE
-    })
-    .collect()
+    let near = area.overlap(&within_limits(Area::around(eye, reach)));
+    let squares = near.into_iter().flat_map(|near| near.squares(PIECE));
+    // Stopping just short of the next piece saves placing the props of its first plots.
+    let all = squares.map(|square| Area { max: square.max.map(|c| c - 1e-4), ..square });
+    all.filter(|piece| piece.size().iter().all(|&side| side > 0.0))
+        .filter(|piece| {
+            let [x, z] = piece.centre();
+            let to = Vec3::new((x - eye[0]) as f32, 0.0, (z - eye[1]) as f32);
+            let aside = to.dot(camera.right).abs() - to.dot(camera.forward) * HALF_WIDTH;
+            f64::from(to.length()) < reach + PIECE && f64::from(aside) < 1.3 * PIECE
+        })
+        .collect()
 }
 
 struct Placer<'a> {

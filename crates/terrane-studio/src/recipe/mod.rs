@@ -4,13 +4,12 @@ mod merge;
 #[cfg(test)]
 mod tests;
 
-use std::io::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use bevy::prelude::Resource;
 use terrane::Recipe;
+use terrane::internals::{decode_text, write_whole};
 use toml::Table;
 
 use self::merge::table_of;
@@ -87,8 +86,7 @@ impl Draft {
         };
         let new = relative_to(folder, &self.table)?;
         let text = merge::rewrite(&text, &old, &new).with_context(in_file)?;
-        let mut file = AtomicWriteFile::open(&path).with_context(in_file)?;
-        file.write_all(text.as_bytes()).and_then(|()| file.commit()).with_context(in_file)?;
+        write_whole(&path, |file| file.write_all(text.as_bytes()))?;
         (self.text, self.baseline) = (text, Some(self.table.clone()));
         self.file = Some(path);
         Ok(())
@@ -111,17 +109,9 @@ fn relative_to(folder: &Path, table: &Table) -> Result<Table> {
     table_of(&recipe)
 }
 
-/// UTF-8, or the UTF-16 that Windows tools write.
+/// Decodes a file as the library does, but keeps Windows line ends, to write them back.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &body.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>(),
-        )
-    };
-    Ok(match &bytes[..] {
-        [0xFF, 0xFE, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xFE, 0xFF, body @ ..] => utf16(body, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into(),
-    })
+    let text = decode_text(&bytes).unwrap_or_else(|readable| readable);
+    Ok(if bytes.contains(&b'\r') { text.replace('\n', "\r\n") } else { text })
 }

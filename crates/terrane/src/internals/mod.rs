@@ -9,6 +9,7 @@ pub use self::schema::{recipe_schema, side_recipe_schema};
 pub use self::stages::{ChunkBuilder, NoiseSquare};
 use terrane_base::Result;
 pub use terrane_base::store::file::is_same_file;
+pub use terrane_base::write_whole;
 pub use terrane_export::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 pub use terrane_look::{overlay, view};
 pub use terrane_recipe::parse::decode_text;
