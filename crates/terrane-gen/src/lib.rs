@@ -1,6 +1,15 @@
 //! From a recipe to ground and props.
+//!
+//! A [`Field`](field::Field) is the unedited ground. It has one generator, which is a list of
+//! `stages` over shared `kernels`. `props` scatters props on any field.
 
 #![warn(clippy::disallowed_methods)]
 
 pub mod field;
+mod gen1;
+mod generator;
+mod kernels;
+mod pipeline;
 pub mod props;
+mod samples;
+mod stages;

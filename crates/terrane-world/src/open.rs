@@ -5,7 +5,7 @@ use std::path::Path;
 use terrane_base::jobs::{Progress, Runtime};
 use terrane_base::store::Store;
 use terrane_base::{Error, ErrorKind, Result};
-use terrane_gen::field::{Field, Simulated, warning_of_hidden_biomes};
+use terrane_gen::field::{Field, Simulated};
 use terrane_recipe::presets::SIDE_1;
 use terrane_recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, from_default, suggest};
 
@@ -96,7 +96,8 @@ impl World {
 
     /// Like [`World::from_recipe`], with settings.
     pub fn from_recipe_with(recipe: Recipe, settings: &OpenSettings) -> Result<Self> {
-        let known = settings.previous.as_ref().and_then(|world| world.field().simulated.as_ref());
+        let known =
+            settings.previous.as_ref().and_then(|world| world.field().facts.simulated.as_ref());
         Self::make(recipe, settings, known)
     }
 
@@ -130,13 +131,12 @@ impl World {
             return Err(Error::new(ErrorKind::Recipe, problem));
         }
         recipe.validate()?;
-        let mut rasters = read_rasters(&mut recipe, settings.files.as_ref())?;
-        rasters.warnings.extend(warning_of_hidden_biomes(&recipe));
+        let rasters = read_rasters(&mut recipe, settings.files.as_ref())?;
         // The heightmap may have settled the spacing, which other settings must suit.
         recipe.validate()?;
         let runtime = settings.runtime.clone().unwrap_or_default();
-        let mut field = Field::new(&recipe, rasters, runtime.level());
-        field.prepare(&recipe, known, &runtime, &settings.progress.clone().unwrap_or_default())?;
+        let progress = settings.progress.clone().unwrap_or_default();
+        let field = Field::new(&recipe, rasters, known, &runtime, &progress)?;
         Ok(Self::assemble(recipe, field, runtime, settings.memory, make_spill))
     }
 }

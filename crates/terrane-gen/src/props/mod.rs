@@ -1,6 +1,7 @@
 //! Trees, rocks and grass. Where they stand depends only on the recipe and the unedited field.
 
 mod changes;
+mod default_rules;
 mod id;
 mod kind;
 mod model;
@@ -9,29 +10,23 @@ mod rule;
 mod scatter;
 mod survey;
 mod thin;
-mod wilds;
 
 use std::sync::{Arc, Mutex};
 
-use lru::LruCache;
-use rustc_hash::FxBuildHasher;
+use terrane_base::Cache;
 use terrane_base::jobs::lock;
 use terrane_recipe::Recipe;
 
-use self::scatter::Sower;
+use self::scatter::Scatterer;
 use crate::field::Field;
 
-pub use self::changes::NewProp;
-pub use self::changes::{Added, PlotChanges, PlotEdit, kind_bit};
-pub use self::id::PropId;
-pub use self::id::{PLOT_SIDE, Plot};
+pub use self::changes::{Added, NewProp, PlotChanges, PlotEdit, kind_bit};
+pub use self::id::{PLOT_SIDE, Plot, PropId};
 pub use self::kind::PropKind;
 pub use self::model::PropMesh;
 
 /// Memory for the plots that were asked for last.
 const CACHE_BYTES: usize = 16 << 20;
-/// What the cache spends on a plot besides its props.
-const ENTRY_BYTES: usize = 96;
 
 /// One tree, rock or tuft.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,26 +65,21 @@ impl Prop {
     }
 }
 
-struct Cache {
-    plots: LruCache<(usize, Plot), Arc<[Prop]>, FxBuildHasher>,
-    bytes: usize,
-}
-
 /// The props that a recipe makes.
 pub struct Props {
     /// Sorted by name. Kinds are numbered in this order.
     pub kinds: Vec<PropKind>,
-    sowers: Vec<Sower>,
-    cache: Mutex<Cache>,
+    scatterers: Vec<Scatterer>,
+    cache: Mutex<Cache<(usize, Plot), Arc<[Prop]>>>,
 }
 
 impl Props {
     pub fn new(recipe: &Recipe, field: &Field) -> Self {
         let kinds = PropKind::all(recipe);
-        let cache = Cache { plots: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0 };
-        let wilds = wilds::rules(recipe, field);
-        let sowers = kinds.iter().map(|kind| Sower::new(recipe, field, kind, &wilds)).collect();
-        Self { kinds, sowers, cache: Mutex::new(cache) }
+        let default_rules = default_rules::rules(recipe, field);
+        let scatterers =
+            kinds.iter().map(|kind| Scatterer::new(recipe, field, kind, &default_rules)).collect();
+        Self { kinds, scatterers, cache: Mutex::new(Cache::new(CACHE_BYTES)) }
     }
 
     /// The number of the kind that an id names.
@@ -99,22 +89,22 @@ impl Props {
 
     /// Whether the recipe may place any of this kind.
     pub fn places(&self, kind: usize) -> bool {
-        !self.sowers[kind].is_idle()
+        !self.scatterers[kind].is_idle()
     }
 
     /// The work of placing a kind on one plot, in samples of the field.
     pub fn cost(&self, field: &Field, kind: usize) -> f64 {
-        self.sowers[kind].cost(field)
+        self.scatterers[kind].cost(field)
     }
 
     /// About the most props of a kind that the recipe can put on one plot.
     pub fn most_on_a_plot(&self, kind: usize) -> f64 {
-        self.sowers[kind].candidates()
+        self.scatterers[kind].candidates()
     }
 
     /// The greatest scale that the recipe gives a prop of this kind.
     pub fn largest_scale(&self, kind: usize) -> f64 {
-        self.sowers[kind].rule_scales().fold(self.kinds[kind].scale[1], f64::max)
+        self.scatterers[kind].rule_scales().fold(self.kinds[kind].scale[1], f64::max)
     }
 
     /// Props of a kind per square metre, at a point of `biome` where the normal's y is `up`.
@@ -127,7 +117,7 @@ impl Props {
         height: f64,
         up: f64,
     ) -> f64 {
-        self.sowers[kind].density(field, biome, point, height, up)
+        self.scatterers[kind].density(field, biome, point, height, up)
     }
 
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited
@@ -136,20 +126,12 @@ impl Props {
         if !self.places(kind) {
             return Arc::default();
         }
-        if let Some(props) = lock(&self.cache).plots.get(&(kind, plot)) {
-            return Arc::clone(props);
+        if let Some(props) = lock(&self.cache).get(&(kind, plot)) {
+            return props;
         }
-        let props: Arc<[Prop]> = self.sowers[kind].sow(field, &self.kinds[kind], kind, plot).into();
-        let bytes = |props: &[Prop]| size_of_val(props) + ENTRY_BYTES;
-        let mut cache = lock(&self.cache);
-        if cache.plots.put((kind, plot), Arc::clone(&props)).is_none() {
-            cache.bytes += bytes(&props);
-        }
-        while cache.bytes > CACHE_BYTES
-            && let Some((_, oldest)) = cache.plots.pop_lru()
-        {
-            cache.bytes -= bytes(&oldest);
-        }
+        let props: Arc<[Prop]> =
+            self.scatterers[kind].place(field, &self.kinds[kind], kind, plot).into();
+        lock(&self.cache).put((kind, plot), Arc::clone(&props), size_of_val(&*props));
         props
     }
 }

@@ -32,7 +32,7 @@ struct Proposal {
 }
 
 /// All that places one kind.
-pub(super) struct Sower {
+pub(super) struct Scatterer {
     seed: Seed,
     rules: Vec<Rule>,
     brushes: Vec<Brush>,
@@ -40,13 +40,14 @@ pub(super) struct Sower {
     token: Option<Candidate>,
 }
 
-impl Sower {
-    /// `wilds` are rules for every biome, besides the recipe's.
-    pub fn new(recipe: &Recipe, field: &Field, kind: &PropKind, wilds: &[Scatter]) -> Self {
+impl Scatterer {
+    /// `default_rules` are rules for every biome, besides the recipe's.
+    pub fn new(recipe: &Recipe, field: &Field, kind: &PropKind, default_rules: &[Scatter]) -> Self {
         let seed = Seed(0).with(recipe.seed).named("prop").named(&kind.name);
-        let everywhere = recipe.scatter.iter().flatten().chain(wilds).map(|rule| (rule, None));
+        let everywhere =
+            recipe.scatter.iter().flatten().chain(default_rules).map(|rule| (rule, None));
         let local = recipe.biomes.iter().flat_map(|biome| {
-            let number = field.biome_names.binary_search(&biome.name).ok();
+            let number = field.facts.biome_names.binary_search(&biome.name).ok();
             biome.scatter.iter().map(move |rule| (rule, number))
         });
         let own = local.chain(everywhere).filter(|(rule, _)| rule.prop == kind.name);
@@ -61,21 +62,21 @@ impl Sower {
         let marks = field.rasters.painted_props.iter().enumerate();
         let brushes =
             marks.filter_map(|(layer, marks)| Brush::new(layer, marks, kind, seed)).collect();
-        let mut sower = Self { seed, rules, brushes, token: None };
-        if wilds
+        let mut scatterer = Self { seed, rules, brushes, token: None };
+        if default_rules
             .iter()
             .any(|rule| rule.prop == kind.name && ["grass", "tree"].contains(&&*rule.prop))
         {
-            sower.token = sower.token(field, kind);
+            scatterer.token = scatterer.token(field, kind);
         }
-        sower
+        scatterer
     }
 
     fn token(&self, field: &Field, kind: &PropKind) -> Option<Candidate> {
         let area = field.extent?.area(field.spacing);
         let is_small = area.size()[0] * area.size()[1] <= SMALL_PICTURE * SMALL_PICTURE;
         let is_bare =
-            || Plot::covering(&area).all(|plot| self.sow(field, kind, 0, plot).is_empty());
+            || Plot::covering(&area).all(|plot| self.place(field, kind, 0, plot).is_empty());
         let shares = self.seed.unit_pair();
         let point = [0, 1].map(|i| area.min[i] + area.size()[i] * (0.1 + 0.8 * shares[i]));
         let token = Candidate {
@@ -134,7 +135,7 @@ impl Sower {
     }
 
     /// The props of a plot on the unedited ground, sorted by id. `number` is the kind's.
-    pub fn sow(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
+    pub fn place(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
         let token = self.token.filter(|token| Plot::containing(token.point) == plot);
         let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
         self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut placed));

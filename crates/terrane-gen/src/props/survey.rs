@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use terrane_base::grid::{Area, Axes, Rect, triangle};
 use terrane_base::jobs::lanes;
 
-use crate::field::{Field, FieldScratch, Samples};
+use crate::field::{Field, Samples, Scratch};
 
 /// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
 /// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
@@ -14,7 +14,7 @@ const GROUP: usize = 8;
 const SAMPLES_PER_POINT: f64 = 45.0;
 
 thread_local! {
-    static SCRATCH: RefCell<(FieldScratch, Samples)> = RefCell::default();
+    static SCRATCH: RefCell<(Scratch, Samples)> = RefCell::default();
 }
 
 /// The ground at a point, on the triangles of the finest mesh.
@@ -67,7 +67,7 @@ pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
                 lines.dedup();
                 lines
             });
-            let axes = Axes::of_lines(lines, lanes(field.level));
+            let axes = Axes::of_lines(lines, lanes(field.simd));
             let grid = axes.grid();
             field.fill(grid, scratch, samples);
             for &(index, ([x, z], within)) in group {

@@ -59,17 +59,18 @@ impl Mesher {
             .ok()
             .filter(|rows| **rows != [0; TILE_CELLS]);
 
-        let mut buffers = self.pool.take(field.biome_names.len(), field.materials.list.len());
+        let mut buffers =
+            self.pool.take(field.facts.biome_names.len(), field.facts.materials.len());
         let layout = Layout::new(&self.world, key, grid);
-        let height_range = dispatch!(field.level, simd => {
+        let height_range = dispatch!(field.simd, simd => {
             write_vertices(&layout, samples, shading, &mut buffers.vertices);
             write_weights(grid, samples, &mut buffers);
             parent.write(simd, grid, &mut buffers.vertices);
             extremes(rows(grid.pitch(), &samples.heights).map(|row| &row[..]))
         });
         buffers.materials.clear();
-        for material in 0..field.materials.list.len() {
-            vectorised!(field.level, write_material(material, grid, shading, parent, &mut buffers));
+        for material in 0..field.facts.materials.len() {
+            vectorised!(field.simd, write_material(material, grid, shading, parent, &mut buffers));
         }
         let water = Levels::of(samples, grid.pitch(), (key.stride() as f64 * field.spacing) as f32);
         lock(&self.scratch).push(scratch);

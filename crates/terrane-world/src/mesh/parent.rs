@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, triangle};
 use terrane_base::jobs::{lanes, vectorised};
-use terrane_gen::field::{Field, FieldScratch, Samples, Shading, Trait, nearest_byte};
+use terrane_gen::field::{Channel, Field, Samples, Scratch, Shading, nearest_byte};
 
 use super::VERTICES;
 use super::buffers::Vertices;
@@ -35,19 +35,22 @@ impl Parent {
         extent: &Rect,
         fine: Grid,
         samples: &Samples,
-        scratch: &mut FieldScratch,
+        scratch: &mut Scratch,
     ) {
         let stride = 2 * key.stride();
         let first = key.rect().min.map(|c| c - stride);
-        self.axes.lay_out(first, stride, [SIDE + 2; 2], extent, lanes(field.level));
+        self.axes.lay_out(first, stride, [SIDE + 2; 2], extent, lanes(field.simd));
         let grid = self.axes.grid();
         self.samples.weights.reset(grid.len());
-        vectorised!(field.level, {
+        vectorised!(field.simd, {
             halve(fine, &samples.heights, grid, self.samples.heights.sized(grid.len()));
             // Shading reads every trait but the water's level.
-            let traits =
-                samples.traits.iter().zip(&mut self.samples.traits).take(Trait::Water as usize);
-            for (from, to) in traits.filter(|(from, _)| !from.is_empty()) {
+            let channels = samples
+                .channels
+                .iter()
+                .zip(&mut self.samples.channels)
+                .take(Channel::Water as usize);
+            for (from, to) in channels.filter(|(from, _)| !from.is_empty()) {
                 halve(fine, from, grid, to.sized(grid.len()));
             }
             if let Some(biome) = samples.weights.sole() {

@@ -46,7 +46,7 @@ impl Origins {
                 Ok(Record::new(SOURCE_SHELF, encode(&(&name, part as u32)), body))
             })
         });
-        let simulated = world.field().simulated.iter().map(|Simulated { key, changes }| {
+        let simulated = world.field().facts.simulated.iter().map(|Simulated { key, changes }| {
             let body = changes.iter().flat_map(|change| change.to_le_bytes()).collect();
             Ok(Record::new(SIMULATION_SHELF, key.to_le_bytes(), Some(body)))
         });

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use terrane_base::grid::{Area, Axes, Rect};
 use terrane_base::jobs::{lanes, lock};
 use terrane_base::{Error, ErrorKind, Result};
-use terrane_gen::field::{FieldScratch, Samples};
+use terrane_gen::field::{Samples, Scratch};
 use terrane_gen::props::{Plot, PlotEdit, Prop, PropId};
 
 use super::World;
@@ -175,8 +175,8 @@ impl World {
             |(band, heights)| {
                 let (mut axes, mut samples) = (Axes::default(), Samples::default());
                 let first = [rect.min[0], rect.min[1] + (band * BAND_ROWS) as i64];
-                axes.lay_out(first, 1, [width, heights.len() / width], rect, lanes(field.level));
-                field.fill(axes.grid(), &mut FieldScratch::default(), &mut samples);
+                axes.lay_out(first, 1, [width, heights.len() / width], rect, lanes(field.simd));
+                field.fill(axes.grid(), &mut Scratch::default(), &mut samples);
                 for (to, from) in heights
                     .chunks_exact_mut(width)
                     .zip(samples.heights.chunks_exact(axes.grid().pitch()))

@@ -238,8 +238,8 @@ fn encode(key: &[u8], unedited: &Unedited) -> Vec<u8> {
     };
     let weights: Vec<_> =
         unedited.weights.iter().map(|(biome, values)| (*biome, plane(values))).collect();
-    let traits = unedited.traits.each_ref().map(|values| plane(values));
-    postcard::to_stdvec(&(key, plane(&unedited.heights), weights, traits)).unwrap_or_default()
+    let channels = unedited.channels.each_ref().map(|values| plane(values));
+    postcard::to_stdvec(&(key, plane(&unedited.heights), weights, channels)).unwrap_or_default()
 }
 
 fn decode(key: &[u8], body: &[u8], field: &Field) -> Option<Unedited> {
@@ -257,12 +257,12 @@ fn decode(key: &[u8], body: &[u8], field: &Field) -> Option<Unedited> {
     let alone = weights.len() == 1;
     let weight = |(biome, bytes): (u16, &[u8])| {
         let values = if alone && bytes.is_empty() { Vec::new() } else { plane(bytes)? };
-        (usize::from(biome) < field.biome_names.len()).then_some((biome, values))
+        (usize::from(biome) < field.facts.biome_names.len()).then_some((biome, values))
     };
     let weights = weights.into_iter().map(weight).collect::<Option<_>>()?;
-    let mut traits: [Vec<f32>; 4] = Default::default();
-    for at in (0..traits.len()).filter(|&at| field.traits[at]) {
-        traits[at] = plane(stored[at])?;
+    let mut channels: [Vec<f32>; 4] = Default::default();
+    for at in (0..channels.len()).filter(|&at| field.facts.channels[at]) {
+        channels[at] = plane(stored[at])?;
     }
-    (written_for == key).then_some(Unedited { heights: plane(heights)?, weights, traits })
+    (written_for == key).then_some(Unedited { heights: plane(heights)?, weights, channels })
 }

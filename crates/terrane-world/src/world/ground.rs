@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, MAX_COORDINATE, TileKey, check_position, triangle};
 use terrane_base::jobs::lanes;
-use terrane_gen::field::{FieldScratch, Samples, Shading, water_corners};
+use terrane_gen::field::{Samples, Scratch, Shading, water_corners};
 
 use super::World;
 use super::samples::add_offsets;
@@ -40,7 +40,7 @@ fn slope(normal: [f64; 3]) -> f64 {
 }
 
 thread_local! {
-    static CELL: RefCell<(Axes, FieldScratch, Samples, Shading)> = RefCell::default();
+    static CELL: RefCell<(Axes, Scratch, Samples, Shading)> = RefCell::default();
 }
 
 /// The cell around a point.
@@ -138,7 +138,7 @@ impl World {
         }
         CELL.with_borrow_mut(|(axes, scratch, samples, shading)| {
             let (field, mut marks) = (self.field(), Vec::new());
-            axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.level));
+            axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.simd));
             let (grid, pitch) = (axes.grid(), axes.grid().pitch());
             field.fill(grid, scratch, samples);
             self.gather_marks(grid, 0, None, &mut marks)?;
@@ -187,7 +187,7 @@ impl World {
             }
         };
         CELL.with_borrow_mut(|(axes, scratch, samples, _)| {
-            axes.lay_out(cell, 1, [2, 2], &self.extent(), lanes(self.field().level));
+            axes.lay_out(cell, 1, [2, 2], &self.extent(), lanes(self.field().simd));
             self.field().fill(axes.grid(), scratch, samples);
             let places = [0, 1, axes.grid().pitch(), axes.grid().pitch() + 1];
             samples

@@ -168,7 +168,7 @@ impl World {
 
     /// The biomes' names, sorted. Weights refer to a biome by its place in this list.
     pub fn biome_names(&self) -> &[String] {
-        &self.0.field.biome_names
+        &self.0.field.facts.biome_names
     }
 
     /// Its counters.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use terrane_base::grid::{Area, Axes, Rect};
 use terrane_base::jobs::{lanes, lock};
 use terrane_base::{Error, Result};
-use terrane_gen::field::{FieldScratch, Samples, Shading};
+use terrane_gen::field::{Samples, Scratch, Shading};
 
 use super::World;
 use super::samples::{add_offsets, add_paint};
@@ -148,7 +148,7 @@ impl Sheet {
         mut take: impl FnMut(&Piece),
     ) -> Result<()> {
         let (&Self { rect, stride, size: [width, height], .. }, field) = (self, world.field());
-        let (mut axes, mut scratch, mut piece) = <(Axes, FieldScratch, Piece)>::default();
+        let (mut axes, mut scratch, mut piece) = <(Axes, Scratch, Piece)>::default();
         // The apron may leave the patch, so that neighbours match, unless its last step is short.
         let mut extent = world.extent();
         for axis in (0..2).filter(|&axis| rect.cells()[axis] % stride != 0) {
@@ -158,7 +158,7 @@ impl Sheet {
             let corner = [left, band * PIECE_SIDE];
             let size = [PIECE_SIDE.min(width - left), PIECE_SIDE.min(height - corner[1])];
             let first = [0, 1].map(|axis| rect.min[axis] + (corner[axis] as i64 - 1) * stride);
-            axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.level));
+            axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.simd));
             let (grid, Piece { samples, shading, marks, .. }) = (axes.grid(), &mut piece);
             field.fill(grid, &mut scratch, samples);
             world.gather_marks(

@@ -30,7 +30,7 @@ impl World {
 
     /// What was odd about its recipe and its files, to show to whoever chose them.
     pub fn warnings(&self) -> &[String] {
-        &self.field().rasters.warnings
+        &self.field().facts.warnings
     }
 
     /// What its files left open, such as a byte order or a unit: how each was taken, and the

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Rect, triangle};
 use terrane_base::jobs::lanes;
-use terrane_gen::field::{FieldScratch, Samples, Shading};
+use terrane_gen::field::{Samples, Scratch, Shading};
 
 use super::World;
 use super::samples::{add_offsets, add_paint};
@@ -97,13 +97,13 @@ impl Resampler {
         });
         let first = [0, 1].map(|axis| self.first[axis] + (lines[axis][0] - 1) * stride);
         let (mut axes, mut scratch, mut samples, mut shading, mut marks) =
-            <(Axes, FieldScratch, Samples, Shading, Vec<Mark>)>::default();
+            <(Axes, Scratch, Samples, Shading, Vec<Mark>)>::default();
         axes.lay_out(
             first,
             stride,
             lines.map(|[low, high]| (high - low + 4) as usize),
             &world.extent(),
-            lanes(field.level),
+            lanes(field.simd),
         );
         let grid = axes.grid();
         field.fill(grid, &mut scratch, &mut samples);
@@ -156,7 +156,7 @@ impl Resampler {
             draped.unwrap_or([0, 1, 2].map(|channel| (channels[channel][at] + 0.5) as u8))
         };
         block.colours = places().enumerate().map(colour).collect();
-        block.paved = match field.has_works_near(&grid.rect()) {
+        block.paved = match field.may_be_paved(&grid.rect()) {
             true => places().map(|place| field.is_paved(place)).collect(),
             false => vec![false; block.heights.len()],
         };
@@ -193,7 +193,7 @@ impl Resampler {
             };
             Vec::from_iter(steps[axis].iter().map(tap))
         });
-        let axes = Axes::of_lines(lines, lanes(self.world.field().level));
+        let axes = Axes::of_lines(lines, lanes(self.world.field().simd));
         let pitch = axes.grid().pitch();
         (axes, Taps { columns, rows, pitch })
     }
@@ -202,7 +202,7 @@ impl Resampler {
     fn exact_heights(&self, steps: &[Vec<f64>; 2]) -> Result<Vec<f32>> {
         let ((axes, taps), mut samples, mut marks) =
             (self.around(steps), Samples::default(), Vec::new());
-        self.world.field().fill(axes.grid(), &mut FieldScratch::default(), &mut samples);
+        self.world.field().fill(axes.grid(), &mut Scratch::default(), &mut samples);
         self.world.gather_marks(axes.grid(), 0, Some(&self.snapshot), &mut marks)?;
         add_offsets(&marks, &mut samples.heights);
         Ok(taps.each(|corners, within| {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Grid, Rect, TILE_SIDE, TileKey};
 use terrane_base::jobs::{lanes, lock};
-use terrane_gen::field::{FieldScratch, Samples};
+use terrane_gen::field::{Samples, Scratch};
 
 use super::World;
 use crate::edit::{Mark, Reader, Snapshot};
@@ -29,7 +29,7 @@ pub(super) struct Unedited {
     pub heights: Vec<f32>,
     /// A biome that has all the weight has no values.
     pub weights: Vec<(u16, Vec<f32>)>,
-    pub traits: [Vec<f32>; 4],
+    pub channels: [Vec<f32>; 4],
 }
 
 impl Unedited {
@@ -52,7 +52,7 @@ impl Unedited {
         Self {
             heights: packed(&samples.heights),
             weights,
-            traits: samples.traits.each_ref().map(|plane| packed(plane)),
+            channels: samples.channels.each_ref().map(|plane| packed(plane)),
         }
     }
 
@@ -66,7 +66,7 @@ impl Unedited {
             }
         };
         padded(&self.heights, out.heights.sized(grid.len()));
-        for (values, plane) in self.traits.iter().zip(&mut out.traits) {
+        for (values, plane) in self.channels.iter().zip(&mut out.channels) {
             padded(values, plane.sized(if values.is_empty() { 0 } else { grid.len() }));
         }
         out.weights.reset(grid.len());
@@ -80,7 +80,7 @@ impl Unedited {
 
     fn bytes(&self) -> usize {
         4 * (self.heights.len()
-            + self.traits.iter().map(Vec::len).sum::<usize>()
+            + self.channels.iter().map(Vec::len).sum::<usize>()
             + self.weights.iter().map(|(_, values)| values.len()).sum::<usize>())
     }
 }
@@ -89,7 +89,7 @@ impl Unedited {
 #[derive(Default)]
 pub struct TileSamples {
     pub axes: Axes,
-    pub scratch: FieldScratch,
+    pub scratch: Scratch,
     /// With edits.
     pub samples: Samples,
     /// One for each sample, or none if the tile has no edits.
@@ -109,7 +109,7 @@ impl World {
     ) -> Result<()> {
         let (field, padded) = (self.field(), key.rect().grown(APRON as i64 * key.stride()));
         let TileSamples { axes, scratch, samples, marks } = out;
-        axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(field.level));
+        axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(field.simd));
         let (grid, place) =
             (axes.grid(), Place { key, clamp: padded.shared(extent).unwrap_or(padded) });
         self.gather_marks(grid, key.level, snapshot, marks)?;

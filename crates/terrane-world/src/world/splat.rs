@@ -30,7 +30,7 @@ pub struct SplatMaps {
 impl World {
     /// The recipe's materials, sorted by name. Weights refer to one by its place in this list.
     pub fn materials(&self) -> &[Material] {
-        &self.field().materials.list
+        &self.field().facts.materials
     }
 
     /// Weighs the materials over the part of `area` that has ground, as [`World::patch`] samples

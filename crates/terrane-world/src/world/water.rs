@@ -30,16 +30,16 @@ impl World {
     /// The middle of each river, from its source or a lake down to where it joins another river,
     /// a lake or the sea, or leaves the world.
     pub fn rivers(&self) -> Vec<Vec<RiverPoint>> {
-        self.field().rivers()
+        self.field().features(&self.extent()).rivers
     }
 
     /// How many lakes its drainage has filled.
     pub fn lake_count(&self) -> usize {
-        self.field().lake_count()
+        self.field().features(&self.extent()).lake_count
     }
 
     /// The middle of each road's surface as it was laid, in the recipe's order.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
-        self.field().roads()
+        self.field().features(&self.extent()).roads
     }
 }

@@ -1,0 +1,115 @@
+//! The unedited ground of a recipe, whichever generator makes it.
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use terrane_base::grid::{Area, Grid, Rect};
+use terrane_base::jobs::{Progress, Runtime};
+use terrane_base::{Error, ErrorKind, Result};
+use terrane_raster::Rasters;
+use terrane_recipe::Recipe;
+
+use crate::gen1;
+use crate::generator::{Generator, Inputs, ON_PAVING, View};
+
+pub use crate::generator::{Facts, Features, Material, RiverPoint, Simulated};
+pub use crate::kernels::shading::{Shading, nearest_byte};
+pub use crate::samples::{Channel, NO_WATER, Samples, Scratch, water_corners};
+
+/// A recipe made ready to sample. A sample depends only on its position, never on the grid it is in.
+/// Places are in lattice steps.
+pub struct Field {
+    /// Metres to a step.
+    pub spacing: f64,
+    /// `None` if the world is endless.
+    pub extent: Option<Rect>,
+    pub simd: Level,
+    pub rasters: Arc<Rasters>,
+    pub facts: Facts,
+    generator: Box<dyn Generator>,
+}
+
+impl Field {
+    /// `recipe` must be valid, and `rasters` read from its files. `known` is used in place of
+    /// simulating erosion, if it was simulated on the same ground.
+    pub fn new(
+        recipe: &Recipe,
+        rasters: Rasters,
+        known: Option<&Simulated>,
+        runtime: &Runtime,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let spacing = recipe.spacing;
+        let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), spacing));
+        let extent =
+            rasters.footprint.filter(|own| own.blend.is_none()).map(|own| own.rect).or(sized);
+        let rasters = Arc::new(rasters);
+        let inputs = Inputs { recipe, rasters: &rasters, extent, known, runtime, progress };
+        let (generator, mut facts) = match recipe.generator {
+            1 => gen1::open(inputs),
+            other => Err(Error::new(ErrorKind::Recipe, format!("there is no generator {other}"))),
+        }?;
+        progress.report(1.0)?;
+        facts.warnings.splice(..0, rasters.warnings.iter().cloned());
+        Ok(Self { spacing, extent, simd: runtime.level(), rasters, facts, generator })
+    }
+
+    /// The ground at the samples of `grid`.
+    pub fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) {
+        self.generator.fill(grid, scratch, out);
+    }
+
+    /// Shades `samples`, which are nominally `stride` steps apart. `apron` rows at the top and at
+    /// the bottom, at least one, are only read.
+    pub fn shade(
+        &self,
+        grid: Grid,
+        stride: i64,
+        apron: usize,
+        samples: &Samples,
+        scratch: &mut Scratch,
+        out: &mut Shading,
+    ) {
+        let rows = apron..grid.zs.len() - apron;
+        out.find_normals(self.simd, grid, rows.clone(), self.spacing, &samples.heights);
+        self.generator.shade(&View { grid, stride, rows, samples }, scratch, out);
+        self.rasters.paint(grid, stride, &samples.heights, &mut out.colours);
+    }
+
+    /// No sample in `rect` is lower than the first or higher than the second. It is far cheaper
+    /// than filling `rect`.
+    pub fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2] {
+        self.generator.height_bounds(rect, scratch)
+    }
+
+    /// Every biome that may have weight in `rect`, sorted.
+    pub(crate) fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<usize> {
+        self.generator.biomes_reaching(rect, scratch)
+    }
+
+    /// At least those that reach into `rect`.
+    pub fn features(&self, rect: &Rect) -> Features {
+        self.generator.features(rect)
+    }
+
+    /// Whether a road or a pad keeps props off a point.
+    pub(crate) fn is_cleared(&self, point: [f64; 2]) -> bool {
+        /// In metres. Props keep this far from a paved edge.
+        const VERGE: f32 = 1.5;
+        self.generator.is_paved(point, VERGE)
+    }
+
+    /// Whether a point is on a road or a pad.
+    pub fn is_paved(&self, point: [f64; 2]) -> bool {
+        self.generator.is_paved(point, ON_PAVING)
+    }
+
+    /// False only if no road or pad reaches into `rect`.
+    pub fn may_be_paved(&self, rect: &Rect) -> bool {
+        self.generator.may_be_paved(rect)
+    }
+
+    pub fn has_water(&self) -> bool {
+        self.facts.channels[Channel::Water as usize]
+    }
+}

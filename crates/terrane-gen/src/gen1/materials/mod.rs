@@ -1,0 +1,185 @@
+//! Materials: their weights at each sample, and the colour that they add up to.
+
+mod rule;
+mod slopes;
+
+use std::sync::OnceLock;
+
+use terrane_base::grid::{Plane, extremes};
+use terrane_base::jobs::vectorised;
+use terrane_base::noise::NoiseScratch;
+use terrane_base::noise::hash::Seed;
+use terrane_recipe::{Biome, Recipe};
+
+use self::rule::{Edge, Input, Rule};
+use super::Gen1;
+use crate::generator::{Material, View};
+use crate::kernels::corridor::Measures;
+use crate::kernels::shading::{Shading, pack};
+use crate::samples::Channel;
+
+/// LODs above this one borrow its corrections to slopes.
+const LEVELS: usize = 12;
+
+pub(super) struct Materials {
+    /// From the bottom up.
+    rules: Vec<Rule>,
+    /// For each LOD, each rule's edges as they must be there to cover as much as at the finest.
+    edges: [OnceLock<Vec<Vec<Edge>>>; LEVELS + 1],
+    /// The steepness of the finest ground at some probes.
+    finest: OnceLock<Vec<f32>>,
+}
+
+/// Working memory, reused between calls.
+#[derive(Default)]
+pub(super) struct MaterialScratch {
+    steepness: Plane,
+    /// The share of each sample that no material has taken yet.
+    left: Plane,
+    cover: Plane,
+    patches: Plane,
+    channels: [Plane; 3],
+}
+
+/// The recipe's materials, sorted by name. `biomes` are sorted too.
+pub(super) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
+    let names = recipe.material_names();
+    let material = |&name: &&str| {
+        let own = || recipe.materials.iter().filter(|rule| rule.name == name);
+        Material {
+            name: name.into(),
+            colour: own().find_map(|rule| rule.colour).unwrap_or(biomes[0].colour),
+            roughness: own().find_map(|rule| rule.roughness).unwrap_or(0.9) as f32,
+        }
+    };
+    names.iter().map(material).collect()
+}
+
+impl Materials {
+    pub fn new(recipe: &Recipe, seed: Seed) -> Self {
+        let rules = (0..recipe.materials.len()).map(|at| Rule::new(recipe, at, seed));
+        Self { rules: rules.collect(), edges: Default::default(), finest: OnceLock::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    pub fn reads(&self, wanted: Channel) -> bool {
+        self.rules
+            .iter()
+            .flat_map(|rule| &rule.edges)
+            .any(|edge| edge.input == Input::Channel(wanted))
+    }
+
+    /// Whether any takes its colour from the biomes.
+    pub fn shows_biomes(&self) -> bool {
+        self.rules.is_empty() || self.rules.iter().any(|rule| rule.colours.is_none())
+    }
+}
+
+impl Gen1 {
+    /// Weighs and colours the samples, from the topmost material down. `out` must hold
+    /// the normals, and the biomes' colours if any material shows them.
+    pub(super) fn lay_materials(
+        &self,
+        view: &View,
+        planes: &mut MaterialScratch,
+        near: &mut Measures,
+        noise: &mut NoiseScratch,
+        out: &mut Shading,
+    ) {
+        let (&View { grid, stride, ref rows, samples }, span) = (view, view.span());
+        let (simd, len, blur) =
+            (self.ground.simd, span.len(), (stride as f64 * self.spacing) as f32);
+        let part = grid.rows(rows.clone());
+        let MaterialScratch { steepness, left, cover, patches, channels } = planes;
+        let [steepness, cover, patches] = [steepness, cover, patches].map(|plane| plane.sized(len));
+        let (left, [red, green, blue]) =
+            (left.filled(len, 1.0), channels.each_mut().map(|plane| plane.filled(len, 0.0)));
+        out.colours.resize(grid.len(), 0);
+        let Shading { normals: [_, ups, _], colours, materials: weights, .. } = out;
+        let colours = &mut colours[span.clone()];
+        vectorised!(simd, slopes::from_normals(&ups[span.clone()], steepness));
+
+        for paved in self.paved.iter().rev() {
+            let Some(share) = paved.cover((simd, part), blur, near) else { continue };
+            cover.copy_from_slice(share);
+            let material = paved.paving.material.unwrap_or(self.materials.rules[0].material);
+            take(cover, left, &mut weights.plane_mut(material, rows.clone())[span.clone()]);
+            let colour = paved.paving.colour.0.map(f32::from);
+            rule::add_tones([colour; 2], cover, cover, red, green, blue);
+        }
+        let input = |input: Input| match input {
+            Input::Steepness => &*steepness,
+            Input::Height => &samples.heights[span.clone()],
+            Input::Channel(which) => &samples.channels[which as usize][span.clone()],
+        };
+        let mut ranges: Vec<(Input, [f32; 2])> = Vec::new();
+        let mut range = |which: Input| {
+            let known = ranges.iter().find(|known| known.0 == which).map(|known| known.1);
+            known.unwrap_or_else(|| {
+                let range = vectorised!(simd, extremes([input(which)].into_iter()));
+                ranges.push((which, range));
+                range
+            })
+        };
+        for (rule, edges) in self.materials.rules.iter().zip(self.edges_at(stride)).rev() {
+            if rule.opacity == 0.0
+                || edges.iter().any(|edge| edge.shuts_out(range(edge.input)))
+                || !rule.weigh_biomes(&samples.weights, span.clone(), cover)
+            {
+                continue;
+            }
+            rule.fill_patches((simd, part), stride, noise, patches);
+            for edge in edges.iter().filter(|edge| !edge.lets_in(range(edge.input))) {
+                vectorised!(simd, edge.apply(input(edge.input), patches, cover));
+            }
+            if let Some(edge) = rule.patch_edge(stride) {
+                vectorised!(simd, edge.apply(patches, patches, cover));
+            }
+            let weights = &mut weights.plane_mut(rule.material, rows.clone())[span.clone()];
+            vectorised!(simd, {
+                take(cover, left, weights);
+                let Some(tones) = rule.colours else {
+                    return add_packed(colours, cover, red, green, blue);
+                };
+                rule.to_tones(blur, input(Input::Height), steepness, patches);
+                rule::add_tones(tones, patches, cover, red, green, blue);
+            });
+        }
+        vectorised!(simd, {
+            for (((out, &red), &green), &blue) in
+                colours.iter_mut().zip(&*red).zip(&*green).zip(&*blue)
+            {
+                *out = pack([red, green, blue]);
+            }
+        });
+    }
+}
+
+/// Turns how much a material would `cover` into how much of it shows.
+#[inline(always)]
+fn take(cover: &mut [f32], left: &mut [f32], weights: &mut [f32]) {
+    for ((cover, left), weight) in cover.iter_mut().zip(left).zip(weights) {
+        *cover *= *left;
+        *left -= *cover;
+        *weight += *cover;
+    }
+}
+
+#[inline(always)]
+fn add_packed(
+    colours: &[u32],
+    weights: &[f32],
+    reds: &mut [f32],
+    greens: &mut [f32],
+    blues: &mut [f32],
+) {
+    let sums = reds.iter_mut().zip(greens).zip(blues);
+    for (((red, green), blue), (colour, weight)) in sums.zip(colours.iter().zip(weights)) {
+        *red += (colour & 255) as i32 as f32 * weight;
+        *green += (colour >> 8 & 255) as i32 as f32 * weight;
+        *blue += (colour >> 16 & 255) as i32 as f32 * weight;
+    }
+}

@@ -1,0 +1,117 @@
+//! Slopes as materials see them, at every level of detail.
+//!
+//! Coarse samples miss small cliffs, so distant ground would lose its rock. The world is therefore
+//! probed once for each level, and every edge over the slope is widened by as much as that level's
+//! slopes stray from the finest, then moved until it covers as much of the probes as it did there.
+
+use terrane_base::grid::{Grid, Rect};
+use terrane_base::jobs::lanes;
+
+use super::LEVELS;
+use super::rule::{Edge, Input};
+use crate::gen1::Gen1;
+use crate::kernels::ramp::{greater, unit};
+use crate::samples::{Samples, Scratch};
+use crate::stages::roads::Paved;
+
+/// Along each side. Their crosses make a grid about the size of a chunk.
+const PROBES: i64 = 24;
+/// In an endless world they lie within this many metres of the origin.
+const REACH: f64 = 12_000.0;
+
+/// Steepness runs from 0 to 1, nearly as the angle does from 0° to 90°, and needs no arc tangent.
+pub(super) fn of_angle(degrees: f64) -> f64 {
+    let (sine, cosine) = libm::sincos(degrees.to_radians());
+    sine / (sine + cosine)
+}
+
+#[inline(always)]
+pub(super) fn from_normals(ups: &[f32], out: &mut [f32]) {
+    for (out, up) in out.iter_mut().zip(ups) {
+        let sine = greater(1.0 - up * up, 0.0).sqrt();
+        *out = sine / (sine + up);
+    }
+}
+
+impl Gen1 {
+    /// Each rule's edges, for samples that are `stride` steps apart.
+    pub(super) fn edges_at(&self, stride: i64) -> &[Vec<Edge>] {
+        let (materials, level) =
+            (&self.materials, ((stride + stride / 2).ilog2() as usize).min(LEVELS));
+        materials.edges[level].get_or_init(|| {
+            let mut all: Vec<_> = materials.rules.iter().map(|rule| rule.edges.clone()).collect();
+            let mut sloping =
+                all.iter_mut().flatten().filter(|edge| edge.input == Input::Steepness).peekable();
+            if level > 0 && sloping.peek().is_some() {
+                let finest = materials.finest.get_or_init(|| self.probe_steepness(1));
+                let coarse = self.probe_steepness(1 << level);
+                sloping.for_each(|edge| *edge = matched(*edge, finest, &coarse));
+            }
+            all
+        })
+    }
+
+    /// Without roads, so that moving one changes no colour elsewhere.
+    fn probe_steepness(&self, stride: i64) -> Vec<f32> {
+        let reach = (REACH / self.spacing) as i64;
+        let rect = self.extent.unwrap_or(Rect { min: [-reach; 2], max: [reach; 2] });
+        let crosses = [0, 1].map(|axis| {
+            let middles = (0..PROBES)
+                .map(|at| rect.min[axis] + rect.cells()[axis] / 2 * (2 * at + 1) / PROBES);
+            middles.map(|middle| [middle - stride, middle, middle + stride]).collect::<Vec<_>>()
+        });
+        let [mut xs, zs] = crosses.each_ref().map(|crosses| {
+            let mut lines = crosses.concat();
+            lines.sort_unstable();
+            lines
+        });
+        let width = xs.len();
+        xs.resize(width.next_multiple_of(lanes(self.ground.simd)), xs[width - 1]);
+        let (grid, mut samples) = (Grid { xs: &xs, zs: &zs, width }, Samples::default());
+        self.ground.without::<Paved>().fill(grid, &mut Scratch::default(), &mut samples);
+        let height = |x: i64, z: i64| {
+            samples.heights
+                [zs.partition_point(|&c| c < z) * xs.len() + xs.partition_point(|&c| c < x)]
+        };
+        let run = (2.0 * stride as f64 * self.spacing) as f32;
+        let steepness = |[west, x, east]: [i64; 3], [north, z, south]: [i64; 3]| {
+            let [across, down] =
+                [height(east, z) - height(west, z), height(x, south) - height(x, north)];
+            let rise = (across * across + down * down).sqrt();
+            rise / (rise + run)
+        };
+        crosses[1].iter().flat_map(|&z| crosses[0].iter().map(move |&x| steepness(x, z))).collect()
+    }
+}
+
+/// The edge over `coarse` that best stands in for `edge` over `finest`.
+fn matched(edge: Edge, finest: &[f32], coarse: &[f32]) -> Edge {
+    let width = 1.0 / edge.rate.abs();
+    // Only probes near the edge tell how much it blurs.
+    let (mut strayed, mut count) = (0.0, 1.0);
+    for (fine, coarse) in finest.iter().zip(coarse) {
+        let nearness = unit(1.0 - (fine - edge.middle).abs() / (2.0 * width));
+        (strayed, count) =
+            (strayed + nearness * (fine - coarse) * (fine - coarse), count + nearness);
+    }
+    let widening = (1.0 + 2.0 * strayed / count / (width * width)).sqrt();
+    let mut wider = Edge { rate: edge.rate / widening, ragged: edge.ragged / widening, ..edge };
+    let cover = |edge: &Edge, values: &[f32]| -> f32 {
+        values.iter().map(|&value| unit(edge.rise(value) + 0.5)).sum()
+    };
+    let wanted = cover(&edge, finest);
+    // With next to no probe on one side, there is nothing to match.
+    if wanted < 2.0 || wanted > finest.len() as f32 - 2.0 {
+        return edge;
+    }
+    let [mut low, mut high] = [-1.0, 2.0];
+    for _ in 0..14 {
+        wider.middle = 0.5 * (low + high);
+        if (cover(&wider, coarse) > wanted) == (edge.rate > 0.0) {
+            low = wider.middle;
+        } else {
+            high = wider.middle;
+        }
+    }
+    wider
+}

@@ -1,0 +1,127 @@
+//! All that the rest of Terrane knows of a generator.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use terrane_base::Result;
+use terrane_base::grid::{Grid, Rect};
+use terrane_base::jobs::{Progress, Runtime};
+use terrane_raster::Rasters;
+use terrane_recipe::{Colour, Recipe};
+
+use crate::kernels::shading::Shading;
+use crate::samples::{Samples, Scratch};
+
+/// In metres. A point this near to a road or a pad is on it.
+pub(crate) const ON_PAVING: f32 = 0.01;
+
+/// What a generator is made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    /// It has passed its generator's checks.
+    pub recipe: &'a Recipe,
+    pub rasters: &'a Arc<Rasters>,
+    /// `None` if the world is endless.
+    pub extent: Option<Rect>,
+    /// Used in place of simulating, if it was simulated on the same ground.
+    pub known: Option<&'a Simulated>,
+    pub runtime: &'a Runtime,
+    pub progress: &'a Progress,
+}
+
+/// What a generator says of its world, once.
+pub struct Facts {
+    /// Sorted, so that the order in the recipe moves no bit. Biomes are numbered in this order.
+    pub biome_names: Vec<String>,
+    /// Sorted by name. Materials are numbered in this order.
+    pub materials: Vec<Material>,
+    /// Which of the channels its samples have.
+    pub channels: [bool; 4],
+    /// Too slow to work out again, so saves keep it.
+    pub simulated: Option<Simulated>,
+    pub warnings: Vec<String>,
+}
+
+/// Every result depends only on the position: never on the grid, the order of calls or the thread.
+/// Places are in lattice steps.
+pub(crate) trait Generator: Send + Sync {
+    fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples);
+
+    /// No sample in `rect` is lower than the first or higher than the second.
+    fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2];
+
+    /// Every biome that may have weight in `rect`, sorted.
+    fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<usize>;
+
+    /// Writes the colours and the materials' weights. `out` holds the normals.
+    fn shade(&self, view: &View, scratch: &mut Scratch, out: &mut Shading);
+
+    /// At least those that reach into `rect`.
+    fn features(&self, rect: &Rect) -> Features;
+
+    /// Whether a point is on a road or a pad, or within `margin` metres of one.
+    fn is_paved(&self, point: [f64; 2], margin: f32) -> bool;
+
+    /// False only if no road or pad reaches into `rect`.
+    fn may_be_paved(&self, rect: &Rect) -> bool;
+}
+
+pub(crate) type Opened = Result<(Box<dyn Generator>, Facts)>;
+
+/// Samples to shade.
+pub(crate) struct View<'a> {
+    pub grid: Grid<'a>,
+    /// The nominal steps between samples.
+    pub stride: i64,
+    /// The rows that need a result.
+    pub rows: Range<usize>,
+    pub samples: &'a Samples,
+}
+
+impl View<'_> {
+    /// The samples of `rows`.
+    pub fn span(&self) -> Range<usize> {
+        self.rows.start * self.grid.pitch()..self.rows.end * self.grid.pitch()
+    }
+}
+
+/// What can be listed without filling a grid. Lengths are in metres.
+#[derive(Default)]
+pub struct Features {
+    /// Each from its source, or from a lake, to where it joins other water or leaves the world.
+    pub rivers: Vec<Vec<RiverPoint>>,
+    pub lake_count: usize,
+    /// The middle of each road's surface.
+    pub roads: Vec<Vec<[f64; 3]>>,
+}
+
+/// A point on the middle of a river. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RiverPoint {
+    /// On the water's surface.
+    pub position: [f64; 3],
+    /// From bank to bank.
+    pub width: f64,
+}
+
+/// What the ground is made of, for a game to give textures, sounds and grip.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Unique in its world.
+    pub name: String,
+    /// Its usual colour. The colours of meshes also have its patches and bands.
+    pub colour: Colour,
+    /// From 0 (a mirror) to 1 (matte).
+    pub roughness: f32,
+}
+
+/// What simulated erosion adds to the ground.
+#[derive(Clone, Debug)]
+pub struct Simulated {
+    /// A hash of all that it depends on.
+    pub key: u64,
+    /// In metres, at each node of the coarse grid.
+    pub changes: Arc<[f32]>,
+}

@@ -1,0 +1,9 @@
+//! Arithmetic that any generator may use. Generator 1's bits depend on all of it.
+
+pub mod coarse;
+pub mod corridor;
+pub mod priority_flood;
+pub mod ramp;
+pub mod shading;
+pub mod spline;
+pub mod stream_power;
