@@ -27,16 +27,31 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
 
     /// `bytes` is what the value holds on the heap.
     pub fn put(&mut self, key: K, value: V, bytes: usize) {
+        self.put_past_cap(key, value, bytes);
+        while self.is_over_cap() {
+            self.pop_oldest();
+        }
+    }
+
+    /// Like `put`, for a caller that evicts by itself.
+    pub fn put_past_cap(&mut self, key: K, value: V, bytes: usize) {
         const LINKS: usize = 48;
         let bytes = bytes + size_of::<(K, V)>() + LINKS;
         self.remove(&key);
         self.entries.put(key, (value, bytes));
         self.bytes += bytes;
-        while self.bytes > self.cap
-            && let Some((_, (_, bytes))) = self.entries.pop_lru()
-        {
-            self.bytes -= bytes;
-        }
+    }
+
+    pub fn is_over_cap(&self) -> bool {
+        self.bytes > self.cap
+    }
+
+    pub fn oldest(&self) -> Option<(K, V)> {
+        self.entries.peek_lru().map(|(key, (value, _))| (*key, value.clone()))
+    }
+
+    pub fn pop_oldest(&mut self) {
+        self.bytes -= self.entries.pop_lru().map_or(0, |(_, (_, bytes))| bytes);
     }
 
     pub fn len(&self) -> usize {
@@ -48,7 +63,13 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
     }
 
     pub fn remove(&mut self, key: &K) {
-        self.bytes -= self.entries.pop(key).map_or(0, |(_, bytes)| bytes);
+        self.take(key);
+    }
+
+    pub fn take(&mut self, key: &K) -> Option<V> {
+        let (value, bytes) = self.entries.pop(key)?;
+        self.bytes -= bytes;
+        Some(value)
     }
 
     pub fn clear(&mut self) {

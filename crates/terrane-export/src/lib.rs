@@ -22,7 +22,8 @@ use std::sync::Mutex;
 use terrane_base::grid::{Area, Rect};
 use terrane_base::jobs::{Progress, lock};
 use terrane_base::{Error, Result, write_whole};
-use terrane_world::world::{Resampler, World};
+use terrane_world::resample::Resampler;
+use terrane_world::world::World;
 
 use self::heights::HeightScale;
 use self::settings::HeightFormat;
@@ -86,7 +87,8 @@ impl Export {
         let on_land =
             world.bounds().and_then(|bounds| bounds.overlap(&area)).unwrap_or(area).size();
         let is_too_wide = on_land[0] * on_land[1] > MAX_AREA_WITH_PROPS;
-        let any_props = (0..world.prop_kinds().len()).any(|kind| world.may_have_props(kind));
+        let any_props =
+            (0..world.prop_kinds().len()).any(|kind| world.prop_index().may_have_props(kind));
         let (wants_props, wants_navmesh) = (
             settings.props && (target.is_engine() || target.is_mesh()),
             settings.navmesh.is_some() && target.is_mesh(),

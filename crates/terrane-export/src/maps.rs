@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use terrane_base::Result;
-use terrane_world::world::Block;
+use terrane_world::resample::Block;
 
 use crate::heights::{RawFile, write_exr};
 use crate::pictures::{GREY, GREY_16, PngFile, RGB, RGBA};

@@ -9,8 +9,8 @@ use terrane_base::Result;
 use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::grid::Area;
 use terrane_nav::{NavSettings, Navmesh, Walker};
+use terrane_world::resample::Block;
 use terrane_world::scene::{add_props, linear, water_tint};
-use terrane_world::world::Block;
 
 use crate::maps::normal;
 use crate::pictures::encode_rgb;

@@ -24,7 +24,7 @@ fn for_each_batch(
     mut take: impl FnMut(Vec<Prop>) -> Result<()>,
 ) -> Result<()> {
     let (world, area) = (export.world(), export.area_of(tile));
-    if (0..world.prop_kinds().len()).all(|kind| !world.may_have_props(kind)) {
+    if (0..world.prop_kinds().len()).all(|kind| !world.prop_index().may_have_props(kind)) {
         return Ok(());
     }
     let (bounds, mut own) = (

@@ -3,17 +3,22 @@
 #![warn(clippy::disallowed_methods)]
 #![cfg_attr(
     not(feature = "formats"),
-    allow(dead_code, reason = "saves are the only users of some")
+    allow(dead_code, unused_imports, reason = "saves are the only users of some")
 )]
 
 pub mod edit;
+pub mod ground;
+mod identity;
 pub mod mesh;
-mod open;
+pub mod props;
+pub mod ray;
+mod recipe_hash;
+#[cfg(feature = "formats")]
+pub mod resample;
 #[cfg(feature = "formats")]
 mod save;
 #[cfg(feature = "formats")]
 pub mod scene;
+pub mod sparse;
 pub mod stream;
 pub mod world;
-
-pub use open::OpenSettings;

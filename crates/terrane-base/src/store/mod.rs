@@ -59,9 +59,9 @@ pub struct Attachment {
     pub store: Arc<dyn Store>,
 }
 
-/// The default store: compressed, in memory.
+/// Compressed, in memory.
 #[derive(Default)]
-pub struct MemoryStore(Mutex<BTreeMap<Address, Vec<u8>>>);
+struct MemoryStore(Mutex<BTreeMap<Address, Vec<u8>>>);
 
 impl Store for MemoryStore {
     fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>> {
@@ -92,4 +92,25 @@ pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
     let length = u32::from_le_bytes(*length) as usize;
     let bytes = (length / BEST_RATIO <= block.len()).then(|| lz4_flex::decompress(block, length));
     bytes?.ok().filter(|bytes| bytes.len() == length)
+}
+
+/// Where records go when memory is full. Its store is made when it is first needed.
+#[derive(Clone, Default)]
+pub struct Spill(Option<Arc<dyn Store>>);
+
+impl Spill {
+    /// A temporary file if there can be one, and otherwise compressed memory.
+    pub fn store(&mut self) -> &Arc<dyn Store> {
+        self.0.get_or_insert_with(|| {
+            #[cfg(feature = "formats")]
+            if let Ok(file) = file::SaveFile::scratch() {
+                return Arc::new(file);
+            }
+            Arc::new(MemoryStore::default())
+        })
+    }
+
+    pub fn write(&mut self, record: Record) -> Result<()> {
+        self.store().write(&mut [Ok(record)].into_iter())
+    }
 }

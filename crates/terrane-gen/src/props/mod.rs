@@ -122,7 +122,7 @@ impl Props {
 
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited
     /// ground.
-    pub fn unedited(&self, field: &Field, kind: usize, plot: Plot) -> Arc<[Prop]> {
+    pub fn on_plot(&self, field: &Field, kind: usize, plot: Plot) -> Arc<[Prop]> {
         if !self.places(kind) {
             return Arc::default();
         }

@@ -100,8 +100,10 @@ impl Claims {
         kinds: &[&str],
         reach: f64,
     ) -> Result<Option<Claim>> {
-        let kinds =
-            kinds.iter().map(|kind| self.world.kind_named(kind)).collect::<Result<Vec<_>>>()?;
+        let kinds = kinds
+            .iter()
+            .map(|kind| self.world.prop_index().kind_named(kind))
+            .collect::<Result<Vec<_>>>()?;
         nav.blocking(|nav| self.claim_among(nav, agent, &kinds, reach))
     }
 
@@ -126,7 +128,9 @@ impl Claims {
             let area = Area::around(home, radius)
                 .overlap(&self.world.reachable().area(self.world.spacing()));
             for plot in area.iter().flat_map(Plot::covering) {
-                kinds.iter().try_for_each(|&kind| self.world.props_on(plot, kind, &mut props))?;
+                kinds.iter().try_for_each(|&kind| {
+                    self.world.prop_index().props_on(plot, kind, &mut props)
+                })?;
             }
             let measured = props
                 .drain(..)

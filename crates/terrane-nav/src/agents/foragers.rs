@@ -128,7 +128,7 @@ impl Foragers {
                 0.0..=1.0,
                 "",
             )?;
-            food.harvest.check().and(world.kind_named(&food.kind))
+            food.harvest.check().and(world.prop_index().kind_named(&food.kind))
         };
         let food_kinds = foods.iter().map(kind_of).collect::<Result<_>>()?;
         let habitat = Habitat {

@@ -16,7 +16,8 @@ use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
 use terrane_gen::props::Plot;
 use terrane_raster::Stencil;
-use terrane_world::world::{APRON, Surface, World};
+use terrane_world::ground::{APRON, Surface};
+use terrane_world::world::World;
 
 use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
 use self::obstacle::Obstacles;
@@ -102,7 +103,7 @@ impl Builder {
                 .overlap(&window)
                 .and_then(|cells| cells.overlap(&extent));
             if let Some(cells) = cells {
-                let surface = self.world.surface(key)?;
+                let surface = self.world.sampler().surface(key)?;
                 classify(
                     &surface,
                     key.rect().min,
@@ -141,13 +142,15 @@ impl Builder {
 
     /// The centre and radius of each prop that blocks a part of `area`.
     fn footprints(&self, area: &Area) -> Result<Vec<(DVec2, f64)>> {
-        let (mut found, Some([widest, _])) = (Vec::new(), self.world.largest_footprint()) else {
+        let (mut found, Some([widest, _])) =
+            (Vec::new(), self.world.prop_index().largest_footprint())
+        else {
             return Ok(Vec::new());
         };
         let near =
             area.grown(1.1 * widest).overlap(&self.world.reachable().area(self.layout.spacing));
         for plot in near.iter().flat_map(Plot::covering) {
-            for footprint in self.world.footprints_on(plot)?.iter() {
+            for footprint in self.world.prop_index().footprints_on(plot)?.iter() {
                 let (centre, reach) =
                     ([footprint.foot[0], footprint.foot[2]], 1.1 * footprint.radius);
                 if area.distance_squared(centre) < reach * reach {

@@ -19,7 +19,7 @@ use terrane_base::grid::{Area, MAX_COORDINATE};
 use terrane_base::jobs::{Budget, StepCost};
 use terrane_base::jobs::{Queue, lock};
 use terrane_base::{Cache, Error, Result};
-use terrane_world::edit::News;
+use terrane_world::sparse::Changes;
 use terrane_world::world::World;
 
 use self::requests::{REQUEST_ROUNDS, Requests};
@@ -130,7 +130,7 @@ impl TileCache {
 
     /// A point of the mesh as `[x, y, z]`, on the ground. It may be on the rim of a hole.
     pub fn on_ground(&self, point: DVec2) -> Result<[f64; 3]> {
-        Ok([point.x, self.world().height_even_in_holes(point.into())?, point.y])
+        Ok([point.x, self.world().sampler().height_even_in_holes(point.into())?, point.y])
     }
 
     pub fn bytes(&self) -> usize {
@@ -162,9 +162,10 @@ impl TileCache {
         (self.budget, self.has_built_here) = (budget, false);
         let world = self.world().clone();
         match world.edits().poll(&mut self.edit_cursor) {
-            Some(News::These(changes)) => {
-                let solid = world.solid_kinds();
-                let footprint = world.largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
+            Some(Changes::Known(changes)) => {
+                let solid = world.prop_index().solid_kinds();
+                let footprint =
+                    world.prop_index().largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
                 for changed in changes {
                     // A sample that moves takes its triangles along, and a hole takes its props.
                     if changed.top_level.is_some() || changed.kinds & solid != 0 {
@@ -173,7 +174,7 @@ impl TileCache {
                     }
                 }
             }
-            Some(News::Anything) => self.invalidate(everywhere()),
+            Some(Changes::Unknown) => self.invalidate(everywhere()),
             None => {}
         }
         while self.collect().is_some() {}

@@ -126,7 +126,8 @@ impl Motion {
         }
         agent.needs_relocating |= reader.has_read_stale;
         if agent.position != before {
-            agent.height = tiles.world().height_after(agent.on_map(), &mut agent.underfoot)?;
+            agent.height =
+                tiles.world().sampler().height_after(agent.on_map(), &mut agent.underfoot)?;
         }
         Ok(())
     }

@@ -32,7 +32,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Tiles are about 64 m wide, so that one holds few trees. Where none grow they are 64 cells.
     pub fn of(world: &World) -> Self {
-        let widest = if world.places_solid_props() {
+        let widest = if world.prop_index().places_solid_props() {
             64.0
         } else {
             (64.0 * world.spacing()).clamp(64.0, 2048.0)

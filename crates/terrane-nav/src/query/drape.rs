@@ -49,7 +49,9 @@ fn line_to_cut(world: &World, corners: &[DVec3], tolerance: f64) -> Result<Optio
             corner.midpoint(corners[0]),
             corner.lerp(middle, 0.7),
         ] {
-            if (world.height_even_in_holes(probe.xz().into())? - probe.y).abs() > tolerance {
+            if (world.sampler().height_even_in_holes(probe.xz().into())? - probe.y).abs()
+                > tolerance
+            {
                 return Ok(Some((
                     axis,
                     ((min[axis] + max[axis]) / 2.0 / spacing).round() * spacing,
@@ -73,7 +75,7 @@ fn cut(world: &World, corners: &[DVec3], axis: usize, line: f64) -> Result<[Vec<
         parts[1].extend((before >= 0.0).then_some(from));
         if before * after < 0.0 {
             let mut crossing = from.lerp(to, before / (before - after));
-            crossing.y = world.height_even_in_holes(crossing.xz().into())?;
+            crossing.y = world.sampler().height_even_in_holes(crossing.xz().into())?;
             parts.iter_mut().for_each(|part| part.push(crossing));
         }
     }

@@ -130,7 +130,7 @@ impl Path {
             let count = (from.distance(to) / step).ceil().max(1.0) as usize;
             let place = |number: usize| from + (to - from) * (number as f64 / count as f64);
             let heights = (0..=count)
-                .map(|number| world.height_even_in_holes(place(number).into()))
+                .map(|number| world.sampler().height_even_in_holes(place(number).into()))
                 .collect::<Result<Vec<_>>>()?;
             points.extend(
                 bends(&heights, tolerance)

@@ -6,7 +6,8 @@ use terrane_base::grid::{Area, Rect, check_position};
 use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, Result};
 
-use super::{Edit, Mark, Window};
+use super::Edit;
+use crate::sparse::kinds::ground::{SampleEdit, Window};
 
 /// In spacings. The largest crater changes about seven million samples.
 const MAX_RADIUS: f64 = 1024.0;
@@ -123,7 +124,8 @@ impl<'a> Brush<'a> {
     /// `field` has the unedited height at each sample of the window, if `reads_heights`.
     pub fn apply(&self, window: &mut Window, field: &[f32]) {
         let (samples, radius) = (window.samples(), self.radius);
-        let height = |at: usize, mark: &Mark| f64::from(field[at]) + Mark::metres(mark.offset);
+        let height =
+            |at: usize, mark: &SampleEdit| f64::from(field[at]) + SampleEdit::metres(mark.offset);
         let smoothed = matches!(self.edit, Edit::Smooth { .. }).then(|| {
             let heights =
                 window.marks.iter().enumerate().map(|(at, mark)| height(at, mark)).collect();
@@ -216,7 +218,7 @@ fn fade(from: f64, to: f64, x: f64) -> f64 {
     t * t * (3.0 - 2.0 * t)
 }
 
-fn paint(mark: &mut Mark, colour: Option<[u8; 3]>, share: f64) {
+fn paint(mark: &mut SampleEdit, colour: Option<[u8; 3]>, share: f64) {
     let goal = colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);
     for (byte, goal) in mark.paint.iter_mut().zip(goal) {
         *byte = (f64::from(*byte) * (1.0 - share) + f64::from(goal) * share + 0.5) as u8;

@@ -7,7 +7,9 @@ use terrane_base::Result;
 use terrane_base::grid::triangle::{CELL_TRIANGLES, interpolate};
 use terrane_base::grid::{Area, Rect, TileKey};
 
-use crate::world::{Footprint, Surface, World};
+use crate::ground::Surface;
+use crate::props::Footprint;
+use crate::world::World;
 
 struct Inner {
     /// The part of the tile that has ground.
@@ -30,7 +32,7 @@ pub struct Collider(Arc<Inner>);
 impl Collider {
     /// `key` is of the finest level, and overlaps the world.
     pub(crate) fn build(world: &World, key: TileKey) -> Result<Self> {
-        let (surface, spacing) = (world.surface(key)?, world.spacing());
+        let (surface, spacing) = (world.sampler().surface(key)?, world.spacing());
         let rect = key.rect().overlap(&world.extent()).unwrap_or(key.rect());
         let [columns, rows] = rect.cells();
         let mut heights = Vec::with_capacity(((columns + 1) * (rows + 1)) as usize);
@@ -43,7 +45,7 @@ impl Collider {
             .filter(|&cell| surface.is_hole(cell))
             .map(|cell| cell.map(|at| at as u16))
             .collect();
-        let footprints = world.footprints_of(key, &rect.area(spacing))?;
+        let footprints = world.prop_index().footprints_of(key, &rect.area(spacing))?;
         Ok(Self(Arc::new(Inner {
             rect,
             spacing,
@@ -129,7 +131,7 @@ impl Collider {
     #[doc(hidden)]
     pub fn with_apron(&self) -> (&Surface, Rect) {
         let ((surface, extent), rect) = (&self.0.surroundings, self.0.rect);
-        let padded = rect.grown(crate::world::APRON as i64).shared(extent).unwrap_or(rect);
+        let padded = rect.grown(crate::ground::APRON as i64).shared(extent).unwrap_or(rect);
         let [min, max] = [padded.min, padded.max]
             .map(|corner| [corner[0] - rect.min[0], corner[1] - rect.min[1]]);
         (surface, Rect { min, max })

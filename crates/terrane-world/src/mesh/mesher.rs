@@ -14,8 +14,9 @@ use super::chunk::{ChunkMesh, Placement};
 use super::parent::Parent;
 use super::stitch::Holes;
 use super::water::Levels;
-use crate::edit::Snapshot;
-use crate::world::{APRON, TileSamples, World, add_paint};
+use crate::ground::{APRON, TileSamples, add_paint};
+use crate::sparse::kinds::ground::Snapshot;
+use crate::world::World;
 
 #[derive(Default)]
 struct Scratch {
@@ -43,7 +44,7 @@ impl Mesher {
         let field = self.world.field();
         let mut scratch = lock(&self.scratch).pop().unwrap_or_default();
         let Scratch { tile, shading, parent } = &mut scratch;
-        self.world.sample_tile(key, &self.extent, snapshot, false, tile)?;
+        self.world.sampler().sample_tile(key, &self.extent, snapshot, false, tile)?;
         let TileSamples { axes, scratch: work, samples, marks } = tile;
         let grid = axes.grid();
         field.shade(grid, key.stride(), APRON, samples, work, shading);

@@ -10,8 +10,9 @@ use terrane_gen::field::{Channel, Field, Samples, Scratch, Shading, nearest_byte
 use super::VERTICES;
 use super::buffers::Vertices;
 use super::mesher::row_mut;
-use crate::edit::{Mark, Snapshot};
-use crate::world::{APRON, World, add_paint};
+use crate::ground::{APRON, add_paint};
+use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
+use crate::world::World;
 
 const CELLS: usize = TILE_CELLS / 2;
 /// The parent's samples across a chunk.
@@ -23,7 +24,7 @@ pub(super) struct Parent {
     axes: Axes,
     samples: Samples,
     shading: Shading,
-    marks: Vec<Mark>,
+    marks: Vec<SampleEdit>,
 }
 
 impl Parent {
@@ -72,7 +73,7 @@ impl Parent {
         key: TileKey,
         snapshot: Option<&Snapshot>,
     ) -> Result<()> {
-        world.gather_marks(self.axes.grid(), key.level + 1, snapshot, &mut self.marks)?;
+        world.sampler().gather_edits(self.axes.grid(), key.level + 1, snapshot, &mut self.marks)?;
         add_paint(&self.marks, &mut self.shading.colours);
         Ok(())
     }

@@ -6,7 +6,7 @@ use terrane_gen::field::{NO_WATER, Samples};
 use super::VERTICES;
 use super::chunk::ChunkMesh;
 use super::stitch::Stitch;
-use crate::world::APRON;
+use crate::ground::APRON;
 
 /// Metres a second, for each root of the water's rise over run, and at most.
 const SWIFTNESS: f32 = 9.0;

@@ -9,7 +9,7 @@ use terrane_base::store::{Record, Store};
 use terrane_gen::field::Simulated;
 use terrane_recipe::{Files, Heightmap, Recipe};
 
-use super::encode;
+use crate::sparse::encode;
 use crate::world::World;
 
 pub(super) const RECIPE_SHELF: &str = "recipe";

@@ -61,7 +61,7 @@ impl PropBatch {
     pub(super) fn build(world: &World, key: BatchKey, limits: &Area) -> Result<Self> {
         let (area, mut props) = (key.area(), Vec::new());
         for plot in area.grown(-1.0).overlap(&limits.grown(1.0)).iter().flat_map(Plot::covering) {
-            world.props_on(plot, key.kind.into(), &mut props)?;
+            world.prop_index().props_on(plot, key.kind.into(), &mut props)?;
         }
         props.retain(|prop| limits.contains(prop.on_map()));
         props.sort_by_key(|prop| prop.variant);

@@ -7,12 +7,13 @@ use terrane_base::jobs::{Priority, Queue};
 
 use super::levels::HYSTERESIS;
 use super::observer::{Observer, Observers};
-use super::tree::Changes;
+use super::tree::Outbox;
 use super::turns::{Turn, Turns};
 use super::{Change, ColliderId};
-use crate::edit::News;
+use crate::ground::APRON;
 use crate::mesh::Collider;
-use crate::world::{APRON, World};
+use crate::sparse::Changes;
+use crate::world::World;
 
 /// Bodies per step of a plan.
 const STEP_BODIES: usize = 16;
@@ -95,10 +96,12 @@ impl Colliders {
 
     /// Orders again the tiles that edits have touched. Each stays until its successor is ready.
     pub fn follow_world(&mut self) {
-        let Some(news) = self.world.edits().poll(&mut self.cursor) else { return };
-        match news {
-            News::Anything => self.slots.values_mut().for_each(|slot| slot.edited_at = self.cursor),
-            News::These(changes) => {
+        let Some(edited) = self.world.edits().poll(&mut self.cursor) else { return };
+        match edited {
+            Changes::Unknown => {
+                self.slots.values_mut().for_each(|slot| slot.edited_at = self.cursor)
+            }
+            Changes::Known(changes) => {
                 let keys = changes.iter().flat_map(|changed| {
                     TileKey::covering(&changed.rect.grown(APRON as i64 + 1), 0)
                 });
@@ -116,7 +119,7 @@ impl Colliders {
     }
 
     /// Hands over one collider and plans a little, and says whether there was anything to do.
-    pub fn step(&mut self, bodies: &Observers, changes: &mut Changes) -> Result<bool> {
+    pub fn step(&mut self, bodies: &Observers, changes: &mut Outbox) -> Result<bool> {
         let has_delivered = self.collect(changes)?;
         if self.planning.is_none() && self.planned_for != Some(bodies.revision) {
             (self.planning, self.planned_for, self.plan) =
@@ -143,7 +146,7 @@ impl Colliders {
 
     /// Builds one collider on this thread, and says whether there was one to build. With workers,
     /// only ground that a body is about to need is built here.
-    pub fn build_here(&mut self, changes: &mut Changes) -> Result<bool> {
+    pub fn build_here(&mut self, changes: &mut Outbox) -> Result<bool> {
         let (slots, is_alone) = (&self.slots, self.world.runtime().workers() == 0);
         self.urgent.retain(|key| slots.get(key).is_some_and(|slot| !slot.is_current()));
         let due = self.urgent.iter().rev().find(|key| !self.turns.has_had(slots[key].turn));
@@ -157,7 +160,7 @@ impl Colliders {
     }
 
     /// Hands over one finished collider, and says whether there was one.
-    fn collect(&mut self, changes: &mut Changes) -> Result<bool> {
+    fn collect(&mut self, changes: &mut Outbox) -> Result<bool> {
         let Some((key, built)) = self.queue.collect() else { return Ok(false) };
         self.deliver(key, built, changes).map(|()| true)
     }
@@ -230,7 +233,7 @@ impl Colliders {
         &mut self,
         key: TileKey,
         (built_at, shape): (u64, Result<Collider>),
-        changes: &mut Changes,
+        changes: &mut Outbox,
     ) -> Result<()> {
         let Some(slot) = self.slots.get_mut(&key).filter(|slot| !slot.is_current()) else {
             return Ok(());

@@ -161,7 +161,7 @@ impl Stream {
 
     /// Whether a collider has been handed over for the ground at `[x, z]`.
     pub fn is_solid_at(&self, point: [f64; 2]) -> bool {
-        matches!(self.world.locate(point), Ok(Some((cell, _))) if self.colliders.covers(cell))
+        matches!(self.world.sampler().locate(point), Ok(Some((cell, _))) if self.colliders.covers(cell))
     }
 
     /// Whether the host has all that the observers want, edits included. Morphing may still be
@@ -177,7 +177,7 @@ impl Stream {
 
     /// Whether ground is shown at `[x, z]`, as finely as the observers now want it.
     pub fn is_ready_at(&self, point: [f64; 2]) -> bool {
-        let Ok(Some((cell, _))) = self.world.locate(point) else { return false };
+        let Ok(Some((cell, _))) = self.world.sampler().locate(point) else { return false };
         self.tree.shown_at(cell).is_some_and(|(key, node)| {
             self.observers.distance(&node.mesh) >= self.tree.levels.split_distance(key.level)
         })

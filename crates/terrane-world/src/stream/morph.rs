@@ -6,7 +6,7 @@
 
 use terrane_base::grid::TileKey;
 
-use super::tree::{Changes, State, Tree};
+use super::tree::{Outbox, State, Tree};
 
 /// The most that a free corner moves in one update. It hides the arrival of late chunks.
 const EASING: f32 = 0.1;
@@ -31,7 +31,7 @@ impl Morpher {
         tree: &mut Tree,
         observers_revision: u64,
         snap: bool,
-        changes: &mut Changes,
+        changes: &mut Outbox,
     ) -> bool {
         if !self.sweeping {
             let revisions = Some([observers_revision, tree.revision]);

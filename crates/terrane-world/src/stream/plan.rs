@@ -7,7 +7,7 @@ use terrane_base::grid::TileKey;
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
 use super::supply::Supply;
-use super::tree::{Changes, State, Tree};
+use super::tree::{Outbox, State, Tree};
 
 /// Nodes per step. A step takes a few microseconds.
 const STEP_NODES: usize = 16;
@@ -34,7 +34,7 @@ pub(super) struct Scene<'a> {
     pub observers: &'a Observers,
     pub tree: &'a mut Tree,
     pub supply: &'a mut Supply,
-    pub changes: &'a mut Changes,
+    pub changes: &'a mut Outbox,
 }
 
 impl Planner {

@@ -16,7 +16,7 @@ use super::levels::HYSTERESIS;
 use super::observer::Observers;
 use super::turns::{Turn, Turns};
 use super::{Change, StreamSettings};
-use crate::edit::News;
+use crate::sparse::Changes;
 use crate::world::World;
 
 /// The most batches to have with the workers. It bounds the memory of results not yet taken.
@@ -76,7 +76,8 @@ impl PropStream {
                 let (across, doubled) =
                     (reach / PLOT_SIDE / f64::from(plots), f64::from(2 * plots));
                 across > 32.0
-                    || across > 6.0 && world.prop_cost(number) * doubled * doubled <= MOST_WORK
+                    || across > 6.0
+                        && world.prop_index().prop_cost(number) * doubled * doubled <= MOST_WORK
             };
             (reach, (0..).map(|power| 1 << power).find(|plots| !is_too_small(plots)).unwrap_or(1))
         });
@@ -118,7 +119,7 @@ impl PropStream {
         // Past this many changes, looking for each costs more than building everything again.
         const MOST_CHANGES: usize = 256;
         match self.world.edits().poll(&mut self.cursor) {
-            Some(News::These(changes)) if changes.len() <= MOST_CHANGES => {
+            Some(Changes::Known(changes)) if changes.len() <= MOST_CHANGES => {
                 for changed in changes {
                     self.invalidate(
                         &changed
@@ -167,7 +168,9 @@ impl PropStream {
     fn want_around(&mut self, point: [f64; 2], kind: usize) {
         let (reach, plots) = self.kinds[kind];
         let near = Area::around(point, reach * HYSTERESIS).overlap(&self.limits);
-        let Some(near) = near.filter(|_| reach > 0.0 && self.world.may_have_props(kind)) else {
+        let Some(near) =
+            near.filter(|_| reach > 0.0 && self.world.prop_index().may_have_props(kind))
+        else {
             return;
         };
         let [[west, north], [east, south]] = [near.min, near.max]

@@ -11,10 +11,11 @@ use terrane_base::grid::TileKey;
 use terrane_base::jobs::lock;
 
 use super::levels::Levels;
-use super::tree::{Changes, State, Tree};
+use super::tree::{Outbox, State, Tree};
 use super::{Change, ChunkId};
-use crate::edit::{News, Snapshot};
 use crate::mesh::ChunkMesh;
+use crate::sparse::Changes;
+use crate::sparse::kinds::ground::Snapshot;
 use crate::world::World;
 
 /// After this many snapshots in a row have expired, the next may not, or no round would ever end.
@@ -27,8 +28,8 @@ pub(super) enum Dirty {
 }
 
 impl Dirty {
-    fn add(&mut self, news: News, levels: &Levels) {
-        let (Self::These(keys), News::These(changes)) = (&mut *self, news) else {
+    fn add(&mut self, edited: Changes, levels: &Levels) {
+        let (Self::These(keys), Changes::Known(changes)) = (&mut *self, edited) else {
             return *self = Self::All;
         };
         for (rect, top_level) in
@@ -105,13 +106,13 @@ impl Refresh {
     }
 
     /// Begins a round. One that is open is folded into it.
-    pub fn begin(&mut self, tree: &mut Tree, changes: &mut Changes) {
+    pub fn begin(&mut self, tree: &mut Tree, changes: &mut Outbox) {
         self.expiries = if self.has_expired() { self.expiries + 1 } else { 0 };
         let snapshot = self.world.edits().snapshot(self.expiries < MOST_EXPIRIES);
         if !self.open {
             self.dirty = Dirty::These(FxHashSet::default());
         }
-        self.dirty.add(self.world.edits().news(self.revision, snapshot.revision), &tree.levels);
+        self.dirty.add(self.world.edits().changes(self.revision, snapshot.revision), &tree.levels);
         (self.previous_revision, self.revision, self.open) =
             (self.revision, snapshot.revision, true);
         *lock(&self.source) = snapshot;
@@ -145,7 +146,7 @@ impl Refresh {
     }
 
     /// The chunks whose successors have not arrived. Those that have left the tree are forgotten.
-    pub fn missing(&mut self, tree: &Tree, changes: &mut Changes) -> impl Iterator<Item = TileKey> {
+    pub fn missing(&mut self, tree: &Tree, changes: &mut Outbox) -> impl Iterator<Item = TileKey> {
         let gone = self.successors.extract_if(|key, _| !tree.nodes.contains_key(key));
         changes
             .extend(gone.filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })));
@@ -153,12 +154,12 @@ impl Refresh {
     }
 
     /// Hands over a successor that it `wants`, hidden.
-    pub fn stage(&mut self, mesh: ChunkMesh, tree: &mut Tree, changes: &mut Changes) {
+    pub fn stage(&mut self, mesh: ChunkMesh, tree: &mut Tree, changes: &mut Outbox) {
         self.successors.insert(mesh.key(), Some((tree.announce(&mesh, changes), mesh)));
     }
 
     /// Swaps in every successor. None may be `missing`.
-    pub fn commit(&mut self, tree: &mut Tree, changes: &mut Changes) {
+    pub fn commit(&mut self, tree: &mut Tree, changes: &mut Outbox) {
         for (id, mesh) in self.successors.drain().filter_map(|(_, staged)| staged) {
             tree.replace(id, mesh, changes);
         }

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lru::LruCache;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use terrane_base::Result;
+use rustc_hash::FxHashMap;
 use terrane_base::grid::{Rect, TileKey};
 use terrane_base::jobs::{Priority, Queue, lock};
+use terrane_base::{Cache, Result};
 
 use super::StreamStats;
 use super::refresh::{Dirty, Refresh};
-use super::tree::{Changes, State, Tree};
+use super::tree::{Outbox, State, Tree};
 use crate::mesh::{ChunkMesh, Mesher};
 use crate::world::World;
 
@@ -35,7 +34,7 @@ pub(super) struct Supply {
     /// Wanted and built, most urgent first. Kept out of the cache, which may have no room at all.
     ready: BTreeMap<(Priority, TileKey), Ready>,
     jobs: Vec<(Priority, TileKey)>,
-    cache: LruCache<TileKey, ChunkMesh, FxBuildHasher>,
+    cache: Cache<TileKey, ChunkMesh>,
     cache_cap: usize,
     cache_has_filled: bool,
     /// Whether a mesh that no round waited for has been handed over since the last one began.
@@ -58,7 +57,7 @@ impl Supply {
             wanted: FxHashMap::default(),
             ready: BTreeMap::new(),
             jobs: Vec::new(),
-            cache: LruCache::unbounded_with_hasher(FxBuildHasher),
+            cache: Cache::new(cache_cap),
             cache_cap,
             cache_has_filled: false,
             has_had_time_to_spare: true,
@@ -68,7 +67,7 @@ impl Supply {
 
     /// Begins a round of refreshing if the world has been edited and the last round is over.
     /// Says whether it did.
-    pub fn follow_world(&mut self, tree: &mut Tree, changes: &mut Changes) -> bool {
+    pub fn follow_world(&mut self, tree: &mut Tree, changes: &mut Outbox) -> bool {
         let handing_over = || self.ready.keys().any(|(_, key)| self.refresh.awaited.contains(key));
         if !self.refresh.is_behind()
             || ((self.refresh.open || handing_over()) && !self.refresh.has_expired())
@@ -78,13 +77,8 @@ impl Supply {
         self.refresh.begin(tree, changes);
         let Refresh { dirty, awaited, .. } = &mut self.refresh;
         match dirty {
-            Dirty::These(keys) => keys.iter().for_each(|key| {
-                self.stats.cache_bytes -= self.cache.pop(key).map_or(0, |mesh| mesh.bytes())
-            }),
-            Dirty::All => {
-                self.cache.clear();
-                self.stats.cache_bytes = 0;
-            }
+            Dirty::These(keys) => keys.iter().for_each(|key| self.cache.remove(key)),
+            Dirty::All => self.cache.clear(),
         }
         self.ready.retain(|(_, key), _| !dirty.contains(key));
         *awaited = self.wanted.keys().copied().filter(|key| dirty.contains(key)).collect();
@@ -102,7 +96,7 @@ impl Supply {
     }
 
     /// Makes `wishes` all that is wanted, and empties it. Other work that has not begun is dropped.
-    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Changes) {
+    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Outbox) {
         self.wanted.clear();
         for (key, distance) in wishes.drain(..) {
             let awaited = self.refresh.awaited.contains(&key);
@@ -116,7 +110,7 @@ impl Supply {
         self.requeue(tree, changes);
     }
 
-    fn requeue(&mut self, tree: &Tree, changes: &mut Changes) {
+    fn requeue(&mut self, tree: &Tree, changes: &mut Outbox) {
         let successors = self.refresh.missing(tree, changes);
         self.wanted
             .extend(successors.map(|key| (key, Priority::refresh(tree.nodes[&key].distance))));
@@ -126,11 +120,7 @@ impl Supply {
             .map(|((_, key), ready)| (key, ready))
             .collect();
         for (&key, &priority) in &self.wanted {
-            let cached = || {
-                let mesh = self.cache.pop(&key)?;
-                self.stats.cache_bytes -= mesh.bytes();
-                Some(Ready { mesh, from_cache: true })
-            };
+            let cached = || self.cache.take(&key).map(|mesh| Ready { mesh, from_cache: true });
             match held.remove(&key).or_else(cached) {
                 Some(ready) => drop(self.ready.insert((priority, key), ready)),
                 None => self.jobs.push((priority, key)),
@@ -145,10 +135,10 @@ impl Supply {
     /// the total stays put while the number of shown chunks rises and falls.
     fn free_buffers_for(&mut self, jobs: usize) {
         while self.cache_has_filled
-            && self.stats.cache_bytes > self.cache_cap / 2
+            && self.cache.bytes > self.cache_cap / 2
             && self.mesher.pool.free_buffers() < jobs
         {
-            self.evict();
+            self.cache.pop_oldest();
         }
     }
 
@@ -158,7 +148,7 @@ impl Supply {
         &mut self,
         tree: &mut Tree,
         distance: impl Fn(&ChunkMesh) -> f64,
-        changes: &mut Changes,
+        changes: &mut Outbox,
     ) -> Result<bool> {
         self.collect(tree, changes)?;
         let built = |key: &TileKey| {
@@ -198,15 +188,15 @@ impl Supply {
     }
 
     /// Takes in what the workers have finished.
-    fn collect(&mut self, tree: &Tree, changes: &mut Changes) -> Result<()> {
-        let mut spoilt = false;
+    fn collect(&mut self, tree: &Tree, changes: &mut Outbox) -> Result<()> {
+        let mut is_any_stale = false;
         while let Some((key, (revision, mesh))) = self.queue.collect() {
             self.stats.chunks_built += 1;
             if !self.refresh.is_valid(&key, revision)
                 || (mesh.is_err()
                     && (revision != self.refresh.revision || self.refresh.has_expired()))
             {
-                spoilt = true;
+                is_any_stale = true;
                 continue;
             }
             match self.wanted.get(&key) {
@@ -216,7 +206,7 @@ impl Supply {
                 None => mesh.into_iter().for_each(|mesh| self.retire(mesh)),
             }
         }
-        if spoilt && !self.refresh.has_expired() {
+        if is_any_stale && !self.refresh.has_expired() {
             self.requeue(tree, changes);
         }
         Ok(())
@@ -224,21 +214,18 @@ impl Supply {
 
     /// Keeps a mesh in case it is wanted again.
     pub fn retire(&mut self, mesh: ChunkMesh) {
-        self.stats.cache_bytes += mesh.bytes();
-        self.stats.cache_bytes -= self.cache.put(mesh.key(), mesh).map_or(0, |twin| twin.bytes());
-        while self.stats.cache_bytes > self.cache_cap {
+        let bytes = mesh.bytes();
+        self.cache.put_past_cap(mesh.key(), mesh, bytes);
+        while self.cache.is_over_cap() {
             self.cache_has_filled = true;
-            self.evict();
+            self.cache.pop_oldest();
         }
-    }
-
-    fn evict(&mut self) {
-        self.stats.cache_bytes -= self.cache.pop_lru().map_or(0, |(_, oldest)| oldest.bytes());
     }
 
     pub fn stats(&self) -> StreamStats {
         let pool = &self.mesher.pool;
         StreamStats {
+            cache_bytes: self.cache.bytes,
             chunks_queued: self.wanted.len(),
             mesh_bytes: pool.bytes(),
             peak_mesh_bytes: pool.peak_bytes(),

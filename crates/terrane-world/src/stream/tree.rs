@@ -10,7 +10,7 @@ use super::levels::Levels;
 use super::{Change, ChunkId, ShownChunk};
 use crate::mesh::{ChunkMesh, Stitch};
 
-pub(super) type Changes = VecDeque<Change>;
+pub(super) type Outbox = VecDeque<Change>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum State {
@@ -105,14 +105,14 @@ impl Tree {
     }
 
     /// Hands a mesh to the host, hidden, under a new id.
-    pub fn announce(&mut self, mesh: &ChunkMesh, changes: &mut Changes) -> ChunkId {
+    pub fn announce(&mut self, mesh: &ChunkMesh, changes: &mut Outbox) -> ChunkId {
         self.revision += 1;
         changes.push_back(Change::AddChunk { chunk: ChunkId(self.revision), mesh: mesh.clone() });
         ChunkId(self.revision)
     }
 
     /// Gives a node an announced mesh in place of its stale one.
-    pub fn replace(&mut self, id: ChunkId, mesh: ChunkMesh, changes: &mut Changes) {
+    pub fn replace(&mut self, id: ChunkId, mesh: ChunkMesh, changes: &mut Outbox) {
         self.revision += 1;
         let node = self.node(mesh.key());
         if node.state == State::Shown {
@@ -133,7 +133,7 @@ impl Tree {
     }
 
     /// Hands over a mesh that the tree accepts. A root is shown at once.
-    pub fn add(&mut self, mesh: ChunkMesh, distance: f64, changes: &mut Changes) {
+    pub fn add(&mut self, mesh: ChunkMesh, distance: f64, changes: &mut Outbox) {
         let (key, id) = (mesh.key(), self.announce(&mesh, changes));
         let node = Node {
             id,
@@ -188,7 +188,7 @@ impl Tree {
 
     /// Splits or merges one node that is due, and says whether there was one. Meshes that it frees
     /// go to `retire`.
-    pub fn swap(&mut self, changes: &mut Changes, retire: &mut impl FnMut(ChunkMesh)) -> bool {
+    pub fn swap(&mut self, changes: &mut Outbox, retire: &mut impl FnMut(ChunkMesh)) -> bool {
         while let Some(key) = self.due.pop_front() {
             let node = self.nodes.get_mut(&key);
             if node.is_some_and(|node| std::mem::take(&mut node.is_due)) && self.can_swap(key) {
@@ -202,7 +202,7 @@ impl Tree {
         false
     }
 
-    fn split(&mut self, key: TileKey, changes: &mut Changes) {
+    fn split(&mut self, key: TileKey, changes: &mut Outbox) {
         self.anchors(key).for_each(|anchor| self.node(anchor).holds += 1);
         self.hide(key, State::Split, changes);
         self.node(key).waiting = 0;
@@ -213,7 +213,7 @@ impl Tree {
         self.send_morphs(changes);
     }
 
-    fn merge(&mut self, key: TileKey, changes: &mut Changes, retire: &mut impl FnMut(ChunkMesh)) {
+    fn merge(&mut self, key: TileKey, changes: &mut Outbox, retire: &mut impl FnMut(ChunkMesh)) {
         self.children(key).for_each(|child| self.remove(child, changes, retire));
         self.anchors(key).for_each(|anchor| self.node(anchor).holds -= 1);
         self.show(key, 0.0, changes);
@@ -227,7 +227,7 @@ impl Tree {
     pub fn dismiss_waiting(
         &mut self,
         key: TileKey,
-        changes: &mut Changes,
+        changes: &mut Outbox,
         retire: &mut impl FnMut(ChunkMesh),
     ) {
         if std::mem::take(&mut self.node(key).waiting) > 0 {
@@ -239,7 +239,7 @@ impl Tree {
     pub fn remove(
         &mut self,
         key: TileKey,
-        changes: &mut Changes,
+        changes: &mut Outbox,
         retire: &mut impl FnMut(ChunkMesh),
     ) {
         if self.state(key) == Some(State::Shown) {
@@ -260,7 +260,7 @@ impl Tree {
         self.nodes.get_mut(&key).expect("the caller has seen this node")
     }
 
-    fn show(&mut self, key: TileKey, factor: f32, changes: &mut Changes) {
+    fn show(&mut self, key: TileKey, factor: f32, changes: &mut Outbox) {
         let (stitch, morph) = (self.stitch_for(key), [if self.morphing { factor } else { 0.0 }; 4]);
         let node = self.node(key);
         (node.state, node.stitch, node.morph) = (State::Shown, stitch, morph);
@@ -273,7 +273,7 @@ impl Tree {
         self.revision += 1;
     }
 
-    fn hide(&mut self, key: TileKey, state: State, changes: &mut Changes) {
+    fn hide(&mut self, key: TileKey, state: State, changes: &mut Outbox) {
         let node = self.node(key);
         node.state = state;
         changes.push_back(Change::HideChunk { chunk: node.id });
@@ -294,7 +294,7 @@ impl Tree {
     }
 
     /// Updates the chunks that border the children of `key`.
-    fn restitch_around(&mut self, key: TileKey, changes: &mut Changes) {
+    fn restitch_around(&mut self, key: TileKey, changes: &mut Outbox) {
         let first = key.children()[0];
         for [east, south] in [[0, -1], [1, -1], [2, 0], [2, 1], [0, 2], [1, 2], [-1, 0], [-1, 1]] {
             let neighbour = first.offset(east, south);
@@ -326,7 +326,7 @@ impl Tree {
         }
     }
 
-    pub fn send_morphs(&mut self, changes: &mut Changes) {
+    pub fn send_morphs(&mut self, changes: &mut Outbox) {
         self.morphed.sort_unstable();
         self.morphed.dedup();
         for key in self.morphed.drain(..) {

@@ -1,57 +1,30 @@
-//! A world, and the questions that can be asked of it anywhere.
+//! The handle that games hold. Its methods are thin: `ground`, `props` and `sparse` do the work.
 
-mod carry;
 mod editing;
-mod explored;
-#[cfg(feature = "formats")]
-mod extremes;
-mod ground;
-mod identity;
-mod keeping;
-mod patch;
-mod prop_count;
-mod props;
-mod rasters;
-mod ray;
-#[cfg(feature = "formats")]
-mod resample;
-mod samples;
-mod splat;
-mod start;
-mod surface;
-mod water;
+mod open;
+mod queries;
+mod saves;
 
 use std::fmt;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use terrane_base::grid::{Area, MAX_COORDINATE, Rect, TileKey};
+use terrane_base::Result;
+use terrane_base::grid::{Area, Rect};
 use terrane_base::jobs::{Runtime, lock};
-use terrane_base::{Error, Result};
-use terrane_gen::field::Field;
-use terrane_gen::props::Props;
-use terrane_recipe::{Recipe, Source};
-use xxhash_rust::xxh3::Xxh3;
+use terrane_base::store::SaveSlot;
+use terrane_gen::field::{Field, Material};
+use terrane_gen::props::PropKind;
+use terrane_raster::RasterInfo;
+use terrane_recipe::{Colour, Recipe, Source, Water};
 
-use self::explored::Explored;
-use self::identity::Identity;
-use self::samples::{Place, Unedited};
-use self::surface::Derived;
-use crate::edit::{History, Layer, SpillFactory};
+use crate::ground::Sampler;
+use crate::identity::Identity;
+use crate::props::PropIndex;
+use crate::recipe_hash::RecipeHash;
+use crate::sparse::{Edits, History};
 
-pub use editing::EditReport;
-pub use ground::Ground;
-pub use patch::Patch;
-pub use ray::{Hit, Ray};
-#[cfg(feature = "formats")]
-pub use resample::{Block, Resampler};
-pub use samples::{APRON, TileSamples, add_paint};
-pub use splat::SplatMaps;
-pub use surface::Footprint;
-pub use surface::Surface;
-
-use terrane_base::Cache;
+pub use self::open::OpenSettings;
 
 /// Caps on a world's memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +33,7 @@ pub struct MemoryCaps {
     /// For edited ground. The rest pages to the save, or until it is saved to a temporary file.
     pub edits: usize,
     /// For undo and redo. The oldest steps are forgotten first; 0 turns undo off. A step that
-    /// would take over half of this goes to a temporary file instead.
+    /// would take over half of this, or 1 MiB when it is full, goes to a temporary file instead.
     pub undo: usize,
     /// For the finest ground that colliders, rays and edits have lately used.
     pub ground: usize,
@@ -96,24 +69,12 @@ pub struct WorldStats {
 
 struct Inner {
     recipe: Recipe,
-    field: Field,
-    props: Props,
-    edits: Layer,
+    ground: Arc<Sampler>,
+    props: PropIndex,
     history: Mutex<History>,
-    unedited: Mutex<Cache<Place, Arc<Unedited>>>,
-    derived: Mutex<Derived>,
-    /// On the field's heights in a tile.
-    bounds: Mutex<Cache<TileKey, [f64; 2]>>,
-    explored: Explored,
-    save: terrane_base::store::SaveSlot,
-    recipe_hash: OnceLock<u64>,
-    /// What `World::hash` uses while a file cannot be read.
-    partial_hash: OnceLock<u64>,
+    save: SaveSlot,
+    recipe_hash: RecipeHash,
     identity: OnceLock<Identity>,
-    tiles_computed: AtomicUsize,
-    /// See `World::reachable`.
-    reachable: Rect,
-    runtime: Runtime,
 }
 
 /// A terrain. This is a cheap handle: clones share one world, and any thread may use it.
@@ -122,32 +83,17 @@ pub struct World(Arc<Inner>);
 
 impl World {
     /// `recipe` must be valid, and `field` made from it.
-    pub(crate) fn assemble(
-        recipe: Recipe,
-        field: Field,
-        runtime: Runtime,
-        caps: MemoryCaps,
-        make_spill: SpillFactory,
-    ) -> Self {
-        let props = Props::new(&recipe, &field);
-        let limit = Rect::covering(&Area::around([0.0; 2], MAX_COORDINATE), field.spacing);
+    fn assemble(recipe: Recipe, field: Field, runtime: Runtime, caps: MemoryCaps) -> Self {
+        let (edits, save) = (Edits::new(field.spacing, caps.edits), SaveSlot::default());
+        let ground = Arc::new(Sampler::new(field, edits, runtime, save.clone(), caps.ground));
         Self(Arc::new(Inner {
-            edits: Layer::new(field.spacing, caps.edits, make_spill),
-            history: Mutex::new(History::new(caps.undo, make_spill)),
-            unedited: Mutex::new(Cache::new(caps.ground / 16 * 4)),
-            derived: Mutex::new(Derived::new(caps.ground / 16 * 11)),
-            bounds: Mutex::new(Cache::new(caps.ground / 16)),
-            explored: Explored::new(make_spill),
-            save: Default::default(),
-            recipe_hash: OnceLock::new(),
-            partial_hash: OnceLock::new(),
+            props: PropIndex::new(&recipe, Arc::clone(&ground), caps.ground),
+            history: Mutex::new(History::new(caps.undo)),
+            recipe_hash: RecipeHash::default(),
             identity: OnceLock::new(),
-            tiles_computed: AtomicUsize::new(0),
-            reachable: field.extent.and_then(|extent| extent.overlap(&limit)).unwrap_or(limit),
             recipe,
-            field,
-            props,
-            runtime,
+            ground,
+            save,
         }))
     }
 
@@ -157,112 +103,142 @@ impl World {
     }
 
     /// Metres between samples at the finest level.
+    #[inline]
     pub fn spacing(&self) -> f64 {
-        self.0.field.spacing
+        self.field().spacing
     }
 
     /// Where there is ground; `None` if the world is endless.
     pub fn bounds(&self) -> Option<Area> {
-        self.0.field.extent.map(|extent| extent.area(self.spacing()))
+        self.0.ground.bounds()
     }
 
     /// The biomes' names, sorted. Weights refer to a biome by its place in this list.
     pub fn biome_names(&self) -> &[String] {
-        &self.0.field.facts.biome_names
+        &self.field().facts.biome_names
+    }
+
+    /// The recipe's materials, sorted by name. Weights refer to one by its place in this list.
+    pub fn materials(&self) -> &[Material] {
+        &self.field().facts.materials
+    }
+
+    /// The kinds of prop, sorted by name. A prop refers to its kind by its place in this list.
+    pub fn prop_kinds(&self) -> &[PropKind] {
+        self.0.props.kinds()
+    }
+
+    /// Facts about its heightmap, if it has one.
+    pub fn raster_info(&self) -> Option<RasterInfo> {
+        self.field().rasters.info
+    }
+
+    /// The files that it was made from, each once. With them and [`World::recipe`], it can be made
+    /// again anywhere: see [`OpenSettings::files`].
+    pub fn sources(&self) -> &[Source] {
+        &self.field().rasters.sources
+    }
+
+    /// What was odd about its recipe and its files, to show to whoever chose them.
+    pub fn warnings(&self) -> &[String] {
+        &self.field().facts.warnings
+    }
+
+    /// What its files left open, such as a byte order or a unit: how each was taken, and the
+    /// setting that changes it. Show these too, since a wrong one gives wrong ground.
+    pub fn assumptions(&self) -> &[String] {
+        &self.field().rasters.assumptions
+    }
+
+    /// Whether its recipe has a sea, rivers or lakes.
+    pub fn has_water(&self) -> bool {
+        self.field().has_water()
+    }
+
+    /// Of deep water.
+    pub fn water_colour(&self) -> Colour {
+        self.recipe().water.as_ref().map_or(Water::default().colour, |water| water.colour)
     }
 
     /// Its counters.
     pub fn stats(&self) -> WorldStats {
-        let Inner { edits, history, unedited, derived, bounds, explored, tiles_computed, .. } =
-            &*self.0;
+        let Inner { ground, props, history, .. } = &*self.0;
         // One lock at a time.
         let (undo_bytes, [undo_steps, redo_steps]) = {
             let history = lock(history);
             (history.bytes, history.steps())
         };
-        let (unedited, bounds) = ({ lock(unedited).bytes }, { lock(bounds).bytes });
-        let ground_bytes = unedited + bounds + lock(derived).bytes();
         WorldStats {
-            tiles_computed: tiles_computed.load(Relaxed),
-            tiles_recalled: explored.recalled.load(Relaxed),
-            explored_bytes: explored.bytes(),
-            edit_bytes: edits.resident_bytes(),
+            tiles_computed: ground.tiles_computed.load(Relaxed),
+            tiles_recalled: ground.explored.recalled.load(Relaxed),
+            explored_bytes: ground.explored.bytes(),
+            edit_bytes: ground.edits.paged_bytes(),
             undo_bytes,
-            ground_bytes,
+            ground_bytes: ground.cached_bytes() + props.cached_bytes(),
             undo_steps,
             redo_steps,
         }
     }
+}
 
-    #[doc(hidden)]
-    pub fn edits(&self) -> &Layer {
-        &self.0.edits
+// For the other inner crates. None of it is part of the API.
+#[doc(hidden)]
+impl World {
+    #[inline]
+    pub fn sampler(&self) -> &Sampler {
+        &self.0.ground
     }
 
-    pub(crate) fn explored(&self) -> &Explored {
-        &self.0.explored
+    #[inline]
+    pub fn prop_index(&self) -> &PropIndex {
+        &self.0.props
     }
 
-    /// The samples that have ground and are within the limit on coordinates.
-    #[doc(hidden)]
-    pub fn reachable(&self) -> Rect {
-        self.0.reachable
+    #[inline]
+    pub fn edits(&self) -> &Edits {
+        &self.0.ground.edits
     }
 
-    fn recipe_hash(&self) -> Result<u64> {
-        if let Some(&known) = self.0.recipe_hash.get() {
-            return Ok(known);
-        }
-        let hash = self.hash_recipe(Source::bytes)?;
-        Ok(*self.0.recipe_hash.get_or_init(|| hash))
-    }
-
-    /// It tries to read the files only once.
-    fn recipe_hash_or_partial(&self) -> u64 {
-        let partial = || self.hash_recipe(|source| Ok(source.bytes().unwrap_or_default()));
-        let first = || self.recipe_hash().or_else(|_| partial()).unwrap_or_default();
-        *self.0.recipe_hash.get().unwrap_or_else(|| self.0.partial_hash.get_or_init(first))
-    }
-
-    /// Files count by their contents, since their paths differ from machine to machine.
-    fn hash_recipe(&self, read: impl Fn(&Source) -> Result<Arc<[u8]>>) -> Result<u64> {
-        let (mut text, mut hasher) = (self.recipe_to_hash(), Xxh3::new());
-        for source in self.sources() {
-            text =
-                text.replace(&toml::Value::from(&*source.path().to_string_lossy()).to_string(), "");
-            hasher.update(&read(source)?);
-        }
-        hasher.update(text.as_bytes());
-        Ok(hasher.digest())
-    }
-
-    #[doc(hidden)]
+    #[inline]
     pub fn field(&self) -> &Field {
-        &self.0.field
+        &self.0.ground.field
     }
 
-    #[doc(hidden)]
     pub fn runtime(&self) -> &Runtime {
-        &self.0.runtime
+        &self.0.ground.runtime
     }
 
     /// The samples that have ground.
-    #[doc(hidden)]
+    #[inline]
     pub fn extent(&self) -> Rect {
-        self.0.field.extent.unwrap_or(Rect::ENDLESS)
+        self.0.ground.extent()
+    }
+
+    /// The samples that have ground and are within the limit on coordinates.
+    #[inline]
+    pub fn reachable(&self) -> Rect {
+        self.0.ground.reachable
     }
 
     /// The samples that cover the part of `area` that has ground.
-    #[doc(hidden)]
     pub fn cover(&self, area: &Area) -> Result<Rect> {
-        area.check()?;
-        Rect::covering(area, self.spacing()).overlap(&self.extent()).ok_or_else(|| {
-            let bounds = self.extent().area(self.spacing());
-            Error::argument(format!(
-                "the area from {:?} to {:?} is outside the world, which runs from {:?} to {:?}",
-                area.min, area.max, bounds.min, bounds.max
-            ))
-        })
+        self.0.ground.cover(area)
+    }
+
+    /// What weights are of: its materials or, if it has none, its biomes.
+    pub fn weight_names(&self) -> Vec<&str> {
+        match self.materials() {
+            [] => self.biome_names().iter().map(String::as_str).collect(),
+            materials => materials.iter().map(|material| &*material.name).collect(),
+        }
+    }
+
+    pub(crate) fn history(&self) -> &Mutex<History> {
+        &self.0.history
+    }
+
+    pub(crate) fn slot(&self) -> &SaveSlot {
+        &self.0.save
     }
 }
 

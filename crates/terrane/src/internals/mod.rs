@@ -20,5 +20,5 @@ use crate::Patch;
 
 /// About how many props of a kind the recipe puts on a square metre, at each sample of `patch`.
 pub fn prop_density(world: &World, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
-    world.prop_density(patch, kind)
+    world.prop_index().prop_density(patch, kind)
 }

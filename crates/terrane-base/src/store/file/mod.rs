@@ -130,7 +130,7 @@ impl SaveFile {
     }
 
     /// A store in a temporary file, which the system removes however the program ends.
-    pub fn scratch() -> Result<impl Store> {
+    pub(crate) fn scratch() -> Result<impl Store> {
         scratch::Scratch::new()
     }
 

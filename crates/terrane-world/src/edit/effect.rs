@@ -1,0 +1,171 @@
+//! What an edit would do to the world as it is.
+
+use std::collections::BTreeMap;
+
+use terrane_base::grid::Area;
+use terrane_base::{Error, ErrorKind, Result};
+use terrane_gen::props::{Added, NewProp, Plot, PlotEdit, Prop, PropId};
+
+use super::{Brush, Edit};
+use crate::ground::Sampler;
+use crate::props::PropIndex;
+use crate::sparse::Delta;
+use crate::sparse::kinds::ground::{GroundEdits, SampleEdit, Window};
+use crate::sparse::kinds::props::PropEdits;
+
+/// In metres. Every prop that goes is listed, so this bounds an edit in a world of wide spacing.
+const MAX_BLAST_SIDE: f64 = 4096.0;
+
+/// What an edit did.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct EditReport {
+    /// Holds every triangle and prop that changed; `None` if nothing did.
+    pub area: Option<Area>,
+    /// Cubic metres of ground that it piled up.
+    pub volume_added: f64,
+    /// Cubic metres of ground that it dug away.
+    pub volume_removed: f64,
+    /// The props that it took away, as they stood.
+    pub props_removed: Vec<Prop>,
+    /// The prop that it added or brought back.
+    pub prop_added: Option<PropId>,
+}
+
+/// What an edit does to the props of each plot.
+type Plots = BTreeMap<Plot, PlotEdit>;
+
+/// The world that an edit is made to. No other edit may come while it is in use.
+pub(crate) struct Target<'a> {
+    pub ground: &'a Sampler,
+    pub props: &'a PropIndex,
+}
+
+impl Target<'_> {
+    /// The patches of an edit, and its report without the area.
+    pub fn effect_of(&self, edit: &Edit) -> Result<(Delta, EditReport)> {
+        let (mut delta, mut report, mut plots) = <(Delta, EditReport, Plots)>::default();
+        match Brush::new(edit, self.ground.spacing())? {
+            Some(brush) => {
+                self.find_blasted(&brush, &mut report.props_removed)?;
+                if let Some(window) = self.brush_ground(&brush, &mut report)? {
+                    delta.set::<GroundEdits>(self.ground.tiles().patches(&window)?);
+                }
+            }
+            None => self.change_prop(edit, &mut plots, &mut report)?,
+        }
+        for prop in &report.props_removed {
+            plots.entry(prop.id.plot).or_default().remove.push(prop.id);
+        }
+        delta.set::<PropEdits>(plots.into_iter().collect());
+        Ok((delta, report))
+    }
+
+    /// The marks under a brush as they will be; `None` if it misses the world.
+    fn brush_ground(&self, brush: &Brush, report: &mut EditReport) -> Result<Option<Window>> {
+        let (Some(rect), extent) =
+            (brush.rect().shared(&self.ground.extent()), self.ground.extent())
+        else {
+            return Ok(None);
+        };
+        let mut window = self.ground.tiles().window(rect)?;
+        let before: Vec<i32> = window.marks.iter().map(|mark| mark.offset).collect();
+        brush.apply(
+            &mut window,
+            &if brush.reads_heights() { self.ground.unedited_heights(&rect) } else { Vec::new() },
+        );
+        // In sixths of a cell: each triangle at a sample gains a third of its own area.
+        let (mut added, mut removed) = (0_i64, 0_i64);
+        for ((sample, mark), before) in window.samples().zip(&window.marks).zip(before) {
+            let [west, north] = [0, 1].map(|axis| i64::from(sample[axis] > extent.min[axis]));
+            let [east, south] = [0, 1].map(|axis| i64::from(sample[axis] < extent.max[axis]));
+            let triangles = west * north + east * south + 2 * (east * north + west * south);
+            let moved = i64::from(mark.offset - before) * triangles;
+            (added, removed) = (added + moved.max(0), removed - moved.min(0));
+        }
+        let unit = SampleEdit::metres(1) * self.ground.spacing() * self.ground.spacing() / 6.0;
+        (report.volume_added, report.volume_removed) = (added as f64 * unit, removed as f64 * unit);
+        Ok(Some(window))
+    }
+
+    fn find_blasted(&self, brush: &Brush, removed: &mut Vec<Prop>) -> Result<()> {
+        let any_props = (0..self.props.kinds().len()).any(|kind| self.props.may_have_props(kind));
+        let area = brush
+            .blast()
+            .and_then(|blast| blast.overlap(&self.ground.reachable.area(self.ground.spacing())));
+        let Some(area) = area.filter(|_| any_props) else { return Ok(()) };
+        if area.size().iter().product::<f64>() > MAX_BLAST_SIDE * MAX_BLAST_SIDE {
+            return Err(Error::limit(format!(
+                "the edit would clear props from more than the limit of {MAX_BLAST_SIDE} m square; use several smaller edits"
+            )));
+        }
+        let limit = Area::around([0.0; 2], terrane_base::grid::MAX_COORDINATE);
+        *removed =
+            area.overlap(&limit).map_or(Ok(Vec::new()), |area| self.props.props(area, None))?;
+        removed.retain(|prop| {
+            self.ground
+                .extent()
+                .locate(prop.on_map(), self.ground.spacing())
+                .is_some_and(|(cell, _)| brush.removes(prop.on_map(), cell))
+        });
+        Ok(())
+    }
+
+    fn change_prop(&self, edit: &Edit, plots: &mut Plots, report: &mut EditReport) -> Result<()> {
+        let stale = |problem: String| Error::new(ErrorKind::StaleId, problem);
+        let changes_of = |id: PropId| self.props.plots().plot(id.plot).unwrap_or_default();
+        match *edit {
+            Edit::AddProp(ref new) => {
+                let mut added = self.check_new_prop(new)?;
+                added.id = changes_of(added.id).next_id(added.id.plot, added.id.kind)?;
+                let serial = Some([added.id.serial(), added.id.serial() + 1]);
+                plots.insert(
+                    added.id.plot,
+                    PlotEdit { add: vec![added], serial, ..Default::default() },
+                );
+                report.prop_added = Some(added.id);
+            }
+            Edit::RemoveProp(id) => {
+                let gone = || stale(format!("the prop {id} was removed, or is not of this world"));
+                report.props_removed.push(self.props.prop(id)?.ok_or_else(gone)?);
+            }
+            Edit::RestoreProp(id) if changes_of(id).is_removed(id) => {
+                plots.entry(id.plot).or_default().restore.push(id);
+                report.prop_added = Some(id);
+            }
+            Edit::RestoreProp(id) => {
+                return Err(stale(format!(
+                    "the prop {id} is not one of the recipe's that was removed"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A new prop whose values are in range. Its id has no serial number yet.
+    fn check_new_prop(&self, new: &NewProp) -> Result<Added> {
+        let &NewProp { at: point, scale, rotation, variant, .. } = new;
+        let kind = &self.props.kinds()[self.props.kind_named(&new.kind)?];
+        let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
+        let problem = if self.ground.height(point)?.is_none() {
+            format!("there is no ground at {point:?} to stand a prop on")
+        } else if !(0.01..=20.0).contains(&scale) {
+            format!("the prop's scale is {scale}; use 0.01 to 20")
+        } else if !length.is_normal() {
+            format!("the rotation {rotation:?} is not a quaternion; [0, 0, 0, 1] is upright")
+        } else if variant >= kind.variants {
+            format!("the variant is {variant}; `{}` has 0 to {}", kind.name, kind.variants - 1)
+        } else {
+            let (plot, rotation) = (Plot::containing(point), rotation.map(|part| part / length));
+            return Ok(Added {
+                id: PropId::added(plot, kind.tag, 0),
+                point,
+                scale,
+                rotation,
+                variant,
+            });
+        };
+        Err(Error::argument(problem))
+    }
+}

@@ -1,0 +1,175 @@
+//! A rectangle of ground as plain pictures: for maps, and for textures finer than a mesh.
+
+use std::sync::{Arc, Mutex};
+
+use terrane_base::grid::{Area, Axes, Rect};
+use terrane_base::jobs::{lanes, lock};
+use terrane_base::{Error, Result};
+use terrane_gen::field::{Samples, Scratch, Shading};
+
+use super::{Sampler, add_offsets, add_paint};
+use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
+
+/// 1.4 GB of results.
+const MAX_SAMPLES: u128 = 8193 * 8193;
+/// With its apron, a piece is a whole number of vectors wide at every SIMD level.
+pub(super) const PIECE_SIDE: usize = 94;
+
+/// Evenly spaced samples of the ground, row by row from the north-west corner.
+///
+/// The last row and column lie on the edge of `area`, so they may be nearer than `step`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Patch {
+    /// From the first sample to the last.
+    pub area: Area,
+    /// Metres between samples.
+    pub step: f64,
+    /// Columns and rows.
+    pub size: [usize; 2],
+    /// In metres.
+    pub heights: Vec<f32>,
+    /// Unit normals, smoothed to the step.
+    pub normals: Vec<[f32; 3]>,
+    /// sRGB and alpha, smoothed to the step. A hole is clear and black.
+    pub colours: Vec<[u8; 4]>,
+    /// The strongest biome, as a place in [`World::biome_names`](crate::world::World::biome_names).
+    pub biomes: Vec<u16>,
+    /// Metres of water over the ground. It is empty if the world has no water.
+    pub water_depths: Vec<f32>,
+}
+
+/// The samples of a patch, which are made in bands of `PIECE_SIDE` rows.
+pub(super) struct Sheet {
+    pub rect: Rect,
+    pub stride: i64,
+    pub size: [usize; 2],
+    snapshot: Arc<Snapshot>,
+}
+
+/// One square of a band, with an apron of one sample.
+#[derive(Default)]
+pub(super) struct Piece {
+    samples: Samples,
+    pub shading: Shading,
+    marks: Vec<SampleEdit>,
+    /// Its first column in the band, and its columns and rows.
+    left: usize,
+    size: [usize; 2],
+    /// From one row to the next, in its planes and in the band.
+    pitches: [usize; 2],
+}
+
+impl Piece {
+    /// Where each of its samples is in its planes, and in the band.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        let (&Self { left, size: [columns, rows], .. }, [own, band]) = (self, self.pitches);
+        (0..rows)
+            .flat_map(move |row| ((row + 1) * own + 1..).zip(row * band + left..).take(columns))
+    }
+}
+
+impl Sampler {
+    /// See `World::patch`.
+    pub(crate) fn patch(&self, area: Area, step: f64) -> Result<Patch> {
+        let sheet = Sheet::new(self, area, step)?;
+        let (len, band) = (sheet.size[0] * sheet.size[1], PIECE_SIDE * sheet.size[0]);
+        let mut patch = Patch {
+            area: sheet.rect.area(self.spacing()),
+            step: sheet.stride as f64 * self.spacing(),
+            size: sheet.size,
+            heights: vec![0.0; len],
+            normals: vec![[0.0; 3]; len],
+            colours: vec![[0; 4]; len],
+            biomes: vec![0; len],
+            water_depths: vec![0.0; if self.field.has_water() { len } else { 0 }],
+        };
+        let looks = patch.colours.chunks_mut(band).zip(patch.biomes.chunks_mut(band));
+        let bands = patch.heights.chunks_mut(band).zip(patch.normals.chunks_mut(band)).zip(looks);
+        let mut depths = patch.water_depths.chunks_mut(band);
+        let bands = bands.map(|band| (band, depths.next().unwrap_or_default()));
+        let outcome = Mutex::new(Ok(()));
+        self.runtime.for_each(
+            bands.enumerate(),
+            |(index, (((heights, normals), (colours, biomes)), depths))| {
+                let filled = sheet.fill_band(self, index, |piece| {
+                    let Piece { samples, shading, marks, .. } = piece;
+                    let [xs, ys, zs] = shading.normals.each_ref().map(|plane| &**plane);
+                    for (from, to) in piece.places() {
+                        let is_hole = marks.get(from).is_some_and(|mark| mark.hole);
+                        heights[to] = samples.heights[from];
+                        normals[to] = [xs[from], ys[from], zs[from]];
+                        colours[to] =
+                            if is_hole { [0; 4] } else { shading.colours[from].to_le_bytes() };
+                        let strongest = samples
+                            .weights
+                            .reaches()
+                            .max_by(|a, b| a.2[from].total_cmp(&b.2[from]));
+                        biomes[to] = strongest.map_or(0, |(biome, ..)| biome as u16);
+                        if let Some(depth) = depths.get_mut(to).filter(|_| !is_hole) {
+                            *depth = (samples.water_level(from) - heights[to]).max(0.0);
+                        }
+                    }
+                });
+                if filled.is_err() {
+                    *lock(&outcome) = filled;
+                }
+            },
+        );
+        lock(&outcome).clone().map(|()| patch)
+    }
+}
+
+impl Sheet {
+    pub fn new(ground: &Sampler, area: Area, step: f64) -> Result<Self> {
+        if !(step > 0.0 && step <= terrane_base::grid::MAX_COORDINATE) {
+            return Err(Error::argument(format!("the step is {step}; use a length above 0")));
+        }
+        let rect = ground.cover(&area)?;
+        let stride = ((step / ground.spacing()).round() as i64).max(1);
+        let [width, height] = rect.cells().map(|cells| (cells as u64).div_ceil(stride as u64) + 1);
+        if u128::from(width) * u128::from(height) > MAX_SAMPLES {
+            return Err(Error::limit(format!(
+                "{width} × {height} samples are past the limit of 8193²; use a longer step"
+            )));
+        }
+        let size = [width as usize, height as usize];
+        Ok(Self { rect, stride, size, snapshot: ground.edits.snapshot(false) })
+    }
+
+    /// Hands each piece of a band to `take`, with edits and shaded.
+    pub fn fill_band(
+        &self,
+        ground: &Sampler,
+        band: usize,
+        mut take: impl FnMut(&Piece),
+    ) -> Result<()> {
+        let (&Self { rect, stride, size: [width, height], .. }, field) = (self, &ground.field);
+        let (mut axes, mut scratch, mut piece) = <(Axes, Scratch, Piece)>::default();
+        // The apron may leave the patch, so that neighbours match, unless its last step is short.
+        let mut extent = ground.extent();
+        for axis in (0..2).filter(|&axis| rect.cells()[axis] % stride != 0) {
+            extent.max[axis] = rect.max[axis];
+        }
+        for left in (0..width).step_by(PIECE_SIDE) {
+            let corner = [left, band * PIECE_SIDE];
+            let size = [PIECE_SIDE.min(width - left), PIECE_SIDE.min(height - corner[1])];
+            let first = [0, 1].map(|axis| rect.min[axis] + (corner[axis] as i64 - 1) * stride);
+            axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.simd));
+            let (grid, Piece { samples, shading, marks, .. }) = (axes.grid(), &mut piece);
+            field.fill(grid, &mut scratch, samples);
+            ground.gather_edits(
+                grid,
+                (stride.ilog2() as u8).min(36),
+                Some(&self.snapshot),
+                marks,
+            )?;
+            add_offsets(marks, &mut samples.heights);
+            field.shade(grid, stride, 1, samples, &mut scratch, shading);
+            add_paint(marks, &mut shading.colours);
+            (piece.left, piece.size, piece.pitches) = (left, size, [grid.pitch(), width]);
+            take(&piece);
+        }
+        Ok(())
+    }
+}

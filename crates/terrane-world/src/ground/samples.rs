@@ -1,0 +1,194 @@
+//! The samples of one tile: the field's, from memory or the save if they are there, plus edits.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use terrane_base::Result;
+use terrane_base::grid::{Axes, Grid, Rect, TILE_SIDE, TileKey};
+use terrane_base::jobs::{lanes, lock};
+use terrane_gen::field::{Samples, Scratch};
+
+use super::Sampler;
+use crate::sparse::kinds::ground::{Reader, SampleEdit, Snapshot};
+
+/// Samples beyond each edge of a tile. Its parent's normals need one of their own, which is two.
+pub const APRON: usize = 2;
+/// Samples along the side of a tile with its apron.
+pub(crate) const PADDED_SIDE: usize = TILE_SIDE + 2 * APRON;
+pub(super) const PADDED_SAMPLES: usize = PADDED_SIDE * PADDED_SIDE;
+
+/// A tile, and the rectangle that its samples are clamped to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub key: TileKey,
+    pub clamp: Rect,
+}
+
+/// The field's samples of a tile and its apron, with no padding between rows.
+pub(super) struct Unedited {
+    pub heights: Vec<f32>,
+    /// A biome that has all the weight has no values.
+    pub weights: Vec<(u16, Vec<f32>)>,
+    pub channels: [Vec<f32>; 4],
+}
+
+impl Unedited {
+    fn copy_of(grid: Grid, samples: &Samples) -> Self {
+        let packed = |plane: &[f32]| {
+            plane
+                .chunks_exact(grid.pitch())
+                .map(|row| &row[..PADDED_SIDE])
+                .collect::<Vec<_>>()
+                .concat()
+        };
+        let weights = match samples.weights.sole() {
+            Some(biome) => vec![(biome as u16, Vec::new())],
+            None => samples
+                .weights
+                .reaches()
+                .map(|(biome, _, plane)| (biome as u16, packed(plane)))
+                .collect(),
+        };
+        Self {
+            heights: packed(&samples.heights),
+            weights,
+            channels: samples.channels.each_ref().map(|plane| packed(plane)),
+        }
+    }
+
+    fn copy_to(&self, grid: Grid, out: &mut Samples) {
+        let padded = |values: &[f32], plane: &mut [f32]| {
+            for (from, to) in
+                values.chunks_exact(PADDED_SIDE).zip(plane.chunks_exact_mut(grid.pitch()))
+            {
+                to[..PADDED_SIDE].copy_from_slice(from);
+                to[PADDED_SIDE..].fill(from[PADDED_SIDE - 1]);
+            }
+        };
+        padded(&self.heights, out.heights.sized(grid.len()));
+        for (values, plane) in self.channels.iter().zip(&mut out.channels) {
+            padded(values, plane.sized(if values.is_empty() { 0 } else { grid.len() }));
+        }
+        out.weights.reset(grid.len());
+        for (biome, values) in &self.weights {
+            match values.is_empty() {
+                true => out.weights.set_sole((*biome).into(), PADDED_SIDE),
+                false => padded(values, out.weights.plane_mut((*biome).into(), 0..PADDED_SIDE)),
+            }
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        4 * (self.heights.len()
+            + self.channels.iter().map(Vec::len).sum::<usize>()
+            + self.weights.iter().map(|(_, values)| values.len()).sum::<usize>())
+    }
+}
+
+/// A tile's samples, and the memory to make them in.
+#[derive(Default)]
+pub struct TileSamples {
+    pub axes: Axes,
+    pub scratch: Scratch,
+    /// With edits.
+    pub samples: Samples,
+    /// One for each sample, or none if the tile has no edits.
+    pub marks: Vec<SampleEdit>,
+}
+
+impl Sampler {
+    /// Samples a tile and its apron, clamped to `extent`. With `keep`, or if it has edits, it is
+    /// likely to be wanted again, and the field's part is cached.
+    pub(crate) fn sample_tile(
+        &self,
+        key: TileKey,
+        extent: &Rect,
+        snapshot: Option<&Snapshot>,
+        keep: bool,
+        out: &mut TileSamples,
+    ) -> Result<()> {
+        let (field, padded) = (&self.field, key.rect().grown(APRON as i64 * key.stride()));
+        let TileSamples { axes, scratch, samples, marks } = out;
+        axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(field.simd));
+        let (grid, place) =
+            (axes.grid(), Place { key, clamp: padded.shared(extent).unwrap_or(padded) });
+        self.gather_edits(grid, key.level, snapshot, marks)?;
+        let keep = keep || !marks.is_empty();
+
+        let cached = lock(&self.unedited).get(&place);
+        let recalled =
+            if cached.is_some() { None } else { self.explored.recall(&place, field).map(Arc::new) };
+        let fresh = if let Some(unedited) = cached.as_ref().or(recalled.as_ref()) {
+            unedited.copy_to(grid, samples);
+            recalled
+        } else {
+            field.fill(grid, scratch, samples);
+            self.tiles_computed.fetch_add(1, Relaxed);
+            (keep || self.explored.is_keeping()).then(|| Arc::new(Unedited::copy_of(grid, samples)))
+        };
+        if let Some(unedited) = fresh.as_ref().or(cached.as_ref()) {
+            self.explored.keep(&place, unedited);
+        }
+        if let Some(unedited) = fresh.filter(|_| keep) {
+            lock(&self.unedited).put(place, Arc::clone(&unedited), unedited.bytes());
+        }
+        add_offsets(marks, &mut samples.heights);
+        Ok(())
+    }
+
+    /// Row by row.
+    pub(crate) fn unedited_heights(&self, rect: &Rect) -> Vec<f32> {
+        const BAND_ROWS: usize = 32;
+        let (field, [width, rows]) = (&self.field, rect.cells().map(|cells| cells as usize + 1));
+        let mut heights = vec![0.0; width * rows];
+        self.runtime.for_each(
+            heights.chunks_mut(BAND_ROWS * width).enumerate(),
+            |(band, heights)| {
+                let (mut axes, mut samples) = (Axes::default(), Samples::default());
+                let first = [rect.min[0], rect.min[1] + (band * BAND_ROWS) as i64];
+                axes.lay_out(first, 1, [width, heights.len() / width], rect, lanes(field.simd));
+                field.fill(axes.grid(), &mut Scratch::default(), &mut samples);
+                for (to, from) in heights
+                    .chunks_exact_mut(width)
+                    .zip(samples.heights.chunks_exact(axes.grid().pitch()))
+                {
+                    to.copy_from_slice(&from[..width]);
+                }
+            },
+        );
+        heights
+    }
+
+    /// The mark of `level` at each sample of `grid`; none at all if they would all be blank.
+    pub(crate) fn gather_edits(
+        &self,
+        grid: Grid,
+        level: u8,
+        snapshot: Option<&Snapshot>,
+        marks: &mut Vec<SampleEdit>,
+    ) -> Result<()> {
+        marks.clear();
+        // Paint spreads by a sample at each level.
+        if self.tiles().offset_bounds(&grid.rect().grown(2 << level)).is_none() {
+            return Ok(());
+        }
+        let mut reader = Reader::new(&self.edits, snapshot);
+        marks.resize(grid.len(), SampleEdit::default());
+        for (&z, row) in grid.zs.iter().zip(marks.chunks_exact_mut(grid.pitch())) {
+            reader.row(&grid.xs[..grid.width], z, level, row)?;
+        }
+        if marks.iter().all(|mark| *mark == SampleEdit::default()) {
+            marks.clear();
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn add_offsets(marks: &[SampleEdit], heights: &mut [f32]) {
+    heights.iter_mut().zip(marks).for_each(|(height, mark)| *height = mark.height(*height));
+}
+
+pub(crate) fn add_paint(marks: &[SampleEdit], colours: &mut [u32]) {
+    let painted = colours.iter_mut().zip(marks).filter(|(_, mark)| mark.paint != [0; 4]);
+    painted.for_each(|(colour, mark)| *colour = mark.colour(*colour));
+}

@@ -1,0 +1,91 @@
+//! Patches to records of any kinds, as one edit or one part of an undo step.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use terrane_base::Result;
+
+use super::journal::Recorder;
+use super::kind::encode;
+use super::{Changed, Edits, Kind, Patch};
+
+/// At most one patch for each record. Clones share them.
+#[derive(Clone, Default)]
+pub struct Delta(pub(super) Vec<Arc<dyn AnyPatches>>);
+
+pub(super) struct Patches<K: Kind>(pub Vec<(K::Key, K::Patch)>);
+
+/// Puts planned patches in place. It adds what would undo them, and where the world changed.
+type Install<'a> = Box<dyn FnOnce(&mut Recorder, &mut Delta, &mut Vec<Changed>) + 'a>;
+/// Adds the patches of one kind from the start of some bytes, and returns the rest.
+pub(super) type ReadPatches = for<'a> fn(&'a [u8], &mut Delta) -> Option<&'a [u8]>;
+
+/// `Patches` of any kind.
+pub(super) trait AnyPatches: Any + Send + Sync {
+    fn plan<'a>(&self, edits: &'a Edits) -> Result<Install<'a>>;
+
+    fn bytes(&self) -> usize;
+
+    /// Appends them, and returns what reads them back.
+    fn write(&self, out: &mut Vec<u8>) -> ReadPatches;
+}
+
+impl Delta {
+    pub fn of<K: Kind>(patches: Vec<(K::Key, K::Patch)>) -> Self {
+        let mut delta = Self::default();
+        delta.set::<K>(patches);
+        delta
+    }
+
+    pub fn get<K: Kind>(&self) -> &[(K::Key, K::Patch)] {
+        let own = self.0.iter().find_map(|own| (&**own as &dyn Any).downcast_ref::<Patches<K>>());
+        own.map_or(&[], |own| &own.0)
+    }
+
+    /// Replaces its patches of one kind.
+    pub fn set<K: Kind>(&mut self, mut patches: Vec<(K::Key, K::Patch)>) {
+        self.0.retain(|own| !(&**own as &dyn Any).is::<Patches<K>>());
+        if !patches.is_empty() {
+            patches.shrink_to_fit();
+            self.0.reserve_exact(1);
+            self.0.push(Arc::new(Patches::<K>(patches)));
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.iter().map(|own| own.bytes()).sum()
+    }
+}
+
+impl<K: Kind> AnyPatches for Patches<K> {
+    fn plan<'a>(&self, edits: &'a Edits) -> Result<Install<'a>> {
+        let (table, mut changes) = (edits.table::<K>(), Vec::new());
+        let plan = K::plan(table, &self.0, &mut changes)?;
+        Ok(Box::new(move |journal, inverse, all_changes| {
+            inverse.set::<K>(table.install(plan, &mut changes, journal).0);
+            all_changes.extend(changes);
+        }))
+    }
+
+    fn bytes(&self) -> usize {
+        /// The pointer to it, its counts and its vector.
+        const OVERHEAD: usize = 56;
+        let held: usize = self.0.iter().map(|(_, patch)| patch.heap_bytes()).sum();
+        OVERHEAD + size_of_val(&self.0[..]) + held
+    }
+
+    fn write(&self, out: &mut Vec<u8>) -> ReadPatches {
+        out.extend(encode(&Vec::from_iter(self.0.iter().map(|(key, _)| key))));
+        self.0.iter().for_each(|(_, patch)| patch.write(out));
+        |bytes, delta| {
+            let (keys, mut rest): (Vec<K::Key>, _) = postcard::take_from_bytes(bytes).ok()?;
+            let read = |key| {
+                let (patch, after) = K::Patch::read(key, rest)?;
+                rest = after;
+                Some((key, patch))
+            };
+            delta.set::<K>(keys.into_iter().map(read).collect::<Option<_>>()?);
+            Some(rest)
+        }
+    }
+}

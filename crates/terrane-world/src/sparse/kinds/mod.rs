@@ -1,0 +1,16 @@
+//! The kinds of sparse state. A new one is a file here that implements `Kind`, and a line of `KINDS`.
+
+pub mod ground;
+pub mod props;
+#[cfg(all(test, feature = "formats"))]
+mod tests;
+
+use super::{Registered, register};
+
+/// Regions hold them in this order, so a new one goes last.
+pub(super) const KINDS: &[Registered] = &[
+    register::<ground::GroundEdits>(),
+    register::<props::PropEdits>(),
+    #[cfg(all(test, feature = "formats"))]
+    register::<tests::Notes>(),
+];
