@@ -14,6 +14,7 @@ use crate::generator::{Generator, Inputs, ON_PAVING, View};
 
 pub use crate::generator::{Facts, Features, Material, RiverPoint, Simulated};
 pub use crate::kernels::shading::{Shading, nearest_byte};
+pub use crate::no_go::NoGo;
 pub use crate::samples::{Channel, NO_WATER, Samples, Scratch, water_corners};
 
 /// A recipe made ready to sample. A sample depends only on its position, never on the grid it is in.
@@ -107,6 +108,11 @@ impl Field {
     /// False only if no road or pad reaches into `rect`.
     pub fn may_be_paved(&self, rect: &Rect) -> bool {
         self.generator.may_be_paved(rect)
+    }
+
+    /// The grids that block some of `area`, which is in metres.
+    pub fn no_go(&self, area: Area) -> impl Iterator<Item = NoGo<'_>> {
+        self.rasters.no_go.iter().map(move |stencil| NoGo::new(stencil, &area, self.spacing))
     }
 
     pub fn has_water(&self) -> bool {

@@ -9,6 +9,7 @@ pub mod field;
 mod gen1;
 mod generator;
 mod kernels;
+mod no_go;
 mod pipeline;
 pub mod props;
 mod samples;

@@ -14,8 +14,8 @@ use glam::{DVec2, I64Vec2};
 use terrane_base::grid::{Area, Rect, TileKey};
 use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
+use terrane_gen::field::NoGo;
 use terrane_gen::props::Plot;
-use terrane_raster::Stencil;
 use terrane_world::ground::{APRON, Surface};
 use terrane_world::world::World;
 
@@ -55,11 +55,9 @@ impl Builder {
                 radius,
             )
         });
-        for stencil in &self.world.field().rasters.no_go {
-            let to_steps = |edge: DVec2| {
-                DVec2::from([0, 1].map(|axis| stencil.fit.to_steps(edge[axis] - 0.5, axis)))
-            };
-            self.no_go_mask(stencil, &near)?.trace(|ring| {
+        for no_go in self.world.field().no_go(near) {
+            let to_steps = |corner: DVec2| DVec2::from(no_go.to_steps(corner.into()));
+            Self::no_go_mask(&no_go)?.trace(|ring| {
                 outlines.add_ring(
                     ring.iter()
                         .map(|corner| layout.steps_to_units(at, to_steps(corner.as_dvec2()))),
@@ -117,14 +115,8 @@ impl Builder {
     }
 
     /// With a corner at each pixel's north-west.
-    fn no_go_mask(&self, stencil: &Stencil, area: &Area) -> Result<Mask> {
-        let edge = |corner: [f64; 2], round: fn(f64) -> f64| {
-            [0, 1].map(|axis| {
-                let pixels = stencil.fit.to_pixels(corner[axis] / self.layout.spacing, axis) + 0.5;
-                (round(pixels) as i64).clamp(0, stencil.fit.size[axis] as i64)
-            })
-        };
-        let window = Rect { min: edge(area.min, f64::floor), max: edge(area.max, f64::ceil) };
+    fn no_go_mask(no_go: &NoGo) -> Result<Mask> {
+        let window = no_go.window;
         if window.cells().iter().product::<i64>() > MAX_PIXELS {
             return Err(Error::limit(
                 "a no-go picture has over 16 million pixels in one tile of the navmesh; make it smaller",
@@ -134,7 +126,7 @@ impl Builder {
         for row in window.min[1]..window.max[1] {
             for (column, cell) in (window.min[0]..).zip(mask.row(row, window.min[0]..window.max[0]))
             {
-                *cell = if stencil.pixel([column, row]) > 0 { WHOLE } else { 0 };
+                *cell = if no_go.is_blocked([column, row]) { WHOLE } else { 0 };
             }
         }
         Ok(mask)

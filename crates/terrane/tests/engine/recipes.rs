@@ -103,7 +103,9 @@ fn a_recipe_in_other_letter_case_or_under_another_extension_reads_the_same() {
 #[test]
 fn the_manuals_recipes_and_edits_are_read() {
     let mut count = 0;
-    for page in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap() {
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
+    let parts = ["guide", "engines", "reference"].map(|part| docs.join(part));
+    for page in parts.iter().flat_map(|part| std::fs::read_dir(part).unwrap()) {
         let text = std::fs::read_to_string(page.unwrap().path()).unwrap_or_default();
         for (language, block) in
             text.split("```").skip(1).step_by(2).flat_map(|block| block.split_once('\n'))

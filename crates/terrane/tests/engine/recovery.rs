@@ -369,6 +369,34 @@ fn far_ground_that_another_program_overwrote_is_rebuilt_and_nothing_is_lost() {
     assert!(appearance(&mine, [60.0; 2]) == appearance(&twin, [60.0; 2]));
 }
 
+#[test]
+fn save_as_succeeds_whichever_tiles_a_second_handle_overwrote() {
+    let mut random = Random(5);
+    for _ in 0..6 {
+        let (folder, path) = place();
+        let mut dig = |world: &World| {
+            for _ in 0..12 {
+                let at = [(); 2].map(|()| random.between(-150.0, 150.0));
+                world.apply(Edit::crater(at, 5.0)).unwrap();
+            }
+        };
+        let first = battlefield(0, &cramped());
+        dig(&first);
+        first.save_as(&path).unwrap();
+        let second = World::open(&path).unwrap();
+        dig(&second);
+        second.save().unwrap();
+
+        let [mine, expected] = ["mine", "twin"].map(|name| folder.path().join(name));
+        first.save_as(&mine).unwrap();
+        // The twin makes every coarse tile afresh.
+        let twin = battlefield(0, &settings_for(0, Simd::Auto));
+        twin.take_over_from(&first).unwrap();
+        twin.save_as(&expected).unwrap();
+        assert!(tiles(&mine) == tiles(&expected) && !first.lost_areas().is_empty());
+    }
+}
+
 /// Every record of edited ground, at every level.
 fn tiles(path: &Path) -> Vec<(Vec<u8>, Vec<u8>)> {
     let file = rusqlite::Connection::open(path).unwrap();

@@ -100,7 +100,7 @@ impl BiomeMap {
         let (settings, cell) = (&recipe.biome_map, recipe.biome_map.size / recipe.spacing);
         Self {
             centres: Cells::new(
-                seed.named("centres"),
+                seed.named("sites"),
                 cell,
                 biomes,
                 Climate::new(recipe, biomes, seed.named("climate")),
