@@ -32,10 +32,12 @@ pub struct Samples {
 
 impl Samples {
     /// `None` if the world has no water.
+    #[inline]
     pub fn water(&self) -> Option<&[f32]> {
         Some(&*self.channels[Channel::Water as usize]).filter(|levels| !levels.is_empty())
     }
 
+    #[inline]
     pub fn water_level(&self, at: usize) -> f32 {
         self.water().map_or(NO_WATER, |levels| levels[at])
     }
@@ -43,6 +45,7 @@ impl Samples {
 
 /// The level of the water over a cell, from those at its corners. A corner that the water does not
 /// know of takes the level of the others, or the ground's if that is lower.
+#[inline]
 pub fn water_corners(levels: [f32; 4], ground: [f32; 4]) -> [f32; 4] {
     let highest = levels.into_iter().fold(NO_WATER, f32::max);
     [0, 1, 2, 3].map(|at| if levels[at] > NO_WATER { levels[at] } else { highest.min(ground[at]) })

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use glam::Vec3;
-use terrane_world::world::Patch;
+use terrane_world::ground::Patch;
 
 use crate::light::decode;
 

@@ -1,6 +1,6 @@
 //! Light that depends on the ground around a sample: hollows, and long shadows.
 
-use terrane_world::world::Patch;
+use terrane_world::ground::Patch;
 
 use crate::light::smooth_step;
 

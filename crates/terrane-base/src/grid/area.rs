@@ -16,6 +16,7 @@ pub struct Area {
 
 impl Area {
     /// The rectangle between two opposite corners, in any order.
+    #[inline]
     pub fn new(corner: [f64; 2], opposite: [f64; 2]) -> Self {
         // Not `f64::min`, which would hide a NaN from `check`.
         let [x, z] = [0, 1].map(|axis| match (corner[axis], opposite[axis]) {
@@ -26,37 +27,44 @@ impl Area {
     }
 
     /// The square that reaches `reach` metres each way from `centre`.
+    #[inline]
     pub fn around(centre: [f64; 2], reach: f64) -> Self {
         Self::new(centre.map(|c| c - reach), centre.map(|c| c + reach))
     }
 
     /// The lengths of its sides, as `[x, z]`.
+    #[inline]
     pub fn size(&self) -> [f64; 2] {
         [self.max[0] - self.min[0], self.max[1] - self.min[1]]
     }
 
     /// Its middle, as `[x, z]`.
+    #[inline]
     pub fn centre(&self) -> [f64; 2] {
         [0, 1].map(|axis| (self.min[axis] + self.max[axis]) / 2.0)
     }
 
     /// Whether `point` is inside or on an edge.
+    #[inline]
     pub fn contains(&self, point: [f64; 2]) -> bool {
         (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
     /// The smallest rectangle that holds both.
+    #[inline]
     pub fn joined(&self, other: &Self) -> Self {
         let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
         Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
     }
 
     /// With each edge moved out by `margin` metres.
+    #[inline]
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
     }
 
     /// The points that both hold, if only an edge.
+    #[inline]
     pub fn overlap(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
@@ -81,6 +89,7 @@ impl Area {
 
     /// Square of the distance from `point`; zero inside.
     #[doc(hidden)]
+    #[inline]
     pub fn distance_squared(&self, point: [f64; 2]) -> f64 {
         let [x, z] = [0, 1].map(|i| (self.min[i] - point[i]).max(point[i] - self.max[i]).max(0.0));
         x * x + z * z

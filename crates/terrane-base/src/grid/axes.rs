@@ -17,16 +17,19 @@ pub struct Grid<'a> {
 
 impl Grid<'_> {
     /// Floats from one row of a plane to the next.
+    #[inline]
     pub fn pitch(&self) -> usize {
         self.xs.len()
     }
 
     /// Floats in a plane.
+    #[inline]
     pub fn len(&self) -> usize {
         self.xs.len() * self.zs.len()
     }
 
     /// From its first sample to its last.
+    #[inline]
     pub fn rect(&self) -> Rect {
         Rect {
             min: [self.xs[0], self.zs[0]],
@@ -34,6 +37,7 @@ impl Grid<'_> {
         }
     }
 
+    #[inline]
     pub fn rows(&self, rows: Range<usize>) -> Self {
         Self { zs: &self.zs[rows], ..*self }
     }
@@ -71,12 +75,14 @@ impl Axes {
     }
 
     /// Any columns and rows, each in rising order and not empty.
+    #[inline]
     pub fn of_lines([mut xs, zs]: [Vec<i64>; 2], lanes: usize) -> Self {
         let width = xs.len();
         xs.resize(width.next_multiple_of(lanes), xs[width - 1]);
         Self { xs, zs, width }
     }
 
+    #[inline]
     pub fn grid(&self) -> Grid<'_> {
         Grid { xs: &self.xs, zs: &self.zs, width: self.width }
     }

@@ -59,11 +59,13 @@ impl BitTile {
     }
 
     /// The cells from `min` up to but not including `max`, clipped to the tile.
+    #[inline]
     pub fn rectangle(min: [i64; 2], max: [i64; 2]) -> Self {
         let row = span(min[0], max[0]);
         Self::from_rows(|y| if (min[1]..max[1]).contains(&(y as i64)) { row } else { 0 })
     }
 
+    #[inline]
     pub fn single([x, y]: [usize; 2]) -> Self {
         Self::from_rows(|row| u64::from(row == y) << x)
     }
@@ -80,6 +82,7 @@ impl BitTile {
     }
 
     /// The rows that have a set cell.
+    #[inline]
     pub fn rows(&self) -> u64 {
         self.0.iter().rev().fold(0, |any, &row| any << 1 | u64::from(row != 0))
     }
@@ -110,6 +113,7 @@ impl BitTile {
     }
 
     /// The set cells, row by row.
+    #[inline]
     pub fn cells(&self) -> impl Iterator<Item = [usize; 2]> + '_ {
         self.0.iter().enumerate().flat_map(|(y, &row)| ones(row).map(move |x| [x, y]))
     }
@@ -125,11 +129,13 @@ impl BitTile {
         }
     }
 
+    #[inline]
     pub fn edges(&self) -> [u64; 4] {
         [self.edge(0), self.edge(1), self.edge(2), self.edge(3)]
     }
 
     /// The tile that has only `cells` along one side.
+    #[inline]
     pub fn from_edge(side: usize, cells: u64) -> Self {
         Self::from_rows(|y| match (side, y) {
             (0, 0) | (2, 63) => cells,
@@ -217,16 +223,19 @@ impl Bits {
         matches!(self, Self::Empty)
     }
 
+    #[inline]
     pub fn add(&mut self, cells: &BitTile) {
         self.get_mut().0.iter_mut().zip(&cells.0).for_each(|(row, cells)| *row |= cells);
     }
 
+    #[inline]
     pub fn remove(&mut self, cells: &BitTile) {
         if !self.is_empty() {
             self.get_mut().0.iter_mut().zip(&cells.0).for_each(|(row, cells)| *row &= !cells);
         }
     }
 
+    #[inline]
     pub fn compact(&mut self) {
         match self {
             Self::Mixed(bits) if bits.is_empty() => *self = Self::Empty,
@@ -236,6 +245,7 @@ impl Bits {
     }
 
     /// Bytes held outside the value itself.
+    #[inline]
     pub fn heap_bytes(&self) -> usize {
         if matches!(self, Self::Mixed(_)) { size_of::<BitTile>() } else { 0 }
     }

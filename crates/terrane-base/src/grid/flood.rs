@@ -21,6 +21,7 @@ fn whole_runs(seeds: u64, within: u64) -> u64 {
 
 impl BitTile {
     /// The set cells that connect to one of `seeds`.
+    #[inline]
     pub fn flood(&self, seeds: &Self) -> Self {
         let mut filled = self & seeds;
         let pending = filled.rows();

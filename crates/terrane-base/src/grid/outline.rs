@@ -91,11 +91,13 @@ impl Unwalked {
 }
 
 impl Chains {
+    #[inline]
     pub fn clear(&mut self) {
         self.points.clear();
         self.ends.clear();
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &[[i32; 2]]> {
         let starts = std::iter::once(0).chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| &self.points[start..end])
@@ -125,6 +127,7 @@ impl Chains {
     }
 
     /// Adds another tile's chains, moved by `by`.
+    #[inline]
     pub fn append(&mut self, other: &Self, by: [i32; 2]) {
         let base = self.points.len();
         self.points.extend(other.points.iter().map(|&point| offset(point, by)));

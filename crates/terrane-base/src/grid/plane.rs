@@ -18,6 +18,7 @@ pub struct Plane {
 
 impl Plane {
     /// Sets the length. The values are left over from earlier use.
+    #[inline]
     pub fn sized(&mut self, len: usize) -> &mut [f32] {
         if self.lines.len() * 16 < len {
             self.lines.resize(len.div_ceil(16), CacheLine::zeroed());
@@ -27,6 +28,7 @@ impl Plane {
     }
 
     /// Sets the length and every value.
+    #[inline]
     pub fn filled(&mut self, len: usize, value: f32) -> &mut [f32] {
         self.sized(len).fill(value);
         self

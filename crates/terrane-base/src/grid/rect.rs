@@ -14,6 +14,7 @@ impl Rect {
     pub const ENDLESS: Self = Self { min: [-(1 << 50); 2], max: [1 << 50; 2] };
 
     /// The smallest rectangle of at least one cell that covers `area`.
+    #[inline]
     pub fn covering(area: &Area, spacing: f64) -> Self {
         // An edge that misses a sample only by rounding must not add a cell.
         const SLACK: f64 = 1e-6;
@@ -23,6 +24,7 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds some points, which are given in steps.
+    #[inline]
     pub fn around(points: &[[f64; 2]]) -> Self {
         let ends = |axis: usize| points.iter().map(move |point| point[axis]);
         Self {
@@ -31,12 +33,14 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn area(&self, spacing: f64) -> Area {
         let metres = |corner: [i64; 2]| corner.map(|c| c as f64 * spacing);
         Area { min: metres(self.min), max: metres(self.max) }
     }
 
     /// Cells along each side: one fewer than samples.
+    #[inline]
     pub fn cells(&self) -> [i64; 2] {
         [self.max[0] - self.min[0], self.max[1] - self.min[1]]
     }
@@ -53,6 +57,7 @@ impl Rect {
     }
 
     /// The samples that both hold; `None` if there are none.
+    #[inline]
     pub fn shared(&self, other: &Self) -> Option<Self> {
         let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
         let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
@@ -60,21 +65,25 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds both.
+    #[inline]
     pub fn joined(&self, other: &Self) -> Self {
         let min = [0, 1].map(|axis| self.min[axis].min(other.min[axis]));
         Self { min, max: [0, 1].map(|axis| self.max[axis].max(other.max[axis])) }
     }
 
+    #[inline]
     pub fn grown(&self, margin: i64) -> Self {
         Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
     }
 
     /// The squares of `2^level` samples that its samples fall in.
+    #[inline]
     pub fn coarser(&self, level: u8) -> Self {
         Self { min: self.min.map(|c| c >> level), max: self.max.map(|c| c >> level) }
     }
 
     /// The cells that both hold; `None` if they only touch or are apart.
+    #[inline]
     pub fn overlap(&self, other: &Self) -> Option<Self> {
         self.shared(other)
             .filter(|shared| shared.min[0] < shared.max[0] && shared.min[1] < shared.max[1])

@@ -11,6 +11,7 @@ pub struct Track {
 }
 
 impl Track {
+    #[inline]
     pub fn new(start: [f64; 2], rate: [f64; 2]) -> Self {
         // A rate so small that its inverse overflows is no movement at all.
         let rate = rate.map(|rate| if rate.abs() < 1e-200 { 0.0 } else { rate });
@@ -18,6 +19,7 @@ impl Track {
     }
 
     /// The same line, measured from `corner`.
+    #[inline]
     pub fn from(self, corner: [i64; 2]) -> Self {
         Self { start: [0, 1].map(|axis| self.start[axis] - corner[axis] as f64), ..self }
     }

@@ -18,6 +18,7 @@ pub fn interpolate(corners: [f32; 4], [east, south]: [f64; 2]) -> f64 {
 }
 
 /// The unit normal of the triangle under a point of a cell that is `spacing` metres wide.
+#[inline]
 pub fn normal(heights: [f32; 4], [east, south]: [f64; 2], spacing: f64) -> [f64; 3] {
     let [nw, ne, sw, se] = heights.map(f64::from);
     let [x, z] = if east + south <= 1.0 { [nw - ne, nw - sw] } else { [sw - se, ne - se] };

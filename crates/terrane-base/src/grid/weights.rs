@@ -24,18 +24,21 @@ pub struct Weights {
 
 impl Weights {
     /// Forgets every biome. Planes will have `len` samples.
+    #[inline]
     pub fn reset(&mut self, len: usize) {
         self.spare.extend(self.reaches.drain(..).map(|reach| reach.plane));
         (self.len, self.sole) = (len, None);
     }
 
     /// Gives one biome all the weight, after a `reset`.
+    #[inline]
     pub fn set_sole(&mut self, biome: usize, rows: usize) {
         self.ones.resize(self.ones.len().max(self.len), 1.0);
         self.sole = Some((biome, rows));
     }
 
     /// Gives a sole biome a plane of its own, so that its weight can be shared.
+    #[inline]
     pub fn unshare(&mut self) {
         if let Some((biome, rows)) = self.sole.take() {
             self.plane_mut(biome, 0..rows).fill(1.0);
@@ -43,6 +46,7 @@ impl Weights {
     }
 
     /// The biome that is known to have all the weight.
+    #[inline]
     pub fn sole(&self) -> Option<usize> {
         self.sole.map(|(biome, _)| biome)
     }
@@ -62,11 +66,13 @@ impl Weights {
     }
 
     /// The plane of one that has a plane of its own.
+    #[inline]
     pub fn plane(&self, biome: usize) -> Option<&[f32]> {
         self.reaches.iter().find(|reach| reach.biome == biome).map(|reach| &*reach.plane)
     }
 
     /// Each biome's number, the rows that it may reach, and its whole plane.
+    #[inline]
     pub fn reaches(&self) -> impl Iterator<Item = (usize, Range<usize>, &[f32])> {
         let sole = self.sole.map(|(biome, rows)| (biome, 0..rows, &self.ones[..self.len]));
         let blended =

@@ -37,6 +37,7 @@ pub struct Seed(pub u64);
 
 impl Seed {
     /// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+    #[inline]
     pub fn with(self, value: u64) -> Self {
         let mut bits = (self.0.rotate_left(23) ^ value).wrapping_add(0x9E37_79B9_7F4A_7C15);
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -44,11 +45,13 @@ impl Seed {
         Self(bits ^ (bits >> 31))
     }
 
+    #[inline]
     pub fn named(self, name: &str) -> Self {
         name.bytes().fold(self.with(name.len() as u64), |seed, byte| seed.with(byte.into()))
     }
 
     /// Two uniform numbers, each above 0 and below 1.
+    #[inline]
     pub fn unit_pair(self) -> [f64; 2] {
         [self.0 >> 32, self.0 & 0xFFFF_FFFF].map(|bits| (bits as f64 + 0.5) / 4_294_967_296.0)
     }

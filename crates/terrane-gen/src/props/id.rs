@@ -18,17 +18,20 @@ pub struct Plot {
 }
 
 impl Plot {
+    #[inline]
     pub fn containing(point: [f64; 2]) -> Self {
         let [x, z] = point.map(|c| (c / PLOT_SIDE).floor() as i32);
         Self { x, z }
     }
 
     /// Every plot that holds a point of `area`, row by row.
+    #[inline]
     pub fn covering(area: &Area) -> impl Iterator<Item = Self> + use<> {
         let (first, last) = (Self::containing(area.min), Self::containing(area.max));
         (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| Self { x, z }))
     }
 
+    #[inline]
     pub fn area(&self) -> Area {
         let min = [self.x, self.z].map(|c| f64::from(c) * PLOT_SIDE);
         Area { min, max: min.map(|c| c + PLOT_SIDE) }
@@ -71,6 +74,7 @@ impl PropId {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn added(plot: Plot, kind: u32, serial: u32) -> Self {
         Self { plot, kind, local: (Origin::Added as u32) << 30 | serial }
     }
@@ -83,23 +87,27 @@ impl PropId {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn is_added(self) -> bool {
         self.local >> 30 == Origin::Added as u32
     }
 
     /// Of an added prop: how many were added to its plot before it.
     #[doc(hidden)]
+    #[inline]
     pub fn serial(self) -> u32 {
         self.local & Self::MAX_SERIAL
     }
 
     /// As a number, for hosts that cannot hold this type.
+    #[inline]
     pub fn to_bits(self) -> u128 {
         let parts = [self.plot.z as u32, self.plot.x as u32, self.kind, self.local];
         parts.into_iter().fold(0, |bits, part| bits << 32 | u128::from(part))
     }
 
     /// Undoes [`PropId::to_bits`].
+    #[inline]
     pub fn from_bits(bits: u128) -> Self {
         let [z, x, kind, local] = [96, 64, 32, 0].map(|shift| (bits >> shift) as u32);
         Self { plot: Plot { x: x as i32, z: z as i32 }, kind, local }

@@ -65,12 +65,15 @@ impl Prop {
     }
 }
 
+/// By the number of a kind, and a plot.
+type PlotCache = Cache<(usize, Plot), Arc<[Prop]>>;
+
 /// The props that a recipe makes.
 pub struct Props {
     /// Sorted by name. Kinds are numbered in this order.
     pub kinds: Vec<PropKind>,
     scatterers: Vec<Scatterer>,
-    cache: Mutex<Cache<(usize, Plot), Arc<[Prop]>>>,
+    cache: Mutex<PlotCache>,
 }
 
 impl Props {

@@ -11,7 +11,8 @@ use std::fmt;
 use glam::{Vec3, vec3};
 use terrane_base::Result;
 use terrane_base::grid::Area;
-use terrane_world::world::{Patch, World};
+use terrane_world::ground::Patch;
+use terrane_world::world::World;
 
 use self::props::Stipple;
 use crate::bilinear::Bilinear;

@@ -4,7 +4,8 @@ use glam::{DVec2, Vec2, Vec3, vec2, vec3};
 use terrane_base::Result;
 use terrane_gen::props::{Prop, PropKind};
 use terrane_recipe::PropModel;
-use terrane_world::world::{Patch, World};
+use terrane_world::ground::Patch;
+use terrane_world::world::World;
 
 use super::settings::within_limits;
 use super::{Map, MapSettings};
@@ -119,7 +120,7 @@ pub struct Stipple {
 impl Stipple {
     pub fn new(world: &World, settings: &MapSettings, patch: &Patch) -> Result<Self> {
         let cover = |kind: &PropKind| {
-            let mut cover = world.prop_density(patch, &kind.name)?;
+            let mut cover = world.prop_index().prop_density(patch, &kind.name)?;
             let crown = (std::f64::consts::PI * radius(kind).powi(2)) as f32;
             world.runtime().for_each(cover.chunks_mut(1 << 16), |part| {
                 part.iter_mut().for_each(|cover| *cover = 1.0 - (-1.6 * crown * *cover).exp());

@@ -13,8 +13,9 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::Area;
+use terrane_world::ground::Patch;
 use terrane_world::stream::{Change, Observer, ShownChunk, Stream, StreamSettings};
-use terrane_world::world::{Patch, World};
+use terrane_world::world::World;
 
 use self::camera::{ASPECT, HALF_WIDTH};
 use self::rasteriser::{Fragment, Model, rasterise, rasterise_onto};

@@ -1,7 +1,8 @@
 //! The light that reaches the camera from each fragment of a view.
 
 use glam::{DVec2, Vec3, vec2, vec3};
-use terrane_world::world::{Patch, World};
+use terrane_world::ground::Patch;
+use terrane_world::world::World;
 
 use super::camera::Camera;
 use super::props::Facet;

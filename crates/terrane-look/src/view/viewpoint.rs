@@ -6,7 +6,8 @@ use glam::{DVec2, DVec3, dvec3};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::{Area, MAX_COORDINATE};
-use terrane_world::world::{Patch, World};
+use terrane_world::ground::Patch;
+use terrane_world::world::World;
 
 use super::camera::{ASPECT, Camera, HALF_WIDTH};
 use crate::bilinear::Bilinear;

@@ -36,16 +36,19 @@ impl Surface {
         ((row + APRON as i64) * PADDED_SIDE as i64 + column + APRON as i64) as usize
     }
 
+    #[inline]
     pub fn height(&self, sample: [i64; 2]) -> f32 {
         self.heights[Self::index(sample)]
     }
 
     /// The heights of a row, from one of its samples eastwards.
+    #[inline]
     pub fn heights_from(&self, sample: [i64; 2]) -> &[f32] {
         &self.heights[Self::index(sample)..]
     }
 
     /// Whether any sample is under water, the apron included.
+    #[inline]
     pub fn has_water(&self) -> bool {
         !self.water.is_empty()
     }
@@ -64,6 +67,7 @@ impl Surface {
             .map(|step| self.water.get(first + step).copied().unwrap_or(NO_WATER))
     }
 
+    #[inline]
     pub fn has_holes(&self) -> bool {
         !self.holes.is_empty()
     }

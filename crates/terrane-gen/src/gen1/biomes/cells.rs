@@ -51,12 +51,12 @@ impl Cells {
         self.bidders.len()
     }
 
-    /// The centres of every cell within `reach` of `centre`, always north to south, west to east.
-    pub fn around(&self, centre: [f64; 2], reach: f64) -> impl Iterator<Item = Centre> + '_ {
+    /// The centres of every cell within `reach` of `point`, always north to south, west to east.
+    pub fn around(&self, point: [f64; 2], reach: f64) -> impl Iterator<Item = Centre> + '_ {
         let cells = |c: f64| {
             ((c - reach) / self.cell).floor() as i64..=((c + reach) / self.cell).floor() as i64
         };
-        let [xs, zs] = centre.map(cells);
+        let [xs, zs] = point.map(cells);
         zs.flat_map(move |z| xs.clone().map(move |x| self.centre([x, z])))
     }
 
