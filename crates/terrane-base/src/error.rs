@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// A failure, with a message that names its cause and the mend.
+/// A failure, with a message that names its cause and the fix.
 #[derive(Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

@@ -36,7 +36,7 @@ enum List {
         /// The crate to write it for
         name: String,
         /// rustdoc's JSON with no features, then with each in turn, for this crate and for
-        /// those of Terrane that it exposes. Each is named CRATE.json or CRATE.FEATURE.json
+        /// those of Terrane that it exposes, inner ones too. Each is named CRATE.json or CRATE.FEATURE.json
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },

@@ -85,7 +85,7 @@ impl Resampler {
             [steps[0], steps[steps.len() - 1]].map(|step| (step / stride as f64).floor() as i64)
         });
         let first = [0, 1].map(|axis| self.first[axis] + (lines[axis][0] - 1) * stride);
-        let (mut axes, mut scratch, mut samples, mut shading, mut marks) =
+        let (mut axes, mut scratch, mut samples, mut shading, mut edits) =
             <(Axes, Scratch, Samples, Shading, Vec<SampleEdit>)>::default();
         axes.lay_out(
             first,
@@ -100,11 +100,11 @@ impl Resampler {
             grid,
             (stride.ilog2() as u8).min(36),
             Some(&self.snapshot),
-            &mut marks,
+            &mut edits,
         )?;
-        add_offsets(&marks, &mut samples.heights);
+        add_offsets(&edits, &mut samples.heights);
         field.shade(grid, stride, 1, &samples, &mut scratch, &mut shading);
-        add_paint(&marks, &mut shading.colours);
+        add_paint(&edits, &mut shading.colours);
 
         let [columns, rows] = [0, 1].map(|axis| {
             let tap = |step: &f64| {
@@ -189,21 +189,21 @@ impl Resampler {
 
     /// On the triangles of the finest mesh.
     fn exact_heights(&self, steps: &[Vec<f64>; 2]) -> Result<Vec<f32>> {
-        let ((axes, taps), mut samples, mut marks) =
+        let ((axes, taps), mut samples, mut edits) =
             (self.around(steps), Samples::default(), Vec::new());
         self.world.field().fill(axes.grid(), &mut Scratch::default(), &mut samples);
-        self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut marks)?;
-        add_offsets(&marks, &mut samples.heights);
+        self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut edits)?;
+        add_offsets(&edits, &mut samples.heights);
         Ok(taps.each(|corners, within| {
             triangle::interpolate(corners.map(|at| samples.heights[at]), within) as f32
         }))
     }
 
     fn holes(&self, points: &[Range<i64>; 2]) -> Result<Vec<bool>> {
-        let ((axes, taps), mut marks) =
+        let ((axes, taps), mut edits) =
             (self.around(&[0, 1].map(|axis| self.steps(&points[axis], axis, 0.5))), Vec::new());
-        self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut marks)?;
-        Ok(taps.each(|[north_west, ..], _| marks.get(north_west).is_some_and(|mark| mark.hole)))
+        self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut edits)?;
+        Ok(taps.each(|[north_west, ..], _| edits.get(north_west).is_some_and(|edit| edit.hole)))
     }
 
     /// Bounds on the heights of points 0, 0 to `last`. Over a wide area they may not be tight.

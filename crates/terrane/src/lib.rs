@@ -33,8 +33,7 @@ pub use terrane_gen::field::{Material, RiverPoint};
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
-pub use terrane_world::edit::EditReport;
-pub use terrane_world::edit::{Edit, Stamp};
+pub use terrane_world::edit::{Edit, EditReport, Stamp};
 pub use terrane_world::ground::{Ground, Patch, SplatMaps};
 pub use terrane_world::mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
 pub use terrane_world::props::Footprint;
@@ -45,8 +44,7 @@ pub use terrane_world::stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
-pub use terrane_world::world::OpenSettings;
-pub use terrane_world::world::{MemoryCaps, World, WorldStats};
+pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 
 /// Compiles and runs the manual's examples.
 #[cfg(doctest)]

@@ -48,6 +48,28 @@ fn a_hole_as_wide_as_a_chunk_is_not_drawn() {
 }
 
 #[test]
+fn a_save_names_the_edits_that_another_program_overwrote() {
+    let folder = tempfile::tempdir().unwrap();
+    let [slot, copy] = ["slot.terrane", "copy.terrane"].map(|name| folder.path().join(name));
+    let other = terrane::World::from_recipe(recipe(HILLS)).unwrap();
+    other.apply(Edit::crater([9000.0; 2], 5.0)).unwrap();
+    other.save_as(&slot).unwrap();
+    let (mut game, mut settings) = (Game::with(|_| {}), small_view());
+    settings.open.memory.edits = 0;
+    game.listen::<TerrainSaved>();
+    game.spawn((Terrain::open(&slot), settings));
+    game.settle();
+    other.apply(Edit::crater([9000.0; 2], 5.0)).unwrap();
+    other.save().unwrap();
+
+    game.send(SaveTerrain::To(copy));
+    let lost = game.next::<TerrainSaved>().lost_areas;
+    assert!(lost.iter().any(|area| area.contains([9000.0; 2])));
+    game.send(SaveTerrain::InPlace);
+    assert_eq!(game.next::<TerrainSaved>().lost_areas, []);
+}
+
+#[test]
 fn refusals_are_reported_and_change_nothing() {
     let mut game = Game::with(|_| {});
     game.send(EditTerrain::from(Edit::crater(AT, 5.0)));

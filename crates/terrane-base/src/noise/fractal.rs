@@ -117,13 +117,13 @@ impl Warp {
     /// The displacement of each sample along x and z.
     pub fn shifts<'a>(
         &self,
-        level: Level,
+        simd: Level,
         grid: Grid,
         scratch: &'a mut NoiseScratch,
     ) -> [&'a [f32]; 2] {
         for (octaves, plane) in self.0.iter().zip(&mut scratch.shifts) {
             let out = plane.sized(grid.len());
-            sum(level, NoiseKind::Perlin, octaves, grid, None, &mut scratch.tables, out);
+            sum(simd, NoiseKind::Perlin, octaves, grid, None, &mut scratch.tables, out);
         }
         [&scratch.shifts[0], &scratch.shifts[1]]
     }
@@ -148,15 +148,15 @@ impl Noise {
     }
 
     /// Writes the value at each sample of `grid`.
-    pub fn fill(&self, level: Level, grid: Grid, scratch: &mut NoiseScratch, out: &mut [f32]) {
-        self.fill_down_to(0.0, level, grid, scratch, out);
+    pub fn fill(&self, simd: Level, grid: Grid, scratch: &mut NoiseScratch, out: &mut [f32]) {
+        self.fill_down_to(0.0, simd, grid, scratch, out);
     }
 
     /// Like `fill`, without the octaves whose wavelength is under `shortest` lattice steps.
     pub fn fill_down_to(
         &self,
         shortest: f64,
-        level: Level,
+        simd: Level,
         grid: Grid,
         scratch: &mut NoiseScratch,
         out: &mut [f32],
@@ -164,22 +164,22 @@ impl Noise {
         let octaves =
             &self.octaves[..self.octaves.partition_point(|o| o.frequency * shortest <= 1.0)];
         if let Some(warp) = &self.warp {
-            warp.shifts(level, grid, scratch);
+            warp.shifts(simd, grid, scratch);
         }
         let NoiseScratch { tables, shifts: [x, z], octave: single, crests } = scratch;
         let shifts = self.warp.as_ref().map(|_| [&**x, &**z]);
         if self.fractal == Fractal::Fbm {
-            return sum(level, self.kind, octaves, grid, shifts, tables, out);
+            return sum(simd, self.kind, octaves, grid, shifts, tables, out);
         }
         out.fill(0.0);
         let (single, crests) = (single.sized(out.len()), crests.filled(out.len(), 1.0));
         for octave in octaves {
             let unit = Octave { amplitude: 1.0, ..*octave };
-            sum(level, self.kind, &[unit], grid, shifts, tables, single);
+            sum(simd, self.kind, &[unit], grid, shifts, tables, single);
             if self.fractal == Fractal::Ridged {
-                vectorised!(level, add_ridges(single, octave.amplitude, crests, out));
+                vectorised!(simd, add_ridges(single, octave.amplitude, crests, out));
             } else {
-                vectorised!(level, add_billows(single, octave.amplitude, out));
+                vectorised!(simd, add_billows(single, octave.amplitude, out));
             }
         }
     }
@@ -187,13 +187,13 @@ impl Noise {
     /// Bounds on the value anywhere within `reach` steps, on both axes, of a sample of `grid`.
     pub fn bounds(
         &self,
-        level: Level,
+        simd: Level,
         grid: Grid,
         reach: f64,
         scratch: &mut NoiseScratch,
         out: &mut [f32],
     ) -> [f64; 2] {
-        self.fill(level, grid, scratch, out);
+        self.fill(simd, grid, scratch, out);
         let [low, high] = extremes([&*out].into_iter()).map(f64::from);
         let reach = reach + self.warp.as_ref().map_or(0.0, |warp| warp.drift(reach));
         let (mut slack, mut crest_drift, mut range) = (0.0, 0.0, [0.0; 2]);
@@ -216,18 +216,18 @@ impl Noise {
     /// The plain sum of the octaves at samples that the caller displaces, in lattice steps.
     pub fn fill_shifted(
         &self,
-        level: Level,
+        simd: Level,
         grid: Grid,
         shifts: [&[f32]; 2],
         scratch: &mut NoiseScratch,
         out: &mut [f32],
     ) {
-        sum(level, self.kind, &self.octaves, grid, Some(shifts), &mut scratch.tables, out);
+        sum(simd, self.kind, &self.octaves, grid, Some(shifts), &mut scratch.tables, out);
     }
 }
 
 fn sum(
-    level: Level,
+    simd: Level,
     kind: NoiseKind,
     octaves: &[Octave],
     grid: Grid,
@@ -237,13 +237,13 @@ fn sum(
 ) {
     match (kind, shifts) {
         (NoiseKind::Perlin, None) => {
-            dispatch!(level, simd => perlin::on_grid(simd, octaves, grid, perlin, out));
+            dispatch!(simd, simd => perlin::on_grid(simd, octaves, grid, perlin, out));
         }
         (NoiseKind::Perlin, Some(shifts)) => {
-            dispatch!(level, simd => perlin::at_points(simd, octaves, grid, shifts, perlin, out));
+            dispatch!(simd, simd => perlin::at_points(simd, octaves, grid, shifts, perlin, out));
         }
         (NoiseKind::Simplex, _) => {
-            dispatch!(level, simd => simplex::at_points(simd, octaves, grid, shifts, simplex, out));
+            dispatch!(simd, simd => simplex::at_points(simd, octaves, grid, shifts, simplex, out));
         }
     }
 }

@@ -52,14 +52,14 @@ impl Stripes {
     /// is advanced by what `cosines` holds, in turns.
     pub fn fill(
         &self,
-        level: Level,
+        simd: Level,
         grid: Grid,
         turns: [f32; 2],
         scratch: &mut StripeScratch,
         [cosines, sines]: [&mut [f32]; 2],
     ) {
         self.lay_out(grid, scratch);
-        dispatch!(level, simd => fill_straight(simd, grid.pitch(), turns, scratch, cosines, sines));
+        dispatch!(simd, simd => fill_straight(simd, grid.pitch(), turns, scratch, cosines, sines));
     }
 }
 

@@ -20,19 +20,19 @@ fn octave(seed: u64, kind: NoiseKind, wavelength: f64) -> Noise {
 /// `side` × `side` samples without padding, all moved by `shift` if it is given.
 fn square(
     noise: &Noise,
-    level: Level,
+    simd: Level,
     first: [i64; 2],
     stride: i64,
     side: usize,
     shift: Option<[f32; 2]>,
 ) -> Vec<f32> {
     let mut axes = Axes::default();
-    axes.lay_out(first, stride, [side; 2], &Rect::ENDLESS, lanes(level));
+    axes.lay_out(first, stride, [side; 2], &Rect::ENDLESS, lanes(simd));
     let (grid, scratch) = (axes.grid(), &mut NoiseScratch::default());
     let mut out = vec![0.0; grid.len()];
     match shift.map(|shift| shift.map(|part| vec![part; grid.len()])) {
-        Some([x, z]) => noise.fill_shifted(level, grid, [&x, &z], scratch, &mut out),
-        None => noise.fill(level, grid, scratch, &mut out),
+        Some([x, z]) => noise.fill_shifted(simd, grid, [&x, &z], scratch, &mut out),
+        None => noise.fill(simd, grid, scratch, &mut out),
     }
     out.chunks(grid.pitch()).flat_map(|row| &row[..side]).copied().collect()
 }

@@ -9,7 +9,7 @@ use terrane::internals::flags::numbers;
 use terrane::{Area, Observer, Stream, World};
 
 use crate::args::{DetailArgs, Global};
-use crate::output::{Report, progress};
+use crate::output::{Report, note, progress};
 use crate::world_args::WorldArgs;
 
 const UPDATES_PER_SECOND: f64 = 60.0;
@@ -117,6 +117,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     if let Some(save) = &save {
         super::finish(stream.load())?;
         super::save_as(&world, save)?;
+        for Area { min, max } in world.lost_areas() {
+            note(format_args!(
+                "warning: another program overwrote the edits from {min:?} to {max:?}"
+            ));
+        }
     }
     let ground = world.stats();
     times.sort_unstable_by(f32::total_cmp);

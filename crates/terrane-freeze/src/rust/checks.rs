@@ -15,7 +15,8 @@ use super::syntax::{Syntax, arguments, join, wrap};
 const UNNAMED: [&str; 5] = ["Drop", "Freeze", "StructuralPartialEq", "TrivialClone", "UnsafeUnpin"];
 const NO_GENERICS: &Generics = &Generics { params: Vec::new(), where_predicates: Vec::new() };
 
-pub fn of(syntax: &Syntax) -> Result<Vec<String>> {
+/// rustdoc leaves out the members of an item from another crate, so those come from `inner`.
+pub fn of(syntax: &Syntax, inner: &[Syntax]) -> Result<Vec<String>> {
     let (mut checks, docs) = (Checks { syntax, lines: Vec::new() }, syntax.docs);
     for (path, id) in exports(docs) {
         let main_path = docs.paths.get(&id).and_then(|own| syntax.paths.get(&own.path));
@@ -23,7 +24,20 @@ pub fn of(syntax: &Syntax) -> Result<Vec<String>> {
             (Some(item), Some(main)) if main == path => checks.item(&path, item)?,
             (_, Some(main)) if main != path => checks.lines.push(format!("same!({path}, {main});")),
             (Some(_), _) => checks.lines.push(format!("{{ use {path}; }}")),
-            (None, _) => bail!("{path} is from an inner crate, whose members this JSON lacks"),
+            (None, _) => {
+                let defined = docs.paths.get(&id).map(|own| (&own.path, own.kind));
+                let found = inner.iter().find_map(|syntax| {
+                    let mut paths = syntax.docs.paths.iter();
+                    let (id, _) = paths.find(|(_, own)| {
+                        own.crate_id == 0 && Some((&own.path, own.kind)) == defined
+                    })?;
+                    Some((syntax, syntax.docs.index.get(id)?))
+                });
+                let Some((syntax, item)) = found else { bail!("no file documents {path}") };
+                let mut own = Checks { syntax, lines: Vec::new() };
+                own.item(&path, item)?;
+                checks.lines.extend(own.lines);
+            }
         }
     }
     Ok(checks.lines)

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use rustdoc_types::{Crate, FORMAT_VERSION};
 
-use self::paths::PublicPaths;
+use self::paths::{PublicPaths, is_inner};
 use self::syntax::Syntax;
 
 struct Documented {
@@ -31,6 +31,7 @@ fn read(file: &Path) -> Result<Documented> {
 
 pub fn module(name: &str, files: &[PathBuf]) -> Result<String> {
     let all: Vec<Documented> = files.iter().map(|file| read(file)).collect::<Result<_>>()?;
+    let (inner, all): (Vec<_>, Vec<_>) = all.into_iter().partition(|own| is_inner(&own.name));
     let paths = PublicPaths::of(all.iter().map(|own| &own.docs));
     let mut module = format!(
         "// FROZEN: the public API of `{name}`, written by terrane-freeze. Never edit this file.\n\
@@ -39,7 +40,9 @@ pub fn module(name: &str, files: &[PathBuf]) -> Result<String> {
     // Each check goes under the first feature that has it.
     let mut seen = BTreeSet::new();
     for Documented { feature, docs, .. } in all.iter().filter(|own| own.name == name) {
-        let mut lines = checks::of(&Syntax { docs, paths: &paths })?;
+        let inner = inner.iter().filter(|own| own.feature == *feature);
+        let inner = Vec::from_iter(inner.map(|own| Syntax { docs: &own.docs, paths: &paths }));
+        let mut lines = checks::of(&Syntax { docs, paths: &paths }, &inner)?;
         lines.retain(|line| seen.insert(line.clone()));
         if let Some(feature) = feature {
             write!(module, "\n#[cfg(feature = \"{feature}\")]")?;

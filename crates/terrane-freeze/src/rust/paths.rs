@@ -29,6 +29,11 @@ pub fn exports(docs: &Crate) -> Vec<(String, Id)> {
     found
 }
 
+/// Whether a crate is one of those that `terrane` re-exports from.
+pub fn is_inner(name: &str) -> bool {
+    name.starts_with("terrane_")
+}
+
 /// The public path of each of Terrane's items, by where it is defined.
 pub struct PublicPaths(BTreeMap<Vec<String>, String>);
 
@@ -39,7 +44,9 @@ impl PublicPaths {
             let mut exports = exports(docs);
             exports.sort_by_key(|(path, _)| (path.contains("::prelude::"), path.len()));
             for (path, id) in exports {
-                if let Some(summary) = docs.paths.get(&id).filter(|own| own.crate_id == 0) {
+                if let Some(summary) =
+                    docs.paths.get(&id).filter(|own| own.crate_id == 0 || is_inner(&own.path[0]))
+                {
                     paths.entry(summary.path.clone()).or_insert(path);
                 }
             }

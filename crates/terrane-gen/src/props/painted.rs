@@ -13,7 +13,7 @@ use crate::field::Field;
 const PACKING: f64 = 0.45;
 
 /// The marks of one layer that stand for one kind.
-pub(super) struct Brush {
+pub(super) struct Painter {
     layer: usize,
     marks: Vec<u8>,
     /// In metres.
@@ -22,7 +22,7 @@ pub(super) struct Brush {
     seed: Seed,
 }
 
-impl Brush {
+impl Painter {
     /// `None` if the layer paints none of this kind.
     pub fn new(
         layer: usize,
@@ -57,7 +57,7 @@ impl Brush {
 
     /// Appends the places on `plot`.
     pub fn paint(&self, field: &Field, plot: Plot, out: &mut Vec<(Origin, Candidate)>) {
-        let canvas = Canvas { brush: self, stencil: self.stencil(field), spacing: field.spacing };
+        let canvas = Canvas { painter: self, stencil: self.stencil(field), spacing: field.spacing };
         let keeps_lone = !field.rasters.painted_props[self.layer].thinned;
         let on_plot = |candidate: &Candidate| Plot::containing(candidate.point) == plot;
         if keeps_lone {
@@ -84,7 +84,7 @@ impl Brush {
 }
 
 struct Canvas<'a> {
-    brush: &'a Brush,
+    painter: &'a Painter,
     stencil: &'a Stencil,
     /// Of the lattice, in metres.
     spacing: f64,
@@ -93,7 +93,7 @@ struct Canvas<'a> {
 impl Canvas<'_> {
     fn has(&self, pixel: [i64; 2]) -> bool {
         let mark = self.stencil.pixel(pixel);
-        mark > 0 && self.brush.marks.contains(&mark)
+        mark > 0 && self.painter.marks.contains(&mark)
     }
 
     fn is_lone(&self, [x, y]: [i64; 2]) -> bool {
@@ -101,7 +101,7 @@ impl Canvas<'_> {
     }
 
     fn seed(&self, [x, y]: [i64; 2]) -> Seed {
-        self.brush.seed.with(x as u64).with(y as u64)
+        self.painter.seed.with(x as u64).with(y as u64)
     }
 
     fn to_pixels(&self, metres: f64, axis: usize) -> f64 {
@@ -121,14 +121,15 @@ impl Canvas<'_> {
     fn candidate(&self, pixel: [i64; 2], offset: [f64; 2], seed: Seed) -> Candidate {
         let point = [0, 1]
             .map(|i| self.stencil.fit.to_steps(pixel[i] as f64 + offset[i], i) * self.spacing);
-        let (&Brush { spacing, scale, .. }, [rank, _]) = (self.brush, seed.with(0).unit_pair());
+        let (&Painter { spacing, scale, .. }, [rank, _]) = (self.painter, seed.with(0).unit_pair());
         Candidate { point, rank, spacing, scale, seed }
     }
 
     /// One candidate to each cell of about half a spacing that holds a painted pixel. A cell is a
     /// block of small pixels, or a part of a large one.
     fn patch_candidates(&self, area: &Area, skip_lone: bool) -> Vec<Candidate> {
-        let half = self.stencil.fit.rate.map(|rate| self.brush.spacing / 2.0 / self.spacing * rate);
+        let half =
+            self.stencil.fit.rate.map(|rate| self.painter.spacing / 2.0 / self.spacing * rate);
         let (block, parts) =
             (half.map(|pixels| (pixels as i64).max(1)), half.map(|pixels| (1.0 / pixels).ceil()));
         let ranges = self.pixels_of(area);

@@ -13,7 +13,7 @@ use terrane_raster::{DefaultProps, Vegetation};
 use terrane_recipe::{Recipe, Scatter};
 
 use super::id::Origin;
-use super::painted::Brush;
+use super::painted::Painter;
 use super::rule::Rule;
 use super::survey::{self, Spot};
 use super::thin::{Candidate, Crowd};
@@ -35,7 +35,7 @@ struct Proposal {
 pub(super) struct Scatterer {
     seed: Seed,
     rules: Vec<Rule>,
-    brushes: Vec<Brush>,
+    painters: Vec<Painter>,
     /// Stands in a picture's world that is too small for its rules to place any.
     token: Option<Candidate>,
 }
@@ -60,9 +60,9 @@ impl Scatterer {
             }));
         }
         let marks = field.rasters.painted_props.iter().enumerate();
-        let brushes =
-            marks.filter_map(|(layer, marks)| Brush::new(layer, marks, kind, seed)).collect();
-        let mut scatterer = Self { seed, rules, brushes, token: None };
+        let painters =
+            marks.filter_map(|(layer, marks)| Painter::new(layer, marks, kind, seed)).collect();
+        let mut scatterer = Self { seed, rules, painters, token: None };
         if default_rules
             .iter()
             .any(|rule| rule.prop == kind.name && ["grass", "tree"].contains(&&*rule.prop))
@@ -91,7 +91,7 @@ impl Scatterer {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.rules.is_empty() && self.brushes.is_empty()
+        self.rules.is_empty() && self.painters.is_empty()
     }
 
     /// The greatest scale of each rule.
@@ -101,7 +101,7 @@ impl Scatterer {
 
     /// The most that one plot has.
     pub fn candidates(&self) -> f64 {
-        let painted: f64 = self.brushes.iter().map(Brush::most_candidates).sum();
+        let painted: f64 = self.painters.iter().map(Painter::most_candidates).sum();
         most_candidates(&self.rules) * PLOT_SIDE * PLOT_SIDE + painted
     }
 
@@ -130,7 +130,7 @@ impl Scatterer {
             return 0.0;
         }
         let scattered = self.densest(biome, point, height, up).filter(|_| is_open(field, point));
-        let painted: f64 = self.brushes.iter().map(|brush| brush.density(field, point)).sum();
+        let painted: f64 = self.painters.iter().map(|painter| painter.density(field, point)).sum();
         painted + scattered.map_or(0.0, |(_, density)| density)
     }
 
@@ -138,7 +138,7 @@ impl Scatterer {
     pub fn place(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
         let token = self.token.filter(|token| Plot::containing(token.point) == plot);
         let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
-        self.brushes.iter().for_each(|brush| brush.paint(field, plot, &mut placed));
+        self.painters.iter().for_each(|painter| painter.paint(field, plot, &mut placed));
         let reach = self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max);
         let area = plot.area().grown(reach);
         let proposals = self.propose(field, &area);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::tasks::{IoTaskPool, Task, block_on};
@@ -38,7 +38,8 @@ struct Job {
     /// `None` for a backup.
     chosen: Option<PathBuf>,
     revision: u64,
-    task: Task<terrane::Result<()>>,
+    /// Gives whether edits were lost.
+    task: Task<terrane::Result<bool>>,
 }
 
 #[derive(SystemParam)]
@@ -84,10 +85,10 @@ impl Saver<'_, '_> {
         Ok(())
     }
 
-    fn write(&mut self, path: PathBuf) -> Result<Task<terrane::Result<()>>> {
+    fn write(&mut self, path: PathBuf) -> Result<Task<terrane::Result<bool>>> {
         if let Ok(SideTerrain(map)) = self.side.single() {
             let map = map.clone();
-            return Ok(IoTaskPool::get().spawn(async move { map.save_as(path) }));
+            return Ok(IoTaskPool::get().spawn(async move { map.save_as(path).map(|()| false) }));
         }
         let world = self.land.world().context("the world is still opening")?;
         if let Some(draft) = &self.draft {
@@ -97,8 +98,9 @@ impl Saver<'_, '_> {
             world.set_data(POSE_KEY, Some(&rig.pose(transform, self.land.origin()).to_bytes()))?;
         }
         self.navigator.regrow();
-        let saving = world.start_save_as(path)?;
-        Ok(IoTaskPool::get().spawn(async move { saving.wait() }))
+        let (lost, saving, world) = (world.lost_areas(), world.start_save_as(path)?, world.clone());
+        Ok(IoTaskPool::get()
+            .spawn(async move { saving.wait().map(|()| world.lost_areas() != lost) }))
     }
 
     /// Blocks until the job that is under way has ended, if there is one.
@@ -106,7 +108,9 @@ impl Saver<'_, '_> {
         let (Some(job), Some(document)) = (self.saving.job.take(), &mut self.document) else {
             return Ok(());
         };
-        block_on(job.task)?;
+        if block_on(job.task)? {
+            self.notices.problem(anyhow!("another program overwrote some of your saved edits of the ground; the rest are kept"));
+        }
         document.backed_up = job.revision;
         if let Some(path) = job.chosen {
             self.notices.info(format!("Saved {}", path.display()));

@@ -275,7 +275,9 @@ pub fn keep_history(
             Some(stroke) => *stroke += 1,
             None => strokes.push(1),
         }
-        undone.clear();
+        if report.area.is_some() {
+            undone.clear();
+        }
         added.extend(report.prop_added.filter(|_| matches!(edit, Edit::AddProp(_))));
         // Only the recipe's own props can be restored.
         removed.extend(report.props_removed.iter().filter(|prop| !added.contains(&prop.id)));

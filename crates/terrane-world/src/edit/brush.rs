@@ -1,4 +1,4 @@
-//! What each edit does to the marks under it. This arithmetic belongs to the generator version.
+//! What each edit does to the samples under it. This arithmetic belongs to the generator version.
 
 use std::ops::RangeInclusive;
 
@@ -125,10 +125,10 @@ impl<'a> Brush<'a> {
     pub fn apply(&self, window: &mut Window, field: &[f32]) {
         let (samples, radius) = (window.samples(), self.radius);
         let height =
-            |at: usize, mark: &SampleEdit| f64::from(field[at]) + SampleEdit::metres(mark.offset);
+            |at: usize, own: &SampleEdit| f64::from(field[at]) + SampleEdit::metres(own.offset);
         let smoothed = matches!(self.edit, Edit::Smooth { .. }).then(|| {
             let heights =
-                window.marks.iter().enumerate().map(|(at, mark)| height(at, mark)).collect();
+                window.edits.iter().enumerate().map(|(at, own)| height(at, own)).collect();
             blurred(heights, window.rect.cells()[0] as usize + 1, self.blur_reach())
         });
         let level = match *self.edit {
@@ -139,7 +139,7 @@ impl<'a> Brush<'a> {
                     window.index([0, 1].map(|i| {
                         ((self.at[i] / self.spacing).round() as i64).clamp(min[i], max[i])
                     }));
-                height(at, &window.marks[at])
+                height(at, &window.edits[at])
             }
             _ => 0.0,
         };
@@ -148,26 +148,26 @@ impl<'a> Brush<'a> {
         } else {
             (0.0, 1.0)
         };
-        for (at, (sample, mark)) in samples.zip(&mut window.marks).enumerate() {
+        for (at, (sample, own)) in samples.zip(&mut window.edits).enumerate() {
             let point = sample.map(|c| c as f64 * self.spacing);
             let out = self.radii_from_centre(point);
             match *self.edit {
                 Edit::Crater { depth, rim, scorch, .. } => {
                     let inside = (1.0 - out * out).max(0.0);
                     let bowl = depth.unwrap_or(0.4 * radius) * inside * inside.sqrt();
-                    mark.raise(rim.unwrap_or(0.08 * radius) * bell((out - 1.0) / RIM_WIDTH) - bowl);
+                    own.raise(rim.unwrap_or(0.08 * radius) * bell((out - 1.0) / RIM_WIDTH) - bowl);
                     let fleck = Seed(sample[0] as u64).with(sample[1] as u64).unit_pair()[0];
                     paint(
-                        mark,
+                        own,
                         Some(SOOT),
                         scorch * fade(0.6, 1.0 + RIM_WIDTH, out * (1.0 + 0.2 * fleck)),
                     );
                 }
-                Edit::Raise { height, .. } => mark.raise(height * bell(out)),
-                Edit::Lower { depth, .. } => mark.raise(-depth * bell(out)),
+                Edit::Raise { height, .. } => own.raise(height * bell(out)),
+                Edit::Lower { depth, .. } => own.raise(-depth * bell(out)),
                 Edit::Smooth { strength, .. } | Edit::Flatten { strength, .. } => {
                     let goal = smoothed.as_ref().map_or(level, |smoothed| smoothed[at]);
-                    mark.raise((goal - height(at, mark)) * strength * fade(0.6, 1.0, out));
+                    own.raise((goal - height(at, own)) * strength * fade(0.6, 1.0, out));
                 }
                 Edit::Stamp { height, ref picture, .. } => {
                     let ([x, z], (sine, cosine)) =
@@ -176,16 +176,16 @@ impl<'a> Brush<'a> {
                     let place = [(x * cosine + z * sine) / wide, (z * cosine - x * sine) / tall];
                     let share = fade(0.8, 1.0, place[0].abs()) * fade(0.8, 1.0, place[1].abs());
                     if share > 0.0 {
-                        mark.raise(
+                        own.raise(
                             height * share * picture.at(place.map(|part| (part + 1.0) / 2.0)),
                         );
                     }
                 }
                 Edit::Paint { colour, strength, .. } => {
-                    paint(mark, colour.map(|colour| colour.0), strength * fade(0.6, 1.0, out))
+                    paint(own, colour.map(|colour| colour.0), strength * fade(0.6, 1.0, out))
                 }
-                Edit::CutHole { .. } => mark.hole |= self.takes_cell(sample),
-                Edit::CloseHole { .. } => mark.hole &= !self.takes_cell(sample),
+                Edit::CutHole { .. } => own.hole |= self.takes_cell(sample),
+                Edit::CloseHole { .. } => own.hole &= !self.takes_cell(sample),
                 Edit::AddProp(_) | Edit::RemoveProp(_) | Edit::RestoreProp(_) => {}
             }
         }
@@ -218,9 +218,9 @@ fn fade(from: f64, to: f64, x: f64) -> f64 {
     t * t * (3.0 - 2.0 * t)
 }
 
-fn paint(mark: &mut SampleEdit, colour: Option<[u8; 3]>, share: f64) {
+fn paint(own: &mut SampleEdit, colour: Option<[u8; 3]>, share: f64) {
     let goal = colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);
-    for (byte, goal) in mark.paint.iter_mut().zip(goal) {
+    for (byte, goal) in own.paint.iter_mut().zip(goal) {
         *byte = (f64::from(*byte) * (1.0 - share) + f64::from(goal) * share + 0.5) as u8;
     }
 }

@@ -61,7 +61,7 @@ impl Target<'_> {
         Ok((delta, report))
     }
 
-    /// The marks under a brush as they will be; `None` if it misses the world.
+    /// The samples under a brush as they will be; `None` if it misses the world.
     fn brush_ground(&self, brush: &Brush, report: &mut EditReport) -> Result<Option<Window>> {
         let (Some(rect), extent) =
             (brush.rect().shared(&self.ground.extent()), self.ground.extent())
@@ -69,18 +69,18 @@ impl Target<'_> {
             return Ok(None);
         };
         let mut window = self.ground.tiles().window(rect)?;
-        let before: Vec<i32> = window.marks.iter().map(|mark| mark.offset).collect();
+        let before: Vec<i32> = window.edits.iter().map(|edited| edited.offset).collect();
         brush.apply(
             &mut window,
             &if brush.reads_heights() { self.ground.unedited_heights(&rect) } else { Vec::new() },
         );
         // In sixths of a cell: each triangle at a sample gains a third of its own area.
         let (mut added, mut removed) = (0_i64, 0_i64);
-        for ((sample, mark), before) in window.samples().zip(&window.marks).zip(before) {
+        for ((sample, edited), before) in window.samples().zip(&window.edits).zip(before) {
             let [west, north] = [0, 1].map(|axis| i64::from(sample[axis] > extent.min[axis]));
             let [east, south] = [0, 1].map(|axis| i64::from(sample[axis] < extent.max[axis]));
             let triangles = west * north + east * south + 2 * (east * north + west * south);
-            let moved = i64::from(mark.offset - before) * triangles;
+            let moved = i64::from(edited.offset - before) * triangles;
             (added, removed) = (added + moved.max(0), removed - moved.min(0));
         }
         let unit = SampleEdit::metres(1) * self.ground.spacing() * self.ground.spacing() / 6.0;

@@ -22,10 +22,10 @@ impl Sampler {
         if self.tiles().offset_bounds(&Rect { min: cell, max: cell }.grown(1)).is_none() {
             return Some([red, green, blue]);
         }
-        let marks =
-            Reader::new(&self.edits, None).corners(cell).ok().filter(|marks| !marks[0].hole)?;
+        let edits =
+            Reader::new(&self.edits, None).corners(cell).ok().filter(|edits| !edits[0].hole)?;
         let painted =
-            marks.map(|mark| mark.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
+            edits.map(|edit| edit.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
         Some([0, 1, 2].map(|channel| {
             triangle::interpolate(painted.map(|colour| colour[channel].into()), within).round()
                 as u8

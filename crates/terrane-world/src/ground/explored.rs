@@ -12,7 +12,7 @@ use terrane_base::jobs::lock;
 use terrane_base::store::{CACHE_SHELF, Record, SaveSlot, Spill, Store, pack, unpack};
 use terrane_gen::field::Field;
 
-use super::samples::{PADDED_SAMPLES, PADDED_SIDE, Place, Unedited};
+use super::samples::{ClampedTile, PADDED_SAMPLES, PADDED_SIDE, Unedited};
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -40,7 +40,7 @@ pub(crate) struct Explored {
     save: SaveSlot,
 }
 
-impl Place {
+impl ClampedTile {
     fn to_bytes(self) -> Vec<u8> {
         let (Self { key, clamp }, corner) = (self, self.key.rect().min);
         let clamp = [clamp.min, clamp.max].map(|end| [end[0] - corner[0], end[1] - corner[1]]);
@@ -83,7 +83,7 @@ impl Explored {
         }
     }
 
-    pub(super) fn keep(&self, place: &Place, unedited: &Unedited) {
+    pub(super) fn keep(&self, place: &ClampedTile, unedited: &Unedited) {
         let cap = self.cap.load(Relaxed);
         if cap == 0 || lock(&self.state).entries.contains_key(&place.to_bytes()) {
             return;
@@ -96,7 +96,7 @@ impl Explored {
         }
     }
 
-    pub(super) fn recall(&self, place: &Place, field: &Field) -> Option<Unedited> {
+    pub(super) fn recall(&self, place: &ClampedTile, field: &Field) -> Option<Unedited> {
         if lock(&self.state).entries.is_empty() {
             return None;
         }

@@ -22,7 +22,7 @@ use terrane_base::{Cache, Error, Result};
 use terrane_gen::field::Field;
 
 use self::explored::Explored;
-use self::samples::{Place, Unedited};
+use self::samples::{ClampedTile, Unedited};
 use crate::sparse::kinds::ground::GroundEdits;
 use crate::sparse::{Edits, Table};
 
@@ -46,7 +46,7 @@ pub struct Sampler {
     pub(crate) reachable: Rect,
     pub(crate) explored: Explored,
     pub(crate) tiles_computed: AtomicUsize,
-    unedited: Mutex<Cache<Place, Arc<Unedited>>>,
+    unedited: Mutex<Cache<ClampedTile, Arc<Unedited>>>,
     surfaces: Derived<TileKey, Arc<Surface>>,
     /// On the field's heights in a tile.
     bounds: Mutex<Cache<TileKey, [f64; 2]>>,

@@ -40,7 +40,7 @@ pub struct Patch {
 }
 
 /// The samples of a patch, which are made in bands of `PIECE_SIDE` rows.
-pub(super) struct Sheet {
+pub(super) struct PatchLayout {
     pub rect: Rect,
     pub stride: i64,
     pub size: [usize; 2],
@@ -52,7 +52,7 @@ pub(super) struct Sheet {
 pub(super) struct Piece {
     samples: Samples,
     pub shading: Shading,
-    marks: Vec<SampleEdit>,
+    edits: Vec<SampleEdit>,
     /// Its first column in the band, and its columns and rows.
     left: usize,
     size: [usize; 2],
@@ -72,12 +72,12 @@ impl Piece {
 impl Sampler {
     /// See `World::patch`.
     pub(crate) fn patch(&self, area: Area, step: f64) -> Result<Patch> {
-        let sheet = Sheet::new(self, area, step)?;
-        let (len, band) = (sheet.size[0] * sheet.size[1], PIECE_SIDE * sheet.size[0]);
+        let layout = PatchLayout::new(self, area, step)?;
+        let (len, band) = (layout.size[0] * layout.size[1], PIECE_SIDE * layout.size[0]);
         let mut patch = Patch {
-            area: sheet.rect.area(self.spacing()),
-            step: sheet.stride as f64 * self.spacing(),
-            size: sheet.size,
+            area: layout.rect.area(self.spacing()),
+            step: layout.stride as f64 * self.spacing(),
+            size: layout.size,
             heights: vec![0.0; len],
             normals: vec![[0.0; 3]; len],
             colours: vec![[0; 4]; len],
@@ -92,11 +92,11 @@ impl Sampler {
         self.runtime.for_each(
             bands.enumerate(),
             |(index, (((heights, normals), (colours, biomes)), depths))| {
-                let filled = sheet.fill_band(self, index, |piece| {
-                    let Piece { samples, shading, marks, .. } = piece;
+                let filled = layout.fill_band(self, index, |piece| {
+                    let Piece { samples, shading, edits, .. } = piece;
                     let [xs, ys, zs] = shading.normals.each_ref().map(|plane| &**plane);
                     for (from, to) in piece.places() {
-                        let is_hole = marks.get(from).is_some_and(|mark| mark.hole);
+                        let is_hole = edits.get(from).is_some_and(|edit| edit.hole);
                         heights[to] = samples.heights[from];
                         normals[to] = [xs[from], ys[from], zs[from]];
                         colours[to] =
@@ -120,7 +120,7 @@ impl Sampler {
     }
 }
 
-impl Sheet {
+impl PatchLayout {
     pub fn new(ground: &Sampler, area: Area, step: f64) -> Result<Self> {
         if !(step > 0.0 && step <= terrane_base::grid::MAX_COORDINATE) {
             return Err(Error::argument(format!("the step is {step}; use a length above 0")));
@@ -156,17 +156,17 @@ impl Sheet {
             let size = [PIECE_SIDE.min(width - left), PIECE_SIDE.min(height - corner[1])];
             let first = [0, 1].map(|axis| rect.min[axis] + (corner[axis] as i64 - 1) * stride);
             axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.simd));
-            let (grid, Piece { samples, shading, marks, .. }) = (axes.grid(), &mut piece);
+            let (grid, Piece { samples, shading, edits, .. }) = (axes.grid(), &mut piece);
             field.fill(grid, &mut scratch, samples);
             ground.gather_edits(
                 grid,
                 (stride.ilog2() as u8).min(36),
                 Some(&self.snapshot),
-                marks,
+                edits,
             )?;
-            add_offsets(marks, &mut samples.heights);
+            add_offsets(edits, &mut samples.heights);
             field.shade(grid, stride, 1, samples, &mut scratch, shading);
-            add_paint(marks, &mut shading.colours);
+            add_paint(edits, &mut shading.colours);
             (piece.left, piece.size, piece.pitches) = (left, size, [grid.pitch(), width]);
             take(&piece);
         }

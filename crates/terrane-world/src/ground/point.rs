@@ -127,12 +127,12 @@ impl Sampler {
             return Ok(Vec::new());
         }
         CELL.with_borrow_mut(|(axes, scratch, samples, shading)| {
-            let (field, mut marks) = (&self.field, Vec::new());
+            let (field, mut edits) = (&self.field, Vec::new());
             axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.simd));
             let (grid, pitch) = (axes.grid(), axes.grid().pitch());
             field.fill(grid, scratch, samples);
-            self.gather_edits(grid, 0, None, &mut marks)?;
-            add_offsets(&marks, &mut samples.heights);
+            self.gather_edits(grid, 0, None, &mut edits)?;
+            add_offsets(&edits, &mut samples.heights);
             field.shade(grid, 1, 1, samples, scratch, shading);
             let corners = [pitch + 1, pitch + 2, 2 * pitch + 1, 2 * pitch + 2];
             let weights = shading.materials.reaches().map(|(material, _, plane)| {
@@ -169,11 +169,11 @@ impl Sampler {
         mut weigh: impl FnMut(usize, [f32; 4]),
     ) -> Result<Option<[[f32; 4]; 2]>> {
         // The corners may be on several tiles, which must be read between the same two edits.
-        let marks = loop {
+        let edits = loop {
             let revision = self.edits.revision();
-            let marks = Reader::new(&self.edits, None).corners(cell)?;
+            let edits = Reader::new(&self.edits, None).corners(cell)?;
             if revision == self.edits.revision() {
-                break marks;
+                break edits;
             }
         };
         CELL.with_borrow_mut(|(axes, scratch, samples, _)| {
@@ -184,9 +184,9 @@ impl Sampler {
                 .weights
                 .reaches()
                 .for_each(|(biome, _, plane)| weigh(biome, places.map(|at| plane[at])));
-            Ok((!marks[0].hole).then(|| {
+            Ok((!edits[0].hole).then(|| {
                 let heights = [0, 1, 2, 3]
-                    .map(|corner| marks[corner].height(samples.heights[places[corner]]));
+                    .map(|corner| edits[corner].height(samples.heights[places[corner]]));
                 [heights, places.map(|at| samples.water_level(at))]
             }))
         })

@@ -19,7 +19,7 @@ pub(super) const PADDED_SAMPLES: usize = PADDED_SIDE * PADDED_SIDE;
 
 /// A tile, and the rectangle that its samples are clamped to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct ClampedTile {
     pub key: TileKey,
     pub clamp: Rect,
 }
@@ -93,7 +93,7 @@ pub struct TileSamples {
     /// With edits.
     pub samples: Samples,
     /// One for each sample, or none if the tile has no edits.
-    pub marks: Vec<SampleEdit>,
+    pub edits: Vec<SampleEdit>,
 }
 
 impl Sampler {
@@ -108,12 +108,12 @@ impl Sampler {
         out: &mut TileSamples,
     ) -> Result<()> {
         let (field, padded) = (&self.field, key.rect().grown(APRON as i64 * key.stride()));
-        let TileSamples { axes, scratch, samples, marks } = out;
+        let TileSamples { axes, scratch, samples, edits } = out;
         axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(field.simd));
         let (grid, place) =
-            (axes.grid(), Place { key, clamp: padded.shared(extent).unwrap_or(padded) });
-        self.gather_edits(grid, key.level, snapshot, marks)?;
-        let keep = keep || !marks.is_empty();
+            (axes.grid(), ClampedTile { key, clamp: padded.shared(extent).unwrap_or(padded) });
+        self.gather_edits(grid, key.level, snapshot, edits)?;
+        let keep = keep || !edits.is_empty();
 
         let cached = lock(&self.unedited).get(&place);
         let recalled =
@@ -132,7 +132,7 @@ impl Sampler {
         if let Some(unedited) = fresh.filter(|_| keep) {
             lock(&self.unedited).put(place, Arc::clone(&unedited), unedited.bytes());
         }
-        add_offsets(marks, &mut samples.heights);
+        add_offsets(edits, &mut samples.heights);
         Ok(())
     }
 
@@ -159,36 +159,36 @@ impl Sampler {
         heights
     }
 
-    /// The mark of `level` at each sample of `grid`; none at all if they would all be blank.
+    /// The edit of `level` at each sample of `grid`; none at all if they would all be blank.
     pub(crate) fn gather_edits(
         &self,
         grid: Grid,
         level: u8,
         snapshot: Option<&Snapshot>,
-        marks: &mut Vec<SampleEdit>,
+        edits: &mut Vec<SampleEdit>,
     ) -> Result<()> {
-        marks.clear();
+        edits.clear();
         // Paint spreads by a sample at each level.
         if self.tiles().offset_bounds(&grid.rect().grown(2 << level)).is_none() {
             return Ok(());
         }
         let mut reader = Reader::new(&self.edits, snapshot);
-        marks.resize(grid.len(), SampleEdit::default());
-        for (&z, row) in grid.zs.iter().zip(marks.chunks_exact_mut(grid.pitch())) {
+        edits.resize(grid.len(), SampleEdit::default());
+        for (&z, row) in grid.zs.iter().zip(edits.chunks_exact_mut(grid.pitch())) {
             reader.row(&grid.xs[..grid.width], z, level, row)?;
         }
-        if marks.iter().all(|mark| *mark == SampleEdit::default()) {
-            marks.clear();
+        if edits.iter().all(|edit| *edit == SampleEdit::default()) {
+            edits.clear();
         }
         Ok(())
     }
 }
 
-pub(crate) fn add_offsets(marks: &[SampleEdit], heights: &mut [f32]) {
-    heights.iter_mut().zip(marks).for_each(|(height, mark)| *height = mark.height(*height));
+pub(crate) fn add_offsets(edits: &[SampleEdit], heights: &mut [f32]) {
+    heights.iter_mut().zip(edits).for_each(|(height, edit)| *height = edit.height(*height));
 }
 
-pub(crate) fn add_paint(marks: &[SampleEdit], colours: &mut [u32]) {
-    let painted = colours.iter_mut().zip(marks).filter(|(_, mark)| mark.paint != [0; 4]);
-    painted.for_each(|(colour, mark)| *colour = mark.colour(*colour));
+pub(crate) fn add_paint(edits: &[SampleEdit], colours: &mut [u32]) {
+    let painted = colours.iter_mut().zip(edits).filter(|(_, edit)| edit.paint != [0; 4]);
+    painted.for_each(|(colour, edit)| *colour = edit.colour(*colour));
 }

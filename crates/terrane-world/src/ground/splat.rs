@@ -8,7 +8,7 @@ use terrane_base::{Error, Result};
 use terrane_gen::field::nearest_byte;
 
 use super::Sampler;
-use super::patch::{PIECE_SIDE, Sheet};
+use super::patch::{PIECE_SIDE, PatchLayout};
 
 const MAX_BYTES: usize = 2 << 30;
 
@@ -30,8 +30,8 @@ pub struct SplatMaps {
 impl Sampler {
     /// See `World::splat_maps`.
     pub(crate) fn splat_maps(&self, area: Area, step: f64) -> Result<SplatMaps> {
-        let sheet = Sheet::new(self, area, step)?;
-        let (count, [width, height]) = (self.field.facts.materials.len().div_ceil(4), sheet.size);
+        let layout = PatchLayout::new(self, area, step)?;
+        let (count, [width, height]) = (self.field.facts.materials.len().div_ceil(4), layout.size);
         if 4 * count as u64 * (width * height) as u64 > MAX_BYTES as u64 {
             return Err(Error::limit(format!(
                 "{count} splat maps of {width} × {height} are past the limit of 2 GiB; use a longer step"
@@ -48,7 +48,7 @@ impl Sampler {
         }
         let outcome = Mutex::new(Ok(()));
         self.runtime.for_each(bands.into_iter().enumerate(), |(index, mut band)| {
-            let filled = sheet.fill_band(self, index, |piece| {
+            let filled = layout.fill_band(self, index, |piece| {
                 for (from, to) in piece.places() {
                     // Rounding the running total keeps the sum exact.
                     let (mut total, mut given) = (0.0, 0);
@@ -64,7 +64,8 @@ impl Sampler {
                 *lock(&outcome) = filled;
             }
         });
-        let (area, step) = (sheet.rect.area(self.spacing()), sheet.stride as f64 * self.spacing());
-        lock(&outcome).clone().map(|()| SplatMaps { area, step, size: sheet.size, layers })
+        let (area, step) =
+            (layout.rect.area(self.spacing()), layout.stride as f64 * self.spacing());
+        lock(&outcome).clone().map(|()| SplatMaps { area, step, size: layout.size, layers })
     }
 }

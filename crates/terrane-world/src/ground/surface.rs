@@ -94,9 +94,9 @@ impl Surface {
         let is_wet =
             |levels: &Vec<f32>| levels.iter().zip(&heights).any(|(level, height)| level > height);
         let water = tile.samples.water().map(packed).filter(is_wet).unwrap_or_default();
-        let marks = tile.marks.chunks_exact(pitch).flat_map(|row| &row[..PADDED_SIDE]);
-        let holes = if tile.marks.iter().any(|mark| mark.hole) {
-            marks.map(|mark| mark.hole).collect()
+        let edits = tile.edits.chunks_exact(pitch).flat_map(|row| &row[..PADDED_SIDE]);
+        let holes = if tile.edits.iter().any(|edit| edit.hole) {
+            edits.map(|edit| edit.hole).collect()
         } else {
             Vec::new()
         };

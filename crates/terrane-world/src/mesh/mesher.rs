@@ -45,16 +45,16 @@ impl Mesher {
         let mut scratch = lock(&self.scratch).pop().unwrap_or_default();
         let Scratch { tile, shading, parent } = &mut scratch;
         self.world.sampler().sample_tile(key, &self.extent, snapshot, false, tile)?;
-        let TileSamples { axes, scratch: work, samples, marks } = tile;
+        let TileSamples { axes, scratch: work, samples, edits } = tile;
         let grid = axes.grid();
         field.shade(grid, key.stride(), APRON, samples, work, shading);
-        add_paint(marks, &mut shading.colours);
+        add_paint(edits, &mut shading.colours);
         parent.derive(field, key, &self.extent, grid, samples, work);
         parent.paint(&self.world, key, snapshot)?;
-        let cells = if marks.iter().any(|mark| mark.hole) { TILE_CELLS } else { 0 };
+        let cells = if edits.iter().any(|edit| edit.hole) { TILE_CELLS } else { 0 };
         let holes = (0..cells).map(|row| {
-            let marks = &row_of(grid.pitch(), marks, row)[..TILE_CELLS];
-            marks.iter().rev().fold(0, |bits, mark| bits << 1 | u64::from(mark.hole))
+            let edits = &row_of(grid.pitch(), edits, row)[..TILE_CELLS];
+            edits.iter().rev().fold(0, |bits, edit| bits << 1 | u64::from(edit.hole))
         });
         let holes = Box::<Holes>::try_from(holes.collect::<Vec<_>>())
             .ok()

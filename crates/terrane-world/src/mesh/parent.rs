@@ -24,7 +24,7 @@ pub(super) struct Parent {
     axes: Axes,
     samples: Samples,
     shading: Shading,
-    marks: Vec<SampleEdit>,
+    edits: Vec<SampleEdit>,
 }
 
 impl Parent {
@@ -73,8 +73,8 @@ impl Parent {
         key: TileKey,
         snapshot: Option<&Snapshot>,
     ) -> Result<()> {
-        world.sampler().gather_edits(self.axes.grid(), key.level + 1, snapshot, &mut self.marks)?;
-        add_paint(&self.marks, &mut self.shading.colours);
+        world.sampler().gather_edits(self.axes.grid(), key.level + 1, snapshot, &mut self.edits)?;
+        add_paint(&self.edits, &mut self.shading.colours);
         Ok(())
     }
 

@@ -209,13 +209,13 @@ impl PropIndex {
                 else {
                     continue;
                 };
-                let marks = reader.corners(cell)?;
+                let edits = reader.corners(cell)?;
                 prop.position[1] += triangle::interpolate(
-                    marks.map(|mark| SampleEdit::metres(mark.offset) as f32),
+                    edits.map(|edit| SampleEdit::metres(edit.offset) as f32),
                     within,
                 );
                 out[kept] = prop;
-                kept += usize::from(!marks[0].hole);
+                kept += usize::from(!edits[0].hole);
             }
             out.truncate(kept);
         }

@@ -1,6 +1,6 @@
 //! A world to and from a `.terrane` file. `docs/reference/saves.md` describes the records.
 
-mod origins;
+mod inputs;
 
 use std::cell::Cell;
 use std::path::Path;
@@ -12,7 +12,7 @@ use terrane_base::store::{Attachment, CACHE_SHELF, Contents, DATA_SHELF, Record,
 use terrane_gen::field::Simulated;
 use terrane_recipe::{Files, Recipe};
 
-use crate::save::origins::Origins;
+use crate::save::inputs::Inputs;
 use crate::sparse::{self, Captured, is_loss};
 use crate::world::World;
 
@@ -22,7 +22,7 @@ const KIND: SaveKind = SaveKind {
     advice: "open it with `carve` or `terrane::side`, or name another file",
     shelves: || {
         let own = [(DATA_SHELF, 1), (CACHE_SHELF, 1)];
-        own.into_iter().chain(Origins::SHELVES).chain(sparse::shelves()).collect()
+        own.into_iter().chain(Inputs::SHELVES).chain(sparse::shelves()).collect()
     },
 };
 
@@ -38,12 +38,12 @@ impl Contents for Snapshot {
     const KIND: SaveKind = KIND;
 
     fn records(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
-        let origins = whole.then(|| Origins::records(&self.world));
+        let inputs = whole.then(|| Inputs::records(&self.world));
         let edits = self
             .edits
             .save_records(whole)
             .inspect(move |record| self.met_loss.set(whole && record.as_ref().is_err_and(is_loss)));
-        origins.into_iter().flatten().chain(edits)
+        inputs.into_iter().flatten().chain(edits)
     }
 
     fn written(&self, save: &Attachment, previous: Option<&Attachment>) {
@@ -83,7 +83,7 @@ impl Snapshot {
     /// Whether the edits that the world's save now holds were made to the same ground.
     fn save_has_own_recipe(&self) -> bool {
         let save = self.world.slot().attachment();
-        let text = save.and_then(|own| own.store.read(origins::RECIPE_SHELF, &[]).ok()?);
+        let text = save.and_then(|own| own.store.read(inputs::RECIPE_SHELF, &[]).ok()?);
         text.is_some_and(|text| Recipe::from_bytes(&text).as_ref() == Ok(self.world.recipe()))
     }
 }
@@ -94,7 +94,7 @@ pub(crate) fn open(
     make: impl FnOnce(Recipe, Files, Option<Simulated>) -> Result<World>,
 ) -> Result<World> {
     let (file, (world, data)) = SaveFile::open(path, KIND, |file| {
-        let Origins { recipe, files, simulated } = Origins::read(file, path)?;
+        let Inputs { recipe, files, simulated } = Inputs::read(file, path)?;
         let world = make(recipe, files, simulated).map_err(|error| error.in_file(path))?;
         world.edits().restore(file)?;
         world.sampler().explored.restore(file.list(CACHE_SHELF).unwrap_or_default());

@@ -47,7 +47,7 @@ pub(super) trait AnyTable: Any + Send + Sync {
     fn mark_saved(&self, revision: u64, store: &Arc<dyn Store>);
 
     /// Takes in the keys and summaries that a save lists, oldest first, and as many of its records
-    /// as fit in memory. `Ok(None)` if one makes no sense. Call on an empty table.
+    /// as fit in memory. `Ok(None)` if one is malformed. Call on an empty table.
     fn restore(&self, listed: Vec<(Vec<u8>, Vec<u8>)>, save: &dyn Store) -> Result<Option<()>>;
 
     /// Some records as they are now, which is at `revision`.

@@ -181,7 +181,7 @@ impl Edits {
         KINDS.iter().zip(&self.tables).try_for_each(|(kind, table)| {
             table
                 .restore(file.list(kind.shelf)?, file)?
-                .ok_or_else(|| file.damaged("a record makes no sense"))
+                .ok_or_else(|| file.damaged("a record is malformed"))
         })
     }
 

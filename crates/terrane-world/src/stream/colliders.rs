@@ -7,8 +7,8 @@ use terrane_base::jobs::{Priority, Queue};
 
 use super::levels::HYSTERESIS;
 use super::observer::{Observer, Observers};
+use super::round_robin::{RoundRobin, Turn};
 use super::tree::Outbox;
-use super::turns::{Turn, Turns};
 use super::{Change, ColliderId};
 use crate::ground::APRON;
 use crate::mesh::Collider;
@@ -54,7 +54,7 @@ pub(super) struct Colliders {
     underfoot: Vec<TileKey>,
     /// Those of them that may be missing or out of date.
     urgent: Vec<TileKey>,
-    turns: Turns,
+    turns: RoundRobin,
     cursor: u64,
     plan: u64,
     /// The next body, while a plan is under way.
@@ -80,7 +80,7 @@ impl Colliders {
             slots: FxHashMap::default(),
             underfoot: Vec::new(),
             urgent: Vec::new(),
-            turns: Turns::default(),
+            turns: RoundRobin::default(),
             cursor: world.edits().revision(),
             plan: 0,
             planning: None,

@@ -4,16 +4,16 @@ mod batch;
 mod change;
 mod colliders;
 mod levels;
+mod loader;
 mod morph;
 mod observer;
-mod pace;
 mod plan;
 mod props;
 mod refresh;
+mod round_robin;
+mod scheduler;
 mod settings;
-mod supply;
 mod tree;
-mod turns;
 mod update;
 
 use std::collections::VecDeque;
@@ -25,12 +25,12 @@ use terrane_base::grid::Area;
 
 use self::colliders::Colliders;
 use self::levels::Levels;
+use self::loader::Loader;
 use self::morph::Morpher;
 use self::observer::Observers;
-use self::pace::Pace;
 use self::plan::Planner;
 use self::props::PropStream;
-use self::supply::Supply;
+use self::scheduler::Scheduler;
 use self::tree::Tree;
 use self::update::Goal;
 use crate::world::World;
@@ -82,9 +82,9 @@ pub struct Stream {
     tree: Tree,
     planner: Planner,
     morpher: Morpher,
-    supply: Supply,
+    loader: Loader,
     props: PropStream,
-    pace: Pace,
+    scheduler: Scheduler,
     /// Made, and not yet taken by the host.
     changes: VecDeque<Change>,
 }
@@ -100,11 +100,11 @@ impl Stream {
             observers: Observers::default(),
             bodies: Observers::default(),
             colliders: Colliders::new(world, levels.collision_reach, settings.look_ahead),
-            supply: Supply::new(world, levels.extent, settings.cache_bytes),
+            loader: Loader::new(world, levels.extent, settings.cache_bytes),
             tree: Tree::new(levels, settings.morph),
             planner: Planner::new(),
             morpher: Morpher::default(),
-            pace: Pace::default(),
+            scheduler: Scheduler::default(),
             changes: VecDeque::new(),
         })
     }
@@ -168,7 +168,7 @@ impl Stream {
     /// under way.
     pub fn is_complete(&self) -> bool {
         self.changes.is_empty()
-            && !self.supply.refresh.is_behind()
+            && !self.loader.refresh.is_behind()
             && self.colliders.is_up_to_date()
             && self.colliders.is_settled(&self.bodies)
             && self.planner.is_settled(&self.observers)
@@ -205,7 +205,7 @@ impl Stream {
             props_queued: self.props.queued(),
             prop_bytes: self.props.bytes,
             colliders_queued: self.colliders.queued,
-            ..self.supply.stats()
+            ..self.loader.stats()
         }
     }
 }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use terrane_base::grid::TileKey;
 
 use super::levels::HYSTERESIS;
+use super::loader::Loader;
 use super::observer::Observers;
-use super::supply::Supply;
 use super::tree::{Outbox, State, Tree};
 
 /// Nodes per step. A step takes a few microseconds.
@@ -22,7 +22,7 @@ pub(super) struct Planner {
     next_observer: usize,
     unvisited: Vec<TileKey>,
     /// Missing meshes, each with the distance that ranks it.
-    wishes: Vec<(TileKey, f64)>,
+    requests: Vec<(TileKey, f64)>,
     /// Nodes that a finer neighbour needs split, each with the last plan that said so.
     needed: FxHashMap<TileKey, u64>,
     /// Whether some node is not yet as it should be.
@@ -33,7 +33,7 @@ pub(super) struct Planner {
 pub(super) struct Scene<'a> {
     pub observers: &'a Observers,
     pub tree: &'a mut Tree,
-    pub supply: &'a mut Supply,
+    pub loader: &'a mut Loader,
     pub changes: &'a mut Outbox,
 }
 
@@ -63,7 +63,7 @@ impl Planner {
         if let Some(observer) = scene.observers.get(self.next_observer) {
             self.next_observer += 1;
             let roots = scene.tree.levels.roots_around(observer.on_map());
-            self.wishes.extend(roots.filter(|(key, _)| !scene.tree.roots.contains(key)));
+            self.requests.extend(roots.filter(|(key, _)| !scene.tree.roots.contains(key)));
             return false;
         }
         // Anything that the host must act on ends the step, so that its time is seen.
@@ -79,19 +79,19 @@ impl Planner {
         }
         if self.began_at.take() == Some(revisions(scene))
             && !self.unfinished
-            && !scene.supply.refresh.open
-            && self.wishes.is_empty()
+            && !scene.loader.refresh.open
+            && self.requests.is_empty()
         {
             self.settled_for = Some(scene.observers.revision);
         }
         self.needed.retain(|_, plan| *plan == self.number);
-        scene.supply.order(&mut self.wishes, scene.tree, scene.changes);
+        scene.loader.order(&mut self.requests, scene.tree, scene.changes);
         true
     }
 
     fn visit(&mut self, key: TileKey, scene: &mut Scene) {
-        let Scene { observers, tree, supply, changes } = scene;
-        let retire = &mut |mesh| supply.retire(mesh);
+        let Scene { observers, tree, loader, changes } = scene;
+        let retire = &mut |mesh| loader.retire(mesh);
         let split_distance = tree.levels.split_distance(key.level);
         let Some(node) = tree.nodes.get_mut(&key) else { return };
         node.distance = observers.distance(&node.mesh);
@@ -111,13 +111,13 @@ impl Planner {
 
         if state == State::Split {
             if !may_stay_split && tree.waits_to_merge(key) {
-                self.wishes.push((key, distance));
+                self.requests.push((key, distance));
             }
             self.unvisited.extend(tree.children(key));
         } else if wants_split {
             self.unfinished = true;
             let missing = tree.children(key).filter(|child| !tree.nodes.contains_key(child));
-            self.wishes.extend(missing.map(|child| (child, distance)));
+            self.requests.extend(missing.map(|child| (child, distance)));
             for anchor in tree.anchors(key).filter(|&anchor| anchor != key.parent()) {
                 self.need_split(anchor, distance, tree);
             }
@@ -144,7 +144,7 @@ impl Planner {
         }
         self.needed.insert(key, self.number);
         if !tree.roots.contains(&key) {
-            self.wishes.push((key, distance));
+            self.requests.push((key, distance));
         }
     }
 }

@@ -14,7 +14,7 @@ use terrane_gen::props::PLOT_SIDE;
 use super::batch::{BatchId, BatchKey, PropBatch};
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
-use super::turns::{Turn, Turns};
+use super::round_robin::{RoundRobin, Turn};
 use super::{Change, StreamSettings};
 use crate::sparse::Changes;
 use crate::world::World;
@@ -58,7 +58,7 @@ pub(super) struct PropStream {
     backlog: VecDeque<BatchKey>,
     /// How many of the backlog the workers have.
     ordered: usize,
-    turns: Turns,
+    turns: RoundRobin,
     plan: u64,
     /// The next pair of observer and kind, while a plan is under way.
     planning: Option<usize>,
@@ -95,7 +95,7 @@ impl PropStream {
             slots: FxHashMap::default(),
             backlog: VecDeque::new(),
             ordered: 0,
-            turns: Turns::default(),
+            turns: RoundRobin::default(),
             plan: 0,
             planning: None,
             planned_for: Some(0),

@@ -1,12 +1,12 @@
-//! Runs a stream's chores, step by step, as its changes are taken.
+//! Runs a stream's tasks, step by step, as its changes are taken.
 
 use std::time::Duration;
 
 use terrane_base::Result;
 use terrane_base::jobs::Budget;
 
-use super::pace::Chore;
 use super::plan::Scene;
+use super::scheduler::Task;
 use super::{Change, Stream};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Update<'a> {
     /// A load catches up with the edits up to this one, and does not chase later ones.
     world_revision: u64,
     /// The step under way, and how much of the budget was spent before it.
-    running: Option<(Chore, Duration)>,
+    running: Option<(Task, Duration)>,
     /// The revision of the tree when the last plan ended.
     planned_for: Option<u64>,
     over: bool,
@@ -40,7 +40,16 @@ impl<'a> Update<'a> {
         update.stream.colliders.follow_world();
         update.follow_world();
         let Stream {
-            observers, bodies, planner, colliders, props, pace, morpher, world, tree, ..
+            observers,
+            bodies,
+            planner,
+            colliders,
+            props,
+            scheduler,
+            morpher,
+            world,
+            tree,
+            ..
         } = &mut *update.stream;
         props.follow_world();
         if goal == Goal::Everything {
@@ -53,19 +62,19 @@ impl<'a> Update<'a> {
             props.is_settled(observers),
         ]
         .map(|settled| !settled);
-        pace.begin_update();
-        for (chore, has_work) in [
-            (Chore::Colliders, solid),
-            (Chore::BuildColliders, solid),
-            (Chore::Swap, tree.has_swaps()),
-            (Chore::Plan, meshes),
-            (Chore::Morph, true),
-            (Chore::Props, props),
-            (Chore::Deliver, meshes),
-            (Chore::Build, meshes && alone),
-            (Chore::BuildProps, props && alone),
+        scheduler.begin_update();
+        for (task, has_work) in [
+            (Task::Colliders, solid),
+            (Task::BuildColliders, solid),
+            (Task::Swap, tree.has_swaps()),
+            (Task::Plan, meshes),
+            (Task::Morph, true),
+            (Task::Props, props),
+            (Task::Deliver, meshes),
+            (Task::Build, meshes && alone),
+            (Task::BuildProps, props && alone),
         ] {
-            pace.set_work(chore, has_work);
+            scheduler.set_work(task, has_work);
         }
         update
     }
@@ -77,8 +86,8 @@ impl<'a> Update<'a> {
     }
 
     fn follow_world(&mut self) -> bool {
-        let Stream { tree, supply, planner, changes, .. } = &mut *self.stream;
-        let began = supply.follow_world(tree, changes);
+        let Stream { tree, loader, planner, changes, .. } = &mut *self.stream;
+        let began = loader.follow_world(tree, changes);
         if began {
             planner.unsettle();
             self.planned_for = None;
@@ -89,38 +98,38 @@ impl<'a> Update<'a> {
     /// Takes one step within the budget, and says whether there was one.
     fn step_within(&mut self, budget: Budget) -> Result<bool> {
         let now = budget.spent();
-        if let Some((chore, since)) = self.running.take() {
-            self.stream.pace.record(chore, now - since);
+        if let Some((task, since)) = self.running.take() {
+            self.stream.scheduler.record(task, now - since);
         }
-        let Some(chore) = self.stream.pace.choose(now, budget.length()) else {
+        let Some(task) = self.stream.scheduler.choose(now, budget.length()) else {
             return Ok(false);
         };
-        let more = self.step(chore)?;
+        let more = self.step(task)?;
         // A step that found nothing to do says nothing about what one costs.
-        if more || matches!(chore, Chore::Plan | Chore::Morph) {
-            self.running = Some((chore, now));
+        if more || matches!(task, Task::Plan | Task::Morph) {
+            self.running = Some((task, now));
         }
-        let Stream { pace, world, tree, .. } = &mut *self.stream;
+        let Stream { scheduler, world, tree, .. } = &mut *self.stream;
         let alone = world.runtime().workers() == 0;
-        pace.set_work(chore, more);
-        // Each chore makes work for the next.
-        pace.set_work(Chore::Swap, tree.has_swaps());
-        match (chore, more) {
-            (Chore::Colliders, true) => pace.set_work(Chore::BuildColliders, true),
-            (Chore::BuildColliders, true) => pace.set_work(Chore::Colliders, true),
-            (Chore::Plan, false) => {
-                pace.set_work(Chore::Deliver, true);
-                pace.set_work(Chore::Build, alone);
+        scheduler.set_work(task, more);
+        // Each task makes work for the next.
+        scheduler.set_work(Task::Swap, tree.has_swaps());
+        match (task, more) {
+            (Task::Colliders, true) => scheduler.set_work(Task::BuildColliders, true),
+            (Task::BuildColliders, true) => scheduler.set_work(Task::Colliders, true),
+            (Task::Plan, false) => {
+                scheduler.set_work(Task::Deliver, true);
+                scheduler.set_work(Task::Build, alone);
             }
-            (Chore::Build, true) => pace.set_work(Chore::Deliver, true),
-            (Chore::Props, true) => pace.set_work(Chore::BuildProps, alone),
-            (Chore::BuildProps, true) => pace.set_work(Chore::Props, true),
+            (Task::Build, true) => scheduler.set_work(Task::Deliver, true),
+            (Task::Props, true) => scheduler.set_work(Task::BuildProps, alone),
+            (Task::BuildProps, true) => scheduler.set_work(Task::Props, true),
             // New leaves may want splitting at once; plan again when nothing else is left to do.
-            (Chore::Deliver | Chore::Build, false) | (Chore::Swap, _) => {
-                let chores = [Chore::Deliver, Chore::Build, Chore::Swap];
-                let drained = !chores.into_iter().any(|chore| pace.has_work(chore));
+            (Task::Deliver | Task::Build, false) | (Task::Swap, _) => {
+                let tasks = [Task::Deliver, Task::Build, Task::Swap];
+                let drained = !tasks.into_iter().any(|task| scheduler.has_work(task));
                 if drained && self.planned_for.is_some_and(|revision| revision != tree.revision) {
-                    pace.set_work(Chore::Plan, true);
+                    scheduler.set_work(Task::Plan, true);
                 }
             }
             _ => {}
@@ -128,13 +137,13 @@ impl<'a> Update<'a> {
         Ok(true)
     }
 
-    /// Takes one step of a chore, and says whether it may have more to do.
-    fn step(&mut self, chore: Chore) -> Result<bool> {
+    /// Takes one step of a task, and says whether it may have more to do.
+    fn step(&mut self, task: Task) -> Result<bool> {
         let Stream {
             observers,
             bodies,
             tree,
-            supply,
+            loader,
             planner,
             morpher,
             colliders,
@@ -142,46 +151,46 @@ impl<'a> Update<'a> {
             changes,
             ..
         } = &mut *self.stream;
-        Ok(match chore {
-            Chore::Colliders => colliders.step(bodies, changes)?,
-            Chore::BuildColliders => colliders.build_here(changes)?,
-            Chore::Swap => tree.swap(changes, &mut |mesh| supply.retire(mesh)),
-            Chore::Plan => {
-                let finished = planner.step(&mut Scene { observers, tree, supply, changes });
+        Ok(match task {
+            Task::Colliders => colliders.step(bodies, changes)?,
+            Task::BuildColliders => colliders.build_here(changes)?,
+            Task::Swap => tree.swap(changes, &mut |mesh| loader.retire(mesh)),
+            Task::Plan => {
+                let finished = planner.step(&mut Scene { observers, tree, loader, changes });
                 if finished {
                     self.planned_for = Some(tree.revision);
                 }
                 !finished
             }
-            Chore::Morph => {
+            Task::Morph => {
                 !morpher.step(tree, observers.revision, self.goal == Goal::Everything, changes)
             }
-            Chore::Props => props.step(observers, changes),
-            Chore::Deliver => supply.deliver(tree, |mesh| observers.distance(mesh), changes)?,
-            Chore::Build => supply.queue.run_here(),
-            Chore::BuildProps => props.queue.run_here(),
+            Task::Props => props.step(observers, changes),
+            Task::Deliver => loader.deliver(tree, |mesh| observers.distance(mesh), changes)?,
+            Task::Build => loader.queue.run_here(),
+            Task::BuildProps => props.queue.run_here(),
         })
     }
 
     /// Takes one step of a blocking load, and says whether there was one.
     fn step_blocking(&mut self) -> Result<bool> {
         if !self.stream.colliders.is_settled(&self.stream.bodies) {
-            if !self.step(Chore::Colliders)? && !self.stream.colliders.queue.run_here() {
+            if !self.step(Task::Colliders)? && !self.stream.colliders.queue.run_here() {
                 self.stream.colliders.queue.wait();
             }
         } else if self.goal == Goal::Colliders {
             return Ok(false);
         } else if !self.stream.planner.is_settled(&self.stream.observers) {
             self.load_meshes()?;
-        } else if self.stream.supply.refresh.revision < self.world_revision && self.follow_world() {
+        } else if self.stream.loader.refresh.revision < self.world_revision && self.follow_world() {
             // A round that was under way has ended; the edits since then get theirs.
         } else if !self.stream.props.is_settled(&self.stream.observers) {
-            if !self.step(Chore::Props)? && !self.step(Chore::BuildProps)? {
+            if !self.step(Task::Props)? && !self.step(Task::BuildProps)? {
                 self.stream.props.queue.wait();
             }
-        } else if self.stream.pace.has_work(Chore::Morph) {
-            let more = self.step(Chore::Morph)?;
-            self.stream.pace.set_work(Chore::Morph, more);
+        } else if self.stream.scheduler.has_work(Task::Morph) {
+            let more = self.step(Task::Morph)?;
+            self.stream.scheduler.set_work(Task::Morph, more);
         } else {
             return Ok(false);
         }
@@ -189,20 +198,20 @@ impl<'a> Update<'a> {
     }
 
     fn load_meshes(&mut self) -> Result<()> {
-        if self.step(Chore::Swap)?
-            || self.step(Chore::Deliver)?
-            || (self.stream.supply.refresh.has_expired() && self.follow_world())
+        if self.step(Task::Swap)?
+            || self.step(Task::Deliver)?
+            || (self.stream.loader.refresh.has_expired() && self.follow_world())
         {
             return Ok(());
         }
         // Plan again before the workers run dry, but not after every chunk.
-        let Stream { supply, tree, world, .. } = &*self.stream;
-        let running_low = supply.queue.waiting() <= 2 * world.runtime().workers();
+        let Stream { loader, tree, world, .. } = &*self.stream;
+        let running_low = loader.queue.waiting() <= 2 * world.runtime().workers();
         let stale = self.planned_for != Some(tree.revision);
-        if (stale && running_low) || supply.queue.is_idle() {
-            while self.step(Chore::Plan)? {}
-        } else if !supply.queue.run_here() {
-            supply.queue.wait();
+        if (stale && running_low) || loader.queue.is_idle() {
+            while self.step(Task::Plan)? {}
+        } else if !loader.queue.run_here() {
+            loader.queue.wait();
         }
         Ok(())
     }

@@ -193,3 +193,17 @@ fn adding_a_prop_to_a_crowded_plot_remembers_that_prop_alone() {
     assert!(ids.iter().step_by(7).all(|_| world.undo().unwrap()) && world.hash() == full);
     assert!(ids.iter().all(|_| world.undo().unwrap()) && world.hash() == untouched);
 }
+
+#[test]
+fn large_edits_that_each_fit_push_out_no_small_ones() {
+    let mut settings = terrane::OpenSettings::default();
+    settings.memory.undo = 4 << 20;
+    let world = World::from_recipe_with(terrane::Recipe::default(), &settings).unwrap();
+    let untouched = world.hash();
+    for step in 0..16 {
+        let radius = if step < 10 { 3.0 } else { 190.0 };
+        world.apply(Edit::Raise { at: [0.0; 2], radius, height: 5.0 }).unwrap();
+    }
+    assert!(world.stats().undo_bytes <= 4 << 20);
+    assert!((0..16).all(|_| world.undo().unwrap()) && world.hash() == untouched);
+}

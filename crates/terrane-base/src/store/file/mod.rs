@@ -143,7 +143,7 @@ impl SaveFile {
         let read = |(key, _): (Vec<u8>, _)| {
             let value = self.read(DATA_SHELF, &key)?.map(Arc::from);
             let entry = String::from_utf8(key).ok().zip(value);
-            entry.ok_or_else(|| self.damaged("the game's data makes no sense"))
+            entry.ok_or_else(|| self.damaged("the game's data is malformed"))
         };
         self.list(DATA_SHELF)?.into_iter().map(read).collect()
     }
@@ -159,7 +159,7 @@ impl SaveFile {
         attempt().map_err(|cause: rusqlite::Error| Failure::from(cause).explain(&self.path))
     }
 
-    /// The error for a record that is missing or makes no sense.
+    /// The error for a record that is missing or is malformed.
     pub fn damaged(&self, detail: &str) -> Error {
         failure::damaged(detail).in_file(&self.path)
     }

@@ -1,4 +1,4 @@
-//! Carries a change up the levels, until it is too small to leave a mark.
+//! Carries a change up the levels, until it is too small to show.
 //!
 //! Offsets are exact samples of the level below. Paint is filtered, or it would speckle, and a
 //! cell is a hole if most of it is.
@@ -81,7 +81,7 @@ pub(super) fn above(rect: &Rect) -> Rect {
     Rect { min: rect.min.map(|c| c >> 1), max: rect.max.map(|c| (c + 1) >> 1) }
 }
 
-/// The marks of `rect` on `level`, from the tiles of the level below.
+/// The edits of `rect` on `level`, from the tiles of the level below.
 fn halve(
     level: u8,
     rect: Rect,
@@ -89,8 +89,8 @@ fn halve(
 ) -> Result<Window> {
     let fine = Rect { min: rect.min.map(|c| 2 * c - 1), max: rect.max.map(|c| 2 * c + 1) };
     let (fine, mut window) = (Window::read(level - 1, fine, fetch)?, Window::blank(level, rect));
-    for (sample, mark) in window.samples().zip(&mut window.marks) {
-        *mark = halved(&fine, sample);
+    for (sample, edit) in window.samples().zip(&mut window.edits) {
+        *edit = halved(&fine, sample);
     }
     Ok(window)
 }
@@ -130,17 +130,17 @@ fn halved(fine: &Window, sample: [i64; 2]) -> SampleEdit {
     let (middle, pitch) = (fine.index(sample.map(|c| 2 * c)), fine.rect.cells()[0] as usize + 1);
     let mut paint = [8_u32; 4];
     for (row, down) in [(middle - pitch, 1), (middle, 2), (middle + pitch, 1)] {
-        for (mark, across) in fine.marks[row - 1..=row + 1].iter().zip([1, 2, 1]) {
+        for (edit, across) in fine.edits[row - 1..=row + 1].iter().zip([1, 2, 1]) {
             paint
                 .iter_mut()
-                .zip(mark.paint)
+                .zip(edit.paint)
                 .for_each(|(sum, byte)| *sum += u32::from(byte) * down * across);
         }
     }
     let holes =
-        [0, 1, pitch, pitch + 1].into_iter().filter(|step| fine.marks[middle + step].hole).count();
+        [0, 1, pitch, pitch + 1].into_iter().filter(|step| fine.edits[middle + step].hole).count();
     SampleEdit {
-        offset: fine.marks[middle].offset,
+        offset: fine.edits[middle].offset,
         paint: paint.map(|sum| (sum / 16) as u8),
         hole: holes > 2,
     }

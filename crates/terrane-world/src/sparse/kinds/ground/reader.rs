@@ -1,4 +1,4 @@
-//! Marks at single samples.
+//! Edits at single samples.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::tile::SIDE;
 use super::{EditKey, EditTile, GroundEdits, SampleEdit, Snapshot};
 use crate::sparse::{Edits, Table};
 
-/// Reads marks sample by sample, remembering the last two tiles.
+/// Reads edits sample by sample, remembering the last two tiles.
 pub(crate) struct Reader<'a> {
     table: &'a Table<GroundEdits>,
     snapshot: Option<&'a Snapshot>,
@@ -22,31 +22,31 @@ impl<'a> Reader<'a> {
 
     /// The exact offset at a lattice sample, with the paint and hole that `level` has there.
     #[inline]
-    pub fn mark(&mut self, sample: [i64; 2], level: u8) -> Result<SampleEdit> {
-        let mark = self.stored(sample, level)?;
+    pub fn edit(&mut self, sample: [i64; 2], level: u8) -> Result<SampleEdit> {
+        let edit = self.stored(sample, level)?;
         let exact = (sample[0] | sample[1]).trailing_zeros();
         if exact >= level.into() {
-            return Ok(mark);
+            return Ok(edit);
         }
-        Ok(SampleEdit { offset: self.stored(sample, exact as u8)?.offset, ..mark })
+        Ok(SampleEdit { offset: self.stored(sample, exact as u8)?.offset, ..edit })
     }
 
-    /// The finest marks at the corners of a cell.
+    /// The finest edits at the corners of a cell.
     pub fn corners(&mut self, [x, z]: [i64; 2]) -> Result<[SampleEdit; 4]> {
         Ok([
-            self.mark([x, z], 0)?,
-            self.mark([x + 1, z], 0)?,
-            self.mark([x, z + 1], 0)?,
-            self.mark([x + 1, z + 1], 0)?,
+            self.edit([x, z], 0)?,
+            self.edit([x + 1, z], 0)?,
+            self.edit([x, z + 1], 0)?,
+            self.edit([x + 1, z + 1], 0)?,
         ])
     }
 
-    /// The marks of one row of a grid. Whole runs are copied where the row follows a level's own.
+    /// The edits of one row of a grid. Whole runs are copied where the row follows a level's own.
     pub fn row(&mut self, xs: &[i64], z: i64, level: u8, out: &mut [SampleEdit]) -> Result<()> {
         let mut column = 0;
         while column < xs.len() {
             let first = [xs[column], z];
-            out[column] = self.mark(first, level)?;
+            out[column] = self.edit(first, level)?;
             let run = (SIDE - (first[0] >> level).rem_euclid(SIDE)).min((xs.len() - column) as i64)
                 as usize;
             let aligned = (first[0] | z).trailing_zeros() >= level.into();

@@ -98,7 +98,7 @@ impl EditTile {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        self.0.iter().all(|mark| *mark == SampleEdit::default())
+        self.0.iter().all(|edit| *edit == SampleEdit::default())
     }
 
     /// Nine planes of one byte a sample, which compress well: the four bytes of each offset's
@@ -106,13 +106,13 @@ impl EditTile {
     pub fn encode(&self) -> Vec<u8> {
         let (mut bytes, mut before) = (vec![0; Self::ENCODED_BYTES], 0);
         let planes: &mut [[u8; SAMPLES]] = &mut bytes.as_chunks_mut().0[..9];
-        for (at, mark) in self.0.iter().enumerate() {
-            let step = mark.offset - std::mem::replace(&mut before, mark.offset);
+        for (at, edit) in self.0.iter().enumerate() {
+            let step = edit.offset - std::mem::replace(&mut before, edit.offset);
             let step = ((step << 1) ^ (step >> 31)).to_le_bytes();
             for byte in 0..4 {
-                (planes[byte][at], planes[4 + byte][at]) = (step[byte], mark.paint[byte]);
+                (planes[byte][at], planes[4 + byte][at]) = (step[byte], edit.paint[byte]);
             }
-            planes[8][at] = mark.hole.into();
+            planes[8][at] = edit.hole.into();
         }
         bytes
     }
@@ -122,13 +122,13 @@ impl EditTile {
         let planes: &[[u8; SAMPLES]] =
             (bytes.len() == Self::ENCODED_BYTES).then_some(bytes.as_chunks().0)?;
         let (mut tile, mut offset) = (Self::default(), 0_i32);
-        for (at, mark) in tile.0.iter_mut().enumerate() {
+        for (at, edit) in tile.0.iter_mut().enumerate() {
             let step = u32::from_le_bytes([0, 1, 2, 3].map(|plane| planes[plane][at]));
             offset = offset.wrapping_add((step >> 1) as i32 ^ -((step & 1) as i32));
             if !(-MAX_OFFSET..=MAX_OFFSET).contains(&offset) || planes[8][at] > 1 {
                 return None;
             }
-            *mark = SampleEdit {
+            *edit = SampleEdit {
                 offset,
                 paint: [4, 5, 6, 7].map(|plane| planes[plane][at]),
                 hole: planes[8][at] == 1,

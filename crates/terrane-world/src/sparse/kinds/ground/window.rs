@@ -1,4 +1,4 @@
-//! A rectangle of marks, copied out of tiles to be worked on.
+//! A rectangle of edits, copied out of tiles to be worked on.
 
 use std::sync::Arc;
 
@@ -13,13 +13,13 @@ pub(crate) struct Window {
     /// Counts the samples of its level.
     pub rect: Rect,
     /// Row by row.
-    pub marks: Vec<SampleEdit>,
+    pub edits: Vec<SampleEdit>,
 }
 
 impl Window {
     pub(super) fn blank(level: u8, rect: Rect) -> Self {
         let [columns, rows] = rect.cells().map(|cells| cells as usize + 1);
-        Self { level, rect, marks: vec![SampleEdit::default(); columns * rows] }
+        Self { level, rect, edits: vec![SampleEdit::default(); columns * rows] }
     }
 
     pub(super) fn read(
@@ -32,7 +32,7 @@ impl Window {
             let Some(tile) = fetch(key)? else { continue };
             for (start, length) in rows(&rect, key) {
                 let at = window.index(start);
-                window.marks[at..at + length]
+                window.edits[at..at + length]
                     .copy_from_slice(&tile.0[EditTile::index(start)..][..length]);
             }
         }
@@ -44,7 +44,7 @@ impl Window {
         ((sample[1] - min[1]) * (max[0] - min[0] + 1) + sample[0] - min[0]) as usize
     }
 
-    /// The samples, in the order of `marks`.
+    /// The samples, in the order of `edits`.
     pub fn samples(&self) -> impl Iterator<Item = [i64; 2]> + use<> {
         let Rect { min, max } = self.rect;
         (min[1]..=max[1]).flat_map(move |z| (min[0]..=max[0]).map(move |x| [x, z]))
@@ -66,7 +66,7 @@ impl Window {
     pub(super) fn write(&self, key: EditKey, tile: &mut EditTile) {
         for (start, length) in rows(&self.rect, key) {
             tile.0[EditTile::index(start)..][..length]
-                .copy_from_slice(&self.marks[self.index(start)..][..length]);
+                .copy_from_slice(&self.edits[self.index(start)..][..length]);
         }
     }
 }

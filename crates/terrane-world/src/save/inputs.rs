@@ -21,13 +21,13 @@ const SIMULATION_SHELF: &str = "simulation";
 const PART_BYTES: usize = 16 << 20;
 
 /// The recipe, the files that it names, and its simulated erosion.
-pub(super) struct Origins {
+pub(super) struct Inputs {
     pub recipe: Recipe,
     pub files: Files,
     pub simulated: Option<Simulated>,
 }
 
-impl Origins {
+impl Inputs {
     pub const SHELVES: [Shelf; 4] =
         [(RECIPE_SHELF, 1), (SOURCE_SHELF, 1), (SIMULATION_SHELF, 1), (READER_SHELF, 2)];
 
@@ -54,14 +54,14 @@ impl Origins {
     }
 
     pub fn read(file: &SaveFile, path: &Path) -> Result<Self> {
-        let senseless = || file.damaged("a record makes no sense");
-        let body = |shelf: &'static str, key: &[u8]| file.read(shelf, key)?.ok_or_else(senseless);
-        let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| senseless())?;
+        let malformed = || file.damaged("a record is malformed");
+        let body = |shelf: &'static str, key: &[u8]| file.read(shelf, key)?.ok_or_else(malformed);
+        let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| malformed())?;
         let mut sources = std::collections::BTreeMap::<PathBuf, Vec<u8>>::new();
         for (key, _) in file.list(SOURCE_SHELF)? {
-            let (name, part): (&str, u32) = postcard::from_bytes(&key).map_err(|_| senseless())?;
+            let (name, part): (&str, u32) = postcard::from_bytes(&key).map_err(|_| malformed())?;
             let bytes = sources.entry(name.into()).or_default();
-            (bytes.len() == part as usize * PART_BYTES).then_some(()).ok_or_else(senseless)?;
+            (bytes.len() == part as usize * PART_BYTES).then_some(()).ok_or_else(malformed)?;
             bytes.extend(body(SOURCE_SHELF, &key)?);
         }
         let files = sources.into_iter().map(|(name, bytes)| (name, bytes.into())).collect();
@@ -73,13 +73,13 @@ impl Origins {
             let key =
                 key.try_into().ok().filter(|_| changes.iter().all(|change| change.is_finite()));
             simulated =
-                Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(senseless)?), changes });
+                Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(malformed)?), changes });
         }
         let mut recipe = Recipe::from_toml(&text).map_err(|error| error.in_file(path))?;
         match file.read(READER_SHELF, &[])?.as_deref() {
             None => recipe.reader = Some(1),
             Some([2]) => {}
-            Some(_) => return Err(senseless()),
+            Some(_) => return Err(malformed()),
         }
         Ok(Self { recipe, files, simulated })
     }

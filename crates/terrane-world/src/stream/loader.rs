@@ -25,7 +25,7 @@ struct Ready {
 }
 
 /// Every mesh that it holds is right for the newest snapshot.
-pub(super) struct Supply {
+pub(super) struct Loader {
     mesher: Arc<Mesher>,
     /// Each result comes with the revision that it was built at.
     pub queue: Queue<TileKey, (u64, Result<ChunkMesh>)>,
@@ -42,7 +42,7 @@ pub(super) struct Supply {
     stats: StreamStats,
 }
 
-impl Supply {
+impl Loader {
     pub fn new(world: &World, extent: Rect, cache_cap: usize) -> Self {
         let (mesher, refresh) = (Arc::new(Mesher::new(world, extent)), Refresh::new(world));
         let (builder, source) = (Arc::clone(&mesher), Arc::clone(&refresh.source));
@@ -95,10 +95,10 @@ impl Supply {
         true
     }
 
-    /// Makes `wishes` all that is wanted, and empties it. Other work that has not begun is dropped.
-    pub fn order(&mut self, wishes: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Outbox) {
+    /// Makes `requests` all that is wanted, and empties it. Other work that has not begun is dropped.
+    pub fn order(&mut self, requests: &mut Vec<(TileKey, f64)>, tree: &Tree, changes: &mut Outbox) {
         self.wanted.clear();
-        for (key, distance) in wishes.drain(..) {
+        for (key, distance) in requests.drain(..) {
             let awaited = self.refresh.awaited.contains(&key);
             let priority =
                 if awaited { Priority::refresh(distance) } else { Priority::render(distance) };

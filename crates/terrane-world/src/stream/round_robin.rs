@@ -8,11 +8,11 @@
 pub(super) struct Turn(Option<u64>);
 
 #[derive(Default)]
-pub(super) struct Turns {
+pub(super) struct RoundRobin {
     round: u64,
 }
 
-impl Turns {
+impl RoundRobin {
     pub fn has_had(&self, turn: Turn) -> bool {
         turn.0 == Some(self.round)
     }
