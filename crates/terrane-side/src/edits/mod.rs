@@ -57,7 +57,9 @@ impl Editor<'_> {
                 self.report.moved = self.flow.gust(self.ground, &Brush::new(shape), velocity);
             }
             Edit::Wind { speed } => self.flow.set_wind(speed),
-            Edit::Step { count } => self.report.moved = self.flow.run(self.ground, count),
+            Edit::Step { count } => {
+                self.report.moved = self.flow.run(self.ground, count, &mut self.report.removed);
+            }
             Edit::Release => self.release(0..self.ground.tile_count()),
             Edit::CarveFragment { fragment, placement, ref shape, scorch } => {
                 self.carve_fragment(fragment, placement, shape, scorch)?;

@@ -1,13 +1,11 @@
 //! Loose pixels in flight, in fixed point so that every machine agrees.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use terrane_base::grid::bits::BIT_SIDE;
 use terrane_base::noise::hash::Seed;
 
 use super::Flow;
+use super::buried::Buried;
 use super::landing::{Landing, Landings};
 use crate::ground::{Brush, Ground, Tile};
 use crate::types::{MAX_SPEED, Phase, Pixel, Shape, dot, normalised, subtract};
@@ -17,7 +15,7 @@ const ONE: i32 = 256;
 /// In 256ths of a pixel a step, each step.
 const GRAVITY: i32 = 32;
 const MAX_FIXED_SPEED: i32 = MAX_SPEED as i32 * ONE;
-/// Past this many in flight, blasts and gusts lift no more.
+/// Past this many, in flight or buried, blasts and gusts lift no more. No more than this are buried.
 const MAX_GRAINS: usize = 1 << 18;
 
 pub(crate) fn to_fixed(speed: f64) -> i32 {
@@ -36,53 +34,17 @@ pub(crate) struct Grain {
 #[derive(Clone, Default)]
 pub(crate) struct Grains {
     pub flying: Vec<Grain>,
-    /// Those that have no room to land, by column and row of tiles. They cost a step nothing.
-    buried: BTreeMap<[i32; 2], Vec<Grain>>,
+    pub buried: Buried,
 }
 
 impl Grains {
+    pub fn len(&self) -> usize {
+        self.flying.len() + self.buried.len()
+    }
+
     /// Those in flight first.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Grain> {
-        let count = self.flying.len() + self.buried.values().map(Vec::len).sum::<usize>();
-        let mut all = self.flying.iter().chain(self.buried.values().flatten());
-        (0..count).map(move |_| all.next().expect("they were just counted"))
-    }
-
-    /// Lets buried grains try again if there is loose material around, which may now lead to room.
-    pub fn wake_buried_beside_loose(&mut self, ground: &Ground) {
-        let has_loose = |tile: [i32; 2]| {
-            let around = ground.index(tile).into_iter().flat_map(|own| ground.coords_around(own));
-            around.filter_map(|near| ground.tile(ground.index(near)?)).any(Tile::has_loose)
-        };
-        let woken = self.buried.extract_if(.., |&tile, _| has_loose(tile)).flat_map(|(_, own)| own);
-        self.flying.extend(woken.map(Grain::woken));
-    }
-
-    /// Lets buried grains try again where changes to these tiles have made room within their reach.
-    /// Only as many wake as may fit, and their landing wakes the next.
-    pub fn wake_buried(&mut self, ground: &Ground, changed: &[usize]) {
-        if self.buried.is_empty() {
-            return;
-        }
-        let around = changed.iter().flat_map(|&index| ground.coords_around(index));
-        for tile in BTreeSet::from_iter(around.filter(|tile| self.buried.contains_key(tile))) {
-            let Entry::Occupied(mut grains) = self.buried.entry(tile) else { continue };
-            let (near, room) = ground.near_vacancies(tile);
-            let is_near = |grain: &mut Grain| {
-                near.get(pixel_of(grain.position).map(|part| part.max(0) as usize % BIT_SIDE))
-            };
-            let woken = grains.get_mut().extract_if(.., is_near).take(room);
-            self.flying.extend(woken.map(Grain::woken));
-            if grains.get().is_empty() {
-                grains.remove();
-            }
-        }
-    }
-}
-
-impl Serialize for Grains {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+    pub fn iter(&self) -> impl Iterator<Item = &Grain> {
+        self.flying.iter().chain(self.buried.iter())
     }
 }
 
@@ -91,7 +53,7 @@ impl<'de> Deserialize<'de> for Grains {
         let mut grains = Self::default();
         for grain in Vec::<Grain>::deserialize(deserializer)? {
             match grain == grain.buried() {
-                true => grains.buried.entry(grain.tile()).or_default().push(grain),
+                true => grains.buried.add(grain),
                 false => grains.flying.push(grain),
             }
         }
@@ -104,6 +66,11 @@ fn pixel_of(position: [i32; 2]) -> [i32; 2] {
 }
 
 impl Grain {
+    /// Appends each one's stored form to `out`.
+    pub fn encode_all(grains: &[Self], out: Vec<u8>) -> Vec<u8> {
+        grains.iter().fold(out, |out, grain| postcard::to_extend(grain, out).unwrap_or_default())
+    }
+
     pub fn corners(&self) -> [f64; 2] {
         self.position.map(|part| f64::from(part) / f64::from(ONE))
     }
@@ -118,18 +85,23 @@ impl Grain {
     }
 
     /// The column and row of its tile. Above the map, that is in the first row.
-    fn tile(&self) -> [i32; 2] {
+    pub fn tile(&self) -> [i32; 2] {
         pixel_of(self.position).map(|part| part.max(0) / BIT_SIDE as i32)
+    }
+
+    /// Its cell in that tile.
+    pub fn cell(&self) -> [usize; 2] {
+        pixel_of(self.position).map(|part| part.max(0) as usize % BIT_SIDE)
     }
 
     /// Marks it as buried: off the centre of its pixel, and at top speed upwards. A flying grain
     /// has that velocity only at its launch, which is from the exact centre.
-    fn buried(self) -> Self {
+    pub fn buried(self) -> Self {
         let position = pixel_of(self.position).map(|part| part * ONE + ONE / 2 + 1);
         Self { position, velocity: [0, -MAX_FIXED_SPEED], ..self }
     }
 
-    fn woken(self) -> Self {
+    pub fn woken(self) -> Self {
         Self { velocity: [0; 2], ..self }
     }
 
@@ -182,8 +154,9 @@ impl Flow {
         });
     }
 
-    /// Returns the number of moves.
-    pub fn fly(&mut self, ground: &mut Ground) -> u64 {
+    /// Returns the number of moves. `lost` counts, by material, the grains that have no room and
+    /// are past the limit of buried ones.
+    pub fn fly(&mut self, ground: &mut Ground, lost: &mut [u64]) -> u64 {
         let (mut moves, mut landings) = (0, Landings::default());
         let Grains { flying, buried } = &mut self.grains;
         flying.retain_mut(|grain| {
@@ -195,7 +168,10 @@ impl Flow {
                 Landing::At(at) => ground.put(at, grain.pixel()),
                 Landing::Later => return true,
                 Landing::Nowhere => {
-                    buried.entry(grain.tile()).or_default().push(grain.buried());
+                    match buried.len() < MAX_GRAINS {
+                        true => buried.add(*grain),
+                        false => lost[usize::from(grain.material)] += 1,
+                    }
                     return false;
                 }
             }
@@ -236,7 +212,7 @@ impl Flow {
         is_taken: impl Fn(&Ground, [i32; 2]) -> bool,
         velocity: impl Fn([i32; 2]) -> [f64; 2],
     ) -> u64 {
-        let (room, mut taken) = (MAX_GRAINS.saturating_sub(self.grains.flying.len()), Vec::new());
+        let (room, mut taken) = (MAX_GRAINS.saturating_sub(self.grains.len()), Vec::new());
         for index in ground.tiles_within(brush.bounds(0.0)) {
             let Some(cells) = ground.under(brush, index, Tile::loose) else { continue };
             let pixels = cells.cells().map(|cell| ground.pixel_at(index, cell));

@@ -8,7 +8,8 @@ use terrane_base::grid::bits::{BitTile, SIDES};
 use super::nearby::chebyshev_distance;
 use crate::ground::Ground;
 
-/// Searches in one step, for grains that have no room above them. The rest wait.
+/// Searches in one step, for grains that have no room above them. After that, any grain that is
+/// not in a vacant pixel waits.
 const MAX_SEARCHES: usize = 4096;
 /// Once a step has flooded this many tiles, grains in other bodies of loose material wait.
 const MAX_FLOODED: usize = 2048;
@@ -41,15 +42,18 @@ impl Landings {
     /// reach, or one beside the loose material that is there or within reach.
     pub fn find(&mut self, ground: &Ground, [x, y]: [i32; 2]) -> Landing {
         let at = [x, y.max(0)];
+        if self.searches == MAX_SEARCHES {
+            return if ground.is_vacant(at) { Landing::At(at) } else { Landing::Later };
+        }
         if let Some(top) = self.climb(ground, at) {
             return Landing::At(top);
-        }
-        if self.searches == MAX_SEARCHES {
-            return Landing::Later;
         }
         self.searches += 1;
         if let Some(near) = ground.nearest(at, Ground::vacant_row) {
             return Landing::At(near);
+        }
+        if ground.is_loose(at) {
+            return self.beside_body(ground, at);
         }
         let Some(wet) = ground.nearest(at, Ground::loose_row) else {
             return Landing::Nowhere;
@@ -59,16 +63,12 @@ impl Landings {
 
     /// The first pixel from `at` upwards that is not loose, if it is vacant.
     fn climb(&mut self, ground: &Ground, at: [i32; 2]) -> Option<[i32; 2]> {
-        let is_loose = |at: [i32; 2]| {
-            ground.find(at).is_some_and(|(tile, [x, y])| {
-                (tile.powder.get().0[y] | tile.liquid.get().0[y]) >> x & 1 == 1
-            })
-        };
         let [x, mut bottom] = at;
-        let rise =
-            |from: i32, to: i32| (to + 1..=from).rev().find(|&y| !is_loose([x, y])).unwrap_or(to);
+        let rise = |from: i32, to: i32| {
+            (to + 1..=from).rev().find(|&y| !ground.is_loose([x, y])).unwrap_or(to)
+        };
         let mut y = rise(bottom, bottom - SHORT_CLIMB);
-        while is_loose([x, y]) {
+        while ground.is_loose([x, y]) {
             let above = self.climbs.range([x, -1]..[x, y]).next_back();
             let (top, last) = above.map_or((-1, -1), |(&[_, top], &last)| (top, last));
             y = rise(y, last.min(y));
@@ -90,7 +90,7 @@ impl Landings {
         let number = match known {
             Some(&(_, number)) => number,
             None if self.flooded >= MAX_FLOODED => return Landing::Later,
-            None => self.flood(ground, at),
+            None => self.flood(ground, index, cell),
         };
         let border = &mut self.borders[number];
         let Some(place) =
@@ -103,23 +103,10 @@ impl Landings {
         Landing::At(place)
     }
 
-    /// Caches the body that holds `at`, and gives its number.
-    fn flood(&mut self, ground: &Ground, at: [i32; 2]) -> usize {
-        let seeds = ground.locate(at).map(|(index, cell)| (index, BitTile::single(cell)));
-        let loose = |index: usize| ground.loose(index);
-        let body = ground.flood(Vec::from_iter(seeds), loose, usize::MAX).unwrap_or_default();
-        let mut border = Vec::new();
-        for (&index, cells) in &body {
-            for side in 0..4 {
-                let within = &cells.beside(side, 0) & &ground.vacant(index);
-                border.extend(within.cells().map(|cell| ground.pixel_at(index, cell)));
-                if let Some(next) = ground.neighbour(index, side) {
-                    let over =
-                        &BitTile::from_edge(side ^ 2, cells.edge(side)) & &ground.vacant(next);
-                    border.extend(over.cells().map(|cell| ground.pixel_at(next, cell)));
-                }
-            }
-        }
+    /// Caches the body that holds a cell of a tile, and gives its number.
+    fn flood(&mut self, ground: &Ground, index: usize, cell: [usize; 2]) -> usize {
+        let (at, body) = (ground.pixel_at(index, cell), ground.loose_body(index, cell));
+        let mut border = ground.vacancies_beside(&body);
         border.sort_unstable_by_key(|&other| (chebyshev_distance(at, other), other));
         let number = self.borders.len();
         self.flooded += body.len();

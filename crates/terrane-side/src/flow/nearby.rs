@@ -1,8 +1,8 @@
-//! What lies within a grain's reach.
+//! What lies within a grain's reach, and beside its body of loose material.
 
 use terrane_base::grid::bits::{BIT_SIDE, BitTile, runs, span};
 
-use crate::ground::Ground;
+use crate::ground::{CellMap, Ground};
 
 /// The farthest that a grain goes through rigid ground, in pixels along each axis. It is under a
 /// tile's side, so only the tiles around a change can gain room by it.
@@ -28,6 +28,35 @@ impl Ground {
     pub fn loose_row(&self, column: i32, y: i32) -> u64 {
         let found = self.find([column * SIDE, y]);
         found.map_or(0, |(tile, [_, y])| tile.powder.get().0[y] | tile.liquid.get().0[y])
+    }
+
+    #[inline]
+    pub fn is_loose(&self, at: [i32; 2]) -> bool {
+        self.find(at).is_some_and(|(tile, [x, y])| {
+            (tile.powder.get().0[y] | tile.liquid.get().0[y]) >> x & 1 == 1
+        })
+    }
+
+    /// The powder and liquid that connect to a cell of a tile.
+    pub fn loose_body(&self, index: usize, cell: [usize; 2]) -> CellMap {
+        let seeds = vec![(index, BitTile::single(cell))];
+        self.flood(seeds, |index| self.loose(index), usize::MAX).unwrap_or_default()
+    }
+
+    /// The vacant pixels beside a body, once for each side on which they touch it.
+    pub fn vacancies_beside(&self, body: &CellMap) -> Vec<[i32; 2]> {
+        let mut border = Vec::new();
+        for (&index, cells) in body {
+            for side in 0..4 {
+                let within = &cells.beside(side, 0) & &self.vacant(index);
+                border.extend(within.cells().map(|cell| self.pixel_at(index, cell)));
+                if let Some(next) = self.neighbour(index, side) {
+                    let over = &BitTile::from_edge(side ^ 2, cells.edge(side)) & &self.vacant(next);
+                    border.extend(over.cells().map(|cell| self.pixel_at(next, cell)));
+                }
+            }
+        }
+        border
     }
 
     /// The nearest pixel within reach, of those that `row` gives.

@@ -6,6 +6,7 @@ use terrane_base::Result;
 
 use super::Terrain;
 use crate::edits::Editor;
+use crate::flow::grains::Grain;
 use crate::fragments::Fragment;
 use crate::fragments::rest::{Body, resting_places};
 use crate::ground::Brush;
@@ -82,11 +83,19 @@ impl Terrain {
     }
 
     /// The loose pixels that are in flight, with their centres in world units. They are in no tile
-    /// until they land, so the host draws them as particles. After them come those that are buried,
-    /// and wait where they are for room.
+    /// until they land, so the host draws them as particles.
     pub fn grains(&self) -> impl ExactSizeIterator<Item = ([f64; 2], Pixel)> + '_ {
-        let frame = self.frame();
-        self.flow.grains.iter().map(move |grain| (frame.to_world(grain.corners()), grain.pixel()))
+        self.flow.grains.flying.iter().map(|grain| self.describe(grain))
+    }
+
+    /// The grains that had no room to land, and wait inside the ground for some. They are in no
+    /// tile and not in [`Terrain::grains`], and are not to be drawn.
+    pub fn buried_grains(&self) -> impl ExactSizeIterator<Item = ([f64; 2], Pixel)> + '_ {
+        self.flow.grains.buried.iter().map(|grain| self.describe(grain))
+    }
+
+    fn describe(&self, grain: &Grain) -> ([f64; 2], Pixel) {
+        (self.frame().to_world(grain.corners()), grain.pixel())
     }
 
     /// The pieces that are loose, oldest first.

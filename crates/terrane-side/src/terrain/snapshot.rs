@@ -17,7 +17,7 @@ const MAGIC: &[u8; 4] = b"TRN2";
 const VERSION: u8 = 1;
 
 /// Everything but the pixels. Fields are stored in this order, so it belongs to [`VERSION`].
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct State {
     size: [u32; 2],
     /// As TOML, so that later releases can add settings.
@@ -47,7 +47,8 @@ impl Terrain {
     pub fn hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
         self.ground.hash_into(&mut hasher);
-        hasher.update(&postcard::to_stdvec(&(&self.flow, self.next_fragment)).unwrap_or_default());
+        let flow = self.flow.encode(Vec::new());
+        hasher.update(&postcard::to_extend(&self.next_fragment, flow).unwrap_or_default());
         for fragment in self.fragments() {
             let [x, y] = fragment.frame.origin.map(|part| part as u64);
             hasher.update([fragment.id.0, x, y].map(u64::to_le_bytes).as_flattened());
@@ -130,7 +131,7 @@ impl Terrain {
         Ok(terrain)
     }
 
-    /// Everything but the pixels of the map and of the fragments.
+    /// Everything but the pixels of the map and of the fragments: [`VERSION`], then a [`State`].
     pub(crate) fn state_record(&self) -> Vec<u8> {
         let describe = |fragment: &Fragment| FragmentState {
             id: fragment.id,
@@ -139,14 +140,10 @@ impl Terrain {
             size: fragment.ground.size,
             origin: fragment.frame.origin.map(|part| part as i32),
         };
-        let state = State {
-            size: self.size(),
-            settings: toml::to_string(&self.settings).unwrap_or_default(),
-            flow: self.flow.clone(),
-            next_fragment: self.next_fragment,
-            fragments: self.fragments().map(describe).collect(),
-        };
-        postcard::to_stdvec(&(VERSION, state)).unwrap_or_default()
+        let head = (VERSION, self.size(), toml::to_string(&self.settings).unwrap_or_default());
+        let bytes = self.flow.encode(postcard::to_stdvec(&head).unwrap_or_default());
+        let tail = (self.next_fragment, Vec::from_iter(self.fragments().map(describe)));
+        postcard::to_extend(&tail, bytes).unwrap_or_default()
     }
 
     /// A terrain with its fragments, and an empty map for `load_tile` to fill.

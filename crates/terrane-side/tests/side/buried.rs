@@ -6,6 +6,7 @@ use super::plain::*;
 use crate::support::Random;
 
 const POCKET: [f64; 2] = [300.0, 800.0];
+const MAX_GRAINS: usize = 1 << 18;
 
 fn step(terrain: &mut Terrain, count: u32) -> u64 {
     terrain.apply(Edit::Step { count }).unwrap().moved
@@ -42,7 +43,7 @@ fn water_thrown_in_a_pocket_that_is_then_filled_stays_there_until_it_is_dug_out(
         assert!(!terrain.is_at_rest(), "one step does only a share of the looking");
         step(&mut terrain, 200);
         assert!(terrain.is_at_rest() && !holds_water(&terrain, 0..600));
-        assert_eq!((inventory(&terrain), terrain.grains().len()), (before.clone(), thrown));
+        assert_eq!((inventory(&terrain), terrain.buried_grains().len()), (before.clone(), thrown));
 
         // What happens far away does not stir them.
         carve(&mut terrain, Shape::circle([300.0, 50.0], 40.0));
@@ -53,6 +54,81 @@ fn water_thrown_in_a_pocket_that_is_then_filled_stays_there_until_it_is_dug_out(
         assert!(terrain.is_at_rest() && !holds_water(&terrain, 0..480));
         assert_eq!(terrain.material_counts()[usize::from(WATER)], before[usize::from(WATER)]);
     }
+}
+
+#[test]
+fn buried_grains_are_not_given_to_the_host_to_draw() {
+    let mut terrain = filled_pocket(70.0, GROUND);
+    let thrown = terrain.grains().len();
+    step(&mut terrain, 200);
+    assert_eq!((terrain.grains().len(), terrain.buried_grains().len()), (0, thrown));
+}
+
+#[test]
+fn a_far_pixel_of_sand_wakes_no_buried_grain() {
+    for material in [SAND, WATER] {
+        let mut terrain = filled_pocket(150.0, material);
+        step(&mut terrain, 200);
+        let twin = Terrain::from_snapshot(&terrain.snapshot()).unwrap();
+        for mut terrain in [terrain, twin] {
+            fill(&mut terrain, [550, 49], [1, 1], SAND);
+            step(&mut terrain, 1);
+            assert!(terrain.is_at_rest() && terrain.grains().len() == 0);
+        }
+    }
+}
+
+#[test]
+fn grains_in_a_sealed_cave_come_out_when_its_far_end_is_opened() {
+    let mut terrain = Terrain::empty([700, 300], settings(Anchoring::Everything)).unwrap();
+    fill(&mut terrain, [0, 0], [700, 300], GROUND);
+    carve(&mut terrain, Shape::block([10, 200], [680, 40]));
+    fill(&mut terrain, [10, 200], [680, 40], WATER);
+    terrain.apply(Edit::Throw { centre: [60.0, 220.0], radius: 15.0, speed: 0.0 }).unwrap();
+    fill(&mut terrain, [10, 200], [680, 40], WATER);
+    let before = inventory(&terrain);
+    step(&mut terrain, 200);
+    assert!(terrain.is_at_rest() && terrain.buried_grains().len() > 600);
+    let mut twin = Terrain::from_snapshot(&terrain.snapshot()).unwrap();
+    for terrain in [&mut terrain, &mut twin] {
+        carve(terrain, Shape::block([660, 20], [30, 180]));
+        step(terrain, 2000);
+        assert!(terrain.is_at_rest());
+        assert_eq!(terrain.material_counts()[usize::from(WATER)], before[usize::from(WATER)]);
+    }
+    assert_eq!(twin.hash(), terrain.hash());
+}
+
+#[test]
+fn a_blast_lifts_no_more_than_can_be_buried() {
+    let mut terrain = filled_pocket(150.0, WATER);
+    let mut water = inventory(&terrain)[usize::from(WATER)];
+    for _ in 0..5 {
+        step(&mut terrain, 200);
+        terrain.apply(Edit::Throw { centre: POCKET, radius: 151.0, speed: 5.0 }).unwrap();
+        let report = terrain.apply(Edit::fill(Shape::circle(POCKET, 150.0), WATER)).unwrap();
+        water += report.added[usize::from(WATER)];
+    }
+    assert!(terrain.is_at_rest() && inventory(&terrain)[usize::from(WATER)] == water);
+    assert_eq!(terrain.buried_grains().len(), MAX_GRAINS);
+}
+
+#[test]
+fn debris_past_the_limit_of_buried_grains_is_reported_as_removed() {
+    let mut terrain = Terrain::empty([700, 1400], settings(Anchoring::Bottom)).unwrap();
+    fill(&mut terrain, [0, 700], [700, 700], GROUND);
+    fill(&mut terrain, [340, 600], [10, 100], GROUND);
+    fill(&mut terrain, [80, 60], [540, 540], GROUND);
+    let boulder = carve(&mut terrain, Shape::block([340, 600], [10, 100])).fragments[0];
+    let mut placement = terrain.placement(terrain.fragment(boulder).unwrap().pose());
+    placement.pixel[1] += 720;
+    terrain.apply(Edit::Merge { fragment: boulder, placement }).unwrap();
+    let total = |counts: Vec<u64>| counts.iter().sum::<u64>();
+    let before = total(inventory(&terrain));
+    let removed = total(terrain.apply(Edit::Step { count: 200 }).unwrap().removed);
+    assert!(terrain.is_at_rest());
+    assert_eq!((terrain.buried_grains().len(), removed), (MAX_GRAINS, 540 * 540 - (1 << 18)));
+    assert_eq!(total(inventory(&terrain)), before - removed);
 }
 
 #[test]
@@ -98,7 +174,10 @@ fn a_boulder_that_is_merged_in_a_lake_pushes_all_of_its_water_out() {
     terrain.apply(Edit::Merge { fragment: boulder, placement }).unwrap();
     step(&mut terrain, 20_000);
     assert_eq!(
-        (terrain.grains().len(), terrain.material_counts()[usize::from(WATER)]),
+        (
+            terrain.grains().chain(terrain.buried_grains()).count(),
+            terrain.material_counts()[usize::from(WATER)]
+        ),
         (0, 80_000)
     );
 }
@@ -142,7 +221,7 @@ fn mixed_play_keeps_every_pixel_agrees_with_its_snapshots_and_comes_to_rest() {
         }
         step(&mut terrain, 20_000);
         assert!(terrain.is_at_rest() && inventory(&terrain) == counts, "seed {seed}");
-        buried += terrain.grains().len();
+        buried += terrain.buried_grains().len();
     }
     assert!(buried > 0);
 }

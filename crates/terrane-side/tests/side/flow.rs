@@ -109,7 +109,7 @@ fn any_mix_keeps_every_pixel_and_colour_and_comes_to_a_true_rest() {
         let all = Plain::of(terrain)
             .pixels()
             .filter_map(|at| terrain.pixel(at))
-            .chain(terrain.grains().map(|grain| grain.1));
+            .chain(terrain.grains().chain(terrain.buried_grains()).map(|grain| grain.1));
         let mut pixels: Vec<_> = all.map(|pixel| (pixel.material, pixel.colour)).collect();
         pixels.sort_unstable();
         pixels
@@ -155,7 +155,7 @@ fn grains_wait_when_the_map_has_no_room_left() {
     terrain.apply(Edit::Throw { centre: [10.0, 15.0], radius: 3.0, speed: 0.0 }).unwrap();
     fill(&mut terrain, [0, 0], [20, 20], GROUND);
     terrain.settle().unwrap();
-    assert_eq!(terrain.grains().len(), 25);
+    assert_eq!(terrain.buried_grains().len(), 25);
     carve(&mut terrain, Shape::block([0, 0], [6, 6]));
     rest(&mut terrain);
 }

@@ -185,13 +185,16 @@ pub fn fill(terrain: &mut Terrain, min: [i32; 2], size: [u32; 2], material: u8) 
     terrain.apply(Edit::fill(Shape::block(min, size), material)).unwrap()
 }
 
-/// The pixels of each material in the map, in fragments and in flight.
+/// The pixels of each material in the map, in fragments, in flight and buried.
 pub fn inventory(terrain: &Terrain) -> Vec<u64> {
     let mut counts = terrain.material_counts();
     for fragment in terrain.fragments() {
         counts.iter_mut().zip(fragment.material_counts()).for_each(|(sum, count)| *sum += count);
     }
-    terrain.grains().for_each(|(_, pixel)| counts[usize::from(pixel.material)] += 1);
+    terrain
+        .grains()
+        .chain(terrain.buried_grains())
+        .for_each(|(_, pixel)| counts[usize::from(pixel.material)] += 1);
     counts
 }
 
