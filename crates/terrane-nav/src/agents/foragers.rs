@@ -250,11 +250,15 @@ impl Foragers {
     }
 
     /// Lets `seconds` pass, at most 10. `budget` is as in [`Crowd::update`], and covers thinking
-    /// too.
+    /// too. So is the error for a tile that is past a limit.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let budget = Budget::with_margin(budget);
-        Crowd::steps(seconds)?
-            .try_for_each(|seconds| nav.with_budget(budget, |nav| self.step(nav, seconds, budget)))
+        let mut steps = Crowd::steps(seconds)?;
+        nav.skipping_refused(|nav| {
+            steps.try_for_each(|seconds| {
+                nav.with_budget(budget, |nav| self.step(nav, seconds, budget))
+            })
+        })
     }
 
     fn step(&mut self, nav: &mut Navmesh, seconds: f64, budget: Budget) -> Result<()> {

@@ -3,6 +3,9 @@
 //! A tile that has changed stays in the cache, stale, until it is built again, and a build is kept
 //! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
 //! moment in which nothing changes.
+//!
+//! A tile that is past a limit is refused. It is cached like any other, as an empty tile with its
+//! error, so it is not built again until it changes.
 
 mod error;
 mod reader;
@@ -18,7 +21,7 @@ use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, MAX_COORDINATE};
 use terrane_base::jobs::{Budget, StepCost};
 use terrane_base::jobs::{Queue, lock};
-use terrane_base::{Cache, Error, Result};
+use terrane_base::{Cache, Error, ErrorKind, Result};
 use terrane_world::sparse::Changes;
 use terrane_world::world::World;
 
@@ -33,6 +36,8 @@ pub(crate) use self::reader::{Pinned, TileReader};
 const MAX_WALKERS: usize = 64;
 /// A reader that is more than this many changes behind treats every tile as changed.
 const KEPT_CHANGES: usize = 1024;
+/// About the size of an error with its message.
+const REFUSAL_BYTES: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Key {
@@ -46,6 +51,14 @@ pub(crate) struct Built {
     pub tile: Arc<Tile>,
     /// The number of the first change to it that it may lack, counting from 1; `u64::MAX` if none.
     stale_from: u64,
+    refusal: Option<Refusal>,
+}
+
+#[derive(Clone)]
+struct Refusal {
+    error: Arc<Error>,
+    /// Whether a crowd has passed it on to the game.
+    is_reported: bool,
 }
 
 impl Built {
@@ -54,7 +67,7 @@ impl Built {
     }
 }
 
-/// A failed job, kept until its error is given to a caller that needs the tile.
+/// A job that failed for a reason that may pass, kept until its error is given to a caller that needs the tile.
 struct Failure {
     error: Error,
     /// The changes that it had seen, and the round in which it ended.
@@ -76,6 +89,10 @@ pub(crate) struct TileCache {
     /// Rises whenever a tile is built or invalidated.
     pub revision: u64,
     pub built: usize,
+    /// Whether a refused tile reads as unwalkable, and does not fail its reader.
+    pub skips_refused: bool,
+    /// The error of a refused tile that has been skipped for the first time.
+    pub skipped: Option<Error>,
     shared: Arc<Shared>,
     walkers: Vec<Walker>,
     cache: Cache<Key, Built>,
@@ -107,6 +124,8 @@ impl TileCache {
             budget: Budget::UNLIMITED,
             revision: 0,
             built: 0,
+            skips_refused: false,
+            skipped: None,
             shared,
             walkers: Vec::new(),
             cache: Cache::new(bytes),
@@ -268,15 +287,37 @@ impl TileCache {
         let key = Key { at: at.into(), walker };
         let min_changes =
             if self.budget.is_limited() { min_changes } else { Some(self.change_count()) };
-        match (self.cache.get(&key), min_changes) {
+        let built = match (self.cache.get(&key), min_changes) {
             (Some(built), None) if built.is_stale() => {
                 self.report_failure(key, 0)?;
                 self.requests.need(key);
-                Ok(built)
+                built
             }
-            (Some(built), _) if built.stale_from > min_changes.unwrap_or(0) => Ok(built),
-            _ => self.fetch(key, min_changes.unwrap_or(0)),
+            (Some(built), _) if built.stale_from > min_changes.unwrap_or(0) => built,
+            _ => self.fetch(key, min_changes.unwrap_or(0))?,
+        };
+        if let Some(refusal) = &built.refusal {
+            self.report_refusal(key, refusal)?;
         }
+        Ok(built)
+    }
+
+    #[cold]
+    fn report_refusal(&mut self, key: Key, refusal: &Refusal) -> Result<()> {
+        if !self.skips_refused {
+            return Err(Error::clone(&refusal.error));
+        }
+        if !refusal.is_reported {
+            self.skipped.get_or_insert_with(|| Error::clone(&refusal.error));
+            if let Some(cached) = self.cached_refusal(key) {
+                cached.is_reported = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn cached_refusal(&mut self, key: Key) -> Option<&mut Refusal> {
+        self.cache.peek_mut(&key)?.refusal.as_mut()
     }
 
     fn report_failure(&mut self, key: Key, min_changes: u64) -> Result<()> {
@@ -354,20 +395,24 @@ impl TileCache {
     fn collect(&mut self) -> Option<(Key, Option<Built>)> {
         let (key, (seen, outcome)) = self.queue.collect()?;
         let was_needed = self.requests.finish(&key);
-        match outcome {
-            Ok(tile) => {
-                let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen) };
-                self.cache.put(key, built.clone(), built.tile.bytes());
-                self.failures.remove(&key);
-                (self.revision, self.built) = (self.revision + 1, self.built + 1);
-                Some((key, Some(built)))
+        let (tile, refusal) = match outcome {
+            Ok(tile) => (tile, None),
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                let is_reported = self.cached_refusal(key).is_some_and(|last| last.is_reported);
+                (Tile::default(), Some(Refusal { error: Arc::new(error), is_reported }))
             }
             Err(error) => {
                 let failure = Failure { error, seen, round: self.requests.round };
                 self.failures.extend(was_needed.then_some((key, failure)));
-                Some((key, None))
+                return Some((key, None));
             }
-        }
+        };
+        let bytes = tile.bytes() + refusal.as_ref().map_or(0, |_| REFUSAL_BYTES);
+        let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen), refusal };
+        self.cache.put(key, built.clone(), bytes);
+        self.failures.remove(&key);
+        (self.revision, self.built) = (self.revision + 1, self.built + 1);
+        Some((key, Some(built)))
     }
 }
 

@@ -153,11 +153,16 @@ impl Crowd {
     /// Searches and tiles get what `budget` has left after moving, and agents wait for theirs. With
     /// `Duration::MAX` none ever waits, and a run is the same on every machine and at any thread
     /// count.
+    ///
+    /// A tile that is past a limit counts as unwalkable. The update that first meets it runs in
+    /// full, and then returns its error.
     pub fn update(&mut self, nav: &mut Navmesh, seconds: f64, budget: Duration) -> Result<()> {
         let steps = Self::steps(seconds)?;
-        nav.with_budget(Budget::with_margin(budget), |nav| {
-            steps.into_iter().try_for_each(|seconds| self.step(nav, seconds))?;
-            self.plan(nav)
+        nav.skipping_refused(|nav| {
+            nav.with_budget(Budget::with_margin(budget), |nav| {
+                steps.into_iter().try_for_each(|seconds| self.step(nav, seconds))?;
+                self.plan(nav)
+            })
         })
     }
 

@@ -114,7 +114,10 @@ impl Crowd {
                     agent.take_course(aim, outcome);
                     agent.check_course(&nav.tiles, seen);
                 }
-                (_, outcome) => first_failure = first_failure.and(outcome.map(drop)),
+                (_, outcome) => {
+                    first_failure =
+                        first_failure.and(outcome.map(drop).map_err(|failed| failed.error))
+                }
             }
         }
         self.prefetch_surroundings(&mut nav.tiles);

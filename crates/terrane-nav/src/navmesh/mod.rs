@@ -31,7 +31,7 @@ static NEXT_IDENTITY: AtomicU64 = AtomicU64::new(0);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NavStats {
-    /// Tiles ever built.
+    /// Tiles ever built, or refused as past a limit.
     pub tiles_built: usize,
     /// Memory in use under [`NavSettings::cache_bytes`].
     pub cache_bytes: usize,
@@ -134,7 +134,8 @@ impl Navmesh {
         self.paths.request(query, walker)
     }
 
-    /// The latest answer to a request; `None` until there is one. Fails if its search did.
+    /// The latest answer to a request; `None` until there is one. Fails if its search did. One
+    /// that met a tile past a limit is planned again when a tile that it read changes.
     pub fn path(&self, id: PathId) -> Result<Option<&Path>> {
         self.paths.answer(id)
     }
@@ -166,6 +167,19 @@ impl Navmesh {
                 return Ok(value);
             }
         }
+    }
+
+    /// Runs `work` with refused tiles taken for unwalkable, so that one tile does not stop every
+    /// agent. Afterwards it fails if `work` met such a tile for the first time.
+    pub(crate) fn skipping_refused(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.tiles.skips_refused = true;
+        let outcome = work(self);
+        self.tiles.skips_refused = false;
+        outcome?;
+        self.tiles.skipped.take().map_or(Ok(()), Err)
     }
 
     /// Runs `work` as one call on the tiles.

@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use terrane_base::Result;
+use terrane_base::{Error, Result};
 
 use super::{Outcome, Search};
 use crate::cache::{TileCache, TileError};
+use crate::mesh::TileRect;
 
 /// Searches that take turns. The rest wait, and hold no memory.
 const MAX_ACTIVE: usize = 64;
@@ -22,6 +23,12 @@ struct Job {
     restarts: u8,
     /// Whether it runs on, though tiles that it has read have changed.
     is_outdated: bool,
+}
+
+/// Why a search failed, and the tiles that it had read, with the one that failed it.
+pub(crate) struct Failed {
+    pub error: Error,
+    pub read: TileRect,
 }
 
 pub(crate) struct Searches<K> {
@@ -66,7 +73,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
     pub fn run(
         &mut self,
         tiles: &mut TileCache,
-        mut done: impl FnMut(&TileCache, K, u64, Result<Outcome>),
+        mut done: impl FnMut(&TileCache, K, u64, Result<Outcome, Failed>),
     ) {
         let (mut at, mut bytes, mut has_moved) = (0, 0, false);
         while let Some(&key) = self.order.get(at) {
@@ -86,6 +93,7 @@ impl<K: Copy + Eq + Hash> Searches<K> {
             has_moved |= !matches!(turn, Some(Err(TileError::Pending)));
             match turn.and_then(|ended| TileError::none_if_pending(ended).transpose()) {
                 Some(outcome) => {
+                    let outcome = outcome.map_err(|error| Failed { error, read: job.search.read });
                     self.jobs.remove(&key);
                     self.order.remove(at);
                     done(tiles, key, seen, outcome);

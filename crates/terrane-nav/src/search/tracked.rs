@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use terrane_base::{Error, ErrorKind, Result};
 
-use super::path::{Path, PathQuery};
+use super::path::{Path, PathQuery, PathStatus};
 use super::path_index::{Entry, PathIndex, Scan, Step};
-use super::queue::Searches;
+use super::queue::{Failed, Searches};
 use super::{Limits, Outcome, Search};
 use crate::cache::TileCache;
 use crate::mesh::TileRect;
@@ -27,7 +27,9 @@ enum State {
     Watched {
         entry: Entry,
         seen: u64,
+        outcome: Outcome,
     },
+    /// For a reason that no change to the tiles will remove.
     Failed,
 }
 
@@ -36,7 +38,7 @@ struct TrackedPath {
     walker: u8,
     state: State,
     /// `None` until it is first planned.
-    answer: Option<Result<(Path, Outcome)>>,
+    answer: Option<Result<Path>>,
 }
 
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl TrackedPaths {
     pub fn answer(&self, id: PathId) -> Result<Option<&Path>> {
         match &self.paths.get(&id).ok_or_else(stale_path)?.answer {
             Some(Err(error)) => Err(error.clone()),
-            Some(Ok((path, _))) => Ok(Some(path)),
+            Some(Ok(path)) => Ok(Some(path)),
             None => Ok(None),
         }
     }
@@ -128,19 +130,43 @@ impl TrackedPaths {
     }
 
     /// `outcome` is valid for the first `seen` changes.
-    fn take_answer(&mut self, tiles: &TileCache, id: PathId, seen: u64, outcome: Result<Outcome>) {
+    fn take_answer(
+        &mut self,
+        tiles: &TileCache,
+        id: PathId,
+        seen: u64,
+        outcome: Result<Outcome, Failed>,
+    ) {
         let Some(path) = self.paths.get_mut(&id) else { return };
-        let answer = outcome.and_then(|outcome| Ok((Path::new(&outcome, tiles)?, outcome)));
-        path.state = match path.answer.insert(answer) {
-            Err(_) => State::Failed,
-            Ok((_, own))
+        let (answer, outcome) = match outcome {
+            Ok(outcome) => {
+                let answer = Path::new(&outcome, tiles);
+                let outcome = answer.is_ok().then_some(outcome);
+                (answer, outcome)
+            }
+            // A refused tile is watched like whatever else keeps a search from its goal.
+            Err(Failed { error, read }) => {
+                let outcome = (error.kind() == ErrorKind::Limit).then(|| Outcome {
+                    status: PathStatus::LimitReached,
+                    corners: Vec::new(),
+                    approximate: false,
+                    watched: read,
+                });
+                (Err(error), outcome)
+            }
+        };
+        path.answer = Some(answer);
+        path.state = match outcome {
+            None => State::Failed,
+            Some(own)
                 if own.is_invalidated(tiles, path.walker, seen, own.corners.iter().copied()) =>
             {
                 State::Due
             }
-            Ok((_, own)) => State::Watched {
-                entry: self.index.insert(id, path.walker, own.bounds(&tiles.layout)),
+            Some(outcome) => State::Watched {
+                entry: self.index.insert(id, path.walker, outcome.bounds(&tiles.layout)),
                 seen: tiles.change_count(),
+                outcome,
             },
         };
         if matches!(path.state, State::Due) {
@@ -183,10 +209,9 @@ impl TrackedPaths {
 
     fn check(&mut self, tiles: &TileCache, id: PathId, block: &TileRect, change: u64) {
         if let Some(path) = self.paths.get_mut(&id)
-            && let (State::Watched { entry, seen }, Some(Ok((_, own)))) =
-                (&path.state, &path.answer)
+            && let State::Watched { entry, seen, outcome } = &path.state
             && *seen < change
-            && own.depends_on(&tiles.layout, block, own.corners.iter().copied())
+            && outcome.depends_on(&tiles.layout, block, outcome.corners.iter().copied())
         {
             self.index.remove(entry);
             path.state = State::Due;

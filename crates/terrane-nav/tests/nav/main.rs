@@ -10,6 +10,7 @@ mod ground;
 mod maze;
 mod paths;
 mod planning;
+mod refused;
 #[allow(dead_code, reason = "the engine's tests share it")]
 #[path = "../../../terrane/tests/engine/support.rs"]
 mod support;
