@@ -93,8 +93,8 @@ fn slopes_that_face_north_west_are_the_brighter() {
     );
     world.apply(Edit::Raise { at: [0.0; 2], radius: 40.0, height: 15.0 }).unwrap();
     let sides = |relief: bool| {
-        let map = draw(&world, Area::around([0.0; 2], 64.0), 64, |own| own.relief = relief);
-        [[-15.0; 2], [60.0, -60.0], [15.0; 2]].map(|point| colour_at(&map, point)[1])
+        let map = draw(&world, Area::around([0.0; 2], 128.0), 128, |own| own.relief = relief);
+        [[-15.0; 2], [120.0, -120.0], [15.0; 2]].map(|point| colour_at(&map, point)[1])
     };
     let [lit, level, shaded] = sides(true);
     assert!(lit > level + 10 && level > shaded + 10, "{lit}, {level}, {shaded}");
