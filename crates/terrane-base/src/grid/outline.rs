@@ -107,7 +107,13 @@ impl Chains {
     /// column just past each side.
     pub fn trace(&mut self, bits: &BitTile, beyond: [u64; 4]) {
         self.clear();
-        let exposed = [0, 1, 2, 3].map(|side| bits.without(&bits.beside(side, beyond[side])));
+        // Written out, so that each side is compiled as its own loop.
+        let exposed = [
+            bits.without(&bits.beside(0, beyond[0])),
+            bits.without(&bits.beside(1, beyond[1])),
+            bits.without(&bits.beside(2, beyond[2])),
+            bits.without(&bits.beside(3, beyond[3])),
+        ];
         let mut unwalked = Unwalked(exposed.clone());
         for side in 0..4 {
             for y in 0..BIT_SIDE {

@@ -4,7 +4,7 @@
 //! A shortcut may not sweep over another vertex, so no two cross. Chains keep their ends and stay
 //! within their tile, so tiles are simplified apart and still meet.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::bits::BIT_SIDE;
 use super::outline::{Chains, turn};
@@ -66,7 +66,7 @@ impl Simplifier<'_> {
         let (start, end) = (points[from], points[to]);
         if to > from + 1 {
             let (mut farthest, mut most) = (from + 1, -1);
-            for (index, &point) in points.iter().enumerate().take(to).skip(from + 1) {
+            for (index, &point) in (from + 1..).zip(&points[from + 1..to]) {
                 let distance = scaled_distance_squared(point, start, end);
                 if distance > most {
                     (farthest, most) = (index, distance);
@@ -101,11 +101,11 @@ impl Simplifier<'_> {
             low = [low[0].min(point[0]), low[1].min(point[1])];
             high = [high[0].max(point[0]), high[1].max(point[1])];
         }
-        let blocks = |index: usize| {
-            let point = points[index];
-            if point[0] < low[0] || point[0] > high[0] || point[1] < low[1] || point[1] > high[1] {
-                return false;
-            }
+        let is_near = |&(_, point): &(usize, &Point)| {
+            let within = |axis: usize| (point[axis] - low[axis]) as u32 <= (high[axis] - low[axis]) as u32;
+            within(0) & within(1)
+        };
+        let blocks = |(index, &point): (usize, &Point)| {
             if point == start || point == end {
                 let other = Some(if point == start { &end } else { &start });
                 return points.get(index + 1) == other
@@ -113,7 +113,8 @@ impl Simplifier<'_> {
             }
             scaled_distance_squared(point, start, end) == 0 || encloses(path, point)
         };
-        !(0..*replaced.start()).any(blocks) && !(replaced.end() + 1..points.len()).any(blocks)
+        let any_blocks = |span: Range<usize>| span.clone().zip(&points[span]).filter(is_near).any(blocks);
+        !any_blocks(0..*replaced.start()) && !any_blocks(replaced.end() + 1..points.len())
     }
 }
 

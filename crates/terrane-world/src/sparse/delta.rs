@@ -7,7 +7,8 @@ use terrane_base::Result;
 
 use super::journal::Recorder;
 use super::kind::encode;
-use super::{Changed, Edits, Kind, Patch};
+use super::records::summarise;
+use super::{Changed, Edits, Kind, Patch, Planned};
 
 /// At most one patch for each record. Clones share them.
 #[derive(Clone, Default)]
@@ -60,7 +61,11 @@ impl Delta {
 impl<K: Kind> AnyPatches for Patches<K> {
     fn plan<'a>(&self, edits: &'a Edits) -> Result<Install<'a>> {
         let (table, mut changes) = (edits.table::<K>(), Vec::new());
-        let plan = K::plan(table, &self.0, &mut changes)?;
+        let with_summary = |own: Planned<K>| {
+            let summary = own.patch.outcome().map(|new| summarise::<K>(own.key, new, &K::encode(new)));
+            (own, summary)
+        };
+        let plan = K::plan(table, &self.0, &mut changes)?.into_iter().map(with_summary).collect();
         Ok(Box::new(move |journal, inverse, all_changes| {
             inverse.set::<K>(table.install(plan, &mut changes, journal).0);
             all_changes.extend(changes);

@@ -126,6 +126,11 @@ pub trait Patch<K: Kind>: Clone + Send + Sync {
     /// Returns what would undo it; `None` if it changed nothing.
     fn apply(&self, key: K::Key, record: &mut Held<K>, effects: Effects<K>) -> Option<Self>;
 
+    /// The record that it leaves, if it holds all of that. It is then hashed outside the lock.
+    fn outcome(&self) -> Option<&K::Value> {
+        None
+    }
+
     /// The memory that it holds on the heap.
     fn heap_bytes(&self) -> usize;
 
@@ -166,6 +171,10 @@ impl<K: Kind> Patch<K> for Replace<K> {
 
     fn apply(&self, _: K::Key, record: &mut Held<K>, _: Effects<K>) -> Option<Self> {
         (*record != self.0).then(|| Self(std::mem::replace(record, self.0.clone())))
+    }
+
+    fn outcome(&self) -> Option<&K::Value> {
+        self.0.as_deref()
     }
 
     fn heap_bytes(&self) -> usize {

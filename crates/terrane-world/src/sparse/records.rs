@@ -141,6 +141,11 @@ impl<K: Kind> Records<K> {
 
     /// Replaces a record, as of `clock`.
     pub(super) fn set(&mut self, key: K::Key, value: Held<K>) {
+        self.set_summarised(key, value, None);
+    }
+
+    /// Like `set`, with the value's summary if that is known.
+    pub(super) fn set_summarised(&mut self, key: K::Key, value: Held<K>, summary: Option<SummaryOf<K>>) {
         self.unsaved.insert(key, Unsaved { changed_at: self.clock, is_spilled: false });
         let Some(value) = value else {
             self.resident.remove(&key);
@@ -148,7 +153,8 @@ impl<K: Kind> Records<K> {
             return self.set_summary(key, None);
         };
         if K::PAGES {
-            self.set_summary(key, Some(summarise::<K>(key, &value, &K::encode(&value))));
+            let summary = summary.unwrap_or_else(|| summarise::<K>(key, &value, &K::encode(&value)));
+            self.set_summary(key, Some(summary));
         } else {
             self.set_summary(key, Some(Summary { hash: 0, bounds: K::Bounds::default() }));
             self.unhashed.insert(key);

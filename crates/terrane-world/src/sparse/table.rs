@@ -6,7 +6,7 @@ use terrane_base::jobs::lock;
 use terrane_base::{Error, ErrorKind, Result};
 
 use super::journal::Recorder;
-use super::records::{Lookup, decode_expected};
+use super::records::{Lookup, SummaryOf, decode_expected};
 use super::{Changed, Effects, Held, Kind, Patch, Patches, Planned, Records, Snapshot, is_loss};
 
 pub struct Table<K: Kind> {
@@ -85,20 +85,20 @@ impl<K: Kind> Table<K> {
     /// Puts a plan in place, adds to its `changes` and records them. Returns what would undo it.
     pub(super) fn install(
         &self,
-        plan: Vec<Planned<K>>,
+        plan: Vec<(Planned<K>, Option<SummaryOf<K>>)>,
         changes: &mut Vec<Changed>,
         journal: &mut Recorder,
     ) -> Patches<K> {
         let (mut records, mut inverse) = (self.records(), Vec::new());
         records.clock = journal.revision() + 1;
-        records.preserve(plan.iter().map(|planned| (planned.key, &planned.record)));
-        for Planned { key, mut record, patch } in plan {
+        records.preserve(plan.iter().map(|(planned, _)| (planned.key, &planned.record)));
+        for (Planned { key, mut record, patch }, summary) in plan {
             // A record that nothing else holds can be patched in place.
             let was_resident = records.resident.take(&key).is_some();
             let effects = Effects { index: &mut records.index, changes, spacing: self.spacing };
             match (patch.apply(key, &mut record, effects), record) {
                 (Some(undo), record) => {
-                    records.set(key, record);
+                    records.set_summarised(key, record, summary);
                     inverse.extend((!K::is_derived(key)).then_some((key, undo)));
                 }
                 (None, Some(value)) if was_resident => records.admit(key, value),
