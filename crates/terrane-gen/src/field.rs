@@ -43,7 +43,7 @@ impl Field {
         let spacing = recipe.spacing;
         let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), spacing));
         let extent =
-            rasters.footprint.filter(|own| own.blend.is_none()).map(|own| own.rect).or(sized);
+            rasters.coverage.filter(|own| own.blend.is_none()).map(|own| own.rect).or(sized);
         let rasters = Arc::new(rasters);
         let inputs = Inputs { recipe, rasters: &rasters, extent, known, runtime, progress };
         let (generator, mut facts) = match recipe.generator {
@@ -52,7 +52,7 @@ impl Field {
         }?;
         progress.report(1.0)?;
         facts.warnings.splice(..0, rasters.warnings.iter().cloned());
-        Ok(Self { spacing, extent, simd: runtime.level(), rasters, facts, generator })
+        Ok(Self { spacing, extent, simd: runtime.simd_level(), rasters, facts, generator })
     }
 
     /// The ground at the samples of `grid`.

@@ -30,6 +30,5 @@ use raster::{Pixels, Raster, Value, with_values};
 #[cfg(feature = "formats")]
 use raster::{brightness, widen};
 pub use sample::{
-    DefaultProps, Drape, Footprint, PaintedProps, RasterInfo, Rasters, Stencil, Vegetation,
-    lay_over,
+    Coverage, DefaultProps, Drape, PaintedProps, RasterInfo, Rasters, Stencil, Vegetation, lay_over,
 };

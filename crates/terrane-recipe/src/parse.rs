@@ -146,8 +146,16 @@ fn check_length(bytes: usize) -> Result<()> {
 /// UTF-8, or the UTF-16 that Windows tools write, with plain line ends. If it is neither, the
 /// error holds what could be read of it.
 pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if is_malformed { Err(plain_lines(&text)) } else { Ok(plain_lines(&text)) }
+    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = body.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, body @ ..] => utf16(body, u16::from_le_bytes),
+        [0xFE, 0xFF, body @ ..] => utf16(body, u16::from_be_bytes),
+        _ => String::from_utf8(bytes.into()).map_err(|_| String::from_utf8_lossy(bytes).into()),
+    };
+    text.map(|text| plain_lines(&text)).map_err(|text| plain_lines(&text))
 }
 
 fn plain_lines(text: &str) -> String {

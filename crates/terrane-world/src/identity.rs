@@ -68,7 +68,7 @@ impl Identity {
 }
 
 fn hash_heights(ground: &Sampler) -> u64 {
-    let Some(Rect { min, max }) = ground.field.rasters.footprint.map(|own| own.rect) else {
+    let Some(Rect { min, max }) = ground.field.rasters.coverage.map(|own| own.rect) else {
         return 0;
     };
     let mut hasher = Xxh3::new();

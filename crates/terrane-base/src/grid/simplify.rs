@@ -102,7 +102,8 @@ impl Simplifier<'_> {
             high = [high[0].max(point[0]), high[1].max(point[1])];
         }
         let is_near = |&(_, point): &(usize, &Point)| {
-            let within = |axis: usize| (point[axis] - low[axis]) as u32 <= (high[axis] - low[axis]) as u32;
+            let within =
+                |axis: usize| (point[axis] - low[axis]) as u32 <= (high[axis] - low[axis]) as u32;
             within(0) & within(1)
         };
         let blocks = |(index, &point): (usize, &Point)| {
@@ -113,7 +114,8 @@ impl Simplifier<'_> {
             }
             scaled_distance_squared(point, start, end) == 0 || encloses(path, point)
         };
-        let any_blocks = |span: Range<usize>| span.clone().zip(&points[span]).filter(is_near).any(blocks);
+        let any_blocks =
+            |span: Range<usize>| span.clone().zip(&points[span]).filter(is_near).any(blocks);
         !any_blocks(0..*replaced.start()) && !any_blocks(replaced.end() + 1..points.len())
     }
 }

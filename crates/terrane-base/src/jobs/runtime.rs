@@ -42,7 +42,7 @@ impl Runtime {
     }
 
     #[doc(hidden)]
-    pub fn level(&self) -> Level {
+    pub fn simd_level(&self) -> Level {
         self.level
     }
 

@@ -43,13 +43,13 @@ impl Record {
 }
 
 /// Records that are made one at a time, so that they need not all be in memory.
-pub type Records<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
+pub type RecordStream<'a> = &'a mut dyn Iterator<Item = Result<Record>>;
 
 pub trait Store: Send + Sync {
     fn read(&self, shelf: &'static str, key: &[u8]) -> Result<Option<Vec<u8>>>;
 
     /// Writes all of `records`, or on any error none.
-    fn write(&self, records: Records) -> Result<()>;
+    fn write(&self, records: RecordStream) -> Result<()>;
 }
 
 /// The save that some ground was opened from, or last saved as.
@@ -68,7 +68,7 @@ impl Store for MemoryStore {
         Ok(lock(&self.0).get(&(shelf, key.into())).and_then(|packed| unpack(packed)))
     }
 
-    fn write(&self, records: Records) -> Result<()> {
+    fn write(&self, records: RecordStream) -> Result<()> {
         for Record { shelf, key, body, .. } in records.collect::<Result<Vec<_>>>()? {
             match body {
                 Some(body) => lock(&self.0).insert((shelf, key), pack(&body)),

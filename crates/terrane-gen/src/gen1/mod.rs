@@ -67,7 +67,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
     let [curvature, sediment, wetness] = [Channel::Curvature, Channel::Sediment, Channel::Wetness]
         .map(|which| materials.reads(which));
     let channels = [curvature, sediment, wetness, water.sea_level.is_some() || water.drains()];
-    let ground = Pipeline::new(runtime.level(), channels);
+    let ground = Pipeline::new(runtime.simd_level(), channels);
     let mut setup = Setup { inputs, seed, biomes: &biomes, materials: &list, ground };
     STAGES.iter().try_for_each(|add| add(&mut setup))?;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use terrane_base::Result;
-use terrane_raster::{Footprint, Rasters};
+use terrane_raster::{Coverage, Rasters};
 
 use super::noise::NoiseLayers;
 use crate::pipeline::{Pass, Probes, Setup, Stage};
@@ -11,7 +11,7 @@ use crate::samples::{Samples, Scratch};
 
 struct Heightmap {
     rasters: Arc<Rasters>,
-    footprint: Footprint,
+    coverage: Coverage,
     relief: NoiseLayers,
 }
 
@@ -19,15 +19,15 @@ struct Heightmap {
 pub fn add(setup: &mut Setup) -> Result<()> {
     let rasters = setup.inputs.rasters;
     let relief = NoiseLayers::new(&rasters.relief, setup.seed.named("heightmap"), setup.spacing());
-    setup.add(rasters.footprint.map(|footprint| Heightmap {
+    setup.add(rasters.coverage.map(|coverage| Heightmap {
         rasters: Arc::clone(rasters),
-        footprint,
+        coverage,
         relief,
     }))
 }
 
 pub fn add_if_bounded(setup: &mut Setup) -> Result<()> {
-    if setup.inputs.rasters.footprint.is_some_and(|own| own.blend.is_none()) {
+    if setup.inputs.rasters.coverage.is_some_and(|own| own.blend.is_none()) {
         add(setup)
     } else {
         Ok(())
@@ -35,7 +35,7 @@ pub fn add_if_bounded(setup: &mut Setup) -> Result<()> {
 }
 
 pub fn add_if_endless(setup: &mut Setup) -> Result<()> {
-    if setup.inputs.rasters.footprint.is_some_and(|own| own.blend.is_some()) {
+    if setup.inputs.rasters.coverage.is_some_and(|own| own.blend.is_some()) {
         add(setup)
     } else {
         Ok(())
@@ -44,23 +44,23 @@ pub fn add_if_endless(setup: &mut Setup) -> Result<()> {
 
 impl Stage for Heightmap {
     fn apply(&self, pass: Pass, scratch: &mut Scratch, samples: &mut Samples) {
-        let (grid, footprint) = (pass.grid, self.footprint);
-        if !footprint.reaches(grid) {
+        let (grid, coverage) = (pass.grid, self.coverage);
+        if !coverage.reaches(grid) {
             return;
         }
         let Scratch { noise, planes: [spare, own, _], .. } = scratch;
         let own = own.filled(grid.len(), 0.0);
-        if footprint.blend.is_some() {
+        if coverage.blend.is_some() {
             let [curvature, sediment, ..] = &mut samples.channels;
-            [curvature, sediment].into_iter().for_each(|plane| footprint.merge(grid, own, plane));
+            [curvature, sediment].into_iter().for_each(|plane| coverage.merge(grid, own, plane));
         }
         self.rasters.elevation.iter().for_each(|elevation| elevation.fill(grid, own));
         self.relief.add_to(pass, noise, spare, own);
-        footprint.merge(grid, own, &mut samples.heights);
+        coverage.merge(grid, own, &mut samples.heights);
     }
 
     fn bounds(&self, probes: Probes, scratch: &mut Scratch, [low, high]: [f64; 2]) -> [f64; 2] {
-        let Footprint { rect, blend } = self.footprint;
+        let Coverage { rect, blend } = self.coverage;
         if probes.rect.grown(blend.unwrap_or(0.0) as i64 + 1).shared(&rect).is_none() {
             return [low, high];
         }

@@ -24,8 +24,10 @@ const MAX_MARGIN: f64 = 256.0;
 
 /// Whether a map draws each prop, rather than a stipple of their density.
 pub fn draws_each(settings: &MapSettings) -> bool {
-    settings.pixel_size() <= COARSEST_PIXEL
-        && settings.area.size().iter().all(|&side| side <= LONGEST_SIDE)
+    /// Maps of one size must agree, though far from the origin their sides differ by rounding.
+    const SLACK: f64 = 1.0 + 1e-6;
+    settings.pixel_size() <= COARSEST_PIXEL * SLACK
+        && settings.area.size().iter().all(|&side| side <= LONGEST_SIDE * SLACK)
 }
 
 /// In metres: how far outside a map a prop may stand, and still be drawn on it.

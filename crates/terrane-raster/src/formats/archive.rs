@@ -12,6 +12,7 @@ use crate::decode::{Context, Input, head};
 pub(super) const FORMAT: Format = Format {
     recognise: |input| is_packed(&input.head),
     read: |_| Err(unreadable("this is a compressed archive; unpack it first")),
+    is_in_reader_1: true,
     ..Format::UNLISTED
 };
 

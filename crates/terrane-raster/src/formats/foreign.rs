@@ -21,6 +21,7 @@ pub(super) const FORMAT: Format = Format {
 pub(super) const GIT_LFS: Format = Format {
     recognise: |input| input.head.starts_with(b"version https://git-lfs"),
     read: |_| Err(unreadable("this is a Git LFS pointer, not the file; run `git lfs pull`")),
+    is_in_reader_1: true,
     ..Format::UNLISTED
 };
 

@@ -58,7 +58,7 @@ impl Format {
         names: &[],
         extensions: &[],
         has_signature: false,
-        is_in_reader_1: true,
+        is_in_reader_1: false,
         recognise: |_| false,
         read: |_| Err(unknown()),
     };

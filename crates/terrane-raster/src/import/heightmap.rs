@@ -11,7 +11,7 @@ use crate::decode::errors::unreadable;
 use crate::decode::metadata::SCALE_FLAG;
 use crate::decode::{Context, Values, bands};
 use crate::sample::{
-    DefaultProps, Drape, Elevation, Fit, Footprint, PaintedProps, RasterInfo, Rasters, Stencil,
+    Coverage, DefaultProps, Drape, Elevation, Fit, PaintedProps, RasterInfo, Rasters, Stencil,
 };
 use crate::{Pixels, Raster, Value, brightness, classify};
 
@@ -67,7 +67,7 @@ pub(super) fn read(
         };
         let longest = reach[0].max(reach[1]).max(spacing);
         let blend = settings.endless.then(|| settings.blend.unwrap_or(longest / 3.0) / spacing);
-        rasters.footprint = Some(Footprint { rect, blend });
+        rasters.coverage = Some(Coverage { rect, blend });
         Ok((spacing, read_as, Extent { rect, pixel, longest }))
     };
     let (spacing, read_as, extent) =

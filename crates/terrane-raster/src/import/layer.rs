@@ -92,7 +92,7 @@ fn fit(size: [usize; 2], recipe: &Recipe, layer: &Layer, rasters: &Rasters) -> F
     }
     let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), recipe.spacing));
     let own = Rect { min: [0; 2], max: size.map(|side| (side as i64 - 1).max(1)) };
-    let rect = rasters.footprint.map(|footprint| footprint.rect).or(sized).unwrap_or(own);
+    let rect = rasters.coverage.map(|coverage| coverage.rect).or(sized).unwrap_or(own);
     let has_samples = rasters.info.filter(|info| info.read_as != terrane_recipe::ReadAs::Walkable);
     if rect.cells() == own.cells()
         || has_samples.is_some_and(|info| [info.width, info.height] == size)

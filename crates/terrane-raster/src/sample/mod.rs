@@ -1,10 +1,10 @@
 //! What a generator takes from pictures and elevation data, ready to sample on the lattice.
 
 mod biome_paint;
+mod coverage;
 mod drape;
 mod elevation;
 mod fit;
-mod footprint;
 mod stencil;
 
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use terrane_base::grid::Grid;
 use terrane_recipe::{NoiseLayer, ReadAs, Source};
 
 pub(crate) use self::biome_paint::BiomePaint;
+pub use self::coverage::Coverage;
 pub use self::drape::{Drape, lay_over};
 pub(crate) use self::elevation::Elevation;
 pub(crate) use self::fit::Fit;
-pub use self::footprint::Footprint;
 pub use self::stencil::{PaintedProps, Stencil};
 
 /// Facts about the file that a world's ground comes from, after joining and cropping.
@@ -62,9 +62,9 @@ pub enum DefaultProps {
 /// Every raster of a recipe, ready to sample. Within a list, later ones lie on top.
 #[derive(Default)]
 pub struct Rasters {
-    pub footprint: Option<Footprint>,
+    pub coverage: Option<Coverage>,
     pub elevation: Option<Elevation>,
-    /// Noise that is added to the elevation, within the footprint.
+    /// Noise that is added to the elevation, within the coverage.
     pub relief: Vec<NoiseLayer>,
     pub drapes: Vec<Drape>,
     pub biome_paint: Vec<BiomePaint>,

@@ -49,7 +49,11 @@ impl NoiseField {
 
 impl Sampler {
     pub fn new(runtime: &Runtime) -> Self {
-        Self { simd: runtime.level(), scratch: NoiseScratch::default(), plane: Plane::default() }
+        Self {
+            simd: runtime.simd_level(),
+            scratch: NoiseScratch::default(),
+            plane: Plane::default(),
+        }
     }
 
     /// The field at each pixel of a tile, row by row.

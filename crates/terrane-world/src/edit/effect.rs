@@ -42,14 +42,14 @@ pub(crate) struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// The patches of an edit, and its report without the area.
+    /// The diffs of an edit, and its report without the area.
     pub fn effect_of(&self, edit: &Edit) -> Result<(Delta, EditReport)> {
         let (mut delta, mut report, mut plots) = <(Delta, EditReport, Plots)>::default();
         match Brush::new(edit, self.ground.spacing())? {
             Some(brush) => {
                 self.find_blasted(&brush, &mut report.props_removed)?;
                 if let Some(window) = self.brush_ground(&brush, &mut report)? {
-                    delta.set::<GroundEdits>(self.ground.tiles().patches(&window)?);
+                    delta.set::<GroundEdits>(self.ground.tiles().diffs(&window)?);
                 }
             }
             None => self.change_prop(edit, &mut plots, &mut report)?,

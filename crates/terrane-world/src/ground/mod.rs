@@ -1,7 +1,7 @@
 //! The ground as it is now: the field with its edits, at a point, in tiles or as a picture.
 
-mod derived;
 mod drape;
+mod edited_cache;
 mod explored;
 #[cfg(feature = "formats")]
 mod extremes;
@@ -26,7 +26,7 @@ use self::samples::{ClampedTile, Unedited};
 use crate::sparse::kinds::ground::GroundEdits;
 use crate::sparse::{Edits, Table};
 
-pub(crate) use self::derived::Derived;
+pub(crate) use self::edited_cache::EditedCache;
 pub use self::patch::Patch;
 pub use self::point::Ground;
 pub(crate) use self::point::slope;
@@ -47,7 +47,7 @@ pub struct Sampler {
     pub(crate) explored: Explored,
     pub(crate) tiles_computed: AtomicUsize,
     unedited: Mutex<Cache<ClampedTile, Arc<Unedited>>>,
-    surfaces: Derived<TileKey, Arc<Surface>>,
+    surfaces: EditedCache<TileKey, Arc<Surface>>,
     /// On the field's heights in a tile.
     bounds: Mutex<Cache<TileKey, [f64; 2]>>,
 }
@@ -67,7 +67,7 @@ impl Sampler {
             explored: Explored::new(save),
             tiles_computed: AtomicUsize::new(0),
             unedited: Mutex::new(Cache::new(cap_bytes / 64 * 16)),
-            surfaces: Derived::new(cap_bytes / 64 * 33, surface::invalidate),
+            surfaces: EditedCache::new(cap_bytes / 64 * 33, surface::invalidate),
             bounds: Mutex::new(Cache::new(cap_bytes / 64 * 4)),
             field,
             edits,

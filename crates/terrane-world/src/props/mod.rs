@@ -11,7 +11,7 @@ use terrane_base::{Error, Result};
 use terrane_gen::props::{Added, PLOT_SIDE, Plot, Prop, PropId, PropKind, Props};
 use terrane_recipe::{Recipe, suggest};
 
-use crate::ground::{Derived, Patch, Sampler};
+use crate::ground::{EditedCache, Patch, Sampler};
 use crate::sparse::Table;
 use crate::sparse::kinds::ground::{Reader, SampleEdit};
 use crate::sparse::kinds::props::PropEdits;
@@ -28,13 +28,13 @@ const MAX_REACH: f64 = 10_000.0;
 pub struct PropIndex {
     ground: Arc<Sampler>,
     unedited: Props,
-    footprints: Derived<Plot, Arc<[Footprint]>>,
+    footprints: EditedCache<Plot, Arc<[Footprint]>>,
 }
 
 impl PropIndex {
     /// It takes the part of `cap_bytes` that the sampler leaves.
     pub(crate) fn new(recipe: &Recipe, ground: Arc<Sampler>, cap_bytes: usize) -> Self {
-        let footprints = Derived::new(cap_bytes / 64 * 11, footprints::invalidate);
+        let footprints = EditedCache::new(cap_bytes / 64 * 11, footprints::invalidate);
         Self { unedited: Props::new(recipe, &ground.field), ground, footprints }
     }
 

@@ -27,14 +27,14 @@ const KIND: SaveKind = SaveKind {
 };
 
 /// The world as it was when a save was asked for.
-pub(crate) struct Snapshot {
+pub(crate) struct WorldContents {
     world: World,
     edits: Captured,
     /// Set when a record turns out to be gone from the save that it was paged out to.
     met_loss: Cell<bool>,
 }
 
-impl Contents for Snapshot {
+impl Contents for WorldContents {
     const KIND: SaveKind = KIND;
 
     fn records(&self, whole: bool) -> impl Iterator<Item = Result<Record>> {
@@ -71,7 +71,7 @@ impl Contents for Snapshot {
     }
 }
 
-impl Snapshot {
+impl WorldContents {
     /// A save to `path`, or with `None` to the world's own file.
     pub fn job(world: &World, path: Option<&Path>) -> SaveJob<Self> {
         SaveJob::new(world.slot(), path, |_| {

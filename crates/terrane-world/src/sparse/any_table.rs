@@ -11,7 +11,7 @@ use terrane_base::store::{Record, Store};
 use super::journal::Journal;
 use super::kind::encode;
 use super::records::{decode_expected, summarise};
-use super::{Delta, Effects, Held, Kind, Patch, Snapshot, Table};
+use super::{Delta, Diff, Effects, Held, Kind, Snapshot, Table};
 
 /// How many records are unpacked and put in place at a time: 50 MB of tiles.
 const PART_RECORDS: usize = 4096;
@@ -135,10 +135,10 @@ impl<K: Kind> AnyTable for Table<K> {
             else {
                 return Ok(None);
             };
-            // As a patch, so that the kind's index sees it.
+            // As a diff, so that the kind's index sees it.
             let (value, changes) = (Some(Arc::new(value)), &mut Vec::new());
             let effects = Effects { index: &mut records.index, changes, spacing: self.spacing };
-            K::Patch::between(None, value.clone()).apply(key, &mut None, effects);
+            K::Diff::between(None, value.clone()).apply(key, &mut None, effects);
             records.set(key, value);
         }
         Ok(Some(()))
@@ -197,16 +197,16 @@ impl<K: Kind> AnyTable for Table<K> {
     }
 }
 
-/// The patches that would give `table` these values.
+/// The diffs that would give `table` these values.
 fn in_parts<'a, K: Kind>(
     table: &'a Table<K>,
     values: impl Iterator<Item = Result<(K::Key, Held<K>)>> + 'a,
 ) -> Parts<'a> {
-    let patch =
-        |(key, new): (K::Key, Held<K>)| Ok((key, K::Patch::between(table.get(key, None)?, new)));
-    let mut patches = values.map(move |value| value.and_then(patch));
+    let diff =
+        |(key, new): (K::Key, Held<K>)| Ok((key, K::Diff::between(table.get(key, None)?, new)));
+    let mut diffs = values.map(move |value| value.and_then(diff));
     Box::new(std::iter::from_fn(move || {
-        let part: Result<Vec<_>> = patches.by_ref().take(PART_RECORDS).collect();
+        let part: Result<Vec<_>> = diffs.by_ref().take(PART_RECORDS).collect();
         part.map(|part| (!part.is_empty()).then(|| Delta::of::<K>(part))).transpose()
     }))
 }

@@ -1,4 +1,4 @@
-//! Patches to records of any kinds, as one edit or one part of an undo step.
+//! Diffs to records of any kinds, as one edit or one part of an undo step.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -8,48 +8,48 @@ use terrane_base::Result;
 use super::journal::Recorder;
 use super::kind::encode;
 use super::records::summarise;
-use super::{Changed, Edits, Kind, Patch, Planned};
+use super::{Changed, Diff, Edits, Kind, Planned};
 
-/// At most one patch for each record. Clones share them.
+/// At most one diff for each record. Clones share them.
 #[derive(Clone, Default)]
-pub struct Delta(pub(super) Vec<Arc<dyn AnyPatches>>);
+pub struct Delta(pub(super) Vec<Arc<dyn AnyDiffs>>);
 
-pub(super) struct Patches<K: Kind>(pub Vec<(K::Key, K::Patch)>);
+pub(super) struct Diffs<K: Kind>(pub Vec<(K::Key, K::Diff)>);
 
-/// Puts planned patches in place. It adds what would undo them, and where the world changed.
+/// Puts planned diffs in place. It adds what would undo them, and where the world changed.
 type Install<'a> = Box<dyn FnOnce(&mut Recorder, &mut Delta, &mut Vec<Changed>) + 'a>;
-/// Adds the patches of one kind from the start of some bytes, and returns the rest.
-pub(super) type ReadPatches = for<'a> fn(&'a [u8], &mut Delta) -> Option<&'a [u8]>;
+/// Adds the diffs of one kind from the start of some bytes, and returns the rest.
+pub(super) type ReadDiffs = for<'a> fn(&'a [u8], &mut Delta) -> Option<&'a [u8]>;
 
-/// `Patches` of any kind.
-pub(super) trait AnyPatches: Any + Send + Sync {
+/// `Diffs` of any kind.
+pub(super) trait AnyDiffs: Any + Send + Sync {
     fn plan<'a>(&self, edits: &'a Edits) -> Result<Install<'a>>;
 
     fn bytes(&self) -> usize;
 
     /// Appends them, and returns what reads them back.
-    fn write(&self, out: &mut Vec<u8>) -> ReadPatches;
+    fn write(&self, out: &mut Vec<u8>) -> ReadDiffs;
 }
 
 impl Delta {
-    pub fn of<K: Kind>(patches: Vec<(K::Key, K::Patch)>) -> Self {
+    pub fn of<K: Kind>(diffs: Vec<(K::Key, K::Diff)>) -> Self {
         let mut delta = Self::default();
-        delta.set::<K>(patches);
+        delta.set::<K>(diffs);
         delta
     }
 
-    pub fn get<K: Kind>(&self) -> &[(K::Key, K::Patch)] {
-        let own = self.0.iter().find_map(|own| (&**own as &dyn Any).downcast_ref::<Patches<K>>());
+    pub fn get<K: Kind>(&self) -> &[(K::Key, K::Diff)] {
+        let own = self.0.iter().find_map(|own| (&**own as &dyn Any).downcast_ref::<Diffs<K>>());
         own.map_or(&[], |own| &own.0)
     }
 
-    /// Replaces its patches of one kind.
-    pub fn set<K: Kind>(&mut self, mut patches: Vec<(K::Key, K::Patch)>) {
-        self.0.retain(|own| !(&**own as &dyn Any).is::<Patches<K>>());
-        if !patches.is_empty() {
-            patches.shrink_to_fit();
+    /// Replaces its diffs of one kind.
+    pub fn set<K: Kind>(&mut self, mut diffs: Vec<(K::Key, K::Diff)>) {
+        self.0.retain(|own| !(&**own as &dyn Any).is::<Diffs<K>>());
+        if !diffs.is_empty() {
+            diffs.shrink_to_fit();
             self.0.reserve_exact(1);
-            self.0.push(Arc::new(Patches::<K>(patches)));
+            self.0.push(Arc::new(Diffs::<K>(diffs)));
         }
     }
 
@@ -58,11 +58,12 @@ impl Delta {
     }
 }
 
-impl<K: Kind> AnyPatches for Patches<K> {
+impl<K: Kind> AnyDiffs for Diffs<K> {
     fn plan<'a>(&self, edits: &'a Edits) -> Result<Install<'a>> {
         let (table, mut changes) = (edits.table::<K>(), Vec::new());
         let with_summary = |own: Planned<K>| {
-            let summary = own.patch.outcome().map(|new| summarise::<K>(own.key, new, &K::encode(new)));
+            let summary =
+                own.diff.outcome().map(|new| summarise::<K>(own.key, new, &K::encode(new)));
             (own, summary)
         };
         let plan = K::plan(table, &self.0, &mut changes)?.into_iter().map(with_summary).collect();
@@ -75,19 +76,19 @@ impl<K: Kind> AnyPatches for Patches<K> {
     fn bytes(&self) -> usize {
         /// The pointer to it, its counts and its vector.
         const OVERHEAD: usize = 56;
-        let held: usize = self.0.iter().map(|(_, patch)| patch.heap_bytes()).sum();
+        let held: usize = self.0.iter().map(|(_, diff)| diff.heap_bytes()).sum();
         OVERHEAD + size_of_val(&self.0[..]) + held
     }
 
-    fn write(&self, out: &mut Vec<u8>) -> ReadPatches {
+    fn write(&self, out: &mut Vec<u8>) -> ReadDiffs {
         out.extend(encode(&Vec::from_iter(self.0.iter().map(|(key, _)| key))));
-        self.0.iter().for_each(|(_, patch)| patch.write(out));
+        self.0.iter().for_each(|(_, diff)| diff.write(out));
         |bytes, delta| {
             let (keys, mut rest): (Vec<K::Key>, _) = postcard::take_from_bytes(bytes).ok()?;
             let read = |key| {
-                let (patch, after) = K::Patch::read(key, rest)?;
+                let (diff, after) = K::Diff::read(key, rest)?;
                 rest = after;
-                Some((key, patch))
+                Some((key, diff))
             };
             delta.set::<K>(keys.into_iter().map(read).collect::<Option<_>>()?);
             Some(rest)

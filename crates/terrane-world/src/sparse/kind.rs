@@ -32,7 +32,7 @@ pub trait Kind: Sized + 'static {
     type Key: Copy + Ord + Hash + Serialize + DeserializeOwned + Send + Sync;
     type Value: PartialEq + Send + Sync;
     /// [`Replace`], unless records are too large to copy for each edit.
-    type Patch: Patch<Self>;
+    type Diff: Diff<Self>;
     /// What is known of a record while it is paged out, besides its hash.
     type Bounds: Copy + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
     /// What it keeps over all its records, to answer queries without reading them.
@@ -65,7 +65,7 @@ pub trait Kind: Sized + 'static {
         Self::Bounds::default()
     }
 
-    /// Called with each record that pages, as it is set or opened.
+    /// Called with each record as it is set or opened. Only a kind that pages gets true bounds.
     fn note(_index: &mut Self::Index, _key: Self::Key, _bounds: Self::Bounds) {}
 
     /// Appends a record to the bytes of a region.
@@ -91,16 +91,16 @@ pub trait Kind: Sized + 'static {
         records.keys().filter(|&key| Self::is_in(key, area, spacing)).collect()
     }
 
-    /// Does all of an edit that can fail, and changes nothing. It adds the patches of derived
-    /// records, and the `changes` that the patches do not report by themselves.
+    /// Does all of an edit that can fail, and changes nothing. It adds the diffs of derived
+    /// records, and the `changes` that the diffs do not report by themselves.
     fn plan(
         table: &Table<Self>,
-        patches: &[(Self::Key, Self::Patch)],
+        diffs: &[(Self::Key, Self::Diff)],
         changes: &mut Vec<Changed>,
     ) -> Result<Vec<Planned<Self>>> {
-        let areas = patches.iter().map(|(key, _)| Self::area(*key, table.spacing));
+        let areas = diffs.iter().map(|(key, _)| Self::area(*key, table.spacing));
         changes.extend(areas.map(|area| Changed::anything_in(&area, table.spacing)));
-        table.pair_with_records(patches)
+        table.pair_with_records(diffs)
     }
 
     /// Whether a record is made from others, and so is no part of hashes, regions and undo.
@@ -120,7 +120,7 @@ pub trait Kind: Sized + 'static {
 }
 
 /// What an edit does to one record.
-pub trait Patch<K: Kind>: Clone + Send + Sync {
+pub trait Diff<K: Kind>: Clone + Send + Sync {
     fn between(old: Held<K>, new: Held<K>) -> Self;
 
     /// Returns what would undo it; `None` if it changed nothing.
@@ -137,25 +137,25 @@ pub trait Patch<K: Kind>: Clone + Send + Sync {
     /// For the temporary file of the undo history. The layout may change in any release.
     fn write(&self, out: &mut Vec<u8>);
 
-    /// The patch at the start of `bytes`, and the rest of them.
+    /// The diff at the start of `bytes`, and the rest of them.
     fn read(key: K::Key, bytes: &[u8]) -> Option<(Self, &[u8])>;
 }
 
-/// What a patch may change besides its record.
+/// What a diff may change besides its record.
 pub struct Effects<'a, K: Kind> {
     pub index: &'a mut K::Index,
     pub changes: &'a mut Vec<Changed>,
     pub spacing: f64,
 }
 
-/// A patch, with its record as that is now.
+/// A diff, with its record as that is now.
 pub struct Planned<K: Kind> {
     pub key: K::Key,
     pub record: Held<K>,
-    pub patch: K::Patch,
+    pub diff: K::Diff,
 }
 
-/// A patch that is a whole new record.
+/// A diff that is a whole new record.
 pub struct Replace<K: Kind>(pub Held<K>);
 
 impl<K: Kind> Clone for Replace<K> {
@@ -164,7 +164,7 @@ impl<K: Kind> Clone for Replace<K> {
     }
 }
 
-impl<K: Kind> Patch<K> for Replace<K> {
+impl<K: Kind> Diff<K> for Replace<K> {
     fn between(_: Held<K>, new: Held<K>) -> Self {
         Self(new)
     }

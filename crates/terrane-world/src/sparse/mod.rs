@@ -25,9 +25,9 @@ use terrane_base::jobs::lock;
 use terrane_base::store::{Record, Store};
 
 use self::any_table::{AnyCapture, AnyTable, Selection};
-use self::delta::Patches;
+use self::delta::Diffs;
 use self::journal::Journal;
-use self::kind::{Effects, Fetch, Held, Kind, Patch, Planned, Replace};
+use self::kind::{Diff, Effects, Fetch, Held, Kind, Planned, Replace};
 use self::kinds::KINDS;
 use self::records::{Records, Snapshot};
 
@@ -126,7 +126,7 @@ impl Edits {
     /// Puts `delta` in place, all at once, or on an error not at all. Returns what would undo it,
     /// and where the world changed. The caller lets only one thread in at a time.
     fn commit(&self, delta: &Delta) -> Result<(Delta, Vec<Changed>)> {
-        let plans = delta.0.iter().map(|patches| patches.plan(self)).collect::<Result<Vec<_>>>()?;
+        let plans = delta.0.iter().map(|diffs| diffs.plan(self)).collect::<Result<Vec<_>>>()?;
         let (mut journal, mut inverse, mut changes) =
             (self.journal.lock(), Delta::default(), Vec::new());
         plans.into_iter().for_each(|install| install(&mut journal, &mut inverse, &mut changes));

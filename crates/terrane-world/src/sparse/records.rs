@@ -145,7 +145,12 @@ impl<K: Kind> Records<K> {
     }
 
     /// Like `set`, with the value's summary if that is known.
-    pub(super) fn set_summarised(&mut self, key: K::Key, value: Held<K>, summary: Option<SummaryOf<K>>) {
+    pub(super) fn set_summarised(
+        &mut self,
+        key: K::Key,
+        value: Held<K>,
+        summary: Option<SummaryOf<K>>,
+    ) {
         self.unsaved.insert(key, Unsaved { changed_at: self.clock, is_spilled: false });
         let Some(value) = value else {
             self.resident.remove(&key);
@@ -153,7 +158,8 @@ impl<K: Kind> Records<K> {
             return self.set_summary(key, None);
         };
         if K::PAGES {
-            let summary = summary.unwrap_or_else(|| summarise::<K>(key, &value, &K::encode(&value)));
+            let summary =
+                summary.unwrap_or_else(|| summarise::<K>(key, &value, &K::encode(&value)));
             self.set_summary(key, Some(summary));
         } else {
             self.set_summary(key, Some(Summary { hash: 0, bounds: K::Bounds::default() }));

@@ -8,7 +8,7 @@ use terrane_base::store::{Record, Spill, Store};
 use terrane_base::{Error, ErrorKind, Result};
 
 use super::Delta;
-use super::delta::ReadPatches;
+use super::delta::ReadDiffs;
 
 const SHELF: &str = "undo";
 
@@ -22,7 +22,7 @@ pub(super) type Amendment = Arc<dyn Fn(&mut Delta) + Send + Sync>;
 struct Spilled {
     store: Arc<dyn Store>,
     key: [u8; 8],
-    readers: Vec<ReadPatches>,
+    readers: Vec<ReadDiffs>,
 }
 
 #[derive(Clone)]
@@ -108,7 +108,7 @@ impl Step {
 impl Spilled {
     fn write(delta: &Delta, spill: &mut Spill) -> Result<Self> {
         let (key, mut body) = (NEXT_KEY.fetch_add(1, Relaxed).to_be_bytes(), Vec::new());
-        let readers = delta.0.iter().map(|patches| patches.write(&mut body)).collect();
+        let readers = delta.0.iter().map(|diffs| diffs.write(&mut body)).collect();
         spill.write(Record::new(SHELF, key, Some(body)))?;
         Ok(Self { store: Arc::clone(spill.store()), key, readers })
     }

@@ -1,4 +1,4 @@
-//! The records of one kind, shared between threads: reading them, and putting patches in place.
+//! The records of one kind, shared between threads: reading them, and putting diffs in place.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -7,7 +7,7 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use super::journal::Recorder;
 use super::records::{Lookup, SummaryOf, decode_expected};
-use super::{Changed, Effects, Held, Kind, Patch, Patches, Planned, Records, Snapshot, is_loss};
+use super::{Changed, Diff, Diffs, Effects, Held, Kind, Planned, Records, Snapshot, is_loss};
 
 pub struct Table<K: Kind> {
     records: Mutex<Records<K>>,
@@ -75,11 +75,11 @@ impl<K: Kind> Table<K> {
     }
 
     /// A plan that derives nothing.
-    pub fn pair_with_records(&self, patches: &[(K::Key, K::Patch)]) -> Result<Vec<Planned<K>>> {
-        let pair = |(key, patch): &(K::Key, K::Patch)| {
-            Ok(Planned { key: *key, record: self.get(*key, None)?, patch: patch.clone() })
+    pub fn pair_with_records(&self, diffs: &[(K::Key, K::Diff)]) -> Result<Vec<Planned<K>>> {
+        let pair = |(key, diff): &(K::Key, K::Diff)| {
+            Ok(Planned { key: *key, record: self.get(*key, None)?, diff: diff.clone() })
         };
-        patches.iter().map(pair).collect()
+        diffs.iter().map(pair).collect()
     }
 
     /// Puts a plan in place, adds to its `changes` and records them. Returns what would undo it.
@@ -88,15 +88,15 @@ impl<K: Kind> Table<K> {
         plan: Vec<(Planned<K>, Option<SummaryOf<K>>)>,
         changes: &mut Vec<Changed>,
         journal: &mut Recorder,
-    ) -> Patches<K> {
+    ) -> Diffs<K> {
         let (mut records, mut inverse) = (self.records(), Vec::new());
         records.clock = journal.revision() + 1;
         records.preserve(plan.iter().map(|(planned, _)| (planned.key, &planned.record)));
-        for (Planned { key, mut record, patch }, summary) in plan {
-            // A record that nothing else holds can be patched in place.
+        for (Planned { key, mut record, diff }, summary) in plan {
+            // A record that nothing else holds can be changed in place.
             let was_resident = records.resident.take(&key).is_some();
             let effects = Effects { index: &mut records.index, changes, spacing: self.spacing };
-            match (patch.apply(key, &mut record, effects), record) {
+            match (diff.apply(key, &mut record, effects), record) {
                 (Some(undo), record) => {
                     records.set_summarised(key, record, summary);
                     inverse.extend((!K::is_derived(key)).then_some((key, undo)));
@@ -108,6 +108,6 @@ impl<K: Kind> Table<K> {
         // Under the table's lock, so that whoever reads a new record also reads a new revision.
         journal.record(changes);
         records.clock = journal.revision();
-        Patches(inverse)
+        Diffs(inverse)
     }
 }

@@ -11,7 +11,7 @@ use terrane_base::store::Saving;
 
 use super::World;
 #[cfg(feature = "formats")]
-use crate::save::Snapshot;
+use crate::save::WorldContents;
 
 #[cfg(feature = "formats")]
 impl World {
@@ -19,7 +19,7 @@ impl World {
     ///
     /// If it fails, the file is as it was and the world still holds every edit.
     pub fn save(&self) -> Result<()> {
-        Snapshot::job(self, None).run()
+        WorldContents::job(self, None).run()
     }
 
     /// Writes a whole save, which the world belongs to from then on. A 3D save that is already
@@ -28,18 +28,18 @@ impl World {
     /// It succeeds even if another program has overwritten ground that was paged out to the old
     /// save. [`World::lost_areas`] then says where.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
-        Snapshot::job(self, Some(path.as_ref())).run()
+        WorldContents::job(self, Some(path.as_ref())).run()
     }
 
     /// [`World::save`] off the frame. It holds the world as it is now; edits may go on meanwhile.
     pub fn start_save(&self) -> Result<Saving> {
-        Snapshot::job(self, None).start()
+        WorldContents::job(self, None).start()
     }
 
     /// [`World::save_as`] off the frame. If it finds that ground was lost, it holds the world as it
     /// is by then.
     pub fn start_save_as(&self, path: impl AsRef<Path>) -> Result<Saving> {
-        Snapshot::job(self, Some(path.as_ref())).start()
+        WorldContents::job(self, Some(path.as_ref())).start()
     }
 }
 

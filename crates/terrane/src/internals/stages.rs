@@ -24,7 +24,7 @@ impl NoiseSquare {
         let spectrum = Spectrum { wavelength, amplitude: 1.0, octaves, lacunarity: 2.0, gain: 0.5 };
         Self {
             noise: Noise::new(Seed(1), NoiseKind::Perlin, Fractal::Fbm, spectrum),
-            level: runtime.level(),
+            level: runtime.simd_level(),
             side,
             axes: Axes::default(),
             scratch: NoiseScratch::default(),

@@ -49,6 +49,17 @@ fn is_red([red, green, blue, _]: [u8; 4]) -> bool {
 }
 
 #[test]
+fn rounding_does_not_turn_trees_into_a_stipple() {
+    let world = world(COAST, 1);
+    let [exact, rounded] = [2000.25, 2000.3].map(|x| Area::around([x, 0.0], 512.0));
+    assert!(exact.size()[0] == 1024.0 && rounded.size()[0] > 1024.0);
+    let [exact, rounded] = [exact, rounded].map(|area| {
+        pixels(&draw(&world, area, 256, |_| {})).filter(|&(_, colour)| is_red(colour)).count()
+    });
+    assert!(exact > 100 && rounded.abs_diff(exact) < exact / 10, "{exact} and {rounded}");
+}
+
+#[test]
 fn water_is_drawn_where_the_world_has_it() {
     let world = world(COAST, 1);
     for area in [Area::new([-300.0, 40.0], [100.0, 290.0]), Area::around([1e9, -1e9], 300.0)] {

@@ -80,8 +80,9 @@ fn a_recipe_made_in_code_is_checked_too() {
 fn files_saved_on_windows_read_the_same() {
     let (folder, text) = (tempfile::tempdir().unwrap(), Recipe::preset_toml("highlands").unwrap());
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for bytes in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()]
-    {
+    let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    // `echo >> file` appends one byte.
+    for bytes in [[&wide[..], b"\n"].concat(), wide, windows.into_bytes()] {
         let path = folder.path().join("WORLD.TOML");
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(World::open(&path).unwrap().recipe(), &Recipe::preset("highlands").unwrap());

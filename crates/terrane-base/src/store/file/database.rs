@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::failure::{Attempt, Failure};
 use super::kind::{NEWEST_FORMAT, SaveKind, Shelf};
-use crate::store::{CACHE_SHELF, Record, Records, pack, unpack};
+use crate::store::{CACHE_SHELF, Record, RecordStream, pack, unpack};
 use crate::{Error, ErrorKind};
 
 /// "TERN".
@@ -84,8 +84,9 @@ pub(super) fn verify_kind(connection: &Connection, kind: &SaveKind) -> Attempt<i
     let (digest, found) = (verify(connection, CHECKED_WHOLE_UP_TO)?, header(connection)?.0);
     if found != kind.name {
         let SaveKind { noun, advice, .. } = kind;
-        let problem =
-            format!("this is a `{found}` save, not a {noun}, and was left untouched; {advice}");
+        let problem = format!(
+            "this is a `{found}` save, which holds no {noun}, and was left untouched; {advice}"
+        );
         return Err(Failure::Ours(Error::new(ErrorKind::Format, problem)));
     }
     if pragma(connection, "user_version")? > 1 {
@@ -163,7 +164,7 @@ pub(super) fn commit(
     shelves: &[Shelf],
     expected: i64,
     whole: bool,
-    records: Records,
+    records: RecordStream,
 ) -> Attempt<i64> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let (kind, mut digest) = header(&transaction)?;

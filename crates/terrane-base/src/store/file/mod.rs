@@ -23,7 +23,7 @@ use self::database::{Access, PATIENCE};
 use self::failure::{Attempt, Failure};
 pub use self::kind::{SaveKind, Shelf};
 use crate::jobs::lock;
-use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, Records, Store};
+use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, RecordStream, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// A transaction leaves the file alone, and so readable, until it ends or has this much to write.
@@ -98,7 +98,7 @@ impl SaveFile {
 
     /// Writes a save of `kind` that holds just `records`, whole or not at all. A sound save of that
     /// kind at `path` is replaced; any other file there is refused.
-    pub fn create(path: &Path, kind: SaveKind, records: Records) -> Result<Self> {
+    pub fn create(path: &Path, kind: SaveKind, records: RecordStream) -> Result<Self> {
         if !path.exists() {
             return Self::create_new(path, kind, records).map_err(|failure| failure.explain(path));
         }
@@ -108,7 +108,7 @@ impl SaveFile {
     }
 
     /// It is built under another name, so that a kill leaves no empty save behind.
-    fn create_new(path: &Path, kind: SaveKind, records: Records) -> Attempt<Self> {
+    fn create_new(path: &Path, kind: SaveKind, records: RecordStream) -> Attempt<Self> {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         let draft = tempfile::Builder::new()
@@ -165,7 +165,7 @@ impl SaveFile {
     }
 
     /// With `whole`, replaces everything that the file holds.
-    fn commit(&self, whole: bool, records: Records) -> Attempt<()> {
+    fn commit(&self, whole: bool, records: RecordStream) -> Attempt<()> {
         let (mut known, digest) = (lock(&self.stamp), self.digest.load(Relaxed));
         if !self.path.exists() {
             let problem = "the save has been moved or deleted; `save_as` writes it again";
@@ -239,7 +239,7 @@ impl Store for SaveFile {
         body.map_err(|failure| failure.explain(&self.path))
     }
 
-    fn write(&self, records: Records) -> Result<()> {
+    fn write(&self, records: RecordStream) -> Result<()> {
         self.commit(false, records).map_err(|failure| failure.explain(&self.path))
     }
 }

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use super::database;
 use super::failure::{Attempt, Failure};
 use crate::jobs::lock;
-use crate::store::{Records, Store};
+use crate::store::{RecordStream, Store};
 use crate::{Error, Result};
 
 /// With its digest. The system removes the file however the program ends.
@@ -34,7 +34,7 @@ impl Store for Scratch {
         database::read(&lock(&self.0).0, shelf, key).map_err(explain)
     }
 
-    fn write(&self, records: Records) -> Result<()> {
+    fn write(&self, records: RecordStream) -> Result<()> {
         let (connection, digest) = &mut *lock(&self.0);
         *digest = database::commit(connection, &[], *digest, false, records).map_err(explain)?;
         Ok(())

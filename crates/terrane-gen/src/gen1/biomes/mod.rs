@@ -44,7 +44,7 @@ pub(super) fn add(setup: &mut Setup) -> Result<()> {
     let mut bare = Setup { ground: setup.ground.heights_only(), ..*setup };
     heightmap::add(&mut bare)?;
     continents::add(&mut bare)?;
-    let has_own_relief = rasters.footprint.is_some_and(|own| own.blend.is_none());
+    let has_own_relief = rasters.coverage.is_some_and(|own| own.blend.is_none());
     let usual = if has_own_relief { &[][..] } else { &[NoiseLayer::default()] };
     let relief = |biome: &Biome| {
         let (layers, seed) =

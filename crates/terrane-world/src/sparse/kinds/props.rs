@@ -8,7 +8,7 @@ use terrane_base::grid::{Area, Rect};
 use terrane_gen::props::{PLOT_SIDE, Plot, PlotChanges, PlotEdit, kind_bit};
 
 use crate::sparse::step::Amendment;
-use crate::sparse::{Changed, Delta, Effects, Held, Kind, Patch, Planned, Records, Table, encode};
+use crate::sparse::{Changed, Delta, Diff, Effects, Held, Kind, Planned, Records, Table, encode};
 
 pub struct PropEdits;
 
@@ -21,7 +21,7 @@ impl Kind for PropEdits {
     type Key = Plot;
     type Value = PlotChanges;
     /// Not whole plots: those can be large, and harvests change them outside the undo history.
-    type Patch = PlotEdit;
+    type Diff = PlotEdit;
     type Bounds = ();
     /// The largest scale that a prop was ever added at, by the tag of its kind.
     type Index = FxHashMap<u32, f32>;
@@ -67,14 +67,14 @@ impl Kind for PropEdits {
 
     fn plan(
         table: &Table<Self>,
-        patches: &[(Plot, PlotEdit)],
+        diffs: &[(Plot, PlotEdit)],
         _: &mut Vec<Changed>,
     ) -> Result<Vec<Planned<Self>>> {
-        table.pair_with_records(patches)
+        table.pair_with_records(diffs)
     }
 }
 
-impl Patch<PropEdits> for PlotEdit {
+impl Diff<PropEdits> for PlotEdit {
     fn between(old: Held<PropEdits>, new: Held<PropEdits>) -> Self {
         Self::between(&old.unwrap_or_default(), &new.unwrap_or_default())
     }

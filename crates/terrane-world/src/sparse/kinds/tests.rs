@@ -23,7 +23,7 @@ impl Kind for Notes {
 
     type Key = [i32; 2];
     type Value = Vec<u8>;
-    type Patch = Replace<Self>;
+    type Diff = Replace<Self>;
     type Bounds = ();
     type Index = ();
 

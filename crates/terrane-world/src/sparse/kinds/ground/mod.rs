@@ -33,7 +33,7 @@ impl Kind for GroundEdits {
 
     type Key = EditKey;
     type Value = EditTile;
-    type Patch = Replace<Self>;
+    type Diff = Replace<Self>;
     /// The least and the greatest offset.
     type Bounds = [i32; 2];
     /// For each square of `2^level` finest tiles that has been edited, bounds on its offsets. They
@@ -124,14 +124,14 @@ impl Kind for GroundEdits {
 
     fn plan(
         table: &Table<Self>,
-        patches: &[(EditKey, Replace<Self>)],
+        diffs: &[(EditKey, Replace<Self>)],
         changes: &mut Vec<Changed>,
     ) -> Result<Vec<Planned<Self>>> {
         let mut draft = Draft::new(|key| table.get(key, None));
-        patches.iter().try_for_each(|(key, tile)| draft.set(*key, tile.0.clone()))?;
+        diffs.iter().try_for_each(|(key, tile)| draft.set(*key, tile.0.clone()))?;
         changes.extend(draft.finish()?);
         let planned =
-            |(key, [record, after]): (_, [_; 2])| Planned { key, record, patch: Replace(after) };
+            |(key, [record, after]): (_, [_; 2])| Planned { key, record, diff: Replace(after) };
         Ok(draft.tiles.into_iter().map(planned).collect())
     }
 
@@ -172,12 +172,12 @@ impl Table<GroundEdits> {
     }
 
     /// What would put a window in place.
-    pub(crate) fn patches(&self, window: &Window) -> Result<Vec<(EditKey, Replace<GroundEdits>)>> {
-        let patch = |key| {
+    pub(crate) fn diffs(&self, window: &Window) -> Result<Vec<(EditKey, Replace<GroundEdits>)>> {
+        let diff = |key| {
             let mut tile = self.get(key, None)?.unwrap_or_default();
             window.write(key, Arc::make_mut(&mut tile));
             Ok((key, Replace(Some(tile))))
         };
-        window.keys().map(patch).collect()
+        window.keys().map(diff).collect()
     }
 }

@@ -13,13 +13,13 @@ use crate::sparse::{Changed, Changes, Edits};
 /// Drops the entries that a change reaches. It is given the spacing.
 type Invalidate<K, V> = fn(&mut Cache<K, V>, &Changed, f64);
 
-pub(crate) struct Derived<K, V> {
+pub(crate) struct EditedCache<K, V> {
     /// With the revision that it is right for.
     cache: Mutex<(Cache<K, V>, u64)>,
     invalidate: Invalidate<K, V>,
 }
 
-impl<K: Copy + Eq + Hash, V: Clone> Derived<K, V> {
+impl<K: Copy + Eq + Hash, V: Clone> EditedCache<K, V> {
     pub fn new(cap_bytes: usize, invalidate: Invalidate<K, V>) -> Self {
         Self { cache: Mutex::new((Cache::new(cap_bytes), 0)), invalidate }
     }

@@ -4,14 +4,14 @@ use terrane_base::grid::{Grid, Rect};
 
 /// The samples that a heightmap covers.
 #[derive(Clone, Copy)]
-pub struct Footprint {
+pub struct Coverage {
     pub rect: Rect,
     /// In an endless world, the steps over which it fades out around that. Otherwise it is the
     /// world.
     pub blend: Option<f64>,
 }
 
-impl Footprint {
+impl Coverage {
     /// The steps from its edge to a column (`axis` 0) or row outside it.
     #[inline]
     fn beyond(&self, step: i64, axis: usize) -> f64 {
