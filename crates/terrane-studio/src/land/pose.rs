@@ -5,6 +5,9 @@ use bevy::math::{DVec2, DVec3};
 use terrane::World;
 use terrane::internals::view::{Viewpoint, ViewpointSearch};
 
+/// Of a first view, in spacings: low enough that props are in range.
+const EYE_HEIGHT: f64 = 110.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Fly,
@@ -40,7 +43,7 @@ impl CameraStart {
             (Some(at), Some(look)) => (at, look),
             (at, look) => {
                 let Pose { position: [x, _, z], heading, .. } = usual()?;
-                let usual_look = [heading.to_degrees(), -10.0, 110.0 * world.spacing()];
+                let usual_look = [heading.to_degrees(), -10.0, EYE_HEIGHT * world.spacing()];
                 (at.unwrap_or([x, z]), look.unwrap_or(usual_look))
             }
         };
@@ -69,9 +72,10 @@ impl Pose {
             return Ok(Self { position: position.into(), heading: 0.0, pitch, mode: Mode::Orbit });
         }
         let (near, limits) = (world.start()?, world.bounds());
-        let search = ViewpointSearch { near, fixed: true, limits, ..Default::default() };
-        let Viewpoint { position, heading, pitch } = Viewpoint::choose(world, &search)?;
-        Ok(Self { position, heading, pitch, mode: Mode::Fly })
+        let eye = Some(EYE_HEIGHT * world.spacing());
+        let search = ViewpointSearch { near, fixed: true, eye, limits, ..Default::default() };
+        let Viewpoint { position, heading, .. } = Viewpoint::choose(world, &search)?;
+        Ok(Self { position, heading, pitch: -0.17, mode: Mode::Fly })
     }
 
     /// Five little-endian `f64`s.
