@@ -189,6 +189,6 @@ fn straighten_seam(points: &mut Vec<[i32; 2]>, start: usize) {
 /// Twice the signed area of the triangle.
 #[inline]
 pub(super) fn turn(a: [i32; 2], b: [i32; 2], c: [i32; 2]) -> i64 {
-    let [ab, ac] = [b, c].map(|point| [0, 1].map(|axis| i64::from(point[axis] - a[axis])));
-    ab[0] * ac[1] - ab[1] * ac[0]
+    let from_a = |point: [i32; 2], axis: usize| i64::from(point[axis] - a[axis]);
+    from_a(b, 0) * from_a(c, 1) - from_a(b, 1) * from_a(c, 0)
 }

@@ -4,7 +4,7 @@
 //! A shortcut may not sweep over another vertex, so no two cross. Chains keep their ends and stay
 //! within their tile, so tiles are simplified apart and still meet.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::bits::BIT_SIDE;
 use super::outline::{Chains, turn};
@@ -101,12 +101,22 @@ impl Simplifier<'_> {
             low = [low[0].min(point[0]), low[1].min(point[1])];
             high = [high[0].max(point[0]), high[1].max(point[1])];
         }
-        let is_near = |&(_, point): &(usize, &Point)| {
-            let within =
-                |axis: usize| (point[axis] - low[axis]) as u32 <= (high[axis] - low[axis]) as u32;
-            within(0) & within(1)
+        let is_near = |point: Point| {
+            (low[0] <= point[0])
+                & (point[0] <= high[0])
+                & (low[1] <= point[1])
+                & (point[1] <= high[1])
         };
-        let blocks = |(index, &point): (usize, &Point)| {
+        // Most paths have their box to themselves, and counting has no branch.
+        if points.iter().map(|&point| u32::from(is_near(point))).sum::<u32>() as usize == path.len()
+        {
+            return true;
+        }
+        let blocks = |index: usize| {
+            let point = points[index];
+            if !is_near(point) {
+                return false;
+            }
             if point == start || point == end {
                 let other = Some(if point == start { &end } else { &start });
                 return points.get(index + 1) == other
@@ -114,9 +124,7 @@ impl Simplifier<'_> {
             }
             scaled_distance_squared(point, start, end) == 0 || encloses(path, point)
         };
-        let any_blocks =
-            |span: Range<usize>| span.clone().zip(&points[span]).filter(is_near).any(blocks);
-        !any_blocks(0..*replaced.start()) && !any_blocks(replaced.end() + 1..points.len())
+        !(0..*replaced.start()).any(blocks) && !(replaced.end() + 1..points.len()).any(blocks)
     }
 }
 
