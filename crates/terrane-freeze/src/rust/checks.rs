@@ -255,7 +255,10 @@ impl<'a> Checks<'a> {
         let mut traits: BTreeMap<_, Vec<String>> = BTreeMap::new();
         for item in self.items(impls) {
             let ItemEnum::Impl(own) = &item.inner else { continue };
-            if own.is_negative || own.blanket_impl.is_some() {
+            // Inner crates implement their own traits for public types, and no game can name those.
+            let defined = own.trait_.as_ref().and_then(|own| self.syntax.docs.paths.get(&own.id));
+            let is_unnamed = defined.is_some_and(|own| self.syntax.paths.get(&own.path).is_none());
+            if own.is_negative || own.blanket_impl.is_some() || is_unnamed {
                 continue;
             }
             let ty = self.syntax.ty(&own.for_)?;
