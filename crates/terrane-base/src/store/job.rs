@@ -59,14 +59,29 @@ impl SlotSnapshot {
     }
 }
 
+/// Completion signal of the previous save.
+struct Previous(Option<Receiver<()>>);
+
+impl Previous {
+    fn wait(&self) {
+        self.0.iter().flatten().for_each(|()| {});
+    }
+}
+
+/// A save whose thread could not start must not let the next overtake the one before.
+impl Drop for Previous {
+    fn drop(&mut self) {
+        self.wait();
+    }
+}
+
 pub struct SaveJob<C> {
     slot: SaveSlot,
     path: Option<PathBuf>,
     contents: C,
     snapshot: SlotSnapshot,
-    /// Completion signal of the previous save.
-    previous: Option<Receiver<()>>,
-    /// Dropping it is this save's completion signal.
+    previous: Previous,
+    /// Dropping it is this save's completion signal. It is dropped after `previous`.
     _running: Sender<()>,
 }
 
@@ -84,7 +99,7 @@ impl<C: Contents> SaveJob<C> {
             path: path.map(Into::into),
             contents: take(&mut state),
             snapshot: SlotSnapshot::new(&state, path.is_some()),
-            previous: state.last_job.replace(ended),
+            previous: Previous(state.last_job.replace(ended)),
             _running: running,
         }
     }
@@ -104,7 +119,7 @@ impl<C: Contents> SaveJob<C> {
     }
 
     pub fn run(mut self) -> Result<()> {
-        self.previous.iter().flatten().for_each(|()| {});
+        self.previous.wait();
         // A save must not be older than the one before it.
         if lock(&self.slot.0).retakes != self.snapshot.retakes {
             self.retake();

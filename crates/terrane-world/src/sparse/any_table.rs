@@ -240,12 +240,15 @@ impl<K: Kind> AnyCapture for Capture<K> {
     }
 
     fn write_section(&self, out: &mut Vec<u8>) -> Result<()> {
-        out.extend(encode(&self.keys.len()));
+        let (start, mut count) = (out.len(), 0_usize);
         for &key in &self.keys {
+            // A salvage may have deleted it since.
+            let Some(value) = self.table.get_once(key, Some(&self.snapshot))? else { continue };
             out.extend(encode(&key));
-            let value = self.table.get_once(key, Some(&self.snapshot))?;
-            value.iter().for_each(|value| K::write_to_region(value, out));
+            K::write_to_region(&value, out);
+            count += 1;
         }
+        out.splice(start..start, encode(&count));
         Ok(())
     }
 }
