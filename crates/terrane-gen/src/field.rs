@@ -12,7 +12,7 @@ use terrane_recipe::Recipe;
 use crate::gen1;
 use crate::generator::{Generator, Inputs, ON_PAVING, View};
 
-pub use crate::generator::{Facts, Features, Material, RiverPoint, Simulated};
+pub use crate::generator::{Facts, Material, RiverPoint, Simulated};
 pub use crate::kernels::shading::{Shading, nearest_byte};
 pub use crate::no_go::NoGo;
 pub use crate::samples::{Channel, NO_WATER, Samples, Scratch, water_corners};
@@ -89,8 +89,13 @@ impl Field {
     }
 
     /// At least those that reach into `rect`.
-    pub fn features(&self, rect: &Rect) -> Features {
-        self.generator.features(rect)
+    pub fn rivers(&self, rect: &Rect) -> Vec<Vec<RiverPoint>> {
+        self.generator.rivers(rect)
+    }
+
+    /// At least those that reach into `rect`.
+    pub fn roads(&self, rect: &Rect) -> Vec<Vec<[f64; 3]>> {
+        self.generator.roads(rect)
     }
 
     /// Whether a road or a pad keeps props off a point.

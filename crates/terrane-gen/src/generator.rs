@@ -39,6 +39,7 @@ pub struct Facts {
     pub channels: [bool; 4],
     /// Too slow to work out again, so saves keep it.
     pub simulated: Option<Simulated>,
+    pub lake_count: usize,
     pub warnings: Vec<String>,
 }
 
@@ -56,8 +57,12 @@ pub(crate) trait Generator: Send + Sync {
     /// Writes the colours and the materials' weights. `out` holds the normals.
     fn shade(&self, view: &View, scratch: &mut Scratch, out: &mut Shading);
 
-    /// At least those that reach into `rect`.
-    fn features(&self, rect: &Rect) -> Features;
+    /// At least the rivers that reach into `rect`. Each runs from its source, or from a lake, to
+    /// where it joins other water or leaves the world.
+    fn rivers(&self, rect: &Rect) -> Vec<Vec<RiverPoint>>;
+
+    /// The middle of the surface, in metres, of at least the roads that reach into `rect`.
+    fn roads(&self, rect: &Rect) -> Vec<Vec<[f64; 3]>>;
 
     /// Whether a point is on a road or a pad, or within `margin` metres of one.
     fn is_paved(&self, point: [f64; 2], margin: f32) -> bool;
@@ -83,16 +88,6 @@ impl View<'_> {
     pub fn span(&self) -> Range<usize> {
         self.rows.start * self.grid.pitch()..self.rows.end * self.grid.pitch()
     }
-}
-
-/// What can be listed without filling a grid. Lengths are in metres.
-#[derive(Default)]
-pub struct Features {
-    /// Each from its source, or from a lake, to where it joins other water or leaves the world.
-    pub rivers: Vec<Vec<RiverPoint>>,
-    pub lake_count: usize,
-    /// The middle of each road's surface.
-    pub roads: Vec<Vec<[f64; 3]>>,
 }
 
 /// A point on the middle of a river. Lengths are in metres.

@@ -26,13 +26,7 @@ impl Budget {
     /// The usable share of `length`, from now. A day or more is no limit.
     pub fn with_margin(length: Duration) -> Self {
         const DAY: Duration = Duration::from_secs(86_400);
-        if length < DAY { Self::new(length).share(USABLE_SHARE) } else { Self::UNLIMITED }
-    }
-
-    /// Its first part. `share` is from 0 to 1.
-    pub fn share(self, share: f64) -> Self {
-        let length = Duration::try_from_secs_f64(self.length.as_secs_f64() * share);
-        Self { length: length.unwrap_or(self.length), ..self }
+        if length < DAY { Self::new(length.mul_f64(USABLE_SHARE)) } else { Self::UNLIMITED }
     }
 
     /// The first half of what is left.

@@ -16,7 +16,7 @@ use terrane_recipe::Colour;
 use self::biomes::Biomes;
 use self::colours::BiomeColours;
 use self::materials::Materials;
-use crate::generator::{Facts, Features, Generator, Inputs, ON_PAVING, Opened, View};
+use crate::generator::{Facts, Generator, Inputs, ON_PAVING, Opened, RiverPoint, View};
 use crate::kernels::shading::{Shading, tinted};
 use crate::pipeline::{AddStage, Pipeline, Probes, Setup};
 use crate::samples::{Channel, Samples, Scratch};
@@ -72,11 +72,13 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
     STAGES.iter().try_for_each(|add| add(&mut setup))?;
 
     let ground = setup.ground;
+    let drainage = ground.find::<Drainage>().next();
     let facts = Facts {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials: list,
         channels,
         simulated: ground.find::<Eroded>().next().map(|own| own.simulated.clone()),
+        lake_count: drainage.as_deref().map_or(0, Drainage::lake_count),
         warnings: biomes::warning_of_hidden_biomes(recipe).into_iter().collect(),
     };
     let generator = Gen1 {
@@ -84,7 +86,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
         extent,
         ground: ground.clone(),
         biomes: ground.find().next(),
-        drainage: ground.find().next(),
+        drainage,
         paved: ground.find().collect(),
         colours: BiomeColours::new(recipe, &biomes, seed.named("patches")),
         materials,
@@ -134,13 +136,12 @@ impl Generator for Gen1 {
     }
 
     /// A world has few enough to list them all.
-    fn features(&self, _: &Rect) -> Features {
-        let drainage = self.drainage.as_deref();
-        Features {
-            rivers: drainage.map(|own| own.rivers(self.spacing)).unwrap_or_default(),
-            lake_count: drainage.map_or(0, Drainage::lake_count),
-            roads: self.paved.iter().filter_map(|own| own.centre_line(self.spacing)).collect(),
-        }
+    fn rivers(&self, _: &Rect) -> Vec<Vec<RiverPoint>> {
+        self.drainage.as_ref().map(|own| own.rivers(self.spacing)).unwrap_or_default()
+    }
+
+    fn roads(&self, _: &Rect) -> Vec<Vec<[f64; 3]>> {
+        self.paved.iter().filter_map(|own| own.centre_line(self.spacing)).collect()
     }
 
     fn is_paved(&self, point: [f64; 2], margin: f32) -> bool {

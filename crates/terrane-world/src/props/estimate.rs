@@ -36,8 +36,9 @@ impl PropIndex {
                         let share = Seed(0).with(draw as u64).unit_pair()[0];
                         let (plot, mut props) =
                             (plots[(share * plots.len() as f64) as usize], Vec::new());
-                        let read = self.props_on(plot, kind, &mut props).and(count.clone());
-                        props.retain(|prop| area.contains(prop.on_map()));
+                        let read = self
+                            .props_where(plot, kind, |at| area.contains(at), &mut props)
+                            .and(count.clone());
                         *count = read.map(|before| before + props.len());
                     },
                 );

@@ -138,16 +138,16 @@ impl World {
     /// The middle of each river, from its source or a lake down to where it joins another river,
     /// a lake or the sea, or leaves the world.
     pub fn rivers(&self) -> Vec<Vec<RiverPoint>> {
-        self.field().features(&self.extent()).rivers
+        self.field().rivers(&self.extent())
     }
 
     /// How many lakes its drainage has filled.
     pub fn lake_count(&self) -> usize {
-        self.field().features(&self.extent()).lake_count
+        self.field().facts.lake_count
     }
 
     /// The middle of each road's surface as it was laid, in the recipe's order.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
-        self.field().features(&self.extent()).roads
+        self.field().roads(&self.extent())
     }
 }
