@@ -75,6 +75,10 @@ impl Job {
             }
             Request::Recipe(asset) => {
                 let WorldRecipe { mut recipe, files } = *asset;
+                if open.like.take().is_some() {
+                    // Both were about a file that was opened by its name, and its recipe holds them.
+                    open.spacing = None;
+                }
                 let held = || held_files(&mut recipe, self.present.as_ref()?);
                 open.files = files.or_else(held).or(open.files);
                 open.previous = self.present.clone().or(open.previous);

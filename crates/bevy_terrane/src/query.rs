@@ -65,6 +65,14 @@ impl TerrainQuery<'_, '_> {
         self.world().and_then(depth).unwrap_or_default() as f32
     }
 
+    /// The current straight above or below a point, in metres a second. It is level, and 0 in
+    /// still water and on dry land.
+    pub fn flow(&self, point: Vec3) -> Vec3 {
+        let flow = |world: &terrane::World| ok_or_log(world.flow(self.origin.on_map(point)));
+        let [x, z] = self.world().and_then(flow).unwrap_or_default();
+        vec3(x as f32, 0.0, z as f32)
+    }
+
     /// The first ground or prop that a ray meets within `length` metres.
     pub fn raycast(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
         self.cast(ray, length, true)

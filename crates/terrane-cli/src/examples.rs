@@ -2,18 +2,19 @@
 
 pub const OVERVIEW: &str = "\
 Examples:
-  terrane build highlands -o out         # a mesh and two pictures of a preset
+  terrane build riverlands -o out        # a mesh and two pictures of a preset
   terrane build island.png -o out        # the same from a heightmap or a picture
   terrane new my.toml                    # a recipe to edit
   terrane agents highlands -o map.png    # foragers and their trails
   terrane export dunes --to unity -o u   # files for an engine
   terrane carve caves -o caves.png       # a side-view map
 
-Presets: highlands, alpine, canyon, dunes, archipelago and valley; in side view, caves and islands.";
+Presets with rivers without end: riverlands, sierra, badlands and fjords.
+Of generator 1: highlands, alpine, canyon, dunes, archipelago and valley. In side view: caves and islands.";
 
 pub const NEW: &str = "\
 Examples:
-  terrane new my.toml
+  terrane new my.toml --preset riverlands
   terrane new level.toml --preset caves";
 
 pub const INFO: &str = "\
@@ -23,7 +24,8 @@ Examples:
 
 pub const BUILD: &str = "\
 Examples:
-  terrane build alpine -o out --seed 7
+  terrane build sierra -o out --seed 7
+  terrane build N44W072.hgt --like sierra -o out
   terrane build my.toml -o out --viewer -500,120 --eye 40 --heading 90
   terrane build island.png -o out --spacing 4 --height-range -20,300";
 
@@ -31,6 +33,11 @@ pub const SAMPLE: &str = "\
 Examples:
   terrane sample highlands --at -5,120 --at 0,0
   terrane sample my.toml --points spawns.csv --json";
+
+pub const FEATURES: &str = "\
+Examples:
+  terrane features riverlands --area -2000,-2000,2000,2000
+  terrane features N44W072.hgt --like sierra --area 0,0,9000,9000 --json";
 
 pub const FLY: &str = "\
 Examples:

@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::Global;
 use crate::commands::{
-    agents, build, carve, completions, edit, export, fly, info, new, path, sample, schema,
+    agents, build, carve, completions, edit, export, features, fly, info, new, path, sample, schema,
 };
 
 /// Builds, inspects and draws game terrain. Lengths are in metres; X is east, Y up, Z south.
@@ -43,6 +43,9 @@ enum Command {
     /// Query the ground at points
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
+    /// List the rivers and lakes of an area
+    #[command(after_help = examples::FEATURES)]
+    Features(features::Args),
     /// Stream along a flight with no window, and time each update
     #[command(after_help = examples::FLY)]
     Fly(fly::Args),
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(&args, &global),
         Command::Build(args) => build::run(&args, &global),
         Command::Sample(args) => sample::run(&args, &global),
+        Command::Features(args) => features::run(&args, &global),
         Command::Edit(args) => edit::run(&args, &global),
         Command::Fly(args) => fly::run(&args, &global),
         Command::Path(args) => path::run(&args, &global),

@@ -1,4 +1,5 @@
-/* A small game in C: it streams, digs, walks an agent, draws a map, carves a sprite and saves.
+/* A small game in C: it streams, digs, walks an agent, draws a map, finds a river, carves a
+ * sprite and saves.
  *
  *   cargo build --release -p terrane-ffi
  *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
@@ -131,6 +132,27 @@ static void draw_minimap(TerraneWorld world, TerraneVec2 start) {
     free(rgba);
 }
 
+static void find_river(const TerraneWorldSettings *settings) {
+    TerraneWorld world;
+    TerraneFeatures features;
+    TerraneReach reach;
+    TerraneVec2 flow;
+    uint32_t count;
+    /* The network of the smallest country has the fewest levels to work out. */
+    TRY(terrane_world_from_recipe("preset = 'riverlands'\nland.scale = 0.1", settings, &world));
+    TRY(terrane_world_features(world, (TerraneArea){{-150, -150}, {150, 150}}, &features));
+    TRY(terrane_features_count(features, TERRANE_FEATURE_REACH, &count));
+    REQUIRE(count > 0 && terrane_features_reach(features, count, &reach) == TERRANE_ERROR_ARGUMENT);
+    TRY(terrane_features_reach(features, 0, &reach));
+    REQUIRE((reach.into != NULL) == (reach.ends == TERRANE_REACH_END_RIVER));
+    TerraneVec3 source = reach.points[0].position, end = reach.points[reach.point_count - 1].position;
+    TRY(terrane_world_flow(world, (TerraneVec2){source.x, source.z}, &flow));
+    REQUIRE(end.y <= source.y && hypot(flow.x, flow.y) > 0);
+    printf("the river %s falls %.1f m\n", reach.id, source.y - end.y);
+    TRY(terrane_features_destroy(features));
+    TRY(terrane_world_destroy(world));
+}
+
 static void serve_late_joiner(TerraneWorld server, const TerraneWorldSettings *settings) {
     TerraneWorld joiner;
     TerraneArea areas[16];
@@ -204,6 +226,7 @@ int main(int count, char **arguments) {
     fly_and_dig(world, start);
     walk(world, start);
     draw_minimap(world, start);
+    find_river(&settings);
     serve_late_joiner(world, &settings);
     carve();
 

@@ -110,6 +110,21 @@
 
 #define TERRANE_EDIT_CLOSE_HOLE 8
 
+// The kinds of feature. Those of each kind are numbered from 0, in the order of their ids.
+#define TERRANE_FEATURE_REACH 0
+
+#define TERRANE_FEATURE_LAKE 1
+
+// What a reach flows into.
+#define TERRANE_REACH_END_RIVER 0
+
+#define TERRANE_REACH_END_LAKE 1
+
+#define TERRANE_REACH_END_SEA 2
+
+// It leaves a heightmap, or a bounded world of generator 1.
+#define TERRANE_REACH_END_EDGE 3
+
 // The ground's own materials, pictures and paint.
 #define TERRANE_MAP_COLOURS_NATURAL 0
 
@@ -299,6 +314,40 @@ typedef struct {
   double volume_added;
   double volume_removed;
 } TerraneEditReport;
+
+// A list of what touches an area. What it lends stays valid until it is destroyed.
+typedef struct {
+  uint64_t id;
+} TerraneFeatures;
+
+typedef struct {
+  // On the water, in the middle of the river.
+  TerraneVec3 position;
+  double width;
+} TerraneRiverPoint;
+
+// A stretch of river, from a source, a lake or a junction down to the next junction, lake or sea.
+typedef struct {
+  // The same from any area.
+  const char *id;
+  // The id of the next reach, or null if it does not end in a river.
+  const char *into;
+  // Downstream, and at most 50 m apart.
+  const TerraneRiverPoint *points;
+  uint32_t point_count;
+  // One of `TERRANE_REACH_END`.
+  uint32_t ends;
+} TerraneReach;
+
+typedef struct {
+  // The same from any area.
+  const char *id;
+  // The corners of its outer shore. The last joins the first.
+  const TerraneVec2 *outline;
+  uint32_t corner_count;
+  // The height of its surface.
+  double level;
+} TerraneLake;
 
 // What a map shows. By default every switch is on.
 typedef struct {
@@ -688,6 +737,8 @@ typedef struct {
   uint64_t edit_bytes;
   uint64_t undo_bytes;
   uint64_t ground_bytes;
+  // And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+  uint64_t plan_bytes;
 } TerraneWorldSettings;
 
 typedef struct {
@@ -801,6 +852,26 @@ TerraneStatus terrane_world_region(TerraneWorld world,
 // Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
 // recipe, seed or source files are refused.
 TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *bytes, uint32_t count);
+
+// The current on the map, in metres a second; 0 in still water and on dry land.
+TerraneStatus terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2 *flow);
+
+// Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
+// what is loaded it takes longer than a frame.
+TerraneStatus terrane_world_features(TerraneWorld world,
+                                     TerraneArea area,
+                                     TerraneFeatures *features);
+
+TerraneStatus terrane_features_destroy(TerraneFeatures features);
+
+// `kind` is one of `TERRANE_FEATURE`.
+TerraneStatus terrane_features_count(TerraneFeatures features, uint32_t kind, uint32_t *count);
+
+TerraneStatus terrane_features_reach(TerraneFeatures features,
+                                     uint32_t number,
+                                     TerraneReach *reach);
+
+TerraneStatus terrane_features_lake(TerraneFeatures features, uint32_t number, TerraneLake *lake);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_map_settings_init(TerraneMapSettings *settings, uint32_t size);
@@ -1146,6 +1217,12 @@ TerraneStatus terrane_world_settings_init(TerraneWorldSettings *settings, uint32
 TerraneStatus terrane_world_open(const char *name,
                                  const TerraneWorldSettings *settings,
                                  TerraneWorld *world);
+
+// Opens elevation data with the detail, water, materials and props of a preset of generator 2.
+TerraneStatus terrane_world_open_like(const char *path,
+                                      const char *preset,
+                                      const TerraneWorldSettings *settings,
+                                      TerraneWorld *world);
 
 // Makes a world from the text of a recipe.
 TerraneStatus terrane_world_from_recipe(const char *toml,

@@ -8,6 +8,7 @@ mod axes;
 mod call;
 mod crowd;
 mod edits;
+mod features;
 mod handles;
 mod map;
 mod meshes;

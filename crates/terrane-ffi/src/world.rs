@@ -55,14 +55,16 @@ pub struct TerraneWorldSettings {
     pub edit_bytes: u64,
     pub undo_bytes: u64,
     pub ground_bytes: u64,
+    /// And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+    pub plan_bytes: u64,
 }
 
 impl Default for TerraneWorldSettings {
     fn default() -> Self {
         let caps = terrane::MemoryCaps::default();
-        let [edit_bytes, undo_bytes, ground_bytes] =
-            [caps.edits, caps.undo, caps.ground].map(|cap| cap as u64);
-        Self { workers: -1, edit_bytes, undo_bytes, ground_bytes, ..Zeroable::zeroed() }
+        let [edit_bytes, undo_bytes, ground_bytes, plan_bytes] =
+            [caps.edits, caps.undo, caps.ground, caps.plans].map(|cap| cap as u64);
+        Self { workers: -1, edit_bytes, undo_bytes, ground_bytes, plan_bytes, ..Zeroable::zeroed() }
     }
 }
 
@@ -131,7 +133,7 @@ pub(crate) fn pack_rgb([red, green, blue]: [u8; 3]) -> u32 {
 
 fn open(
     given: TerraneWorldSettings,
-    make: impl FnOnce(&OpenSettings) -> terrane::Result<World>,
+    make: impl FnOnce(&mut OpenSettings) -> terrane::Result<World>,
 ) -> Result<TerraneWorld> {
     let (axes, mut settings) = (Axes::new(given.axes)?, OpenSettings::default());
     settings.read_as = match given.read_as {
@@ -152,10 +154,15 @@ fn open(
         .ok()
         .map(|workers| Runtime::new(workers, Simd::Auto))
         .transpose()?;
-    [settings.memory.edits, settings.memory.undo, settings.memory.ground] =
-        [given.edit_bytes, given.undo_bytes, given.ground_bytes].map(bytes);
+    let caps = &mut settings.memory;
+    [caps.edits, caps.undo, caps.ground, caps.plans] =
+        [given.edit_bytes, given.undo_bytes, given.ground_bytes, given.plan_bytes].map(bytes);
     Ok(TerraneWorld {
-        id: handles::add(WorldState { world: make(&settings)?, axes, saving: Mutex::default() }),
+        id: handles::add(WorldState {
+            world: make(&mut settings)?,
+            axes,
+            saving: Mutex::default(),
+        }),
     })
 }
 
@@ -179,6 +186,24 @@ pub unsafe extern "C" fn terrane_world_open(
         let (name, settings, out) =
             unsafe { (text(name, "name")?, Settings::load(settings)?, Out::new(world, "world")?) };
         out.set(open(settings, |settings| World::open_with(name, settings))?)
+    })
+}
+
+/// Opens elevation data with the detail, water, materials and props of a preset of generator 2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_open_like(
+    path: *const c_char,
+    preset: *const c_char,
+    settings: *const TerraneWorldSettings,
+    world: *mut TerraneWorld,
+) -> TerraneStatus {
+    call(|| {
+        let (path, preset) = unsafe { (text(path, "path")?, text(preset, "preset")?) };
+        let (settings, out) = unsafe { (Settings::load(settings)?, Out::new(world, "world")?) };
+        out.set(open(settings, |settings| {
+            settings.like = Some(preset.into());
+            World::open_with(path, settings)
+        })?)
     })
 }
 

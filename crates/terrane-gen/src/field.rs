@@ -9,13 +9,15 @@ use terrane_base::{Error, ErrorKind, Result};
 use terrane_raster::Rasters;
 use terrane_recipe::Recipe;
 
-use crate::gen1;
 use crate::generator::{Generator, Inputs, ON_PAVING, View};
+use crate::stages::roads::Paved;
+use crate::{gen1, gen2};
 
+pub use crate::features::{Features, Lake, Reach, ReachEnd};
 pub use crate::generator::{Facts, Material, RiverPoint, Simulated};
 pub use crate::kernels::shading::{Shading, nearest_byte};
 pub use crate::no_go::NoGo;
-pub use crate::samples::{Channel, NO_WATER, Samples, Scratch, water_corners};
+pub use crate::samples::{CHANNELS, Channel, NO_WATER, Samples, Scratch, water_corners};
 
 /// A recipe made ready to sample. A sample depends only on its position, never on the grid it is in.
 /// Places are in lattice steps.
@@ -37,6 +39,7 @@ impl Field {
         recipe: &Recipe,
         rasters: Rasters,
         known: Option<&Simulated>,
+        plan_bytes: usize,
         runtime: &Runtime,
         progress: &Progress,
     ) -> Result<Self> {
@@ -45,9 +48,11 @@ impl Field {
         let extent =
             rasters.coverage.filter(|own| own.blend.is_none()).map(|own| own.rect).or(sized);
         let rasters = Arc::new(rasters);
-        let inputs = Inputs { recipe, rasters: &rasters, extent, known, runtime, progress };
+        let inputs =
+            Inputs { recipe, rasters: &rasters, extent, known, plan_bytes, runtime, progress };
         let (generator, mut facts) = match recipe.generator {
             1 => gen1::open(inputs),
+            2 => gen2::open(inputs),
             other => Err(Error::new(ErrorKind::Recipe, format!("there is no generator {other}"))),
         }?;
         progress.report(1.0)?;
@@ -88,31 +93,83 @@ impl Field {
         self.generator.biomes_reaching(rect, scratch)
     }
 
-    /// At least those that reach into `rect`.
-    pub fn rivers(&self, rect: &Rect) -> Vec<Vec<RiverPoint>> {
-        self.generator.rivers(rect)
+    /// Writes the materials' weights at the finest LOD, from the normals that `out` holds.
+    pub(crate) fn weigh_materials(
+        &self,
+        grid: Grid,
+        samples: &Samples,
+        scratch: &mut Scratch,
+        out: &mut Shading,
+    ) {
+        let view = View { grid, stride: 1, rows: 0..grid.zs.len(), samples };
+        self.generator.surface().shade(&view, scratch, out);
     }
 
-    /// At least those that reach into `rect`.
-    pub fn roads(&self, rect: &Rect) -> Vec<Vec<[f64; 3]>> {
-        self.generator.roads(rect)
+    /// Refuses an area, in metres, whose plans would take too long to make.
+    pub fn check_view(&self, area: &Area) -> Result<()> {
+        check_area(
+            area,
+            self.facts.widest_view,
+            "take a smaller area or view range, or a larger spacing",
+        )
+    }
+
+    fn check_list(&self, area: &Area) -> Result<()> {
+        check_area(area, self.facts.widest_list, "take a smaller area")
+    }
+
+    fn can_list_all(&self) -> bool {
+        self.extent.is_some_and(|extent| self.check_list(&extent.area(self.spacing)).is_ok())
+    }
+
+    /// See `World::rivers`.
+    pub fn rivers(&self) -> Vec<Vec<RiverPoint>> {
+        if self.can_list_all() { self.generator.rivers() } else { Vec::new() }
+    }
+
+    pub fn lake_count(&self) -> usize {
+        if self.can_list_all() { self.generator.lake_count() } else { 0 }
+    }
+
+    /// See `World::features`. `area` is in metres.
+    pub fn features(&self, area: &Area) -> Result<Features> {
+        self.check_list(area)?;
+        Ok(self.generator.features(&Rect::covering(area, self.spacing)).touching(area))
+    }
+
+    /// How far a river's water falls in a metre along x and along z; 0 outside rivers.
+    pub fn fall(&self, point: [f64; 2]) -> [f32; 2] {
+        self.generator.fall(point)
+    }
+
+    pub fn plan_bytes(&self) -> usize {
+        self.generator.plan_bytes()
+    }
+
+    fn paved(&self) -> impl Iterator<Item = &Paved> {
+        self.generator.surface().paved.iter().map(|own| &**own)
+    }
+
+    /// The middle of each road's surface, in metres.
+    pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
+        self.paved().filter_map(|own| own.centre_line(self.spacing)).collect()
     }
 
     /// Whether a road or a pad keeps props off a point.
     pub(crate) fn is_cleared(&self, point: [f64; 2]) -> bool {
         /// In metres. Props keep this far from a paved edge.
         const VERGE: f32 = 1.5;
-        self.generator.is_paved(point, VERGE)
+        self.paved().any(|own| own.holds(point, VERGE))
     }
 
     /// Whether a point is on a road or a pad.
     pub fn is_paved(&self, point: [f64; 2]) -> bool {
-        self.generator.is_paved(point, ON_PAVING)
+        self.paved().any(|own| own.holds(point, ON_PAVING))
     }
 
     /// False only if no road or pad reaches into `rect`.
     pub fn may_be_paved(&self, rect: &Rect) -> bool {
-        self.generator.may_be_paved(rect)
+        self.paved().any(|own| own.may_reach(rect, ON_PAVING))
     }
 
     /// The grids that block some of `area`, which is in metres.
@@ -122,5 +179,22 @@ impl Field {
 
     pub fn has_water(&self) -> bool {
         self.facts.channels[Channel::Water as usize]
+    }
+}
+
+/// Refuses more than the area of a square of `side` metres, or a strip over eight times as long.
+fn check_area(area: &Area, side: Option<f64>, advice: &str) -> Result<()> {
+    let [width, depth] = area.size();
+    match side {
+        Some(side) if width * depth > side * side || width.max(depth) > 8.0 * side => {
+            Err(Error::limit(format!(
+                "{:.0} × {:.0} km is past the limit of {:.0} km square, since every river in it \
+                 must be worked out; {advice}",
+                width / 1000.0,
+                depth / 1000.0,
+                side / 1000.0
+            )))
+        }
+        _ => Ok(()),
     }
 }

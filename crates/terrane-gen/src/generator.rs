@@ -9,8 +9,10 @@ use terrane_base::jobs::{Progress, Runtime};
 use terrane_raster::Rasters;
 use terrane_recipe::{Colour, Recipe};
 
+use crate::features::Features;
 use crate::kernels::shading::Shading;
-use crate::samples::{Samples, Scratch};
+use crate::samples::{CHANNELS, Samples, Scratch};
+use crate::surface::Surface;
 
 /// In metres. A point this near to a road or a pad is on it.
 pub(crate) const ON_PAVING: f32 = 0.01;
@@ -25,6 +27,8 @@ pub(crate) struct Inputs<'a> {
     pub extent: Option<Rect>,
     /// Used in place of simulating, if it was simulated on the same ground.
     pub known: Option<&'a Simulated>,
+    /// The cap on the memory of plans.
+    pub plan_bytes: usize,
     pub runtime: &'a Runtime,
     pub progress: &'a Progress,
 }
@@ -36,10 +40,13 @@ pub struct Facts {
     /// Sorted by name. Materials are numbered in this order.
     pub materials: Vec<Material>,
     /// Which of the channels its samples have.
-    pub channels: [bool; 4],
+    pub channels: [bool; CHANNELS],
     /// Too slow to work out again, so saves keep it.
     pub simulated: Option<Simulated>,
-    pub lake_count: usize,
+    /// In metres: the side of the largest square that may be sampled all over, if there is a limit.
+    pub widest_view: Option<f64>,
+    /// Likewise for a list of features.
+    pub widest_list: Option<f64>,
     pub warnings: Vec<String>,
 }
 
@@ -57,18 +64,25 @@ pub(crate) trait Generator: Send + Sync {
     /// Writes the colours and the materials' weights. `out` holds the normals.
     fn shade(&self, view: &View, scratch: &mut Scratch, out: &mut Shading);
 
-    /// At least the rivers that reach into `rect`. Each runs from its source, or from a lake, to
-    /// where it joins other water or leaves the world.
-    fn rivers(&self, rect: &Rect) -> Vec<Vec<RiverPoint>>;
+    /// The rivers of a bounded world. Each runs from its source, or from a lake, to where it joins
+    /// other water or leaves the world.
+    fn rivers(&self) -> Vec<Vec<RiverPoint>>;
 
-    /// The middle of the surface, in metres, of at least the roads that reach into `rect`.
-    fn roads(&self, rect: &Rect) -> Vec<Vec<[f64; 3]>>;
+    /// The lakes of a bounded world.
+    fn lake_count(&self) -> usize;
 
-    /// Whether a point is on a road or a pad, or within `margin` metres of one.
-    fn is_paved(&self, point: [f64; 2], margin: f32) -> bool;
+    /// At least those that touch `rect`, in any order.
+    fn features(&self, rect: &Rect) -> Features;
 
-    /// False only if no road or pad reaches into `rect`.
-    fn may_be_paved(&self, rect: &Rect) -> bool;
+    /// How far a river's water falls in a metre along x and along z; 0 outside rivers.
+    fn fall(&self, point: [f64; 2]) -> [f32; 2];
+
+    fn surface(&self) -> &Surface;
+
+    /// The memory that its plans take.
+    fn plan_bytes(&self) -> usize {
+        0
+    }
 }
 
 pub(crate) type Opened = Result<(Box<dyn Generator>, Facts)>;

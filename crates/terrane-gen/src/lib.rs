@@ -5,8 +5,11 @@
 
 #![warn(clippy::disallowed_methods)]
 
+mod conditions;
+mod features;
 pub mod field;
 mod gen1;
+mod gen2;
 mod generator;
 mod kernels;
 mod no_go;
@@ -14,3 +17,4 @@ mod pipeline;
 pub mod props;
 mod samples;
 mod stages;
+mod surface;

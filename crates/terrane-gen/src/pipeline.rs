@@ -12,7 +12,7 @@ use terrane_recipe::Biome;
 
 use crate::generator::{Inputs, Material};
 use crate::kernels::coarse::Frame;
-use crate::samples::{NO_WATER, Samples, Scratch};
+use crate::samples::{CHANNELS, NO_WATER, Samples, Scratch};
 
 /// Rows of a coarse grid that one task samples.
 const BAND: usize = 32;
@@ -29,6 +29,11 @@ pub(crate) trait Stage: Any + Send + Sync {
 
     /// Whether it needs every channel, even one that the world does not keep.
     fn uses_channels(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a river or a river's bank at a point, which is given in steps.
+    fn is_river(&self, _point: [f64; 2]) -> bool {
         false
     }
 }
@@ -103,12 +108,12 @@ pub(crate) struct Pipeline {
     pub simd: Level,
     stages: Vec<Arc<dyn Stage>>,
     /// The channels that its samples keep.
-    pub kept: [bool; 4],
+    pub kept: [bool; CHANNELS],
     uses_channels: bool,
 }
 
 impl Pipeline {
-    pub fn new(simd: Level, kept: [bool; 4]) -> Self {
+    pub fn new(simd: Level, kept: [bool; CHANNELS]) -> Self {
         Self { simd, stages: Vec::new(), kept, uses_channels: kept.contains(&true) }
     }
 
@@ -123,6 +128,10 @@ impl Pipeline {
         stages.filter_map(|stage| (stage as Arc<dyn Any + Send + Sync>).downcast().ok())
     }
 
+    pub fn is_river(&self, point: [f64; 2]) -> bool {
+        self.stages.iter().any(|stage| stage.is_river(point))
+    }
+
     /// A copy with no stage of one type.
     pub fn without<S: Stage>(&self) -> Self {
         let mut rest = self.clone();
@@ -132,7 +141,7 @@ impl Pipeline {
 
     /// A copy that keeps no channel, for when only heights are read.
     pub fn heights_only(&self) -> Self {
-        let mut plain = Self::new(self.simd, [false; 4]);
+        let mut plain = Self::new(self.simd, [false; CHANNELS]);
         self.stages.iter().for_each(|stage| plain.push(Arc::clone(stage)));
         plain
     }
@@ -150,6 +159,7 @@ impl Pipeline {
         out: &mut Samples,
     ) {
         out.heights.filled(grid.len(), 0.0);
+        // The stage that makes each of the other channels gives it its size.
         for (plane, blank) in out.channels.iter_mut().zip([0.0, 0.0, 0.0, NO_WATER]) {
             plane.filled(if self.uses_channels { grid.len() } else { 0 }, blank);
         }

@@ -19,7 +19,17 @@ pub enum Channel {
     Wetness,
     /// The level that water stands at, which may be below the ground.
     Water,
+    /// From 0 to 1. This and those after it are generator 2's.
+    Temperature,
+    /// From 0 to 1.
+    Moisture,
+    /// In metres from a river, a lake or the sea, up to 500.
+    WaterDistance,
+    /// Half the width of the river that is near, in metres, or 0.
+    RiverWidth,
 }
+
+pub const CHANNELS: usize = Channel::RiverWidth as usize + 1;
 
 /// The ground at the samples of a grid.
 #[derive(Default)]
@@ -27,7 +37,7 @@ pub struct Samples {
     pub heights: Plane,
     pub weights: Weights,
     /// By [`Channel`]. Those that nothing in the world reads are empty.
-    pub channels: [Plane; 4],
+    pub channels: [Plane; CHANNELS],
 }
 
 impl Samples {

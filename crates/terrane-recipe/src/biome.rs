@@ -10,9 +10,11 @@ use crate::{Colour, NoiseLayer, Scatter};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Biome {
-    /// Unique. It seeds the biome's place and relief, so order in the list changes nothing.
+    /// Unique. It seeds the biome's place and relief. In generator 1, order in the list changes
+    /// nothing. In generator 2, each lies over those before it, where all its conditions hold.
     pub name: String,
-    /// How much of the world it takes, relative to the others.
+    /// How much of the world it takes, relative to the others. In generator 2: the share of the
+    /// ground that suits it, in patches, 0 to 1.
     pub share: f64,
     /// The temperatures that it is placed at, from 0 (coldest) to 1. By default all.
     pub temperature: Option<[f64; 2]>,
@@ -20,6 +22,16 @@ pub struct Biome {
     pub moisture: Option<[f64; 2]>,
     /// The same for the height of the ground before any biome adds to it.
     pub altitude: Option<[f64; 2]>,
+    /// The heights that it lies at. This and the next four need generator 2.
+    pub heights: Option<[f64; 2]>,
+    /// The slopes that it lies on, taken over about 100 m.
+    pub slopes: Option<[f64; 2]>,
+    /// From 0 (ridges) to 1 (floodplains and shores).
+    pub wetness: Option<[f64; 2]>,
+    /// Its distances from a river, a lake or the sea, up to 500, which means any further too.
+    pub water_distance: Option<[f64; 2]>,
+    /// How much of its level ground is shallow pools, 0 to 1: a swamp, at any height.
+    pub pools: Option<f64>,
     /// The height that its noise is added to.
     pub height: f64,
     /// Its relief. By default rolling hills, or nothing on a heightmap.
@@ -54,6 +66,11 @@ impl Default for Biome {
             temperature: None,
             moisture: None,
             altitude: None,
+            heights: None,
+            slopes: None,
+            wetness: None,
+            water_distance: None,
+            pools: None,
             height: 0.0,
             noise: None,
             erosion: 1.0,

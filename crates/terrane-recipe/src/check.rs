@@ -7,7 +7,7 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use crate::generators::select;
 use crate::parse::Dialect;
-use crate::{Biome, NoiseLayer, Recipe, Water};
+use crate::{Biome, NoiseLayer, Recipe};
 
 const MAX_BIOMES: usize = 1024;
 const MAX_LAYERS: usize = 32;
@@ -88,15 +88,14 @@ impl Recipe {
         })
     }
 
-    pub(super) fn check_gen_1(&self) -> Checked {
-        let top = Scope::top();
+    pub(super) fn check_ranges(&self, top: &Scope) -> Checked {
         if self.spacing != 0.0 || self.heightmap.is_none() {
             top.within("spacing", self.spacing, 0.01..=10_000.0)?;
         }
         for side in self.size.into_iter().flatten() {
             top.within("size", side, self.spacing..=MAX_COORDINATE)?;
         }
-        check_layers(&top, &self.noise)?;
+        check_layers(top, &self.noise)?;
         let (scope, map) = (top.inner("biome_map"), &self.biome_map);
         // Regions finer than the lattice cannot be told apart, which only matters with several.
         let smallest = if self.biomes.len() > 1 { self.spacing } else { *LENGTHS.start() };
@@ -113,24 +112,16 @@ impl Recipe {
                 format!("two biomes are named `{}`; give each its own `name`", biome.name)
             })?;
             check_biome(&scope, biome)?;
+            biome.conditions().check(&scope, self)?;
         }
-        self.check_shaping(&top)?;
+        self.check_shaping(top)?;
         self.erosion.iter().try_for_each(|own| own.check(&top.inner("erosion")))?;
         self.simulation.iter().try_for_each(|own| own.check(&top.inner("simulation")))?;
         self.water.iter().try_for_each(|own| own.check(&top.inner("water")))?;
-        let is_bounded = self.heightmap.as_ref().map_or(self.size.is_some(), |map| !map.endless);
-        top.require("simulation", is_bounded || self.simulation.is_none(), || {
-            "[simulation] needs a bounded world; give it a `size`, or use [erosion]".into()
-        })?;
-        top.require(
-            "water",
-            is_bounded || !self.water.as_ref().is_some_and(Water::drains),
-            || "`rivers` and `lakes` need a bounded world; give it a `size`".into(),
-        )?;
-        self.check_materials(&top)?;
-        self.check_roads(&top)?;
-        self.check_props(&top)?;
-        self.check_rasters(&top)
+        self.check_materials(top)?;
+        self.check_roads(top)?;
+        self.check_props(top)?;
+        self.check_rasters(top)
     }
 }
 
@@ -140,8 +131,6 @@ fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
     })?;
     scope.within("share", biome.share, 0.0..=1_000_000.0)?;
     scope.within("height", biome.height, HEIGHTS)?;
-    scope.rising("temperature", biome.temperature.unwrap_or_default(), 0.0..=1.0)?;
-    scope.rising("moisture", biome.moisture.unwrap_or_default(), 0.0..=1.0)?;
     scope.rising("altitude", biome.altitude.unwrap_or_default(), HEIGHTS)?;
     scope.within("erosion", biome.erosion, 0.0..=1.0)?;
     scope.within("terraces", biome.terraces, 0.0..=1.0)?;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use terrane_base::grid::MAX_COORDINATE;
 
 use crate::check::{Checked, HEIGHTS, LENGTHS, Scope, check_layers};
+use crate::conditions::check_defined;
 use crate::prop::check_kind_name;
-use crate::{Heightmap, Layer, LayerRole, Recipe, suggest};
+use crate::{Heightmap, Landform, Layer, LayerRole, Recipe, suggest};
 
 const MAX_LAYERS: usize = 32;
 const MAX_TILES: usize = 4096;
@@ -131,19 +132,16 @@ fn check_layer(scope: &Scope, layer: &Layer, kinds: &[&str], biomes: &[&str]) ->
             scope.require("role", names.len() > 0, || {
                 "a layer of biomes needs a legend, such as legend = { \"#00ff00\" = \"forest\" }".into()
             })?;
-            names.try_for_each(|name| {
-                scope.require("legend", biomes.contains(&name.as_str()), || {
-                    let hint = if biomes.is_empty() {
-                        "add a [[biome]] of that name".into()
-                    } else {
-                        suggest(name, biomes)
-                    };
-                    format!("there is no biome `{name}`; {hint}")
-                })
-            })
+            names.try_for_each(|name| check_defined(scope, "legend", "biome", name, biomes))
         }
+        LayerRole::Guide => names.try_for_each(|name| {
+            let known = Landform::PAINTED.map(|(name, _)| name);
+            scope.require("legend", known.iter().any(|own| own.eq_ignore_ascii_case(name)), || {
+                format!("a guide cannot paint `{name}`; {}", suggest(name, &known))
+            })
+        }),
         _ => scope.require("legend", names.len() == 0, || {
-            "only biomes and props have a legend; set role = \"biomes\" or role = \"props\"".into()
+            "only biomes, props and guides have a legend; set role = \"biomes\", \"props\" or \"guide\"".into()
         }),
     }
 }

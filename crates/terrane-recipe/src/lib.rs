@@ -5,12 +5,16 @@
 mod biome;
 #[doc(hidden)]
 pub mod check;
+mod check_generators;
 mod check_rasters;
 mod colour;
+#[doc(hidden)]
+pub mod conditions;
 mod erosion;
 mod explain;
 #[doc(hidden)]
 pub mod generators;
+mod land;
 mod material;
 mod noise;
 #[doc(hidden)]
@@ -32,6 +36,7 @@ use serde::{Deserialize, Serialize};
 pub use biome::{Biome, BiomeMap};
 pub use colour::Colour;
 pub use erosion::{Erosion, Simulation};
+pub use land::{Guide, Land, Landform, Start};
 pub use material::MaterialRule;
 pub use noise::NoiseLayer;
 pub use prop::kind_tag;
@@ -75,6 +80,11 @@ pub struct Recipe {
     /// Further pictures: colours, biomes, props, vegetation and no-go areas.
     #[serde(rename = "layer")]
     pub layers: Vec<Layer>,
+    /// The seas, ranges and plateaus of generator 2.
+    pub land: Option<Land>,
+    /// Landforms at given places, in generator 2.
+    #[serde(rename = "guide", skip_serializing_if = "Vec::is_empty")]
+    pub guides: Vec<Guide>,
     /// Relief that is added everywhere, whatever the biome.
     pub noise: Vec<NoiseLayer>,
     /// How biomes are laid out.
@@ -126,6 +136,8 @@ impl Default for Recipe {
             size: None,
             heightmap: None,
             layers: Vec::new(),
+            land: None,
+            guides: Vec::new(),
             noise: Vec::new(),
             biome_map: BiomeMap::default(),
             biomes: Vec::new(),

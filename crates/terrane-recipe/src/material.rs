@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Checked, HEIGHTS, LENGTHS, Scope};
-use crate::{Colour, Recipe, suggest};
+use crate::check::{Checked, LENGTHS, Scope};
+use crate::{Colour, Recipe};
 
 const MAX_MATERIALS: usize = 64;
 const MAX_RULES: usize = 256;
@@ -33,6 +33,14 @@ pub struct MaterialRule {
     pub wetness: Option<[f64; 2]>,
     /// From 0 (bedrock) to 1 (scree, silt and dunes).
     pub sediment: Option<[f64; 2]>,
+    /// From 0 (coldest) to 1. This and the next three need generator 2.
+    pub temperature: Option<[f64; 2]>,
+    /// Of the climate, from 0 (driest) to 1.
+    pub moisture: Option<[f64; 2]>,
+    /// Its distances from a river, a lake or the sea, up to 500, which means any further too.
+    pub water_distance: Option<[f64; 2]>,
+    /// The depths of water over it.
+    pub water_depth: Option<[f64; 2]>,
     /// The biomes that it lies in. By default all.
     pub biomes: Vec<String>,
     /// The share of such ground that it takes, in patches, 0 to 1. With 0, only roads have it.
@@ -61,6 +69,10 @@ impl Default for MaterialRule {
             curvature: None,
             wetness: None,
             sediment: None,
+            temperature: None,
+            moisture: None,
+            water_distance: None,
+            water_depth: None,
             biomes: Vec::new(),
             share: 1.0,
             opacity: 1.0,
@@ -84,7 +96,7 @@ impl Recipe {
 
     pub(super) fn check_materials(&self, top: &Scope) -> Checked {
         top.at_most("material", self.materials.len(), MAX_RULES)?;
-        let (count, biomes) = (self.material_names().len(), self.biome_names());
+        let count = self.material_names().len();
         top.require("material", count <= MAX_MATERIALS, || {
             format!("there are {count} materials; the limit is {MAX_MATERIALS}")
         })?;
@@ -93,15 +105,7 @@ impl Recipe {
             scope.require("name", (1..=200).contains(&rule.name.chars().count()), || {
                 "a material's `name` needs 1 to 200 characters".into()
             })?;
-            for (key, ends, range) in [
-                ("slopes", rule.slopes, 0.0..=90.0),
-                ("heights", rule.heights, HEIGHTS),
-                ("curvature", rule.curvature, -1.0..=1.0),
-                ("wetness", rule.wetness, 0.0..=1.0),
-                ("sediment", rule.sediment, 0.0..=1.0),
-            ] {
-                scope.rising(key, ends.unwrap_or_default(), range)?;
-            }
+            rule.conditions().check(&scope, self)?;
             for (key, value, range) in [
                 ("roughness", rule.roughness, 0.0..=1.0),
                 ("share", Some(rule.share), 0.0..=1.0),
@@ -112,15 +116,6 @@ impl Recipe {
                 ("ragged", Some(rule.ragged), 0.0..=4.0),
             ] {
                 value.map_or(Ok(()), |value| scope.within(key, value, range))?;
-            }
-            for name in &rule.biomes {
-                scope.require("biomes", biomes.contains(&name.as_str()), || {
-                    let hint = match biomes.is_empty() {
-                        true => "add a [[biome]] of that name".into(),
-                        false => suggest(name, &biomes),
-                    };
-                    format!("there is no biome `{name}`; {hint}")
-                })?;
             }
         }
         Ok(())

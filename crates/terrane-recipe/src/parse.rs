@@ -17,7 +17,7 @@ use crate::suggest;
 pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
 
 /// Keys whose values are words of ours, not names of the user's.
-const CHOICE_KEYS: [&str; 11] = [
+const CHOICE_KEYS: [&str; 12] = [
     "anchoring",
     "as",
     "fractal",
@@ -28,6 +28,7 @@ const CHOICE_KEYS: [&str; 11] = [
     "raw_order",
     "raw_type",
     "role",
+    "start",
     "view",
 ];
 
@@ -94,7 +95,8 @@ pub fn parse<R: Dialect>(text: &str) -> Result<R> {
     }
     let mut table = written.clone();
     table.get_mut().remove("preset");
-    if let Some(name) = header.preset.as_deref().or(implied) {
+    let base = header.preset.as_deref().or(implied);
+    if let Some(name) = base {
         let (own, preset) = find_preset::<R>(name).map_err(|error| at_preset(error.to_string()))?;
         if header.generator.is_some_and(|named| named != own) {
             let problem = format!(
@@ -109,7 +111,16 @@ pub fn parse<R: Dialect>(text: &str) -> Result<R> {
     fill_defaults(table.get_mut(), DeTable::parse(rules.defaults).map_err(explain)?.get_ref());
     let mut recipe = R::deserialize(Deserializer::from(table)).map_err(explain)?;
     recipe.finish(generator, written.get_ref());
-    (rules.check)(&recipe).map_err(locate)?;
+    (rules.check)(&recipe).map_err(|mut fault| {
+        if let Some(name) = base.filter(|_| offset_of(written.get_ref(), &fault.path).is_none()) {
+            let key = fault.path.split('.').next().unwrap_or_default();
+            fault.problem += &format!(
+                "\n    That is in `{key}`, which comes from the preset. Your lists replace the \
+                 preset's; `terrane new FILE --preset {name}` writes it all out, to add to"
+            );
+        }
+        locate(fault)
+    })?;
     Ok(recipe)
 }
 

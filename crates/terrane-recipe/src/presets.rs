@@ -12,5 +12,7 @@ macro_rules! presets {
 pub const GEN_1: &[Preset] =
     presets!("gen1": "highlands", "alpine", "canyon", "dunes", "archipelago", "valley");
 
+pub const GEN_2: &[Preset] = presets!("gen2": "riverlands", "sierra", "badlands", "fjords");
+
 /// Of side views.
 pub const SIDE_1: &[Preset] = presets!("side1": "caves", "islands");

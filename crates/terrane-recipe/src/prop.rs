@@ -29,6 +29,8 @@ pub enum PropModel {
     Cactus,
     /// A palm.
     Palm,
+    /// A clump of tall, straight stems.
+    Reed,
 }
 
 impl PropModel {
@@ -92,6 +94,26 @@ pub struct Scatter {
     pub slopes: [f64; 2],
     /// The heights that it stands at. By default all.
     pub heights: Option<[f64; 2]>,
+    /// From -1 (hollows and gullies) to 1 (crests). This and the next eight need generator 2.
+    pub curvature: Option<[f64; 2]>,
+    /// From 0 (dry) through 0.5 (where rain gathers) to 1 (at and under water).
+    pub wetness: Option<[f64; 2]>,
+    /// From 0 (bedrock) to 1 (scree, silt and dunes).
+    pub sediment: Option<[f64; 2]>,
+    /// From 0 (coldest) to 1.
+    pub temperature: Option<[f64; 2]>,
+    /// Of the climate, from 0 (driest) to 1.
+    pub moisture: Option<[f64; 2]>,
+    /// Its distances from a river, a lake or the sea, up to 500, which means any further too.
+    pub water_distance: Option<[f64; 2]>,
+    /// The depths of water over it. Without this, it keeps out of water.
+    pub water_depth: Option<[f64; 2]>,
+    /// The biomes that it stands in. By default all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub biomes: Vec<String>,
+    /// The materials that it stands on. By default all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<String>,
     /// The least and greatest scale. By default the kind's.
     pub scale: Option<[f64; 2]>,
 }
@@ -106,6 +128,15 @@ impl Default for Scatter {
             clump_size: 80.0,
             slopes: [0.0, 35.0],
             heights: None,
+            curvature: None,
+            wetness: None,
+            sediment: None,
+            temperature: None,
+            moisture: None,
+            water_distance: None,
+            water_depth: None,
+            biomes: Vec::new(),
+            materials: Vec::new(),
             scale: None,
         }
     }
@@ -142,9 +173,9 @@ impl Recipe {
             })?;
             check_kind(&scope, kind)?;
         }
-        check_rules(top, self.scatter.as_deref().unwrap_or_default(), &names)?;
+        check_rules(self, top, self.scatter.as_deref().unwrap_or_default(), &names)?;
         for (index, biome) in self.biomes.iter().enumerate() {
-            check_rules(&top.inner("biome").inner(index), &biome.scatter, &names)?;
+            check_rules(self, &top.inner("biome").inner(index), &biome.scatter, &names)?;
         }
         Ok(())
     }
@@ -181,7 +212,7 @@ pub(super) fn check_kind_name(scope: &Scope, key: &str, name: &str, names: &[&st
     })
 }
 
-fn check_rules(owner: &Scope, rules: &[Scatter], names: &[&str]) -> Checked {
+fn check_rules(recipe: &Recipe, owner: &Scope, rules: &[Scatter], names: &[&str]) -> Checked {
     owner.at_most("scatter", rules.len(), MAX_RULES)?;
     for (index, rule) in rules.iter().enumerate() {
         let scope = owner.inner("scatter").inner(index);
@@ -191,6 +222,7 @@ fn check_rules(owner: &Scope, rules: &[Scatter], names: &[&str]) -> Checked {
         scope.within("clump_size", rule.clump_size, 1.0..=100_000.0)?;
         scope.rising("slopes", rule.slopes, 0.0..=90.0)?;
         scope.rising("heights", rule.heights.unwrap_or_default(), HEIGHTS)?;
+        rule.conditions().check(&scope, recipe)?;
         check_sizes(&scope, rule.spacing, rule.scale)?;
     }
     Ok(())

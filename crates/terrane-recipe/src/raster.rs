@@ -269,6 +269,8 @@ pub enum LayerRole {
     Vegetation,
     /// Dark pixels block paths, and keep scattered props off.
     NoGo,
+    /// Landforms, in generator 2: by its legend, or else blue is sea, black plains and white ranges.
+    Guide,
 }
 
 /// A further picture, of any resolution, laid over the ground.
@@ -285,7 +287,7 @@ pub struct Layer {
     pub area: Option<[f64; 4]>,
     /// A picture stretched over it: the layer holds where that is white, not where black or clear.
     pub mask: Option<PathBuf>,
-    /// The biome or the kind of prop that each colour stands for.
+    /// The biome, the kind of prop or the landform that each colour stands for.
     pub legend: BTreeMap<Colour, String>,
     /// How far each channel may be from a colour of the legend, 0 to 1.
     pub tolerance: f64,

@@ -7,25 +7,34 @@ use toml::de::DeTable;
 
 use crate::generators::Rules;
 use crate::parse::{self, Dialect, read_text, recipe_text};
-use crate::{Recipe, presets};
+use crate::{Heightmap, PropModel, Recipe, presets};
 
 /// A recipe with any of these has ground of its own, and needs no preset.
 const GROUND_KEYS: [&str; 3] = ["biome", "noise", "heightmap"];
 
 impl Dialect for Recipe {
-    const GENERATORS: &[Rules<Self>] = &[Rules {
-        presets: presets::GEN_1,
-        implied_preset: |written| {
-            (!GROUND_KEYS.iter().any(|&key| written.contains_key(key))).then_some("highlands")
+    const GENERATORS: &[Rules<Self>] = &[
+        Rules {
+            presets: presets::GEN_1,
+            implied_preset: |written| {
+                (!GROUND_KEYS.iter().any(|&key| written.contains_key(key))).then_some("highlands")
+            },
+            defaults: "",
+            check: Self::check_gen_1,
         },
-        defaults: "",
-        check: Self::check_gen_1,
-    }];
+        Rules {
+            presets: presets::GEN_2,
+            implied_preset: |written| (!written.contains_key("biome")).then_some("riverlands"),
+            defaults: "",
+            check: Self::check_gen_2,
+        },
+    ];
     const PRESET_NOUN: &str = "preset";
 
     fn finish(&mut self, generator: u32, written: &DeTable) {
         self.generator = generator;
-        if self.heightmap.is_some() && !written.contains_key("spacing") {
+        // Generator 2 adds ground finer than the pixels.
+        if generator == 1 && self.heightmap.is_some() && !written.contains_key("spacing") {
             self.spacing = 0.0;
         }
     }
@@ -79,9 +88,17 @@ impl Recipe {
     /// Reads and checks the text of a recipe, of at most 4 MiB.
     ///
     /// Keys that it leaves out come from its `preset`. One with no preset, biome, noise or
-    /// heightmap starts from `highlands`.
+    /// heightmap starts from `highlands`; in generator 2, one with no biome from `riverlands`.
     pub fn from_toml(text: &str) -> Result<Self> {
         parse::parse(text)
+    }
+
+    /// Whether it has a value that a reader of save format 1 would not know.
+    #[doc(hidden)]
+    pub fn needs_format_2(&self) -> bool {
+        self.generator > 1
+            || self.heightmap.as_ref().is_some_and(Heightmap::needs_format_2)
+            || self.props.iter().any(|kind| kind.model == Some(PropModel::Reed))
     }
 
     /// The recipe in full, with no preset left to expand.

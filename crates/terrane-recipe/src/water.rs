@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::Colour;
 use crate::check::{Checked, HEIGHTS, Scope};
 
-/// The water of a world. Rivers and lakes need a bounded one, since they depend on all of it.
+/// The water of a world. In generator 1, rivers and lakes need a bounded one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Water {
-    /// All ground below this height is flooded. By default there is no sea.
+    /// All ground below this height is flooded. By default generator 1 has no sea, and generator 2
+    /// has it at 0.
     pub sea_level: Option<f64>,
     /// Ground within this height of the sea is eased into beaches and shallows.
     pub beach: f64,
@@ -21,6 +22,10 @@ pub struct Water {
     pub river_width: f64,
     /// The hectares of the smallest hollow that holds a lake. By default none does.
     pub lakes: Option<f64>,
+    /// In generator 2: about how many lakes lie on 100 km² of land. By default 4.
+    pub lake_density: Option<f64>,
+    /// In generator 2: how much rivers wind on plains, 0 to 1. By default 0.8.
+    pub meanders: Option<f64>,
     /// Of deep water.
     pub colour: Colour,
 }
@@ -33,6 +38,8 @@ impl Default for Water {
             rivers: None,
             river_width: 5.0,
             lakes: None,
+            lake_density: None,
+            meanders: None,
             colour: Colour([0x1f, 0x52, 0x6b]),
         }
     }
@@ -49,6 +56,8 @@ impl Water {
         scope.within("beach", self.beach, 0.0..=1000.0)?;
         scope.within("rivers", self.rivers.unwrap_or(1.0), 0.01..=1e9)?;
         scope.within("river_width", self.river_width, 0.1..=200.0)?;
+        scope.within("lake_density", self.lake_density.unwrap_or(0.0), 0.0..=50.0)?;
+        scope.within("meanders", self.meanders.unwrap_or(0.0), 0.0..=1.0)?;
         scope.within("lakes", self.lakes.unwrap_or(1.0), 0.01..=1e9)
     }
 }

@@ -29,7 +29,7 @@ pub use terrane_base::jobs::{Progress, Runtime, Simd};
 #[cfg(feature = "formats")]
 pub use terrane_base::store::Saving;
 pub use terrane_base::{Error, ErrorKind, Result};
-pub use terrane_gen::field::{Material, RiverPoint};
+pub use terrane_gen::field::{Features, Lake, Material, Reach, ReachEnd, RiverPoint};
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};

@@ -1,7 +1,8 @@
 //! Recipes: the plain settings that describe a world. Lengths are in metres, angles in degrees.
 
 pub use terrane_recipe::{
-    Biome, BiomeMap, ByteOrder, Colour, Continents, Dunes, Erosion, Falloff, Files, Fractal,
-    Heightmap, Layer, LayerRole, MaterialRule, NoiseKind, NoiseLayer, Pad, Picture, PropModel,
-    PropSettings, RawType, ReadAs, Recipe, Road, Scatter, Simulation, Source, Terraces, Water,
+    Biome, BiomeMap, ByteOrder, Colour, Continents, Dunes, Erosion, Falloff, Files, Fractal, Guide,
+    Heightmap, Land, Landform, Layer, LayerRole, MaterialRule, NoiseKind, NoiseLayer, Pad, Picture,
+    PropModel, PropSettings, RawType, ReadAs, Recipe, Road, Scatter, Simulation, Source, Start,
+    Terraces, Water,
 };

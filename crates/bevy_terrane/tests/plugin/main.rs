@@ -12,6 +12,7 @@ mod navigation;
 #[cfg(feature = "render")]
 mod on_screen;
 #[cfg(feature = "render")]
+mod rivers;
 mod side;
 mod streaming;
 mod support;

@@ -79,4 +79,9 @@ impl Weights {
             self.reaches.iter().map(|reach| (reach.biome, reach.rows.clone(), &*reach.plane));
         sole.into_iter().chain(blended)
     }
+
+    /// The number with the most weight at a sample, if any has a plane.
+    pub fn strongest(&self, at: usize) -> Option<usize> {
+        self.reaches().max_by(|a, b| a.2[at].total_cmp(&b.2[at])).map(|(number, ..)| number)
+    }
 }

@@ -20,14 +20,14 @@ noise = [{ wavelength = 512, amplitude = 60, octaves = 8, lacunarity = 2, gain =
 ";
 
 /// What a game would write in an afternoon. It reuses its buffers and shares its indices.
-struct PlainMesher {
+pub struct PlainMesher {
     noise: FastNoiseLite,
     heights: Vec<f32>,
     vertices: Vec<[[f32; 3]; 2]>,
 }
 
 impl PlainMesher {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let mut noise = FastNoiseLite::with_seed(1);
         noise.set_noise_type(Some(NoiseType::Perlin));
         noise.set_fractal_type(Some(FractalType::FBm));
@@ -36,7 +36,7 @@ impl PlainMesher {
         Self { noise, heights: Vec::new(), vertices: Vec::new() }
     }
 
-    fn build(&mut self, chunk: [i64; 2]) {
+    pub fn build(&mut self, chunk: [i64; 2]) {
         let [left, top] = chunk.map(|c| (c * 64 - 1) as f32);
         self.heights.clear();
         for row in 0..PADDED {

@@ -9,6 +9,7 @@ mod noise;
 mod obstacle_map;
 #[cfg(feature = "bevy")]
 mod plugin;
+mod rivers;
 mod side;
 mod solid;
 mod view;
@@ -64,6 +65,15 @@ pub const ROWS: &[Row] = &[
     Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
     Row { name: "chunk-eroded", peer: PLAIN_MESHER, target: Some(1.0), run: chunk::alpine::<0> },
     Row { name: "chunk-eroded-6", peer: PLAIN_MESHER, target: None, run: chunk::alpine::<6> },
+    Row { name: "chunk-rivers", peer: PLAIN_MESHER, target: Some(1.5), run: rivers::chunk },
+    Row { name: "chunk-rivers-coarse", peer: "its finest", target: Some(0.4), run: rivers::coarse },
+    Row {
+        name: "cold-rivers",
+        peer: "400 chunks of the plain mesher",
+        target: Some(0.25),
+        run: rivers::cold,
+    },
+    Row { name: "far-query", peer: "a cold start", target: Some(5.0), run: rivers::far_query },
     Row {
         name: "erosion-scale",
         peer: "a 16th of the cells",

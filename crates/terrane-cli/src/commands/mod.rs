@@ -6,6 +6,7 @@ pub mod carve;
 pub mod completions;
 pub mod edit;
 pub mod export;
+pub mod features;
 pub mod fly;
 pub mod info;
 pub mod new;

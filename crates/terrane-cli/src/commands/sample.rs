@@ -41,7 +41,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (mut points, mut text) = (Vec::new(), String::new());
     for ([x, z], ground) in answers {
         let Some(ground) = ground else {
-            points.push(json!({ "x": x, "z": z, "height": null, "normal": null, "biomes": {}, "materials": {}, "water_depth": 0.0 }));
+            points.push(json!({ "x": x, "z": z, "height": null, "normal": null, "biomes": {}, "materials": {}, "water_depth": 0.0, "flow": [0.0, 0.0] }));
             writeln!(text, "{x}, {z}: no ground")?;
             continue;
         };
@@ -49,6 +49,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         let materials =
             ground.materials.iter().map(|&(at, weight)| (&world.materials()[at].name, weight));
         let named: [Vec<_>; 2] = [biomes.collect(), materials.collect()];
+        let flow = if ground.water_depth > 0.0 { world.flow([x, z])? } else { [0.0; 2] };
         if global.json {
             let [biomes, materials] = named.map(|list| {
                 Map::from_iter(list.into_iter().map(|(name, weight)| (name.clone(), weight.into())))
@@ -56,6 +57,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             points.push(json!({
                 "x": x, "z": z, "height": ground.height, "normal": ground.normal,
                 "biomes": biomes, "materials": materials, "water_depth": ground.water_depth,
+                "flow": flow,
             }));
             continue;
         }
@@ -75,6 +77,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         }
         if ground.water_depth > 0.0 {
             write!(text, "; under {:.2} m of water", ground.water_depth)?;
+        }
+        if flow != [0.0; 2] {
+            let (speed, bearing) = (flow[0].hypot(flow[1]), flow[0].atan2(-flow[1]).to_degrees());
+            write!(
+                text,
+                ", flowing at {speed:.1} m/s on a bearing of {:.0}°",
+                bearing.rem_euclid(360.0)
+            )?;
         }
         text.push('\n');
     }

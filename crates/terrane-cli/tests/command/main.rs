@@ -8,4 +8,5 @@ mod exporting;
 mod importing;
 mod limits;
 mod navigating;
+mod rivers;
 mod support;

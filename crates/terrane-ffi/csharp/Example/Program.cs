@@ -5,8 +5,8 @@ using System.Numerics;
 using Terrane;
 
 /// <summary>
-/// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, carves a
-/// sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
+/// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, follows a
+/// river, carves a sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
 /// <c>terrane-bench</c>.
 /// </summary>
 internal static class Program
@@ -32,6 +32,8 @@ internal static class Program
         Require(reopened.Hash() == world.Hash() && reopened.Data("score")[0] == 42, "the save is whole");
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
         DrawMap(world, reopened);
+        FollowRivers();
+        DressHeightmap(arguments[1]);
         ServeLateJoiner(world);
         SaveAfterAnotherWriter(world, arguments[1]);
         using World doubtful = World.FromRecipe("biome = [{ name = 'a' }, { name = 'b', moisture = [0, 0.5] }]");
@@ -133,6 +135,33 @@ internal static class Program
         using World islet = World.FromRecipe("size = [10, 10]");
         Rgba[] edge = islet.DrawMap(new(new(0, 0), new(20, 10)), 2, new MapSettings { Colours = MapColours.Biomes }).Pixels;
         Require((edge[0].A, edge[1].A) == (255, 0), "a map is clear outside its world");
+    }
+
+    private static void FollowRivers()
+    {
+        using World world = World.Open("riverlands", new WorldSettings { Axes = Axes.LeftHanded, PlanBytes = 32 << 20 });
+        Features near = world.FeaturesIn(Area.Around(default, 4000));
+        Reach reach = near.Rivers.OrderByDescending(own => own.Points.Length).First();
+        Vec3 from = reach.Points[reach.Points.Length / 2].Position, to = reach.Points[reach.Points.Length / 2 + 1].Position;
+        Vec2 flow = world.Flow(new(from.X, from.Z));
+        Require(flow.X * (to.X - from.X) + flow.Y * (to.Z - from.Z) > 0, "a river flows along its points");
+        while (reach.Into is string next)
+        {
+            Vec3 end = reach.Points[^1].Position;
+            reach = world.FeaturesIn(Area.Around(new(end.X, end.Z), 1)).Rivers.Single(own => own.Id == next);
+        }
+        Require(reach.Ends is ReachEnd.Lake or ReachEnd.Sea && reach.Points[^1].Position.Y < from.Y, "it runs down to a lake or the sea");
+        Require(near.Lakes.Length > 0 && near.Lakes.All(lake => Math.Abs(world.Height(lake.Outline[0])!.Value - lake.Level) < 1), "a lake's outline is its shore");
+    }
+
+    private static void DressHeightmap(string folder)
+    {
+        // 16-bit heights of a valley that falls to the north.
+        byte[] valley = Enumerable.Range(0, 65 * 65).SelectMany(at => BitConverter.GetBytes((ushort)(900 * Math.Abs(at % 65 - 32) + 300 * (at / 65)))).ToArray();
+        System.IO.File.WriteAllBytes($"{folder}/valley.r16", valley);
+        using World world = World.OpenLike($"{folder}/valley.r16", "sierra", new WorldSettings { Spacing = 30, HeightRange = (100, 600) });
+        Reach[] rivers = world.FeaturesIn(world.Bounds!.Value).Rivers;
+        Require(world.Spacing == 1 && rivers.Any(reach => reach.Ends == ReachEnd.Edge), "a heightmap gets fine ground and a river");
     }
 
     private static ulong Carve(string save)

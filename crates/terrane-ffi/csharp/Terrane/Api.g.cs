@@ -117,6 +117,21 @@ namespace Terrane.Native
         internal const uint TERRANE_EDIT_CUT_HOLE = 7;
         internal const uint TERRANE_EDIT_CLOSE_HOLE = 8;
         /// <summary>
+        ///  The kinds of feature. Those of each kind are numbered from 0, in the order of their ids.
+        /// </summary>
+        internal const uint TERRANE_FEATURE_REACH = 0;
+        internal const uint TERRANE_FEATURE_LAKE = 1;
+        /// <summary>
+        ///  What a reach flows into.
+        /// </summary>
+        internal const uint TERRANE_REACH_END_RIVER = 0;
+        internal const uint TERRANE_REACH_END_LAKE = 1;
+        internal const uint TERRANE_REACH_END_SEA = 2;
+        /// <summary>
+        ///  It leaves a heightmap, or a bounded world of generator 1.
+        /// </summary>
+        internal const uint TERRANE_REACH_END_EDGE = 3;
+        /// <summary>
         ///  The ground's own materials, pictures and paint.
         /// </summary>
         internal const uint TERRANE_MAP_COLOURS_NATURAL = 0;
@@ -347,6 +362,34 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_apply_region(TerraneWorld world, byte* bytes, uint count);
+
+        /// <summary>
+        ///  The current on the map, in metres a second; 0 in still water and on dry land.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_flow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2* flow);
+
+        /// <summary>
+        ///  Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
+        ///  what is loaded it takes longer than a frame.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_features(TerraneWorld world, TerraneArea area, TerraneFeatures* features);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_destroy(TerraneFeatures features);
+
+        /// <summary>
+        ///  `kind` is one of `TERRANE_FEATURE`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_features_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_count(TerraneFeatures features, uint kind, uint* count);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_reach", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_reach(TerraneFeatures features, uint number, TerraneReach* reach);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_lake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_lake(TerraneFeatures features, uint number, TerraneLake* lake);
 
         /// <summary>
         ///  `size` is `sizeof` the struct.
@@ -749,6 +792,12 @@ namespace Terrane.Native
         internal static extern int terrane_world_open(byte* name, TerraneWorldSettings* settings, TerraneWorld* world);
 
         /// <summary>
+        ///  Opens elevation data with the detail, water, materials and props of a preset of generator 2.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_open_like", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_open_like(byte* path, byte* preset, TerraneWorldSettings* settings, TerraneWorld* world);
+
+        /// <summary>
         ///  Makes a world from the text of a recipe.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_from_recipe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -905,6 +954,68 @@ namespace Terrane.Native
         /// </summary>
         public double volume_added;
         public double volume_removed;
+    }
+
+    /// <summary>
+    ///  A list of what touches an area. What it lends stays valid until it is destroyed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneFeatures
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneRiverPoint
+    {
+        /// <summary>
+        ///  On the water, in the middle of the river.
+        /// </summary>
+        public TerraneVec3 position;
+        public double width;
+    }
+
+    /// <summary>
+    ///  A stretch of river, from a source, a lake or a junction down to the next junction, lake or sea.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneReach
+    {
+        /// <summary>
+        ///  The same from any area.
+        /// </summary>
+        public byte* id;
+        /// <summary>
+        ///  The id of the next reach, or null if it does not end in a river.
+        /// </summary>
+        public byte* into;
+        /// <summary>
+        ///  Downstream, and at most 50 m apart.
+        /// </summary>
+        public TerraneRiverPoint* points;
+        public uint point_count;
+        /// <summary>
+        ///  One of `TERRANE_REACH_END`.
+        /// </summary>
+        public uint ends;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneLake
+    {
+        /// <summary>
+        ///  The same from any area.
+        /// </summary>
+        public byte* id;
+        /// <summary>
+        ///  The corners of its outer shore. The last joins the first.
+        /// </summary>
+        public TerraneVec2* outline;
+        public uint corner_count;
+        /// <summary>
+        ///  The height of its surface.
+        /// </summary>
+        public double level;
     }
 
     /// <summary>
@@ -1571,6 +1682,10 @@ namespace Terrane.Native
         public ulong edit_bytes;
         public ulong undo_bytes;
         public ulong ground_bytes;
+        /// <summary>
+        ///  And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+        /// </summary>
+        public ulong plan_bytes;
     }
 
     [StructLayout(LayoutKind.Sequential)]

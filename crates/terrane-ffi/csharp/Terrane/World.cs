@@ -36,7 +36,7 @@ namespace Terrane
         /// <summary>Removes the terraces of an 8-bit heightmap.</summary>
         public bool Smooth;
         /// <summary>Caps on memory.</summary>
-        public ulong? EditBytes, UndoBytes, GroundBytes;
+        public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes;
 
         internal unsafe TerraneWorldSettings Native()
         {
@@ -47,7 +47,7 @@ namespace Terrane
             (own.workers, own.spacing) = (Workers ?? own.workers, Spacing ?? own.spacing);
             (own.lowest, own.highest) = HeightRange ?? (0, 0);
             (own.edit_bytes, own.undo_bytes) = (EditBytes ?? own.edit_bytes, UndoBytes ?? own.undo_bytes);
-            own.ground_bytes = GroundBytes ?? own.ground_bytes;
+            (own.ground_bytes, own.plan_bytes) = (GroundBytes ?? own.ground_bytes, PlanBytes ?? own.plan_bytes);
             return own;
         }
     }
@@ -77,6 +77,15 @@ namespace Terrane
             TerraneWorldSettings own = (settings ?? new()).Native();
             TerraneWorld handle;
             fixed (byte* text = Text(name)) Check(Api.terrane_world_open(text, &own, &handle));
+            return new(handle);
+        }
+
+        /// <summary>Opens elevation data with the detail, water, materials and props of a preset of generator 2.</summary>
+        public static World OpenLike(string path, string preset, WorldSettings? settings = null)
+        {
+            TerraneWorldSettings own = (settings ?? new()).Native();
+            TerraneWorld handle;
+            fixed (byte* file = Text(path), name = Text(preset)) Check(Api.terrane_world_open_like(file, name, &own, &handle));
             return new(handle);
         }
 
@@ -163,6 +172,29 @@ namespace Terrane
             TerraneGround ground;
             Check(Api.terrane_world_ground(Handle, point.Native, &ground));
             return ground.is_found != 0 ? new Ground(ground) : null;
+        }
+
+        /// <summary>The current on the map, in metres a second; 0 in still water and on dry land.</summary>
+        public Vec2 Flow(Vec2 point)
+        {
+            TerraneVec2 flow;
+            Check(Api.terrane_world_flow(Handle, point.Native, &flow));
+            return Vec2.Of(flow);
+        }
+
+        /// <summary>The rivers and lakes that touch an area, as they were before any edit. Far from what is loaded it takes longer than a frame.</summary>
+        public Features FeaturesIn(Area area)
+        {
+            TerraneFeatures list;
+            Check(Api.terrane_world_features(Handle, area.Native, &list));
+            try
+            {
+                return new(list);
+            }
+            finally
+            {
+                Api.terrane_features_destroy(list);
+            }
         }
 
         public Hit? Raycast(Vec3 origin, Vec3 direction, double length = double.PositiveInfinity, bool hitsProps = false)

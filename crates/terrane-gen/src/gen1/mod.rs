@@ -1,29 +1,28 @@
 //! Generator 1. Its bits are frozen, and `tests/engine/golden` in `terrane` pins them.
 
 mod biomes;
-mod colours;
-mod materials;
-mod palette;
+mod slopes;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use terrane_base::grid::{Grid, Rect};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Colour;
 
 use self::biomes::Biomes;
-use self::colours::BiomeColours;
-use self::materials::Materials;
-use crate::generator::{Facts, Generator, Inputs, ON_PAVING, Opened, RiverPoint, View};
-use crate::kernels::shading::{Shading, tinted};
+use self::slopes::ProbedSlopes;
+use crate::conditions::channels_read;
+use crate::features::Features;
+use crate::generator::{Facts, Generator, Inputs, Opened, RiverPoint, View};
+use crate::kernels::shading::Shading;
 use crate::pipeline::{AddStage, Pipeline, Probes, Setup};
 use crate::samples::{Channel, Samples, Scratch};
 use crate::stages::drainage::Drainage;
-use crate::stages::roads::Paved;
 use crate::stages::simulation::Eroded;
 use crate::stages::*;
+use crate::surface::{Surface, list_materials, sorted_biomes};
 
 /// In order. Those before the guide make the broad shape.
 const STAGES: &[AddStage] = &[
@@ -47,49 +46,43 @@ const STAGES: &[AddStage] = &[
 
 struct Gen1 {
     spacing: f64,
-    extent: Option<Rect>,
     ground: Pipeline,
     /// Those of the stages that also answer other questions.
     biomes: Option<Arc<Biomes>>,
     drainage: Option<Arc<Drainage>>,
-    paved: Vec<Arc<Paved>>,
-    colours: BiomeColours,
-    materials: Materials,
+    surface: Surface,
     water_colour: Colour,
 }
 
 pub(crate) fn open(inputs: Inputs) -> Opened {
     let Inputs { recipe, rasters, extent, runtime, .. } = inputs;
-    let (seed, biomes) = (Seed(0).with(recipe.seed), biomes::sorted(recipe, rasters));
-    let (materials, list) =
-        (Materials::new(recipe, seed.named("materials")), materials::list(recipe, &biomes));
-    let water = recipe.water.clone().unwrap_or_default();
-    let [curvature, sediment, wetness] = [Channel::Curvature, Channel::Sediment, Channel::Wetness]
-        .map(|which| materials.reads(which));
-    let channels = [curvature, sediment, wetness, water.sea_level.is_some() || water.drains()];
+    let (seed, biomes) = (Seed(0).with(recipe.seed), sorted_biomes(recipe, rasters));
+    let (list, water) = (list_materials(recipe, &biomes), recipe.water.clone().unwrap_or_default());
+    let mut channels = channels_read(recipe);
+    channels[Channel::Water as usize] = water.sea_level.is_some() || water.drains();
     let ground = Pipeline::new(runtime.simd_level(), channels);
     let mut setup = Setup { inputs, seed, biomes: &biomes, materials: &list, ground };
     STAGES.iter().try_for_each(|add| add(&mut setup))?;
 
-    let ground = setup.ground;
+    let (spacing, ground) = (recipe.spacing, setup.ground.clone());
+    let slopes = ProbedSlopes { ground: ground.clone(), extent, spacing, finest: OnceLock::new() };
+    let surface = Surface::new(&setup, Box::new(slopes));
     let drainage = ground.find::<Drainage>().next();
     let facts = Facts {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials: list,
         channels,
         simulated: ground.find::<Eroded>().next().map(|own| own.simulated.clone()),
-        lake_count: drainage.as_deref().map_or(0, Drainage::lake_count),
+        widest_view: None,
+        widest_list: None,
         warnings: biomes::warning_of_hidden_biomes(recipe).into_iter().collect(),
     };
     let generator = Gen1 {
-        spacing: recipe.spacing,
-        extent,
+        spacing,
         ground: ground.clone(),
         biomes: ground.find().next(),
         drainage,
-        paved: ground.find().collect(),
-        colours: BiomeColours::new(recipe, &biomes, seed.named("patches")),
-        materials,
+        surface,
         water_colour: water.colour,
     };
     Ok((Box::new(generator), facts))
@@ -110,45 +103,36 @@ impl Generator for Gen1 {
     }
 
     fn shade(&self, view: &View, scratch: &mut Scratch, out: &mut Shading) {
-        let (simd, &View { grid, stride, .. }) = (self.ground.simd, view);
-        if self.materials.shows_biomes() {
-            scratch.with(|patches, scratch| self.colours.paint(simd, view, patches, scratch, out));
+        self.surface.shade(view, scratch, out);
+        let &View { grid, stride, .. } = view;
+        if let Some(drainage) = self.drainage.as_ref().filter(|_| stride > 1) {
+            let (on, blur) = ((self.ground.simd, grid), (stride as f64 * self.spacing) as f32);
+            scratch.with(|near, _| {
+                drainage.tint(on, blur, self.water_colour.0, near, &mut out.colours)
+            });
         }
-        let blur = (stride as f64 * self.spacing) as f32;
-        out.materials.reset(grid.len());
-        scratch.with(|near, scratch| {
-            if self.materials.is_empty() {
-                for paved in &self.paved {
-                    let cover = paved.cover((simd, grid), blur, near).unwrap_or_default();
-                    for (colour, &share) in out.colours.iter_mut().zip(cover) {
-                        *colour = tinted(*colour, paved.paving.colour.0, share);
-                    }
-                }
-            } else {
-                scratch.with(|own, scratch| {
-                    self.lay_materials(view, own, near, &mut scratch.noise, out)
-                });
-            }
-            if let Some(drainage) = self.drainage.as_ref().filter(|_| stride > 1) {
-                drainage.tint((simd, grid), blur, self.water_colour.0, near, &mut out.colours);
-            }
-        });
     }
 
-    /// A world has few enough to list them all.
-    fn rivers(&self, _: &Rect) -> Vec<Vec<RiverPoint>> {
+    fn rivers(&self) -> Vec<Vec<RiverPoint>> {
         self.drainage.as_ref().map(|own| own.rivers(self.spacing)).unwrap_or_default()
     }
 
-    fn roads(&self, _: &Rect) -> Vec<Vec<[f64; 3]>> {
-        self.paved.iter().filter_map(|own| own.centre_line(self.spacing)).collect()
+    fn lake_count(&self) -> usize {
+        self.drainage.as_deref().map_or(0, Drainage::lake_count)
     }
 
-    fn is_paved(&self, point: [f64; 2], margin: f32) -> bool {
-        self.paved.iter().any(|own| own.holds(point, margin))
+    fn features(&self, rect: &Rect) -> Features {
+        self.drainage
+            .as_ref()
+            .map(|own| own.features(rect, &self.ground, self.spacing))
+            .unwrap_or_default()
     }
 
-    fn may_be_paved(&self, rect: &Rect) -> bool {
-        self.paved.iter().any(|own| own.may_reach(rect, ON_PAVING))
+    fn fall(&self, point: [f64; 2]) -> [f32; 2] {
+        self.drainage.as_ref().map_or([0.0; 2], |own| own.fall(point))
+    }
+
+    fn surface(&self) -> &Surface {
+        &self.surface
     }
 }

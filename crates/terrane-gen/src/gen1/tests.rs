@@ -10,7 +10,7 @@ use super::*;
 use crate::field::Field;
 
 fn prepared(recipe: Recipe) -> Field {
-    Field::new(&recipe, Rasters::default(), None, &Runtime::default(), &Progress::default())
+    Field::new(&recipe, Rasters::default(), None, 0, &Runtime::default(), &Progress::default())
         .unwrap()
 }
 

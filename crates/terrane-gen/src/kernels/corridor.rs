@@ -157,6 +157,20 @@ impl Corridor {
         nearest
     }
 
+    /// How far the level falls in a metre along x and z, at a point given in steps; 0 outside.
+    pub fn fall_at(&self, point: [f64; 2]) -> [f32; 2] {
+        let (mut nearest, mut fall) = (self.spacing as f32, [0.0; 2]);
+        self.near(&Rect::around(&[point]), nearest, &mut |segment| {
+            let local = self.local(segment);
+            let [x, z] = [0, 1].map(|i| ((point[i] - local.ends[0].at[i]) * self.spacing) as f32);
+            let (edge, drop) = (local.locate(x, z).0, local.ends[0].level - local.ends[1].level);
+            if edge < nearest {
+                (nearest, fall) = (edge, local.along.map(|part| part * drop));
+            }
+        });
+        fall
+    }
+
     /// The least and greatest level within `reach` of `rect`, if any line is.
     pub fn level_bounds(&self, rect: &Rect, reach: f32) -> Option<[f64; 2]> {
         let [mut low, mut high] = [f32::MAX, f32::MIN];
@@ -217,7 +231,8 @@ impl Corridor {
 }
 
 /// The places of the coordinates from `low` to `high`.
-fn between(line: &[i64], low: i64, high: i64) -> Range<usize> {
+#[inline]
+pub(crate) fn between(line: &[i64], low: i64, high: i64) -> Range<usize> {
     line.partition_point(|&c| c < low)..line.partition_point(|&c| c <= high)
 }
 

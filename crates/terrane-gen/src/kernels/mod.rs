@@ -1,7 +1,9 @@
 //! Arithmetic that any generator may use. Generator 1's bits depend on all of it.
 
 pub mod coarse;
+pub mod contour;
 pub mod corridor;
+pub mod planes;
 pub mod priority_flood;
 pub mod ramp;
 pub mod shading;

@@ -1,6 +1,7 @@
 //! Trees, rocks and grass. Where they stand depends only on the recipe and the unedited field.
 
 mod changes;
+mod conditions;
 mod default_rules;
 mod id;
 mod kind;
@@ -21,6 +22,7 @@ use self::scatter::Scatterer;
 use crate::field::Field;
 
 pub use self::changes::{Added, NewProp, PlotChanges, PlotEdit, kind_bit};
+pub use self::conditions::Habitat;
 pub use self::id::{PLOT_SIDE, Plot, PropId};
 pub use self::kind::PropKind;
 pub use self::model::PropMesh;
@@ -110,17 +112,14 @@ impl Props {
         self.scatterers[kind].rule_scales().fold(self.kinds[kind].scale[1], f64::max)
     }
 
-    /// Props of a kind per square metre, at a point of `biome` where the normal's y is `up`.
-    pub fn density(
-        &self,
-        field: &Field,
-        kind: usize,
-        biome: usize,
-        point: [f64; 2],
-        height: f64,
-        up: f64,
-    ) -> f64 {
-        self.scatterers[kind].density(field, biome, point, height, up)
+    /// Whether its rules read more of a habitat than [`Habitat::plain`] gives.
+    pub fn has_conditions(&self, kind: usize) -> bool {
+        self.scatterers[kind].has_conditions()
+    }
+
+    /// Props of a kind per square metre, at a point.
+    pub fn density(&self, field: &Field, kind: usize, point: [f64; 2], ground: &Habitat) -> f64 {
+        self.scatterers[kind].density(field, point, ground)
     }
 
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited

@@ -29,7 +29,8 @@ impl PropKind {
         let mut sculptor = Sculptor::new(self, variant);
         match self.model {
             PropModel::Bush => sculptor.cluster(0.42, 0.56, 3),
-            PropModel::Grass => sculptor.blades(15, 0.06),
+            PropModel::Grass => sculptor.blades(15, 0.06, 1.0),
+            PropModel::Reed => sculptor.blades(18, 0.018, 0.5),
             PropModel::Pine => sculptor.pine(),
             PropModel::Rock => sculptor.boulders(),
             PropModel::Cactus => sculptor.cactus(),
@@ -48,7 +49,8 @@ impl PropKind {
         let mut sculptor = Sculptor::new(self, variant);
         match self.model {
             PropModel::Bush => sculptor.spindle([-0.3, 0.4, 1.0], 0.9),
-            PropModel::Grass => sculptor.blades(4, 0.16),
+            PropModel::Grass => sculptor.blades(4, 0.16, 1.0),
+            PropModel::Reed => sculptor.blades(5, 0.06, 0.5),
             PropModel::Pine => sculptor.spindle([0.0, 0.17, 1.0], 0.23),
             PropModel::Rock => sculptor.spindle([-0.8, 0.3, 0.95], 0.9),
             PropModel::Cactus => sculptor.spindle([-0.3, 0.55, 1.0], 0.12),
@@ -223,10 +225,11 @@ impl Sculptor {
         self.lump(beside, size, 0.85, 0.26);
     }
 
-    /// Each blade has a face on either side.
-    fn blades(&mut self, count: u32, width: f64) {
+    /// Each blade has a face on either side. `spread` multiplies how far they lean.
+    fn blades(&mut self, count: u32, width: f64, spread: f64) {
         for [east, _, south] in self.ring([0.0; 3], 1.0, count, 0.0, 0.1) {
-            let (root, reach) = (self.between(0.02, 0.3), self.between(0.15, 0.6));
+            let (root, reach) =
+                (self.between(0.02, 0.3), spread * spread * self.between(0.15, 0.6));
             let tip = [east * (root + reach), self.between(0.55, 1.0), south * (root + reach)];
             let [left, right] = [-width, width]
                 .map(|side| [east * root - south * side, -0.1, south * root + east * side]);

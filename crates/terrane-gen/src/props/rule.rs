@@ -9,6 +9,7 @@ use terrane_raster::Drape;
 use terrane_recipe::{Scatter, from_default};
 
 use super::PropKind;
+use super::conditions::{Conditions, Habitat};
 
 const HECTARE: f64 = 10_000.0;
 /// The share of the tightest packing that a rule may ask for. The last few percent would take
@@ -21,6 +22,7 @@ const TREE_LINE: f64 = 40.0;
 pub(super) struct Rule {
     /// `None` for every biome.
     pub biome: Option<usize>,
+    pub conditions: Conditions,
     pub spacing: f64,
     pub scale: [f64; 2],
     /// The most that `candidates_for` is anywhere.
@@ -50,6 +52,7 @@ impl Rule {
         let [gentlest, steepest] = settings.slopes.map(|angle| libm::cos(angle.to_radians()));
         let rule = Self {
             biome,
+            conditions: Conditions::default(),
             most_candidates: 0.0,
             fewest_candidates: 0.0,
             spacing: settings.spacing.unwrap_or(kind.spacing),
@@ -87,10 +90,11 @@ impl Rule {
         PI * self.spacing * self.spacing
     }
 
-    /// The density at a point of its biome, where the normal's y is `up`.
-    pub fn density(&self, point: [f64; 2], height: f64, up: f64) -> f64 {
-        let ([low, high], [least, most]) = (self.heights, self.ups);
-        if !((low..=high).contains(&height) && (least..=most).contains(&up)) {
+    /// The density at a point of its biome.
+    pub fn density(&self, point: [f64; 2], ground: &Habitat) -> f64 {
+        let ([low, high], [least, most], height) = (self.heights, self.ups, ground.height);
+        let fit = self.conditions.fit(ground);
+        if !((low..=high).contains(&height) && (least..=most).contains(&ground.up)) || fit == 0.0 {
             return 0.0;
         }
         let fade = ((high - height) / TREE_LINE.min((high - low) / 8.0)).min(1.0);
@@ -98,7 +102,7 @@ impl Rule {
         let cover = self.cover.as_ref().map_or(1.0, |Cover { picture, channel, spacing }| {
             f64::from(picture.at(point.map(|c| c / spacing), 0.0)[*channel]) / 255.0
         });
-        (self.density * cover * fade * (1.0 + self.clumping * clump))
+        (self.density * cover * fade * fit * (1.0 + self.clumping * clump))
             .min(FULLEST / self.territory())
     }
 

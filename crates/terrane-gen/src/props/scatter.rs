@@ -12,6 +12,7 @@ use terrane_base::noise::hash::Seed;
 use terrane_raster::{DefaultProps, Vegetation};
 use terrane_recipe::{Recipe, Scatter};
 
+use super::conditions::{Conditions, Habitat};
 use super::id::Origin;
 use super::painted::Painter;
 use super::rule::Rule;
@@ -51,8 +52,11 @@ impl Scatterer {
             biome.scatter.iter().map(move |rule| (rule, number))
         });
         let own = local.chain(everywhere).filter(|(rule, _)| rule.prop == kind.name);
-        let mut rules: Vec<_> =
-            own.map(|(rule, biome)| Rule::new(rule, kind, biome, seed)).collect();
+        let mut rules = Vec::from_iter(own.map(|(settings, biome)| {
+            let mut rule = Rule::new(settings, kind, biome, seed);
+            rule.conditions = Conditions::new(settings, field);
+            rule
+        }));
         for Vegetation { cover, kinds, density } in &field.rasters.vegetation {
             let channels = (0..3).filter(|&channel| kinds[channel] == kind.name);
             rules.extend(channels.map(|channel| {
@@ -111,25 +115,32 @@ impl Scatterer {
         survey::cost(field, PLOT_SIDE, candidates) + 10.0 * candidates + 50.0
     }
 
-    /// The rule that is densest at a point of `biome`, and its density per square metre.
-    fn densest(&self, biome: usize, point: [f64; 2], height: f64, up: f64) -> Option<(&Rule, f64)> {
-        let rules = self.rules.iter().filter(|rule| rule.biome.is_none_or(|own| own == biome));
-        rules.map(|rule| (rule, rule.density(point, height, up))).max_by(|a, b| a.1.total_cmp(&b.1))
+    pub fn has_conditions(&self) -> bool {
+        self.rules.iter().any(|rule| !rule.conditions.is_empty())
     }
 
-    /// Props per square metre, at a point of `biome` where the normal's y is `up`.
-    pub fn density(
-        &self,
-        field: &Field,
-        biome: usize,
-        point: [f64; 2],
-        height: f64,
-        up: f64,
-    ) -> f64 {
-        if field.is_cleared(point.map(|c| c / field.spacing)) {
+    /// The rule that is densest at a point, and its density per square metre.
+    fn densest(&self, point: [f64; 2], ground: &Habitat) -> Option<(&Rule, f64)> {
+        let rules =
+            self.rules.iter().filter(|rule| rule.biome.is_none_or(|own| own == ground.biome));
+        rules.map(|rule| (rule, rule.density(point, ground))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Whether a rule lets a prop stand in the water here.
+    fn wades(&self, point: [f64; 2], ground: &Habitat) -> bool {
+        let is_own = |rule: &&Rule| {
+            rule.conditions.wades && rule.biome.is_none_or(|own| own == ground.biome)
+        };
+        self.rules.iter().filter(is_own).any(|rule| rule.density(point, ground) > 0.0)
+    }
+
+    /// Props per square metre at a point.
+    pub fn density(&self, field: &Field, point: [f64; 2], ground: &Habitat) -> f64 {
+        let is_flooded = ground.depth > 0.0 && !self.wades(point, ground);
+        if is_flooded || field.is_cleared(point.map(|c| c / field.spacing)) {
             return 0.0;
         }
-        let scattered = self.densest(biome, point, height, up).filter(|_| is_open(field, point));
+        let scattered = self.densest(point, ground).filter(|_| is_open(field, point));
         let painted: f64 = self.painters.iter().map(|painter| painter.density(field, point)).sum();
         painted + scattered.map_or(0.0, |(_, density)| density)
     }
@@ -145,7 +156,8 @@ impl Scatterer {
 
         let probes = (placed.iter().map(|(_, candidate)| (candidate.point, 0.0)))
             .chain(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
-        let spots = survey::survey(field, &Vec::from_iter(probes));
+        let reads_materials = self.rules.iter().any(|rule| !rule.conditions.materials.is_empty());
+        let spots = survey::survey(field, &Vec::from_iter(probes), reads_materials);
         let (under_placed, under_proposals) = spots.split_at(placed.len());
         let admitted = proposals
             .iter()
@@ -162,7 +174,9 @@ impl Scatterer {
         let mut props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
             // Only now, so that a road or a river moves no prop that it does not touch.
             let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
-            let spot = spot.filter(|spot| !is_cleared && !spot.is_flooded)?;
+            let spot = spot.filter(|spot| {
+                !is_cleared && (!spot.is_flooded || self.wades(candidate.point, &spot.ground))
+            })?;
             let id = PropId::at(candidate.point, kind.tag, origin);
             Some(pose(id, kind, number, &candidate, &spot))
         }));
@@ -201,7 +215,7 @@ impl Scatterer {
     }
 
     fn admit(&self, &Proposal { point, rank, seed }: &Proposal, spot: &Spot) -> Option<Candidate> {
-        let (rule, density) = self.densest(spot.biome, point, spot.height, spot.normal[1])?;
+        let (rule, density) = self.densest(point, &spot.ground)?;
         (rank < rule.candidates_for(density).min(rule.most_candidates)).then_some(Candidate {
             point,
             rank,
@@ -236,7 +250,7 @@ fn pose(id: PropId, kind: &PropKind, number: usize, candidate: &Candidate, spot:
     Prop {
         id,
         kind: number,
-        position: [candidate.point[0], spot.height, candidate.point[1]],
+        position: [candidate.point[0], spot.ground.height, candidate.point[1]],
         // Small ones are commoner than large ones.
         scale: (least + (most - least) * size * (0.5 + 0.5 * size)) as f32,
         rotation: rotation(up, 2.0 * PI * turn),

@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
-use terrane_base::grid::{Area, Axes, Rect, triangle};
+use terrane_base::grid::{Area, Axes, Grid, Rect, triangle};
 use terrane_base::jobs::lanes;
 
-use crate::field::{Field, Samples, Scratch};
+use super::conditions::Habitat;
+use crate::field::{Field, Samples, Scratch, Shading, water_corners};
 
 /// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
 /// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
@@ -14,18 +15,17 @@ const GROUP: usize = 8;
 const SAMPLES_PER_POINT: f64 = 45.0;
 
 thread_local! {
-    static SCRATCH: RefCell<(Scratch, Samples)> = RefCell::default();
+    static SCRATCH: RefCell<(Scratch, Samples, Shading)> = RefCell::default();
 }
 
 /// The ground at a point, on the triangles of the finest mesh.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
-    pub height: f64,
+    /// Its biome is one of those there, each as likely as its weight, so that their props mingle.
+    pub ground: Habitat,
     pub normal: [f64; 3],
     /// Whether it is under water, or so near the waterline that a prop would stand in it.
     pub is_flooded: bool,
-    /// One of the biomes there, each as likely as its weight, so that their props mingle.
-    pub biome: usize,
 }
 
 /// A point to survey, and a number from 0 to 1 that draws its biome.
@@ -40,11 +40,11 @@ pub(super) fn cost(field: &Field, side: f64, points: f64) -> f64 {
 /// The biomes that may have weight in `area`, sorted.
 pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
     let rect = Rect::covering(&area.grown(field.spacing), field.spacing);
-    SCRATCH.with_borrow_mut(|(scratch, _)| field.biomes_reaching(&rect, scratch))
+    SCRATCH.with_borrow_mut(|(scratch, ..)| field.biomes_reaching(&rect, scratch))
 }
 
 /// The ground at each probe; `None` outside the world. How they are grouped changes no bit.
-pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
+pub(super) fn survey(field: &Field, probes: &[Probe], with_materials: bool) -> Vec<Option<Spot>> {
     let (extent, mut spots) = (field.extent.unwrap_or(Rect::ENDLESS), vec![None; probes.len()]);
     let locate = |index: usize| Some((index, extent.locate(probes[index].0, field.spacing)?));
     let mut places: Vec<_> = (0..probes.len()).filter_map(locate).collect();
@@ -55,7 +55,7 @@ pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
     if !is_dense {
         places.sort_unstable_by_key(|&(_, ([_, row], _))| row);
     }
-    SCRATCH.with_borrow_mut(|(scratch, samples)| {
+    SCRATCH.with_borrow_mut(|(scratch, samples, shading)| {
         for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
             let lines = [0, 1].map(|axis| {
                 if is_dense {
@@ -70,15 +70,40 @@ pub(super) fn survey(field: &Field, probes: &[Probe]) -> Vec<Option<Spot>> {
             let axes = Axes::of_lines(lines, lanes(field.simd));
             let grid = axes.grid();
             field.fill(grid, scratch, samples);
+            if with_materials {
+                weigh_materials(field, grid, samples, scratch, shading);
+            }
             for &(index, ([x, z], within)) in group {
                 let first = grid.zs.partition_point(|&row| row < z) * grid.pitch()
                     + grid.xs.partition_point(|&column| column < x);
                 let corners = [0, 1, grid.pitch(), grid.pitch() + 1].map(|step| first + step);
-                spots[index] = Some(spot(field, samples, corners, within, probes[index].1));
+                let mut spot = spot(field, samples, corners, within, probes[index].1);
+                spot.ground.material =
+                    with_materials.then(|| shading.materials.strongest(first)).flatten();
+                spots[index] = Some(spot);
             }
         }
     });
     spots
+}
+
+/// Right for each sample whose neighbours to the east and the south are one step away.
+fn weigh_materials(
+    field: &Field,
+    grid: Grid,
+    samples: &Samples,
+    scratch: &mut Scratch,
+    shading: &mut Shading,
+) {
+    let (heights, pitch, per_metre) = (&*samples.heights, grid.pitch(), 1.0 / field.spacing as f32);
+    let ups = shading.normals[1].filled(grid.len(), 1.0);
+    for (up, ((own, east), south)) in
+        ups.iter_mut().zip(heights.iter().zip(&heights[1..]).zip(&heights[pitch..]))
+    {
+        let [x, z] = [(east - own) * per_metre, (south - own) * per_metre];
+        *up = 1.0 / (x * x + z * z + 1.0).sqrt();
+    }
+    field.weigh_materials(grid, samples, scratch, shading);
 }
 
 fn spot(
@@ -99,12 +124,24 @@ fn spot(
             (left, drawn) = (left - weight, biome);
         }
     }
+    let normal = triangle::normal(heights, within, field.spacing);
+    let blend = |plane: &[f32]| triangle::interpolate(corners.map(|at| plane[at]), within) as f32;
+    let level = triangle::interpolate(
+        water_corners(corners.map(|at| samples.water_level(at)), heights),
+        within,
+    );
     Spot {
-        height,
-        normal: triangle::normal(heights, within, field.spacing),
+        ground: Habitat {
+            depth: (level - height).max(0.0) as f32,
+            channels: samples
+                .channels
+                .each_ref()
+                .map(|plane| if plane.is_empty() { 0.0 } else { blend(plane) }),
+            ..Habitat::plain(drawn, height, normal[1])
+        },
+        normal,
         is_flooded: corners
             .iter()
             .any(|&at| f64::from(samples.water_level(at)) > height - DRY_FEET),
-        biome: drawn,
     }
 }

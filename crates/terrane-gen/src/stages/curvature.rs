@@ -25,7 +25,7 @@ pub(super) fn is_needed(ground: &Pipeline) -> bool {
 
 impl Stage for Curvature {
     fn apply(&self, pass: Pass, scratch: &mut Scratch, samples: &mut Samples) {
-        let Samples { heights, channels: [curvature, _, wetness, _], .. } = samples;
+        let Samples { heights, channels: [curvature, _, wetness, ..], .. } = samples;
         scratch.with(|spline: &mut Spline, _| {
             vectorised!(pass.simd, curve(self.scale, heights, &spline.heights, curvature, wetness));
         });

@@ -4,6 +4,8 @@
 //! of large ones. Where that slope has no direction, on a crest or a floor, an octave repeats the
 //! one before it, which keeps those lines unbroken. Sediment then buries the foot of each slope.
 
+use std::f32::consts::TAU;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use terrane_base::Result;
@@ -44,6 +46,8 @@ struct Gullies {
     full_slope: f32,
     sharpness: f32,
     sediment: f32,
+    /// In metres, to each side of a crest.
+    rounding: f32,
     /// The least and the most that it adds to a sample, in metres.
     changes: [f64; 2],
 }
@@ -64,7 +68,12 @@ struct GullyScratch {
 
 /// They need the guide.
 pub fn add(setup: &mut Setup) -> Result<()> {
-    setup.add(settings(setup.inputs.recipe).map(|own| Gullies::new(own, setup)))
+    setup.add(settings(setup.inputs.recipe).map(|own| Gullies::new(own, 0.0, setup)))
+}
+
+/// With crests that are rounded over a few samples, since a knife edge would turn into teeth.
+pub fn add_rounded(setup: &mut Setup, settings: &Erosion) -> Result<()> {
+    setup.add([Gullies::new(settings, 5.0 * setup.spacing() as f32, setup)])
 }
 
 pub(super) fn settings(recipe: &Recipe) -> Option<&Erosion> {
@@ -88,7 +97,7 @@ impl Stage for Gullies {
 }
 
 impl Gullies {
-    fn new(settings: &Erosion, setup: &Setup) -> Self {
+    fn new(settings: &Erosion, rounding: f32, setup: &Setup) -> Self {
         let (seed, spacing) = (setup.seed.named("gullies"), setup.spacing());
         let mut cell = settings.size * f64::from(STRIPES_PER_CELL) / spacing;
         let octave = |index: u32| {
@@ -117,6 +126,7 @@ impl Gullies {
             full_slope: libm::tan(settings.slope.to_radians()) as f32,
             sharpness: settings.sharpness as f32,
             sediment: settings.sediment as f32,
+            rounding,
             changes: [-reach, reach + depth * f64::from(LIFT)],
         }
     }
@@ -150,6 +160,7 @@ impl Gullies {
                 steer: 5.0 * amplitude / width,
                 sharpness: self.sharpness,
                 per_slope: 1.5 / self.full_slope,
+                rounding: lesser(TAU * self.rounding / width, 0.7),
             };
             dispatch!(simd, simd => cut.run(simd, grid.pitch(), stripes, depths, planes));
             (amplitude, width) = (amplitude * self.gain, width / LACUNARITY as f32);
@@ -229,6 +240,8 @@ struct Octave {
     sharpness: f32,
     /// One over the slope under which stripes fade out.
     per_slope: f32,
+    /// In radians of its wave. Within this of a crest or a floor, the next octave fades in smoothly.
+    rounding: f32,
 }
 
 impl Octave {
@@ -243,6 +256,7 @@ impl Octave {
     ) {
         let lanes = S::f32s::LEN;
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let curve = if self.rounding > 0.0 { 0.5 / self.rounding } else { 0.0 };
         for row in 0..depths.len() / pitch {
             let cells = stripes.row(simd, row);
             for column in (0..pitch).step_by(lanes) {
@@ -268,7 +282,8 @@ impl Octave {
                 let wave = before + (shape - before) * mask;
                 let sine = sine * stretch;
                 let wall = (sine * 4.0).max(-one).min(one) * mask * load!(depths) * self.steer;
-                let off_crest = (sine.abs() * 1.9).min(one);
+                let near = sine.abs().min(one * self.rounding);
+                let off_crest = ((sine.abs() - near + near * near * curve) * 1.9).min(one);
                 let mask = mask * (-mask + 2.0) * off_crest * (-off_crest + 2.0);
                 (load!(sums) + wave * self.amplitude).store_slice(&mut sums[at.clone()]);
                 (x - wall * across[0]).store_slice(&mut xs[at.clone()]);

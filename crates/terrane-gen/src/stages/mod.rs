@@ -13,5 +13,5 @@ pub mod noise;
 pub mod roads;
 pub mod sea;
 pub mod simulation;
-mod strengths;
+pub mod strengths;
 pub mod terraces;

@@ -10,20 +10,20 @@ use crate::samples::{Samples, Scratch};
 /// At the waterline, a beach has this share of the slope that the ground had.
 const BEACH_SLOPE: f32 = 0.22;
 
-struct Sea {
-    level: f32,
+#[derive(Clone, Copy)]
+pub(crate) struct Sea {
+    pub level: f32,
     beach: f32,
 }
 
 pub fn add(setup: &mut Setup) -> Result<()> {
-    setup.add(setup.inputs.recipe.water.as_ref().and_then(|water| {
-        Some(Sea { level: water.sea_level? as f32, beach: (water.beach as f32).max(1e-3) })
-    }))
+    let water = setup.inputs.recipe.water.as_ref();
+    setup.add(water.and_then(|water| Some(Sea::new(water.sea_level?, water.beach))))
 }
 
 impl Stage for Sea {
     fn apply(&self, pass: Pass, _: &mut Scratch, samples: &mut Samples) {
-        let Samples { heights, channels: [.., wetness, water], .. } = samples;
+        let Samples { heights, channels: [_, _, wetness, water, ..], .. } = samples;
         vectorised!(pass.simd, self.shore(heights, water, wetness));
     }
 
@@ -37,9 +37,13 @@ impl Stage for Sea {
 }
 
 impl Sea {
+    pub fn new(level: f64, beach: f64) -> Self {
+        Self { level: level as f32, beach: (beach as f32).max(1e-3) }
+    }
+
     /// It never turns a rise into a fall, nor land into sea.
     #[inline(always)]
-    fn ease(&self, height: f32) -> f32 {
+    pub fn ease(&self, height: f32) -> f32 {
         let above = height - self.level;
         height - above * (1.0 - BEACH_SLOPE) * (1.0 - smooth(above.abs() / (2.0 * self.beach)))
     }

@@ -8,7 +8,7 @@ use terrane_recipe::Biome;
 use crate::samples::Samples;
 
 /// From 0 to 1, by the number of the biome.
-pub(super) struct Strengths(Vec<f32>);
+pub(crate) struct Strengths(Vec<f32>);
 
 impl Strengths {
     pub fn new(biomes: &[Biome], strength: impl Fn(&Biome) -> f64) -> Self {

@@ -41,7 +41,7 @@ fn radius(kind: &PropKind) -> f64 {
     kind.height
         * match kind.model {
             PropModel::Pine => 0.2,
-            PropModel::Cactus => 0.15,
+            PropModel::Cactus | PropModel::Reed => 0.15,
             PropModel::Tree | PropModel::Palm => 0.38,
             PropModel::Grass => 0.6,
             _ => 0.8,

@@ -1,4 +1,4 @@
-//! Chooses where to stand: the view with the most relief and variety, and nothing in the way.
+//! Chooses where to stand: the view with the most relief, variety and river, and nothing in the way.
 
 use std::f32::consts::TAU;
 
@@ -82,7 +82,13 @@ impl Surroundings {
     }
 
     pub fn choose_camera(&self, world: &World, search: &ViewpointSearch) -> Result<Camera> {
-        let mut camera = best_camera(&self.land, search, self.reach as f32, world.spacing() as f32);
+        let (land, spacing) = (&self.land, world.spacing() as f32);
+        let near = Area::around(search.near, 0.45 * self.reach.min(USUAL_REACH));
+        let rivers = match near.overlap(&land.area) {
+            Some(near) => river_cover(world, land, near)?,
+            None => vec![0.0; land.heights.len()],
+        };
+        let mut camera = best_camera(land, &rivers, search, self.reach as f32, spacing);
         if let Some(eye) = search.eye {
             let point = [camera.position.x, camera.position.z];
             let floor = world.water_level(point)?.or(world.height(point)?);
@@ -97,6 +103,7 @@ impl Surroundings {
 struct Column {
     interest: f32,
     skyline: f32,
+    river: f32,
     /// By the kind of ground: see `kind`.
     kinds: [f32; KINDS],
     /// By distance, each twice as far as the one before.
@@ -105,7 +112,13 @@ struct Column {
 
 /// The view is `reach` metres deep. The world's samples are `spacing` apart, and look blurred from
 /// too near.
-fn best_camera(land: &Patch, search: &ViewpointSearch, reach: f32, spacing: f32) -> Camera {
+fn best_camera(
+    land: &Patch,
+    rivers: &[f32],
+    search: &ViewpointSearch,
+    reach: f32,
+    spacing: f32,
+) -> Camera {
     let mut heights: Vec<f32> =
         (0..land.heights.len()).step_by(7).map(|at| surface(land, at)).collect();
     heights.sort_by(f32::total_cmp);
@@ -134,7 +147,7 @@ fn best_camera(land: &Patch, search: &ViewpointSearch, reach: f32, spacing: f32)
                 let eye = dvec3(x, f64::from(ground + height), z);
                 let heading = |ray: usize| ray as f32 * TAU / RAYS as f32;
                 let columns: [Column; RAYS] =
-                    std::array::from_fn(|ray| scan(land, eye, heading(ray), reach));
+                    std::array::from_fn(|ray| scan(land, rivers, eye, heading(ray), reach));
                 (0..RAYS).map(move |first| {
                     let fan = std::array::from_fn(|ray| columns[(first + ray) % RAYS]);
                     // The picture is a little wider than the fan, and must not show the world's edge.
@@ -157,6 +170,34 @@ fn best_camera(land: &Patch, search: &ViewpointSearch, reach: f32, spacing: f32)
     Camera::new(eye, heading, pitch)
 }
 
+/// About what share of the ground around each sample is river, within `area`. Most rivers are too
+/// narrow for the samples themselves to find.
+fn river_cover(world: &World, land: &Patch, area: Area) -> Result<Vec<f32>> {
+    /// In samples, to each side.
+    const BLUR: usize = 2;
+    let (mut cover, [columns, rows]) = (vec![0.0; land.heights.len()], land.size);
+    let spread = ((2 * BLUR + 1) as f64 * land.step).powi(2);
+    for ends in world.features(area)?.rivers.iter().flat_map(|reach| reach.points.windows(2)) {
+        let [from, to] = [ends[0].position, ends[1].position].map(DVec3::from);
+        let at = nearest(land, [from.x, from.z]);
+        let lines = |own: usize, count: usize| own.saturating_sub(BLUR)..count.min(own + BLUR + 1);
+        for row in lines(at / columns, rows) {
+            for share in &mut cover[row * columns..][lines(at % columns, columns)] {
+                *share += (from.distance(to) * ends[0].width / spread) as f32;
+            }
+        }
+    }
+    Ok(cover)
+}
+
+/// The index of the sample nearest to a point.
+fn nearest(land: &Patch, point: [f64; 2]) -> usize {
+    let [x, z] = [0, 1].map(|i| {
+        (((point[i] - land.area.min[i]) / land.step + 0.5) as usize).min(land.size[i] - 1)
+    });
+    z * land.size[0] + x
+}
+
 /// The height of the ground, or of the water over it.
 fn surface(land: &Patch, at: usize) -> f32 {
     land.heights[at] + land.water_depths.get(at).unwrap_or(&0.0)
@@ -172,7 +213,7 @@ fn kind(land: &Patch, at: usize) -> usize {
 }
 
 /// Walks out along one direction, and notes what rises above all nearer ground.
-fn scan(land: &Patch, eye: DVec3, heading: f32, reach: f32) -> Column {
+fn scan(land: &Patch, rivers: &[f32], eye: DVec3, heading: f32, reach: f32) -> Column {
     let (mut column, mut distance) = (Column::default(), 0.004 * reach);
     let (south, east) = heading.sin_cos();
     let half_height = HALF_WIDTH * ASPECT;
@@ -183,10 +224,7 @@ fn scan(land: &Patch, eye: DVec3, heading: f32, reach: f32) -> Column {
         if !land.area.contains(point) {
             break;
         }
-        let [x, z] = [0, 1].map(|i| {
-            (((point[i] - land.area.min[i]) / land.step + 0.5) as usize).min(land.size[i] - 1)
-        });
-        let at = z * land.size[0] + x;
+        let at = nearest(land, point);
         let covered = on_screen((surface(land, at) - eye.y as f32) / distance) - column.skyline;
         if covered > 0.0 {
             // Steep ground is worth most in the middle distance; close up it is a wall.
@@ -200,6 +238,7 @@ fn scan(land: &Patch, eye: DVec3, heading: f32, reach: f32) -> Column {
                 (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.4))
             };
             column.interest += covered * worth;
+            column.river += covered * rivers[at];
             column.kinds[kind(land, at)] += covered;
             column.bands[((depth / 0.027).log2() as usize).min(BANDS - 1)] += covered;
             column.skyline += covered;
@@ -224,5 +263,6 @@ fn score(fan: &[Column; FAN]) -> f32 {
     let skyline = mean(&|column| column.skyline);
     mean(&|column| column.interest)
         + 0.6 * variety
+        + 4.5 * mean(&|column| column.river).sqrt()
         + 3.0 * mean(&|column| (column.skyline - skyline).abs().min(0.07))
 }

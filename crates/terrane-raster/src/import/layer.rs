@@ -4,7 +4,7 @@ use terrane_base::grid::{Area, Rect};
 use terrane_base::{Error, Result};
 use terrane_recipe::{Layer, LayerRole, Picture, Recipe};
 
-use super::painted;
+use super::{guide, painted};
 use crate::decode::Context;
 use crate::formats::picture::{decode_picture_by, into_raster};
 use crate::sample::{BiomePaint, Drape, Fit, PaintedProps, Rasters, Stencil, Vegetation};
@@ -77,6 +77,11 @@ pub(super) fn read(
                 kinds: layer.kinds(),
                 density: layer.density,
             });
+        }
+        LayerRole::Guide => {
+            let marks = (!layer.legend.is_empty()).then(legend_marks);
+            let landforms = guide::landforms(&picture, marks.as_deref(), &names());
+            rasters.guides.push(Drape::new(landforms, fit, mask.as_deref(), layer.opacity));
         }
         role => return Err(Error::argument(format!("a layer cannot have the role {role:?}"))),
     }

@@ -2,6 +2,7 @@
 //! heights.
 
 mod gaps;
+mod guide;
 mod heightmap;
 mod layer;
 mod mosaic;

@@ -68,6 +68,8 @@ pub struct Rasters {
     pub relief: Vec<NoiseLayer>,
     pub drapes: Vec<Drape>,
     pub biome_paint: Vec<BiomePaint>,
+    /// Red is land rather than sea, green its relief, and blue a plateau.
+    pub guides: Vec<Drape>,
     pub painted_props: Vec<PaintedProps>,
     pub vegetation: Vec<Vegetation>,
     /// Blocked wherever one has a mark.

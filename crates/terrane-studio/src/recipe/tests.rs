@@ -55,8 +55,8 @@ fn every_preset_keeps_its_comments() {
         let preset = Recipe::preset_toml(name).unwrap();
         assert_eq!(rewritten(preset, |_| {}), preset);
         let text = rewritten(preset, |table| {
-            biomes(table).push(toml! { name = "new" noise = [{ amplitude = 9 }] }.into());
-            biomes(table)[0].as_table_mut().unwrap().insert("height".into(), 12.0.into());
+            biomes(table).push(toml! { name = "new" scatter = [{ prop = "rock" }] }.into());
+            biomes(table)[0].as_table_mut().unwrap().insert("erosion".into(), 0.5.into());
         });
         assert_eq!(comments(&text), comments(preset), "{name}");
     }

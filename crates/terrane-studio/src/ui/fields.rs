@@ -8,10 +8,12 @@ use toml::{Table, Value};
 use super::layout::Named;
 
 /// Keys whose values are one of a few words.
-const CHOICES: [(&str, &[&str]); 5] = [
+const CHOICES: [(&str, &[&str]); 7] = [
     ("kind", &["perlin", "simplex"]),
+    ("kind", &["sea", "land", "plain", "hills", "plateau", "range"]),
+    ("start", &["land", "coast", "anywhere"]),
     ("fractal", &["fbm", "ridged", "billow"]),
-    ("model", &["bush", "cactus", "grass", "palm", "pine", "rock", "tree"]),
+    ("model", &["bush", "cactus", "grass", "palm", "pine", "reed", "rock", "tree"]),
     ("raw_order", &["little", "big"]),
     ("raw_type", &["u8", "u16", "i16", "u24", "u32", "i32", "f32", "f64"]),
 ];

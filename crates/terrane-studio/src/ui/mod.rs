@@ -2,6 +2,7 @@
 
 mod bars;
 mod browser;
+mod country_panel;
 mod export;
 mod fields;
 mod layout;

@@ -8,16 +8,18 @@ use bevy_egui::egui::{self, CollapsingHeader, Ui};
 use bevy_terrane::prelude::*;
 use toml::{Table, Value, toml};
 
+use super::country_panel::{self, ALL_CONDITIONS, BIOME_CONDITIONS, conditions, members};
 use super::fields::{Form, choose, slider};
 use super::layout::{Layout, Named};
 use crate::input::{Action, FilePurpose};
-use crate::land::Graphics;
+use crate::land::{Graphics, Rig};
 use crate::recipe::Draft;
 
 pub fn show(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (mut draft, mut graphics): (If<ResMut<Draft>>, ResMut<Graphics>),
     mut terrain: Single<&mut Terrain>,
+    (camera, origin): (Single<&Transform, With<Rig>>, Res<TerrainOrigin>),
     mut actions: MessageWriter<Action>,
 ) -> Result {
     let Some(world) = terrain.world().cloned() else { return Ok(()) };
@@ -40,7 +42,7 @@ pub fn show(
         ui.separator();
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             let mut recipe = Form::new(&mut draft.table);
-            sections(ui, &mut recipe, &world);
+            sections(ui, &mut recipe, &world, origin.on_map(camera.translation));
             section(ui, "Levels of detail", false, |ui| lod_settings(ui, &mut chosen, &world));
             recipe.hide(&["format", "generator", "reader"]);
             recipe.advanced(ui);
@@ -62,8 +64,12 @@ fn section(ui: &mut Ui, title: &str, is_open: bool, show: impl FnOnce(&mut Ui)) 
     CollapsingHeader::new(title).default_open(is_open).show(ui, show).header_response.named(title);
 }
 
-fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
-    let kinds: Vec<&str> = world.prop_kinds().iter().map(|kind| &*kind.name).collect();
+fn is_generator_2(world: &terrane::World) -> bool {
+    world.recipe().generator >= 2
+}
+
+/// The camera is at `here`.
+fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World, here: [f64; 2]) {
     ui.horizontal(|ui| {
         recipe.field(ui, "seed");
         if ui.button("Another").named("Another").clicked() {
@@ -85,12 +91,23 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
     if let Some(heightmap) = recipe.inner("heightmap") {
         section(ui, "Heightmap or picture", true, |ui| picture(ui, heightmap, world));
     }
-    section(ui, "Biomes", true, |ui| biomes(ui, recipe, &kinds));
-    let is_all = world.recipe().biomes.is_empty() && world.recipe().heightmap.is_none();
+    let (is_new, is_generated) = (is_generator_2(world), world.recipe().heightmap.is_none());
+    if is_new && is_generated {
+        recipe.hide(&["land", "guide"]);
+        section(ui, "Land", true, |ui| country_panel::land(ui, recipe));
+        section(ui, "Guides", false, |ui| country_panel::guides(ui, recipe, here));
+    }
+    section(ui, "Biomes", !is_new, |ui| biomes(ui, recipe, world));
+    if is_new {
+        recipe.hide(&["material"]);
+        section(ui, "Materials", false, |ui| country_panel::materials(ui, recipe, world));
+    }
+    let is_all = world.recipe().biomes.is_empty() && is_generated;
     section(ui, "Relief under every biome", is_all, |ui| noise(ui, recipe));
     section(ui, "Erosion", false, |ui| erosion(ui, recipe, world));
     section(ui, "Water", false, |ui| water(ui, recipe, world));
-    section(ui, "Props in every biome", false, |ui| scatter(ui, recipe, &kinds));
+    let title = if is_new { "Props" } else { "Props in every biome" };
+    section(ui, title, false, |ui| scatter(ui, recipe, world));
 }
 
 fn picture(ui: &mut Ui, mut heightmap: Form, world: &terrane::World) {
@@ -128,18 +145,30 @@ fn picture(ui: &mut Ui, mut heightmap: Form, world: &terrane::World) {
     heightmap.advanced(ui);
 }
 
-fn biomes(ui: &mut Ui, recipe: &mut Form, kinds: &[&str]) {
-    let mut names = Vec::new();
+fn biomes(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
+    let (mut names, is_new) = (Vec::new(), is_generator_2(world));
     recipe.list(ui, "biome", |ui, at, mut biome| {
         let name = biome.table.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
         let header = CollapsingHeader::new(&name).id_salt(at).default_open(at == 0);
         names.push(name);
         let body = header.show(ui, |ui| {
-            biome.slider(ui, "share", 0.1..=5.0);
-            biome.slider(ui, "height", -200.0..=600.0);
-            noise(ui, &mut biome);
+            if !is_new {
+                biome.slider(ui, "share", 0.1..=5.0);
+                biome.slider(ui, "height", -200.0..=600.0);
+                noise(ui, &mut biome);
+            } else {
+                biome.hide(&["share", "height"]);
+                biome.field(ui, "colour");
+                // The first takes whatever the others leave.
+                if at > 0 {
+                    biome.slider(ui, "share", 0.0..=1.0);
+                    conditions(ui, &mut biome, BIOME_CONDITIONS);
+                }
+                biome.switch(ui, "Swamp", "pools", 0.5);
+                biome.slider(ui, "pools", 0.0..=1.0);
+            }
             biome.hide(&["scatter"]);
-            section(ui, "Props", false, |ui| scatter(ui, &mut biome, kinds));
+            section(ui, "Props", false, |ui| scatter(ui, &mut biome, world));
             biome.advanced(ui);
             ui.button("Remove biome").named("Remove biome").clicked()
         });
@@ -149,7 +178,10 @@ fn biomes(ui: &mut Ui, recipe: &mut Form, kinds: &[&str]) {
         let name = (names.len() + 1..)
             .map(|number| format!("biome {number}"))
             .find(|own| !names.contains(own));
-        let mut biome = toml! { noise = [{}] };
+        let mut biome = match is_new {
+            true => toml! { share = 0.3 colour = "#a89860" },
+            false => toml! { noise = [{}] },
+        };
         biome.insert("name".into(), name.unwrap_or_default().into());
         recipe.push("biome", biome);
     }
@@ -158,6 +190,7 @@ fn biomes(ui: &mut Ui, recipe: &mut Form, kinds: &[&str]) {
             map.slider(ui, "size", 100.0..=20_000.0);
             map.slider(ui, "blend", 10.0..=20_000.0);
             map.slider(ui, "wander", 0.0..=1.0);
+            map.slider(ui, "cooling", 0.0..=1.5);
         });
     }
 }
@@ -177,17 +210,22 @@ fn noise(ui: &mut Ui, owner: &mut Form) {
     }
 }
 
-fn scatter(ui: &mut Ui, owner: &mut Form, kinds: &[&str]) {
+fn scatter(ui: &mut Ui, owner: &mut Form, world: &terrane::World) {
     owner.list(ui, "scatter", |ui, _, mut rule| {
         let heading = ui.horizontal(|ui| {
             if let Some(Value::String(kind)) = rule.table.get_mut("prop") {
-                choose(ui, kind, kinds.iter().copied());
+                choose(ui, kind, world.prop_kinds().iter().map(|kind| &*kind.name));
             }
             ui.small_button("Remove").clicked()
         });
         rule.hide(&["prop"]);
         rule.slider(ui, "density", 0.0..=2000.0);
         rule.slider(ui, "clumping", 0.0..=1.0);
+        if is_generator_2(world) {
+            conditions(ui, &mut rule, ALL_CONDITIONS);
+            members(ui, &mut rule, "biomes", world.biome_names().iter().map(String::as_str));
+            members(ui, &mut rule, "materials", world.materials().iter().map(|own| &*own.name));
+        }
         rule.advanced(ui);
         heading.inner
     });
@@ -206,6 +244,9 @@ fn erosion(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
             erosion.advanced(ui);
         });
     }
+    if is_generator_2(world) {
+        return;
+    }
     ui.add_enabled_ui(world.bounds().is_some(), |ui| {
         recipe.switch(ui, "Simulated (bounded worlds)", "simulation", Table::new());
     });
@@ -218,14 +259,28 @@ fn erosion(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
 fn water(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
     let mut table = recipe.inner("water").map(|water| water.table.clone()).unwrap_or_default();
     let mut water = Form::new(&mut table);
-    water.switch(ui, "Sea", "sea_level", 0.0);
+    let is_new = is_generator_2(world);
+    water.switch(ui, if is_new { "Move the sea" } else { "Sea" }, "sea_level", 0.0);
     water.slider(ui, "sea_level", -200.0..=600.0);
-    ui.add_enabled_ui(world.bounds().is_some(), |ui| {
-        water.switch(ui, "Rivers (bounded worlds)", "rivers", 40.0);
+    let bounded = if is_new { "" } else { " (bounded worlds)" };
+    ui.add_enabled_ui(is_new || world.bounds().is_some(), |ui| {
+        water.switch(ui, &format!("Rivers{bounded}"), "rivers", 40.0);
         water.slider(ui, "rivers", 2.0..=1000.0);
-        water.switch(ui, "Lakes (bounded worlds)", "lakes", 1.0);
+        water.slider(ui, "river_width", 0.5..=20.0);
+        water.switch(ui, &format!("Lakes{bounded}"), "lakes", 1.0);
         water.slider(ui, "lakes", 0.1..=50.0);
     });
+    if is_new {
+        for (label, key, usual, most) in [
+            ("Set how many lakes", "lake_density", 4.0, 50.0),
+            ("Set the winding", "meanders", 0.8, 1.0),
+        ] {
+            if !water.table.contains_key(key) {
+                water.switch(ui, label, key, usual);
+            }
+            water.slider(ui, key, 0.0..=most);
+        }
+    }
     water.field(ui, "colour");
     water.advanced(ui);
     if !table.is_empty() {

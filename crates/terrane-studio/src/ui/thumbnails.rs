@@ -1,5 +1,7 @@
 //! A small picture of each preset, drawn from the preset itself while the start screen is up.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
@@ -39,7 +41,10 @@ impl Default for Gallery {
                 first.trim_start_matches("# ").split_once(": ").unwrap_or((name, ""));
             Card { name, title, description, picture: None }
         };
-        let names = Recipe::preset_names().into_iter().chain(side::Recipe::preset_names());
+        // The newest generator comes first.
+        let mut names = Recipe::preset_names();
+        names.sort_by_key(|name| Reverse(Recipe::preset(name).map_or(0, |own| own.generator)));
+        let names = names.into_iter().chain(side::Recipe::preset_names());
         Self { cards: names.map(card).collect(), done: 0, task: None }
     }
 }

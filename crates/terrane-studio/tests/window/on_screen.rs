@@ -106,6 +106,32 @@ fn a_slider_a_crater_a_save_a_crash_and_a_blast() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn the_land_follows_a_slider_and_a_guide() {
+    let desktop = Desktop::new();
+    std::fs::write(
+        desktop.path("plot.toml"),
+        "preset = 'riverlands'\nsize = [128, 128]\nscatter = []\n",
+    )
+    .unwrap();
+    let mut studio = desktop.start(&[&["plot.toml"], &FROM_ABOVE[..]].concat());
+    let first = studio.changed_from(0);
+    studio.click_at("Peaks", [0.1, 0.5]);
+    let lowered = studio.changed_from(first);
+    for widget in ["Land", "Guides", "Add sea"] {
+        studio.click(widget);
+        // A section takes some frames to fold.
+        studio.frames(6);
+    }
+    let flooded = studio.changed_from(lowered);
+    studio.click("Write");
+    let world = World::open(desktop.path("plot.toml")).unwrap();
+    assert_eq!((world.hash(), &world.recipe().guides[0].points), (flooded, &vec![[64.0; 2]]));
+    assert!(world.recipe().land.as_ref().unwrap().peaks < 1000.0);
+    assert!(world.water_depth([64.0; 2]).unwrap() > 5.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
 fn a_screenshot_shows_sky_ground_and_water_with_every_shader_sound() {
     let desktop = Desktop::new();
     let shore = "size = [64, 64]\n[water]\nsea_level = 5\ncolour = '#0020a0'\n\

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 use terrane_base::jobs::lock;
 use terrane_base::store::{CACHE_SHELF, Record, SaveSlot, Spill, Store, pack, unpack};
-use terrane_gen::field::Field;
+use terrane_gen::field::{CHANNELS, Field};
 
 use super::samples::{ClampedTile, PADDED_SAMPLES, PADDED_SIDE, Unedited};
 
@@ -201,6 +201,9 @@ impl State {
     }
 }
 
+/// Format 1 has a place for this many channels. The others follow, if the world has them.
+const FIRST_CHANNELS: usize = 4;
+
 /// A float's bits, guessed from its neighbours to the west, north and north-west.
 fn guess(bits: &[u32], at: usize) -> u32 {
     match (at % PADDED_SIDE, at.checked_sub(PADDED_SIDE)) {
@@ -229,12 +232,16 @@ fn encode(key: &[u8], unedited: &Unedited) -> Vec<u8> {
     let weights: Vec<_> =
         unedited.weights.iter().map(|(biome, values)| (*biome, plane(values))).collect();
     let channels = unedited.channels.each_ref().map(|values| plane(values));
-    postcard::to_stdvec(&(key, plane(&unedited.heights), weights, channels)).unwrap_or_default()
+    let (first, later) = channels.split_first_chunk::<FIRST_CHANNELS>().expect("there are more");
+    let body = postcard::to_stdvec(&(key, plane(&unedited.heights), weights, first));
+    [body.unwrap_or_default(), later.concat()].concat()
 }
 
 fn decode(key: &[u8], body: &[u8], field: &Field) -> Option<Unedited> {
-    type Planes<'a> = (&'a [u8], &'a [u8], Vec<(u16, &'a [u8])>, [&'a [u8]; 4]);
-    let (written_for, heights, weights, stored): Planes = postcard::from_bytes(body).ok()?;
+    type Planes<'a> = (&'a [u8], &'a [u8], Vec<(u16, &'a [u8])>, [&'a [u8]; FIRST_CHANNELS]);
+    let ((written_for, heights, weights, stored), later): (Planes, _) =
+        postcard::take_from_bytes(body).ok()?;
+    let mut later = later.chunks(4 * PADDED_SAMPLES);
     let plane = |bytes: &[u8]| {
         let mut bits = (bytes.len() == 4 * PADDED_SAMPLES).then(|| vec![0_u32; PADDED_SAMPLES])?;
         for at in 0..PADDED_SAMPLES {
@@ -250,9 +257,9 @@ fn decode(key: &[u8], body: &[u8], field: &Field) -> Option<Unedited> {
         (usize::from(biome) < field.facts.biome_names.len()).then_some((biome, values))
     };
     let weights = weights.into_iter().map(weight).collect::<Option<_>>()?;
-    let mut channels: [Vec<f32>; 4] = Default::default();
+    let mut channels: [Vec<f32>; CHANNELS] = Default::default();
     for at in (0..channels.len()).filter(|&at| field.facts.channels[at]) {
-        channels[at] = plane(stored[at])?;
+        channels[at] = plane(stored.get(at).copied().or_else(|| later.next())?)?;
     }
     (written_for == key).then_some(Unedited { heights: plane(heights)?, weights, channels })
 }

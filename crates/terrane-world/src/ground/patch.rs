@@ -6,6 +6,7 @@ use terrane_base::grid::{Area, Axes, Rect};
 use terrane_base::jobs::{lanes, lock};
 use terrane_base::{Error, Result};
 use terrane_gen::field::{Samples, Scratch, Shading};
+use terrane_gen::props::Habitat;
 
 use super::{Sampler, add_offsets, add_paint};
 use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
@@ -88,35 +89,41 @@ impl Sampler {
         let bands = patch.heights.chunks_mut(band).zip(patch.normals.chunks_mut(band)).zip(looks);
         let mut depths = patch.water_depths.chunks_mut(band);
         let bands = bands.map(|band| (band, depths.next().unwrap_or_default()));
-        let outcome = Mutex::new(Ok(()));
-        self.runtime.for_each(
-            bands.enumerate(),
-            |(index, (((heights, normals), (colours, biomes)), depths))| {
-                let filled = layout.fill_band(self, index, |piece| {
-                    let Piece { samples, shading, edits, .. } = piece;
-                    let [xs, ys, zs] = shading.normals.each_ref().map(|plane| &**plane);
-                    for (from, to) in piece.places() {
-                        let is_hole = edits.get(from).is_some_and(|edit| edit.hole);
-                        heights[to] = samples.heights[from];
-                        normals[to] = [xs[from], ys[from], zs[from]];
-                        colours[to] =
-                            if is_hole { [0; 4] } else { shading.colours[from].to_le_bytes() };
-                        let strongest = samples
-                            .weights
-                            .reaches()
-                            .max_by(|a, b| a.2[from].total_cmp(&b.2[from]));
-                        biomes[to] = strongest.map_or(0, |(biome, ..)| biome as u16);
-                        if let Some(depth) = depths.get_mut(to).filter(|_| !is_hole) {
-                            *depth = (samples.water_level(from) - heights[to]).max(0.0);
-                        }
-                    }
-                });
-                if filled.is_err() {
-                    *lock(&outcome) = filled;
+        layout.fill(self, bands, |(((heights, normals), (colours, biomes)), depths), piece| {
+            let Piece { samples, shading, edits, .. } = piece;
+            let [xs, ys, zs] = shading.normals.each_ref().map(|plane| &**plane);
+            for (from, to) in piece.places() {
+                let is_hole = edits.get(from).is_some_and(|edit| edit.hole);
+                heights[to] = samples.heights[from];
+                normals[to] = [xs[from], ys[from], zs[from]];
+                colours[to] = if is_hole { [0; 4] } else { shading.colours[from].to_le_bytes() };
+                biomes[to] = samples.weights.strongest(from).unwrap_or(0) as u16;
+                if let Some(depth) = depths.get_mut(to).filter(|_| !is_hole) {
+                    *depth = (samples.water_level(from) - heights[to]).max(0.0);
                 }
-            },
-        );
-        lock(&outcome).clone().map(|()| patch)
+            }
+        })?;
+        Ok(patch)
+    }
+
+    /// Writes a value for each sample of `patch`, from its position and all that is known of it.
+    pub(crate) fn map_habitats(
+        &self,
+        patch: &Patch,
+        out: &mut [f32],
+        value: impl Fn([f64; 2], &Habitat) -> f64 + Sync,
+    ) -> Result<()> {
+        let layout = PatchLayout::new(self, patch.area, patch.step)?;
+        let width = layout.size[0];
+        layout.fill(self, out.chunks_mut(PIECE_SIDE * width).enumerate(), |(band, out), piece| {
+            let Piece { samples, shading, .. } = piece;
+            for (from, to) in piece.places() {
+                let place = [to % width, *band * PIECE_SIDE + to / width];
+                let point = [0, 1].map(|i| patch.area.min[i] + place[i] as f64 * patch.step);
+                let up = shading.normals[1][from].into();
+                out[to] = value(point, &Habitat::at(samples, &shading.materials, from, up)) as f32;
+            }
+        })
     }
 }
 
@@ -133,17 +140,30 @@ impl PatchLayout {
                 "{width} × {height} samples are past the limit of 8193²; use a longer step"
             )));
         }
+        ground.field.check_view(&rect.area(ground.spacing()))?;
         let size = [width as usize, height as usize];
         Ok(Self { rect, stride, size, snapshot: ground.edits.snapshot(false) })
     }
 
-    /// Hands each piece of a band to `take`, with edits and shaded.
-    pub fn fill_band(
+    /// Hands each piece to `take`, with edits and shaded. `bands` has what each band writes to, from
+    /// north to south. Threads share them out.
+    pub fn fill<B>(
         &self,
         ground: &Sampler,
-        band: usize,
-        mut take: impl FnMut(&Piece),
+        bands: impl ExactSizeIterator<Item = B> + Send,
+        take: impl Fn(&mut B, &Piece) + Sync,
     ) -> Result<()> {
+        let outcome = Mutex::new(Ok(()));
+        ground.runtime.for_each(bands.enumerate(), |(index, mut band)| {
+            let filled = self.fill_band(ground, index, |piece| take(&mut band, piece));
+            if filled.is_err() {
+                *lock(&outcome) = filled;
+            }
+        });
+        lock(&outcome).clone()
+    }
+
+    fn fill_band(&self, ground: &Sampler, band: usize, mut take: impl FnMut(&Piece)) -> Result<()> {
         let (&Self { rect, stride, size: [width, height], .. }, field) = (self, &ground.field);
         let (mut axes, mut scratch, mut piece) = <(Axes, Scratch, Piece)>::default();
         // The apron may leave the patch, so that neighbours match, unless its last step is short.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Grid, Rect, TILE_SIDE, TileKey};
 use terrane_base::jobs::{lanes, lock};
-use terrane_gen::field::{Samples, Scratch};
+use terrane_gen::field::{CHANNELS, Samples, Scratch};
 
 use super::Sampler;
 use crate::sparse::kinds::ground::{Reader, SampleEdit, Snapshot};
@@ -29,7 +29,7 @@ pub(super) struct Unedited {
     pub heights: Vec<f32>,
     /// A biome that has all the weight has no values.
     pub weights: Vec<(u16, Vec<f32>)>,
-    pub channels: [Vec<f32>; 4],
+    pub channels: [Vec<f32>; CHANNELS],
 }
 
 impl Unedited {

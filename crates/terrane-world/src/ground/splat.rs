@@ -1,9 +1,6 @@
 //! The weights of materials as pictures, for engines that blend textures by them.
 
-use std::sync::Mutex;
-
 use terrane_base::grid::Area;
-use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
 use terrane_gen::field::nearest_byte;
 
@@ -46,26 +43,19 @@ impl Sampler {
                 .zip(layer.chunks_mut(PIECE_SIDE * width))
                 .for_each(|(band, rows)| band.push(rows));
         }
-        let outcome = Mutex::new(Ok(()));
-        self.runtime.for_each(bands.into_iter().enumerate(), |(index, mut band)| {
-            let filled = layout.fill_band(self, index, |piece| {
-                for (from, to) in piece.places() {
-                    // Rounding the running total keeps the sum exact.
-                    let (mut total, mut given) = (0.0, 0);
-                    for (material, _, plane) in piece.shading.materials.reaches() {
-                        total += plane[from];
-                        let due = nearest_byte(total.min(1.0) * 255.0);
-                        band[material / 4][to][material % 4] =
-                            due - std::mem::replace(&mut given, due);
-                    }
+        layout.fill(self, bands.into_iter(), |band, piece| {
+            for (from, to) in piece.places() {
+                // Rounding the running total keeps the sum exact.
+                let (mut total, mut given) = (0.0, 0);
+                for (material, _, plane) in piece.shading.materials.reaches() {
+                    total += plane[from];
+                    let due = nearest_byte(total.min(1.0) * 255.0);
+                    band[material / 4][to][material % 4] = due - std::mem::replace(&mut given, due);
                 }
-            });
-            if filled.is_err() {
-                *lock(&outcome) = filled;
             }
-        });
+        })?;
         let (area, step) =
             (layout.rect.area(self.spacing()), layout.stride as f64 * self.spacing());
-        lock(&outcome).clone().map(|()| SplatMaps { area, step, size: layout.size, layers })
+        Ok(SplatMaps { area, step, size: layout.size, layers })
     }
 }

@@ -13,6 +13,7 @@ pub use collider::Collider;
 pub use mesher::Mesher;
 pub use stitch::{Indices, Stitch};
 pub use water::WaterMesh;
+pub(crate) use water::current;
 
 use terrane_base::grid::TILE_SIDE;
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Grid, Rect, TILE_CELLS, TILE_SIDE, TileKey, triangle};
 use terrane_base::jobs::{lanes, vectorised};
-use terrane_gen::field::{Channel, Field, Samples, Scratch, Shading, nearest_byte};
+use terrane_gen::field::{Field, Samples, Scratch, Shading, nearest_byte};
 
 use super::VERTICES;
 use super::buffers::Vertices;
@@ -45,12 +45,7 @@ impl Parent {
         self.samples.weights.reset(grid.len());
         vectorised!(field.simd, {
             halve(fine, &samples.heights, grid, self.samples.heights.sized(grid.len()));
-            // Shading reads every trait but the water's level.
-            let channels = samples
-                .channels
-                .iter()
-                .zip(&mut self.samples.channels)
-                .take(Channel::Water as usize);
+            let channels = samples.channels.iter().zip(&mut self.samples.channels);
             for (from, to) in channels.filter(|(from, _)| !from.is_empty()) {
                 halve(fine, from, grid, to.sized(grid.len()));
             }

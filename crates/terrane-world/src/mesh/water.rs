@@ -142,9 +142,14 @@ impl ChunkMesh {
                     / (ground[to][axis] - ground[from][axis]).max(1e-6)
             },
         );
-        let slope = (falls[0] * falls[0] + falls[1] * falls[1]).sqrt().max(1e-12);
-        falls
-            .map(|fall| fall / slope * (SWIFTNESS * slope.sqrt()).min(FASTEST))
-            .map(|c| if c.is_finite() { c } else { 0.0 })
+        current(falls)
     }
+}
+
+/// In metres a second, where the water falls this far in a metre along x and z.
+pub(crate) fn current(falls: [f32; 2]) -> [f32; 2] {
+    let slope = (falls[0] * falls[0] + falls[1] * falls[1]).sqrt().max(1e-12);
+    falls
+        .map(|fall| fall / slope * (SWIFTNESS * slope.sqrt()).min(FASTEST))
+        .map(|c| if c.is_finite() { c } else { 0.0 })
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use terrane_base::grid::{Area, Rect, check_position, triangle};
 use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
-use terrane_gen::props::{Added, PLOT_SIDE, Plot, Prop, PropId, PropKind, Props};
+use terrane_gen::props::{Added, Habitat, PLOT_SIDE, Plot, Prop, PropId, PropKind, Props};
 use terrane_recipe::{Recipe, suggest};
 
 use crate::ground::{EditedCache, Patch, Sampler};
@@ -155,7 +155,12 @@ impl PropIndex {
     pub fn prop_density(&self, patch: &Patch, kind: &str) -> Result<Vec<f32>> {
         let (kind, width) = (self.kind_named(kind)?, patch.size[0].max(1));
         let mut densities = vec![0.0; patch.heights.len()];
-        if self.unedited.places(kind) {
+        if self.unedited.has_conditions(kind) {
+            let at = |point, ground: &Habitat| {
+                self.unedited.density(&self.ground.field, kind, point, ground)
+            };
+            self.ground.map_habitats(patch, &mut densities, at)?;
+        } else if self.unedited.places(kind) {
             self.ground.runtime.for_each(densities.chunks_mut(width).enumerate(), |(row, line)| {
                 for (column, density) in line.iter_mut().enumerate() {
                     let (at, steps) = (row * width + column, [column as f64, row as f64]);
@@ -164,10 +169,9 @@ impl PropIndex {
                     if patch.water_depths.get(at).is_some_and(|&depth| depth > 0.0) {
                         continue;
                     }
-                    let biome = patch.biomes[at].into();
+                    let ground = Habitat::plain(patch.biomes[at].into(), height, up);
                     *density =
-                        self.unedited.density(&self.ground.field, kind, biome, point, height, up)
-                            as f32;
+                        self.unedited.density(&self.ground.field, kind, point, &ground) as f32;
                 }
             });
         }

@@ -7,7 +7,7 @@ use terrane_base::Result;
 use terrane_base::store::file::{SaveFile, Shelf};
 use terrane_base::store::{Record, Store};
 use terrane_gen::field::Simulated;
-use terrane_recipe::{Files, Heightmap, Recipe};
+use terrane_recipe::{Files, Recipe};
 
 use crate::sparse::encode;
 use crate::world::World;
@@ -33,8 +33,7 @@ impl Inputs {
 
     pub fn records(world: &World) -> impl Iterator<Item = Result<Record>> {
         let mut recipe = world.recipe().clone();
-        let is_new = world.field().rasters.differs_from_reader_1
-            || recipe.heightmap.as_ref().is_some_and(Heightmap::needs_format_2);
+        let is_new = world.field().rasters.differs_from_reader_1 || recipe.needs_format_2();
         let marker = is_new.then(|| Ok(Record::new(READER_SHELF, [], Some(vec![2]))));
         recipe.reader = recipe.reader.filter(|_| is_new);
         let recipe = recipe.to_toml().map(|text| Record::new(RECIPE_SHELF, [], Some(text.into())));

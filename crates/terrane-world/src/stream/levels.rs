@@ -65,6 +65,10 @@ impl Levels {
             collision_reach: collision_reach.min(MAX_COLLISION_REACH * spacing),
             distances,
         };
+        // Whole roots are built, so the ground reaches past the view range.
+        let reach = view_range + 0.5 * levels.side(levels.top());
+        let sides = extent.cells().map(|cells| (cells as f64 * spacing).min(2.0 * reach));
+        world.field().check_view(&Area::new([0.0; 2], sides))?;
         let chunks = levels.most_chunks();
         if chunks > MAX_CHUNKS {
             return Err(Error::limit(format!(

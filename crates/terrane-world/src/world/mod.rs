@@ -37,11 +37,14 @@ pub struct MemoryCaps {
     pub undo: usize,
     /// For the finest ground that colliders, rays and edits have lately used.
     pub ground: usize,
+    /// For the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB, and a
+    /// default view needs about 32.
+    pub plans: usize,
 }
 
 impl Default for MemoryCaps {
     fn default() -> Self {
-        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20 }
+        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20, plans: 64 << 20 }
     }
 }
 
@@ -61,6 +64,8 @@ pub struct WorldStats {
     pub undo_bytes: usize,
     /// Memory in use under [`MemoryCaps::ground`].
     pub ground_bytes: usize,
+    /// Memory in use under [`MemoryCaps::plans`].
+    pub plan_bytes: usize,
     /// How many times [`World::undo`] would succeed.
     pub undo_steps: usize,
     /// How many times [`World::redo`] would succeed.
@@ -175,6 +180,7 @@ impl World {
             edit_bytes: ground.edits.paged_bytes(),
             undo_bytes,
             ground_bytes: ground.cached_bytes() + props.cached_bytes(),
+            plan_bytes: ground.field.plan_bytes(),
             undo_steps,
             redo_steps,
         }

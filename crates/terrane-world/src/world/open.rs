@@ -5,7 +5,7 @@ use std::path::Path;
 use terrane_base::jobs::{Progress, Runtime};
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::field::{Field, Simulated};
-use terrane_recipe::presets::SIDE_1;
+use terrane_recipe::presets::{GEN_2, SIDE_1};
 use terrane_recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, from_default, suggest};
 
 use super::{MemoryCaps, World};
@@ -38,6 +38,9 @@ pub struct OpenSettings {
     pub nodata: Option<f64>,
     /// See [`Heightmap::height_scale`].
     pub height_scale: Option<f64>,
+    /// For elevation data opened by its own name: a preset of generator 2, whose detail, water,
+    /// materials and props it gets.
+    pub like: Option<String>,
     /// The files that the recipe names, to read in place of the disk.
     pub files: Option<Files>,
     /// The threads and SIMD level to work with. By default, [`Runtime::default`].
@@ -71,6 +74,7 @@ impl World {
                         settings.spacing.is_some_and(|spacing| spacing != recipe.spacing),
                         "another spacing",
                     ),
+                    (settings.like.is_some(), "the look of a preset"),
                 ];
                 if let Some(what) = fixed
                     .into_iter()
@@ -85,7 +89,10 @@ impl World {
                 Self::make(recipe, &settings, simulated.as_ref())
             });
         }
-        Self::from_recipe_with(find_recipe(path, settings)?, settings)
+        let recipe = find_recipe(path, settings)?;
+        // With a preset's detail, a file's spacing is only that of its pixels.
+        let spacing = settings.spacing.filter(|_| settings.like.is_none());
+        Self::from_recipe_with(recipe, &OpenSettings { spacing, like: None, ..settings.clone() })
     }
 
     /// Makes the world of a recipe, reading the files that it names.
@@ -95,6 +102,9 @@ impl World {
 
     /// Like [`World::from_recipe`], with settings.
     pub fn from_recipe_with(recipe: Recipe, settings: &OpenSettings) -> Result<Self> {
+        if settings.like.is_some() {
+            return Err(like_needs_heights());
+        }
         let known =
             settings.previous.as_ref().and_then(|world| world.field().facts.simulated.as_ref());
         Self::make(recipe, settings, known)
@@ -135,7 +145,8 @@ impl World {
         recipe.validate()?;
         let runtime = settings.runtime.clone().unwrap_or_default();
         let progress = settings.progress.clone().unwrap_or_default();
-        let field = Field::new(&recipe, rasters, known, &runtime, &progress)?;
+        let field =
+            Field::new(&recipe, rasters, known, settings.memory.plans, &runtime, &progress)?;
         Ok(Self::assemble(recipe, field, runtime, settings.memory))
     }
 }
@@ -158,8 +169,9 @@ impl OpenSettings {
 
 fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
     let name = path.to_string_lossy();
+    let unlike = |recipe| if settings.like.is_some() { Err(like_needs_heights()) } else { recipe };
     if let Ok(text) = Recipe::preset_toml(&name) {
-        return Recipe::from_toml(text);
+        return unlike(Recipe::from_toml(text));
     }
     if path.extension().is_none() && !path.exists() {
         let hint = match SIDE_1.iter().find(|(side, _)| side.eq_ignore_ascii_case(&name)) {
@@ -174,10 +186,29 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
         || Recipe::is_in_file(path)
     {
-        return Recipe::from_file(path);
+        return unlike(Recipe::from_file(path));
     }
     let heightmap = from_default!(Heightmap { file: path.into(), pixel_size: settings.spacing });
-    Ok(from_default!(Recipe { heightmap: Some(heightmap), spacing: 0.0 }))
+    let Some(like) = &settings.like else {
+        return Ok(from_default!(Recipe { heightmap: Some(heightmap), spacing: 0.0 }));
+    };
+    let names = GEN_2.iter().map(|&(name, _)| name).collect::<Vec<_>>();
+    if !names.iter().any(|name| name.eq_ignore_ascii_case(like)) {
+        let problem = format!("`{like}` is not a preset of generator 2; {}", suggest(like, &names));
+        return Err(Error::argument(problem));
+    }
+    let mut recipe = Recipe::preset(like)?;
+    recipe.spacing = settings.spacing.map_or(recipe.spacing, |pixel| pixel.min(recipe.spacing));
+    // Beds of rock and dunes would change its true shape.
+    (recipe.heightmap, recipe.terraces, recipe.dunes) = (Some(heightmap), None, Vec::new());
+    Ok(recipe)
+}
+
+fn like_needs_heights() -> Error {
+    Error::argument(
+        "only elevation data can be made like a preset; in a recipe, write preset = \"sierra\" \
+         above its [heightmap]",
+    )
 }
 
 #[cfg(feature = "formats")]

@@ -3,11 +3,12 @@
 use terrane_base::Result;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::jobs::lock;
-use terrane_gen::field::RiverPoint;
+use terrane_gen::field::{Features, RiverPoint};
 use terrane_gen::props::{Prop, PropId};
 
 use super::World;
 use crate::ground::{Ground, Patch, SplatMaps, find_start, slope};
+use crate::mesh::current;
 use crate::ray::{Caster, Hit, Ray};
 
 impl World {
@@ -132,22 +133,42 @@ impl World {
     /// Dry, gentle and open ground, as `[x, z]`, near the origin or the middle of a bounded world.
     /// If there is none within about 16 km, it is that middle itself.
     pub fn start(&self) -> Result<[f64; 2]> {
-        find_start(self.sampler())
+        find_start(self.sampler(), self.recipe().generator > 1)
     }
 
-    /// The middle of each river, from its source or a lake down to where it joins another river,
-    /// a lake or the sea, or leaves the world.
+    /// The rivers and lakes that touch `area`, loaded or not, as they were before any edit.
+    ///
+    /// In generator 2 the limit is 131 km square, which takes many seconds.
+    pub fn features(&self, area: Area) -> Result<Features> {
+        area.check()?;
+        let Some(area) = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds)) else {
+            return Ok(Features::default());
+        };
+        self.field().features(&area)
+    }
+
+    /// The current at `[x, z]`, in metres a second along x and z; 0 in still water and on dry land.
+    pub fn flow(&self, point: [f64; 2]) -> Result<[f64; 2]> {
+        if self.water_depth(point)? == 0.0 {
+            return Ok([0.0; 2]);
+        }
+        Ok(current(self.field().fall(point.map(|c| c / self.spacing()))).map(f64::from))
+    }
+
+    /// The middle of each river of a bounded world, from its source or a lake down to where it joins
+    /// another river, a lake or the sea, or leaves the world. For an endless one, or one past the
+    /// limit of [`World::features`], it is empty.
     pub fn rivers(&self) -> Vec<Vec<RiverPoint>> {
-        self.field().rivers(&self.extent())
+        self.field().rivers()
     }
 
-    /// How many lakes its drainage has filled.
+    /// How many lakes a bounded world has, with the same limit.
     pub fn lake_count(&self) -> usize {
-        self.field().facts.lake_count
+        self.field().lake_count()
     }
 
     /// The middle of each road's surface as it was laid, in the recipe's order.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
-        self.field().roads(&self.extent())
+        self.field().roads()
     }
 }

@@ -45,6 +45,9 @@ pub struct OpenFlags {
     /// Metres between samples, or between a file's pixels [default for a file: its true size, or 1]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     spacing: Option<f64>,
+    /// Give elevation data this preset's detail, rivers, materials and props
+    #[arg(long, value_name = "PRESET")]
+    like: Option<String>,
     /// How to read an image [default: grey is a heightmap, colour a picture]
     #[arg(long = "as", value_name = "KIND")]
     pub read_as: Option<ImageKind>,
@@ -119,7 +122,7 @@ impl OpenFlags {
         (settings.channel, settings.nodata) = (self.channel.clone(), self.nodata);
         (settings.raw_size, settings.raw_order) = (self.raw_size, self.raw_order);
         (settings.raw_type, settings.raw_channels) = (self.raw_type, self.raw_channels);
-        settings.smooth = self.smooth;
+        (settings.smooth, settings.like) = (self.smooth, self.like.clone());
         Ok(settings)
     }
 }

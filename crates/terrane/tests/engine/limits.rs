@@ -94,6 +94,25 @@ fn of_rivers() {
 }
 
 #[test]
+fn of_generator_2() {
+    let with = |keys: &str| open(&format!("preset = 'riverlands'\n{keys}"), &[]);
+    for (keys, words) in [
+        (format!("guide = {}", list(65, "{}")), "64"),
+        (format!("guide = [{{ points = {} }}]", list(65, "[#, 0]")), "64"),
+        (format!("scatter = []\nbiome = {}", list(65, "{ name = 'b#' }")), "64"),
+        ("land.scale = 0.001".into(), "from 0.1 to 8"),
+        ("spacing = 33".into(), "the limit is 32"),
+        ("road = [{ points = [[0, 0], [2e5, 0]], route = true }]".into(), "131 km"),
+    ] {
+        refused(with(&keys), words);
+    }
+    let (world, wide) = (with("").unwrap(), Area::around([0.0; 2], 140_000.0));
+    refused(world.features(wide), "131 km");
+    refused(world.patch(wide, 1000.0), "262 km");
+    refused(Stream::new(&world, lod(&[100.0; 11], Some(140_000.0))), "262 km");
+}
+
+#[test]
 fn of_pictures() {
     let grid = b"ncols 16386\nnrows 16385\ncellsize 1\n0".to_vec();
     refused(open("heightmap.file = 'a.asc'", &[("a.asc", grid)]), "16385²");

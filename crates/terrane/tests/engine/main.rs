@@ -3,6 +3,8 @@
 mod ambiguity;
 #[cfg(feature = "rapier3d")]
 mod collision;
+mod country;
+mod drainage;
 mod edits;
 mod elevation;
 mod erosion;
@@ -19,9 +21,11 @@ mod old_readings;
 mod pictures;
 mod props;
 mod rays;
+mod real_places;
 mod recipes;
 mod recovery;
 mod regions;
+mod rivers;
 mod roads;
 mod saves;
 mod shaping;

@@ -54,7 +54,7 @@ fn mistakes_are_reported_with_their_line_and_a_mend() {
         ),
         ("[[biome]]\nname = 'a'\n[[biome]]\nname = 'a'", 4, "two biomes are named `a`"),
         ("[[biome]]\ncliff_slopes = [50, 20]", 2, "write [20, 50]"),
-        ("shiny = true\ngenerator = 2", 2, "update Terrane"),
+        ("shiny = true\ngenerator = 3", 2, "update Terrane"),
         ("seed = 1\nseed = 2", 2, "duplicate"),
     ] {
         let error = Recipe::from_toml(text).unwrap_err();

@@ -92,6 +92,9 @@ fn a_biome_that_another_hides_gets_a_warning_whose_remedy_works() {
     assert!(has_desert(&mended) && warnings(&mended).is_empty());
     for name in terrane::Recipe::preset_names() {
         let recipe = terrane::Recipe::preset(name).unwrap();
+        if recipe.generator > 1 {
+            continue;
+        }
         let ranged = recipe
             .biomes
             .iter()

@@ -19,6 +19,12 @@ water = { sea_level = -8 }
 scatter = [{ prop = 'tree', density = 30 }]
 material = [{ name = 'grass' }, { name = 'rock', colour = '#777', slopes = [35, 90] }]
 ";
+/// Small and wet, so that edits and paths meet rivers.
+const RIVERS: &str = "
+preset = 'riverlands'
+land = { scale = 0.3, sea = 0 }
+water.rivers = 10
+";
 const STEPS: usize = 60;
 const MESH_CACHE: usize = 4 << 20;
 const NAV_CACHE: usize = 1 << 20;
@@ -56,9 +62,12 @@ fn everywhere() -> Area {
 }
 
 impl Soak {
+    /// Even seeds play on generator 2.
     fn run(seed: u64, sessions: usize) {
         let (folder, spacing) = (tempfile::tempdir().unwrap(), [1.0, 0.7, 2.0][seed as usize % 3]);
-        let recipe = format!("seed = {seed}\nspacing = {spacing}{EXTRAS}{HILLS}");
+        let ground =
+            if seed.is_multiple_of(2) { RIVERS.into() } else { format!("{EXTRAS}{HILLS}") };
+        let recipe = format!("seed = {seed}\nspacing = {spacing}{ground}");
         let recipe = terrane::Recipe::from_toml(&recipe).unwrap();
         let path = folder.path().join("soak.terrane");
         World::from_recipe(recipe.clone()).unwrap().save_as(&path).unwrap();
@@ -91,7 +100,7 @@ impl<'a> Session<'a> {
     fn open(soak: &'a mut Soak, workers: usize) -> Self {
         let mut settings = settings_for(workers, Simd::Auto);
         let caps = &mut settings.memory;
-        (caps.edits, caps.undo, caps.ground) = (200_000, 300_000, 2 << 20);
+        (caps.edits, caps.undo, caps.ground, caps.plans) = (200_000, 300_000, 2 << 20, 16 << 20);
         let world = World::open_with(&soak.path, &settings).unwrap();
         world.keep_explored(workers << 19);
         soak.twin.apply_region(&soak.saved.0).unwrap();
@@ -161,6 +170,7 @@ impl<'a> Session<'a> {
         }
         assert!(stream.cache_bytes <= MESH_CACHE && stream.prop_bytes <= PROP_CAP, "{stream:?}");
         assert!(stream.mesh_bytes <= 80 << 20 && self.host.colliders.len() <= 18, "{stream:?}");
+        assert!(world.plan_bytes <= self.caps.plans);
         assert!(world.edit_bytes <= self.caps.edits && world.undo_bytes <= self.caps.undo);
         assert!(
             world.ground_bytes <= self.caps.ground && self.nav.stats().cache_bytes <= NAV_CACHE
@@ -267,6 +277,6 @@ impl<'a> Session<'a> {
 fn every_promise_holds_through_a_long_mixed_game() {
     match std::env::var("TERRANE_SOAK") {
         Ok(seeds) => (1..=seeds.parse().unwrap()).for_each(|seed| Soak::run(seed, 40)),
-        Err(_) => Soak::run(1, 4),
+        Err(_) => [1, 2].into_iter().for_each(|seed| Soak::run(seed, 4)),
     }
 }

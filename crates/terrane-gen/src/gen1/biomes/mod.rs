@@ -10,7 +10,7 @@ use terrane_base::Result;
 use terrane_base::grid::{Axes, Rect};
 use terrane_base::jobs::{lanes, vectorised};
 use terrane_raster::Rasters;
-use terrane_recipe::{Biome, Colour, NoiseLayer, Recipe, from_default};
+use terrane_recipe::{Biome, NoiseLayer};
 
 use self::voronoi::BiomeMap;
 use crate::pipeline::{Pass, Pipeline, Probes, Setup, Stage};
@@ -27,16 +27,6 @@ pub(super) struct Biomes {
     /// Each one's base height and noise.
     reliefs: Vec<(f32, NoiseLayers)>,
     rasters: Arc<Rasters>,
-}
-
-/// The recipe's biomes in the order of their numbers, or one that stands in for none.
-pub(super) fn sorted(recipe: &Recipe, rasters: &Rasters) -> Vec<Biome> {
-    let mut biomes = recipe.biomes.clone();
-    if biomes.is_empty() {
-        biomes.push(plain_biome(rasters));
-    }
-    biomes.sort_by(|a, b| a.name.cmp(&b.name));
-    biomes
 }
 
 pub(super) fn add(setup: &mut Setup) -> Result<()> {
@@ -112,15 +102,4 @@ fn add_relief(base: f32, values: &[f32], weights: &[f32], sums: &mut [f32]) {
     for ((sum, value), weight) in sums.iter_mut().zip(values).zip(weights) {
         *sum += (base + value) * weight;
     }
-}
-
-/// Stands in when a recipe has no biome. On a heightmap it pales with height, as relief maps do.
-fn plain_biome(rasters: &Rasters) -> Biome {
-    let mut biome = from_default!(Biome { noise: Some(Vec::new()) });
-    if let Some(elevation) = &rasters.elevation {
-        let [low, high] = elevation.height_range().map(f64::from);
-        biome.peak_colour = (high > low).then_some(Colour([0xc2, 0xb4, 0x8e]));
-        biome.peak_heights = [low + (high - low) * 0.2, high];
-    }
-    biome
 }

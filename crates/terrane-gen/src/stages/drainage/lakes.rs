@@ -27,14 +27,15 @@ pub(super) struct Lakes {
     /// Of the lake that each node is in or beside.
     levels: Vec<f32>,
     highest: f32,
-    pub count: usize,
+    /// Each lake's level, and a rectangle around it.
+    pub extents: Vec<(f32, Rect)>,
 }
 
 impl Lakes {
     /// `filled` is `ground` with its hollows full. A lake covers at least `fewest` nodes.
     pub fn find(frame: Frame, cell: f32, ground: &[f32], filled: &[f32], fewest: usize) -> Self {
         let (kinds, levels) = (vec![Kind::Far; frame.len()], vec![NO_WATER; frame.len()]);
-        let mut lakes = Self { frame, cell, kinds, levels, highest: NO_WATER, count: 0 };
+        let mut lakes = Self { frame, cell, kinds, levels, highest: NO_WATER, extents: Vec::new() };
         let mut unseen: Vec<bool> = filled.iter().zip(ground).map(|(a, b)| a > b).collect();
         for first in 0..frame.len() {
             if !std::mem::take(&mut unseen[first]) {
@@ -64,7 +65,14 @@ impl Lakes {
                     (Kind::Shore, self.levels[other].max(level));
             }
         }
-        (self.highest, self.count) = (self.highest.max(level), self.count + 1);
+        let places = Vec::from_iter(nodes.iter().map(|&node| self.frame.position(node)));
+        self.extents.push((level, Rect::around(&places).grown(self.frame.cell)));
+        self.highest = self.highest.max(level);
+    }
+
+    /// Whether a point, given in steps, is in a cell that touches a lake.
+    pub fn holds(&self, point: [f64; 2]) -> bool {
+        self.frame.corners(point).0.into_iter().any(|node| self.level(node).is_some())
     }
 
     /// The level of the lake that a node is in.
@@ -75,7 +83,7 @@ impl Lakes {
     /// Floods each cell that touches a lake. Ground that dips between two nodes of the shore is
     /// raised, so that the water is held at any resolution.
     pub fn flood(&self, grid: Grid, [heights, water, wetness]: [&mut [f32]; 3]) {
-        if self.count == 0 {
+        if self.extents.is_empty() {
             return;
         }
         let columns: Vec<_> = grid.xs.iter().map(|&x| self.frame.locate(x as f64, 0)).collect();

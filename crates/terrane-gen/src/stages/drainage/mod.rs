@@ -1,5 +1,6 @@
 //! The lakes and rivers of a bounded world, worked out once when it opens.
 
+mod features;
 mod lakes;
 mod rivers;
 
@@ -26,6 +27,7 @@ const HECTARE: f64 = 10_000.0;
 pub(crate) struct Drainage {
     lakes: Lakes,
     rivers: Option<Rivers>,
+    sea: f32,
     /// From 0 on ridges to about 0.6 where rain gathers.
     damp: Coarse,
 }
@@ -37,7 +39,7 @@ pub fn add(setup: &mut Setup) -> Result<()> {
 
 impl Stage for Drainage {
     fn apply(&self, Pass { simd, grid, .. }: Pass, scratch: &mut Scratch, samples: &mut Samples) {
-        let Samples { heights, channels: [.., wetness, water], .. } = samples;
+        let Samples { heights, channels: [_, _, wetness, water, ..], .. } = samples;
         let damp = scratch.planes[0].filled(grid.len(), 0.0);
         self.damp.add_to(grid, damp);
         wetness
@@ -73,6 +75,12 @@ impl Stage for Drainage {
     fn uses_channels(&self) -> bool {
         true
     }
+
+    fn is_river(&self, point: [f64; 2]) -> bool {
+        self.rivers
+            .as_ref()
+            .is_some_and(|rivers| rivers.corridor.edge_at(point, rivers.reach) < rivers.reach)
+    }
 }
 
 impl Drainage {
@@ -107,7 +115,12 @@ impl Drainage {
             let hectares = count as f32 * (cell * cell / HECTARE) as f32;
             0.7 * hectares / (hectares + 1.5)
         };
-        Ok(Self { damp: Coarse::new(frame, catchments.iter().map(damp).collect()), lakes, rivers })
+        Ok(Self {
+            damp: Coarse::new(frame, catchments.iter().map(damp).collect()),
+            lakes,
+            rivers,
+            sea,
+        })
     }
 
     /// Colours the ground of rivers that are too narrow for samples `blur` metres apart to show.
@@ -131,15 +144,8 @@ impl Drainage {
         }
     }
 
-    /// Whether a point, given in steps, is in a river or on its banks.
-    pub fn is_river(&self, point: [f64; 2]) -> bool {
-        self.rivers
-            .as_ref()
-            .is_some_and(|rivers| rivers.corridor.edge_at(point, rivers.reach) < rivers.reach)
-    }
-
     pub fn lake_count(&self) -> usize {
-        self.lakes.count
+        self.lakes.extents.len()
     }
 
     pub fn rivers(&self, spacing: f64) -> Vec<Vec<RiverPoint>> {

@@ -8,7 +8,6 @@ use super::{FREEBOARD, Paved, Paving};
 use crate::generator::ON_PAVING;
 use crate::kernels::corridor::{Corridor, Node};
 use crate::pipeline::Setup;
-use crate::stages::drainage::Drainage;
 
 /// Of all roads together: 750 km, if they are 6 m wide.
 const MAX_SEGMENTS: f64 = 250_000.0;
@@ -86,8 +85,7 @@ fn spline(points: &[[f64; 2]], step: f64) -> Vec<[f64; 2]> {
 /// The ground, with cut and fill in balance wherever it is too steep. The road fords rivers, and
 /// crosses still water on a causeway.
 fn levels(setup: &Setup, line: &[[f64; 2]], settings: &Road) -> Vec<f32> {
-    let (earlier, drainage) =
-        (Vec::from_iter(setup.ground.find::<Paved>()), setup.ground.find::<Drainage>().next());
+    let earlier = Vec::from_iter(setup.ground.find::<Paved>());
     let spots = setup.ground.probe(line);
     let rise =
         |two: &[[f64; 2]]| (distance(two[0], two[1]) * setup.spacing() * settings.max_grade) as f32;
@@ -103,7 +101,7 @@ fn levels(setup: &Setup, line: &[[f64; 2]], settings: &Road) -> Vec<f32> {
     for (at, spot) in spots.iter().enumerate() {
         if earlier.iter().any(|own| own.holds(line[at], ON_PAVING)) {
             (floors[at], ceilings[at]) = (spot.height, spot.height);
-        } else if !drainage.as_ref().is_some_and(|own| own.is_river(line[at])) {
+        } else if !setup.ground.is_river(line[at]) {
             floors[at] = spot.water + FREEBOARD;
         } else if spot.water > spot.height {
             (floors[at], ceilings[at]) = (spot.water - FORD, spot.water - FORD);

@@ -1,5 +1,7 @@
 //! Pinned hashes for each feature of generator 1. Those in this file and `rasters.rs` never change.
 
+#[path = "countries.rs"]
+mod countries;
 #[path = "navigation.rs"]
 mod navigation;
 #[cfg(feature = "formats")]
@@ -109,7 +111,9 @@ pub fn mismatches(runtime: &Runtime) -> Result<Vec<String>> {
     for (name, recipe, pinned) in FEATURES {
         check(name, &meshes(&open(recipe, runtime)?)?, &pinned);
     }
-    for (name, scene, pinned) in SCENES.into_iter().chain(navigation::SCENES) {
+    for (name, scene, pinned) in
+        SCENES.into_iter().chain(navigation::SCENES).chain(countries::SCENES)
+    {
         check(name, &[scene(runtime)?], &[pinned]);
     }
     #[cfg(feature = "formats")]

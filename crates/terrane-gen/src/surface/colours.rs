@@ -5,7 +5,8 @@ use terrane_base::grid::Plane;
 use terrane_base::jobs::vectorised;
 use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, Spectrum};
-use terrane_recipe::{Biome, Recipe};
+use terrane_raster::Rasters;
+use terrane_recipe::{Biome, Colour, Recipe, from_default};
 
 use super::palette::Palette;
 use crate::generator::View;
@@ -103,4 +104,25 @@ fn paint_weighted(
         *green += colour[1] * weight;
         *blue += colour[2] * weight;
     }
+}
+
+/// The recipe's biomes in the order of their numbers, or one that stands in for none.
+pub(crate) fn sorted_biomes(recipe: &Recipe, rasters: &Rasters) -> Vec<Biome> {
+    let mut biomes = recipe.biomes.clone();
+    if biomes.is_empty() {
+        biomes.push(plain_biome(rasters));
+    }
+    biomes.sort_by(|a, b| a.name.cmp(&b.name));
+    biomes
+}
+
+/// Stands in when a recipe has no biome. On a heightmap it pales with height, as relief maps do.
+fn plain_biome(rasters: &Rasters) -> Biome {
+    let mut biome = from_default!(Biome { noise: Some(Vec::new()) });
+    if let Some(elevation) = &rasters.elevation {
+        let [low, high] = elevation.height_range().map(f64::from);
+        biome.peak_colour = (high > low).then_some(Colour([0xc2, 0xb4, 0x8e]));
+        biome.peak_heights = [low + (high - low) * 0.2, high];
+    }
+    biome
 }

@@ -1,8 +1,5 @@
 //! Materials: their weights at each sample, and the colour that they add up to.
 
-mod rule;
-mod slopes;
-
 use std::sync::OnceLock;
 
 use terrane_base::grid::{Plane, extremes};
@@ -11,10 +8,12 @@ use terrane_base::noise::NoiseScratch;
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::{Biome, Recipe};
 
-use self::rule::{Edge, Input, Rule};
-use super::Gen1;
+use super::rule::{self, Rule};
+use super::{SlopeCorrection, Surface};
+use crate::conditions::{Edge, Input, steepness_from_normals};
 use crate::generator::{Material, View};
 use crate::kernels::corridor::Measures;
+use crate::kernels::ramp::greater;
 use crate::kernels::shading::{Shading, pack};
 use crate::samples::Channel;
 
@@ -26,14 +25,14 @@ pub(super) struct Materials {
     rules: Vec<Rule>,
     /// For each LOD, each rule's edges as they must be there to cover as much as at the finest.
     edges: [OnceLock<Vec<Vec<Edge>>>; LEVELS + 1],
-    /// The steepness of the finest ground at some probes.
-    finest: OnceLock<Vec<f32>>,
+    slopes: Box<dyn SlopeCorrection>,
 }
 
 /// Working memory, reused between calls.
 #[derive(Default)]
 pub(super) struct MaterialScratch {
     steepness: Plane,
+    depths: Plane,
     /// The share of each sample that no material has taken yet.
     left: Plane,
     cover: Plane,
@@ -42,7 +41,7 @@ pub(super) struct MaterialScratch {
 }
 
 /// The recipe's materials, sorted by name. `biomes` are sorted too.
-pub(super) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
+pub(crate) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
     let names = recipe.material_names();
     let material = |&name: &&str| {
         let own = || recipe.materials.iter().filter(|rule| rule.name == name);
@@ -56,20 +55,31 @@ pub(super) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
 }
 
 impl Materials {
-    pub fn new(recipe: &Recipe, seed: Seed) -> Self {
+    pub fn new(recipe: &Recipe, seed: Seed, slopes: Box<dyn SlopeCorrection>) -> Self {
         let rules = (0..recipe.materials.len()).map(|at| Rule::new(recipe, at, seed));
-        Self { rules: rules.collect(), edges: Default::default(), finest: OnceLock::new() }
+        Self { rules: rules.collect(), edges: Default::default(), slopes }
     }
 
     pub fn is_empty(&self) -> bool {
         self.rules.is_empty()
     }
 
-    pub fn reads(&self, wanted: Channel) -> bool {
-        self.rules
-            .iter()
-            .flat_map(|rule| &rule.edges)
-            .any(|edge| edge.input == Input::Channel(wanted))
+    fn reads_depths(&self) -> bool {
+        self.rules.iter().flat_map(|rule| &rule.edges).any(|edge| edge.input == Input::Depth)
+    }
+
+    /// Each rule's edges, for samples that are `stride` steps apart.
+    fn edges_at(&self, stride: i64) -> &[Vec<Edge>] {
+        let lod = ((stride + stride / 2).ilog2() as usize).min(LEVELS);
+        self.edges[lod].get_or_init(|| {
+            let mut all: Vec<_> = self.rules.iter().map(|rule| rule.edges.clone()).collect();
+            let sloping = all.iter_mut().flatten().filter(|edge| edge.input == Input::Steepness);
+            let sloping = Vec::from_iter(sloping);
+            if lod > 0 && !sloping.is_empty() {
+                self.slopes.correct(lod, sloping);
+            }
+            all
+        })
     }
 
     /// Whether any takes its colour from the biomes.
@@ -78,7 +88,7 @@ impl Materials {
     }
 }
 
-impl Gen1 {
+impl Surface {
     /// Weighs and colours the samples, from the topmost material down. `out` must hold
     /// the normals, and the biomes' colours if any material shows them.
     pub(super) fn lay_materials(
@@ -90,17 +100,22 @@ impl Gen1 {
         out: &mut Shading,
     ) {
         let (&View { grid, stride, ref rows, samples }, span) = (view, view.span());
-        let (simd, len, blur) =
-            (self.ground.simd, span.len(), (stride as f64 * self.spacing) as f32);
+        let (simd, len, blur) = (self.simd, span.len(), (stride as f64 * self.spacing) as f32);
         let part = grid.rows(rows.clone());
-        let MaterialScratch { steepness, left, cover, patches, channels } = planes;
+        let MaterialScratch { steepness, depths, left, cover, patches, channels } = planes;
         let [steepness, cover, patches] = [steepness, cover, patches].map(|plane| plane.sized(len));
         let (left, [red, green, blue]) =
             (left.filled(len, 1.0), channels.each_mut().map(|plane| plane.filled(len, 0.0)));
         out.colours.resize(grid.len(), 0);
         let Shading { normals: [_, ups, _], colours, materials: weights, .. } = out;
         let colours = &mut colours[span.clone()];
-        vectorised!(simd, slopes::from_normals(&ups[span.clone()], steepness));
+        vectorised!(simd, steepness_from_normals(&ups[span.clone()], steepness));
+        if self.materials.reads_depths() {
+            let levels = &samples.channels[Channel::Water as usize][span.clone()];
+            let inputs = levels.iter().zip(&samples.heights[span.clone()]);
+            let outputs = depths.sized(len).iter_mut().zip(inputs);
+            vectorised!(simd, outputs.for_each(|(out, (a, b))| *out = greater(a - b, 0.0)));
+        }
 
         for paved in self.paved.iter().rev() {
             let Some(share) = paved.cover((simd, part), blur, near) else { continue };
@@ -112,6 +127,7 @@ impl Gen1 {
         }
         let input = |input: Input| match input {
             Input::Steepness => &*steepness,
+            Input::Depth => &**depths,
             Input::Height => &samples.heights[span.clone()],
             Input::Channel(which) => &samples.channels[which as usize][span.clone()],
         };
@@ -124,7 +140,8 @@ impl Gen1 {
                 range
             })
         };
-        for (rule, edges) in self.materials.rules.iter().zip(self.edges_at(stride)).rev() {
+        for (rule, edges) in self.materials.rules.iter().zip(self.materials.edges_at(stride)).rev()
+        {
             if rule.opacity == 0.0
                 || edges.iter().any(|edge| edge.shuts_out(range(edge.input)))
                 || !rule.weigh_biomes(&samples.weights, span.clone(), cover)

@@ -8,61 +8,14 @@ use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum};
 use terrane_recipe::{MaterialRule, Recipe, from_default};
 
-use super::slopes;
-use crate::gen1::colours::NARROWEST_PATCH;
+use super::colours::NARROWEST_PATCH;
+use crate::conditions::{Edge, Input, edges};
 use crate::kernels::ramp::{bell_threshold, mix, unit, whole};
-use crate::samples::Channel;
 
 const PATCHES: Spectrum =
     Spectrum { wavelength: 1.0, amplitude: 0.75, octaves: 5, lacunarity: 2.7, gain: 0.68 };
 /// Of an octave of amplitude 1.
 const DEVIATION: f64 = 0.39;
-/// The widths of edges: in degrees, and in the units of a trait.
-const SLOPE_FADE: f64 = 7.0;
-const TRAIT_FADE: f64 = 0.25;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Input {
-    Steepness,
-    Height,
-    Channel(Channel),
-}
-
-/// A ramp from 0 to 1 over an input.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub input: Input,
-    /// Where it is a half.
-    pub middle: f32,
-    /// One over its width, and negative if it falls.
-    pub rate: f32,
-    /// How far patches move it, in widths.
-    pub ragged: f32,
-}
-
-impl Edge {
-    #[inline(always)]
-    pub fn rise(&self, value: f32) -> f32 {
-        (value - self.middle) * self.rate
-    }
-
-    /// Whether it is 0 for every value in a range, whatever the patches.
-    pub fn shuts_out(&self, range: [f32; 2]) -> bool {
-        range.iter().all(|&end| self.rise(end) < -0.51 - self.ragged)
-    }
-
-    /// Whether it is 1 for every value in a range.
-    pub fn lets_in(&self, range: [f32; 2]) -> bool {
-        range.iter().all(|&end| self.rise(end) > 0.51 + self.ragged)
-    }
-
-    #[inline(always)]
-    pub fn apply(&self, values: &[f32], patches: &[f32], cover: &mut [f32]) {
-        for ((cover, &value), patch) in cover.iter_mut().zip(values).zip(patches) {
-            *cover *= unit(self.rise(value) + 0.5 + patch.clamp(-1.0, 1.0) * self.ragged);
-        }
-    }
-}
 
 pub(super) struct Rule {
     pub material: usize,
@@ -106,7 +59,7 @@ impl Rule {
         let seed = seed.named(name).with(namesakes().count() as u64);
         Self {
             material: recipe.material_names().binary_search(&name).unwrap_or_default(),
-            edges: edges(settings),
+            edges: edges(&settings.conditions(), settings.fade, settings.ragged),
             opacity: if settings.share > 0.0 { settings.opacity as f32 } else { 0.0 },
             colours,
             biomes: settings
@@ -187,34 +140,6 @@ impl Rule {
             *patch = unit(0.5 + bands + 0.2 * *patch);
         }
     }
-}
-
-fn edges(settings: &MaterialRule) -> Vec<Edge> {
-    let ranges = [
-        (Input::Steepness, settings.slopes, [0.0, 90.0]),
-        (Input::Height, settings.heights, [-100_000.0, 100_000.0]),
-        (Input::Channel(Channel::Curvature), settings.curvature, [-1.0, 1.0]),
-        (Input::Channel(Channel::Wetness), settings.wetness, [0.0, 1.0]),
-        (Input::Channel(Channel::Sediment), settings.sediment, [0.0, 1.0]),
-    ];
-    let mut edges = Vec::new();
-    for (input, ends, limits) in ranges {
-        for ((end, limit), sign) in ends.unwrap_or(limits).into_iter().zip(limits).zip([1.0, -1.0])
-        {
-            let (middle, width) = match input {
-                // Near level, an edge narrows, or it would let in half of what is flat.
-                Input::Steepness => (slopes::of_angle(end), SLOPE_FADE.min(end).max(0.1) / 90.0),
-                Input::Height => (end, settings.fade.unwrap_or((0.1 * end.abs()).max(0.5))),
-                Input::Channel(_) => {
-                    (end, (2.0 * (end - limits[0]).min(limits[1] - end)).clamp(0.01, TRAIT_FADE))
-                }
-            };
-            let (middle, rate, ragged) =
-                (middle as f32, (sign / width) as f32, settings.ragged as f32);
-            edges.extend((end != limit).then_some(Edge { input, middle, rate, ragged }));
-        }
-    }
-    edges
 }
 
 /// Adds a blend of two colours, by `tones`, times `weights`.

@@ -4,53 +4,40 @@
 //! probed once for each level, and every edge over the slope is widened by as much as that level's
 //! slopes stray from the finest, then moved until it covers as much of the probes as it did there.
 
+use std::sync::OnceLock;
+
 use terrane_base::grid::{Grid, Rect};
 use terrane_base::jobs::lanes;
 
-use super::LEVELS;
-use super::rule::{Edge, Input};
-use crate::gen1::Gen1;
-use crate::kernels::ramp::{greater, unit};
+use crate::conditions::Edge;
+use crate::kernels::ramp::unit;
+use crate::pipeline::Pipeline;
 use crate::samples::{Samples, Scratch};
 use crate::stages::roads::Paved;
+use crate::surface::SlopeCorrection;
 
 /// Along each side. Their crosses make a grid about the size of a chunk.
 const PROBES: i64 = 24;
 /// In an endless world they lie within this many metres of the origin.
 const REACH: f64 = 12_000.0;
 
-/// Steepness runs from 0 to 1, nearly as the angle does from 0° to 90°, and needs no arc tangent.
-pub(super) fn of_angle(degrees: f64) -> f64 {
-    let (sine, cosine) = libm::sincos(degrees.to_radians());
-    sine / (sine + cosine)
+pub(super) struct ProbedSlopes {
+    pub ground: Pipeline,
+    pub extent: Option<Rect>,
+    pub spacing: f64,
+    /// The steepness of the finest ground at the probes.
+    pub finest: OnceLock<Vec<f32>>,
 }
 
-#[inline(always)]
-pub(super) fn from_normals(ups: &[f32], out: &mut [f32]) {
-    for (out, up) in out.iter_mut().zip(ups) {
-        let sine = greater(1.0 - up * up, 0.0).sqrt();
-        *out = sine / (sine + up);
+impl SlopeCorrection for ProbedSlopes {
+    fn correct(&self, lod: usize, edges: Vec<&mut Edge>) {
+        let finest = self.finest.get_or_init(|| self.probe_steepness(1));
+        let coarse = self.probe_steepness(1 << lod);
+        edges.into_iter().for_each(|edge| *edge = matched(*edge, finest, &coarse));
     }
 }
 
-impl Gen1 {
-    /// Each rule's edges, for samples that are `stride` steps apart.
-    pub(super) fn edges_at(&self, stride: i64) -> &[Vec<Edge>] {
-        let (materials, level) =
-            (&self.materials, ((stride + stride / 2).ilog2() as usize).min(LEVELS));
-        materials.edges[level].get_or_init(|| {
-            let mut all: Vec<_> = materials.rules.iter().map(|rule| rule.edges.clone()).collect();
-            let mut sloping =
-                all.iter_mut().flatten().filter(|edge| edge.input == Input::Steepness).peekable();
-            if level > 0 && sloping.peek().is_some() {
-                let finest = materials.finest.get_or_init(|| self.probe_steepness(1));
-                let coarse = self.probe_steepness(1 << level);
-                sloping.for_each(|edge| *edge = matched(*edge, finest, &coarse));
-            }
-            all
-        })
-    }
-
+impl ProbedSlopes {
     /// Without roads, so that moving one changes no colour elsewhere.
     fn probe_steepness(&self, stride: i64) -> Vec<f32> {
         let reach = (REACH / self.spacing) as i64;

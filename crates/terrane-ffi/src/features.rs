@@ -1,0 +1,206 @@
+//! The rivers and lakes of an area, and the current at a point.
+
+use std::ffi::{CString, c_char};
+use std::ptr::null;
+use std::sync::Arc;
+
+use terrane::{Lake, Reach, ReachEnd};
+
+use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
+use crate::call::{Failure, Result, TerraneStatus, call};
+use crate::handles;
+use crate::pointers::Out;
+use crate::world::TerraneWorld;
+
+/// The kinds of feature. Those of each kind are numbered from 0, in the order of their ids.
+pub const TERRANE_FEATURE_REACH: u32 = 0;
+pub const TERRANE_FEATURE_LAKE: u32 = 1;
+
+/// What a reach flows into.
+pub const TERRANE_REACH_END_RIVER: u32 = 0;
+pub const TERRANE_REACH_END_LAKE: u32 = 1;
+pub const TERRANE_REACH_END_SEA: u32 = 2;
+/// It leaves a heightmap, or a bounded world of generator 1.
+pub const TERRANE_REACH_END_EDGE: u32 = 3;
+
+/// A list of what touches an area. What it lends stays valid until it is destroyed.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TerraneFeatures {
+    pub id: u64,
+}
+
+#[repr(C)]
+pub struct TerraneRiverPoint {
+    /// On the water, in the middle of the river.
+    pub position: TerraneVec3,
+    pub width: f64,
+}
+
+/// A stretch of river, from a source, a lake or a junction down to the next junction, lake or sea.
+#[repr(C)]
+pub struct TerraneReach {
+    /// The same from any area.
+    pub id: *const c_char,
+    /// The id of the next reach, or null if it does not end in a river.
+    pub into: *const c_char,
+    /// Downstream, and at most 50 m apart.
+    pub points: *const TerraneRiverPoint,
+    pub point_count: u32,
+    /// One of `TERRANE_REACH_END`.
+    pub ends: u32,
+}
+
+#[repr(C)]
+pub struct TerraneLake {
+    /// The same from any area.
+    pub id: *const c_char,
+    /// The corners of its outer shore. The last joins the first.
+    pub outline: *const TerraneVec2,
+    pub corner_count: u32,
+    /// The height of its surface.
+    pub level: f64,
+}
+
+struct ListedReach {
+    id: CString,
+    into: Option<CString>,
+    points: Vec<TerraneRiverPoint>,
+    ends: u32,
+}
+
+struct ListedLake {
+    id: CString,
+    outline: Vec<TerraneVec2>,
+    level: f64,
+}
+
+/// In the host's axes.
+struct Listed {
+    reaches: Vec<ListedReach>,
+    lakes: Vec<ListedLake>,
+}
+
+impl TerraneFeatures {
+    fn get(self) -> Result<Arc<Listed>> {
+        handles::get(self.id, "list of features")
+    }
+}
+
+fn c_id(id: String) -> CString {
+    CString::new(id).expect("an id is letters and numbers")
+}
+
+fn list_reach(Reach { id, points, ends, into, .. }: Reach, axes: Axes) -> ListedReach {
+    let points = points
+        .iter()
+        .map(|own| TerraneRiverPoint { position: axes.export(own.position), width: own.width });
+    let ends = match ends {
+        ReachEnd::River => TERRANE_REACH_END_RIVER,
+        ReachEnd::Lake => TERRANE_REACH_END_LAKE,
+        ReachEnd::Sea => TERRANE_REACH_END_SEA,
+        _ => TERRANE_REACH_END_EDGE,
+    };
+    ListedReach { id: c_id(id), into: into.map(c_id), points: points.collect(), ends }
+}
+
+fn list_lake(Lake { id, level, outline, .. }: Lake, axes: Axes) -> ListedLake {
+    let outline = outline.into_iter().map(|corner| axes.export_point(corner));
+    ListedLake { id: c_id(id), outline: outline.collect(), level }
+}
+
+fn member<T>(list: &[T], number: u32) -> Result<&T> {
+    let missing = || Failure::argument(format!("the list has no number {number}"));
+    list.get(number as usize).ok_or_else(missing)
+}
+
+/// The current on the map, in metres a second; 0 in still water and on dry land.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_flow(
+    world: TerraneWorld,
+    point: TerraneVec2,
+    flow: *mut TerraneVec2,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Out::new(flow, "flow") }?, world.get()?);
+        out.set(state.axes.export_point(state.world.flow(state.axes.import_point(point))?))
+    })
+}
+
+/// Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
+/// what is loaded it takes longer than a frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_features(
+    world: TerraneWorld,
+    area: TerraneArea,
+    features: *mut TerraneFeatures,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Out::new(features, "features") }?, world.get()?);
+        let found = state.world.features(state.axes.import_area(area))?;
+        let listed = Listed {
+            reaches: found.rivers.into_iter().map(|own| list_reach(own, state.axes)).collect(),
+            lakes: found.lakes.into_iter().map(|own| list_lake(own, state.axes)).collect(),
+        };
+        out.set(TerraneFeatures { id: handles::add(listed) })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn terrane_features_destroy(features: TerraneFeatures) -> TerraneStatus {
+    call(|| handles::remove::<Listed>(features.id, "list of features"))
+}
+
+/// `kind` is one of `TERRANE_FEATURE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_count(
+    features: TerraneFeatures,
+    kind: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let (out, listed) = (unsafe { Out::new(count, "count") }?, features.get()?);
+        out.set(match kind {
+            TERRANE_FEATURE_REACH => listed.reaches.len() as u32,
+            TERRANE_FEATURE_LAKE => listed.lakes.len() as u32,
+            _ => return Err(Failure::unknown(kind, "TERRANE_FEATURE")),
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_reach(
+    features: TerraneFeatures,
+    number: u32,
+    reach: *mut TerraneReach,
+) -> TerraneStatus {
+    call(|| {
+        let (out, listed) = (unsafe { Out::new(reach, "reach") }?, features.get()?);
+        let ListedReach { id, into, points, ends } = member(&listed.reaches, number)?;
+        out.set(TerraneReach {
+            id: id.as_ptr(),
+            into: into.as_ref().map_or(null(), |into| into.as_ptr()),
+            points: points.as_ptr(),
+            point_count: points.len() as u32,
+            ends: *ends,
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_lake(
+    features: TerraneFeatures,
+    number: u32,
+    lake: *mut TerraneLake,
+) -> TerraneStatus {
+    call(|| {
+        let (out, listed) = (unsafe { Out::new(lake, "lake") }?, features.get()?);
+        let ListedLake { id, outline, level } = member(&listed.lakes, number)?;
+        out.set(TerraneLake {
+            id: id.as_ptr(),
+            outline: outline.as_ptr(),
+            corner_count: outline.len() as u32,
+            level: *level,
+        })
+    })
+}

@@ -1,0 +1,139 @@
+//! Lists the reaches and the lakes of an area, whole, from the plans.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use terrane_base::grid::Rect;
+
+use super::network::{Node, TILE, WAYS, Window};
+use super::plans::Plans;
+use super::plans::rivers::{Piece, Water};
+use crate::features::{Lake, Reach, ReachEnd};
+use crate::pipeline::Pipeline;
+
+type Cell = [i64; 2];
+
+fn id(prefix: char, [column, row]: Cell) -> String {
+    format!("{prefix}{column}_{row}")
+}
+
+fn tile_of(cell: Cell) -> [i64; 2] {
+    cell.map(Plans::tile_of)
+}
+
+pub(super) fn reaches(plans: &Plans, rect: &Rect) -> Vec<Reach> {
+    let (mut seen, mut all) = (FxHashSet::default(), Vec::new());
+    for tile in plans.tiles_over(&rect.grown(2 * plans.units.stray())) {
+        let rivers = plans.rivers(tile);
+        let is_near =
+            |piece: &&Piece| piece.waters[0] == Water::River && piece.rect.shared(rect).is_some();
+        for piece in rivers.pieces.iter().filter(is_near) {
+            let first = first_cell(plans, piece);
+            if seen.insert(first) {
+                all.extend(reach(plans, first));
+            }
+        }
+    }
+    all
+}
+
+/// Of the reach that a piece is part of.
+fn first_cell(plans: &Plans, piece: &Piece) -> Cell {
+    let (mut first, mut before) = (piece.cells[0], piece.carries_on);
+    while let Some(cell) = before.take() {
+        let rivers = plans.rivers(tile_of(cell));
+        if let Some(piece) = rivers.pieces.iter().find(|piece| piece.cells[1] == first) {
+            (first, before) = (piece.cells[0], piece.carries_on);
+        }
+    }
+    first
+}
+
+fn reach(plans: &Plans, first: Cell) -> Option<Reach> {
+    let (mut cell, mut nodes) = (first, Vec::new());
+    let (ends, into) = loop {
+        let rivers = plans.rivers(tile_of(cell));
+        let piece = rivers.starting_at(cell)?;
+        nodes.extend(&rivers.points[piece.points.clone()][usize::from(cell != first)..]);
+        cell = piece.cells[1];
+        let next = plans.rivers(tile_of(cell));
+        match (piece.waters[1], next.starting_at(cell)) {
+            (Water::River, Some(next)) if next.carries_on.is_some() => {}
+            (Water::River, _) => break (ReachEnd::River, Some(id('r', cell))),
+            (Water::Lake, _) => break (ReachEnd::Lake, None),
+            (Water::Sea, _) => break (ReachEnd::Sea, None),
+            (Water::Edge, _) => break (ReachEnd::Edge, None),
+        }
+    };
+    Some(Reach::new(id('r', first), &nodes, plans.units.spacing, ends, into))
+}
+
+/// The finest network, read a tile at a time.
+struct Nodes<'a> {
+    plans: &'a Plans,
+    tiles: FxHashMap<[i64; 2], Window>,
+}
+
+impl Nodes<'_> {
+    /// A lake that spans more tiles than this reads them again.
+    const MOST_TILES: usize = 64;
+
+    fn get(&mut self, cell: Cell) -> Node {
+        let tile = tile_of(cell);
+        if self.tiles.len() > Self::MOST_TILES {
+            self.tiles.clear();
+        }
+        let window =
+            self.tiles.entry(tile).or_insert_with(|| self.plans.window(self.plans.frame(tile)));
+        let [column, row] = [0, 1].map(|axis| (cell[axis] - window.frame.origin[axis]) as usize);
+        window.nodes[row * TILE + column]
+    }
+}
+
+/// The level of each lake near `rect`, its least cell, and a rectangle around it.
+fn find_lakes(plans: &Plans, rect: &Rect) -> Vec<(f32, Cell, Rect)> {
+    let (rect, side) = (rect.grown(plans.units.stray()), 2 * plans.units.cell);
+    let (mut nodes, mut seen, mut all) =
+        (Nodes { plans, tiles: FxHashMap::default() }, FxHashSet::default(), Vec::new());
+    for tile in plans.tiles_over(&rect) {
+        let window = plans.window(plans.frame(tile));
+        for (at, node) in
+            window.nodes.iter().enumerate().filter(|(_, node)| node.is_lake() && node.height > 0.0)
+        {
+            let first = window.frame.cell_of(at);
+            let own = Rect { min: first.map(|c| c * side), max: first.map(|c| (c + 1) * side) };
+            if own.shared(&rect).is_none() || !seen.insert(first) {
+                continue;
+            }
+            let (mut cells, mut next) = (vec![first], 0);
+            while let Some(&[column, row]) = cells.get(next) {
+                for other in WAYS.map(|[east, south]| [column + east as i64, row + south as i64]) {
+                    let there = nodes.get(other);
+                    cells.extend(
+                        (there.is_lake() && there.height == node.height && seen.insert(other))
+                            .then_some(other),
+                    );
+                }
+                next += 1;
+            }
+            let place = |&cell: &Cell| {
+                let at = nodes.get(cell).at;
+                [0, 1].map(|axis| (cell[axis] as f64 + f64::from(at[axis])) * side as f64)
+            };
+            let around = Rect::around(&Vec::from_iter(cells.iter().map(place))).grown(2 * side);
+            all.push((
+                plans.units.water_level(node.height),
+                cells.into_iter().fold(first, Cell::min),
+                around,
+            ));
+        }
+    }
+    all
+}
+
+pub(super) fn lakes(plans: &Plans, ground: &Pipeline, rect: &Rect) -> Vec<Lake> {
+    let near =
+        find_lakes(plans, rect).into_iter().filter(|(.., around)| around.shared(rect).is_some());
+    let lake = |(level, cell, around)| {
+        Lake::trace(id('l', cell), level, ground, &around, plans.units.spacing)
+    };
+    near.filter_map(lake).collect()
+}
