@@ -48,7 +48,9 @@ pub use schedule::TerraneSystems;
 pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, TerrainStats, Tint};
 /// The library that this release is built on.
 pub use terrane;
-pub use view::{GroundCollider, TerrainChunk, TerrainProp, TerrainWater};
+pub use view::{
+    GroundCollider, TerrainBridge, TerrainChunk, TerrainProp, TerrainSite, TerrainWater,
+};
 
 /// What most games need. It leaves out `terrane::World`, whose name Bevy has too.
 pub mod prelude {
@@ -59,7 +61,7 @@ pub mod prelude {
         CollisionObserver, EditTerrain, FindPath, FloatingOrigin, Foraging, GroundCollider,
         InheritFromTerrain, MoveAgent, NavAgent, Navigator, Order, PathFound, SaveTerrain, Terrain,
         TerrainChunk, TerrainEdited, TerrainFailed, TerrainObserver, TerrainOpened, TerrainOrigin,
-        TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings, TerranePlugin,
+        TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings, TerrainSite, TerranePlugin,
     };
     #[cfg(feature = "render")]
     pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook};

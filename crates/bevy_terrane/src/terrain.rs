@@ -110,9 +110,10 @@ impl Terrain {
 pub struct TerrainSettings {
     /// The main thread's time for streaming in each frame, with all meshes and entities made in it.
     pub budget: Duration,
-    /// Levels of detail, the view range, the reach of colliders and caps on memory.
+    /// Levels of detail, the view range, the reach of colliders and caps on memory. Here its
+    /// `site_range` is 2 km by default.
     pub stream: StreamSettings,
-    /// Threads, caps on memory and overrides, for the next world that is opened.
+    /// Threads, caps on memory, the game's stages and overrides, for the next world that is opened.
     pub open: OpenSettings,
     /// Props take their distant meshes beyond this many times their own height.
     pub distant_props: f64,
@@ -122,9 +123,11 @@ pub struct TerrainSettings {
 
 impl Default for TerrainSettings {
     fn default() -> Self {
+        let mut stream = StreamSettings::default();
+        stream.site_range = 2000.0;
         Self {
             budget: Duration::from_millis(2),
-            stream: StreamSettings::default(),
+            stream,
             open: OpenSettings::default(),
             distant_props: 40.0,
             tint: Tint::Natural,

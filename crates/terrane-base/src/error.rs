@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Conflict,
     /// The work was ended by [`Progress::cancel`](crate::jobs::Progress::cancel).
     Cancelled,
+    /// A stage of the game's own is missing, has panicked, or has broken its rules.
+    Stage,
 }
 
 /// A failure, with a message that names its cause and the fix.

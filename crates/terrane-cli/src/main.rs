@@ -43,7 +43,7 @@ enum Command {
     /// Query the ground at points
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
-    /// List the rivers and lakes of an area
+    /// List the rivers, lakes, sites and roads of an area
     #[command(after_help = examples::FEATURES)]
     Features(features::Args),
     /// Stream along a flight with no window, and time each update

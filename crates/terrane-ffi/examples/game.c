@@ -1,5 +1,5 @@
-/* A small game in C: it streams, digs, walks an agent, draws a map, finds a river, carves a
- * sprite and saves.
+/* A small game in C: it streams, digs, walks an agent, draws a map, finds a river, adds a stage
+ * and a camp, carves a sprite and saves.
  *
  *   cargo build --release -p terrane-ffi
  *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
@@ -139,7 +139,7 @@ static void find_river(const TerraneWorldSettings *settings) {
     TerraneVec2 flow;
     uint32_t count;
     /* The network of the smallest country has the fewest levels to work out. */
-    TRY(terrane_world_from_recipe("preset = 'riverlands'\nland.scale = 0.1", settings, &world));
+    TRY(terrane_world_from_recipe("preset = 'riverlands'\nland.scale = 0.1\nsite = []", settings, &world));
     TRY(terrane_world_features(world, (TerraneArea){{-150, -150}, {150, 150}}, &features));
     TRY(terrane_features_count(features, TERRANE_FEATURE_REACH, &count));
     REQUIRE(count > 0 && terrane_features_reach(features, count, &reach) == TERRANE_ERROR_ARGUMENT);
@@ -150,6 +150,42 @@ static void find_river(const TerraneWorldSettings *settings) {
     REQUIRE(end.y <= source.y && hypot(flow.x, flow.y) > 0);
     printf("the river %s falls %.1f m\n", reach.id, source.y - end.y);
     TRY(terrane_features_destroy(features));
+    TRY(terrane_world_destroy(world));
+}
+
+/* Raises all the ground east of x = 0 by as much as `user` says. */
+static int32_t raise_east(void *user, const TerraneHeightGrid *grid) {
+    for (uint32_t i = 0; i < grid->places.columns * grid->places.rows; i++) {
+        grid->heights[i] += grid->places.xs[i % grid->places.columns] > 0 ? *(float *)user : 0;
+    }
+    return 0;
+}
+
+static float only_east(void *user, const TerraneCandidate *site) {
+    (void)user;
+    return site->position.x > 50 ? 1 : 0;
+}
+
+static void add_stage_and_camp(TerraneWorldSettings settings) {
+    const char *recipe = "preset = 'riverlands'\nland = { scale = 0.1, sea = 0 }\n"
+                         "stage = [{ name = 'scarp', after = 'water' }]\n"
+                         "site = [{ name = 'camp', spacing = 300, radius = 6, slopes = [0, 30] }]";
+    float *rise = malloc(sizeof *rise);
+    *rise = 500;
+    TerraneStage scarp = {.name = "scarp", .version = 1, .most_move = *rise, .user = rise,
+                          .heights = raise_east, .site_score = only_east, .release = free};
+    TerraneStages stages;
+    TerraneWorld world;
+    TerraneSite camp;
+    TerraneBool is_found;
+    REQUIRE(terrane_world_from_recipe(recipe, &settings, &world) == TERRANE_ERROR_STAGE);
+    TRY(terrane_stages_create(&scarp, 1, &stages));
+    settings.stages = stages.id;
+    TRY(terrane_world_from_recipe(recipe, &settings, &world));
+    TRY(terrane_stages_destroy(stages));
+    TRY(terrane_world_nearest_site(world, (TerraneVec2){0, 0}, 600, -1, &camp, &is_found));
+    REQUIRE(is_found && camp.position.x > 50 && camp.position.y > 500);
+    printf("the camp %s is at a height of %.0f m\n", camp.id, camp.position.y);
     TRY(terrane_world_destroy(world));
 }
 
@@ -227,6 +263,7 @@ int main(int count, char **arguments) {
     walk(world, start);
     draw_minimap(world, start);
     find_river(&settings);
+    add_stage_and_camp(settings);
     serve_late_joiner(world, &settings);
     carve();
 

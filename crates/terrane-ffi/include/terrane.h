@@ -12,8 +12,8 @@
  * change what you need, or pass null for the defaults.
  *
  * THREADS. Any function may be called from any thread. Calls on one world run side by side. Calls on one
- * stream, navmesh or side-view terrain take turns. The library has workers of its own, and never calls
- * back. The default workers last as long as the process, so do not unload the library.
+ * stream, navmesh or side-view terrain take turns. The library has workers of its own, and calls back
+ * only a TerraneStage. The default workers last as long as the process, so do not unload the library.
  *
  * BUFFERS. A pointer that the library gives out is read-only, and is never freed by you:
  *   - a stream's lasts until the next terrane_stream_update on that stream, or its destruction;
@@ -69,6 +69,9 @@
 // A fault in the library. The object that it happened in can only be destroyed.
 #define TERRANE_ERROR_INTERNAL 9
 
+// A stage of yours is missing, has failed, or has broken its rules.
+#define TERRANE_ERROR_STAGE 10
+
 // It has no target, and only steps aside for others.
 #define TERRANE_AGENT_IDLE 0
 
@@ -114,6 +117,10 @@
 #define TERRANE_FEATURE_REACH 0
 
 #define TERRANE_FEATURE_LAKE 1
+
+#define TERRANE_FEATURE_SITE 2
+
+#define TERRANE_FEATURE_ROAD 3
 
 // What a reach flows into.
 #define TERRANE_REACH_END_RIVER 0
@@ -220,6 +227,16 @@
 
 #define TERRANE_CHANGE_REMOVE_COLLIDER 9
 
+// Build on `terrane_stream_site`. This and the next three come only with a `site_range`.
+#define TERRANE_CHANGE_ADD_SITE 10
+
+#define TERRANE_CHANGE_REMOVE_SITE 11
+
+// Draw `terrane_stream_bridge`.
+#define TERRANE_CHANGE_ADD_BRIDGE 12
+
+#define TERRANE_CHANGE_REMOVE_BRIDGE 13
+
 // Grey pictures are heightmaps, and coloured ones pictures.
 #define TERRANE_READ_AS_AUTO 0
 
@@ -239,6 +256,8 @@
 #define TERRANE_LIST_MATERIALS 1
 
 #define TERRANE_LIST_PROP_KINDS 2
+
+#define TERRANE_LIST_SITE_KINDS 3
 
 // `TERRANE_OK`, or one of the `TERRANE_ERROR` codes. Later releases may add codes.
 typedef int32_t TerraneStatus;
@@ -348,6 +367,58 @@ typedef struct {
   // The height of its surface.
   double level;
 } TerraneLake;
+
+typedef struct {
+  float x;
+  float y;
+  float z;
+  float w;
+} TerraneQuat;
+
+// A place of one of the recipe's kinds, such as a village.
+typedef struct {
+  // Text, ended by 0. It is the same on every machine.
+  char id[32];
+  // Its number in `TERRANE_LIST_SITE_KINDS`.
+  uint32_t kind;
+  // For you to vary what you build there.
+  uint32_t seed;
+  // Its middle, on the unedited ground.
+  TerraneVec3 position;
+  // Turns north to its heading.
+  TerraneQuat rotation;
+  // In degrees clockwise from north.
+  double heading;
+  // Within this, its ground is levelled or terraced, and cleared.
+  double radius;
+} TerraneSite;
+
+// A straight deck. The ground beneath is left as it is.
+typedef struct {
+  // Text, ended by 0. It is the same for every road that crosses it.
+  char id[32];
+  // The middle of each end of its deck.
+  TerraneVec3 from;
+  TerraneVec3 to;
+  double width;
+  // The most that its deck is above the ground.
+  double height;
+} TerraneBridge;
+
+// A road from one site to a neighbour.
+typedef struct {
+  // The same from any area.
+  const char *id;
+  // The ids of its sites.
+  const char *from;
+  const char *to;
+  // The middle of its surface, at most 50 m apart. On a bridge they are on the deck.
+  const TerraneVec3 *points;
+  const TerraneBridge *bridges;
+  uint32_t point_count;
+  uint32_t bridge_count;
+  double width;
+} TerraneRoad;
 
 // What a map shows. By default every switch is on.
 typedef struct {
@@ -515,13 +586,6 @@ typedef struct {
 } TerraneModelVertex;
 
 typedef struct {
-  float x;
-  float y;
-  float z;
-  float w;
-} TerraneQuat;
-
-typedef struct {
   TerranePropId id;
   // Its foot, on the ground.
   TerraneVec3 position;
@@ -670,6 +734,83 @@ typedef struct {
   uint8_t rgba[4];
 } TerraneGrain;
 
+// Samples lie at each crossing of a column and a row, row by row. Those may be any distance apart,
+// and may repeat, so a sample's neighbours mean nothing.
+typedef struct {
+  // The first coordinate on the map of each column, from west to east.
+  const double *xs;
+  // The second of each row, from north to south.
+  const double *ys;
+  uint32_t columns;
+  uint32_t rows;
+  // The world's.
+  uint64_t seed;
+} TerranePlaces;
+
+typedef struct {
+  TerranePlaces places;
+  // For you to change.
+  float *heights;
+  // From a river, a lake or the sea, up to 500.
+  const float *water_distances;
+} TerraneHeightGrid;
+
+typedef struct {
+  TerranePlaces places;
+  const float *heights;
+  // For you to change: the first material's weight at each sample, then the second's, and so on.
+  // None may be below 0, and each sample needs some. Afterwards they are scaled to sum to one.
+  float *weights;
+  const char *const *material_names;
+  uint32_t material_count;
+} TerraneMaterialGrid;
+
+// A site or a prop that the recipe would place.
+typedef struct {
+  // The name of its kind.
+  const char *kind;
+  TerraneVec3 position;
+  // The world's.
+  uint64_t seed;
+} TerraneCandidate;
+
+// Code of yours that a `[[stage]]` of a recipe names. Leave null what you do not need.
+//
+// Each function gets `user`. It is called from any thread, several at once, and any number of times
+// for one place, and what it gives for a sample must depend on that sample alone. It must not call
+// the library, throw or jump out. What it is given lasts until it returns.
+//
+// If one returns NaN or an error, or breaks its bounds, all later work on that world's ground fails
+// with `TERRANE_ERROR_STAGE`.
+typedef struct {
+  const char *name;
+  // Raise it whenever its results change.
+  uint32_t version;
+  uint32_t field_count;
+  // The names of its fields, which the recipe's conditions can test.
+  const char *const *field_names;
+  // The least and the most that `heights` adds to any height.
+  float least_move;
+  float most_move;
+  void *user;
+  // These two return 0, or else an error of your own.
+  int32_t (*heights)(void *user, const TerraneHeightGrid *grid);
+  int32_t (*materials)(void *user, const TerraneMaterialGrid *grid);
+  // The value of a field, by its place in `field_names`.
+  float (*field)(void *user, uint32_t field, double x, double y, uint64_t seed);
+  // 0 is a veto, 1 changes nothing, and more draws a site there.
+  float (*site_score)(void *user, const TerraneCandidate *site);
+  // The chance that a prop stays.
+  float (*prop_score)(void *user, const TerraneCandidate *prop);
+  // Called once, from any thread, when the list and all that was made from it are destroyed.
+  void (*release)(void *user);
+} TerraneStage;
+
+// Stages to open worlds with: put its `id` in `TerraneWorldSettings`.
+typedef struct {
+  uint64_t id;
+} TerraneStages;
+
 typedef struct {
   uint32_t size;
   // Whether to send `TERRANE_CHANGE_MORPH`. It is off by default, since it needs a shader.
@@ -690,6 +831,8 @@ typedef struct {
   // An update ends once it has added this many chunks, colliders and batches of props, since the
   // time that you spend on them is outside its budget. 16 by default; 0 is no limit.
   uint64_t uploads_per_update;
+  // Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
+  double site_range;
 } TerraneStreamSettings;
 
 // One thing for the host to do. Skip a kind that you do not know.
@@ -699,7 +842,7 @@ typedef struct {
   // Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
   // holes, and so indices of its own.
   int32_t table;
-  // Of the chunk, the collider or the batch of props.
+  // Of the chunk, the collider, the batch of props, the site or the bridge.
   uint64_t id;
   // From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
   // its last vertex.
@@ -737,8 +880,10 @@ typedef struct {
   uint64_t edit_bytes;
   uint64_t undo_bytes;
   uint64_t ground_bytes;
-  // And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+  // And for the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least 16 MiB.
   uint64_t plan_bytes;
+  // The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
+  uint64_t stages;
 } TerraneWorldSettings;
 
 typedef struct {
@@ -856,11 +1001,16 @@ TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *byte
 // The current on the map, in metres a second; 0 in still water and on dry land.
 TerraneStatus terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2 *flow);
 
-// Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
-// what is loaded it takes longer than a frame.
+// Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+// Far from what is loaded it takes longer than a frame.
 TerraneStatus terrane_world_features(TerraneWorld world,
                                      TerraneArea area,
                                      TerraneFeatures *features);
+
+// The same, with only the roads.
+TerraneStatus terrane_world_site_roads(TerraneWorld world,
+                                       TerraneArea area,
+                                       TerraneFeatures *features);
 
 TerraneStatus terrane_features_destroy(TerraneFeatures features);
 
@@ -872,6 +1022,10 @@ TerraneStatus terrane_features_reach(TerraneFeatures features,
                                      TerraneReach *reach);
 
 TerraneStatus terrane_features_lake(TerraneFeatures features, uint32_t number, TerraneLake *lake);
+
+TerraneStatus terrane_features_site(TerraneFeatures features, uint32_t number, TerraneSite *site);
+
+TerraneStatus terrane_features_road(TerraneFeatures features, uint32_t number, TerraneRoad *road);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_map_settings_init(TerraneMapSettings *settings, uint32_t size);
@@ -1178,6 +1332,58 @@ TerraneStatus terrane_side_grains(TerraneSide side,
                                   TerraneGrain *buffer,
                                   uint32_t capacity,
                                   uint32_t *count);
+
+// The length of `TERRANE_LIST_SITE_KINDS`.
+TerraneStatus terrane_world_site_kind_count(TerraneWorld world, uint32_t *count);
+
+// The sites that touch an area, loaded or not, of one kind or, with -1, of all. Far from what is
+// loaded it takes longer than a frame.
+TerraneStatus terrane_world_sites(TerraneWorld world,
+                                  TerraneArea area,
+                                  int32_t kind,
+                                  TerraneSite *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *count);
+
+// The nearest within `reach`, of one kind or, with -1, of any. The reach is at most 65 km, unless the
+// kind is unique.
+TerraneStatus terrane_world_nearest_site(TerraneWorld world,
+                                         TerraneVec2 point,
+                                         double reach,
+                                         int32_t kind,
+                                         TerraneSite *site,
+                                         TerraneBool *is_found);
+
+// The site with an id.
+TerraneStatus terrane_world_site(TerraneWorld world,
+                                 const char *id,
+                                 TerraneSite *site,
+                                 TerraneBool *is_found);
+
+// A site that the last update added.
+TerraneStatus terrane_stream_site(TerraneStream stream, uint64_t id, TerraneSite *site);
+
+// A bridge that the last update added.
+TerraneStatus terrane_stream_bridge(TerraneStream stream, uint64_t id, TerraneBridge *bridge);
+
+// A built-in model of that bridge, from its `from` end, with three vertices to a triangle.
+TerraneStatus terrane_stream_bridge_model(TerraneStream stream,
+                                          uint64_t id,
+                                          TerraneModelVertex *buffer,
+                                          uint32_t capacity,
+                                          uint32_t *count);
+
+// Copies some stages. The list may be destroyed as soon as a world has opened with it. If this fails,
+// no `release` is called.
+TerraneStatus terrane_stages_create(const TerraneStage *list,
+                                    uint32_t count,
+                                    TerraneStages *stages);
+
+TerraneStatus terrane_stages_destroy(TerraneStages stages);
+
+// Tests that the world's stages depend on position alone, over an area that they change. It fails
+// with `TERRANE_ERROR_STAGE`, and names the stage and a place.
+TerraneStatus terrane_world_check_stages(TerraneWorld world, TerraneArea area);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_stream_settings_init(TerraneStreamSettings *settings, uint32_t size);

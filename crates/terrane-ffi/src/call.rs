@@ -31,6 +31,8 @@ pub const TERRANE_ERROR_IO: i32 = 7;
 pub const TERRANE_ERROR_CONFLICT: i32 = 8;
 /// A fault in the library. The object that it happened in can only be destroyed.
 pub const TERRANE_ERROR_INTERNAL: i32 = 9;
+/// A stage of yours is missing, has failed, or has broken its rules.
+pub const TERRANE_ERROR_STAGE: i32 = 10;
 
 #[derive(Debug)]
 pub(crate) struct Failure(pub TerraneStatus, pub String);
@@ -46,6 +48,7 @@ impl From<terrane::Error> for Failure {
             ErrorKind::Format => TERRANE_ERROR_FORMAT,
             ErrorKind::Io => TERRANE_ERROR_IO,
             ErrorKind::Conflict => TERRANE_ERROR_CONFLICT,
+            ErrorKind::Stage => TERRANE_ERROR_STAGE,
             _ => TERRANE_ERROR_ARGUMENT,
         };
         Self(status, error.to_string())

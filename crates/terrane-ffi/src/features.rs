@@ -1,20 +1,23 @@
-//! The rivers and lakes of an area, and the current at a point.
+//! The rivers, lakes, sites and roads of an area, and the current at a point.
 
 use std::ffi::{CString, c_char};
 use std::ptr::null;
 use std::sync::Arc;
 
-use terrane::{Lake, Reach, ReachEnd};
+use terrane::{Features, Lake, Reach, ReachEnd, SiteRoad, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneStatus, call};
 use crate::handles;
 use crate::pointers::Out;
+use crate::sites::{TerraneBridge, TerraneSite};
 use crate::world::TerraneWorld;
 
 /// The kinds of feature. Those of each kind are numbered from 0, in the order of their ids.
 pub const TERRANE_FEATURE_REACH: u32 = 0;
 pub const TERRANE_FEATURE_LAKE: u32 = 1;
+pub const TERRANE_FEATURE_SITE: u32 = 2;
+pub const TERRANE_FEATURE_ROAD: u32 = 3;
 
 /// What a reach flows into.
 pub const TERRANE_REACH_END_RIVER: u32 = 0;
@@ -62,6 +65,30 @@ pub struct TerraneLake {
     pub level: f64,
 }
 
+/// A road from one site to a neighbour.
+#[repr(C)]
+pub struct TerraneRoad {
+    /// The same from any area.
+    pub id: *const c_char,
+    /// The ids of its sites.
+    pub from: *const c_char,
+    pub to: *const c_char,
+    /// The middle of its surface, at most 50 m apart. On a bridge they are on the deck.
+    pub points: *const TerraneVec3,
+    pub bridges: *const TerraneBridge,
+    pub point_count: u32,
+    pub bridge_count: u32,
+    pub width: f64,
+}
+
+struct ListedRoad {
+    /// Its own, and its sites'.
+    ids: [CString; 3],
+    points: Vec<TerraneVec3>,
+    bridges: Vec<TerraneBridge>,
+    width: f64,
+}
+
 struct ListedReach {
     id: CString,
     into: Option<CString>,
@@ -79,6 +106,8 @@ struct ListedLake {
 struct Listed {
     reaches: Vec<ListedReach>,
     lakes: Vec<ListedLake>,
+    sites: Vec<TerraneSite>,
+    roads: Vec<ListedRoad>,
 }
 
 impl TerraneFeatures {
@@ -109,6 +138,35 @@ fn list_lake(Lake { id, level, outline, .. }: Lake, axes: Axes) -> ListedLake {
     ListedLake { id: c_id(id), outline: outline.collect(), level }
 }
 
+fn list_road(
+    SiteRoad { id, from, to, points, width, bridges, .. }: SiteRoad,
+    axes: Axes,
+) -> ListedRoad {
+    ListedRoad {
+        ids: [id, from, to].map(c_id),
+        points: points.into_iter().map(|point| axes.export(point)).collect(),
+        bridges: bridges.iter().map(|bridge| TerraneBridge::new(bridge, axes)).collect(),
+        width,
+    }
+}
+
+unsafe fn list(
+    world: TerraneWorld,
+    area: TerraneArea,
+    features: *mut TerraneFeatures,
+    find: impl FnOnce(&World, terrane::Area) -> terrane::Result<Features>,
+) -> Result {
+    let (out, state) = (unsafe { Out::new(features, "features") }?, world.get()?);
+    let (found, axes) = (find(&state.world, state.axes.import_area(area))?, state.axes);
+    let listed = Listed {
+        reaches: found.rivers.into_iter().map(|own| list_reach(own, axes)).collect(),
+        lakes: found.lakes.into_iter().map(|own| list_lake(own, axes)).collect(),
+        sites: found.sites.iter().map(|own| TerraneSite::new(own, &state.world, axes)).collect(),
+        roads: found.roads.into_iter().map(|own| list_road(own, axes)).collect(),
+    };
+    out.set(TerraneFeatures { id: handles::add(listed) })
+}
+
 fn member<T>(list: &[T], number: u32) -> Result<&T> {
     let missing = || Failure::argument(format!("the list has no number {number}"));
     list.get(number as usize).ok_or_else(missing)
@@ -127,23 +185,30 @@ pub unsafe extern "C" fn terrane_world_flow(
     })
 }
 
-/// Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
-/// what is loaded it takes longer than a frame.
+/// Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+/// Far from what is loaded it takes longer than a frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_features(
     world: TerraneWorld,
     area: TerraneArea,
     features: *mut TerraneFeatures,
 ) -> TerraneStatus {
-    call(|| {
-        let (out, state) = (unsafe { Out::new(features, "features") }?, world.get()?);
-        let found = state.world.features(state.axes.import_area(area))?;
-        let listed = Listed {
-            reaches: found.rivers.into_iter().map(|own| list_reach(own, state.axes)).collect(),
-            lakes: found.lakes.into_iter().map(|own| list_lake(own, state.axes)).collect(),
-        };
-        out.set(TerraneFeatures { id: handles::add(listed) })
-    })
+    call(|| unsafe { list(world, area, features, World::features) })
+}
+
+/// The same, with only the roads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_site_roads(
+    world: TerraneWorld,
+    area: TerraneArea,
+    features: *mut TerraneFeatures,
+) -> TerraneStatus {
+    let find = |world: &World, area| {
+        let (mut found, roads) = (Features::default(), world.site_roads(area)?);
+        found.roads = roads;
+        Ok(found)
+    };
+    call(|| unsafe { list(world, area, features, find) })
 }
 
 #[unsafe(no_mangle)]
@@ -163,6 +228,8 @@ pub unsafe extern "C" fn terrane_features_count(
         out.set(match kind {
             TERRANE_FEATURE_REACH => listed.reaches.len() as u32,
             TERRANE_FEATURE_LAKE => listed.lakes.len() as u32,
+            TERRANE_FEATURE_SITE => listed.sites.len() as u32,
+            TERRANE_FEATURE_ROAD => listed.roads.len() as u32,
             _ => return Err(Failure::unknown(kind, "TERRANE_FEATURE")),
         })
     })
@@ -201,6 +268,38 @@ pub unsafe extern "C" fn terrane_features_lake(
             outline: outline.as_ptr(),
             corner_count: outline.len() as u32,
             level: *level,
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_site(
+    features: TerraneFeatures,
+    number: u32,
+    site: *mut TerraneSite,
+) -> TerraneStatus {
+    call(|| unsafe { Out::new(site, "site") }?.set(*member(&features.get()?.sites, number)?))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_road(
+    features: TerraneFeatures,
+    number: u32,
+    road: *mut TerraneRoad,
+) -> TerraneStatus {
+    call(|| {
+        let (out, listed) = (unsafe { Out::new(road, "road") }?, features.get()?);
+        let ListedRoad { ids, points, bridges, width } = member(&listed.roads, number)?;
+        let [id, from, to] = ids.each_ref().map(|id| id.as_ptr());
+        out.set(TerraneRoad {
+            id,
+            from,
+            to,
+            points: points.as_ptr(),
+            bridges: bridges.as_ptr(),
+            point_count: points.len() as u32,
+            bridge_count: bridges.len() as u32,
+            width: *width,
         })
     })
 }

@@ -17,5 +17,7 @@ mod pointers;
 mod props;
 mod saves;
 mod side;
+mod sites;
+mod stages;
 mod stream;
 mod world;

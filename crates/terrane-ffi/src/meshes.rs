@@ -195,7 +195,7 @@ impl StreamState {
     }
 }
 
-fn not_added(noun: &str) -> Failure {
+pub(crate) fn not_added(noun: &str) -> Failure {
     Failure(TERRANE_ERROR_STALE, format!("the stream's last update added no such {noun}"))
 }
 

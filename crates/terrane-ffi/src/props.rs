@@ -120,14 +120,19 @@ pub unsafe extern "C" fn terrane_world_prop_model(
 ) -> TerraneStatus {
     call(|| {
         let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
-        let (mesh, order) = (
-            kind_numbered(&state.world, kind)?.mesh(variant),
-            if state.axes.is_clockwise() { [0, 2, 1] } else { [0, 1, 2] },
-        );
-        out.fill((0..3 * mesh.triangles.len()).map(|at| {
-            let [x, y, z] = state.axes.flip(mesh.triangles[at / 3][order[at % 3]]);
-            TerraneModelVertex { x, y, z, colour: pack_rgb(mesh.colours[at / 3]) }
-        }))
+        out.fill(model_vertices(&kind_numbered(&state.world, kind)?.mesh(variant), state.axes))
+    })
+}
+
+/// Three to a triangle.
+pub(crate) fn model_vertices(
+    mesh: &terrane::PropMesh,
+    axes: Axes,
+) -> impl ExactSizeIterator<Item = TerraneModelVertex> {
+    let order = if axes.is_clockwise() { [0, 2, 1] } else { [0, 1, 2] };
+    (0..3 * mesh.triangles.len()).map(move |at| {
+        let [x, y, z] = axes.flip(mesh.triangles[at / 3][order[at % 3]]);
+        TerraneModelVertex { x, y, z, colour: pack_rgb(mesh.colours[at / 3]) }
     })
 }
 

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use terrane::{
-    BatchId, Change, ChunkId, ChunkMesh, Collider, ColliderId, Indices, Observer, ObserverId,
-    PropBatch, Stitch, Stream, StreamSettings,
+    BatchId, Bridge, Change, ChunkId, ChunkMesh, Collider, ColliderId, Indices, Observer,
+    ObserverId, PropBatch, Stitch, Stream, StreamSettings,
 };
 
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
@@ -14,6 +14,7 @@ use crate::call::{Result, TerraneBool, TerraneStatus, budget, call};
 use crate::handles::{self, Exclusive, IdMap};
 use crate::meshes::LentBuffers;
 use crate::pointers::{Out, Settings};
+use crate::sites::{Id, TerraneSite, c_id};
 use crate::world::{TerraneWorld, bytes};
 
 /// Upload `terrane_stream_chunk`, and keep it hidden.
@@ -33,6 +34,12 @@ pub const TERRANE_CHANGE_REMOVE_PROPS: u32 = 7;
 /// Make `terrane_stream_collider` solid.
 pub const TERRANE_CHANGE_ADD_COLLIDER: u32 = 8;
 pub const TERRANE_CHANGE_REMOVE_COLLIDER: u32 = 9;
+/// Build on `terrane_stream_site`. This and the next three come only with a `site_range`.
+pub const TERRANE_CHANGE_ADD_SITE: u32 = 10;
+pub const TERRANE_CHANGE_REMOVE_SITE: u32 = 11;
+/// Draw `terrane_stream_bridge`.
+pub const TERRANE_CHANGE_ADD_BRIDGE: u32 = 12;
+pub const TERRANE_CHANGE_REMOVE_BRIDGE: u32 = 13;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -62,6 +69,8 @@ pub struct TerraneStreamSettings {
     /// An update ends once it has added this many chunks, colliders and batches of props, since the
     /// time that you spend on them is outside its budget. 16 by default; 0 is no limit.
     pub uploads_per_update: u64,
+    /// Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
+    pub site_range: f64,
 }
 
 impl Default for TerraneStreamSettings {
@@ -99,7 +108,7 @@ pub struct TerraneChange {
     /// Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
     /// holes, and so indices of its own.
     pub table: i32,
-    /// Of the chunk, the collider or the batch of props.
+    /// Of the chunk, the collider, the batch of props, the site or the bridge.
     pub id: u64,
     /// From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
     /// its last vertex.
@@ -124,6 +133,8 @@ pub(crate) enum Added {
     Chunk(ChunkMesh),
     Collider(Collider),
     Props(PropBatch),
+    Site(TerraneSite),
+    Bridge(Bridge),
 }
 
 pub(crate) struct StreamState {
@@ -134,6 +145,8 @@ pub(crate) struct StreamState {
     chunks: IdMap<ChunkId>,
     colliders: IdMap<ColliderId>,
     batches: IdMap<BatchId>,
+    /// And bridges.
+    sites: IdMap<Id>,
     changes: Vec<TerraneChange>,
     pub added: FxHashMap<u64, Added>,
     pub lent: LentBuffers,
@@ -161,12 +174,23 @@ impl StreamState {
         let (budget, max_uploads) =
             (budget(seconds)?, if seconds.is_finite() { self.max_uploads } else { 0 });
         let Self {
-            stream, axes, chunks, colliders, batches, changes, added, lent, failure, ..
+            stream,
+            axes,
+            chunks,
+            colliders,
+            batches,
+            sites,
+            changes,
+            added,
+            lent,
+            failure,
+            ..
         } = self;
         changes.clear();
         added.clear();
         lent.reclaim();
         failure.take().map_or(Ok(()), Err)?;
+        let world = stream.world().clone();
         let mut update = if seconds.is_finite() { stream.update(budget) } else { stream.load() };
         while let Some(change) = update.next() {
             let (mut drawn_with, mut factors) = (None::<Indices>, [0.0; 4]);
@@ -208,6 +232,20 @@ impl StreamState {
                 ),
                 Change::RemoveCollider { collider, .. } => {
                     (TERRANE_CHANGE_REMOVE_COLLIDER, colliders.forget(collider))
+                }
+                Change::AddSite { site, .. } => {
+                    let site = TerraneSite::new(&site, &world, *axes);
+                    (TERRANE_CHANGE_ADD_SITE, add(sites.number(site.id), Added::Site(site)))
+                }
+                Change::RemoveSite { site, .. } => {
+                    (TERRANE_CHANGE_REMOVE_SITE, sites.forget(c_id(&site.id)))
+                }
+                Change::AddBridge { bridge, .. } => (
+                    TERRANE_CHANGE_ADD_BRIDGE,
+                    add(sites.number(c_id(&bridge.id)), Added::Bridge(bridge)),
+                ),
+                Change::RemoveBridge { bridge, .. } => {
+                    (TERRANE_CHANGE_REMOVE_BRIDGE, sites.forget(c_id(&bridge.id)))
                 }
                 Change::Failed { error, .. } => {
                     *failure = Some(error);
@@ -265,6 +303,7 @@ pub unsafe extern "C" fn terrane_stream_create(
             (given.morph != 0, given.detail, given.prop_detail);
         (own.collision_reach, own.look_ahead) = (given.collision_reach, given.look_ahead);
         (own.cache_bytes, own.prop_bytes) = (bytes(given.cache_bytes), bytes(given.prop_bytes));
+        own.site_range = given.site_range;
         own.view_range = (given.view_range != 0.0).then_some(given.view_range);
         let state = StreamState {
             stream: Stream::new(&state.world, own)?,
@@ -274,6 +313,7 @@ pub unsafe extern "C" fn terrane_stream_create(
             chunks: IdMap::new("chunk"),
             colliders: IdMap::new("collider"),
             batches: IdMap::new("batch"),
+            sites: IdMap::new("site"),
             changes: Vec::new(),
             added: Default::default(),
             lent: LentBuffers::default(),

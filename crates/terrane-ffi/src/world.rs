@@ -24,6 +24,7 @@ pub const TERRANE_READ_AS_WALKABLE: u32 = 5;
 pub const TERRANE_LIST_BIOMES: u32 = 0;
 pub const TERRANE_LIST_MATERIALS: u32 = 1;
 pub const TERRANE_LIST_PROP_KINDS: u32 = 2;
+pub const TERRANE_LIST_SITE_KINDS: u32 = 3;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -55,8 +56,10 @@ pub struct TerraneWorldSettings {
     pub edit_bytes: u64,
     pub undo_bytes: u64,
     pub ground_bytes: u64,
-    /// And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+    /// And for the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least 16 MiB.
     pub plan_bytes: u64,
+    /// The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
+    pub stages: u64,
 }
 
 impl Default for TerraneWorldSettings {
@@ -149,6 +152,7 @@ fn open(
     settings.spacing = (given.spacing != 0.0).then_some(given.spacing);
     settings.height_range =
         (given.lowest != given.highest).then_some([given.lowest, given.highest]);
+    settings.stages = crate::stages::listed(given.stages, axes)?;
     settings.smooth = given.smooth != 0;
     settings.runtime = usize::try_from(given.workers)
         .ok()
@@ -282,6 +286,9 @@ pub unsafe extern "C" fn terrane_world_name(
             }
             TERRANE_LIST_PROP_KINDS => {
                 world.prop_kinds().get(number as usize).map(|kind| &kind.name)
+            }
+            TERRANE_LIST_SITE_KINDS => {
+                world.recipe().sites.get(number as usize).map(|kind| &kind.name)
             }
             _ => return Err(Failure::unknown(list, "TERRANE_LIST")),
         };

@@ -98,7 +98,7 @@ pub(crate) fn edges(conditions: &Conditions, fade: Option<f64>, ragged: f64) -> 
     edges
 }
 
-/// The channels that a recipe's materials and scatter rules read.
+/// The channels that a recipe's materials and scatter rules read. Sites keep their own.
 pub(crate) fn channels_read(recipe: &Recipe) -> [bool; CHANNELS] {
     let rules = recipe.biomes.iter().flat_map(|biome| &biome.scatter);
     let rules = rules.chain(recipe.scatter.iter().flatten()).map(|rule| rule.conditions());

@@ -1,4 +1,4 @@
-//! The rivers and lakes of an area, as a game reads them.
+//! What an area holds, and its rivers and lakes as a game reads them.
 
 use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, Rect};
@@ -8,6 +8,7 @@ use crate::kernels::coarse::Frame;
 use crate::kernels::contour;
 use crate::kernels::corridor::Node;
 use crate::pipeline::Pipeline;
+use crate::settlements::{Site, SiteRoad};
 
 /// In metres.
 const LONGEST_STEP: f64 = 45.0;
@@ -20,6 +21,10 @@ pub struct Features {
     pub rivers: Vec<Reach>,
     /// Its lakes.
     pub lakes: Vec<Lake>,
+    /// Its sites.
+    pub sites: Vec<Site>,
+    /// The roads between sites. `World::roads` gives the recipe's own.
+    pub roads: Vec<SiteRoad>,
 }
 
 /// A stretch of river, from a source, a lake or a junction down to the next junction, lake or sea.
@@ -63,14 +68,31 @@ pub struct Lake {
 }
 
 impl Features {
-    pub(crate) fn new(mut rivers: Vec<Reach>, mut lakes: Vec<Lake>) -> Self {
-        rivers.sort_by(|a, b| a.id.cmp(&b.id));
-        lakes.sort_by(|a, b| a.id.cmp(&b.id));
-        Self { rivers, lakes }
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        self.rivers.extend(other.rivers);
+        self.lakes.extend(other.lakes);
+        self.sites.extend(other.sites);
+        self.roads.extend(other.roads);
+        self
     }
 
-    /// Without those that miss `area`.
+    /// Sorted, with each once, and without those that miss `area`.
     pub(crate) fn touching(mut self, area: &Area) -> Self {
+        fn sort<T>(list: &mut Vec<T>, id: fn(&T) -> &str) {
+            list.sort_by(|a, b| id(a).cmp(id(b)));
+            list.dedup_by(|a, b| id(a) == id(b));
+        }
+        sort(&mut self.rivers, |own| &own.id);
+        sort(&mut self.lakes, |own| &own.id);
+        sort(&mut self.sites, |own| &own.id);
+        sort(&mut self.roads, |own| &own.id);
+        self.sites.retain(|own| area.distance_squared(own.on_map()) <= own.radius * own.radius);
+        self.roads.retain(|SiteRoad { points, width, .. }| {
+            let area = area.grown(0.5 * width);
+            points
+                .windows(2)
+                .any(|ends| crosses(&area, [ends[0][0], ends[0][2]], [ends[1][0], ends[1][2]]))
+        });
         self.rivers.retain(|reach| {
             reach.points.windows(2).any(|ends| {
                 let [from, to] = [ends[0], ends[1]].map(|end| [end.position[0], end.position[2]]);

@@ -7,10 +7,12 @@ use terrane_base::grid::{Area, Grid, Rect};
 use terrane_base::jobs::{Progress, Runtime};
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_raster::Rasters;
-use terrane_recipe::Recipe;
+use terrane_recipe::{Colour, Recipe};
 
+use crate::game::{Game, Stage};
+use crate::gen2::Settled;
 use crate::generator::{Generator, Inputs, ON_PAVING, View};
-use crate::stages::roads::Paved;
+use crate::stages::roads::Works;
 use crate::{gen1, gen2};
 
 pub use crate::features::{Features, Lake, Reach, ReachEnd};
@@ -18,9 +20,23 @@ pub use crate::generator::{Facts, Material, RiverPoint, Simulated};
 pub use crate::kernels::shading::{Shading, nearest_byte};
 pub use crate::no_go::NoGo;
 pub use crate::samples::{CHANNELS, Channel, NO_WATER, Samples, Scratch, water_corners};
+pub use crate::settlements::{Bridge, Site, SiteRoad};
+
+/// What a field is made with, besides its recipe and its files.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    /// Used in place of simulating erosion, if it was simulated on the same ground.
+    pub known: Option<&'a Simulated>,
+    /// Those that the game has handed over.
+    pub stages: &'a [Stage],
+    pub plan_bytes: usize,
+    pub runtime: &'a Runtime,
+    pub progress: &'a Progress,
+}
 
 /// A recipe made ready to sample. A sample depends only on its position, never on the grid it is in.
-/// Places are in lattice steps.
+/// Places are in lattice steps. Once one of the game's stages has failed, so does all that asks for
+/// ground.
 pub struct Field {
     /// Metres to a step.
     pub spacing: f64,
@@ -29,40 +45,56 @@ pub struct Field {
     pub simd: Level,
     pub rasters: Arc<Rasters>,
     pub facts: Facts,
+    pub(crate) game: Arc<Game>,
     generator: Box<dyn Generator>,
 }
 
 impl Field {
-    /// `recipe` must be valid, and `rasters` read from its files. `known` is used in place of
-    /// simulating erosion, if it was simulated on the same ground.
-    pub fn new(
-        recipe: &Recipe,
-        rasters: Rasters,
-        known: Option<&Simulated>,
-        plan_bytes: usize,
-        runtime: &Runtime,
-        progress: &Progress,
-    ) -> Result<Self> {
+    /// `recipe` must be valid, and `rasters` read from its files.
+    pub fn new(recipe: &Recipe, rasters: Rasters, means: Means) -> Result<Self> {
+        let Means { known, stages, plan_bytes, runtime, progress } = means;
+        let game = Arc::new(Game::new(recipe, stages)?);
         let spacing = recipe.spacing;
         let sized = recipe.size.map(|size| Rect::covering(&Area::new([0.0; 2], size), spacing));
         let extent =
             rasters.coverage.filter(|own| own.blend.is_none()).map(|own| own.rect).or(sized);
         let rasters = Arc::new(rasters);
-        let inputs =
-            Inputs { recipe, rasters: &rasters, extent, known, plan_bytes, runtime, progress };
+        let inputs = Inputs {
+            recipe,
+            rasters: &rasters,
+            game: &game,
+            extent,
+            known,
+            plan_bytes,
+            runtime,
+            progress,
+        };
         let (generator, mut facts) = match recipe.generator {
             1 => gen1::open(inputs),
             2 => gen2::open(inputs),
             other => Err(Error::new(ErrorKind::Recipe, format!("there is no generator {other}"))),
         }?;
+        game.check()?;
         progress.report(1.0)?;
+        facts.warnings.extend(game.warnings(stages));
         facts.warnings.splice(..0, rasters.warnings.iter().cloned());
-        Ok(Self { spacing, extent, simd: runtime.simd_level(), rasters, facts, generator })
+        Ok(Self { spacing, extent, simd: runtime.simd_level(), rasters, facts, game, generator })
+    }
+
+    /// Fails if one of the game's stages has.
+    pub fn check(&self) -> Result<()> {
+        self.game.check()
     }
 
     /// The ground at the samples of `grid`.
-    pub fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) {
+    pub fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) -> Result<()> {
         self.generator.fill(grid, scratch, out);
+        self.check()
+    }
+
+    /// Says that all of `rect` is about to be filled on one thread, which may make that quicker.
+    pub fn prepare(&self, rect: &Rect) {
+        self.generator.prepare(rect);
     }
 
     /// Shades `samples`, which are nominally `stride` steps apart. `apron` rows at the top and at
@@ -75,11 +107,12 @@ impl Field {
         samples: &Samples,
         scratch: &mut Scratch,
         out: &mut Shading,
-    ) {
+    ) -> Result<()> {
         let rows = apron..grid.zs.len() - apron;
         out.find_normals(self.simd, grid, rows.clone(), self.spacing, &samples.heights);
         self.generator.shade(&View { grid, stride, rows, samples }, scratch, out);
         self.rasters.paint(grid, stride, &samples.heights, &mut out.colours);
+        self.check()
     }
 
     /// No sample in `rect` is lower than the first or higher than the second. It is far cheaper
@@ -134,7 +167,41 @@ impl Field {
     /// See `World::features`. `area` is in metres.
     pub fn features(&self, area: &Area) -> Result<Features> {
         self.check_list(area)?;
-        Ok(self.generator.features(&Rect::covering(area, self.spacing)).touching(area))
+        self.list(area, |rect| self.generator.features(rect))
+    }
+
+    fn list(&self, area: &Area, find: impl FnOnce(&Rect) -> Features) -> Result<Features> {
+        let rect = Rect::covering(area, self.spacing);
+        let found =
+            self.extent.map_or(Some(rect), |extent| extent.shared(&rect)).map(|own| find(&own));
+        self.check().map(|()| found.unwrap_or_default().touching(area))
+    }
+
+    pub(crate) fn settled(&self) -> Option<&Settled> {
+        self.generator.settled()
+    }
+
+    /// See `World::sites`. There is no limit on the area of a kind that `is_unique`.
+    pub fn sites(&self, area: &Area, kind: Option<&str>, is_unique: bool) -> Result<Vec<Site>> {
+        let Some(settled) = self.settled() else { return Ok(Vec::new()) };
+        if !is_unique {
+            self.check_list(area)?;
+        }
+        let find =
+            |rect: &Rect| Features { sites: settled.sites(rect, kind), ..Features::default() };
+        Ok(self.list(area, find)?.sites)
+    }
+
+    pub fn site(&self, id: &str) -> Result<Option<Site>> {
+        let found = self.settled().and_then(|settled| settled.site(id));
+        self.check().map(|()| found)
+    }
+
+    pub fn site_roads(&self, area: &Area) -> Result<Vec<SiteRoad>> {
+        let Some(settled) = self.settled() else { return Ok(Vec::new()) };
+        self.check_list(area)?;
+        let find = |rect: &Rect| Features { roads: settled.roads(rect), ..Features::default() };
+        Ok(self.list(area, find)?.roads)
     }
 
     /// How far a river's water falls in a metre along x and along z; 0 outside rivers.
@@ -146,30 +213,43 @@ impl Field {
         self.generator.plan_bytes()
     }
 
-    fn paved(&self) -> impl Iterator<Item = &Paved> {
-        self.generator.surface().paved.iter().map(|own| &**own)
+    fn works(&self) -> Option<&Works> {
+        self.generator.surface().works.as_deref()
     }
 
-    /// The middle of each road's surface, in metres.
+    /// The middle of the surface of each of the recipe's own roads, in metres.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
-        self.paved().filter_map(|own| own.centre_line(self.spacing)).collect()
+        self.works().map(Works::centre_lines).unwrap_or_default()
     }
 
-    /// Whether a road or a pad keeps props off a point.
+    /// Whether a road, a pad or a site keeps scattered props off a point.
     pub(crate) fn is_cleared(&self, point: [f64; 2]) -> bool {
         /// In metres. Props keep this far from a paved edge.
         const VERGE: f32 = 1.5;
-        self.paved().any(|own| own.holds(point, VERGE))
+        self.works().is_some_and(|works| works.hold(point, VERGE))
+            || self.settled().is_some_and(|settled| settled.is_cleared(point, VERGE))
     }
 
-    /// Whether a point is on a road or a pad.
+    /// Of the roads between sites.
+    pub fn road_colour(&self) -> Colour {
+        self.settled().and_then(Settled::road_colour).unwrap_or(Colour([0; 3]))
+    }
+
+    pub fn is_in_site(&self, point: [f64; 2]) -> bool {
+        self.settled().is_some_and(|settled| settled.is_in_site(point))
+    }
+
+    /// Whether a point is on a road, a pad or a site's paving.
     pub fn is_paved(&self, point: [f64; 2]) -> bool {
-        self.paved().any(|own| own.holds(point, ON_PAVING))
+        self.works().is_some_and(|works| works.hold(point, ON_PAVING))
+            || self.settled().is_some_and(|settled| settled.is_paved(point, ON_PAVING))
     }
 
-    /// False only if no road or pad reaches into `rect`.
+    /// False only if none of those reaches into `rect`.
     pub fn may_be_paved(&self, rect: &Rect) -> bool {
-        self.paved().any(|own| own.may_reach(rect, ON_PAVING))
+        self.works()
+            .is_some_and(|own| own.near(rect, 0.0).any(|own| own.may_reach(rect, ON_PAVING)))
+            || self.settled().is_some_and(|settled| settled.may_reach(rect))
     }
 
     /// The grids that block some of `area`, which is in metres.

@@ -10,6 +10,8 @@ use terrane_raster::Rasters;
 use terrane_recipe::{Colour, Recipe};
 
 use crate::features::Features;
+use crate::game::Game;
+use crate::gen2::Settled;
 use crate::kernels::shading::Shading;
 use crate::samples::{CHANNELS, Samples, Scratch};
 use crate::surface::Surface;
@@ -23,6 +25,7 @@ pub(crate) struct Inputs<'a> {
     /// It has passed its generator's checks.
     pub recipe: &'a Recipe,
     pub rasters: &'a Arc<Rasters>,
+    pub game: &'a Arc<Game>,
     /// `None` if the world is endless.
     pub extent: Option<Rect>,
     /// Used in place of simulating, if it was simulated on the same ground.
@@ -71,8 +74,16 @@ pub(crate) trait Generator: Send + Sync {
     /// The lakes of a bounded world.
     fn lake_count(&self) -> usize;
 
-    /// At least those that touch `rect`, in any order.
+    /// At least those that touch `rect`, in any order, and some of them twice.
     fn features(&self, rect: &Rect) -> Features;
+
+    /// Its sites and their roads, if it has any.
+    fn settled(&self) -> Option<&Settled> {
+        None
+    }
+
+    /// Says that all of `rect` is about to be sampled, which may make that quicker.
+    fn prepare(&self, _rect: &Rect) {}
 
     /// How far a river's water falls in a metre along x and along z; 0 outside rivers.
     fn fall(&self, point: [f64; 2]) -> [f32; 2];

@@ -8,13 +8,16 @@
 mod conditions;
 mod features;
 pub mod field;
+pub mod game;
 mod gen1;
 mod gen2;
 mod generator;
+mod habitat;
 mod kernels;
 mod no_go;
 mod pipeline;
 pub mod props;
 mod samples;
+mod settlements;
 mod stages;
 mod surface;

@@ -10,8 +10,9 @@ use terrane_base::jobs::{Runtime, lanes};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Biome;
 
-use crate::generator::{Inputs, Material};
+use crate::generator::{Inputs, Material, View};
 use crate::kernels::coarse::Frame;
+use crate::kernels::shading::Shading;
 use crate::samples::{CHANNELS, NO_WATER, Samples, Scratch};
 
 /// Rows of a coarse grid that one task samples.
@@ -26,6 +27,9 @@ pub(crate) trait Stage: Any + Send + Sync {
     /// Bounds on the heights in a rectangle after this stage, from those before it. Rays skip
     /// ground by them, so they must never be too tight.
     fn bounds(&self, probes: Probes, scratch: &mut Scratch, before: [f64; 2]) -> [f64; 2];
+
+    /// Changes colours and materials, once the recipe's rules have laid them.
+    fn paint(&self, _view: &View, _scratch: &mut Scratch, _out: &mut Shading) {}
 
     /// Whether it needs every channel, even one that the world does not keep.
     fn uses_channels(&self) -> bool {
@@ -139,6 +143,12 @@ impl Pipeline {
         rest
     }
 
+    /// A copy that ends with the first stage of one type.
+    pub fn up_to<S: Stage>(&self) -> Self {
+        let last = self.stages.iter().position(|stage| (&**stage as &dyn Any).is::<S>());
+        Self { stages: self.stages[..last.map_or(0, |at| at + 1)].to_vec(), ..*self }
+    }
+
     /// A copy that keeps no channel, for when only heights are read.
     pub fn heights_only(&self) -> Self {
         let mut plain = Self::new(self.simd, [false; CHANNELS]);
@@ -169,6 +179,10 @@ impl Pipeline {
         for (plane, _) in out.channels.iter_mut().zip(self.kept).filter(|(_, is_kept)| !is_kept) {
             plane.sized(0);
         }
+    }
+
+    pub fn paint(&self, view: &View, scratch: &mut Scratch, out: &mut Shading) {
+        self.stages.iter().for_each(|stage| stage.paint(view, scratch, out));
     }
 
     pub fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2] {

@@ -8,6 +8,9 @@ use terrane_base::noise::NoiseScratch;
 /// The level of the water where there is none: far below any ground.
 pub const NO_WATER: f32 = -1e30;
 
+/// How far a pad, a site or a causeway stands above water, in metres.
+pub(crate) const FREEBOARD: f32 = 0.6;
+
 /// A value that a sample has besides its height. Like that, it is the same at every LOD.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Channel {

@@ -30,5 +30,6 @@ use raster::{Pixels, Raster, Value, with_values};
 #[cfg(feature = "formats")]
 use raster::{brightness, widen};
 pub use sample::{
-    Coverage, DefaultProps, Drape, PaintedProps, RasterInfo, Rasters, Stencil, Vegetation, lay_over,
+    Coverage, DefaultProps, Drape, PaintedProps, RasterInfo, Rasters, Stamp, Stencil, Vegetation,
+    lay_over,
 };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::conditions::FieldRanges;
 use crate::{Colour, NoiseLayer, Scatter};
 
 /// A kind of country, with its own relief and colours.
@@ -32,6 +33,9 @@ pub struct Biome {
     pub water_distance: Option<[f64; 2]>,
     /// How much of its level ground is shallow pools, 0 to 1: a swamp, at any height.
     pub pools: Option<f64>,
+    /// Ranges of the game's own fields, by name. They need generator 2.
+    #[serde(skip_serializing_if = "FieldRanges::is_empty")]
+    pub fields: FieldRanges,
     /// The height that its noise is added to.
     pub height: f64,
     /// Its relief. By default rolling hills, or nothing on a heightmap.
@@ -71,6 +75,7 @@ impl Default for Biome {
             wetness: None,
             water_distance: None,
             pools: None,
+            fields: FieldRanges::new(),
             height: 0.0,
             noise: None,
             erosion: 1.0,

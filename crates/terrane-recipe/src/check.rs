@@ -56,6 +56,13 @@ impl Scope {
         self.require(key, from <= to, || format!("`{key}` must rise; write [{to}, {from}]"))
     }
 
+    /// Checks the key `name` of a `[[noun]]`.
+    pub fn name(&self, noun: &str, name: &str) -> Checked {
+        self.require("name", (1..=200).contains(&name.chars().count()), || {
+            format!("a {noun}'s `name` needs 1 to 200 characters")
+        })
+    }
+
     /// Checks a key `points`, which holds places on the map.
     pub fn points(&self, points: &[[f64; 2]], counts: RangeInclusive<usize>) -> Checked {
         self.require("points", counts.contains(&points.len()), || {
@@ -126,9 +133,7 @@ impl Recipe {
 }
 
 fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
-    scope.require("name", (1..=200).contains(&biome.name.chars().count()), || {
-        "a biome's `name` needs 1 to 200 characters".into()
-    })?;
+    scope.name("biome", &biome.name)?;
     scope.within("share", biome.share, 0.0..=1_000_000.0)?;
     scope.within("height", biome.height, HEIGHTS)?;
     scope.rising("altitude", biome.altitude.unwrap_or_default(), HEIGHTS)?;

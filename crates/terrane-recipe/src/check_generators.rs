@@ -44,7 +44,14 @@ impl Recipe {
             })
         };
         let first = |keys: &[(&'static str, bool)]| keys.iter().find(|key| key.1).map(|key| key.0);
-        refuse(top, first(&[("land", self.land.is_some()), ("guide", self.has_guide())]))?;
+        let tables = [
+            ("land", self.land.is_some()),
+            ("guide", self.has_guide()),
+            ("site", !self.sites.is_empty()),
+            ("road_network", self.road_network.is_some()),
+            ("stage", !self.stages.is_empty()),
+        ];
+        refuse(top, first(&tables))?;
         if let Some(Water { lake_density, meanders, .. }) = &self.water {
             let keys = [("lake_density", lake_density.is_some()), ("meanders", meanders.is_some())];
             refuse(&top.inner("water"), first(&keys))?;
@@ -79,6 +86,8 @@ impl Recipe {
         let top = Scope::top();
         top.at_most("biome", self.biomes.len(), MAX_BIOMES)?;
         self.check_ranges(&top)?;
+        self.check_stages(&top)?;
+        self.check_sites(&top)?;
         let land = self.land.clone().unwrap_or_default();
         land.check(&top.inner("land"))?;
         let coarsest = COARSEST_SPACING * land.scale;

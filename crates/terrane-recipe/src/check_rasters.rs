@@ -22,7 +22,8 @@ impl Recipe {
             .flat_map(|map| map.tiles.iter_mut().flatten().chain([&mut map.file]));
         let layers =
             self.layers.iter_mut().flat_map(|layer| layer.mask.iter_mut().chain([&mut layer.file]));
-        ground.chain(layers).filter(|path| !path.as_os_str().is_empty())
+        let stamps = self.sites.iter_mut().filter_map(|kind| kind.stamp.as_mut());
+        ground.chain(layers).chain(stamps).filter(|path| !path.as_os_str().is_empty())
     }
 
     /// Sorted, as a field numbers them.

@@ -1,9 +1,13 @@
-//! The one set of conditions that biomes, materials and scatter rules are placed by.
+//! The one set of conditions that biomes, materials, scatter rules and sites are placed by.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use crate::check::{Checked, HEIGHTS, Scope};
-use crate::{Biome, MaterialRule, Recipe, Scatter, suggest};
+use crate::{Biome, MaterialRule, Recipe, Scatter, SiteKind, suggest};
+
+/// The least and greatest value of each of a game's fields, by name.
+pub type FieldRanges = BTreeMap<String, [f64; 2]>;
 
 /// Something about the ground that a condition gives a range of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +58,7 @@ pub struct Conditions<'a> {
     /// Any one of these. With none, any at all.
     pub biomes: &'a [String],
     pub materials: &'a [String],
+    pub fields: &'a FieldRanges,
 }
 
 impl<'a> Conditions<'a> {
@@ -61,9 +66,10 @@ impl<'a> Conditions<'a> {
         ranges: &[(Quantity, Option<[f64; 2]>)],
         biomes: &'a [String],
         materials: &'a [String],
+        fields: &'a FieldRanges,
     ) -> Self {
         let given = ranges.iter().filter_map(|&(quantity, range)| Some((quantity, range?)));
-        Self { ranges: given.collect(), biomes, materials }
+        Self { ranges: given.collect(), biomes, materials, fields }
     }
 
     pub(super) fn check(&self, scope: &Scope, recipe: &Recipe) -> Checked {
@@ -76,6 +82,12 @@ impl<'a> Conditions<'a> {
         ] {
             let known = if named.is_empty() { continue } else { known(recipe) };
             named.iter().try_for_each(|name| check_defined(scope, key, noun, name, &known))?;
+        }
+        for (name, &ends) in self.fields {
+            scope.inner("fields").rising(name, ends, f64::NEG_INFINITY..=f64::INFINITY)?;
+            scope.require("fields", !recipe.stages.is_empty(), || {
+                format!("the field `{name}` must come from the game; name its code in a [[stage]]")
+            })?;
         }
         Ok(())
     }
@@ -114,7 +126,7 @@ impl Biome {
             (Quantity::Moisture, self.moisture),
             (Quantity::WaterDistance, self.water_distance),
         ];
-        Conditions::new(&ranges, &[], &[])
+        Conditions::new(&ranges, &[], &[], &self.fields)
     }
 }
 
@@ -132,7 +144,7 @@ impl MaterialRule {
             (Quantity::WaterDistance, self.water_distance),
             (Quantity::WaterDepth, self.water_depth),
         ];
-        Conditions::new(&ranges, &self.biomes, &[])
+        Conditions::new(&ranges, &self.biomes, &[], &self.fields)
     }
 }
 
@@ -149,6 +161,36 @@ impl Scatter {
             (Quantity::WaterDistance, self.water_distance),
             (Quantity::WaterDepth, self.water_depth),
         ];
-        Conditions::new(&ranges, &self.biomes, &self.materials)
+        Conditions::new(&ranges, &self.biomes, &self.materials, &self.fields)
+    }
+}
+
+impl SiteKind {
+    #[doc(hidden)]
+    pub fn conditions(&self) -> Conditions<'_> {
+        let ranges = [
+            (Quantity::Slope, Some(self.slopes)),
+            (Quantity::Height, self.heights),
+            (Quantity::Curvature, self.curvature),
+            (Quantity::Wetness, self.wetness),
+            (Quantity::Sediment, self.sediment),
+            (Quantity::Temperature, self.temperature),
+            (Quantity::Moisture, self.moisture),
+            (Quantity::WaterDistance, self.water_distance),
+            (Quantity::WaterDepth, self.water_depth),
+        ];
+        Conditions::new(&ranges, &self.biomes, &self.materials, &self.fields)
+    }
+}
+
+impl Recipe {
+    /// Of every biome, material, scatter rule and site.
+    #[doc(hidden)]
+    pub fn all_conditions(&self) -> impl Iterator<Item = Conditions<'_>> {
+        let rules = self.biomes.iter().flat_map(|biome| &biome.scatter);
+        (rules.chain(self.scatter.iter().flatten()).map(Scatter::conditions))
+            .chain(self.biomes.iter().map(Biome::conditions))
+            .chain(self.materials.iter().map(MaterialRule::conditions))
+            .chain(self.sites.iter().map(SiteKind::conditions))
     }
 }

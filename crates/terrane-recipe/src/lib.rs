@@ -27,7 +27,9 @@ mod read;
 mod road;
 mod shaping;
 mod sidecar;
+mod site;
 mod source;
+mod stage;
 mod suggest;
 mod water;
 
@@ -45,8 +47,10 @@ pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, RawType, ReadA
 pub use road::{Pad, Road};
 pub use shaping::{Continents, Dunes, Falloff, Terraces};
 pub use sidecar::{Sidecar, without_gz};
+pub use site::{RoadNetwork, SiteKind};
 pub use source::Reader;
 pub use source::{Files, Source};
+pub use stage::{StagePlace, StageSettings};
 #[doc(hidden)]
 pub use suggest::suggest;
 pub use water::Water;
@@ -115,6 +119,14 @@ pub struct Recipe {
     /// Roads, each laid over the pads and the roads before it.
     #[serde(rename = "road")]
     pub roads: Vec<Road>,
+    /// Kinds of place, such as villages, in generator 2.
+    #[serde(rename = "site", skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<SiteKind>,
+    /// The roads between sites.
+    pub road_network: Option<RoadNetwork>,
+    /// The game's own code, in generator 2.
+    #[serde(rename = "stage", skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<StageSettings>,
     /// What the ground is made of. With none, it has the biomes' colours.
     #[serde(rename = "material")]
     pub materials: Vec<MaterialRule>,
@@ -151,6 +163,9 @@ impl Default for Recipe {
             water: None,
             pads: Vec::new(),
             roads: Vec::new(),
+            sites: Vec::new(),
+            road_network: None,
+            stages: Vec::new(),
             materials: Vec::new(),
             props: Vec::new(),
             scatter: None,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Checked, LENGTHS, Scope};
+use crate::conditions::FieldRanges;
 use crate::{Colour, Recipe};
 
 const MAX_MATERIALS: usize = 64;
@@ -43,6 +44,9 @@ pub struct MaterialRule {
     pub water_depth: Option<[f64; 2]>,
     /// The biomes that it lies in. By default all.
     pub biomes: Vec<String>,
+    /// Ranges of the game's own fields, by name. They need generator 2.
+    #[serde(skip_serializing_if = "FieldRanges::is_empty")]
+    pub fields: FieldRanges,
     /// The share of such ground that it takes, in patches, 0 to 1. With 0, only roads have it.
     pub share: f64,
     /// How much it hides of what is beneath, 0 to 1.
@@ -74,6 +78,7 @@ impl Default for MaterialRule {
             water_distance: None,
             water_depth: None,
             biomes: Vec::new(),
+            fields: FieldRanges::new(),
             share: 1.0,
             opacity: 1.0,
             patch_size: 150.0,
@@ -102,9 +107,7 @@ impl Recipe {
         })?;
         for (index, rule) in self.materials.iter().enumerate() {
             let scope = top.inner("material").inner(index);
-            scope.require("name", (1..=200).contains(&rule.name.chars().count()), || {
-                "a material's `name` needs 1 to 200 characters".into()
-            })?;
+            scope.name("material", &rule.name)?;
             rule.conditions().check(&scope, self)?;
             for (key, value, range) in [
                 ("roughness", rule.roughness, 0.0..=1.0),

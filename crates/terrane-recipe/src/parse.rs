@@ -17,7 +17,8 @@ use crate::suggest;
 pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
 
 /// Keys whose values are words of ours, not names of the user's.
-const CHOICE_KEYS: [&str; 12] = [
+const CHOICE_KEYS: [&str; 13] = [
+    "after",
     "anchoring",
     "as",
     "fractal",
@@ -31,6 +32,9 @@ const CHOICE_KEYS: [&str; 12] = [
     "start",
     "view",
 ];
+
+/// Keys whose tables have names of the user's as their own keys.
+const NAME_TABLES: [&str; 2] = ["fields", "props"];
 
 /// Read before the rest, since a newer recipe may have keys that this release does not know.
 #[derive(Deserialize)]
@@ -185,6 +189,7 @@ fn fold_case(table: &mut DeTable) {
             DeValue::String(word) if CHOICE_KEYS.contains(&key.get_ref().as_ref()) => {
                 *word = word.to_lowercase().into()
             }
+            DeValue::Table(_) if NAME_TABLES.contains(&key.get_ref().as_ref()) => {}
             DeValue::Table(inner) => fold_case(inner),
             DeValue::Array(items) => {
                 for item in items.iter_mut() {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use terrane_base::noise::hash::Seed;
 
 use crate::check::{Checked, HEIGHTS, Scope};
+use crate::conditions::FieldRanges;
 use crate::{Colour, Recipe, suggest};
 
 const MAX_KINDS: usize = 256;
@@ -31,6 +32,12 @@ pub enum PropModel {
     Palm,
     /// A clump of tall, straight stems.
     Reed,
+    /// A cottage with a gabled roof. This and the next two are also kinds, if a site names them.
+    House,
+    /// A square tower with a spire.
+    Tower,
+    /// A ridge tent.
+    Tent,
 }
 
 impl PropModel {
@@ -42,6 +49,15 @@ impl PropModel {
         ("rock", Self::Rock),
         ("tree", Self::Tree),
     ];
+
+    #[doc(hidden)]
+    pub const BUILDINGS: [(&str, Self); 3] =
+        [("house", Self::House), ("tent", Self::Tent), ("tower", Self::Tower)];
+
+    #[doc(hidden)]
+    pub fn is_building(self) -> bool {
+        Self::BUILDINGS.iter().any(|&(_, model)| model == self)
+    }
 }
 
 /// Adds a kind of prop, or changes a built-in one. What is left out comes from its model.
@@ -54,7 +70,7 @@ pub struct PropSettings {
     pub name: String,
     /// What stands for it in pictures and glTF. By default the model of its name, or a bush.
     pub model: Option<PropModel>,
-    /// Of its leaves or its stone.
+    /// Of its leaves, its stone or its roof.
     pub colour: Option<Colour>,
     /// From its foot to its top, at scale 1.
     pub height: Option<f64>,
@@ -114,6 +130,9 @@ pub struct Scatter {
     /// The materials that it stands on. By default all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub materials: Vec<String>,
+    /// Ranges of the game's own fields, by name. They need generator 2.
+    #[serde(skip_serializing_if = "FieldRanges::is_empty")]
+    pub fields: FieldRanges,
     /// The least and greatest scale. By default the kind's.
     pub scale: Option<[f64; 2]>,
 }
@@ -137,6 +156,7 @@ impl Default for Scatter {
             water_depth: None,
             biomes: Vec::new(),
             materials: Vec::new(),
+            fields: FieldRanges::new(),
             scale: None,
         }
     }
@@ -152,7 +172,10 @@ impl Recipe {
     #[doc(hidden)]
     pub fn prop_names(&self) -> Vec<&str> {
         let own = self.props.iter().map(|kind| kind.name.as_str());
-        let mut names: Vec<_> = own.chain(PropModel::NAMED.map(|(name, _)| name)).collect();
+        let is_built = |name: &&str| self.sites.iter().any(|site| site.props.contains_key(*name));
+        let buildings = PropModel::BUILDINGS.map(|(name, _)| name).into_iter().filter(is_built);
+        let mut names: Vec<_> =
+            own.chain(PropModel::NAMED.map(|(name, _)| name)).chain(buildings).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -182,9 +205,7 @@ impl Recipe {
 }
 
 fn check_kind(scope: &Scope, kind: &PropSettings) -> Checked {
-    scope.require("name", (1..=200).contains(&kind.name.chars().count()), || {
-        "a prop's `name` needs 1 to 200 characters".into()
-    })?;
+    scope.name("prop", &kind.name)?;
     for (key, value, range) in [
         ("height", kind.height, 0.01..=500.0),
         ("footprint", kind.footprint, 0.0..=32.0),

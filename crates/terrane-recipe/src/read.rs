@@ -98,7 +98,8 @@ impl Recipe {
     pub fn needs_format_2(&self) -> bool {
         self.generator > 1
             || self.heightmap.as_ref().is_some_and(Heightmap::needs_format_2)
-            || self.props.iter().any(|kind| kind.model == Some(PropModel::Reed))
+            || (self.props.iter().filter_map(|kind| kind.model))
+                .any(|model| model == PropModel::Reed || model.is_building())
     }
 
     /// The recipe in full, with no preset left to expand.

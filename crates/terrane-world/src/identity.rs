@@ -43,7 +43,7 @@ impl Identity {
             recipe: hash_settings(recipe)
                 .ok_or_else(|| Error::new(ErrorKind::Recipe, "the recipe cannot be written out"))?,
             files: hash_files(named.iter().map(AsRef::as_ref), &ground.field.rasters.sources).ok(),
-            heights: hash_heights(ground),
+            heights: hash_heights(ground)?,
         };
         Ok(*identity.files.map_or(&identity, |_| known.get_or_init(|| identity)))
     }
@@ -67,19 +67,19 @@ impl Identity {
     }
 }
 
-fn hash_heights(ground: &Sampler) -> u64 {
+fn hash_heights(ground: &Sampler) -> Result<u64> {
     let Some(Rect { min, max }) = ground.field.rasters.coverage.map(|own| own.rect) else {
-        return 0;
+        return Ok(0);
     };
     let mut hasher = Xxh3::new();
     for probe in 0..PROBES * PROBES {
         let lines = [probe % PROBES, probe / PROBES];
         let at = [0, 1].map(|i| min[i] + (max[i] - min[i]) * (2 * lines[i] + 1) / (2 * PROBES));
-        let heights = ground.unedited_heights(&Rect { min: at, max: at.map(|c| c + 1) });
+        let heights = ground.unedited_heights(&Rect { min: at, max: at.map(|c| c + 1) })?;
         hasher.update(at.map(i64::to_le_bytes).as_flattened());
         hasher.update(&heights[0].to_le_bytes());
     }
-    hasher.digest()
+    Ok(hasher.digest())
 }
 
 /// Of the contents of the files, in the order that they are named.

@@ -95,7 +95,7 @@ impl Resampler {
             lanes(field.simd),
         );
         let grid = axes.grid();
-        field.fill(grid, &mut scratch, &mut samples);
+        field.fill(grid, &mut scratch, &mut samples)?;
         world.sampler().gather_edits(
             grid,
             (stride.ilog2() as u8).min(36),
@@ -103,7 +103,7 @@ impl Resampler {
             &mut edits,
         )?;
         add_offsets(&edits, &mut samples.heights);
-        field.shade(grid, stride, 1, &samples, &mut scratch, &mut shading);
+        field.shade(grid, stride, 1, &samples, &mut scratch, &mut shading)?;
         add_paint(&edits, &mut shading.colours);
 
         let [columns, rows] = [0, 1].map(|axis| {
@@ -191,7 +191,7 @@ impl Resampler {
     fn exact_heights(&self, steps: &[Vec<f64>; 2]) -> Result<Vec<f32>> {
         let ((axes, taps), mut samples, mut edits) =
             (self.around(steps), Samples::default(), Vec::new());
-        self.world.field().fill(axes.grid(), &mut Scratch::default(), &mut samples);
+        self.world.field().fill(axes.grid(), &mut Scratch::default(), &mut samples)?;
         self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut edits)?;
         add_offsets(&edits, &mut samples.heights);
         Ok(taps.each(|corners, within| {

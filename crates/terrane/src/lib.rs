@@ -23,13 +23,16 @@ pub mod nav;
 pub mod physics;
 pub mod recipe;
 pub mod side;
+pub mod stage;
 
 pub use terrane_base::grid::{Area, MAX_COORDINATE};
 pub use terrane_base::jobs::{Progress, Runtime, Simd};
 #[cfg(feature = "formats")]
 pub use terrane_base::store::Saving;
 pub use terrane_base::{Error, ErrorKind, Result};
-pub use terrane_gen::field::{Features, Lake, Material, Reach, ReachEnd, RiverPoint};
+pub use terrane_gen::field::{
+    Bridge, Features, Lake, Material, Reach, ReachEnd, RiverPoint, Site, SiteRoad,
+};
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
@@ -52,6 +55,8 @@ pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 #[doc = include_str!("../../../docs/guide/first-game.md")]
 #[doc = include_str!("../../../docs/reference/landscapes.md")]
 #[doc = include_str!("../../../docs/reference/water.md")]
+#[doc = include_str!("../../../docs/reference/sites.md")]
+#[doc = include_str!("../../../docs/reference/stages.md")]
 #[doc = include_str!("../../../docs/reference/materials.md")]
 #[doc = include_str!("../../../docs/reference/props.md")]
 #[doc = include_str!("../../../docs/reference/editing.md")]

@@ -3,6 +3,6 @@
 pub use terrane_recipe::{
     Biome, BiomeMap, ByteOrder, Colour, Continents, Dunes, Erosion, Falloff, Files, Fractal, Guide,
     Heightmap, Land, Landform, Layer, LayerRole, MaterialRule, NoiseKind, NoiseLayer, Pad, Picture,
-    PropModel, PropSettings, RawType, ReadAs, Recipe, Road, Scatter, Simulation, Source, Start,
-    Terraces, Water,
+    PropModel, PropSettings, RawType, ReadAs, Recipe, Road, RoadNetwork, Scatter, Simulation,
+    SiteKind, Source, StagePlace, StageSettings, Start, Terraces, Water,
 };

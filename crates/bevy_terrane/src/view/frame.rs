@@ -49,7 +49,7 @@ impl Frame<'_> {
         self.ecs.spawn((chunk, ChildOf(self.terrain))).id()
     }
 
-    /// Hides a chunk or a batch of props now, and frees it when there is time.
+    /// Hides a chunk, a site or a batch of props now, and frees it when there is time.
     pub fn retire(&mut self, entity: Entity) {
         self.set(entity, Visibility::Hidden);
         self.pool.retired.push(entity);

@@ -1,4 +1,4 @@
-//! One stream, and the entities for its chunks, props and colliders.
+//! One stream, and the entities for its chunks, props, sites and colliders.
 
 mod chunks;
 mod colliders;
@@ -6,6 +6,7 @@ mod frame;
 mod models;
 mod pool;
 mod props;
+mod sites;
 pub(crate) mod vertices;
 
 use std::collections::VecDeque;
@@ -21,10 +22,12 @@ pub(crate) use frame::Frame;
 pub use pool::TerrainChunk;
 pub(crate) use pool::{Pool, Pooled};
 pub use props::TerrainProp;
+pub use sites::{TerrainBridge, TerrainSite};
 
 use self::chunks::Chunks;
 use self::colliders::Colliders;
 use self::props::Props;
+use self::sites::Sites;
 use crate::observers::{ObserverState, Observers};
 use crate::opening::{Opened, Relation};
 use crate::terrain::TerrainStats;
@@ -44,6 +47,7 @@ pub(crate) struct View {
 struct Parts {
     chunks: Chunks,
     props: Props,
+    sites: Sites,
     colliders: Colliders,
 }
 
@@ -52,6 +56,7 @@ impl View {
         let parts = Parts {
             chunks: Chunks::new(frame.settings.tint),
             props: Props::new(stream.world(), frame),
+            sites: Sites::new(frame),
             colliders: Colliders::default(),
         };
         Self { stream, relation, observers, backlog: changes.into(), parts, failure: None }
@@ -101,6 +106,7 @@ impl View {
     pub fn reveal(&mut self, frame: &mut Frame) {
         self.parts.chunks.reveal(frame);
         self.parts.props.reveal(frame);
+        self.parts.sites.reveal(frame);
         self.parts.colliders.reveal(frame);
     }
 
@@ -108,6 +114,7 @@ impl View {
     pub fn retire(self, frame: &mut Frame) {
         self.parts.chunks.retire(frame);
         self.parts.props.retire(frame);
+        self.parts.sites.retire(frame);
         self.parts.colliders.retire(frame);
         let stream = self.stream;
         // Freeing its meshes takes longer than a frame has.
@@ -148,6 +155,10 @@ impl Parts {
                 self.colliders.add(collider, shape, frame);
             }
             Change::RemoveCollider { collider, .. } => self.colliders.remove(collider, frame),
+            Change::AddSite { site, .. } => self.sites.add_site(site, frame),
+            Change::RemoveSite { site, .. } => self.sites.remove(&site.id, frame),
+            Change::AddBridge { bridge, .. } => self.sites.add_bridge(bridge, frame),
+            Change::RemoveBridge { bridge, .. } => self.sites.remove(&bridge.id, frame),
             Change::Failed { error, .. } => return Some(error),
             _ => {}
         }

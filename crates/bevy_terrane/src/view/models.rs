@@ -9,9 +9,9 @@ use terrane::{PropKind, PropMesh};
 use super::frame::Frame;
 
 #[cfg(feature = "render")]
-type PropMaterial = MeshMaterial3d<StandardMaterial>;
+pub(super) type PropMaterial = MeshMaterial3d<StandardMaterial>;
 #[cfg(not(feature = "render"))]
-type PropMaterial = ();
+pub(super) type PropMaterial = ();
 
 pub(super) struct Model {
     near: Handle<Mesh>,
@@ -40,7 +40,7 @@ pub(super) struct Models {
 
 impl Models {
     pub fn new(world: &terrane::World, frame: &Frame) -> Self {
-        let (own, material) = looks(world, frame);
+        let (own, material) = (looks(world, frame), built_in_material(frame));
         Self { kinds: world.prop_kinds().to_vec(), own, built_in: default(), material }
     }
 
@@ -64,8 +64,8 @@ impl Models {
 }
 
 #[cfg(feature = "render")]
-fn looks(world: &terrane::World, frame: &Frame) -> (FxHashMap<usize, Vec<Model>>, PropMaterial) {
-    use crate::prop_looks::{BuiltInMaterial, PropLook, PropLooks};
+fn looks(world: &terrane::World, frame: &Frame) -> FxHashMap<usize, Vec<Model>> {
+    use crate::prop_looks::{PropLook, PropLooks};
 
     let model = |look: &PropLook| Model {
         near: look.mesh.clone(),
@@ -79,16 +79,24 @@ fn looks(world: &terrane::World, frame: &Frame) -> (FxHashMap<usize, Vec<Model>>
             None => warn!("`PropLooks` names `{name}`, which is no kind of prop in this world"),
         }
     }
-    let built_in = frame.ecs.get_resource::<BuiltInMaterial>().map(|own| own.0.clone());
-    (own, MeshMaterial3d(built_in.unwrap_or_default()))
+    own
+}
+
+#[cfg(feature = "render")]
+pub(super) fn built_in_material(frame: &Frame) -> PropMaterial {
+    let built_in = frame.ecs.get_resource::<crate::prop_looks::BuiltInMaterial>();
+    MeshMaterial3d(built_in.map(|own| own.0.clone()).unwrap_or_default())
 }
 
 #[cfg(not(feature = "render"))]
-fn looks(_: &terrane::World, _: &Frame) -> (FxHashMap<usize, Vec<Model>>, PropMaterial) {
+pub(super) fn built_in_material(_: &Frame) -> PropMaterial {}
+
+#[cfg(not(feature = "render"))]
+fn looks(_: &terrane::World, _: &Frame) -> FxHashMap<usize, Vec<Model>> {
     default()
 }
 
-fn flat_shaded(model: &PropMesh) -> Mesh {
+pub(super) fn flat_shaded(model: &PropMesh) -> Mesh {
     let linear = |&[red, green, blue]: &[u8; 3]| {
         [LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array(); 3]
     };

@@ -29,7 +29,7 @@ pub(crate) struct Pooled;
 #[derive(Default)]
 pub(crate) struct Pool {
     pub(super) spare: Vec<Entity>,
-    /// Hidden chunks and batches of props.
+    /// Hidden chunks, sites and batches of props.
     pub(super) retired: Vec<Entity>,
 }
 

@@ -14,5 +14,6 @@ mod on_screen;
 #[cfg(feature = "render")]
 mod rivers;
 mod side;
+mod sites;
 mod streaming;
 mod support;

@@ -65,6 +65,12 @@ impl Weights {
         &mut reach.plane
     }
 
+    /// The planes that there are.
+    #[inline]
+    pub fn planes_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.reaches.iter_mut().map(|reach| &mut *reach.plane)
+    }
+
     /// The plane of one that has a plane of its own.
     #[inline]
     pub fn plane(&self, biome: usize) -> Option<&[f32]> {

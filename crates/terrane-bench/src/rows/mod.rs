@@ -74,6 +74,8 @@ pub const ROWS: &[Row] = &[
         run: rivers::cold,
     },
     Row { name: "far-query", peer: "a cold start", target: Some(5.0), run: rivers::far_query },
+    Row { name: "sites", peer: "five cold starts", target: Some(1.0), run: rivers::sites },
+    Row { name: "far-pads", peer: "no pads", target: Some(0.9), run: rivers::far_pads },
     Row {
         name: "erosion-scale",
         peer: "a 16th of the cells",

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use terrane::internals::ChunkBuilder;
-use terrane::{Observer, Recipe, Stream, StreamSettings, World};
+use terrane::recipe::Pad;
+use terrane::{Area, Observer, Recipe, Stream, StreamSettings, World};
 
 use super::chunk::PlainMesher;
 use super::{Outcome, Setup};
@@ -19,7 +20,10 @@ fn open(setup: &Setup, seed: usize) -> Result<World> {
 
 /// From opening to the default view, with props, from eye height at the origin.
 fn cold_start(setup: &Setup, seed: usize) -> Result<(World, Stream)> {
-    let world = open(setup, seed)?;
+    view(open(setup, seed)?)
+}
+
+fn view(world: World) -> Result<(World, Stream)> {
     let mut stream = Stream::new(&world, StreamSettings::default())?;
     let ground = world.height([0.0; 2])?.unwrap_or_default();
     stream.add_observer(Observer::camera([0.0, ground + 2.0, 0.0]))?;
@@ -86,4 +90,33 @@ pub fn far_query(setup: &Setup) -> Result<Outcome> {
     let query =
         |run: usize| world.height([3_141_593.0, -2_718_282.0].map(|c| c * (run + 1) as f64));
     Ok(compare_for(COLD_ROUNDS, query, |run| cold_start(setup, run)).into())
+}
+
+/// All of its kinds, from opening the world.
+pub fn sites(setup: &Setup) -> Result<Outcome> {
+    let list = |run: usize| {
+        Ok::<_, anyhow::Error>(open(setup, run)?.sites(Area::around([0.0; 2], 50_000.0), None)?)
+    };
+    let times =
+        compare_for(3, list, |run| (0..5).try_for_each(|at| cold_start(setup, run + at).map(drop)));
+    Ok(Outcome { times, details: vec![("sites", list(0)?.len() as f64)] })
+}
+
+/// The pads stand in a ring, so that no one box leaves them all out.
+pub fn far_pads(setup: &Setup) -> Result<Outcome> {
+    let pad = |index: usize| {
+        let (z, x) = (index as f64 / 1024.0 * std::f64::consts::TAU).sin_cos();
+        let mut pad = Pad::default();
+        pad.points = [[0.0, 0.0], [40.0, 0.0], [0.0, 40.0]]
+            .map(|[east, south]| [1e5 * x + east, 1e5 * z + south])
+            .into();
+        pad
+    };
+    let start = |pads: usize, run: usize| {
+        let mut recipe = Recipe::preset(["highlands", "riverlands"][run % 2])?;
+        recipe.pads.extend((0..pads).map(pad));
+        view(setup.world(recipe, 1)?)
+    };
+    let both = |pads: usize| (0..2).try_for_each(|run| start(pads, run).map(drop));
+    Ok(compare_for(5, |_| both(1024), |_| both(0)).into())
 }

@@ -26,6 +26,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let kinds: Vec<&str> = world.prop_kinds().iter().map(|kind| kind.name.as_str()).collect();
     let materials: Vec<&str> =
         world.materials().iter().map(|material| material.name.as_str()).collect();
+    let sites: Vec<&str> = recipe.sites.iter().map(|kind| kind.name.as_str()).collect();
     let sea_level = recipe.water.as_ref().and_then(|water| water.sea_level);
     let sea_level = sea_level.or((recipe.generator > 1).then_some(0.0));
     let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
@@ -42,6 +43,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "biomes": world.biome_names(),
         "prop_kinds": kinds,
         "materials": materials,
+        "site_kinds": sites,
         "sea_level": sea_level,
         "rivers": rivers,
         "lakes": lakes,
@@ -62,6 +64,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     writeln!(text, "Props      {}", kinds.join(", "))?;
     if !materials.is_empty() {
         writeln!(text, "Materials  {}", materials.join(", "))?;
+    }
+    if !sites.is_empty() {
+        writeln!(text, "Sites      {}", sites.join(", "))?;
     }
     if let Some(level) = sea_level {
         writeln!(text, "Sea level  {level} m")?;

@@ -33,9 +33,49 @@ fn listed_rivers_are_where_sample_finds_flowing_water() {
     }
     assert!(rivers.len() > 20 && 10 * flowing > 9 * rivers.len());
 
-    let text = String::from_utf8(folder.run(line).stdout).unwrap();
+    let text =
+        String::from_utf8(folder.run(&format!("{line} --only rivers,lakes")).stdout).unwrap();
     assert_eq!(text.lines().count(), 1 + rivers.len() + lakes.len());
     folder.fails("features riverlands --area 0,0,1e6,1e6", 1, "131 km");
+}
+
+#[test]
+fn listed_roads_join_listed_sites_on_the_ground_that_sample_finds() {
+    let (folder, line) = (Folder::new(), "features riverlands --area -2000,-2000,2000,2000");
+    let report = folder.json(line);
+    let wider = folder.json("features riverlands --area -6000,-6000,6000,6000 --only sites");
+    let (sites, mut bridges) = (wider["sites"].as_array().unwrap(), 0);
+    assert!(
+        wider.get("roads").is_none()
+            && report["sites"].as_array().unwrap().iter().all(|own| sites.contains(own))
+    );
+    for road in report["roads"].as_array().unwrap() {
+        let points = road["points"].as_array().unwrap();
+        for (key, end) in [("from", &points[0]), ("to", &points[points.len() - 1])] {
+            let site = sites.iter().find(|site| site["id"] == road[key]).unwrap();
+            assert!(
+                numbers(&site["position"])
+                    .iter()
+                    .zip(numbers(end))
+                    .all(|(a, b)| (a - b).abs() < 0.02)
+            );
+        }
+        for bridge in road["bridges"].as_array().unwrap() {
+            assert!(
+                points.contains(&bridge["ends"][1])
+                    && bridge["deck"].as_array().unwrap().len() == 4
+            );
+            bridges += 1;
+        }
+    }
+    let capital = sites.iter().find(|site| site["kind"] == "capital").unwrap();
+    let [x, y, z] = numbers(&capital["position"])[..] else { panic!() };
+    let sampled = folder.json(&format!("sample riverlands --at {x},{z}"));
+    assert!(bridges > 0 && (sampled["points"][0]["height"].as_f64().unwrap() - y).abs() < 0.02);
+    assert!(String::from_utf8(folder.run(line).stdout).unwrap().contains(": capital at "));
+
+    folder.write("own.toml", "preset = 'riverlands'\nstage = [{ name = 'lava', version = 3 }]");
+    folder.fails("info own.toml", 1, "version 3 of the stage `lava`");
 }
 
 #[test]

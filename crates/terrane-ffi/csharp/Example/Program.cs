@@ -6,7 +6,7 @@ using Terrane;
 
 /// <summary>
 /// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, follows a
-/// river, carves a sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
+/// river, visits villages, runs its own stage, carves a sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
 /// <c>terrane-bench</c>.
 /// </summary>
 internal static class Program
@@ -33,6 +33,8 @@ internal static class Program
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
         DrawMap(world, reopened);
         FollowRivers();
+        Settling.VisitVillages();
+        Settling.RunOwnStage();
         DressHeightmap(arguments[1]);
         ServeLateJoiner(world);
         SaveAfterAnotherWriter(world, arguments[1]);
@@ -44,7 +46,7 @@ internal static class Program
         return 0;
     }
 
-    private static void Require(bool holds, string what)
+    internal static void Require(bool holds, string what)
     {
         if (!holds) throw new InvalidOperationException($"it is not so that {what}");
     }

@@ -69,6 +69,10 @@ namespace Terrane.Native
         /// </summary>
         internal const int TERRANE_ERROR_INTERNAL = 9;
         /// <summary>
+        ///  A stage of yours is missing, has failed, or has broken its rules.
+        /// </summary>
+        internal const int TERRANE_ERROR_STAGE = 10;
+        /// <summary>
         ///  It has no target, and only steps aside for others.
         /// </summary>
         internal const uint TERRANE_AGENT_IDLE = 0;
@@ -121,6 +125,8 @@ namespace Terrane.Native
         /// </summary>
         internal const uint TERRANE_FEATURE_REACH = 0;
         internal const uint TERRANE_FEATURE_LAKE = 1;
+        internal const uint TERRANE_FEATURE_SITE = 2;
+        internal const uint TERRANE_FEATURE_ROAD = 3;
         /// <summary>
         ///  What a reach flows into.
         /// </summary>
@@ -247,6 +253,16 @@ namespace Terrane.Native
         internal const uint TERRANE_CHANGE_ADD_COLLIDER = 8;
         internal const uint TERRANE_CHANGE_REMOVE_COLLIDER = 9;
         /// <summary>
+        ///  Build on `terrane_stream_site`. This and the next three come only with a `site_range`.
+        /// </summary>
+        internal const uint TERRANE_CHANGE_ADD_SITE = 10;
+        internal const uint TERRANE_CHANGE_REMOVE_SITE = 11;
+        /// <summary>
+        ///  Draw `terrane_stream_bridge`.
+        /// </summary>
+        internal const uint TERRANE_CHANGE_ADD_BRIDGE = 12;
+        internal const uint TERRANE_CHANGE_REMOVE_BRIDGE = 13;
+        /// <summary>
         ///  Grey pictures are heightmaps, and coloured ones pictures.
         /// </summary>
         internal const uint TERRANE_READ_AS_AUTO = 0;
@@ -261,6 +277,7 @@ namespace Terrane.Native
         internal const uint TERRANE_LIST_BIOMES = 0;
         internal const uint TERRANE_LIST_MATERIALS = 1;
         internal const uint TERRANE_LIST_PROP_KINDS = 2;
+        internal const uint TERRANE_LIST_SITE_KINDS = 3;
 
 
 
@@ -370,11 +387,17 @@ namespace Terrane.Native
         internal static extern int terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2* flow);
 
         /// <summary>
-        ///  Lists the rivers and lakes that touch `area`, whole, and as they were before any edit. Far from
-        ///  what is loaded it takes longer than a frame.
+        ///  Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+        ///  Far from what is loaded it takes longer than a frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_features(TerraneWorld world, TerraneArea area, TerraneFeatures* features);
+
+        /// <summary>
+        ///  The same, with only the roads.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_site_roads", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_site_roads(TerraneWorld world, TerraneArea area, TerraneFeatures* features);
 
         [DllImport(__DllName, EntryPoint = "terrane_features_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_features_destroy(TerraneFeatures features);
@@ -390,6 +413,12 @@ namespace Terrane.Native
 
         [DllImport(__DllName, EntryPoint = "terrane_features_lake", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_features_lake(TerraneFeatures features, uint number, TerraneLake* lake);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_site(TerraneFeatures features, uint number, TerraneSite* site);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_road", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_road(TerraneFeatures features, uint number, TerraneRoad* road);
 
         /// <summary>
         ///  `size` is `sizeof` the struct.
@@ -742,6 +771,67 @@ namespace Terrane.Native
         internal static extern int terrane_side_grains(TerraneSide side, TerraneGrain* buffer, uint capacity, uint* count);
 
         /// <summary>
+        ///  The length of `TERRANE_LIST_SITE_KINDS`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_site_kind_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_site_kind_count(TerraneWorld world, uint* count);
+
+        /// <summary>
+        ///  The sites that touch an area, loaded or not, of one kind or, with -1, of all. Far from what is
+        ///  loaded it takes longer than a frame.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_sites", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_sites(TerraneWorld world, TerraneArea area, int kind, TerraneSite* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The nearest within `reach`, of one kind or, with -1, of any. The reach is at most 65 km, unless the
+        ///  kind is unique.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_nearest_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_nearest_site(TerraneWorld world, TerraneVec2 point, double reach, int kind, TerraneSite* site, uint* is_found);
+
+        /// <summary>
+        ///  The site with an id.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_site(TerraneWorld world, byte* id, TerraneSite* site, uint* is_found);
+
+        /// <summary>
+        ///  A site that the last update added.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_site(TerraneStream stream, ulong id, TerraneSite* site);
+
+        /// <summary>
+        ///  A bridge that the last update added.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_bridge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_bridge(TerraneStream stream, ulong id, TerraneBridge* bridge);
+
+        /// <summary>
+        ///  A built-in model of that bridge, from its `from` end, with three vertices to a triangle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_bridge_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_bridge_model(TerraneStream stream, ulong id, TerraneModelVertex* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Copies some stages. The list may be destroyed as soon as a world has opened with it. If this fails,
+        ///  no `release` is called.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stages_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stages_create(TerraneStage* list, uint count, TerraneStages* stages);
+
+        [DllImport(__DllName, EntryPoint = "terrane_stages_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stages_destroy(TerraneStages stages);
+
+        /// <summary>
+        ///  Tests that the world's stages depend on position alone, over an area that they change. It fails
+        ///  with `TERRANE_ERROR_STAGE`, and names the stage and a place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_check_stages", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_check_stages(TerraneWorld world, TerraneArea area);
+
+        /// <summary>
         ///  `size` is `sizeof` the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_stream_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1016,6 +1106,31 @@ namespace Terrane.Native
         ///  The height of its surface.
         /// </summary>
         public double level;
+    }
+
+    /// <summary>
+    ///  A road from one site to a neighbour.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneRoad
+    {
+        /// <summary>
+        ///  The same from any area.
+        /// </summary>
+        public byte* id;
+        /// <summary>
+        ///  The ids of its sites.
+        /// </summary>
+        public byte* from;
+        public byte* to;
+        /// <summary>
+        ///  The middle of its surface, at most 50 m apart. On a bridge they are on the deck.
+        /// </summary>
+        public TerraneVec3* points;
+        public TerraneBridge* bridges;
+        public uint point_count;
+        public uint bridge_count;
+        public double width;
     }
 
     /// <summary>
@@ -1551,6 +1666,193 @@ namespace Terrane.Native
         public fixed byte rgba[4];
     }
 
+    /// <summary>
+    ///  A place of one of the recipe's kinds, such as a village.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneSite
+    {
+        /// <summary>
+        ///  Text, ended by 0. It is the same on every machine.
+        /// </summary>
+        public fixed byte id[32];
+        /// <summary>
+        ///  Its number in `TERRANE_LIST_SITE_KINDS`.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  For you to vary what you build there.
+        /// </summary>
+        public uint seed;
+        /// <summary>
+        ///  Its middle, on the unedited ground.
+        /// </summary>
+        public TerraneVec3 position;
+        /// <summary>
+        ///  Turns north to its heading.
+        /// </summary>
+        public TerraneQuat rotation;
+        /// <summary>
+        ///  In degrees clockwise from north.
+        /// </summary>
+        public double heading;
+        /// <summary>
+        ///  Within this, its ground is levelled or terraced, and cleared.
+        /// </summary>
+        public double radius;
+    }
+
+    /// <summary>
+    ///  A straight deck. The ground beneath is left as it is.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneBridge
+    {
+        /// <summary>
+        ///  Text, ended by 0. It is the same for every road that crosses it.
+        /// </summary>
+        public fixed byte id[32];
+        /// <summary>
+        ///  The middle of each end of its deck.
+        /// </summary>
+        public TerraneVec3 from;
+        public TerraneVec3 to;
+        public double width;
+        /// <summary>
+        ///  The most that its deck is above the ground.
+        /// </summary>
+        public double height;
+    }
+
+    /// <summary>
+    ///  Stages to open worlds with: put its `id` in `TerraneWorldSettings`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStages
+    {
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  Samples lie at each crossing of a column and a row, row by row. Those may be any distance apart,
+    ///  and may repeat, so a sample's neighbours mean nothing.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerranePlaces
+    {
+        /// <summary>
+        ///  The first coordinate on the map of each column, from west to east.
+        /// </summary>
+        public double* xs;
+        /// <summary>
+        ///  The second of each row, from north to south.
+        /// </summary>
+        public double* ys;
+        public uint columns;
+        public uint rows;
+        /// <summary>
+        ///  The world's.
+        /// </summary>
+        public ulong seed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneHeightGrid
+    {
+        public TerranePlaces places;
+        /// <summary>
+        ///  For you to change.
+        /// </summary>
+        public float* heights;
+        /// <summary>
+        ///  From a river, a lake or the sea, up to 500.
+        /// </summary>
+        public float* water_distances;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneMaterialGrid
+    {
+        public TerranePlaces places;
+        public float* heights;
+        /// <summary>
+        ///  For you to change: the first material's weight at each sample, then the second's, and so on.
+        ///  None may be below 0, and each sample needs some. Afterwards they are scaled to sum to one.
+        /// </summary>
+        public float* weights;
+        public byte** material_names;
+        public uint material_count;
+    }
+
+    /// <summary>
+    ///  A site or a prop that the recipe would place.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneCandidate
+    {
+        /// <summary>
+        ///  The name of its kind.
+        /// </summary>
+        public byte* kind;
+        public TerraneVec3 position;
+        /// <summary>
+        ///  The world's.
+        /// </summary>
+        public ulong seed;
+    }
+
+    /// <summary>
+    ///  Code of yours that a `[[stage]]` of a recipe names. Leave null what you do not need.
+    ///
+    ///  Each function gets `user`. It is called from any thread, several at once, and any number of times
+    ///  for one place, and what it gives for a sample must depend on that sample alone. It must not call
+    ///  the library, throw or jump out. What it is given lasts until it returns.
+    ///
+    ///  If one returns NaN or an error, or breaks its bounds, all later work on that world's ground fails
+    ///  with `TERRANE_ERROR_STAGE`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStage
+    {
+        public byte* name;
+        /// <summary>
+        ///  Raise it whenever its results change.
+        /// </summary>
+        public uint version;
+        public uint field_count;
+        /// <summary>
+        ///  The names of its fields, which the recipe's conditions can test.
+        /// </summary>
+        public byte** field_names;
+        /// <summary>
+        ///  The least and the most that `heights` adds to any height.
+        /// </summary>
+        public float least_move;
+        public float most_move;
+        public void* user;
+        /// <summary>
+        ///  These two return 0, or else an error of your own.
+        /// </summary>
+        public delegate* unmanaged[Cdecl]<void*, TerraneHeightGrid*, int> heights;
+        public delegate* unmanaged[Cdecl]<void*, TerraneMaterialGrid*, int> materials;
+        /// <summary>
+        ///  The value of a field, by its place in `field_names`.
+        /// </summary>
+        public delegate* unmanaged[Cdecl]<void*, uint, double, double, ulong, float> field;
+        /// <summary>
+        ///  0 is a veto, 1 changes nothing, and more draws a site there.
+        /// </summary>
+        public delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float> site_score;
+        /// <summary>
+        ///  The chance that a prop stays.
+        /// </summary>
+        public delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float> prop_score;
+        /// <summary>
+        ///  Called once, from any thread, when the list and all that was made from it are destroyed.
+        /// </summary>
+        public delegate* unmanaged[Cdecl]<void*, void> release;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneStream
     {
@@ -1595,6 +1897,10 @@ namespace Terrane.Native
         ///  time that you spend on them is outside its budget. 16 by default; 0 is no limit.
         /// </summary>
         public ulong uploads_per_update;
+        /// <summary>
+        ///  Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
+        /// </summary>
+        public double site_range;
     }
 
     /// <summary>
@@ -1613,7 +1919,7 @@ namespace Terrane.Native
         /// </summary>
         public int table;
         /// <summary>
-        ///  Of the chunk, the collider or the batch of props.
+        ///  Of the chunk, the collider, the batch of props, the site or the bridge.
         /// </summary>
         public ulong id;
         /// <summary>
@@ -1683,9 +1989,13 @@ namespace Terrane.Native
         public ulong undo_bytes;
         public ulong ground_bytes;
         /// <summary>
-        ///  And for the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB.
+        ///  And for the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least 16 MiB.
         /// </summary>
         public ulong plan_bytes;
+        /// <summary>
+        ///  The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
+        /// </summary>
+        public ulong stages;
     }
 
     [StructLayout(LayoutKind.Sequential)]

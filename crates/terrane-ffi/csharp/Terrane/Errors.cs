@@ -18,6 +18,8 @@ namespace Terrane
         Io = Api.TERRANE_ERROR_IO,
         Conflict = Api.TERRANE_ERROR_CONFLICT,
         Internal = Api.TERRANE_ERROR_INTERNAL,
+        /// <summary>A <see cref="Terrane.Stage"/> is missing, has failed, or has broken its rules.</summary>
+        Stage = Api.TERRANE_ERROR_STAGE,
     }
 
     /// <summary>A failure, with a message that names its cause and the mend.</summary>

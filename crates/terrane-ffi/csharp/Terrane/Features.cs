@@ -62,27 +62,44 @@ namespace Terrane
     /// <summary>What touches an area, each sorted by id. Lines are whole, and so may run far outside it.</summary>
     public sealed unsafe class Features
     {
-        internal Features(TerraneFeatures list)
+        private delegate int Reader<T>(TerraneFeatures list, uint number, T* member) where T : unmanaged;
+
+        private static T[] Read<T>(TerraneFeatures list, uint kind, Reader<T> read) where T : unmanaged
         {
-            uint reaches, lakes;
-            Check(Api.terrane_features_count(list, Api.TERRANE_FEATURE_REACH, &reaches));
-            Check(Api.terrane_features_count(list, Api.TERRANE_FEATURE_LAKE, &lakes));
-            (Rivers, Lakes) = (new Reach[reaches], new Lake[lakes]);
-            for (uint number = 0; number < reaches; number++)
+            uint count;
+            Check(Api.terrane_features_count(list, kind, &count));
+            T[] all = new T[count];
+            for (uint number = 0; number < count; number++)
             {
-                TerraneReach reach;
-                Check(Api.terrane_features_reach(list, number, &reach));
-                Rivers[number] = new(reach);
+                fixed (T* member = &all[number]) Check(read(list, number, member));
             }
-            for (uint number = 0; number < lakes; number++)
+            return all;
+        }
+
+        private Features(TerraneFeatures list)
+        {
+            Rivers = Array.ConvertAll(Read<TerraneReach>(list, Api.TERRANE_FEATURE_REACH, Api.terrane_features_reach), own => new Reach(own));
+            Lakes = Array.ConvertAll(Read<TerraneLake>(list, Api.TERRANE_FEATURE_LAKE, Api.terrane_features_lake), own => new Lake(own));
+            Sites = Array.ConvertAll(Read<TerraneSite>(list, Api.TERRANE_FEATURE_SITE, Api.terrane_features_site), own => new Site(own));
+            Roads = Array.ConvertAll(Read<TerraneRoad>(list, Api.TERRANE_FEATURE_ROAD, Api.terrane_features_road), own => new SiteRoad(own));
+        }
+
+        /// <summary>Copies a list, and destroys it.</summary>
+        internal static Features Take(TerraneFeatures list)
+        {
+            try
             {
-                TerraneLake lake;
-                Check(Api.terrane_features_lake(list, number, &lake));
-                Lakes[number] = new(lake);
+                return new(list);
+            }
+            finally
+            {
+                Api.terrane_features_destroy(list);
             }
         }
 
         public Reach[] Rivers { get; }
         public Lake[] Lakes { get; }
+        public Site[] Sites { get; }
+        public SiteRoad[] Roads { get; }
     }
 }

@@ -25,6 +25,8 @@ namespace Terrane
         public ulong? CacheBytes, PropBytes;
         /// <summary>An update ends once it has added this many things; 0 is no limit.</summary>
         public ulong? UploadsPerUpdate;
+        /// <summary>Sites and bridges are sent within this many metres of any observer. With 0, none are.</summary>
+        public double SiteRange;
 
         internal unsafe TerraneStreamSettings Native()
         {
@@ -34,6 +36,7 @@ namespace Terrane
             (own.prop_detail, own.collision_reach) = (PropDetail ?? own.prop_detail, CollisionReach ?? own.collision_reach);
             (own.look_ahead, own.uploads_per_update) = (LookAhead ?? own.look_ahead, UploadsPerUpdate ?? own.uploads_per_update);
             (own.cache_bytes, own.prop_bytes) = (CacheBytes ?? own.cache_bytes, PropBytes ?? own.prop_bytes);
+            own.site_range = SiteRange;
             return own;
         }
     }
@@ -53,6 +56,11 @@ namespace Terrane
         RemoveProps = Api.TERRANE_CHANGE_REMOVE_PROPS,
         AddCollider = Api.TERRANE_CHANGE_ADD_COLLIDER,
         RemoveCollider = Api.TERRANE_CHANGE_REMOVE_COLLIDER,
+        /// <summary>Build on <see cref="TerrainStream.Site"/>. This and the next three need a <see cref="StreamSettings.SiteRange"/>.</summary>
+        AddSite = Api.TERRANE_CHANGE_ADD_SITE,
+        RemoveSite = Api.TERRANE_CHANGE_REMOVE_SITE,
+        AddBridge = Api.TERRANE_CHANGE_ADD_BRIDGE,
+        RemoveBridge = Api.TERRANE_CHANGE_REMOVE_BRIDGE,
     }
 
     /// <summary>One thing for the game to do.</summary>
@@ -63,7 +71,7 @@ namespace Terrane
         internal Change(TerraneChange own) => this.own = own;
 
         public readonly ChangeKind Kind => (ChangeKind)own.kind;
-        /// <summary>Of the chunk, the collider or the batch of props.</summary>
+        /// <summary>Of the chunk, the collider, the batch of props, the site or the bridge.</summary>
         public readonly ulong Id => own.id;
         /// <summary>Which of the 16 shared tables the indices are; null if the chunk has holes.</summary>
         public readonly int? Table => own.table >= 0 ? own.table : null;
@@ -171,5 +179,25 @@ namespace Terrane
             Check(Api.terrane_stream_props(Handle, id, &props));
             return new(props);
         }
+
+        /// <summary>A site that the last update added.</summary>
+        public Site Site(ulong id)
+        {
+            TerraneSite site;
+            Check(Api.terrane_stream_site(Handle, id, &site));
+            return new(site);
+        }
+
+        /// <summary>A bridge that the last update added.</summary>
+        public Bridge Bridge(ulong id)
+        {
+            TerraneBridge bridge;
+            Check(Api.terrane_stream_bridge(Handle, id, &bridge));
+            return new(bridge);
+        }
+
+        /// <summary>A built-in model of that bridge, from its first end, with three vertices to a triangle.</summary>
+        public ModelVertex[] BridgeModel(ulong id) => All<ModelVertex>((buffer, room, count) =>
+            Api.terrane_stream_bridge_model(Handle, id, (TerraneModelVertex*)buffer, room, count));
     }
 }

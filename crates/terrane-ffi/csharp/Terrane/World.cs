@@ -37,6 +37,8 @@ namespace Terrane
         public bool Smooth;
         /// <summary>Caps on memory.</summary>
         public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes;
+        /// <summary>The game's own code, for the stages that the recipe names.</summary>
+        public readonly List<Stage> Stages = new();
 
         internal unsafe TerraneWorldSettings Native()
         {
@@ -65,6 +67,29 @@ namespace Terrane
             Biomes = Names(Api.TERRANE_LIST_BIOMES, info.biome_count);
             Materials = Names(Api.TERRANE_LIST_MATERIALS, info.material_count);
             PropKinds = Names(Api.TERRANE_LIST_PROP_KINDS, info.prop_kind_count).Select(KindOf).ToArray();
+            uint siteKinds;
+            Check(Api.terrane_world_site_kind_count(handle, &siteKinds));
+            SiteKinds = Names(Api.TERRANE_LIST_SITE_KINDS, siteKinds);
+        }
+
+        private delegate int Opener(TerraneWorldSettings* settings, TerraneWorld* world);
+
+        private static World Open(WorldSettings? settings, Opener open)
+        {
+            settings ??= new();
+            TerraneWorldSettings own = settings.Native();
+            TerraneStages stages = Stage.List(settings.Stages);
+            try
+            {
+                TerraneWorld handle;
+                own.stages = stages.id;
+                Check(open(&own, &handle));
+                return new(handle);
+            }
+            finally
+            {
+                Api.terrane_stages_destroy(stages);
+            }
         }
 
         internal TerraneWorld Handle => new() { id = Id };
@@ -72,30 +97,21 @@ namespace Terrane
         private protected override int Destroy() => Api.terrane_world_destroy(Handle);
 
         /// <summary>Opens a preset by its name, or a recipe, elevation data, a picture or a save by its path.</summary>
-        public static World Open(string name, WorldSettings? settings = null)
+        public static World Open(string name, WorldSettings? settings = null) => Open(settings, (own, handle) =>
         {
-            TerraneWorldSettings own = (settings ?? new()).Native();
-            TerraneWorld handle;
-            fixed (byte* text = Text(name)) Check(Api.terrane_world_open(text, &own, &handle));
-            return new(handle);
-        }
+            fixed (byte* text = Text(name)) return Api.terrane_world_open(text, own, handle);
+        });
 
         /// <summary>Opens elevation data with the detail, water, materials and props of a preset of generator 2.</summary>
-        public static World OpenLike(string path, string preset, WorldSettings? settings = null)
+        public static World OpenLike(string path, string preset, WorldSettings? settings = null) => Open(settings, (own, handle) =>
         {
-            TerraneWorldSettings own = (settings ?? new()).Native();
-            TerraneWorld handle;
-            fixed (byte* file = Text(path), name = Text(preset)) Check(Api.terrane_world_open_like(file, name, &own, &handle));
-            return new(handle);
-        }
+            fixed (byte* file = Text(path), name = Text(preset)) return Api.terrane_world_open_like(file, name, own, handle);
+        });
 
-        public static World FromRecipe(string toml, WorldSettings? settings = null)
+        public static World FromRecipe(string toml, WorldSettings? settings = null) => Open(settings, (own, handle) =>
         {
-            TerraneWorldSettings own = (settings ?? new()).Native();
-            TerraneWorld handle;
-            fixed (byte* text = Text(toml)) Check(Api.terrane_world_from_recipe(text, &own, &handle));
-            return new(handle);
-        }
+            fixed (byte* text = Text(toml)) return Api.terrane_world_from_recipe(text, own, handle);
+        });
 
         private string[] Names(uint list, uint length) => Enumerable.Range(0, (int)length).Select(number =>
         {
@@ -120,6 +136,8 @@ namespace Terrane
         public IReadOnlyList<string> Biomes { get; }
         public IReadOnlyList<string> Materials { get; }
         public IReadOnlyList<PropKind> PropKinds { get; }
+        /// <summary>In the recipe's order.</summary>
+        public IReadOnlyList<string> SiteKinds { get; }
         /// <summary>Metres between the finest samples.</summary>
         public double Spacing => info.spacing;
         /// <summary>Null if it is endless.</summary>
@@ -187,15 +205,41 @@ namespace Terrane
         {
             TerraneFeatures list;
             Check(Api.terrane_world_features(Handle, area.Native, &list));
-            try
-            {
-                return new(list);
-            }
-            finally
-            {
-                Api.terrane_features_destroy(list);
-            }
+            return Features.Take(list);
         }
+
+        /// <summary>The roads between sites that touch an area, whole and with their bridges.</summary>
+        public SiteRoad[] RoadsIn(Area area)
+        {
+            TerraneFeatures list;
+            Check(Api.terrane_world_site_roads(Handle, area.Native, &list));
+            return Features.Take(list).Roads;
+        }
+
+        /// <summary>The sites that touch an area, loaded or not, of one kind or of all.</summary>
+        public Site[] SitesIn(Area area, int? kind = null) => All<Site>((buffer, room, count) =>
+            Api.terrane_world_sites(Handle, area.Native, kind ?? -1, (TerraneSite*)buffer, room, count));
+
+        /// <summary>The reach is at most 65 km, unless the kind is unique.</summary>
+        public Site? NearestSite(Vec2 point, double reach, int? kind = null)
+        {
+            TerraneSite site;
+            uint isFound;
+            Check(Api.terrane_world_nearest_site(Handle, point.Native, reach, kind ?? -1, &site, &isFound));
+            return isFound != 0 ? new Site(site) : null;
+        }
+
+        /// <summary>Null if the id is not of this world.</summary>
+        public Site? FindSite(string id)
+        {
+            TerraneSite site;
+            uint isFound;
+            fixed (byte* text = Text(id)) Check(Api.terrane_world_site(Handle, text, &site, &isFound));
+            return isFound != 0 ? new Site(site) : null;
+        }
+
+        /// <summary>Throws unless the game's stages depend on position alone. Give it an area that they change.</summary>
+        public void CheckStages(Area area) => Check(Api.terrane_world_check_stages(Handle, area.Native));
 
         public Hit? Raycast(Vec3 origin, Vec3 direction, double length = double.PositiveInfinity, bool hitsProps = false)
         {

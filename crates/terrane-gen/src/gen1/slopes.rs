@@ -13,7 +13,7 @@ use crate::conditions::Edge;
 use crate::kernels::ramp::unit;
 use crate::pipeline::Pipeline;
 use crate::samples::{Samples, Scratch};
-use crate::stages::roads::Paved;
+use crate::stages::roads::Works;
 use crate::surface::SlopeCorrection;
 
 /// Along each side. Their crosses make a grid about the size of a chunk.
@@ -55,7 +55,7 @@ impl ProbedSlopes {
         let width = xs.len();
         xs.resize(width.next_multiple_of(lanes(self.ground.simd)), xs[width - 1]);
         let (grid, mut samples) = (Grid { xs: &xs, zs: &zs, width }, Samples::default());
-        self.ground.without::<Paved>().fill(grid, &mut Scratch::default(), &mut samples);
+        self.ground.without::<Works>().fill(grid, &mut Scratch::default(), &mut samples);
         let height = |x: i64, z: i64| {
             samples.heights
                 [zs.partition_point(|&c| c < z) * xs.len() + xs.partition_point(|&c| c < x)]

@@ -7,11 +7,12 @@ use terrane_raster::Rasters;
 use terrane_recipe::{Recipe, from_default};
 
 use super::*;
-use crate::field::Field;
+use crate::field::{Field, Means};
 
 fn prepared(recipe: Recipe) -> Field {
-    Field::new(&recipe, Rasters::default(), None, 0, &Runtime::default(), &Progress::default())
-        .unwrap()
+    let (runtime, progress) = (&Runtime::default(), &Progress::default());
+    let means = Means { known: None, stages: &[], plan_bytes: 0, runtime, progress };
+    Field::new(&recipe, Rasters::default(), means).unwrap()
 }
 
 /// Flat biomes at very different heights, so that the ground is the blend and nothing else.
@@ -33,7 +34,7 @@ fn sample(
 ) -> Vec<(f32, Vec<(usize, f32)>)> {
     let (mut axes, mut samples) = (Axes::default(), Samples::default());
     axes.lay_out(first, stride, [side; 2], &Rect::ENDLESS, lanes(Level::new()));
-    field.fill(axes.grid(), &mut Scratch::default(), &mut samples);
+    field.fill(axes.grid(), &mut Scratch::default(), &mut samples).unwrap();
     let places = (0..side * side).map(|at| at / side * axes.grid().pitch() + at % side);
     let weights =
         |at: usize| samples.weights.reaches().map(move |(biome, _, plane)| (biome, plane[at]));
@@ -89,7 +90,7 @@ fn every_stage_is_the_same_on_any_grid_and_within_its_bounds() {
         let mut fill = |first: [i64; 2], stride: i64, side: usize| {
             let mut samples = Samples::default();
             axes.lay_out(first, stride, [side; 2], &extent, lanes(field.simd));
-            field.fill(axes.grid(), &mut scratch, &mut samples);
+            field.fill(axes.grid(), &mut scratch, &mut samples).unwrap();
             let bounds = field.height_bounds(&axes.grid().rect(), &mut scratch);
             assert!(
                 samples

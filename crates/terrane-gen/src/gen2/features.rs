@@ -1,15 +1,49 @@
-//! Lists the reaches and the lakes of an area, whole, from the plans.
+//! Lists the reaches and the lakes of an area, whole, from the plans, a block at a time.
+
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane_base::grid::Rect;
+use terrane_base::jobs::{Runtime, lock};
 
 use super::network::{Node, TILE, WAYS, Window};
-use super::plans::Plans;
 use super::plans::rivers::{Piece, Water};
+use super::plans::{Plans, each};
 use crate::features::{Lake, Reach, ReachEnd};
 use crate::pipeline::Pipeline;
 
 type Cell = [i64; 2];
+
+/// Tiles of plans along the side of a block.
+const BLOCK: i64 = 4;
+
+/// Works on each block of `rect`, on all workers. A wide area's plans do not all fit in memory, so
+/// whatever needs them should be done together.
+pub(super) fn in_blocks<T: Send>(
+    plans: &Plans,
+    runtime: &Runtime,
+    rect: &Rect,
+    work: impl Fn(&Rect) -> T + Sync,
+) -> Vec<T> {
+    let side = BLOCK * plans.tile_side();
+    let corner = rect.min.map(|c| c - c.rem_euclid(plans.tile_side()));
+    let last = [0, 1].map(|i| (rect.max[i] - corner[i]) / side);
+    let mut blocks = Vec::from_iter(each(&Rect { min: [0; 2], max: last }));
+    // In strips, so that the plans along a block's north side are still cached.
+    blocks.sort_by_key(|[column, row]| (column / 3, *row));
+    let parts = blocks.into_iter().filter_map(|block| {
+        let min = [0, 1].map(|i| corner[i] + block[i] * side);
+        Rect { min, max: min.map(|c| c + side - 1) }.shared(rect)
+    });
+    plans.prepare_coarse(rect);
+    let results = Mutex::new(Vec::new());
+    runtime.for_each(Vec::from_iter(parts).into_iter(), |part| {
+        plans.prepare(&part.grown(plans.tile_side() / 2));
+        let result = work(&part);
+        lock(&results).push(result);
+    });
+    std::mem::take(&mut *lock(&results))
+}
 
 fn id(prefix: char, [column, row]: Cell) -> String {
     format!("{prefix}{column}_{row}")

@@ -2,13 +2,19 @@
 //!
 //! The `country` says how steep the land is at each place. A `network` of streams follows from that,
 //! or from a heightmap. `plans` turn it into relief and rivers, and `stages` sample those.
+//! `sites` are found on that ground, and `roads` between them.
 
 mod country;
 mod features;
 mod guides;
+mod look;
+mod lots;
 mod network;
 mod plans;
+mod roads;
+mod settled;
 mod setup;
+mod sites;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -17,26 +23,32 @@ mod warp;
 
 use std::sync::Arc;
 
-use terrane_base::grid::{Grid, Rect};
-use terrane_base::jobs::vectorised;
+use terrane_base::grid::{Axes, Grid, Rect};
+use terrane_base::jobs::{Runtime, lanes, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Colour;
 
+use self::look::Look;
 use self::plans::Plans;
 use self::setup::{STAGES, water, widest_view};
+use self::stages::biomes::Biomes;
 use self::stages::channels::Channels;
 use self::stages::land::Land;
 use crate::conditions::{Edge, channels_read};
 use crate::features::{Features, whole_rivers};
 use crate::generator::{Facts, Generator, Inputs, Opened, RiverPoint, View};
 use crate::kernels::corridor::coverage;
+use crate::kernels::near_lines::Crossings;
 use crate::kernels::ramp::{mix, unit};
 use crate::kernels::shading::{Shading, pack};
 use crate::pipeline::{Pipeline, Setup};
 use crate::samples::{Channel, Samples, Scratch};
 use crate::surface::{SlopeCorrection, Surface, list_materials, sorted_biomes};
 
-/// In metres: the side of the largest square whose rivers and lakes are listed at once.
+pub(crate) use self::lots::{Lot, Need};
+pub(crate) use self::settled::Settled;
+
+/// In metres: the side of the largest square whose features are listed at once.
 const WIDEST_LIST: f64 = 131_072.0;
 
 struct Gen2 {
@@ -44,8 +56,14 @@ struct Gen2 {
     ground: Pipeline,
     plans: Arc<Plans>,
     rivers: Arc<Channels>,
+    settled: Option<Settled>,
+    runtime: Runtime,
     surface: Surface,
+    /// The stages up to the biomes.
+    broad: Pipeline,
     biome_count: usize,
+    /// Whether a picture, a field or a narrow blend may give them any shape.
+    has_fine_biomes: bool,
     water_colour: Colour,
 }
 
@@ -63,6 +81,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
     let (surface, ground) = (Surface::new(&setup, Box::new(SmoothedSlopes)), setup.ground);
     let land: Arc<Land> = ground.find().next().expect("it is the first stage");
     let rivers = ground.find().next().expect("every world has the stage");
+    let settled = Settled::of(&ground, runtime);
     let facts = Facts {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials,
@@ -70,12 +89,19 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
         simulated: None,
         widest_view: (!land.is_survey()).then(|| widest_view(&land.plans.units)),
         widest_list: Some(WIDEST_LIST),
-        warnings: Vec::new(),
+        warnings: settled.iter().flat_map(|own| own.warnings()).cloned().collect(),
     };
     let generator = Gen2 {
         extent,
         plans: Arc::clone(&land.plans),
         rivers,
+        settled,
+        runtime: runtime.clone(),
+        broad: ground.up_to::<Biomes>(),
+        has_fine_biomes: !rasters.biome_paint.is_empty()
+            || biomes.iter().any(|biome| !biome.fields.is_empty())
+            || recipe.biome_map.blend_width() * recipe.land.as_ref().map_or(1.0, |land| land.scale)
+                < 40.0,
         ground,
         surface,
         biome_count: biomes.len(),
@@ -101,6 +127,10 @@ impl SlopeCorrection for SmoothedSlopes {
 
 impl Generator for Gen2 {
     fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) {
+        // Stage by stage, each would ask for a little more of the network than the one before.
+        if self.settled.is_some() && !self.plans.is_warm(grid.rect().min) {
+            self.prepare(&grid.rect());
+        }
         self.ground.fill(grid, scratch, out);
     }
 
@@ -108,9 +138,18 @@ impl Generator for Gen2 {
         self.ground.height_bounds(rect, scratch)
     }
 
-    /// Only sampling can tell.
-    fn biomes_reaching(&self, _: &Rect, _: &mut Scratch) -> Vec<usize> {
-        (0..self.biome_count).collect()
+    /// Only sampling can tell, and that may miss a speck between the samples.
+    fn biomes_reaching(&self, rect: &Rect, _: &mut Scratch) -> Vec<usize> {
+        /// In metres.
+        const STRIDE: f32 = 9.0;
+        if self.has_fine_biomes {
+            return (0..self.biome_count).collect();
+        }
+        let lines = Crossings::lines_over(rect, self.plans.units.steps(STRIDE));
+        Look::with(|Look { scratch, samples, .. }| {
+            self.broad.fill(Axes::of_lines(lines, lanes(self.broad.simd)).grid(), scratch, samples);
+            samples.weights.reaches().map(|(biome, ..)| biome).collect()
+        })
     }
 
     /// Rivers that are too narrow for the samples to show colour the ground instead.
@@ -149,10 +188,21 @@ impl Generator for Gen2 {
     }
 
     fn features(&self, rect: &Rect) -> Features {
-        Features::new(
-            features::reaches(&self.plans, rect),
-            features::lakes(&self.plans, &self.ground, rect),
-        )
+        let parts = features::in_blocks(&self.plans, &self.runtime, rect, |part| Features {
+            rivers: features::reaches(&self.plans, part),
+            lakes: features::lakes(&self.plans, &self.ground, part),
+            sites: self.settled.as_ref().map(|own| own.sites(part, None)).unwrap_or_default(),
+            roads: self.settled.as_ref().map(|own| own.roads(part)).unwrap_or_default(),
+        });
+        parts.into_iter().fold(Features::default(), Features::joined)
+    }
+
+    fn settled(&self) -> Option<&Settled> {
+        self.settled.as_ref()
+    }
+
+    fn prepare(&self, rect: &Rect) {
+        self.plans.prepare(&rect.grown(self.settled.as_ref().map_or(0, Settled::margin)));
     }
 
     fn fall(&self, point: [f64; 2]) -> [f32; 2] {
@@ -164,6 +214,6 @@ impl Generator for Gen2 {
     }
 
     fn plan_bytes(&self) -> usize {
-        self.plans.bytes()
+        self.plans.bytes() + self.settled.as_ref().map_or(0, Settled::bytes)
     }
 }

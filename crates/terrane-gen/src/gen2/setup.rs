@@ -5,7 +5,7 @@ use std::sync::Arc;
 use terrane_base::grid::Rect;
 use terrane_base::{Error, Result};
 use terrane_raster::Rasters;
-use terrane_recipe::{Erosion, Recipe, Water};
+use terrane_recipe::{Erosion, Recipe, StagePlace, Water};
 
 use super::country::Country;
 use super::network::survey::Survey;
@@ -13,12 +13,12 @@ use super::network::{LakeSettings, Pyramid};
 use super::plans::rivers::RiverSettings;
 use super::plans::{self, Plans, Source};
 use super::stages::banks::Banks;
-use super::stages::biomes;
 use super::stages::channels::Channels;
 use super::stages::climate::Climate;
 use super::stages::land::{Hollows, Land};
 use super::stages::pools::Pools;
 use super::stages::shores::Shores;
+use super::stages::{biomes, hosted};
 use super::units::Units;
 use crate::generator::Inputs;
 use crate::pipeline::{AddStage, Setup};
@@ -35,8 +35,13 @@ pub(super) const STAGES: &[AddStage] = &[
     terraces::add,
     dunes::add,
     noise::add,
+    |setup| hosted::add(setup, StagePlace::Detail),
     add_water,
+    |setup| hosted::add(setup, StagePlace::Water),
     roads::add,
+    super::sites::add,
+    super::roads::add,
+    |setup| hosted::add(setup, StagePlace::Roads),
 ];
 
 /// In square kilometres.
@@ -86,6 +91,7 @@ pub(super) fn add_land(setup: &mut Setup) -> Result<()> {
     };
     let plans = Arc::new(Plans::new(setup.ground.simd, units, source, settings, plan_bytes));
     setup.add([Land { plans, range, gives_heights }])?;
+    hosted::add(setup, StagePlace::Land)?;
     setup.add([climate])
 }
 

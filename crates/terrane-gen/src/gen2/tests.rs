@@ -7,7 +7,8 @@ use super::network::{Frame, TILE};
 use super::plans::Source;
 use super::setup::add_land;
 use super::*;
-use crate::field::Field;
+use crate::field::{Field, Means};
+use crate::game::Game;
 
 /// Every stage at once, on small and crowded land.
 const EVERYTHING: &str = "
@@ -19,6 +20,7 @@ guide = [{ kind = 'sea', points = [[900, 0], [2000, 900]], width = 700 }]
 terraces = { step = 9 }
 dunes = [{ wavelength = 50, height = 4 }]
 pad = [{ points = [[600, 400], [760, 420], [680, 560]] }]
+site = [{ name = 'a', spacing = 500, radius = 30, terraces = 2, roads = true, slopes = [0, 20] }]
 road = [{ points = [[50, 650], [400, 100], [850, 300]] }]
 ";
 
@@ -28,6 +30,7 @@ fn with_inputs<R>(text: &str, work: impl FnOnce(Inputs) -> R) -> R {
     work(Inputs {
         recipe: &recipe,
         rasters: &rasters,
+        game: &Arc::new(Game::new(&recipe, &[]).unwrap()),
         extent: None,
         known: None,
         plan_bytes: 64 << 20,
@@ -103,20 +106,14 @@ fn a_sample_is_the_same_on_any_grid_and_within_its_bounds() {
     let (mut axes, mut scratch) = <(Axes, Scratch)>::default();
     for text in [EVERYTHING, "preset = 'sierra'", "preset = 'badlands'"] {
         let field = with_inputs(text, |own| {
-            Field::new(
-                own.recipe,
-                Rasters::default(),
-                None,
-                own.plan_bytes,
-                own.runtime,
-                own.progress,
-            )
-            .unwrap()
+            let Inputs { plan_bytes, runtime, progress, .. } = own;
+            let means = Means { known: None, stages: &[], plan_bytes, runtime, progress };
+            Field::new(own.recipe, Rasters::default(), means).unwrap()
         });
         let mut fill = |first: [i64; 2], stride: i64, side: usize| {
             let mut samples = Samples::default();
             axes.lay_out(first, stride, [side; 2], &Rect::ENDLESS, lanes(field.simd));
-            field.fill(axes.grid(), &mut scratch, &mut samples);
+            field.fill(axes.grid(), &mut scratch, &mut samples).unwrap();
             let [low, high] = field.height_bounds(&axes.grid().rect(), &mut scratch);
             assert!(
                 samples.heights.iter().all(|&height| (low..=high).contains(&height.into())),

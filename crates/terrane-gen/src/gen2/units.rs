@@ -11,6 +11,8 @@ pub(super) const TOP_CELL: f64 = 4096.0;
 const RELIEF_CELL: f64 = 32.0;
 /// In steps. The default view is 8192 of them deep, so this bounds its plans.
 const FINEST_RELIEF_CELL: f64 = 16.0;
+/// In metres. Half of it would give tighter switchbacks, at four times the work.
+const ROAD_CELL: f64 = 32.0;
 /// Summits are rounded off above this share of the ceiling.
 const SHOULDER: f32 = 0.84;
 
@@ -74,6 +76,27 @@ impl Units {
 
     pub fn shore_reach(&self) -> f32 {
         1.1 * self.cell_metres()
+    }
+
+    /// Enough steps to span a length.
+    pub fn steps(&self, metres: f32) -> i64 {
+        (f64::from(metres) / self.spacing) as i64 + 1
+    }
+
+    /// In steps: between the nodes that roads are routed over.
+    pub fn road_cell(&self) -> i64 {
+        ((ROAD_CELL / self.spacing).round() as i64).max(6)
+    }
+
+    /// In steps: the side of the tiles that sites and roads are looked up in.
+    pub fn index_side(&self) -> i64 {
+        32 * self.road_cell()
+    }
+
+    /// The steps of one of those.
+    pub fn index_rect(&self, tile: [i64; 2]) -> Rect {
+        let min = tile.map(|c| c * self.index_side());
+        Rect { min, max: min.map(|c| c + self.index_side() - 1) }
     }
 
     /// Between the nodes of the relief.

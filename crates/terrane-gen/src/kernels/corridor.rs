@@ -6,6 +6,7 @@ use fearless_simd::Level;
 use terrane_base::grid::{Grid, Plane, Rect};
 use terrane_base::jobs::vectorised;
 
+use super::box_tree::BoxTree;
 use super::ramp::{greater, lesser, mix, unit};
 
 /// A point of a line.
@@ -18,12 +19,19 @@ pub(crate) struct Node {
     pub half_width: f32,
 }
 
+impl Node {
+    /// In metres.
+    pub fn position(&self, spacing: f64) -> [f64; 3] {
+        [self.at[0] * spacing, self.level.into(), self.at[1] * spacing]
+    }
+}
+
 /// Segments, under a binary tree of boxes. Those that are near in the list should be near on the
 /// ground.
 pub(crate) struct Corridor {
     segments: Vec<[Node; 2]>,
-    /// Around each segment's full width, then around pairs of those, and so on up to one.
-    boxes: Vec<Vec<Rect>>,
+    /// Around each segment's full width.
+    boxes: BoxTree,
     spacing: f64,
     /// How far a segment's slope carries on past its ends, in metres, so that joints do not show.
     overrun: f32,
@@ -104,10 +112,7 @@ impl Corridor {
             let widest = f64::from(a.half_width.max(b.half_width));
             Rect::around(&[a.at, b.at]).grown((widest / spacing) as i64 + 2)
         };
-        let mut boxes = vec![segments.iter().map(around).collect::<Vec<_>>()];
-        while let Some(finer) = boxes.last().filter(|finer| finer.len() > 1) {
-            boxes.push(finer.chunks(2).map(|two| two[0].joined(&two[two.len() - 1])).collect());
-        }
+        let boxes = BoxTree::new(segments.iter().map(around).collect());
         Self { segments, boxes, spacing, overrun }
     }
 
@@ -121,22 +126,13 @@ impl Corridor {
 
     /// Whether its outermost box comes within `reach` of `rect`.
     pub fn may_reach(&self, rect: &Rect, reach: f32) -> bool {
-        let all = self.boxes[self.boxes.len() - 1].first();
+        let all = self.boxes.outermost();
         all.is_some_and(|all| all.shared(&rect.grown(self.steps(reach))).is_some())
     }
 
     /// Visits, in their order, the segments whose edges may come within `reach` of `rect`.
     fn near(&self, rect: &Rect, reach: f32, visit: &mut dyn FnMut(usize)) {
-        self.descend(self.boxes.len() - 1, 0, &rect.grown(self.steps(reach)), visit);
-    }
-
-    fn descend(&self, tier: usize, at: usize, rect: &Rect, visit: &mut dyn FnMut(usize)) {
-        if self.boxes[tier].get(at).is_some_and(|own| own.shared(rect).is_some()) {
-            match tier {
-                0 => visit(at),
-                _ => (0..2).for_each(|child| self.descend(tier - 1, 2 * at + child, rect, visit)),
-            }
-        }
+        self.boxes.touching(&rect.grown(self.steps(reach)), visit);
     }
 
     fn local(&self, segment: usize) -> Local {
@@ -196,7 +192,7 @@ impl Corridor {
         for is_weighing in [false, true] {
             for &segment in &*found {
                 let (local, rect) =
-                    (self.local(segment), self.boxes[0][segment].grown(self.steps(reach)));
+                    (self.local(segment), self.boxes.get(segment).grown(self.steps(reach)));
                 let [across, down] = [(grid.xs, 0), (grid.zs, 1)]
                     .map(|(line, axis)| between(line, rect.min[axis], rect.max[axis]));
                 let metres = |c: i64, axis: usize| {

@@ -42,7 +42,7 @@ impl Plot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Scattered = 0,
-    /// A lone painted pixel.
+    /// A lone painted pixel, or a site's lot.
     Dot = 1,
     Patch = 2,
     Added = 3,

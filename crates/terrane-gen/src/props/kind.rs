@@ -10,7 +10,7 @@ pub struct PropKind {
     pub name: String,
     /// The built-in model that stands for it.
     pub model: PropModel,
-    /// Of its leaves or its stone.
+    /// Of its leaves, its stone or its roof.
     pub colour: Colour,
     /// From its foot to its top.
     pub height: f64,
@@ -35,13 +35,15 @@ impl PropKind {
     pub(super) fn all(recipe: &Recipe) -> Vec<Self> {
         let resolve = |name: &str| {
             let own = recipe.props.iter().find(|kind| kind.name == name);
-            Self::new(name, own.unwrap_or(&PropSettings::default()))
+            Self::new(name, own.unwrap_or(&PropSettings::default()), recipe.generator)
         };
         recipe.prop_names().into_iter().map(resolve).collect()
     }
 
-    fn new(name: &str, own: &PropSettings) -> Self {
-        let namesake = PropModel::NAMED.into_iter().find(|&(model, _)| model == name);
+    fn new(name: &str, own: &PropSettings, generator: u32) -> Self {
+        // In generator 1, a kind that is named `house` has always been a bush by default.
+        let buildings = PropModel::BUILDINGS.into_iter().filter(|_| generator > 1);
+        let namesake = PropModel::NAMED.into_iter().chain(buildings).find(|own| own.0 == name);
         let model = own.model.or(namesake.map(|(_, model)| model)).unwrap_or(PropModel::Bush);
         let (colour, scale, [height, footprint, spacing, lean, tilt, draw_distance]) = match model {
             PropModel::Bush => ([0x58, 0x72, 0x3a], [0.6, 1.4], [1.5, 0.0, 2.0, 0.5, 6.0, 300.0]),
@@ -51,6 +53,13 @@ impl PropKind {
             PropModel::Cactus => ([0x5c, 0x7a, 0x48], [0.6, 1.3], [4.5, 0.3, 5.0, 0.0, 3.0, 500.0]),
             PropModel::Palm => ([0x4e, 0x7c, 0x34], [0.7, 1.3], [10.0, 0.3, 4.0, 0.0, 9.0, 1000.0]),
             PropModel::Reed => ([0x8c, 0x9a, 0x4e], [0.7, 1.3], [2.0, 0.0, 0.9, 0.0, 6.0, 160.0]),
+            PropModel::House => {
+                ([0x9a, 0x52, 0x3c], [0.9, 1.15], [7.0, 3.8, 12.0, 0.0, 0.0, 2500.0])
+            }
+            PropModel::Tower => {
+                ([0x55, 0x5c, 0x66], [0.9, 1.15], [22.0, 3.6, 12.0, 0.0, 0.0, 4000.0])
+            }
+            PropModel::Tent => ([0xd8, 0xcc, 0xae], [0.85, 1.2], [2.4, 1.6, 5.5, 0.0, 0.0, 600.0]),
             // A tree.
             _ => ([0x58, 0x78, 0x36], [0.7, 1.3], [9.0, 0.35, 4.0, 0.0, 4.0, 1000.0]),
         };

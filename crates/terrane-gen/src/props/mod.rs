@@ -1,10 +1,11 @@
 //! Trees, rocks and grass. Where they stand depends only on the recipe and the unedited field.
 
+mod buildings;
 mod changes;
-mod conditions;
 mod default_rules;
 mod id;
 mod kind;
+mod masonry;
 mod model;
 mod painted;
 mod rule;
@@ -14,18 +15,20 @@ mod thin;
 
 use std::sync::{Arc, Mutex};
 
-use terrane_base::Cache;
 use terrane_base::jobs::lock;
+use terrane_base::noise::hash::Seed;
+use terrane_base::{Cache, Result};
 use terrane_recipe::Recipe;
 
+use self::buildings::Buildings;
 use self::scatter::Scatterer;
 use crate::field::Field;
 
 pub use self::changes::{Added, NewProp, PlotChanges, PlotEdit, kind_bit};
-pub use self::conditions::Habitat;
 pub use self::id::{PLOT_SIDE, Plot, PropId};
 pub use self::kind::PropKind;
 pub use self::model::PropMesh;
+pub use crate::habitat::Habitat;
 
 /// Memory for the plots that were asked for last.
 const CACHE_BYTES: usize = 16 << 20;
@@ -75,6 +78,7 @@ pub struct Props {
     /// Sorted by name. Kinds are numbered in this order.
     pub kinds: Vec<PropKind>,
     scatterers: Vec<Scatterer>,
+    buildings: Buildings,
     cache: Mutex<PlotCache>,
 }
 
@@ -84,7 +88,8 @@ impl Props {
         let default_rules = default_rules::rules(recipe, field);
         let scatterers =
             kinds.iter().map(|kind| Scatterer::new(recipe, field, kind, &default_rules)).collect();
-        Self { kinds, scatterers, cache: Mutex::new(Cache::new(CACHE_BYTES)) }
+        let buildings = Buildings::new(recipe, &kinds);
+        Self { kinds, scatterers, buildings, cache: Mutex::new(Cache::new(CACHE_BYTES)) }
     }
 
     /// The number of the kind that an id names.
@@ -94,7 +99,7 @@ impl Props {
 
     /// Whether the recipe may place any of this kind.
     pub fn places(&self, kind: usize) -> bool {
-        !self.scatterers[kind].is_idle()
+        !self.scatterers[kind].is_idle() || self.buildings.most(kind) > 0
     }
 
     /// The work of placing a kind on one plot, in samples of the field.
@@ -104,7 +109,7 @@ impl Props {
 
     /// About the most props of a kind that the recipe can put on one plot.
     pub fn most_on_a_plot(&self, kind: usize) -> f64 {
-        self.scatterers[kind].candidates()
+        self.scatterers[kind].candidates() + f64::from(self.buildings.most(kind))
     }
 
     /// The greatest scale that the recipe gives a prop of this kind.
@@ -119,21 +124,40 @@ impl Props {
 
     /// Props of a kind per square metre, at a point.
     pub fn density(&self, field: &Field, kind: usize, point: [f64; 2], ground: &Habitat) -> f64 {
-        self.scatterers[kind].density(field, point, ground)
+        let density = self.scatterers[kind].density(field, point, ground);
+        let position = [point[0], ground.height, point[1]];
+        if density > 0.0 { density * self.chance(field, kind, position) } else { 0.0 }
+    }
+
+    /// That the game's stages let a prop stay.
+    fn chance(&self, field: &Field, kind: usize, position: [f64; 3]) -> f64 {
+        field.game.score_prop(&self.kinds[kind].name, position).min(1.0).into()
     }
 
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited
     /// ground.
-    pub fn on_plot(&self, field: &Field, kind: usize, plot: Plot) -> Arc<[Prop]> {
+    pub fn on_plot(&self, field: &Field, kind: usize, plot: Plot) -> Result<Arc<[Prop]>> {
         if !self.places(kind) {
-            return Arc::default();
+            return Ok(Arc::default());
         }
         if let Some(props) = lock(&self.cache).get(&(kind, plot)) {
-            return props;
+            return Ok(props);
         }
-        let props: Arc<[Prop]> =
-            self.scatterers[kind].place(field, &self.kinds[kind], kind, plot).into();
+        let mut props = self.buildings.place(field, &self.kinds[kind], kind, plot)?;
+        if !self.scatterers[kind].is_idle() {
+            props.extend(self.scatterers[kind].place(field, &self.kinds[kind], kind, plot)?);
+        }
+        props.sort_by_key(|prop| prop.id);
+        // Two layers may paint the same dot.
+        props.dedup_by_key(|prop| prop.id);
+        props.retain(|prop| {
+            let bits = prop.id.to_bits();
+            Seed((bits >> 64) as u64).with(bits as u64).unit_pair()[0]
+                < self.chance(field, kind, prop.position)
+        });
+        field.check()?;
+        let props: Arc<[Prop]> = props.into();
         lock(&self.cache).put((kind, plot), Arc::clone(&props), size_of_val(&*props));
-        props
+        Ok(props)
     }
 }

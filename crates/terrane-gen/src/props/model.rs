@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::PropModel;
 
-use super::PropKind;
+use super::{PropKind, masonry};
 
 const BARK: [u8; 3] = [0x6b, 0x50, 0x3a];
 
@@ -35,6 +35,7 @@ impl PropKind {
             PropModel::Rock => sculptor.boulders(),
             PropModel::Cactus => sculptor.cactus(),
             PropModel::Palm => sculptor.palm(9, true),
+            model if model.is_building() => return masonry::building(self, variant, true),
             // A tree.
             _ => {
                 sculptor.trunk(0.042, 0.6);
@@ -44,7 +45,7 @@ impl PropKind {
         sculptor.mesh
     }
 
-    /// A stand-in for [`PropKind::mesh`] of at most 12 triangles, for props a few pixels tall.
+    /// A stand-in for [`PropKind::mesh`] of at most 12 triangles, or 14 for a building, for props a few pixels tall.
     pub fn distant_mesh(&self, variant: u32) -> PropMesh {
         let mut sculptor = Sculptor::new(self, variant);
         match self.model {
@@ -55,6 +56,7 @@ impl PropKind {
             PropModel::Rock => sculptor.spindle([-0.8, 0.3, 0.95], 0.9),
             PropModel::Cactus => sculptor.spindle([-0.3, 0.55, 1.0], 0.12),
             PropModel::Palm => sculptor.palm(4, false),
+            model if model.is_building() => return masonry::building(self, variant, false),
             // A tree.
             _ => sculptor.spindle([0.15, 0.66, 1.0], 0.45),
         }

@@ -9,7 +9,7 @@ use terrane_raster::Drape;
 use terrane_recipe::{Scatter, from_default};
 
 use super::PropKind;
-use super::conditions::{Conditions, Habitat};
+use crate::habitat::{Conditions, Habitat};
 
 const HECTARE: f64 = 10_000.0;
 /// The share of the tightest packing that a rule may ask for. The last few percent would take
@@ -93,7 +93,7 @@ impl Rule {
     /// The density at a point of its biome.
     pub fn density(&self, point: [f64; 2], ground: &Habitat) -> f64 {
         let ([low, high], [least, most], height) = (self.heights, self.ups, ground.height);
-        let fit = self.conditions.fit(ground);
+        let fit = self.conditions.fit(point, ground);
         if !((low..=high).contains(&height) && (least..=most).contains(&ground.up)) || fit == 0.0 {
             return 0.0;
         }

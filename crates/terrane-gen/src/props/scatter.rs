@@ -7,12 +7,12 @@
 
 use std::f64::consts::PI;
 
+use terrane_base::Result;
 use terrane_base::grid::Area;
 use terrane_base::noise::hash::Seed;
 use terrane_raster::{DefaultProps, Vegetation};
 use terrane_recipe::{Recipe, Scatter};
 
-use super::conditions::{Conditions, Habitat};
 use super::id::Origin;
 use super::painted::Painter;
 use super::rule::Rule;
@@ -20,6 +20,7 @@ use super::survey::{self, Spot};
 use super::thin::{Candidate, Crowd};
 use super::{PLOT_SIDE, Plot, Prop, PropId, PropKind};
 use crate::field::Field;
+use crate::habitat::{Conditions, Habitat};
 
 /// In metres. On a picture larger than this, the default rules are sure to place every kind.
 const SMALL_PICTURE: f64 = 512.0;
@@ -54,7 +55,12 @@ impl Scatterer {
         let own = local.chain(everywhere).filter(|(rule, _)| rule.prop == kind.name);
         let mut rules = Vec::from_iter(own.map(|(settings, biome)| {
             let mut rule = Rule::new(settings, kind, biome, seed);
-            rule.conditions = Conditions::new(settings, field);
+            rule.conditions = Conditions::new(
+                &settings.conditions(),
+                &field.facts.biome_names,
+                &field.facts.materials,
+                &field.game,
+            );
             rule
         }));
         for Vegetation { cover, kinds, density } in &field.rasters.vegetation {
@@ -79,8 +85,10 @@ impl Scatterer {
     fn token(&self, field: &Field, kind: &PropKind) -> Option<Candidate> {
         let area = field.extent?.area(field.spacing);
         let is_small = area.size()[0] * area.size()[1] <= SMALL_PICTURE * SMALL_PICTURE;
-        let is_bare =
-            || Plot::covering(&area).all(|plot| self.place(field, kind, 0, plot).is_empty());
+        let is_bare = || {
+            Plot::covering(&area)
+                .all(|plot| self.place(field, kind, 0, plot).is_ok_and(|own| own.is_empty()))
+        };
         let shares = self.seed.unit_pair();
         let point = [0, 1].map(|i| area.min[i] + area.size()[i] * (0.1 + 0.8 * shares[i]));
         let token = Candidate {
@@ -137,16 +145,27 @@ impl Scatterer {
     /// Props per square metre at a point.
     pub fn density(&self, field: &Field, point: [f64; 2], ground: &Habitat) -> f64 {
         let is_flooded = ground.depth > 0.0 && !self.wades(point, ground);
-        if is_flooded || field.is_cleared(point.map(|c| c / field.spacing)) {
+        if is_flooded {
             return 0.0;
         }
         let scattered = self.densest(point, ground).filter(|_| is_open(field, point));
         let painted: f64 = self.painters.iter().map(|painter| painter.density(field, point)).sum();
-        painted + scattered.map_or(0.0, |(_, density)| density)
+        let density = painted + scattered.map_or(0.0, |(_, density)| density);
+        if density > 0.0 && field.is_cleared(point.map(|c| c / field.spacing)) {
+            0.0
+        } else {
+            density
+        }
     }
 
-    /// The props of a plot on the unedited ground, sorted by id. `number` is the kind's.
-    pub fn place(&self, field: &Field, kind: &PropKind, number: usize, plot: Plot) -> Vec<Prop> {
+    /// The props of a plot on the unedited ground. `number` is the kind's.
+    pub fn place(
+        &self,
+        field: &Field,
+        kind: &PropKind,
+        number: usize,
+        plot: Plot,
+    ) -> Result<Vec<Prop>> {
         let token = self.token.filter(|token| Plot::containing(token.point) == plot);
         let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
         self.painters.iter().for_each(|painter| painter.paint(field, plot, &mut placed));
@@ -157,7 +176,7 @@ impl Scatterer {
         let probes = (placed.iter().map(|(_, candidate)| (candidate.point, 0.0)))
             .chain(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
         let reads_materials = self.rules.iter().any(|rule| !rule.conditions.materials.is_empty());
-        let spots = survey::survey(field, &Vec::from_iter(probes), reads_materials);
+        let spots = survey::survey(field, &Vec::from_iter(probes), reads_materials)?;
         let (under_placed, under_proposals) = spots.split_at(placed.len());
         let admitted = proposals
             .iter()
@@ -171,7 +190,7 @@ impl Scatterer {
             .filter(|&at| !crowd.is_beaten(at, |_| true))
             .map(|at| ((Origin::Scattered, candidates[at]), under_candidates[at]));
         let kept = placed.into_iter().zip(under_placed.iter().copied()).chain(scattered);
-        let mut props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
+        let props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
             // Only now, so that a road or a river moves no prop that it does not touch.
             let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
             let spot = spot.filter(|spot| {
@@ -180,19 +199,21 @@ impl Scatterer {
             let id = PropId::at(candidate.point, kind.tag, origin);
             Some(pose(id, kind, number, &candidate, &spot))
         }));
-        props.sort_by_key(|prop| prop.id);
-        // Two layers may paint the same dot.
-        props.dedup_by_key(|prop| prop.id);
-        props
+        Ok(props)
     }
 
     /// The places in `area` that some ground would let in. The ground is the costly part, so all
     /// that can be ruled out without it is.
     fn propose(&self, field: &Field, area: &Area) -> Vec<Proposal> {
-        let is_local = self.rules.iter().any(|rule| rule.biome.is_some());
+        let is_local = self
+            .rules
+            .iter()
+            .any(|rule| rule.biome.is_some() || !rule.conditions.biomes.is_empty());
         let biomes = if is_local { survey::biomes_in(field, area) } else { Vec::new() };
-        let is_near =
-            |rule: &&Rule| rule.biome.is_none_or(|own| biomes.binary_search(&own).is_ok());
+        let is_near = |rule: &&Rule| {
+            let (is_there, named) = (|own: &usize| biomes.contains(own), &rule.conditions.biomes);
+            rule.biome.iter().all(is_there) && (named.is_empty() || named.iter().any(is_there))
+        };
         let rules = Vec::from_iter(self.rules.iter().filter(is_near));
         let (most, mut proposals) = (most_candidates(rules.iter().copied()), Vec::new());
         for plot in Plot::covering(area) {
@@ -259,7 +280,7 @@ fn pose(id: PropId, kind: &PropKind, number: usize, candidate: &Candidate, spot:
 }
 
 /// Turns by `yaw` radians about Y, then takes Y the shortest way to `up`.
-fn rotation([x, y, z]: [f64; 3], yaw: f64) -> [f32; 4] {
+pub(super) fn rotation([x, y, z]: [f64; 3], yaw: f64) -> [f32; 4] {
     let (w, (sin, cos)) = (y + (x * x + y * y + z * z).sqrt(), libm::sincos(yaw / 2.0));
     let length = (x * x + z * z + w * w).sqrt();
     [z * cos + x * sin, w * sin, z * sin - x * cos, w * cos].map(|part| (part / length) as f32)

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
+use terrane_base::Result;
 use terrane_base::grid::{Area, Axes, Grid, Rect, triangle};
 use terrane_base::jobs::lanes;
 
-use super::conditions::Habitat;
 use crate::field::{Field, Samples, Scratch, Shading, water_corners};
+use crate::habitat::Habitat;
 
 /// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
 /// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
@@ -44,12 +45,16 @@ pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
 }
 
 /// The ground at each probe; `None` outside the world. How they are grouped changes no bit.
-pub(super) fn survey(field: &Field, probes: &[Probe], with_materials: bool) -> Vec<Option<Spot>> {
+pub(super) fn survey(
+    field: &Field,
+    probes: &[Probe],
+    with_materials: bool,
+) -> Result<Vec<Option<Spot>>> {
     let (extent, mut spots) = (field.extent.unwrap_or(Rect::ENDLESS), vec![None; probes.len()]);
     let locate = |index: usize| Some((index, extent.locate(probes[index].0, field.spacing)?));
     let mut places: Vec<_> = (0..probes.len()).filter_map(locate).collect();
     let cells = places.iter().map(|&(_, (cell, _))| Rect { min: cell, max: cell.map(|c| c + 1) });
-    let Some(all) = cells.reduce(|a, b| a.joined(&b)) else { return spots };
+    let Some(all) = cells.reduce(|a, b| a.joined(&b)) else { return Ok(spots) };
     let samples: f64 = all.cells().iter().map(|&cells| cells as f64 + 1.0).product();
     let is_dense = samples < places.len() as f64 * SAMPLES_PER_POINT;
     if !is_dense {
@@ -69,7 +74,7 @@ pub(super) fn survey(field: &Field, probes: &[Probe], with_materials: bool) -> V
             });
             let axes = Axes::of_lines(lines, lanes(field.simd));
             let grid = axes.grid();
-            field.fill(grid, scratch, samples);
+            field.fill(grid, scratch, samples)?;
             if with_materials {
                 weigh_materials(field, grid, samples, scratch, shading);
             }
@@ -83,8 +88,8 @@ pub(super) fn survey(field: &Field, probes: &[Probe], with_materials: bool) -> V
                 spots[index] = Some(spot);
             }
         }
-    });
-    spots
+        Ok(spots)
+    })
 }
 
 /// Right for each sample whose neighbours to the east and the south are one step away.

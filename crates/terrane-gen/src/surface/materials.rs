@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use terrane_base::grid::{Plane, extremes};
 use terrane_base::jobs::vectorised;
 use terrane_base::noise::NoiseScratch;
-use terrane_base::noise::hash::Seed;
 use terrane_recipe::{Biome, Recipe};
 
 use super::rule::{self, Rule};
@@ -15,6 +14,7 @@ use crate::generator::{Material, View};
 use crate::kernels::corridor::Measures;
 use crate::kernels::ramp::greater;
 use crate::kernels::shading::{Shading, pack};
+use crate::pipeline::Setup;
 use crate::samples::Channel;
 
 /// LODs above this one borrow its corrections to slopes.
@@ -55,8 +55,8 @@ pub(crate) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
 }
 
 impl Materials {
-    pub fn new(recipe: &Recipe, seed: Seed, slopes: Box<dyn SlopeCorrection>) -> Self {
-        let rules = (0..recipe.materials.len()).map(|at| Rule::new(recipe, at, seed));
+    pub fn new(setup: &Setup, slopes: Box<dyn SlopeCorrection>) -> Self {
+        let rules = (0..setup.inputs.recipe.materials.len()).map(|at| Rule::new(setup, at));
         Self { rules: rules.collect(), edges: Default::default(), slopes }
     }
 
@@ -117,10 +117,10 @@ impl Surface {
             vectorised!(simd, outputs.for_each(|(out, (a, b))| *out = greater(a - b, 0.0)));
         }
 
-        for paved in self.paved.iter().rev() {
+        for paved in self.paved_near(part, blur).rev() {
             let Some(share) = paved.cover((simd, part), blur, near) else { continue };
             cover.copy_from_slice(share);
-            let material = paved.paving.material.unwrap_or(self.materials.rules[0].material);
+            let material = paved.paving.material.unwrap_or_default();
             take(cover, left, &mut weights.plane_mut(material, rows.clone())[span.clone()]);
             let colour = paved.paving.colour.0.map(f32::from);
             rule::add_tones([colour; 2], cover, cover, red, green, blue);
@@ -155,6 +155,7 @@ impl Surface {
             if let Some(edge) = rule.patch_edge(stride) {
                 vectorised!(simd, edge.apply(patches, patches, cover));
             }
+            rule.fields.weigh(part, cover);
             let weights = &mut weights.plane_mut(rule.material, rows.clone())[span.clone()];
             vectorised!(simd, {
                 take(cover, left, weights);

@@ -3,23 +3,26 @@
 mod colours;
 mod materials;
 mod palette;
+mod paving;
 mod rule;
 
 use std::sync::Arc;
 
 use fearless_simd::Level;
+use terrane_base::grid::Grid;
 
 use self::colours::BiomeColours;
 use self::materials::Materials;
 use crate::conditions::Edge;
 use crate::generator::View;
 use crate::kernels::shading::{Shading, tinted};
-use crate::pipeline::Setup;
+use crate::pipeline::{Pipeline, Setup};
 use crate::samples::Scratch;
-use crate::stages::roads::Paved;
+use crate::stages::roads::{Paved, Works};
 
 pub(crate) use self::colours::sorted_biomes;
 pub(crate) use self::materials::list as list_materials;
+pub(crate) use self::paving::Paving;
 
 /// Coarse samples miss small cliffs, so distant ground would lose its rock.
 pub(crate) trait SlopeCorrection: Send + Sync {
@@ -32,19 +35,22 @@ pub(crate) struct Surface {
     spacing: f64,
     colours: BiomeColours,
     materials: Materials,
-    pub paved: Vec<Arc<Paved>>,
+    pub works: Option<Arc<Works>>,
+    /// Its stages may paint over all that.
+    ground: Pipeline,
 }
 
 impl Surface {
-    /// `setup` has all its stages.
+    /// Of the stages that `setup` has so far.
     pub fn new(setup: &Setup, slopes: Box<dyn SlopeCorrection>) -> Self {
         let (recipe, seed) = (setup.inputs.recipe, setup.seed);
         Self {
             simd: setup.ground.simd,
             spacing: recipe.spacing,
             colours: BiomeColours::new(recipe, setup.biomes, seed.named("patches")),
-            materials: Materials::new(recipe, seed.named("materials"), slopes),
-            paved: setup.ground.find().collect(),
+            materials: Materials::new(setup, slopes),
+            works: setup.ground.find().next(),
+            ground: setup.ground.clone(),
         }
     }
 
@@ -58,7 +64,7 @@ impl Surface {
         out.materials.reset(grid.len());
         scratch.with(|near, scratch| {
             if self.materials.is_empty() {
-                for paved in &self.paved {
+                for paved in self.paved_near(grid, blur) {
                     let cover = paved.cover((simd, grid), blur, near).unwrap_or_default();
                     for (colour, &share) in out.colours.iter_mut().zip(cover) {
                         *colour = tinted(*colour, paved.paving.colour.0, share);
@@ -70,5 +76,11 @@ impl Surface {
                 });
             }
         });
+        self.ground.paint(view, scratch, out);
+    }
+
+    fn paved_near(&self, grid: Grid, blur: f32) -> impl DoubleEndedIterator<Item = &Paved> {
+        let rect = grid.rect();
+        self.works.iter().flat_map(move |works| works.near(&rect, blur))
     }
 }

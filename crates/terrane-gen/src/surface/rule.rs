@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 use terrane_base::grid::{Grid, Weights};
-use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum};
-use terrane_recipe::{MaterialRule, Recipe, from_default};
+use terrane_recipe::{MaterialRule, from_default};
 
 use super::colours::NARROWEST_PATCH;
 use crate::conditions::{Edge, Input, edges};
+use crate::game::FieldTests;
 use crate::kernels::ramp::{bell_threshold, mix, unit, whole};
+use crate::pipeline::Setup;
 
 const PATCHES: Spectrum =
     Spectrum { wavelength: 1.0, amplitude: 0.75, octaves: 5, lacunarity: 2.7, gain: 0.68 };
@@ -20,6 +21,7 @@ const DEVIATION: f64 = 0.39;
 pub(super) struct Rule {
     pub material: usize,
     pub edges: Vec<Edge>,
+    pub fields: FieldTests,
     pub opacity: f32,
     /// Its own and its patches', from 0 to 255. Without them it shows the biomes' colours.
     pub colours: Option<[[f32; 3]; 2]>,
@@ -33,7 +35,8 @@ pub(super) struct Rule {
 }
 
 impl Rule {
-    pub fn new(recipe: &Recipe, index: usize, seed: Seed) -> Self {
+    pub fn new(setup: &Setup, index: usize) -> Self {
+        let (recipe, seed) = (setup.inputs.recipe, setup.seed.named("materials"));
         let settings = &recipe.materials[index];
         let namesakes =
             || recipe.materials[..=index].iter().filter(|rule| rule.name == settings.name);
@@ -60,6 +63,7 @@ impl Rule {
         Self {
             material: recipe.material_names().binary_search(&name).unwrap_or_default(),
             edges: edges(&settings.conditions(), settings.fade, settings.ragged),
+            fields: FieldTests::new(setup.inputs.game, &settings.fields),
             opacity: if settings.share > 0.0 { settings.opacity as f32 } else { 0.0 },
             colours,
             biomes: settings

@@ -4,6 +4,7 @@
 
 mod props;
 mod settings;
+mod settlements;
 
 use std::f32::consts::{SQRT_2, TAU};
 use std::fmt;
@@ -63,6 +64,9 @@ impl Map {
             }
         });
         map.rgba = rgba;
+        if settings.colours == MapColours::Natural {
+            settlements::draw(world, &settings, daylight(Vec3::Y, shader.sun, 1.0, 1.0), &mut map)?;
+        }
         if settings.props && props::draws_each(&settings) {
             props::draw_each(world, &settings, shader.sun, &mut map)?;
         }

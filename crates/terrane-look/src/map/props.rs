@@ -1,6 +1,6 @@
 //! Props on a map: each as a lit disc with a shadow, or as stipple where they are too small.
 
-use glam::{DVec2, Vec2, Vec3, vec2, vec3};
+use glam::{DVec2, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use terrane_base::Result;
 use terrane_gen::props::{Prop, PropKind};
 use terrane_recipe::PropModel;
@@ -40,7 +40,7 @@ pub fn margin(kind: &PropKind, settings: &MapSettings) -> f64 {
 fn radius(kind: &PropKind) -> f64 {
     kind.height
         * match kind.model {
-            PropModel::Pine => 0.2,
+            PropModel::Pine | PropModel::Tower => 0.2,
             PropModel::Cactus | PropModel::Reed => 0.15,
             PropModel::Tree | PropModel::Palm => 0.38,
             PropModel::Grass => 0.6,
@@ -70,16 +70,31 @@ pub fn draw_each(world: &World, settings: &MapSettings, sun: Vec3, map: &mut Map
             let ((centre, radius), outline) = (disc(map, prop), |way| lobes(kind, prop, way));
             let colour = linear(kind.colour.0) * (1.0 + 0.18 * prop.rotation[1]);
             paint_disc(map, centre, radius, outline, |_, place| {
-                colour * daylight(vec3(place.x, 0.9, place.y).normalize(), sun, 1.0, 1.0)
+                // A roof has two slopes, and anything else is a dome.
+                let fall = match kind.model.is_building() {
+                    true => 0.7 * front(prop) * front(prop).dot(place).signum(),
+                    false => place,
+                };
+                colour * daylight(vec3(fall.x, 0.9, fall.y).normalize(), sun, 1.0, 1.0)
             });
         }
     }
     Ok(())
 }
 
+/// The way that a prop faces on the map.
+fn front(prop: &Prop) -> Vec2 {
+    (Quat::from_array(prop.rotation) * Vec3::Z).xz()
+}
+
 /// How far a prop's outline reaches in a direction, in radii.
 fn lobes(kind: &PropKind, prop: &Prop, direction: Vec2) -> f32 {
     let (count, depth) = match kind.model {
+        model if model.is_building() => {
+            let (way, front) = (direction.normalize_or(Vec2::X), front(prop));
+            let [long, deep] = if model == PropModel::House { [0.82, 0.57] } else { [0.7; 2] };
+            return (long / way.perp_dot(front).abs()).min(deep / way.dot(front).abs());
+        }
         PropModel::Pine => (8.0, 0.25),
         PropModel::Grass => (5.0, 0.6),
         _ => (5.0, 0.14),

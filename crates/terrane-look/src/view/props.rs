@@ -1,9 +1,10 @@
-//! Props as triangles for a view.
+//! Props and bridges as triangles for a view.
 
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::Area;
+use terrane_gen::field::Bridge;
 use terrane_gen::props::{Prop, PropKind, PropMesh};
 use terrane_recipe::PropModel;
 use terrane_world::world::World;
@@ -19,6 +20,8 @@ const SMALLEST: f64 = 2.4;
 const DETAILED: f32 = 11.0;
 /// Ground is asked for its props in squares of this many metres.
 const PIECE: f64 = 256.0;
+/// In metres.
+const BRIDGE_REACH: f64 = 4000.0;
 /// The most props to a model, whose vertices are numbered in 16 bits.
 const MODEL_PROPS: usize = 128;
 
@@ -53,7 +56,29 @@ pub fn models(
         });
         all.extend(built.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
+    let near = within_limits(Area::around([camera.position.x, camera.position.z], BRIDGE_REACH));
+    let seen = seen.iter().filter_map(|area| area.overlap(&near)).reduce(|a, b| a.joined(&b));
+    if let Some(seen) = seen {
+        let bridges = world.bridges(seen)?.into_iter().filter(|own| seen.contains(own.on_map()));
+        all.extend(bridges.map(|bridge| bridge_model(&bridge, camera)));
+    }
     Ok(all.into_iter().unzip())
+}
+
+fn bridge_model(bridge: &Bridge, camera: &Camera) -> (Model, Vec<Facet>) {
+    let (mesh, origin) = (bridge.mesh(), (DVec3::from(bridge.ends[0]) - camera.position).as_vec3());
+    let facets = mesh.triangles.iter().zip(&mesh.colours).map(|(corners, &colour)| {
+        let [a, b, c] = corners.map(Vec3::from);
+        Facet { normal: (b - a).cross(c - a).normalize_or(Vec3::Y), colour: linear(colour) }
+    });
+    let positions = mesh.triangles.as_flattened().iter().map(|&own| origin + Vec3::from(own));
+    faceted(positions.collect(), facets.collect())
+}
+
+/// Each facet has three positions of its own.
+fn faceted(positions: Vec<Vec3>, facets: Vec<Facet>) -> (Model, Vec<Facet>) {
+    let triangles = (0..facets.len() as u16).map(|first| [0, 1, 2].map(|i| 3 * first + i));
+    (Model::new(positions, triangles.collect()), facets)
 }
 
 /// The parts of `area` that are within `reach` of the camera, and about in front of it.
@@ -87,6 +112,7 @@ impl Placer<'_> {
         // Leaves scatter light, so their facets are lit as if they faced more upwards.
         let softness = match self.kind.model {
             PropModel::Rock => 0.0,
+            model if model.is_building() => 0.0,
             PropModel::Grass => 2.0,
             _ => 0.35,
         };
@@ -116,7 +142,6 @@ impl Placer<'_> {
                 }
             }
         }
-        let triangles = (0..facets.len() as u16).map(|first| [0, 1, 2].map(|i| 3 * first + i));
-        (Model::new(positions, triangles.collect()), facets)
+        faceted(positions, facets)
     }
 }

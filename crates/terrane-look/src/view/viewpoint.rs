@@ -1,4 +1,5 @@
-//! Chooses where to stand: the view with the most relief, variety and river, and nothing in the way.
+//! Chooses where to stand: the view with the most relief, variety, river and village, and
+//! nothing in the way.
 
 use std::f32::consts::TAU;
 
@@ -84,11 +85,11 @@ impl Surroundings {
     pub fn choose_camera(&self, world: &World, search: &ViewpointSearch) -> Result<Camera> {
         let (land, spacing) = (&self.land, world.spacing() as f32);
         let near = Area::around(search.near, 0.45 * self.reach.min(USUAL_REACH));
-        let rivers = match near.overlap(&land.area) {
-            Some(near) => river_cover(world, land, near)?,
+        let sights = match near.overlap(&land.area) {
+            Some(near) => sight_cover(world, land, near)?,
             None => vec![0.0; land.heights.len()],
         };
-        let mut camera = best_camera(land, &rivers, search, self.reach as f32, spacing);
+        let mut camera = best_camera(land, &sights, search, self.reach as f32, spacing);
         if let Some(eye) = search.eye {
             let point = [camera.position.x, camera.position.z];
             let floor = world.water_level(point)?.or(world.height(point)?);
@@ -103,7 +104,7 @@ impl Surroundings {
 struct Column {
     interest: f32,
     skyline: f32,
-    river: f32,
+    sights: f32,
     /// By the kind of ground: see `kind`.
     kinds: [f32; KINDS],
     /// By distance, each twice as far as the one before.
@@ -114,7 +115,7 @@ struct Column {
 /// too near.
 fn best_camera(
     land: &Patch,
-    rivers: &[f32],
+    sights: &[f32],
     search: &ViewpointSearch,
     reach: f32,
     spacing: f32,
@@ -147,7 +148,7 @@ fn best_camera(
                 let eye = dvec3(x, f64::from(ground + height), z);
                 let heading = |ray: usize| ray as f32 * TAU / RAYS as f32;
                 let columns: [Column; RAYS] =
-                    std::array::from_fn(|ray| scan(land, rivers, eye, heading(ray), reach));
+                    std::array::from_fn(|ray| scan(land, sights, eye, heading(ray), reach));
                 (0..RAYS).map(move |first| {
                     let fan = std::array::from_fn(|ray| columns[(first + ray) % RAYS]);
                     // The picture is a little wider than the fan, and must not show the world's edge.
@@ -170,20 +171,25 @@ fn best_camera(
     Camera::new(eye, heading, pitch)
 }
 
-/// About what share of the ground around each sample is river, within `area`. Most rivers are too
+/// About what share of the ground around each sample is river or village, within `area`. Most are too
 /// narrow for the samples themselves to find.
-fn river_cover(world: &World, land: &Patch, area: Area) -> Result<Vec<f32>> {
+fn sight_cover(world: &World, land: &Patch, area: Area) -> Result<Vec<f32>> {
     /// In samples, to each side.
     const BLUR: usize = 2;
     let (mut cover, [columns, rows]) = (vec![0.0; land.heights.len()], land.size);
     let spread = ((2 * BLUR + 1) as f64 * land.step).powi(2);
-    for ends in world.features(area)?.rivers.iter().flat_map(|reach| reach.points.windows(2)) {
+    let found = world.features(area)?;
+    let rivers = found.rivers.iter().flat_map(|reach| reach.points.windows(2)).map(|ends| {
         let [from, to] = [ends[0].position, ends[1].position].map(DVec3::from);
-        let at = nearest(land, [from.x, from.z]);
+        ([from.x, from.z], from.distance(to) * ends[0].width)
+    });
+    let sites = found.sites.iter().map(|site| (site.on_map(), 6.0 * site.radius * site.radius));
+    for (point, square_metres) in rivers.chain(sites) {
+        let at = nearest(land, point);
         let lines = |own: usize, count: usize| own.saturating_sub(BLUR)..count.min(own + BLUR + 1);
         for row in lines(at / columns, rows) {
             for share in &mut cover[row * columns..][lines(at % columns, columns)] {
-                *share += (from.distance(to) * ends[0].width / spread) as f32;
+                *share += (square_metres / spread) as f32;
             }
         }
     }
@@ -213,7 +219,7 @@ fn kind(land: &Patch, at: usize) -> usize {
 }
 
 /// Walks out along one direction, and notes what rises above all nearer ground.
-fn scan(land: &Patch, rivers: &[f32], eye: DVec3, heading: f32, reach: f32) -> Column {
+fn scan(land: &Patch, sights: &[f32], eye: DVec3, heading: f32, reach: f32) -> Column {
     let (mut column, mut distance) = (Column::default(), 0.004 * reach);
     let (south, east) = heading.sin_cos();
     let half_height = HALF_WIDTH * ASPECT;
@@ -238,7 +244,7 @@ fn scan(land: &Patch, rivers: &[f32], eye: DVec3, heading: f32, reach: f32) -> C
                 (depth / 0.25).min(1.0).powi(2) * (0.3 + 3.0 * steepness.min(0.4))
             };
             column.interest += covered * worth;
-            column.river += covered * rivers[at];
+            column.sights += covered * sights[at];
             column.kinds[kind(land, at)] += covered;
             column.bands[((depth / 0.027).log2() as usize).min(BANDS - 1)] += covered;
             column.skyline += covered;
@@ -263,6 +269,6 @@ fn score(fan: &[Column; FAN]) -> f32 {
     let skyline = mean(&|column| column.skyline);
     mean(&|column| column.interest)
         + 0.6 * variety
-        + 4.5 * mean(&|column| column.river).sqrt()
+        + 4.5 * mean(&|column| column.sights).sqrt()
         + 3.0 * mean(&|column| (column.skyline - skyline).abs().min(0.07))
 }

@@ -7,14 +7,15 @@ mod heightmap;
 mod layer;
 mod mosaic;
 mod painted;
+mod stamp;
 mod terraces;
 mod voids;
 
 use terrane_base::Result;
 use terrane_recipe::{Files, Recipe};
 
-use crate::Rasters;
 use crate::decode::Context;
+use crate::{Rasters, Stamp};
 
 /// Reads every file of a valid recipe, and fills in the settings that the files decide.
 pub fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<Rasters> {
@@ -28,6 +29,10 @@ pub fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<Raster
     }
     for layer in &recipe.layers {
         layer::read(&mut context, recipe, layer, &mut rasters)?;
+    }
+    for kind in &recipe.sites {
+        let stamp = kind.stamp.as_ref().map(|path| Stamp::read(&context.find(path)?));
+        rasters.stamps.push(stamp.transpose()?);
     }
     let Context { reader, sources, mut warnings, assumptions, .. } = context;
     // Where the readers agree, the recipe is the same whichever was asked for.

@@ -5,6 +5,7 @@ mod coverage;
 mod drape;
 mod elevation;
 mod fit;
+mod stamp;
 mod stencil;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use self::coverage::Coverage;
 pub use self::drape::{Drape, lay_over};
 pub(crate) use self::elevation::Elevation;
 pub(crate) use self::fit::Fit;
+pub use self::stamp::Stamp;
 pub use self::stencil::{PaintedProps, Stencil};
 
 /// Facts about the file that a world's ground comes from, after joining and cropping.
@@ -74,6 +76,8 @@ pub struct Rasters {
     pub vegetation: Vec<Vegetation>,
     /// Blocked wherever one has a mark.
     pub no_go: Vec<Stencil>,
+    /// For each kind of site, in the recipe's order.
+    pub stamps: Vec<Option<Stamp>>,
     pub default_props: DefaultProps,
     /// The height of the sea, if missing data was filled as one.
     pub sea: Option<f32>,

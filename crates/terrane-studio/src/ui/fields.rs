@@ -13,7 +13,13 @@ const CHOICES: [(&str, &[&str]); 7] = [
     ("kind", &["sea", "land", "plain", "hills", "plateau", "range"]),
     ("start", &["land", "coast", "anywhere"]),
     ("fractal", &["fbm", "ridged", "billow"]),
-    ("model", &["bush", "cactus", "grass", "palm", "pine", "reed", "rock", "tree"]),
+    (
+        "model",
+        &[
+            "bush", "cactus", "grass", "house", "palm", "pine", "reed", "rock", "tent", "tower",
+            "tree",
+        ],
+    ),
     ("raw_order", &["little", "big"]),
     ("raw_type", &["u8", "u16", "i16", "u24", "u32", "i32", "f32", "f64"]),
 ];

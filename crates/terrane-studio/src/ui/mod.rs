@@ -8,6 +8,7 @@ mod fields;
 mod layout;
 mod play_panel;
 mod recipe_panel;
+mod sites_panel;
 mod start;
 mod thumbnails;
 mod tool_panel;

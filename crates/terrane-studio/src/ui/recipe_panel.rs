@@ -11,6 +11,7 @@ use toml::{Table, Value, toml};
 use super::country_panel::{self, ALL_CONDITIONS, BIOME_CONDITIONS, conditions, members};
 use super::fields::{Form, choose, slider};
 use super::layout::{Layout, Named};
+use super::sites_panel;
 use crate::input::{Action, FilePurpose};
 use crate::land::{Graphics, Rig};
 use crate::recipe::Draft;
@@ -106,6 +107,11 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World, here: [f64; 
     section(ui, "Relief under every biome", is_all, |ui| noise(ui, recipe));
     section(ui, "Erosion", false, |ui| erosion(ui, recipe, world));
     section(ui, "Water", false, |ui| water(ui, recipe, world));
+    if is_new {
+        recipe.hide(&["site", "road_network"]);
+        section(ui, "Sites", false, |ui| sites_panel::sites(ui, recipe, world, here));
+        section(ui, "Roads between sites", false, |ui| sites_panel::roads(ui, recipe));
+    }
     let title = if is_new { "Props" } else { "Props in every biome" };
     section(ui, title, false, |ui| scatter(ui, recipe, world));
 }

@@ -132,6 +132,26 @@ fn the_land_follows_a_slider_and_a_guide() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn a_site_is_added_under_the_camera() {
+    let desktop = Desktop::new();
+    let recipe = "preset = 'riverlands'\nsize = [400, 400]\nscatter = []\nsite = []
+        guide = [{ kind = 'plain', width = 9000 }]\nwater.rivers = 1e5\nbiome = [{}]\nmaterial = [{ name = 'road' }]";
+    std::fs::write(desktop.path("plot.toml"), recipe).unwrap();
+    let mut studio = desktop.start(&[&["plot.toml"], &FROM_ABOVE[..]].concat());
+    let first = studio.changed_from(0);
+    for widget in ["Land", "Sites", "Add one here"] {
+        studio.click(widget);
+        studio.frames(6);
+    }
+    let settled = studio.changed_from(first);
+    studio.click("Write");
+    let world = World::open(desktop.path("plot.toml")).unwrap();
+    assert_eq!(world.hash(), settled);
+    assert!(world.nearest_site([64.0; 2], 200.0, Some("site 1")).unwrap().is_some());
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
 fn a_screenshot_shows_sky_ground_and_water_with_every_shader_sound() {
     let desktop = Desktop::new();
     let shore = "size = [64, 64]\n[water]\nsea_level = 5\ncolour = '#0020a0'\n\

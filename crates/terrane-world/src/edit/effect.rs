@@ -72,7 +72,7 @@ impl Target<'_> {
         let before: Vec<i32> = window.edits.iter().map(|edited| edited.offset).collect();
         brush.apply(
             &mut window,
-            &if brush.reads_heights() { self.ground.unedited_heights(&rect) } else { Vec::new() },
+            &if brush.reads_heights() { self.ground.unedited_heights(&rect)? } else { Vec::new() },
         );
         // In sixths of a cell: each triangle at a sample gains a third of its own area.
         let (mut added, mut removed) = (0_i64, 0_i64);

@@ -2,14 +2,11 @@
 
 mod brush;
 mod effect;
-mod stamp;
-#[cfg(feature = "formats")]
-mod stamp_file;
 mod value;
 
 use self::brush::Brush;
 
 pub use self::effect::EditReport;
 pub(crate) use self::effect::Target;
-pub use self::stamp::Stamp;
 pub use self::value::Edit;
+pub use terrane_raster::Stamp;

@@ -177,7 +177,7 @@ impl PatchLayout {
             let first = [0, 1].map(|axis| rect.min[axis] + (corner[axis] as i64 - 1) * stride);
             axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.simd));
             let (grid, Piece { samples, shading, edits, .. }) = (axes.grid(), &mut piece);
-            field.fill(grid, &mut scratch, samples);
+            field.fill(grid, &mut scratch, samples)?;
             ground.gather_edits(
                 grid,
                 (stride.ilog2() as u8).min(36),
@@ -185,7 +185,7 @@ impl PatchLayout {
                 edits,
             )?;
             add_offsets(edits, &mut samples.heights);
-            field.shade(grid, stride, 1, samples, &mut scratch, shading);
+            field.shade(grid, stride, 1, samples, &mut scratch, shading)?;
             add_paint(edits, &mut shading.colours);
             (piece.left, piece.size, piece.pitches) = (left, size, [grid.pitch(), width]);
             take(&piece);

@@ -130,10 +130,10 @@ impl Sampler {
             let (field, mut edits) = (&self.field, Vec::new());
             axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.simd));
             let (grid, pitch) = (axes.grid(), axes.grid().pitch());
-            field.fill(grid, scratch, samples);
+            field.fill(grid, scratch, samples)?;
             self.gather_edits(grid, 0, None, &mut edits)?;
             add_offsets(&edits, &mut samples.heights);
-            field.shade(grid, 1, 1, samples, scratch, shading);
+            field.shade(grid, 1, 1, samples, scratch, shading)?;
             let corners = [pitch + 1, pitch + 2, 2 * pitch + 1, 2 * pitch + 2];
             let weights = shading.materials.reaches().map(|(material, _, plane)| {
                 (material, triangle::interpolate(corners.map(|at| plane[at]), within))
@@ -178,7 +178,7 @@ impl Sampler {
         };
         CELL.with_borrow_mut(|(axes, scratch, samples, _)| {
             axes.lay_out(cell, 1, [2, 2], &self.extent(), lanes(self.field.simd));
-            self.field.fill(axes.grid(), scratch, samples);
+            self.field.fill(axes.grid(), scratch, samples)?;
             let places = [0, 1, axes.grid().pitch(), axes.grid().pitch() + 1];
             samples
                 .weights

@@ -122,7 +122,7 @@ impl Sampler {
             unedited.copy_to(grid, samples);
             recalled
         } else {
-            field.fill(grid, scratch, samples);
+            field.fill(grid, scratch, samples)?;
             self.tiles_computed.fetch_add(1, Relaxed);
             (keep || self.explored.is_keeping()).then(|| Arc::new(Unedited::copy_of(grid, samples)))
         };
@@ -137,7 +137,7 @@ impl Sampler {
     }
 
     /// Row by row.
-    pub(crate) fn unedited_heights(&self, rect: &Rect) -> Vec<f32> {
+    pub(crate) fn unedited_heights(&self, rect: &Rect) -> Result<Vec<f32>> {
         const BAND_ROWS: usize = 32;
         let (field, [width, rows]) = (&self.field, rect.cells().map(|cells| cells as usize + 1));
         let mut heights = vec![0.0; width * rows];
@@ -147,7 +147,9 @@ impl Sampler {
                 let (mut axes, mut samples) = (Axes::default(), Samples::default());
                 let first = [rect.min[0], rect.min[1] + (band * BAND_ROWS) as i64];
                 axes.lay_out(first, 1, [width, heights.len() / width], rect, lanes(field.simd));
-                field.fill(axes.grid(), &mut Scratch::default(), &mut samples);
+                if field.fill(axes.grid(), &mut Scratch::default(), &mut samples).is_err() {
+                    return;
+                }
                 for (to, from) in heights
                     .chunks_exact_mut(width)
                     .zip(samples.heights.chunks_exact(axes.grid().pitch()))
@@ -156,7 +158,7 @@ impl Sampler {
                 }
             },
         );
-        heights
+        field.check().map(|()| heights)
     }
 
     /// The edit of `level` at each sample of `grid`; none at all if they would all be blank.

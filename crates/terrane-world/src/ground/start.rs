@@ -67,7 +67,9 @@ fn search(
         let is_good = ground.cell(point)?.is_some_and(|cell| {
             cell.normal(ground.spacing())[1] >= GENTLE.into() && cell.water_depth() == 0.0
         });
-        if is_good && !ground.field.rasters.is_no_go(point.map(|c| c / ground.spacing())) {
+        let steps = point.map(|c| c / ground.spacing());
+        // A building may stand anywhere on a site.
+        if is_good && !ground.field.rasters.is_no_go(steps) && !ground.field.is_in_site(steps) {
             return Ok(Some(point));
         }
     }

@@ -47,9 +47,9 @@ impl Mesher {
         self.world.sampler().sample_tile(key, &self.extent, snapshot, false, tile)?;
         let TileSamples { axes, scratch: work, samples, edits } = tile;
         let grid = axes.grid();
-        field.shade(grid, key.stride(), APRON, samples, work, shading);
+        field.shade(grid, key.stride(), APRON, samples, work, shading)?;
         add_paint(edits, &mut shading.colours);
-        parent.derive(field, key, &self.extent, grid, samples, work);
+        parent.derive(field, key, &self.extent, grid, samples, work)?;
         parent.paint(&self.world, key, snapshot)?;
         let cells = if edits.iter().any(|edit| edit.hole) { TILE_CELLS } else { 0 };
         let holes = (0..cells).map(|row| {

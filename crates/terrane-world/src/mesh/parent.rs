@@ -37,7 +37,7 @@ impl Parent {
         fine: Grid,
         samples: &Samples,
         scratch: &mut Scratch,
-    ) {
+    ) -> Result<()> {
         let stride = 2 * key.stride();
         let first = key.rect().min.map(|c| c - stride);
         self.axes.lay_out(first, stride, [SIDE + 2; 2], extent, lanes(field.simd));
@@ -58,7 +58,7 @@ impl Parent {
                 halve(fine, weights, grid, plane);
             }
         });
-        field.shade(grid, stride, 1, &self.samples, scratch, &mut self.shading);
+        field.shade(grid, stride, 1, &self.samples, scratch, &mut self.shading)
     }
 
     /// Follows `derive`.

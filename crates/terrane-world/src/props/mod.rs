@@ -175,7 +175,7 @@ impl PropIndex {
                 }
             });
         }
-        Ok(densities)
+        self.ground.field.check().map(|()| densities)
     }
 
     /// Appends the props of one kind on one plot, as they now are.
@@ -193,7 +193,7 @@ impl PropIndex {
         is_wanted: impl Fn([f64; 2]) -> bool,
         out: &mut Vec<Prop>,
     ) -> Result<()> {
-        let unedited = self.unedited.on_plot(&self.ground.field, kind, plot);
+        let unedited = self.unedited.on_plot(&self.ground.field, kind, plot)?;
         let (changes, first) = (self.plots().plot(plot).unwrap_or_default(), out.len());
         out.extend(
             unedited.iter().filter(|prop| is_wanted(prop.on_map()) && !changes.is_removed(prop.id)),

@@ -1,6 +1,7 @@
 //! What a stream tells its host.
 
 use terrane_base::Error;
+use terrane_gen::field::{Bridge, Site};
 
 use super::{BatchId, PropBatch};
 use crate::mesh::{ChunkMesh, Collider, Indices, Stitch};
@@ -92,12 +93,37 @@ pub enum Change {
         /// Which.
         collider: ColliderId,
     },
-    /// Edited ground could not be read from the save. This ends the update; what is shown stays
-    /// whole, and the next update tries again.
+    /// Edited ground could not be read from the save, or a stage of the game's has failed. This ends
+    /// the update; what is shown stays whole, and the next update tries again.
     #[non_exhaustive]
     Failed {
         /// Why.
         error: Error,
+    },
+    /// A site has come within [`StreamSettings::site_range`](super::StreamSettings::site_range) of an
+    /// observer: build on it.
+    #[non_exhaustive]
+    AddSite {
+        /// Which.
+        site: Site,
+    },
+    /// A site that was added is out of range again.
+    #[non_exhaustive]
+    RemoveSite {
+        /// Which.
+        site: Site,
+    },
+    /// A bridge has come within the same range. [`Bridge::mesh`] is a model for it.
+    #[non_exhaustive]
+    AddBridge {
+        /// Which.
+        bridge: Bridge,
+    },
+    /// A bridge that was added is out of range again.
+    #[non_exhaustive]
+    RemoveBridge {
+        /// Which.
+        bridge: Bridge,
     },
 }
 

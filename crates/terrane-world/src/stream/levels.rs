@@ -111,11 +111,15 @@ impl Levels {
         key.rect().overlap(&self.extent).is_some()
     }
 
+    /// The samples that can be shown within `reach` metres of `point` along each axis, if any.
+    pub fn view_around(&self, point: [f64; 2], reach: f64) -> Option<Rect> {
+        let square = Area::around(point, reach.min(4.0 * terrane_base::grid::MAX_COORDINATE));
+        Rect::covering(&square, self.spacing).overlap(&self.extent)
+    }
+
     /// The roots within the view range of `point`, each with its distance.
     pub fn roots_around(&self, point: [f64; 2]) -> impl Iterator<Item = (TileKey, f64)> + '_ {
-        let square =
-            Area::around(point, self.view_range.min(4.0 * terrane_base::grid::MAX_COORDINATE));
-        let rect = Rect::covering(&square, self.spacing).overlap(&self.extent);
+        let rect = self.view_around(point, self.view_range);
         let roots = rect.into_iter().flat_map(|rect| TileKey::covering(&rect, self.top()));
         let measured = roots.map(move |key| (key, self.area(key).distance_squared(point).sqrt()));
         measured.filter(|&(_, distance)| distance <= self.view_range)

@@ -13,6 +13,7 @@ mod refresh;
 mod round_robin;
 mod scheduler;
 mod settings;
+mod sites;
 mod tree;
 mod update;
 
@@ -31,6 +32,7 @@ use self::observer::Observers;
 use self::plan::Planner;
 use self::props::PropStream;
 use self::scheduler::Scheduler;
+use self::sites::SiteStream;
 use self::tree::Tree;
 use self::update::Goal;
 use crate::world::World;
@@ -84,6 +86,7 @@ pub struct Stream {
     morpher: Morpher,
     loader: Loader,
     props: PropStream,
+    sites: SiteStream,
     scheduler: Scheduler,
     /// Made, and not yet taken by the host.
     changes: VecDeque<Change>,
@@ -96,6 +99,7 @@ impl Stream {
         let limits = levels.extent.area(world.spacing());
         Ok(Self {
             props: PropStream::new(world, limits, levels.view_range, &settings),
+            sites: SiteStream::new(world, limits, settings.site_range)?,
             world: world.clone(),
             observers: Observers::default(),
             bodies: Observers::default(),
@@ -173,6 +177,7 @@ impl Stream {
             && self.colliders.is_settled(&self.bodies)
             && self.planner.is_settled(&self.observers)
             && self.props.is_settled(&self.observers)
+            && self.sites.is_settled([&self.observers, &self.bodies])
     }
 
     /// Whether ground is shown at `[x, z]`, as finely as the observers now want it.

@@ -96,6 +96,10 @@ impl Observers {
         })
     }
 
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
     pub fn get(&self, index: usize) -> Option<&Observer> {
         self.list.get(index).map(|(_, observer)| observer)
     }

@@ -146,15 +146,19 @@ impl PropStream {
     }
 
     /// Hands over one batch and plans a little, and says whether there was anything to do.
-    pub fn step(&mut self, observers: &Observers, changes: &mut VecDeque<Change>) -> bool {
+    pub fn step(&mut self, observers: &Observers, changes: &mut VecDeque<Change>) -> Result<bool> {
         let built = self.queue.collect();
         let has_delivered =
             built.map(|(key, (epoch, batch))| self.deliver(key, epoch, batch, changes)).is_some();
+        if has_delivered {
+            // Only props may have met a fault in one of the game's stages.
+            self.world.field().check()?;
+        }
         if self.planning.is_none() && self.planned_for != Some(observers.revision) {
             (self.planning, self.planned_for) = (Some(0), Some(observers.revision));
             self.plan += 1;
         }
-        let Some(at) = self.planning else { return has_delivered };
+        let Some(at) = self.planning else { return Ok(has_delivered) };
         if let Some(observer) = observers.get(at / self.kinds.len()) {
             self.want_around(observer.on_map(), at % self.kinds.len());
             self.planning = Some(at + 1);
@@ -162,7 +166,7 @@ impl PropStream {
             self.planning = None;
             self.settle(changes);
         }
-        true
+        Ok(true)
     }
 
     fn want_around(&mut self, point: [f64; 2], kind: usize) {

@@ -15,32 +15,37 @@ pub(super) enum Task {
     Plan,
     Morph,
     Props,
+    Sites,
     Deliver,
     /// Only without workers.
     Build,
     /// Only without workers.
     BuildProps,
+    /// Only without workers.
+    ListSites,
 }
 
 /// In this order, each task may run until the update has used its share of the budget, so that
 /// none waits on another's backlog. Then they share what is left.
-const ORDER: [(Task, f64); 9] = [
+const ORDER: [(Task, f64); 11] = [
     (Task::Colliders, USABLE_SHARE),
     (Task::BuildColliders, USABLE_SHARE),
     (Task::Swap, USABLE_SHARE),
     (Task::Plan, 0.4),
     (Task::Morph, 0.6),
     (Task::Props, 0.7),
+    (Task::Sites, 0.75),
     (Task::Deliver, USABLE_SHARE),
     (Task::Build, USABLE_SHARE),
     (Task::BuildProps, USABLE_SHARE),
+    (Task::ListSites, USABLE_SHARE),
 ];
 
 impl Task {
     /// After this many updates with no time, it gets the first step of the next.
     fn patience(self) -> u8 {
-        // Props matter less than the ground that they stand on.
-        if self == Self::BuildProps { 8 } else { 2 }
+        // Props and sites matter less than the ground that they stand on.
+        if matches!(self, Self::BuildProps | Self::ListSites) { 8 } else { 2 }
     }
 }
 
@@ -100,7 +105,15 @@ impl Scheduler {
         let gives_way = |task: Task| {
             self.builds_first
                 && record(Task::Build).has_work
-                && matches!(task, Task::Plan | Task::Morph | Task::Props | Task::BuildProps)
+                && matches!(
+                    task,
+                    Task::Plan
+                        | Task::Morph
+                        | Task::Props
+                        | Task::BuildProps
+                        | Task::Sites
+                        | Task::ListSites
+                )
         };
         let is_first_step = self.records.iter().all(|record| !record.has_stepped);
         let starved = waiting()

@@ -31,6 +31,9 @@ pub struct StreamSettings {
     pub prop_detail: f64,
     /// Memory for the props that are shown. Past it, the farthest are left out.
     pub prop_bytes: usize,
+    /// Sites and bridges are sent as changes within this many metres of a camera or a body, at most
+    /// 16,000. With 0, which is the default, none are.
+    pub site_range: f64,
 }
 
 impl Default for StreamSettings {
@@ -46,6 +49,7 @@ impl Default for StreamSettings {
             look_ahead: 1.0,
             prop_detail: 1.0,
             prop_bytes: 32 << 20,
+            site_range: 0.0,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use terrane_base::Result;
 use terrane_base::jobs::Budget;
 
+use super::levels::HYSTERESIS;
 use super::plan::Scene;
 use super::scheduler::Task;
 use super::{Change, Stream};
@@ -45,6 +46,7 @@ impl<'a> Update<'a> {
             planner,
             colliders,
             props,
+            sites,
             scheduler,
             morpher,
             world,
@@ -52,14 +54,19 @@ impl<'a> Update<'a> {
             ..
         } = &mut *update.stream;
         props.follow_world();
+        let alone = world.runtime().workers() == 0;
         if goal == Goal::Everything {
             morpher.restart();
+            let cameras = (0..).map_while(|at| observers.get(at)).filter(|_| alone);
+            let reach = tree.levels.view_range * HYSTERESIS;
+            let views = cameras.filter_map(|own| tree.levels.view_around(own.on_map(), reach));
+            views.for_each(|view| world.field().prepare(&view));
         }
-        let alone = world.runtime().workers() == 0;
-        let [solid, meshes, props] = [
+        let [solid, meshes, props, sites] = [
             colliders.is_settled(bodies),
             planner.is_settled(observers),
             props.is_settled(observers),
+            sites.is_settled([observers, bodies]),
         ]
         .map(|settled| !settled);
         scheduler.begin_update();
@@ -70,9 +77,11 @@ impl<'a> Update<'a> {
             (Task::Plan, meshes),
             (Task::Morph, true),
             (Task::Props, props),
+            (Task::Sites, sites),
             (Task::Deliver, meshes),
             (Task::Build, meshes && alone),
             (Task::BuildProps, props && alone),
+            (Task::ListSites, sites && alone),
         ] {
             scheduler.set_work(task, has_work);
         }
@@ -124,6 +133,8 @@ impl<'a> Update<'a> {
             (Task::Build, true) => scheduler.set_work(Task::Deliver, true),
             (Task::Props, true) => scheduler.set_work(Task::BuildProps, alone),
             (Task::BuildProps, true) => scheduler.set_work(Task::Props, true),
+            (Task::Sites, true) => scheduler.set_work(Task::ListSites, alone),
+            (Task::ListSites, true) => scheduler.set_work(Task::Sites, true),
             // New leaves may want splitting at once; plan again when nothing else is left to do.
             (Task::Deliver | Task::Build, false) | (Task::Swap, _) => {
                 let tasks = [Task::Deliver, Task::Build, Task::Swap];
@@ -148,6 +159,7 @@ impl<'a> Update<'a> {
             morpher,
             colliders,
             props,
+            sites,
             changes,
             ..
         } = &mut *self.stream;
@@ -165,7 +177,9 @@ impl<'a> Update<'a> {
             Task::Morph => {
                 !morpher.step(tree, observers.revision, self.goal == Goal::Everything, changes)
             }
-            Task::Props => props.step(observers, changes),
+            Task::Props => props.step(observers, changes)?,
+            Task::Sites => sites.step([observers, bodies], changes)?,
+            Task::ListSites => sites.queue.run_here(),
             Task::Deliver => loader.deliver(tree, |mesh| observers.distance(mesh), changes)?,
             Task::Build => loader.queue.run_here(),
             Task::BuildProps => props.queue.run_here(),
@@ -187,6 +201,10 @@ impl<'a> Update<'a> {
         } else if !self.stream.props.is_settled(&self.stream.observers) {
             if !self.step(Task::Props)? && !self.step(Task::BuildProps)? {
                 self.stream.props.queue.wait();
+            }
+        } else if !self.stream.sites.is_settled([&self.stream.observers, &self.stream.bodies]) {
+            if !self.step(Task::Sites)? && !self.step(Task::ListSites)? {
+                self.stream.sites.queue.wait();
             }
         } else if self.stream.scheduler.has_work(Task::Morph) {
             let more = self.step(Task::Morph)?;

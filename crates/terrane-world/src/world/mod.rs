@@ -4,6 +4,7 @@ mod editing;
 mod open;
 mod queries;
 mod saves;
+mod sites;
 
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
@@ -37,8 +38,8 @@ pub struct MemoryCaps {
     pub undo: usize,
     /// For the finest ground that colliders, rays and edits have lately used.
     pub ground: usize,
-    /// For the rivers and valleys that generator 2 has worked out. It takes at least 16 MiB, and a
-    /// default view needs about 32.
+    /// For the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least
+    /// 16 MiB, and a default view needs about 40.
     pub plans: usize,
 }
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use terrane_base::jobs::{Progress, Runtime};
 use terrane_base::{Error, ErrorKind, Result};
-use terrane_gen::field::{Field, Simulated};
+use terrane_gen::field::{Field, Means, Simulated};
+use terrane_gen::game::Stage;
 use terrane_recipe::presets::{GEN_2, SIDE_1};
 use terrane_recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, from_default, suggest};
 
@@ -43,6 +44,8 @@ pub struct OpenSettings {
     pub like: Option<String>,
     /// The files that the recipe names, to read in place of the disk.
     pub files: Option<Files>,
+    /// The game's own code, for the stages that the recipe names. A world does not open without them.
+    pub stages: Vec<Stage>,
     /// The threads and SIMD level to work with. By default, [`Runtime::default`].
     pub runtime: Option<Runtime>,
     /// Caps on the world's memory.
@@ -145,8 +148,9 @@ impl World {
         recipe.validate()?;
         let runtime = settings.runtime.clone().unwrap_or_default();
         let progress = settings.progress.clone().unwrap_or_default();
-        let field =
-            Field::new(&recipe, rasters, known, settings.memory.plans, &runtime, &progress)?;
+        let (stages, plan_bytes) = (&settings.stages, settings.memory.plans);
+        let means = Means { known, stages, plan_bytes, runtime: &runtime, progress: &progress };
+        let field = Field::new(&recipe, rasters, means)?;
         Ok(Self::assemble(recipe, field, runtime, settings.memory))
     }
 }
@@ -199,8 +203,9 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
     }
     let mut recipe = Recipe::preset(like)?;
     recipe.spacing = settings.spacing.map_or(recipe.spacing, |pixel| pixel.min(recipe.spacing));
-    // Beds of rock and dunes would change its true shape.
+    // Beds of rock, dunes and sites would change its true shape.
     (recipe.heightmap, recipe.terraces, recipe.dunes) = (Some(heightmap), None, Vec::new());
+    (recipe.sites, recipe.road_network) = (Vec::new(), None);
     Ok(recipe)
 }
 
@@ -217,7 +222,8 @@ use terrane_raster::read_rasters;
 #[cfg(not(feature = "formats"))]
 fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<terrane_raster::Rasters> {
     let first_layer = recipe.layers.first().map(|layer| layer.file.as_path());
-    let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(first_layer) else {
+    let picture = first_layer.or(recipe.sites.iter().find_map(|kind| kind.stamp.as_deref()));
+    let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(picture) else {
         return Ok(Default::default());
     };
     terrane_recipe::Source::find(path, files)?;

@@ -83,7 +83,8 @@ impl World {
     pub fn raycast(&self, ray: &Ray) -> Result<Option<Hit>> {
         let (caster, revision) =
             (Caster { ground: self.sampler(), props: self.prop_index() }, self.edits().revision());
-        let hit = caster.raycast(ray);
+        // A ray that only passes over ground has not asked for any.
+        let hit = caster.raycast(ray).and_then(|hit| self.field().check().map(|()| hit));
         if self.edits().revision() == revision {
             return hit;
         }
@@ -136,15 +137,22 @@ impl World {
         find_start(self.sampler(), self.recipe().generator > 1)
     }
 
-    /// The rivers and lakes that touch `area`, loaded or not, as they were before any edit.
+    /// The rivers, lakes, sites and roads that touch `area`, loaded or not, as they were before any edit.
     ///
     /// In generator 2 the limit is 131 km square, which takes many seconds.
     pub fn features(&self, area: Area) -> Result<Features> {
+        self.list_in(area, |area| self.field().features(area))
+    }
+
+    /// Lists something in the part of `area` that has ground.
+    pub(super) fn list_in<T: Default>(
+        &self,
+        area: Area,
+        list: impl FnOnce(&Area) -> Result<T>,
+    ) -> Result<T> {
         area.check()?;
-        let Some(area) = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds)) else {
-            return Ok(Features::default());
-        };
-        self.field().features(&area)
+        let within = self.bounds().map_or(Some(area), |bounds| area.overlap(&bounds));
+        within.map_or(Ok(T::default()), |area| list(&area))
     }
 
     /// The current at `[x, z]`, in metres a second along x and z; 0 in still water and on dry land.
@@ -167,7 +175,7 @@ impl World {
         self.field().lake_count()
     }
 
-    /// The middle of each road's surface as it was laid, in the recipe's order.
+    /// The middle of the surface of each `[[road]]` as it was laid, in the recipe's order.
     pub fn roads(&self) -> Vec<Vec<[f64; 3]>> {
         self.field().roads()
     }

@@ -164,10 +164,11 @@ fn a_painted_guide_places_the_land_in_greys_or_with_a_legend() {
 fn a_bounded_world_is_a_piece_of_the_endless_one_with_its_pads_and_roads() {
     let bounded = riverlands(
         "size = [3000, 3000]
+        site = []
         pad = [{ points = [[600, 400], [700, 400], [700, 500], [600, 500]] }]
         road = [{ points = [[200, 900], [1400, 1100]], route = true }]",
     );
-    let (endless, corner) = (riverlands(""), [2500.0; 2]);
+    let (endless, corner) = (riverlands("site = []"), [2500.0; 2]);
     assert_eq!(
         around(&bounded, corner, 400.0, 8.0).heights,
         around(&endless, corner, 400.0, 8.0).heights

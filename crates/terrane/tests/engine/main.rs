@@ -31,7 +31,10 @@ mod saves;
 mod shaping;
 #[cfg(feature = "rapier2d")]
 mod side_physics;
+mod site_roads;
+mod sites;
 mod soak;
+mod stages;
 mod streaming;
 mod support;
 mod surveys;

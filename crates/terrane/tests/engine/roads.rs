@@ -112,3 +112,31 @@ fn a_road_crosses_the_sea_dry() {
     let world = world(&format!("{HILLS}[water]\nsea_level = 5{ROAD}"), 0);
     assert!(world.roads()[0].iter().all(|&[x, _, z]| world.water_depth([x, z]).unwrap() == 0.0));
 }
+
+#[test]
+fn a_row_of_pads_that_overlap_is_the_same_from_either_end_and_unchanged_by_far_ones() {
+    let pad = |x: i32, z: i32| {
+        format!("[[pad]]\npoints = [[{x}, {z}], [{}, {z}], [{x}, {}]]\n", x + 30, z + 30)
+    };
+    let row = String::from_iter((0..500).map(|at| pad(20 * at, 0)));
+    let far = String::from_iter((0..500).map(|at| pad(20 * at, 100_000)));
+    let points = Vec::from_iter((0..500).map(|at| [f64::from(20 * at) + 5.0, 5.0]));
+    let heights = |pads: &str, points: &mut dyn Iterator<Item = &[f64; 2]>| {
+        let world = world(&format!("{HILLS}{pads}"), 0);
+        Vec::from_iter(points.map(|&point| height(&world, point)))
+    };
+    let forwards = heights(&row, &mut points.iter());
+    let mut backwards = heights(&format!("{far}{row}"), &mut points.iter().rev());
+    backwards.reverse();
+    assert_eq!(forwards, backwards);
+    assert_ne!(forwards, heights("", &mut points.iter()));
+}
+
+#[test]
+fn a_far_pad_changes_no_distant_colour() {
+    let colours = |pad: &str| {
+        let world = world(&format!("preset = 'alpine'\n{pad}"), 0);
+        world.patch(Area::around([50_000.0; 2], 1000.0), 32.0).unwrap().colours
+    };
+    assert!(colours("") == colours("pad = [{ points = [[-9e3, -9e3], [9e3, -9e3], [0, 9e3]] }]"));
+}

@@ -90,10 +90,6 @@ impl Frame {
             .flat_map(move |row| (west..west + side).map(move |column| [column, row]))
     }
 
-    pub fn holds(&self, cell: [i64; 2]) -> bool {
-        (0..2).all(|axis| (0..self.side as i64).contains(&(cell[axis] - self.origin[axis])))
-    }
-
     /// Copies those of its `nodes` that another frame holds too, which must be some.
     pub fn copy(&self, nodes: &[Node], other: &Self, out: &mut [Node]) {
         let end = |frame: &Self, axis: usize| frame.origin[axis] + frame.side as i64;

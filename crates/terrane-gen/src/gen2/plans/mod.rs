@@ -2,77 +2,27 @@
 //! network around it, and a level of that only the level above.
 
 mod course;
+mod networks;
 pub(super) mod relief;
 pub(super) mod rivers;
-
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock};
+pub(super) mod store;
 
 use fearless_simd::Level;
-use terrane_base::Cache;
 use terrane_base::grid::Rect;
-use terrane_base::jobs::lock;
 
 use self::relief::Relief;
 use self::rivers::{RiverSettings, Rivers};
+use self::store::{Caps, Plan, Store};
 use super::network::survey::Survey;
-use super::network::{Frame, Node, Pyramid, TILE, Window};
+use super::network::{Frame, Node, Pyramid, TILE};
 use super::units::Units;
 use crate::pipeline::Pipeline;
-
-/// With less, the plans around a single point would not fit.
-const LEAST_BYTES: usize = 16 << 20;
 
 /// Where the network comes from.
 pub(super) enum Source {
     Country(Box<Pyramid>),
     /// With its ground.
     Survey(Survey, Pipeline),
-}
-
-/// A plan that one thread makes, while any other that needs it waits.
-pub(super) struct Plan<T>(Arc<OnceLock<T>>);
-
-impl<T> std::ops::Deref for Plan<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.0.wait()
-    }
-}
-
-struct Store<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
-
-impl<K: Copy + Eq + Hash, T> Store<K, T> {
-    fn new(cap: usize) -> Self {
-        Self(Mutex::new(Cache::new(cap)))
-    }
-
-    /// `make` gives the plan and its bytes.
-    fn get(&self, key: K, make: impl FnOnce() -> (T, usize)) -> Plan<T> {
-        let slot = {
-            let mut cache = lock(&self.0);
-            cache.get(&key).unwrap_or_else(|| {
-                let slot = Arc::default();
-                cache.put(key, Arc::clone(&slot), 0);
-                slot
-            })
-        };
-        slot.get_or_init(|| {
-            let (plan, bytes) = make();
-            lock(&self.0).put(key, Arc::clone(&slot), bytes);
-            plan
-        });
-        Plan(slot)
-    }
-
-    fn has(&self, key: K) -> bool {
-        lock(&self.0).get(&key).is_some()
-    }
-
-    fn bytes(&self) -> usize {
-        lock(&self.0).bytes
-    }
 }
 
 /// A level and a tile of the network.
@@ -83,7 +33,8 @@ pub(super) struct Plans {
     pub units: Units,
     pub source: Source,
     pub settings: RiverSettings,
-    networks: Store<Key, Vec<Node>>,
+    /// The coarse levels have their own, or a sweep over the finer ones would push them out.
+    networks: [Store<Key, Vec<Node>>; 2],
     reliefs: Store<[i64; 2], Relief>,
     rivers: Store<[i64; 2], Rivers>,
 }
@@ -96,36 +47,41 @@ impl Plans {
         settings: RiverSettings,
         cap: usize,
     ) -> Self {
-        let share = cap.max(LEAST_BYTES) / 16;
-        let (networks, reliefs) = (Store::new(8 * share), Store::new(7 * share));
-        Self { simd, units, source, settings, networks, reliefs, rivers: Store::new(share) }
+        let caps = Caps::sharing(cap);
+        let (networks, reliefs) = (caps.networks.map(Store::new), Store::new(caps.reliefs));
+        Self { simd, units, source, settings, networks, reliefs, rivers: Store::new(caps.rivers) }
     }
 
     pub fn bytes(&self) -> usize {
-        self.networks.bytes() + self.reliefs.bytes() + self.rivers.bytes()
+        self.networks.iter().map(Store::bytes).sum::<usize>()
+            + self.reliefs.bytes()
+            + self.rivers.bytes()
     }
 
-    /// The cells of a tile of relief or of rivers. These straddle the network's own tiles, so that
-    /// each needs only four of those.
+    /// The cells of a tile of relief or of rivers.
     pub fn frame(&self, tile: [i64; 2]) -> Frame {
-        let origin = tile.map(|c| (2 * c - 1) * TILE as i64 / 2);
-        Frame { level: self.units.finest, origin, side: TILE }
+        Frame { level: self.units.finest, origin: tile.map(|c| c * TILE as i64), side: TILE }
     }
 
     /// The column or row of tiles that holds one of the finest network's.
     pub fn tile_of(cell: i64) -> i64 {
-        (cell + TILE as i64 / 2).div_euclid(TILE as i64)
+        cell.div_euclid(TILE as i64)
+    }
+
+    /// In steps.
+    pub fn tile_side(&self) -> i64 {
+        2 * TILE as i64 * self.units.cell
     }
 
     /// The tiles that hold a rectangle of steps, row by row.
     pub fn tiles_over(&self, rect: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
-        let [first, last] = [rect.min, rect.max].map(|end| end.map(|c| self.tile_at(c)));
-        (first[1]..=last[1])
-            .flat_map(move |row| (first[0]..=last[0]).map(move |column| [column, row]))
+        each(&self.tiles_around(rect))
     }
 
-    pub fn tile_at(&self, step: i64) -> i64 {
-        Self::tile_of(step.div_euclid(2 * self.units.cell))
+    fn tiles_around(&self, rect: &Rect) -> Rect {
+        let [min, max] =
+            [rect.min, rect.max].map(|end| end.map(|c| c.div_euclid(self.tile_side())));
+        Rect { min, max }
     }
 
     pub fn relief(&self, tile: [i64; 2]) -> Plan<Relief> {
@@ -143,48 +99,9 @@ impl Plans {
             (rivers, bytes)
         })
     }
+}
 
-    /// The network's nodes, at any level.
-    pub fn window(&self, frame: Frame) -> Window {
-        let (mut nodes, side) = (vec![Node::default(); frame.len()], TILE as i64);
-        let ends = frame.origin.map(|c| c + frame.side as i64);
-        let lines =
-            |axis: usize| frame.origin[axis].div_euclid(side)..=(ends[axis] - 1).div_euclid(side);
-        let tiles =
-            Vec::from_iter(lines(1).flat_map(|row| lines(0).map(move |column| [column, row])));
-        let batch = self.batch(frame.level, &tiles);
-        for tile in tiles {
-            let own = Frame { level: frame.level, origin: tile.map(|c| c * side), side: TILE };
-            let plan = self.networks.get((frame.level, tile), || {
-                let nodes = match &batch {
-                    Some(batch) if batch.frame.holds(own.origin) => batch.part(own),
-                    _ => self.make(own).nodes,
-                };
-                (nodes, own.len() * size_of::<Node>())
-            });
-            own.copy(&plan, &frame, &mut nodes);
-        }
-        Window { frame, nodes }
-    }
-
-    /// The tiles that are not cached, in one window, if that saves work on their aprons. The finest
-    /// level's aprons are narrow, and its tiles are better shared among threads.
-    fn batch(&self, level: u8, tiles: &[[i64; 2]]) -> Option<Window> {
-        let missing = tiles
-            .iter()
-            .filter(|&&tile| level < self.units.finest && !self.networks.has((level, tile)));
-        let missing = Vec::from_iter(missing.map(|&tile| Rect { min: tile, max: tile }));
-        let all = missing.iter().copied().reduce(|a, b| a.joined(&b))?;
-        let across = all.cells()[0].max(all.cells()[1]) as usize + 1;
-        let frame = Frame { level, origin: all.min.map(|c| c * TILE as i64), side: across * TILE };
-        (across > 1 && 4 * missing.len() >= (across + 1) * (across + 1)).then(|| self.make(frame))
-    }
-
-    fn make(&self, frame: Frame) -> Window {
-        let nodes = match &self.source {
-            Source::Country(pyramid) => pyramid.tile(frame, |above| self.window(above)),
-            Source::Survey(survey, _) => survey.tile(frame),
-        };
-        Window { frame, nodes }
-    }
+/// Row by row.
+pub(super) fn each(&Rect { min, max }: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
+    (min[1]..=max[1]).flat_map(move |row| (min[0]..=max[0]).map(move |column| [column, row]))
 }

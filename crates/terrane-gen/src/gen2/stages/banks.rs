@@ -38,7 +38,7 @@ impl Stage for Banks {
         let Samples { heights, channels: [_, sediment, wetness, _, _, _, distances, _], .. } =
             samples;
         scratch.with(|broad: &mut Broad, scratch| {
-            scratch.with(|rivers: &mut NearRivers, scratch| {
+            scratch.with(|NearRivers(rivers), scratch| {
                 scratch.with(|lakes: &mut NearLakes, _| {
                     let inputs = [&**heights, &broad.steepness, &rivers.edges, &lakes.inward];
                     vectorised!(simd, self.measure(inputs, distances));

@@ -10,6 +10,7 @@ use terrane_raster::Rasters;
 
 use super::land::Broad;
 use crate::conditions::{Edge, Input, edges};
+use crate::game::FieldTests;
 use crate::kernels::ramp::bell_threshold;
 use crate::pipeline::{Pass, Probes, Setup, Stage};
 use crate::samples::{Samples, Scratch};
@@ -20,12 +21,13 @@ const DEVIATION: f64 = 0.37;
 struct Layer {
     number: usize,
     edges: Vec<Edge>,
+    fields: FieldTests,
     /// Frays its edges, and is what `share` is an edge over.
     patches: Noise,
     share: Option<Edge>,
 }
 
-struct Biomes {
+pub(in crate::gen2) struct Biomes {
     /// The number of the first, which takes what the others leave.
     bottom: usize,
     /// From the top down.
@@ -57,6 +59,7 @@ pub fn add(setup: &mut Setup) -> Result<()> {
         Layer {
             number: number(&biome.name),
             edges: edges(&biome.conditions(), None, 3.0 * map.wander),
+            fields: FieldTests::new(setup.inputs.game, &biome.fields),
             patches: Noise::new(seed, NoiseKind::Perlin, Fractal::Fbm, spectrum),
             share,
         }
@@ -87,6 +90,7 @@ impl Stage for Biomes {
             {
                 layer.patches.fill(simd, grid, noise, patches);
                 cover.copy_from_slice(left);
+                layer.fields.weigh(grid, cover);
                 let is_there = vectorised!(simd, {
                     for edge in &layer.edges {
                         edge.apply(input(edge.input), patches, cover);

@@ -8,11 +8,12 @@ use terrane_base::jobs::vectorised;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, Spectrum};
 
 use super::land::is_too_wide;
-use super::near_rivers::{self, NearRivers, Segment};
+use super::near_rivers::{self, NearRivers};
 use super::shores::NearLakes;
 use crate::gen2::network::length;
 use crate::gen2::plans::Plans;
 use crate::gen2::plans::rivers::Water;
+use crate::kernels::near_lines::{Crossings, NearLines, Segment};
 use crate::kernels::ramp::{greater, lesser, mix, smooth, unit};
 use crate::pipeline::{Pass, Probes, Setup, Stage};
 use crate::samples::{Samples, Scratch};
@@ -49,7 +50,7 @@ impl Channels {
     /// The weight, the distance from the edge and the fall of each segment near a point.
     fn around(&self, point: [f64; 2], mut visit: impl FnMut(f32, f32, [f32; 2])) {
         let (units, [x, z]) = (self.plans.units, point.map(|c| [c as i64]));
-        near_rivers::visit(&self.plans, [&x, &z], units.river_reach(), |water, points| {
+        near_rivers::visit(&self.plans, Crossings([&x, &z]), |water, points| {
             for ends in points.windows(2).filter(|_| water == Water::River) {
                 let segment = Segment::new(ends, units.spacing);
                 let [x, z] = [0, 1].map(|i| ((point[i] - ends[0].at[i]) * units.spacing) as f32);
@@ -79,7 +80,7 @@ impl Channels {
     #[inline(always)]
     fn carve(
         &self,
-        rivers: &NearRivers,
+        rivers: &NearLines,
         lakes: &NearLakes,
         bars: &[f32],
         heights: &mut [f32],
@@ -115,8 +116,11 @@ impl Channels {
 impl Stage for Channels {
     fn apply(&self, Pass { simd, grid, .. }: Pass, scratch: &mut Scratch, samples: &mut Samples) {
         let Samples { heights, channels: [_, _, _, water, .., widths], .. } = samples;
-        scratch.with(|rivers: &mut NearRivers, scratch| {
-            if rivers.measure(&self.plans, (simd, grid), self.plans.units.river_reach()) {
+        scratch.with(|NearRivers(rivers), scratch| {
+            let units = self.plans.units;
+            if rivers.measure((simd, grid), units.spacing, units.river_reach(), |measure| {
+                near_rivers::visit(&self.plans, Crossings::of(grid), |_, points| measure(points));
+            }) {
                 scratch.with(|lakes, Scratch { noise, planes: [bars, ..], .. }| {
                     let bars = bars.sized(grid.len());
                     self.bars.fill(simd, grid, noise, bars);
@@ -131,32 +135,19 @@ impl Stage for Channels {
         let ([mut low, mut high], units) = (before.map(|end| end as f32), self.plans.units);
         if !is_too_wide(&self.plans, rect) {
             // Lines that are close enough together to meet every piece in the rectangle.
-            let reach = (f64::from(units.river_reach()) / units.spacing) as i64 + 1;
-            let line = |i: usize| {
-                Vec::from_iter(
-                    (rect.min[i]..rect.max[i]).step_by(reach as usize).chain([rect.max[i]]),
-                )
-            };
-            near_rivers::visit(
-                &self.plans,
-                [&line(0), &line(1)],
-                units.river_reach(),
-                |_, points| {
-                    for ends in points.windows(2) {
-                        let margin =
-                            reach + (f64::from(ends[1].half_width) / units.spacing) as i64 + 1;
-                        if Rect::around(&[ends[0].at, ends[1].at])
-                            .grown(margin)
-                            .shared(rect)
-                            .is_some()
-                        {
-                            let fall = ends[0].level - ends[1].level;
-                            (low, high) =
-                                (low.min(ends[1].level - fall), high.max(ends[0].level + fall));
-                        }
+            let reach = units.steps(units.river_reach());
+            let [xs, zs] = Crossings::lines_over(rect, reach);
+            near_rivers::visit(&self.plans, Crossings([&xs, &zs]), |_, points| {
+                for ends in points.windows(2) {
+                    let margin = reach + units.steps(ends[1].half_width);
+                    if Rect::around(&[ends[0].at, ends[1].at]).grown(margin).shared(rect).is_some()
+                    {
+                        let fall = ends[0].level - ends[1].level;
+                        (low, high) =
+                            (low.min(ends[1].level - fall), high.max(ends[0].level + fall));
                     }
-                },
-            );
+                }
+            });
         }
         [low - DEPTH, high + BANK].map(f64::from)
     }

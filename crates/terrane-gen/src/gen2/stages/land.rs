@@ -25,11 +25,21 @@ pub(in crate::gen2) struct Land {
     pub gives_heights: bool,
 }
 
-/// The broad ground at each sample, which no later stage changes.
+/// The broad ground at each sample, which only a game's own stage changes later.
 #[derive(Default)]
 pub(super) struct Broad {
     /// From 0 on level ground to 1 on a wall.
     pub steepness: Plane,
+}
+
+impl Broad {
+    #[inline(always)]
+    pub fn measure(&mut self, [xs, zs]: &[Plane; 2]) {
+        for ((steepness, x), z) in self.steepness.sized(xs.len()).iter_mut().zip(&**xs).zip(&**zs) {
+            let rise = (x * x + z * z).sqrt();
+            *steepness = rise / (rise + 1.0);
+        }
+    }
 }
 
 impl Stage for Land {
@@ -37,7 +47,7 @@ impl Stage for Land {
         let Samples { heights, channels: [curvature, _, wetness, _, _, _, distances, _], .. } =
             samples;
         scratch.with(|spread: &mut Spread, scratch| {
-            scratch.with(|Broad { steepness }, scratch| {
+            scratch.with(|broad: &mut Broad, scratch| {
                 scratch.with(|spline: &mut Spline, _| {
                     spread.lay_out(&self.plans, grid);
                     spread.gather(&self.plans, |relief| &relief.ground, [0.0; 4]);
@@ -52,14 +62,10 @@ impl Stage for Land {
                     if self.gives_heights {
                         heights.copy_from_slice(&spline.heights);
                     }
-                    let [xs, zs] = &spline.gradient;
-                    let outputs = steepness.sized(grid.len()).iter_mut().zip(&mut **curvature);
                     vectorised!(simd, {
-                        for ((steepness, curvature), ((x, z), bend)) in
-                            outputs.zip(xs.iter().zip(&**zs).zip(&*spline.bend))
-                        {
-                            let rise = (x * x + z * z).sqrt();
-                            (*steepness, *curvature) = (rise / (rise + 1.0), -CREST * bend);
+                        broad.measure(&spline.gradient);
+                        for (curvature, bend) in curvature.iter_mut().zip(&*spline.bend) {
+                            *curvature = -CREST * bend;
                         }
                     });
                 });
@@ -87,7 +93,7 @@ impl Land {
 }
 
 /// Whether making the plans of `rect` would cost more than a tighter bound on it saves.
-pub(super) fn is_too_wide(plans: &Plans, rect: &Rect) -> bool {
+pub(in crate::gen2) fn is_too_wide(plans: &Plans, rect: &Rect) -> bool {
     rect.cells().iter().any(|&steps| steps > SIDE as i64 * plans.units.cell)
 }
 

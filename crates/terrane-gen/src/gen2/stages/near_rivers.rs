@@ -1,190 +1,25 @@
-//! Each sample's distance from the rivers, and the level and width of those near it.
-
-use fearless_simd::Level;
-use terrane_base::grid::{Grid, Plane, Rect};
-use terrane_base::jobs::vectorised;
+//! The rivers that are near some samples.
 
 use crate::gen2::plans::Plans;
 use crate::gen2::plans::rivers::{RiverSettings, Water};
-use crate::kernels::corridor::{Node, between};
-use crate::kernels::planes::{RUN, run};
-use crate::kernels::ramp::{greater, lesser, mix};
+use crate::kernels::corridor::Node;
+use crate::kernels::near_lines::{Crossings, NearLines};
 
-/// Lengths are in metres.
+/// Their edges are their banks.
 #[derive(Default)]
-pub(super) struct NearRivers {
-    /// From the nearest bank: below 0 in the water, and never more than the reach.
-    pub edges: Plane,
-    /// These two are 0 beyond the reach.
-    pub levels: Plane,
-    pub half_widths: Plane,
-    weights: Plane,
-    /// The grid's columns, as floats.
-    columns: Vec<f64>,
-}
+pub(super) struct NearRivers(pub NearLines);
 
-/// Visits the pieces whose banks may come within `reach` metres of the crossings of some columns and
-/// rows. Their order is the same for any lines, so sums over them are too.
-pub(super) fn visit(
-    plans: &Plans,
-    lines: [&[i64]; 2],
-    reach: f32,
-    mut visit: impl FnMut(Water, &[Node]),
-) {
-    let steps = |metres: f32| (f64::from(metres) / plans.units.spacing) as i64 + 1;
-    let (reach, stray) = (steps(reach), plans.units.stray() + steps(0.5 * RiverSettings::WIDEST));
-    let [columns, rows] = lines.map(|line| {
-        let mut tiles: Vec<i64> = Vec::new();
-        let ends = [line[0], line[line.len() - 1]];
-        // Lines that are far apart skip the tiles between them.
-        for &step in if ends[1] - ends[0] < 2 * stray { &ends[..] } else { line } {
-            let from = plans
-                .tile_at(step - reach - stray)
-                .max(tiles.last().map_or(i64::MIN, |last| last + 1));
-            tiles.extend(from..=plans.tile_at(step + reach + stray));
-        }
-        tiles
-    });
-    let is_near = |rect: &Rect| {
-        (0..2).all(|i| !between(lines[i], rect.min[i] - reach, rect.max[i] + reach).is_empty())
-    };
-    let all = Rect { min: lines.map(|line| line[0]), max: lines.map(|line| line[line.len() - 1]) }
-        .grown(reach);
-    for tile in rows.iter().flat_map(|&row| columns.iter().map(move |&column| [column, row])) {
+/// Visits the pieces whose banks may come within the reach of rivers. Their order is the same for any
+/// samples.
+pub(super) fn visit(plans: &Plans, samples: Crossings, mut visit: impl FnMut(Water, &[Node])) {
+    let units = plans.units;
+    let reach = units.steps(units.river_reach());
+    let stray = units.stray() + units.steps(0.5 * RiverSettings::WIDEST);
+    for tile in samples.tiles(plans.tile_side(), reach + stray) {
         let rivers = plans.rivers(tile);
-        if rivers.rect.is_some_and(|rect| is_near(&rect)) {
-            let near = rivers
-                .pieces
-                .iter()
-                .filter(|own| own.rect.shared(&all).is_some() && is_near(&own.rect));
+        if rivers.rect.is_some_and(|rect| samples.is_near(&rect, reach)) {
+            let near = rivers.pieces.iter().filter(|own| samples.is_near(&own.rect, reach));
             near.for_each(|piece| visit(piece.waters[0], &rivers.points[piece.points.clone()]));
         }
     }
-}
-
-/// One segment, in metres from its first end.
-pub(super) struct Segment {
-    pub ends: [Node; 2],
-    pub span: [f32; 2],
-    /// The span over the square of its length.
-    along: [f32; 2],
-    /// How far its slope carries on past its ends, as a share of its length. So joints do not show.
-    overrun: f32,
-}
-
-impl Segment {
-    #[inline(always)]
-    pub fn new(ends: &[Node], spacing: f64) -> Self {
-        let span = [0, 1].map(|axis| ((ends[1].at[axis] - ends[0].at[axis]) * spacing) as f32);
-        let square = greater(span[0] * span[0] + span[1] * span[1], 1e-6);
-        let overrun = lesser(ends[0].half_width / square.sqrt(), 1.0);
-        Self { ends: [ends[0], ends[1]], span, along: span.map(|c| c / square), overrun }
-    }
-
-    /// At a point: the distance from its edge, its level, its half width, and its weight beside
-    /// other segments.
-    #[inline(always)]
-    pub fn measure(&self, x: f32, z: f32, reach: f32) -> [f32; 4] {
-        let ([from, to], share) = (self.ends, x * self.along[0] + z * self.along[1]);
-        let t = lesser(greater(share, 0.0), 1.0);
-        let (x, z, half_width) =
-            (x - t * self.span[0], z - t * self.span[1], mix(from.half_width, to.half_width, t));
-        let distance = (x * x + z * z).sqrt();
-        let edge = distance - half_width;
-        let level =
-            mix(from.level, to.level, lesser(greater(share, -self.overrun), 1.0 + self.overrun));
-        let nearness = greater(reach - greater(edge, 0.0), 0.0)
-            / (greater(edge, 0.0) + 0.5 + 0.5 * distance / half_width);
-        [edge, level, half_width, (nearness * nearness) * (nearness * nearness)]
-    }
-}
-
-impl NearRivers {
-    /// False if no river is within `reach` of any sample. The planes are filled either way.
-    pub fn measure(&mut self, plans: &Plans, (simd, grid): (Level, Grid), reach: f32) -> bool {
-        // Padded, so that a run may start at any sample.
-        let (len, spacing) = (grid.len() + RUN, plans.units.spacing);
-        let edges = self.edges.filled(len, reach);
-        let [levels, half_widths, weights] =
-            [&mut self.levels, &mut self.half_widths, &mut self.weights]
-                .map(|plane| plane.filled(len, 0.0));
-        self.columns.clear();
-        self.columns.extend(grid.xs.iter().map(|&x| x as f64).chain([1e15; RUN]));
-        let (columns, all, mut is_near) = (&self.columns, grid.rect(), false);
-        let (mut across, mut down) = (0..0, 0..0);
-        visit(plans, [grid.xs, grid.zs], reach, |_, points| {
-            vectorised!(simd, {
-                for ends in points.windows(2) {
-                    let margin = f64::from(reach + greater(ends[0].half_width, ends[1].half_width))
-                        / spacing
-                        + 1.0;
-                    let ([x0, z0], [x1, z1]) = (ends[0].at, ends[1].at);
-                    let (west, east) = ((x0.min(x1) - margin) as i64, (x0.max(x1) + margin) as i64);
-                    let (north, south) =
-                        ((z0.min(z1) - margin) as i64, (z0.max(z1) + margin) as i64);
-                    if east < all.min[0]
-                        || west > all.max[0]
-                        || south < all.min[1]
-                        || north > all.max[1]
-                    {
-                        continue;
-                    }
-                    // The last segment's lines are a step or two from this one's.
-                    across = seek(grid.xs, across.start, west)..seek(grid.xs, across.end, east + 1);
-                    down = seek(grid.zs, down.start, north)..seek(grid.zs, down.end, south + 1);
-                    if across.is_empty() || down.is_empty() {
-                        continue;
-                    }
-                    let segment = Segment::new(ends, spacing);
-                    for left in across.clone().step_by(RUN) {
-                        let mut xs = [0.0; RUN];
-                        for (x, column) in xs.iter_mut().zip(&columns[left..left + RUN]) {
-                            *x = lesser(((column - x0) * spacing) as f32, 1e9);
-                        }
-                        for row in down.clone() {
-                            let (z, start) = (
-                                ((grid.zs[row] as f64 - ends[0].at[1]) * spacing) as f32,
-                                row * grid.pitch() + left,
-                            );
-                            let (edges, levels) = (run(edges, start), run(levels, start));
-                            let (half_widths, weights) =
-                                (run(half_widths, start), run(weights, start));
-                            for at in 0..RUN {
-                                let [edge, level, half_width, weight] =
-                                    segment.measure(xs[at], z, reach);
-                                edges[at] = lesser(edges[at], edge);
-                                levels[at] += weight * level;
-                                half_widths[at] += weight * half_width;
-                                weights[at] += weight;
-                            }
-                        }
-                    }
-                    is_near = true;
-                }
-            });
-        });
-        if is_near {
-            vectorised!(simd, {
-                for ((level, half_width), weight) in
-                    levels.iter_mut().zip(half_widths).zip(&*weights)
-                {
-                    let share = 1.0 / greater(*weight, 1e-30);
-                    (*level, *half_width) = (*level * share, *half_width * share);
-                }
-            });
-        }
-        is_near
-    }
-}
-
-/// The place of the first coordinate that is at least `least`, looked for from `at`.
-#[inline(always)]
-fn seek(line: &[i64], mut at: usize, least: i64) -> usize {
-    while line.get(at).is_some_and(|&own| own < least) {
-        at += 1;
-    }
-    while at > 0 && line[at - 1] >= least {
-        at -= 1;
-    }
-    at
 }

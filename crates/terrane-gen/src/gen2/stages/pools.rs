@@ -89,7 +89,7 @@ impl Stage for Pools {
     fn apply(&self, Pass { simd, grid, .. }: Pass, scratch: &mut Scratch, samples: &mut Samples) {
         scratch.with(|spline: &mut Spline, scratch| {
             scratch.with(|broad: &mut Broad, scratch| {
-                scratch.with(|rivers: &mut NearRivers, scratch| {
+                scratch.with(|NearRivers(rivers), scratch| {
                     scratch.with(|lakes: &mut NearLakes, Scratch { noise, planes: [strengths, swamps, hollows], .. }| {
                         let Some(strengths) = self.strengths.weigh(simd, samples, strengths) else { return };
                         let [swamps, hollows] = [swamps, hollows].map(|plane| plane.sized(grid.len()));

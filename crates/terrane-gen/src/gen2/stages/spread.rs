@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch, f32x4};
 use terrane_base::grid::{Grid, Plane};
 use terrane_base::jobs::vectorised;
 
+use crate::gen2::plans::Plans;
 use crate::gen2::plans::relief::{Relief, SIDE};
-use crate::gen2::plans::{Plan, Plans};
 use crate::kernels::spline::cubic_weights;
 
 /// Where one column or row lies among the nodes.
@@ -62,8 +62,7 @@ impl Spread {
             let mut left = 0;
             for strip in columns.chunk_by(|&a, &b| tile(a) == tile(b)) {
                 let key = [tile(strip[0]), tile(band[0])];
-                let (relief, origin): (Plan<Relief>, _) =
-                    (plans.relief(key), plans.frame(key).origin);
+                let (relief, origin) = (plans.relief(key), plans.frame(key).origin);
                 let own = list(&relief);
                 for (row, &line) in (top..).zip(band) {
                     let out = &mut nodes[row * columns.len() + left..][..strip.len()];

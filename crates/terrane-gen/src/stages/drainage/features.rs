@@ -20,7 +20,7 @@ impl Drainage {
         let lakes = near.filter_map(|(number, (level, own))| {
             Lake::trace(format!("l{number}"), *level, ground, own, spacing)
         });
-        Features::new(self.reaches(spacing), lakes.collect())
+        Features { rivers: self.reaches(spacing), lakes: lakes.collect(), ..Features::default() }
     }
 
     fn reaches(&self, spacing: f64) -> Vec<Reach> {

@@ -1,191 +1,193 @@
-//! Roads and pads. They lie on top of the finished ground and change nothing beneath them.
+//! A recipe's own roads and pads. They lie on top of the finished ground and change nothing beneath
+//! them. Each is laid on what those before it left, and most only when the ground there is first
+//! asked for.
 
+mod paved;
 mod profile;
 mod route;
 
-use fearless_simd::Level;
-use terrane_base::Result;
-use terrane_base::grid::{Grid, Rect};
-use terrane_base::jobs::vectorised;
-use terrane_recipe::{Colour, Pad};
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use crate::kernels::corridor::{Corridor, Measures, Node, coverage};
-use crate::kernels::ramp::{smooth, unit};
-use crate::pipeline::{Pass, Probes, Setup, Stage};
+use terrane_base::grid::Rect;
+use terrane_base::{Error, Result};
+use terrane_recipe::Road;
+
+use crate::kernels::box_tree::{BoxTree, sort_by_place};
+use crate::kernels::point::{Point, distance};
+use crate::pipeline::{Pass, Pipeline, Probes, Setup, Stage};
 use crate::samples::{Samples, Scratch};
+use crate::surface::Paving;
 
-/// How far a pad or a causeway stands above water, in metres.
-const FREEBOARD: f32 = 0.6;
-const PACKED_EARTH: Colour = Colour([0xa3, 0x90, 0x70]);
+pub(crate) use self::paved::Paved;
 
-/// What a road or a pad is paved with.
-#[derive(Clone, Copy)]
-pub(crate) struct Paving {
-    pub material: Option<usize>,
-    pub colour: Colour,
+/// Of all roads together: 750 km, if they are 6 m wide.
+const MAX_SEGMENTS: f64 = 250_000.0;
+/// A road with more points is laid when the world opens, since that takes longer than a frame.
+const MOST_LAID_LATE: usize = 1024;
+
+enum Shape {
+    Pad { height: Option<f32> },
+    Road { half_width: f32, max_grade: f64 },
 }
 
-impl Paving {
-    fn new(setup: &Setup, material: Option<&str>, colour: Option<Colour>) -> Self {
-        let list = setup.materials;
-        let material = list.iter().position(|own| Some(own.name.as_str()) == material);
-        Self {
-            material,
-            colour: colour.or(material.map(|at| list[at].colour)).unwrap_or(PACKED_EARTH),
-        }
-    }
-}
-
-/// One road or pad.
-pub(crate) struct Paved {
-    corridor: Corridor,
-    /// Of a pad, whose corridor is its outline.
-    pad_height: Option<f32>,
+/// A road or a pad, which may not have been laid yet.
+struct Work {
+    shape: Shape,
+    /// In steps: a pad's corners, or points along a road.
+    points: Vec<Point>,
+    /// Around all the ground that it changes.
+    rect: Rect,
     /// In metres.
     shoulder: f32,
-    pub paving: Paving,
+    paving: Paving,
+    laid: OnceLock<Arc<Paved>>,
 }
 
-/// Pads, then roads. Each is laid on the ground that those before it left.
+/// Pads, then roads.
+pub(crate) struct Works {
+    under: Pipeline,
+    spacing: f64,
+    list: Vec<Work>,
+    /// Over their rectangles, and the place in the list of each.
+    tree: BoxTree,
+    places: Vec<usize>,
+}
+
 pub fn add(setup: &mut Setup) -> Result<()> {
-    for pad in &setup.inputs.recipe.pads {
-        setup.add([Paved::pad(setup, pad)])?;
+    let (recipe, spacing) = (setup.inputs.recipe, setup.spacing());
+    let (under, tree) = (setup.ground.clone(), BoxTree::new(Vec::new()));
+    let mut works = Works { under, spacing, list: Vec::new(), tree, places: Vec::new() };
+    for pad in &recipe.pads {
+        let shape = Shape::Pad { height: pad.height.map(|height| height as f32) };
+        let paving = Paving::new(setup, pad.material.as_deref(), pad.colour);
+        works.push(shape, in_steps(&pad.points, spacing), pad.shoulder, paving);
     }
-    for road in &setup.inputs.recipe.roads {
+    for road in &recipe.roads {
         setup.inputs.progress.report(0.98)?;
-        setup.add([Paved::road(setup, road)?])?;
+        let shape = Shape::Road { half_width: 0.5 * road.width as f32, max_grade: road.max_grade };
+        let paving = Paving::new(setup, road.material.as_deref(), road.colour);
+        let line = works.line_of(road, setup.inputs.extent)?;
+        let is_long = line.len() > MOST_LAID_LATE;
+        works.push(shape, line, road.shoulder, paving);
+        if is_long {
+            works.laid(works.list.len() - 1);
+        }
     }
-    Ok(())
+    works.places.extend(0..works.list.len());
+    sort_by_place(&mut works.places, &|&at| works.list[at].rect);
+    works.tree = BoxTree::new(works.places.iter().map(|&at| works.list[at].rect).collect());
+    setup.add((!works.list.is_empty()).then_some(works))
 }
 
-impl Stage for Paved {
-    fn apply(&self, Pass { simd, grid, .. }: Pass, scratch: &mut Scratch, samples: &mut Samples) {
-        if !self.corridor.may_reach(&grid.rect(), self.shoulder) {
-            return;
-        }
-        scratch.with(|near: &mut Measures, _| {
-            if self.measure((simd, grid), self.shoulder, near) {
-                vectorised!(
-                    simd,
-                    blend(self.shoulder, &near.edges, &near.levels, &mut samples.heights)
-                );
-            }
-        });
+fn in_steps(points: &[Point], spacing: f64) -> Vec<Point> {
+    points.iter().map(|point| point.map(|c| c / spacing)).collect()
+}
+
+impl Works {
+    fn push(&mut self, shape: Shape, points: Vec<Point>, shoulder: f64, paving: Paving) {
+        let half_width = if let Shape::Road { half_width, .. } = shape { half_width } else { 0.0 };
+        let margin = ((f64::from(half_width) + shoulder) / self.spacing) as i64 + 4;
+        let (rect, shoulder) = (Rect::around(&points).grown(margin), shoulder as f32);
+        self.list.push(Work { shape, points, rect, shoulder, paving, laid: OnceLock::new() });
     }
 
-    fn bounds(
-        &self,
-        Probes { rect, .. }: Probes,
-        _: &mut Scratch,
-        [low, high]: [f64; 2],
-    ) -> [f64; 2] {
-        let levels = match self.pad_height {
-            Some(height) => {
-                self.corridor.may_reach(rect, self.shoulder).then_some([height.into(); 2])
+    /// The points along the next road.
+    fn line_of(&self, road: &Road, extent: Option<Rect>) -> Result<Vec<Point>> {
+        let mut points = in_steps(&road.points, self.spacing);
+        let step = (0.5 * road.width / self.spacing).max(2.0);
+        let is_road = |own: &Work| usize::from(matches!(own.shape, Shape::Road { .. }));
+        let earlier: usize = self.list.iter().map(|own| own.points.len() - is_road(own)).sum();
+        let check = |points: &[Point]| {
+            let pieces = points.windows(2).map(|two| (distance(two[0], two[1]) / step).ceil());
+            if pieces.sum::<f64>() + earlier as f64 > MAX_SEGMENTS {
+                return Err(Error::limit(format!(
+                    "the roads are past the limit of {MAX_SEGMENTS} segments, each half as long as \
+                     its road is wide; shorten them"
+                )));
             }
-            None => self.corridor.level_bounds(rect, self.shoulder),
+            Ok(())
         };
-        levels.map_or([low, high], |levels| [low.min(levels[0]), high.max(levels[1])])
-    }
-}
-
-impl Paved {
-    fn pad(setup: &Setup, settings: &Pad) -> Self {
-        let corners: Vec<_> =
-            settings.points.iter().map(|p| p.map(|c| c / setup.spacing())).collect();
-        let level = settings.height.map_or_else(
-            || {
-                let spots = setup.ground.probe(&corners);
-                let mean = spots.iter().map(|spot| spot.height).sum::<f32>() / spots.len() as f32;
-                spots.iter().fold(mean, |level, spot| level.max(spot.water + FREEBOARD))
-            },
-            |height| height as f32,
-        );
-        let node = |at: usize| Node { at: corners[at % corners.len()], level, half_width: 0.0 };
-        let sides = (0..corners.len()).map(|at| [node(at), node(at + 1)]).collect();
-        Self {
-            corridor: Corridor::new(sides, setup.spacing(), 0.0),
-            pad_height: Some(level),
-            shoulder: settings.shoulder as f32,
-            paving: Paving::new(setup, settings.material.as_deref(), settings.colour),
+        check(&points)?;
+        if road.route {
+            let longest = points.windows(2).map(|two| distance(two[0], two[1])).fold(0.0, f64::max);
+            let searched = Rect::around(&points).grown((longest + 16.0 * step) as i64);
+            let ground = self.ground_before(self.list.len(), &searched);
+            points =
+                route::route(&route::Map { ground, spacing: self.spacing, extent }, &points, road);
+            check(&points)?;
         }
+        Ok(profile::spline(&points, step))
     }
 
-    /// The x at which each side of a pad crosses a row.
-    fn crossings(&self, z: f64) -> impl Iterator<Item = f64> {
-        let sides = self.corridor.segments().iter().map(|[a, b]| (a.at, b.at));
-        let crossing = sides.filter(move |(a, b)| (a[1] <= z) != (b[1] <= z));
-        crossing.map(move |(a, b)| a[0] + (z - a[1]) / (b[1] - a[1]) * (b[0] - a[0]))
+    /// Those before `end` that reach into `rect`.
+    fn before(&self, end: usize, rect: &Rect) -> impl Iterator<Item = usize> {
+        (0..end).filter(|&at| self.list[at].rect.shared(rect).is_some())
     }
 
-    /// Like `Corridor::measure`, with the inside of a pad below 0.
-    fn measure(&self, on: (Level, Grid), reach: f32, out: &mut Measures) -> bool {
-        let grid = on.1;
-        if !self.corridor.may_reach(&grid.rect(), reach) {
-            return false;
-        }
-        let is_near = self.corridor.measure(on, reach, out);
-        let Some(height) = self.pad_height else { return is_near };
-        if !is_near {
-            out.edges.filled(grid.len(), reach);
-        }
-        out.levels.filled(grid.len(), height);
-        for (&z, edges) in grid.zs.iter().zip(out.edges.chunks_exact_mut(grid.pitch())) {
-            for crossing in self.crossings(z as f64) {
-                let west = grid.xs.partition_point(|&x| (x as f64) < crossing);
-                edges[..west].iter_mut().for_each(|edge| *edge = -*edge);
-            }
-        }
-        true
+    /// The ground in `rect`, as those before `end` leave it.
+    fn ground_before(&self, end: usize, rect: &Rect) -> Pipeline {
+        let mut ground = self.under.clone();
+        self.before(end, rect).for_each(|at| ground.push(self.laid(at).clone()));
+        ground
     }
 
-    /// How much it paves around each sample, averaged over `blur` metres; `None` if it is far off.
-    pub fn cover<'a>(
+    fn laid(&self, at: usize) -> &Arc<Paved> {
+        if let Some(paved) = self.list[at].laid.get() {
+            return paved;
+        }
+        // Recursion along a row of pads that overlap would run out of stack.
+        let (mut needed, mut next) = (BTreeSet::new(), vec![at]);
+        while let Some(own) = next.pop() {
+            let under = self.before(own, &self.list[own].rect);
+            next.extend(
+                under.filter(|&at| self.list[at].laid.get().is_none() && needed.insert(at)),
+            );
+        }
+        let lay = |at: usize| {
+            let work = &self.list[at];
+            work.laid.get_or_init(|| {
+                Arc::new(Paved::lay(work, &self.ground_before(at, &work.rect), self.spacing))
+            })
+        };
+        for earlier in needed {
+            lay(earlier);
+        }
+        lay(at)
+    }
+
+    /// In order, those that may come within `reach` metres of `rect`.
+    pub fn near(
         &self,
-        on: (Level, Grid),
-        blur: f32,
-        near: &'a mut Measures,
-    ) -> Option<&'a [f32]> {
-        if !self.measure(on, blur, near) {
-            return None;
-        }
-        match self.pad_height {
-            Some(_) => near.edges.iter_mut().for_each(|edge| *edge = unit(0.5 - *edge / blur)),
-            None => {
-                let edges = near.edges.iter_mut().zip(&*near.half_widths);
-                edges.for_each(|(edge, &half_width)| *edge = coverage(*edge, half_width, blur));
-            }
-        }
-        Some(&near.edges)
+        rect: &Rect,
+        reach: f32,
+    ) -> impl DoubleEndedIterator<Item = &Paved> + use<'_> {
+        let (rect, mut found) =
+            (rect.grown((f64::from(reach) / self.spacing) as i64 + 1), Vec::new());
+        self.tree.touching(&rect, &mut |at| found.push(self.places[at]));
+        found.sort_unstable();
+        found.into_iter().map(|at| &**self.laid(at))
     }
 
-    /// Whether a point, given in steps, is on it or within `margin` metres.
-    pub fn holds(&self, point: [f64; 2], margin: f32) -> bool {
-        let is_inside = || self.crossings(point[1]).filter(|&x| point[0] < x).count() % 2 == 1;
-        self.corridor.may_reach(&Rect::around(&[point]), margin)
-            && (self.corridor.edge_at(point, margin) < margin
-                || self.pad_height.is_some() && is_inside())
+    /// Whether a point, given in steps, is on one or within `margin` metres.
+    pub fn hold(&self, point: Point, margin: f32) -> bool {
+        self.near(&Rect::around(&[point]), margin).any(|own| own.holds(point, margin))
     }
 
-    pub fn may_reach(&self, rect: &Rect, margin: f32) -> bool {
-        self.corridor.may_reach(rect, margin)
-    }
-
-    /// The middle of a road's surface, in metres; `None` for a pad.
-    pub fn centre_line(&self, spacing: f64) -> Option<Vec<[f64; 3]>> {
-        let segments = self.corridor.segments();
-        let nodes = segments.iter().map(|ends| ends[0]).chain(segments.last().map(|ends| ends[1]));
-        let points =
-            nodes.map(|Node { at: [x, z], level, .. }| [x * spacing, level.into(), z * spacing]);
-        self.pad_height.is_none().then(|| points.collect())
+    /// The middle of each road's surface, in metres.
+    pub fn centre_lines(&self) -> Vec<Vec<[f64; 3]>> {
+        let roads =
+            (0..self.list.len()).filter(|&at| matches!(self.list[at].shape, Shape::Road { .. }));
+        roads.map(|at| self.laid(at).centre_line(self.spacing)).collect()
     }
 }
 
-/// Exactly the level within the edge, and exactly the ground beyond the shoulder.
-#[inline(always)]
-fn blend(shoulder: f32, edges: &[f32], levels: &[f32], heights: &mut [f32]) {
-    for ((height, edge), level) in heights.iter_mut().zip(edges).zip(levels) {
-        let kept = smooth(edge / shoulder);
-        *height = *height * kept + level * (1.0 - kept);
+impl Stage for Works {
+    fn apply(&self, pass: Pass, scratch: &mut Scratch, samples: &mut Samples) {
+        self.near(&pass.grid.rect(), 0.0).for_each(|paved| paved.apply(pass, scratch, samples));
+    }
+
+    fn bounds(&self, probes: Probes, scratch: &mut Scratch, before: [f64; 2]) -> [f64; 2] {
+        self.near(probes.rect, 0.0).fold(before, |before, own| own.bounds(probes, scratch, before))
     }
 }

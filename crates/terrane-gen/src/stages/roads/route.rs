@@ -8,20 +8,27 @@ use std::collections::BinaryHeap;
 use terrane_base::grid::Rect;
 use terrane_recipe::Road;
 
-use super::profile::distance;
 use crate::kernels::coarse::Frame;
-use crate::pipeline::Setup;
+use crate::kernels::point::distance;
+use crate::pipeline::Pipeline;
 
 /// Along the straight line between the two.
 const CELLS: f64 = 130.0;
 /// An eighth of the ways that a road can go, in cells. Long ones let it cross a slope at a slant.
 const WAYS: [[isize; 2]; 4] = [[1, 0], [1, 1], [2, 1], [3, 1]];
 
+/// What a way is looked for on.
+pub(super) struct Map {
+    pub ground: Pipeline,
+    pub spacing: f64,
+    pub extent: Option<Rect>,
+}
+
 /// `points` and the result are in lattice steps.
-pub(super) fn route(setup: &Setup, points: &[[f64; 2]], settings: &Road) -> Vec<[f64; 2]> {
+pub(super) fn route(map: &Map, points: &[[f64; 2]], settings: &Road) -> Vec<[f64; 2]> {
     let mut line = vec![points[0]];
     for ends in points.windows(2) {
-        line.extend(leg(setup, [ends[0], ends[1]], settings));
+        line.extend(leg(map, [ends[0], ends[1]], settings));
         line.push(ends[1]);
     }
     for _ in 0..2 {
@@ -36,16 +43,16 @@ pub(super) fn route(setup: &Setup, points: &[[f64; 2]], settings: &Road) -> Vec<
 }
 
 /// The corners between two ends.
-fn leg(setup: &Setup, ends: [[f64; 2]; 2], settings: &Road) -> Vec<[f64; 2]> {
+fn leg(map: &Map, ends: [[f64; 2]; 2], settings: &Road) -> Vec<[f64; 2]> {
     let length = distance(ends[0], ends[1]);
-    let cell = (length / CELLS).max(1.5 * settings.width / setup.spacing()).ceil() as i64;
+    let cell = (length / CELLS).max(1.5 * settings.width / map.spacing).ceil() as i64;
     let around = Rect::around(&ends).grown((0.4 * length) as i64 + 2 * cell);
-    let rect = setup.inputs.extent.and_then(|extent| extent.overlap(&around)).unwrap_or(around);
+    let rect = map.extent.and_then(|extent| extent.overlap(&around)).unwrap_or(around);
     let size = rect.cells().map(|cells| (cells / cell).max(2) as usize + 1);
     let frame = Frame { origin: rect.min, cell, size };
-    let ground = setup.ground.survey(&frame);
+    let ground = map.ground.survey(&frame);
     let heights: Vec<f32> = ground.iter().map(|spot| spot.height).collect();
-    let metres = (cell as f64 * setup.spacing()) as f32;
+    let metres = (cell as f64 * map.spacing) as f32;
     // Per metre, to stand at a node: more on a hillside, which must be cut, and far more in water.
     let toll = |node: usize| {
         let [east, south] = [1, size[0]].map(|step| {

@@ -1,13 +1,17 @@
-//! The conditions of a scatter rule that need more of the ground than its height and slope.
+//! The ground at one point, and the conditions of a scatter rule or a site as they are tested there.
+
+use std::sync::Arc;
 
 use terrane_base::grid::Weights;
-use terrane_recipe::Scatter;
+use terrane_recipe::conditions::Quantity;
 
-use crate::conditions::{Edge, Input, edges};
-use crate::field::{CHANNELS, Field, Samples};
+use crate::conditions::{Edge, Input, edges, steepness_from_normals};
+use crate::game::{FieldTests, Game};
+use crate::generator::Material;
 use crate::kernels::ramp::unit;
+use crate::samples::{CHANNELS, Samples};
 
-/// The ground where a prop may stand.
+/// The ground where a prop or a site may stand.
 #[derive(Clone, Copy)]
 pub struct Habitat {
     pub height: f64,
@@ -43,36 +47,43 @@ impl Habitat {
 }
 
 #[derive(Default)]
-pub(super) struct Conditions {
+pub(crate) struct Conditions {
     edges: Vec<Edge>,
-    biomes: Vec<usize>,
+    fields: FieldTests,
+    pub biomes: Vec<usize>,
     pub materials: Vec<usize>,
     /// Whether it names a depth of water, and so may stand in some.
     pub wades: bool,
 }
 
 impl Conditions {
-    pub fn new(settings: &Scatter, field: &Field) -> Self {
-        let (own, facts) = (settings.conditions(), &field.facts);
-        let material = |name: &String| facts.materials.iter().position(|own| own.name == *name);
+    /// `biomes` and `materials` are the world's.
+    pub fn new(
+        own: &terrane_recipe::conditions::Conditions,
+        biomes: &[String],
+        materials: &[Material],
+        game: &Arc<Game>,
+    ) -> Self {
+        let material = |name: &String| materials.iter().position(|own| own.name == *name);
         Self {
-            edges: edges(&own, None, 0.0),
-            biomes: own
-                .biomes
-                .iter()
-                .filter_map(|name| facts.biome_names.binary_search(name).ok())
-                .collect(),
+            edges: edges(own, None, 0.0),
+            fields: FieldTests::new(game, own.fields),
+            biomes: own.biomes.iter().filter_map(|name| biomes.binary_search(name).ok()).collect(),
             materials: own.materials.iter().filter_map(material).collect(),
-            wades: settings.water_depth.is_some(),
+            wades: own.ranges.iter().any(|range| range.0 == Quantity::WaterDepth),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.edges.is_empty() && self.biomes.is_empty() && self.materials.is_empty() && !self.wades
+        self.edges.is_empty()
+            && self.biomes.is_empty()
+            && self.materials.is_empty()
+            && self.fields.is_empty()
+            && !self.wades
     }
 
     /// From 0 to 1. It thins out inside the ends of each range, and is 0 beyond them.
-    pub fn fit(&self, ground: &Habitat) -> f64 {
+    pub fn fit(&self, point: [f64; 2], ground: &Habitat) -> f64 {
         let is_among = |numbers: &[usize], own: Option<usize>| {
             numbers.is_empty() || own.is_some_and(|own| numbers.contains(&own))
         };
@@ -83,8 +94,16 @@ impl Conditions {
         }
         let value = |edge: &Edge| match edge.input {
             Input::Channel(which) => ground.channels[which as usize],
-            _ => ground.depth,
+            Input::Depth => ground.depth,
+            Input::Height => ground.height as f32,
+            Input::Steepness => {
+                let mut steepness = [0.0];
+                steepness_from_normals(&[ground.up as f32], &mut steepness);
+                steepness[0]
+            }
         };
-        self.edges.iter().map(|edge| f64::from(unit(2.0 * edge.rise(value(edge))))).product()
+        let each = self.edges.iter().map(|edge| f64::from(unit(2.0 * edge.rise(value(edge)))));
+        let fit = each.product();
+        if fit > 0.0 && self.fields.hold(point) { fit } else { 0.0 }
     }
 }

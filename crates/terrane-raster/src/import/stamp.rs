@@ -5,15 +5,18 @@ use std::path::Path;
 use image::imageops::{FilterType, resize};
 use image::{ImageBuffer, Luma};
 use terrane_base::Result;
-use terrane_raster::decode_picture;
 use terrane_recipe::Source;
 
-use crate::edit::Stamp;
+use crate::{Stamp, decode_picture};
 
 impl Stamp {
     /// Reads a picture, whose brightness times its alpha is height. A large one is shrunk to fit.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let picture = decode_picture(&Source::on_disk(path.as_ref())?)?.into_luma_alpha16();
+        Self::read(&Source::on_disk(path.as_ref())?)
+    }
+
+    pub(super) fn read(source: &Source) -> Result<Self> {
+        let picture = decode_picture(source)?.into_luma_alpha16();
         let (width, height) = picture.dimensions();
         let heights = ImageBuffer::from_fn(width, height, |x, y| {
             let [grey, alpha] = picture.get_pixel(x, y).0.map(u32::from);

@@ -1,9 +1,9 @@
-//! A small picture of heights that travels inside an edit.
+//! A small picture of heights, which travels inside an edit or shapes a site.
 
 use serde::{Deserialize, Serialize};
 use terrane_base::{Error, Result};
 
-/// A grey picture for [`Edit::Stamp`](super::Edit::Stamp), of at most 256 × 256 pixels.
+/// A grey picture for `Edit::Stamp`, of at most 256 × 256 pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Stamp {
@@ -22,7 +22,8 @@ impl Stamp {
     }
 
     /// A stamp that was deserialised has not been through `new`.
-    pub(super) fn check(&self) -> Result<()> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
         let ([width, height], most) = (self.size.map(usize::from), Self::MAX_SIDE);
         if !(1..=most).contains(&width) || !(1..=most).contains(&height) {
             return Err(Error::limit(format!(
@@ -40,12 +41,14 @@ impl Stamp {
     }
 
     /// Its sides, as shares of the longer one.
-    pub(super) fn proportions(&self) -> [f64; 2] {
+    #[doc(hidden)]
+    pub fn proportions(&self) -> [f64; 2] {
         self.size.map(|side| f64::from(side) / f64::from(self.size[0].max(self.size[1])))
     }
 
     /// From 0 to 1, at a place that is 0 to 1 across and down.
-    pub(super) fn at(&self, place: [f64; 2]) -> f64 {
+    #[doc(hidden)]
+    pub fn at(&self, place: [f64; 2]) -> f64 {
         let [(left, right, east), (top, bottom, south)] = [0, 1].map(|axis| {
             let last = usize::from(self.size[axis]) - 1;
             let along = place[axis] * last as f64;

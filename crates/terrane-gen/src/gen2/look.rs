@@ -1,0 +1,30 @@
+//! Working memory for a plan that samples the ground. A fill may be under way when one is needed, and
+//! that plan may need another, so each thread keeps a few.
+
+use std::cell::RefCell;
+
+use terrane_base::grid::Axes;
+
+use crate::kernels::shading::Shading;
+use crate::samples::{Samples, Scratch};
+
+#[derive(Default)]
+pub(super) struct Look {
+    pub axes: Axes,
+    pub scratch: Scratch,
+    pub samples: Samples,
+    pub shading: Shading,
+}
+
+thread_local! {
+    static SPARE: RefCell<Vec<Look>> = RefCell::default();
+}
+
+impl Look {
+    pub fn with<R>(work: impl FnOnce(&mut Self) -> R) -> R {
+        let mut look = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let result = work(&mut look);
+        SPARE.with_borrow_mut(|spare| spare.push(look));
+        result
+    }
+}

@@ -1,0 +1,150 @@
+//! How the network is cut into tiles, and which of those are made together.
+
+use terrane_base::grid::Rect;
+
+use super::store::{Plan, Store};
+use super::{Key, Plans, Source, each};
+use crate::gen2::network::{Frame, Node, TILE, Window};
+
+/// In cells: about twice the apron that a window of the network is made with.
+const APRONS: usize = 48;
+/// In tiles. A wider window would take too much memory at once.
+const WIDEST_BATCH: usize = 9;
+/// In cells: the side of a tile of a coarse level.
+const COARSE_TILE: usize = 16;
+
+impl Plans {
+    /// The side of the network's tiles at a level, and how far before the origin the first starts.
+    ///
+    /// The finest straddle those of the relief, each of which then needs only four. Coarse ones are
+    /// small, since a level needs little more than an apron of the one above.
+    fn tiling(&self, level: u8) -> (usize, i64) {
+        match self.units.finest - level {
+            0 => (TILE, TILE as i64 / 2),
+            1 => (TILE, 0),
+            _ => (COARSE_TILE, 0),
+        }
+    }
+
+    /// Of a square of the network's tiles.
+    fn network_frame(&self, level: u8, first: [i64; 2], across: usize) -> Frame {
+        let (side, shift) = self.tiling(level);
+        Frame { level, origin: first.map(|c| c * side as i64 - shift), side: across * side }
+    }
+
+    /// The network's nodes, at any level.
+    pub fn window(&self, frame: Frame) -> Window {
+        let (level, (side, shift)) = (frame.level, self.tiling(frame.level));
+        let [min, max] = [0, frame.side as i64 - 1]
+            .map(|end| frame.origin.map(|c| (c + end + shift).div_euclid(side as i64)));
+        let (tiles, mut nodes) = (Rect { min, max }, vec![Node::default(); frame.len()]);
+        match self.units.finest - level {
+            // These are better shared among threads.
+            0 => {}
+            // With one more ring here, a view around the first point needs nothing new above.
+            3 if !each(&tiles).all(|tile| self.has(level, tile)) => {
+                self.make_together(level, &tiles.grown(1));
+            }
+            _ => self.make_together(level, &tiles),
+        }
+        for tile in each(&tiles) {
+            let own = self.network_frame(level, tile, 1);
+            own.copy(&self.network(level, tile, || self.make(own).nodes), &frame, &mut nodes);
+        }
+        Window { frame, nodes }
+    }
+
+    fn store(&self, level: u8) -> &Store<Key, Vec<Node>> {
+        &self.networks[usize::from(self.units.finest - level > 2)]
+    }
+
+    fn has(&self, level: u8, tile: [i64; 2]) -> bool {
+        self.store(level).has((level, tile))
+    }
+
+    fn network(
+        &self,
+        level: u8,
+        tile: [i64; 2],
+        make: impl FnOnce() -> Vec<Node>,
+    ) -> Plan<Vec<Node>> {
+        self.store(level).get((level, tile), || {
+            let nodes = make();
+            let bytes = size_of_val(&*nodes);
+            (nodes, bytes)
+        })
+    }
+
+    /// Makes the network under `rect` now, if that is less work than making it bit by bit.
+    pub fn prepare(&self, rect: &Rect) {
+        let Rect { min, max } = self.tiles_around(rect);
+        let tiles = Rect { min, max: max.map(|c| c + 1) };
+        if tiles.cells().iter().all(|&across| across < WIDEST_BATCH as i64) {
+            self.make_together(self.units.finest, &tiles);
+        }
+    }
+
+    /// The same for the coarse levels under a rectangle that is too wide for `prepare`.
+    pub fn prepare_coarse(&self, rect: &Rect) {
+        let Some(level) = self.units.finest.checked_sub(3) else { return };
+        let side = self.tile_side() * 8 * COARSE_TILE as i64 / TILE as i64;
+        let [min, max] = [rect.min, rect.max].map(|end| end.map(|c| c.div_euclid(side)));
+        let across = Rect { min, max }.cells();
+        if across.iter().all(|across| (4..2 * WIDEST_BATCH as i64).contains(across)) {
+            self.make_together(level, &Rect { min, max }.grown(3));
+        }
+    }
+
+    /// Whether the last level but one finds no land near `rect`. That needs few plans, but may miss an
+    /// islet.
+    pub fn is_open_sea(&self, rect: &Rect) -> bool {
+        let (Source::Country(_), cell) = (&self.source, 4 * self.units.cell) else { return false };
+        let rect = rect.grown((self.units.drift as i64 + 2) * cell / 2);
+        let side = (rect.cells()[0].max(rect.cells()[1]) / cell) as usize + 2;
+        let frame = Frame {
+            level: self.units.finest - 1,
+            origin: rect.min.map(|c| c.div_euclid(cell)),
+            side,
+        };
+        self.window(frame).nodes.iter().all(Node::is_sink)
+    }
+
+    /// Whether the finest network is cached at a point that is given in steps.
+    pub fn is_warm(&self, point: [i64; 2]) -> bool {
+        let tile = point.map(|c| (c + self.tile_side() / 2).div_euclid(self.tile_side()));
+        self.has(self.units.finest, tile)
+    }
+
+    /// Makes those of the network's tiles that are not cached several at a time, where that saves
+    /// work on their aprons.
+    fn make_together(&self, level: u8, tiles: &Rect) {
+        let missing = Vec::from_iter(each(tiles).filter(|&tile| !self.has(level, tile)));
+        let places = missing.iter().map(|&tile| Rect { min: tile, max: tile });
+        let Some(all) = places.reduce(|a, b| a.joined(&b)) else { return };
+        let [long, short] =
+            [i64::max, i64::min].map(|pick| pick(all.cells()[0], all.cells()[1]) as usize + 1);
+        let work = |across: usize| (across * self.tiling(level).0 + APRONS).pow(2);
+        // A window is square, so a strip takes several.
+        let across = if work(long) <= long.div_ceil(short) * work(short) { long } else { short };
+        let last = all.cells().map(|cells| cells / across as i64);
+        for square in each(&Rect { min: [0; 2], max: last }) {
+            let min = [0, 1].map(|i| all.min[i] + square[i] * across as i64);
+            let is_own =
+                |tile: &&[i64; 2]| (0..2).all(|i| (0..across as i64).contains(&(tile[i] - min[i])));
+            if work(across) < missing.iter().filter(is_own).count() * work(1) {
+                let window = self.make(self.network_frame(level, min, across));
+                for &tile in missing.iter().filter(is_own) {
+                    self.network(level, tile, || window.part(self.network_frame(level, tile, 1)));
+                }
+            }
+        }
+    }
+
+    fn make(&self, frame: Frame) -> Window {
+        let nodes = match &self.source {
+            Source::Country(pyramid) => pyramid.tile(frame, |above| self.window(above)),
+            Source::Survey(survey, _) => survey.tile(frame),
+        };
+        Window { frame, nodes }
+    }
+}

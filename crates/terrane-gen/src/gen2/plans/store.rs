@@ -1,0 +1,75 @@
+//! A cache of plans, and each cache's share of the memory.
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use terrane_base::Cache;
+use terrane_base::jobs::lock;
+
+/// With less, the plans around a single point would not fit.
+const LEAST_BYTES: usize = 16 << 20;
+
+/// The bytes for each kind of plan.
+pub(in crate::gen2) struct Caps {
+    /// For the three finest levels, and for those above.
+    pub networks: [usize; 2],
+    pub reliefs: usize,
+    pub rivers: usize,
+    /// For each of the two stores of sites, and of the two of roads.
+    pub sites: usize,
+    pub roads: usize,
+    pub lattice: usize,
+}
+
+impl Caps {
+    pub fn sharing(bytes: usize) -> Self {
+        let [fine, coarse, reliefs, rivers, sites, roads, lattice] =
+            [49, 12, 46, 6, 1, 4, 5].map(|share| bytes.max(LEAST_BYTES) / 128 * share);
+        Self { networks: [fine, coarse], reliefs, rivers, sites, roads, lattice }
+    }
+}
+
+/// A plan that one thread makes, while any other that needs it waits.
+pub(in crate::gen2) struct Plan<T>(Arc<OnceLock<T>>);
+
+impl<T> std::ops::Deref for Plan<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.wait()
+    }
+}
+
+pub(in crate::gen2) struct Store<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
+
+impl<K: Copy + Eq + Hash, T> Store<K, T> {
+    pub fn new(cap: usize) -> Self {
+        Self(Mutex::new(Cache::new(cap)))
+    }
+
+    /// `make` gives the plan and its bytes.
+    pub fn get(&self, key: K, make: impl FnOnce() -> (T, usize)) -> Plan<T> {
+        let slot = {
+            let mut cache = lock(&self.0);
+            cache.get(&key).unwrap_or_else(|| {
+                let slot = Arc::default();
+                cache.put(key, Arc::clone(&slot), 0);
+                slot
+            })
+        };
+        slot.get_or_init(|| {
+            let (plan, bytes) = make();
+            lock(&self.0).put(key, Arc::clone(&slot), bytes);
+            plan
+        });
+        Plan(slot)
+    }
+
+    pub fn has(&self, key: K) -> bool {
+        lock(&self.0).get(&key).is_some()
+    }
+
+    pub fn bytes(&self) -> usize {
+        lock(&self.0).bytes
+    }
+}
