@@ -1,5 +1,6 @@
 //! Times Terrane and a peer in turn, in one run, and reports the ratio.
 
+mod peers;
 mod rows;
 mod timing;
 
@@ -33,7 +34,7 @@ fn main() -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("warning: this is a debug build; add --release for figures that mean something");
     }
-    let mut results = Vec::new();
+    let (mut results, mut missed) = (Vec::new(), Vec::new());
     for row in ROWS
         .iter()
         .filter(|row| cli.rows.is_empty() || cli.rows.iter().any(|name| name == row.name))
@@ -45,10 +46,19 @@ fn main() -> Result<()> {
             eprintln!("skipping `csharp`, since {} is not set", rows::csharp::PROGRAM);
             continue;
         }
-        let outcome = (row.run)(&Setup { simd: cli.simd })?;
+        let outcome = match (row.run)(&Setup { simd: cli.simd }) {
+            Err(error) if cli.rows.is_empty() && error.is::<peers::Unbuilt>() => {
+                eprintln!("skipping `{}`: {error}", row.name);
+                continue;
+            }
+            outcome => outcome?,
+        };
         let (times, speedup) = (outcome.times, outcome.times.speedup());
+        let meets_target = row.target.is_none_or(|target| speedup >= target);
+        missed.extend((!meets_target).then_some(row.name));
         if !cli.json {
-            let target = row.target.map_or(String::new(), |target| format!("(target {target})"));
+            let word = if meets_target { "target" } else { "MISSES" };
+            let target = row.target.map_or(String::new(), |target| format!("({word} {target})"));
             println!("{:<22}{speedup:>8.2}× {target:<13} {times}  {}", row.name, row.peer);
             outcome.details.iter().for_each(|(key, value)| println!("    {key}: {value:.4}"));
         }
@@ -56,6 +66,7 @@ fn main() -> Result<()> {
             "name": row.name,
             "speedup": speedup,
             "target": row.target,
+            "meets_target": meets_target,
             "peer": row.peer,
             "ours_seconds": times.ours,
             "peer_seconds": times.peer,
@@ -65,6 +76,8 @@ fn main() -> Result<()> {
     }
     if cli.json {
         println!("{}", json!({ "rows": results }));
+    } else if !missed.is_empty() {
+        println!("\nUnder their targets: {}", missed.join(", "));
     }
     Ok(())
 }

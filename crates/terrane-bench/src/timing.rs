@@ -4,7 +4,9 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 21;
+use anyhow::Result;
+
+pub const ROUNDS: usize = 21;
 /// A short job is repeated for at least this long in each round.
 const ROUND_TIME: Duration = Duration::from_millis(25);
 
@@ -36,29 +38,38 @@ pub fn compare<A, B>(ours: impl FnMut(usize) -> A, peer: impl FnMut(usize) -> B)
 /// Like `compare`, for jobs too long for the usual number of rounds.
 pub fn compare_for<A, B>(
     rounds: usize,
-    mut ours: impl FnMut(usize) -> A,
-    mut peer: impl FnMut(usize) -> B,
+    ours: impl FnMut(usize) -> A,
+    peer: impl FnMut(usize) -> B,
 ) -> Times {
-    let mut runs = [0; 2];
-    let times: Vec<[f64; 2]> = (0..=rounds)
-        .map(|_| [round(&mut runs[0], &mut ours), round(&mut runs[1], &mut peer)])
-        .collect();
-    let [ours, peer] = [0, 1].map(|side| {
-        let mut times: Vec<f64> = times[1..].iter().map(|pair| pair[side]).collect();
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    });
+    let (mut ours, mut peer) = (timed(ours), timed(peer));
+    let [ours, peer] = alternate(rounds, || Ok([ours(), peer()])).expect("neither can fail");
     Times { ours, peer }
 }
 
-fn round<T>(runs: &mut usize, job: &mut impl FnMut(usize) -> T) -> f64 {
-    let (started, first) = (Instant::now(), *runs);
-    loop {
-        black_box(job(*runs));
-        *runs += 1;
-        let elapsed = started.elapsed();
-        if elapsed >= ROUND_TIME {
-            return elapsed.as_secs_f64() / (*runs - first) as f64;
+/// The median of each of a round's times, after one round to warm up.
+pub fn alternate<const N: usize>(
+    rounds: usize,
+    mut round: impl FnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    let times = (0..=rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|side| {
+        let mut times = Vec::from_iter(times[1..].iter().map(|all| all[side]));
+        *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1
+    }))
+}
+
+/// Each call repeats a job for one round, and gives the seconds of one run.
+pub fn timed<T>(mut job: impl FnMut(usize) -> T) -> impl FnMut() -> f64 {
+    let mut runs = 0;
+    move || {
+        let (started, first) = (Instant::now(), runs);
+        loop {
+            black_box(job(runs));
+            runs += 1;
+            let elapsed = started.elapsed();
+            if elapsed >= ROUND_TIME {
+                return elapsed.as_secs_f64() / (runs - first) as f64;
+            }
         }
     }
 }

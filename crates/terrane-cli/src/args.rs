@@ -49,6 +49,9 @@ pub struct DetailArgs {
     /// Where each LOD ends, finest first [default: 192, 384, 768... spacings]
     #[arg(long, value_name = "M,M,...", value_delimiter = ',', allow_hyphen_values = true)]
     lod_distances: Option<Vec<f64>>,
+    /// Choose LODs by their error on a screen of 1080 rows at 60°, not by distance alone
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
+    screen_error: Option<f64>,
     /// Load ground this far from the viewer [default: 8192 spacings, or all of a bounded world]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     view_range: Option<f64>,
@@ -62,6 +65,7 @@ impl DetailArgs {
         let mut settings = StreamSettings::default();
         settings.detail = self.detail;
         settings.lod_distances.clone_from(&self.lod_distances);
+        settings.screen_error = self.screen_error;
         settings.view_range = self.view_range;
         settings.prop_detail = self.prop_detail;
         settings

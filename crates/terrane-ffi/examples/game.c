@@ -40,6 +40,9 @@ static unsigned apply_changes(TerraneWorld world, TerraneStream stream, double b
             TerraneVec2 point = {chunk.origin.x + last[0], chunk.origin.z + last[2]};
             TRY(terrane_world_ground(world, point, &ground));
             REQUIRE(chunk.level > 0 || ground.height == last[1]);
+            TerranePlanes planes;
+            TRY(terrane_stream_chunk_planes(stream, change->id, &planes));
+            REQUIRE(planes.heights[66 * 69 + 66] == last[1]);
             chunks++;
         } else if (change->kind == TERRANE_CHANGE_SHOW_CHUNK) {
             REQUIRE(change->indices[change->index_count - 1] < 65 * 65);

@@ -565,6 +565,41 @@ typedef struct {
   uint64_t revision;
 } TerranePath;
 
+// In any axes, columns run east and rows south from the north-west corner, with no padding. A vertex is
+// `side / 64` from the next, and clamped to `area`.
+typedef struct {
+  // The north-west corner of its square. Its height is 0.
+  TerraneVec3 origin;
+  TerraneArea area;
+  double side;
+  float lowest;
+  float highest;
+  // 0 is the finest.
+  uint32_t level;
+  // How many `terrane_stream_chunk_material_planes` has.
+  uint32_t material_count;
+  TerraneBool has_water;
+  // 69 x 69: the vertices, and two more samples beyond each edge. The parent's heights are those of the
+  // even columns and rows.
+  const float *heights;
+  // 65 x 65, of two bytes each: the east and the south parts over 127. The up part is what their sizes
+  // leave of 1. Normalise the three.
+  const int8_t *normals;
+  // 65 x 65, of sRGB and alpha.
+  const uint8_t *colours;
+  // 33 x 33: the morph targets at the even columns and rows.
+  const int8_t *parent_normals;
+  const uint8_t *parent_colours;
+} TerranePlanes;
+
+typedef struct {
+  // 65 x 65, out of 255.
+  const uint8_t *weights;
+  // 65 x 65: the morph target.
+  const uint8_t *parent_weights;
+  uint32_t material;
+} TerraneMaterialPlanes;
+
 // Lengths are for a prop of scale 1.
 typedef struct {
   double height;
@@ -833,6 +868,10 @@ typedef struct {
   uint64_t uploads_per_update;
   // Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
   double site_range;
+  // In pixels. Above 0, levels of detail are chosen by how wrong they would look.
+  double screen_error;
+  // For that: half the picture's rows, over the tangent of half its vertical field of view.
+  double focal_length;
 } TerraneStreamSettings;
 
 // One thing for the host to do. Skip a kind that you do not know.
@@ -1152,6 +1191,16 @@ TerraneStatus terrane_nav_add_polygon(TerraneNavmesh navmesh,
                                       uint64_t *obstacle);
 
 TerraneStatus terrane_nav_remove_obstacle(TerraneNavmesh navmesh, uint64_t obstacle);
+
+// The planes of a chunk that the last update added. They take a third of the memory of
+// `terrane_stream_chunk`'s arrays, which are not made unless you call that.
+TerraneStatus terrane_stream_chunk_planes(TerraneStream stream, uint64_t id, TerranePlanes *planes);
+
+// One of the materials that reach that chunk, for a `number` below its `material_count`.
+TerraneStatus terrane_stream_chunk_material_planes(TerraneStream stream,
+                                                   uint64_t id,
+                                                   uint32_t number,
+                                                   TerraneMaterialPlanes *planes);
 
 TerraneStatus terrane_world_prop_kind(TerraneWorld world, uint32_t kind, TerranePropKind *info);
 

@@ -13,6 +13,7 @@ mod handles;
 mod map;
 mod meshes;
 mod navigation;
+mod planes;
 mod pointers;
 mod props;
 mod saves;

@@ -178,7 +178,7 @@ impl LentBuffers {
 }
 
 impl StreamState {
-    fn chunk(&self, id: u64) -> Result<ChunkMesh> {
+    pub(crate) fn chunk(&self, id: u64) -> Result<ChunkMesh> {
         if let Some(Added::Chunk(mesh)) = self.added.get(&id) {
             Ok(mesh.clone())
         } else {

@@ -71,6 +71,10 @@ pub struct TerraneStreamSettings {
     pub uploads_per_update: u64,
     /// Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
     pub site_range: f64,
+    /// In pixels. Above 0, levels of detail are chosen by how wrong they would look.
+    pub screen_error: f64,
+    /// For that: half the picture's rows, over the tangent of half its vertical field of view.
+    pub focal_length: f64,
 }
 
 impl Default for TerraneStreamSettings {
@@ -82,6 +86,7 @@ impl Default for TerraneStreamSettings {
             look_ahead,
             cache_bytes,
             prop_bytes,
+            focal_length,
             ..
         } = StreamSettings::default();
         let [cache_bytes, prop_bytes] = [cache_bytes, prop_bytes].map(|cap| cap as u64);
@@ -92,6 +97,7 @@ impl Default for TerraneStreamSettings {
             look_ahead,
             cache_bytes,
             prop_bytes,
+            focal_length,
             uploads_per_update: 16,
             ..Zeroable::zeroed()
         }
@@ -303,7 +309,8 @@ pub unsafe extern "C" fn terrane_stream_create(
             (given.morph != 0, given.detail, given.prop_detail);
         (own.collision_reach, own.look_ahead) = (given.collision_reach, given.look_ahead);
         (own.cache_bytes, own.prop_bytes) = (bytes(given.cache_bytes), bytes(given.prop_bytes));
-        own.site_range = given.site_range;
+        (own.site_range, own.focal_length) = (given.site_range, given.focal_length);
+        own.screen_error = (given.screen_error != 0.0).then_some(given.screen_error);
         own.view_range = (given.view_range != 0.0).then_some(given.view_range);
         let state = StreamState {
             stream: Stream::new(&state.world, own)?,

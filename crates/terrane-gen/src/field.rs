@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use terrane_base::grid::{Area, Grid, Rect};
-use terrane_base::jobs::{Progress, Runtime};
+use terrane_base::jobs::{Progress, Runtime, is_sliced};
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_raster::Rasters;
 use terrane_recipe::{Colour, Recipe};
@@ -12,6 +12,7 @@ use terrane_recipe::{Colour, Recipe};
 use crate::game::{Game, Stage};
 use crate::gen2::Settled;
 use crate::generator::{Generator, Inputs, ON_PAVING, View};
+use crate::kernels::near_lines::Crossings;
 use crate::stages::roads::Works;
 use crate::{gen1, gen2};
 
@@ -21,6 +22,9 @@ pub use crate::kernels::shading::{Shading, nearest_byte};
 pub use crate::no_go::NoGo;
 pub use crate::samples::{CHANNELS, Channel, NO_WATER, Samples, Scratch, water_corners};
 pub use crate::settlements::{Bridge, Site, SiteRoad};
+
+/// In metres. Props keep this far from a paved edge.
+const VERGE: f32 = 1.5;
 
 /// What a field is made with, besides its recipe and its files.
 #[derive(Clone, Copy)]
@@ -90,6 +94,41 @@ impl Field {
     pub fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) -> Result<()> {
         self.generator.fill(grid, scratch, out);
         self.check()
+    }
+
+    /// Like `fill`, but it can pause.
+    pub async fn fill_in_steps(
+        &self,
+        grid: Grid<'_>,
+        scratch: &mut Scratch,
+        out: &mut Samples,
+    ) -> Result<()> {
+        if !is_sliced() {
+            return self.fill(grid, scratch, out);
+        }
+        self.generator.plan(Crossings::of(grid), 1).await;
+        self.generator.ground().fill_in_steps(grid, scratch, out).await;
+        self.check()
+    }
+
+    /// In work that can pause, does in steps what `shade` would otherwise do first, for this stride and for
+    /// twice it.
+    pub async fn plan_shading(&self, grid: Grid<'_>, stride: i64) {
+        if is_sliced() {
+            self.generator.plan(Crossings::of(grid), 2 * stride).await;
+            self.generator.surface().plan(stride).await;
+            self.generator.surface().plan(2 * stride).await;
+        }
+    }
+
+    /// Likewise for any sample, prop, site or road in `rect`.
+    pub async fn plan(&self, rect: &Rect) {
+        /// In steps. No plan's tile is narrower.
+        const STEP: i64 = 128;
+        if is_sliced() {
+            let [xs, zs] = Crossings::lines_over(rect, STEP);
+            self.generator.plan(Crossings([&xs, &zs]), 1).await;
+        }
     }
 
     /// Says that all of `rect` is about to be filled on one thread, which may make that quicker.
@@ -224,10 +263,14 @@ impl Field {
 
     /// Whether a road, a pad or a site keeps scattered props off a point.
     pub(crate) fn is_cleared(&self, point: [f64; 2]) -> bool {
-        /// In metres. Props keep this far from a paved edge.
-        const VERGE: f32 = 1.5;
         self.works().is_some_and(|works| works.hold(point, VERGE))
             || self.settled().is_some_and(|settled| settled.is_cleared(point, VERGE))
+    }
+
+    /// False only if that is false all over `rect`.
+    pub(crate) fn may_be_cleared(&self, rect: &Rect) -> bool {
+        self.works().is_some_and(|works| works.near(rect, VERGE).next().is_some())
+            || self.settled().is_some_and(|settled| settled.may_clear(rect, VERGE))
     }
 
     /// Of the roads between sites.

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use terrane_base::Result;
 use terrane_base::grid::{Grid, Rect};
-use terrane_base::jobs::{Progress, Runtime};
+use terrane_base::jobs::{Progress, Runtime, Steps};
 use terrane_raster::Rasters;
 use terrane_recipe::{Colour, Recipe};
 
 use crate::features::Features;
 use crate::game::Game;
 use crate::gen2::Settled;
+use crate::kernels::near_lines::Crossings;
 use crate::kernels::shading::Shading;
+use crate::pipeline::Pipeline;
 use crate::samples::{CHANNELS, Samples, Scratch};
 use crate::surface::Surface;
 
@@ -57,6 +59,15 @@ pub struct Facts {
 /// Places are in lattice steps.
 pub(crate) trait Generator: Send + Sync {
     fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples);
+
+    /// The stages that `fill` runs.
+    fn ground(&self) -> &Pipeline;
+
+    /// Makes the plans that filling and shading some samples would, so that those then take little time.
+    /// They are nominally `stride` steps apart.
+    fn plan<'a>(&'a self, _samples: Crossings<'a>, _stride: i64) -> Steps<'a> {
+        Box::pin(async {})
+    }
 
     /// No sample in `rect` is lower than the first or higher than the second.
     fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2];

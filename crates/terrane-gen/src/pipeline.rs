@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use terrane_base::Result;
 use terrane_base::grid::{Axes, Grid, Rect, triangle};
-use terrane_base::jobs::{Runtime, lanes};
+use terrane_base::jobs::{Runtime, lanes, pause};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Biome;
 
@@ -168,14 +168,32 @@ impl Pipeline {
         scratch: &mut Scratch,
         out: &mut Samples,
     ) {
+        self.begin(grid, out);
+        for stage in &self.stages {
+            stage.apply(Pass { simd: self.simd, grid, shortest }, scratch, out);
+        }
+        self.end(out);
+    }
+
+    /// Like `fill`, with a pause after each stage.
+    pub async fn fill_in_steps(&self, grid: Grid<'_>, scratch: &mut Scratch, out: &mut Samples) {
+        self.begin(grid, out);
+        for stage in &self.stages {
+            stage.apply(Pass { simd: self.simd, grid, shortest: 0.0 }, scratch, out);
+            pause().await;
+        }
+        self.end(out);
+    }
+
+    fn begin(&self, grid: Grid, out: &mut Samples) {
         out.heights.filled(grid.len(), 0.0);
         // The stage that makes each of the other channels gives it its size.
         for (plane, blank) in out.channels.iter_mut().zip([0.0, 0.0, 0.0, NO_WATER]) {
             plane.filled(if self.uses_channels { grid.len() } else { 0 }, blank);
         }
-        for stage in &self.stages {
-            stage.apply(Pass { simd: self.simd, grid, shortest }, scratch, out);
-        }
+    }
+
+    fn end(&self, out: &mut Samples) {
         for (plane, _) in out.channels.iter_mut().zip(self.kept).filter(|(_, is_kept)| !is_kept) {
             plane.sized(0);
         }

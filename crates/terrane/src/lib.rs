@@ -38,7 +38,9 @@ pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
 pub use terrane_world::edit::{Edit, EditReport, Stamp};
 pub use terrane_world::ground::{Ground, Patch, SplatMaps};
-pub use terrane_world::mesh::{ChunkMesh, Collider, Indices, Stitch, WaterMesh};
+pub use terrane_world::mesh::{
+    ChunkMesh, ChunkPlanes, Collider, Indices, MaterialPlanes, Stitch, WaterMesh,
+};
 pub use terrane_world::props::Footprint;
 pub use terrane_world::ray::{Hit, Ray};
 #[cfg(feature = "formats")]

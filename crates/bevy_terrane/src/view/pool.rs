@@ -16,7 +16,8 @@ const STEP_ENTITIES: usize = 16;
 pub struct TerrainChunk(pub(super) ChunkMesh);
 
 impl TerrainChunk {
-    /// Its LOD, area and vertices. Its `Mesh` asset is on the GPU alone.
+    /// Its LOD, area and planes. Its `Mesh` asset is on the GPU alone. Read arrays of vertices from
+    /// `mesh().compact()`, or they stay in memory as long as the chunk.
     pub fn mesh(&self) -> &ChunkMesh {
         &self.0
     }

@@ -35,6 +35,8 @@ fn with_indices(indices: Vec<u16>) -> Mesh {
 }
 
 pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
+    // The arrays go back to their pool with this handle.
+    let mesh = &mesh.compact();
     let count = mesh.positions().len();
     let [colours, parent_colours] = match tint {
         Tint::Natural => [mesh.colours().to_vec(), mesh.parent_colours().to_vec()],

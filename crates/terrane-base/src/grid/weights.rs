@@ -87,7 +87,9 @@ impl Weights {
     }
 
     /// The number with the most weight at a sample, if any has a plane.
+    #[inline]
     pub fn strongest(&self, at: usize) -> Option<usize> {
-        self.reaches().max_by(|a, b| a.2[at].total_cmp(&b.2[at])).map(|(number, ..)| number)
+        let each = self.reaches.iter().map(|reach| (reach.plane[at], reach.biome));
+        self.sole().or_else(|| each.max_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1))
     }
 }

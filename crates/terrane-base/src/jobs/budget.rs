@@ -34,6 +34,16 @@ impl Budget {
         if self.is_limited() { Self::new(self.left() / 2) } else { self }
     }
 
+    /// The time for one step of work that can pause, from now. The step ends at the next pause after it.
+    pub fn slice(&self) -> Option<Self> {
+        self.is_limited().then(|| Self::new(Duration::from_micros(100)))
+    }
+
+    /// What to leave for such a step. Their lengths vary too much for the last ones to tell.
+    pub fn room_for_a_step(length: Duration) -> Duration {
+        (length / 5).min(Duration::from_micros(600))
+    }
+
     pub fn is_limited(&self) -> bool {
         self.started.is_some()
     }

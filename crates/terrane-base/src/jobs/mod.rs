@@ -6,6 +6,7 @@ mod progress;
 mod queue;
 mod runtime;
 mod simd;
+mod steps;
 
 pub use budget::{Budget, StepCost, USABLE_SHARE};
 pub use pool::{Priority, lock};
@@ -13,5 +14,6 @@ pub use progress::Progress;
 pub use queue::Queue;
 pub use runtime::Runtime;
 pub use simd::{Simd, lanes};
+pub use steps::{Steps, advance, finish, is_sliced, pause};
 
 pub use crate::vectorised;

@@ -1,6 +1,6 @@
 //! One finished chunk, on one thread.
 //!
-//! Ours also has UVs, colours, biome weights and morph targets. The peer has positions and normals.
+//! Ours also has colours, weights and morph targets. The peer has positions and normals.
 
 use anyhow::Result;
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
@@ -8,6 +8,7 @@ use terrane::Recipe;
 use terrane::internals::ChunkBuilder;
 
 use super::{Outcome, Setup};
+use crate::peers::{against_quick_noise, quick_noise};
 use crate::timing::compare;
 
 const SIDE: usize = 65;
@@ -40,24 +41,11 @@ impl PlainMesher {
         let [left, top] = chunk.map(|c| (c * 64 - 1) as f32);
         self.heights.clear();
         for row in 0..PADDED {
-            let height = |column: usize| {
-                60.0 * self.noise.get_noise_2d(left + column as f32, top + row as f32)
-            };
+            let height =
+                |column: usize| self.noise.get_noise_2d(left + column as f32, top + row as f32);
             self.heights.extend((0..PADDED).map(height));
         }
-        self.vertices.clear();
-        for row in 0..SIDE {
-            self.vertices.extend((0..SIDE).map(|column| {
-                let (heights, at) = (&self.heights, (row + 1) * PADDED + column + 1);
-                let (x, z) = (
-                    heights[at - 1] - heights[at + 1],
-                    heights[at - PADDED] - heights[at + PADDED],
-                );
-                let scale = 1.0 / (x * x + 4.0 + z * z).sqrt();
-                [[column as f32, heights[at], row as f32], [x * scale, 2.0 * scale, z * scale]]
-            }));
-        }
-        std::hint::black_box(&self.vertices);
+        quick_noise::mesh(&self.heights, 60.0, &mut self.vertices);
     }
 }
 
@@ -66,14 +54,22 @@ fn scattered(run: usize) -> [i64; 2] {
     [(run * 37 % 509) as i64, (run * 101 % 499) as i64]
 }
 
+/// With the arrays of vertices, as the peer has.
 fn against_plain(setup: &Setup, recipe: Recipe, level: u8) -> Result<Outcome> {
     let (ours, mut peer) = (ChunkBuilder::new(&setup.world(recipe, 1)?), PlainMesher::new());
-    let build = |[x, z]: [i64; 2]| ours.build(level, x, z);
+    let build = |[x, z]: [i64; 2]| ours.build(level, x, z).map(|mesh| mesh.positions()[0]);
     Ok(compare(|run| build(scattered(run)), |run| peer.build(scattered(run))).into())
 }
 
 pub fn one_biome(setup: &Setup) -> Result<Outcome> {
     against_plain(setup, Recipe::from_toml(ONE_BIOME)?, 0)
+}
+
+/// As planes.
+pub fn simd(setup: &Setup) -> Result<Outcome> {
+    let ours = ChunkBuilder::new(&setup.world(Recipe::from_toml(ONE_BIOME)?, 1)?);
+    let build = |[x, z]: [i64; 2]| ours.build(0, x, z);
+    Ok(against_quick_noise(|run| build(scattered(run)), "chunk", &[])?.into())
 }
 
 pub fn highlands<const LEVEL: u8>(setup: &Setup) -> Result<Outcome> {

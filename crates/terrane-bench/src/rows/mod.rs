@@ -59,10 +59,21 @@ const PLAIN_MESHER: &str = "a plain mesher on fastnoise-lite";
 
 pub const ROWS: &[Row] = &[
     Row { name: "noise-grid", peer: "quick-noise", target: Some(1.2), run: noise::grid },
-    Row { name: "noise-points", peer: "quick-noise", target: Some(1.0), run: noise::points },
+    Row { name: "noise-points", peer: "quick-noise", target: Some(1.3), run: noise::points },
     Row { name: "chunk", peer: PLAIN_MESHER, target: Some(15.0), run: chunk::one_biome },
+    Row {
+        name: "chunk-simd",
+        peer: "a plain mesher on quick-noise",
+        target: Some(1.0),
+        run: chunk::simd,
+    },
     Row { name: "chunk-highlands", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<0> },
-    Row { name: "chunk-highlands-6", peer: PLAIN_MESHER, target: None, run: chunk::highlands::<6> },
+    Row {
+        name: "chunk-highlands-6",
+        peer: PLAIN_MESHER,
+        target: Some(1.3),
+        run: chunk::highlands::<6>,
+    },
     Row { name: "chunk-eroded", peer: PLAIN_MESHER, target: Some(1.0), run: chunk::alpine::<0> },
     Row { name: "chunk-eroded-6", peer: PLAIN_MESHER, target: None, run: chunk::alpine::<6> },
     Row { name: "chunk-rivers", peer: PLAIN_MESHER, target: Some(1.5), run: rivers::chunk },
@@ -85,8 +96,8 @@ pub const ROWS: &[Row] = &[
     Row { name: "import", peer: "decoding alone", target: Some(0.5), run: import::painted },
     Row {
         name: "crater-3d",
-        peer: "building four chunks afresh",
-        target: Some(0.5),
+        peer: "four chunks of the plain mesher",
+        target: Some(5.0),
         run: solid::crater,
     },
     Row {
@@ -96,18 +107,24 @@ pub const ROWS: &[Row] = &[
         run: solid::history,
     },
     Row { name: "raycast", peer: "parry3d's heightfield", target: Some(1.0), run: solid::raycast },
-    Row { name: "navmesh", peer: "tiled rerecast", target: Some(10.0), run: navigation::navmesh },
+    Row { name: "navmesh", peer: "C++ Recast", target: Some(20.0), run: navigation::navmesh },
     Row { name: "path", peer: "polyanya", target: Some(0.8), run: navigation::path },
     Row {
         name: "agents-scale",
         peer: "a tenth as many",
-        target: Some(0.7),
+        target: Some(0.8),
         run: navigation::agents,
     },
     Row { name: "paths-kept", peer: "its budget", target: Some(1.0), run: navigation::kept },
     Row { name: "csharp", peer: "the same in Rust", target: Some(0.91), run: csharp::flight },
-    Row { name: "threads", peer: "one thread", target: Some(1.7), run: view::threads },
+    Row { name: "threads", peer: "one thread", target: Some(1.8), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
+    Row {
+        name: "lod-by-distance",
+        peer: "the full grid",
+        target: None,
+        run: view::lod_by_distance,
+    },
     Row {
         name: "crater-2d-rebuild",
         peer: "rebuilding the quadtree and mesh",

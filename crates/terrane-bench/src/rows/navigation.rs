@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use polyanya::Coords;
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
 use terrane::agents::{ForagerSettings, Foragers};
 use terrane::nav::{NavSettings, Navmesh, PathQuery, PathStatus, Walker};
-use terrane::{Area, Edit, OpenSettings, Patch, ReadAs, Recipe, World};
+use terrane::{Area, Edit, OpenSettings, ReadAs, Recipe, World};
 
 use super::obstacle_map::{ObstacleMap, Random};
 use super::{Outcome, Setup};
-use crate::timing::{Times, compare_for};
+use crate::peers::Program;
+use crate::timing::{Times, alternate, compare_for, timed};
 
 const GENTLE: &str = "[[biome]]\nname = 'downs'\nnoise = [{ wavelength = 400, amplitude = 20, octaves = 6, gain = 0.45 }]";
 const HILLY_WOODS: &str = "[[biome]]\nname = 'hills'\nnoise = [{ wavelength = 260, amplitude = 70, octaves = 7 }]
@@ -19,73 +19,37 @@ const HILLY_WOODS: &str = "[[biome]]\nname = 'hills'\nnoise = [{ wavelength = 26
 const GRASS_AND_TREES: &str =
     "\nscatter = [{ prop = 'grass', density = 400 }, { prop = 'tree', density = 20 }]";
 
-const SIDE: usize = 512;
-/// Cells along one of the peer's tiles, and around it: its walker's radius, and three more.
-const TILE: usize = 32;
-const BORDER: usize = 4;
+/// In metres: the side of the navmesh, and the ground around it that the peer's tiles need.
+const SIDE: f64 = 512.0;
+const APRON: f64 = 4.0;
 
-/// The peer is given the heights. Ours starts from a new world, and so also generates them.
+/// The peer is given the heights and the props. Ours starts from a new world, and so also generates them.
 pub fn navmesh(setup: &Setup) -> Result<Outcome> {
-    let area = Area::new([0.0; 2], [SIDE as f64; 2]);
-    let build = |recipe: &Recipe| -> Result<usize> {
+    let (area, recipe, walker) =
+        (Area::new([0.0; 2], [SIDE; 2]), Recipe::from_toml(HILLY_WOODS)?, Walker::default());
+    let build = || -> Result<usize> {
         let mut nav = Navmesh::new(&setup.world(recipe.clone(), 1)?, NavSettings::default())?;
-        Ok(nav.polygons(Walker::default(), area)?.len())
+        Ok(nav.polygons(walker, area)?.len())
     };
-    let (gentle, hilly) = (Recipe::from_toml(GENTLE)?, Recipe::from_toml(HILLY_WOODS)?);
-    let patch = setup.world(gentle.clone(), 1)?.patch(area.grown(BORDER as f64), 1.0)?;
-    ensure!(build(&gentle)? > 0 && recast(&patch)? > 0, "a navmesh is empty");
-    let times = compare_for(7, |_| build(&gentle), |_| recast(&patch));
-    let woods = compare_for(5, |_| build(&hilly), |_| ()).ours;
-    let steep = setup.world(hilly.clone(), 1)?.patch(area, 1.0)?.normals;
-    let steep = steep.iter().filter(|normal| normal[1] < std::f32::consts::FRAC_1_SQRT_2).count()
-        as f64
-        / steep.len() as f64;
-    let details = vec![
-        ("hilly_wooded_ms", woods * 1e3),
-        ("hilly_wooded_polygons", build(&hilly)? as f64),
-        ("hilly_wooded_share_too_steep", steep),
-    ];
-    Ok(Outcome { times, details })
-}
-
-/// Recast's usual steps for each tile, with cells of 1 m. Gives the number of polygons.
-fn recast(patch: &Patch) -> Result<usize> {
-    const SAMPLES: usize = TILE + 2 * BORDER + 1;
-    // In cells of 0.2 m: 2 m of headroom, and a step that takes a slope of 45°.
-    const HEADROOM: u16 = 10;
-    const CLIMB: u16 = 6;
-    let mut polygons = 0;
-    for (west, north) in (0..SIDE)
-        .step_by(TILE)
-        .flat_map(|north| (0..SIDE).step_by(TILE).map(move |west| (west, north)))
-    {
-        let mut mesh = TriMesh::default();
-        for at in 0..SAMPLES * SAMPLES {
-            let (x, z) = (west + at % SAMPLES, north + at / SAMPLES);
-            mesh.vertices.push([x as f32, patch.heights[z * patch.size[0] + x], z as f32].into());
-            if at % SAMPLES + 1 < SAMPLES && at / SAMPLES + 1 < SAMPLES {
-                let [nw, ne, sw, se] =
-                    [at, at + 1, at + SAMPLES, at + SAMPLES + 1].map(|at| at as u32);
-                mesh.indices.push([nw, sw, ne].into());
-                mesh.indices.push([ne, sw, se].into());
-            }
-        }
-        mesh.area_types.resize(mesh.indices.len(), AreaType::NOT_WALKABLE);
-        mesh.mark_walkable_triangles(45.0_f32.to_radians());
-        let mut aabb: Aabb3d = mesh.compute_aabb().context("a tile is empty")?;
-        aabb.max.y += 2.0;
-        let mut field = HeightfieldBuilder { aabb, cell_size: 1.0, cell_height: 0.2 }.build()?;
-        field.populate_from_trimesh(mesh, HEADROOM, CLIMB)?;
-        let mut compact = field.into_compact(HEADROOM, CLIMB)?;
-        compact.erode_walkable_area(1);
-        compact.build_distance_field();
-        compact.build_regions(BORDER as u16, 64, 400)?;
-        let outlines =
-            compact.build_contours(1.3, 12, BuildContoursFlags::default()).into_polygon_mesh(6)?;
-        std::hint::black_box(DetailNavmesh::new(&outlines, &compact, 6.0, 0.2)?);
-        polygons += outlines.polygon_count();
+    let world = setup.world(recipe.clone(), 1)?;
+    let (patch, props) =
+        (world.patch(area.grown(APRON), 1.0)?, world.props(area.grown(APRON), None)?);
+    let mut numbers =
+        Vec::from([SIDE, APRON, walker.radius, props.len() as f64].map(|own| own as f32));
+    numbers.extend(&patch.heights);
+    for prop in &props {
+        let kind = &world.prop_kinds()[prop.kind];
+        numbers.extend(prop.position.map(|c| c as f32));
+        numbers.extend([kind.footprint, kind.height].map(|length| length as f32 * prop.scale));
     }
-    Ok(polygons)
+    let (mut ours, mut peer) = (timed(|_| build()), Program::recast(&numbers)?);
+    let [ours, peer] = alternate(7, || Ok([ours(), peer.seconds()?]))?;
+    let steep = patch.normals.iter().filter(|normal| normal[1] < std::f32::consts::FRAC_1_SQRT_2);
+    let details = vec![
+        ("polygons", build()? as f64),
+        ("share_too_steep", steep.count() as f64 / patch.normals.len() as f64),
+    ];
+    Ok(Outcome { times: Times { ours, peer }, details })
 }
 
 /// 200 queries between random free points. The peer has one constrained Delaunay mesh of the whole

@@ -1,44 +1,20 @@
-//! Eight octaves of Perlin fBm, with one cell of the first to 512 samples.
-//!
-//! The last octave has four samples to a cell, so `quick-noise` computes all eight.
+//! Eight octaves of Perlin fBm, on a grid and at points.
 
 use anyhow::Result;
-use quick_noise::simd::{SimdSliceIterExt, dispatch_simd};
-use quick_noise::{BatchNoise, Fbm, Grid, Perlin};
 use terrane::internals::NoiseSquare;
 
 use super::{Outcome, Setup};
-use crate::timing::{Times, compare};
-
-const WAVELENGTH: f32 = 512.0;
-const OCTAVES: usize = 8;
-
-#[dispatch_simd(A)]
-fn peer_grid(side: usize, corner: [i32; 2], out: &mut [f32]) {
-    let grid = Grid::<2, A>::new(side, side).sample_position(corner[0].into(), corner[1].into());
-    grid.builder::<Fbm, Perlin>().octaves(OCTAVES).frequency(1.0 / WAVELENGTH).fill(out);
-}
-
-#[dispatch_simd(A)]
-fn peer_points(xs: &[f32], zs: &[f32], out: &mut [f32]) {
-    BatchNoise::<2, Fbm, Perlin>::builder(xs.simd_iter::<A>(), zs.simd_iter::<A>())
-        .octaves(OCTAVES)
-        .frequency(1.0 / WAVELENGTH)
-        .fill(out);
-}
+use crate::peers::against_quick_noise;
+use crate::peers::quick_noise::{OCTAVES, WAVELENGTH, corner};
 
 pub fn grid(setup: &Setup) -> Result<Outcome> {
     let runtime = setup.runtime(1)?;
-    let [small, large]: [Times; 2] = [65, 513].map(|side| {
+    let square = |side: usize| {
         let mut ours = NoiseSquare::new(&runtime, side, WAVELENGTH.into(), OCTAVES as u32);
-        let mut out = vec![0.0; side * side];
-        let corner =
-            |run: usize| [run % 32, run / 32 % 32].map(|chunk| (chunk * (side - 1)) as i32);
-        compare(
-            |run| ours.fill(corner(run).map(i64::from), None)[side],
-            |run| peer_grid(side, corner(run), std::hint::black_box(&mut out)),
-        )
-    });
+        let fill = |run| ours.fill(corner(run, side).map(i64::from), None)[side];
+        against_quick_noise(fill, "grid", &[side as f32])
+    };
+    let (small, large) = (square(65)?, square(513)?);
     let details = vec![
         ("speedup_65", small.speedup()),
         ("speedup_513", large.speedup()),
@@ -63,10 +39,7 @@ pub fn points(setup: &Setup) -> Result<Outcome> {
             .collect()
     });
     let mut ours = NoiseSquare::new(&runtime, SIDE, WAVELENGTH.into(), OCTAVES as u32);
-    let mut out = vec![0.0; SIDE * SIDE];
-    let times = compare(
-        |_| ours.fill([0, 0], Some([&shifts[0], &shifts[1]]))[SIDE],
-        |_| peer_points(&xs, &zs, std::hint::black_box(&mut out)),
-    );
+    let fill = |_| ours.fill([0, 0], Some([&shifts[0], &shifts[1]]))[SIDE];
+    let times = against_quick_noise(fill, "points", &[xs, zs].concat())?;
     Ok(Outcome { times, details: vec![("ns_per_sample", times.ours * 1e9 / (SIDE * SIDE) as f64)] })
 }

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use rapier3d::parry::query::{Ray as PeerRay, RayCast};
 use rapier3d::parry::shape::HeightField;
 use rapier3d::prelude::{Array2, Vector};
-use terrane::internals::ChunkBuilder;
 use terrane::{
     Area, Change, Edit, Observer, ObserverId, Ray, Recipe, Stream, StreamSettings, World,
 };
 
+use super::chunk::PlainMesher;
 use super::{Outcome, Setup};
 use crate::timing::{Times, compare};
 
@@ -94,11 +94,10 @@ fn at_each_corner(
 }
 
 pub fn crater(setup: &Setup) -> Result<Outcome> {
-    let (mut digger, builder) =
-        (Digger::new(setup, 0)?, ChunkBuilder::new(&setup.world(Recipe::preset("highlands")?, 1)?));
+    let (mut digger, mut peer) = (Digger::new(setup, 0)?, PlainMesher::new());
     let afresh = |[x, z]: [i64; 2]| {
         let started = Instant::now();
-        (0..4).try_for_each(|at| builder.build(0, x - at % 2, z - at / 2).map(drop))?;
+        (0..4).for_each(|at| peer.build([x - at % 2, z - at / 2]));
         Ok(started.elapsed())
     };
     Ok(at_each_corner(|corner| digger.dig(corner), afresh)?.into())

@@ -11,9 +11,9 @@ fn eye(world: &World, [x, z]: [f64; 2]) -> Result<[f64; 3]> {
     Ok([x, world.height([x, z])?.unwrap_or_default() + 2.0, z])
 }
 
-fn load(world: &World, eye: [f64; 3]) -> Result<Stream> {
+fn load(world: &World, eye: [f64; 3], screen_error: Option<f64>) -> Result<Stream> {
     let mut settings = StreamSettings::default();
-    settings.prop_detail = 0.0;
+    (settings.prop_detail, settings.screen_error) = (0.0, screen_error);
     let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(eye))?;
     stream.load().for_each(drop);
@@ -26,14 +26,22 @@ pub fn threads(setup: &Setup) -> Result<Outcome> {
         setup.world(Recipe::preset("highlands")?, 1)?,
     );
     let eye = eye(&one, [0.0; 2])?;
-    let chunks = load(&one, eye)?.stats().chunks_built;
-    let times = compare(|_| load(&two, eye), |_| load(&one, eye));
+    let chunks = load(&one, eye, None)?.stats().chunks_built;
+    let times = compare(|_| load(&two, eye, None), |_| load(&one, eye, None));
     Ok(Outcome { times, details: vec![("chunks", chunks as f64)] })
+}
+
+pub fn lod_vs_naive(setup: &Setup) -> Result<Outcome> {
+    against_full_grid(setup, Some(1.9))
+}
+
+pub fn lod_by_distance(setup: &Setup) -> Result<Outcome> {
+    against_full_grid(setup, None)
 }
 
 /// `highlands`, 32,768 m square at 4 m, from its middle. The full grid is built by the same mesher,
 /// chunk after chunk, and not kept.
-pub fn lod_vs_naive(setup: &Setup) -> Result<Outcome> {
+fn against_full_grid(setup: &Setup, screen_error: Option<f64>) -> Result<Outcome> {
     const SIDE: f64 = 32_768.0;
     const CHUNKS: i64 = 128;
     let mut recipe = Recipe::preset("highlands")?;
@@ -42,9 +50,9 @@ pub fn lod_vs_naive(setup: &Setup) -> Result<Outcome> {
     let (eye, builder) = (eye(&world, [SIDE / 2.0; 2])?, ChunkBuilder::new(&world));
     let full_grid =
         |_| (0..CHUNKS * CHUNKS).for_each(|at| drop(builder.build(0, at % CHUNKS, at / CHUNKS)));
-    let times = compare_for(3, |_| load(&world, eye), full_grid);
+    let times = compare_for(3, |_| load(&world, eye, screen_error), full_grid);
 
-    let shown = load(&world, eye)?.shown();
+    let shown = load(&world, eye, screen_error)?.shown();
     let under_viewer = shown.iter().filter(|chunk| chunk.mesh.area().contains([eye[0], eye[2]]));
     ensure!(
         under_viewer.map(|chunk| chunk.mesh.level()).max() == Some(0),

@@ -62,6 +62,9 @@ internal static class Program
                 Chunk chunk = stream.Chunk(change.Id);
                 Vector3 vertex = chunk.Positions[200];
                 Require(chunk.Level > 0 || world.Height(new(chunk.Origin.X + vertex.X, chunk.Origin.Z + vertex.Z)) == vertex.Y, "a vertex is on the ground");
+                Planes planes = stream.ChunkPlanes(change.Id);
+                Require(planes.Heights[(200 / 65 + 2) * 69 + 200 % 65 + 2] == vertex.Y, "its planes have the same height");
+                Require(planes.MaterialCount == 0 || stream.ChunkMaterialPlanes(change.Id, 0).Weights.SequenceEqual(stream.ChunkMaterial(change.Id, 0).Weights), "and weights");
                 chunks++;
             }
             else if (change.Kind == ChangeKind.AddCollider)

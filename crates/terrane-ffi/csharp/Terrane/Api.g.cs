@@ -556,6 +556,19 @@ namespace Terrane.Native
         [DllImport(__DllName, EntryPoint = "terrane_nav_remove_obstacle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_remove_obstacle(TerraneNavmesh navmesh, ulong obstacle);
 
+        /// <summary>
+        ///  The planes of a chunk that the last update added. They take a third of the memory of
+        ///  `terrane_stream_chunk`'s arrays, which are not made unless you call that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_chunk_planes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_chunk_planes(TerraneStream stream, ulong id, TerranePlanes* planes);
+
+        /// <summary>
+        ///  One of the materials that reach that chunk, for a `number` below its `material_count`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_chunk_material_planes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_chunk_material_planes(TerraneStream stream, ulong id, uint number, TerraneMaterialPlanes* planes);
+
         [DllImport(__DllName, EntryPoint = "terrane_world_prop_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_prop_kind(TerraneWorld world, uint kind, TerranePropKind* info);
 
@@ -1386,6 +1399,65 @@ namespace Terrane.Native
     }
 
     /// <summary>
+    ///  In any axes, columns run east and rows south from the north-west corner, with no padding. A vertex is
+    ///  `side / 64` from the next, and clamped to `area`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerranePlanes
+    {
+        /// <summary>
+        ///  The north-west corner of its square. Its height is 0.
+        /// </summary>
+        public TerraneVec3 origin;
+        public TerraneArea area;
+        public double side;
+        public float lowest;
+        public float highest;
+        /// <summary>
+        ///  0 is the finest.
+        /// </summary>
+        public uint level;
+        /// <summary>
+        ///  How many `terrane_stream_chunk_material_planes` has.
+        /// </summary>
+        public uint material_count;
+        public uint has_water;
+        /// <summary>
+        ///  69 x 69: the vertices, and two more samples beyond each edge. The parent's heights are those of the
+        ///  even columns and rows.
+        /// </summary>
+        public float* heights;
+        /// <summary>
+        ///  65 x 65, of two bytes each: the east and the south parts over 127. The up part is what their sizes
+        ///  leave of 1. Normalise the three.
+        /// </summary>
+        public sbyte* normals;
+        /// <summary>
+        ///  65 x 65, of sRGB and alpha.
+        /// </summary>
+        public byte* colours;
+        /// <summary>
+        ///  33 x 33: the morph targets at the even columns and rows.
+        /// </summary>
+        public sbyte* parent_normals;
+        public byte* parent_colours;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneMaterialPlanes
+    {
+        /// <summary>
+        ///  65 x 65, out of 255.
+        /// </summary>
+        public byte* weights;
+        /// <summary>
+        ///  65 x 65: the morph target.
+        /// </summary>
+        public byte* parent_weights;
+        public uint material;
+    }
+
+    /// <summary>
     ///  Names a prop for good, on every machine.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1901,6 +1973,14 @@ namespace Terrane.Native
         ///  Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
         /// </summary>
         public double site_range;
+        /// <summary>
+        ///  In pixels. Above 0, levels of detail are chosen by how wrong they would look.
+        /// </summary>
+        public double screen_error;
+        /// <summary>
+        ///  For that: half the picture's rows, over the tangent of half its vertical field of view.
+        /// </summary>
+        public double focal_length;
     }
 
     /// <summary>

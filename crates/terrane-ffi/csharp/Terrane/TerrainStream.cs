@@ -27,6 +27,10 @@ namespace Terrane
         public ulong? UploadsPerUpdate;
         /// <summary>Sites and bridges are sent within this many metres of any observer. With 0, none are.</summary>
         public double SiteRange;
+        /// <summary>In pixels. With it, levels of detail are chosen by how wrong they would look.</summary>
+        public double? ScreenError;
+        /// <summary>For that: half the picture's rows, over the tangent of half its vertical field of view.</summary>
+        public double? FocalLength;
 
         internal unsafe TerraneStreamSettings Native()
         {
@@ -37,6 +41,7 @@ namespace Terrane
             (own.look_ahead, own.uploads_per_update) = (LookAhead ?? own.look_ahead, UploadsPerUpdate ?? own.uploads_per_update);
             (own.cache_bytes, own.prop_bytes) = (CacheBytes ?? own.cache_bytes, PropBytes ?? own.prop_bytes);
             own.site_range = SiteRange;
+            (own.screen_error, own.focal_length) = (ScreenError ?? 0, FocalLength ?? own.focal_length);
             return own;
         }
     }
@@ -147,6 +152,22 @@ namespace Terrane
             TerraneWeights weights;
             Check(Api.terrane_stream_chunk_material(Handle, id, (uint)number, &weights));
             return new(weights);
+        }
+
+        /// <summary>The same chunk as it is stored, to draw from textures.</summary>
+        public Planes ChunkPlanes(ulong id)
+        {
+            TerranePlanes planes;
+            Check(Api.terrane_stream_chunk_planes(Handle, id, &planes));
+            return new(planes);
+        }
+
+        /// <summary>For a number below its <see cref="Planes.MaterialCount"/>.</summary>
+        public MaterialPlanes ChunkMaterialPlanes(ulong id, int number)
+        {
+            TerraneMaterialPlanes planes;
+            Check(Api.terrane_stream_chunk_material_planes(Handle, id, (uint)number, &planes));
+            return new(planes);
         }
 
         public Water ChunkWater(ulong id)

@@ -5,7 +5,7 @@ mod slopes;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use terrane_base::grid::{Grid, Rect};
 use terrane_base::noise::hash::Seed;
@@ -20,6 +20,7 @@ use crate::kernels::shading::Shading;
 use crate::pipeline::{AddStage, Pipeline, Probes, Setup};
 use crate::samples::{Channel, Samples, Scratch};
 use crate::stages::drainage::Drainage;
+use crate::stages::roads::Works;
 use crate::stages::simulation::Eroded;
 use crate::stages::*;
 use crate::surface::{Surface, list_materials, sorted_biomes};
@@ -65,7 +66,12 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
     STAGES.iter().try_for_each(|add| add(&mut setup))?;
 
     let (spacing, ground) = (recipe.spacing, setup.ground.clone());
-    let slopes = ProbedSlopes { ground: ground.clone(), extent, spacing, finest: OnceLock::new() };
+    let slopes = ProbedSlopes {
+        ground: ground.without::<Works>(),
+        extent,
+        spacing,
+        probed: Default::default(),
+    };
     let surface = Surface::new(&setup, Box::new(slopes));
     let drainage = ground.find::<Drainage>().next();
     let facts = Facts {
@@ -91,6 +97,10 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
 impl Generator for Gen1 {
     fn fill(&self, grid: Grid, scratch: &mut Scratch, out: &mut Samples) {
         self.ground.fill(grid, scratch, out);
+    }
+
+    fn ground(&self) -> &Pipeline {
+        &self.ground
     }
 
     fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2] {

@@ -6,15 +6,14 @@
 
 use std::sync::OnceLock;
 
-use terrane_base::grid::{Grid, Rect};
-use terrane_base::jobs::lanes;
+use terrane_base::grid::{Axes, Rect};
+use terrane_base::jobs::{Steps, finish, is_sliced, lanes};
 
 use crate::conditions::Edge;
 use crate::kernels::ramp::unit;
 use crate::pipeline::Pipeline;
 use crate::samples::{Samples, Scratch};
-use crate::stages::roads::Works;
-use crate::surface::SlopeCorrection;
+use crate::surface::{CORRECTED_LODS, SlopeCorrection};
 
 /// Along each side. Their crosses make a grid about the size of a chunk.
 const PROBES: i64 = 24;
@@ -22,52 +21,68 @@ const PROBES: i64 = 24;
 const REACH: f64 = 12_000.0;
 
 pub(super) struct ProbedSlopes {
+    /// Without roads, so that moving one changes no colour elsewhere.
     pub ground: Pipeline,
     pub extent: Option<Rect>,
     pub spacing: f64,
-    /// The steepness of the finest ground at the probes.
-    pub finest: OnceLock<Vec<f32>>,
+    /// For each LOD, the steepness at the probes.
+    pub probed: [OnceLock<Vec<f32>>; CORRECTED_LODS + 1],
 }
 
 impl SlopeCorrection for ProbedSlopes {
     fn correct(&self, lod: usize, edges: Vec<&mut Edge>) {
-        let finest = self.finest.get_or_init(|| self.probe_steepness(1));
-        let coarse = self.probe_steepness(1 << lod);
-        edges.into_iter().for_each(|edge| *edge = matched(*edge, finest, &coarse));
+        let [finest, coarse] = [0, lod]
+            .map(|lod| self.probed[lod].get_or_init(|| finish(self.probe_steepness(1 << lod))));
+        edges.into_iter().for_each(|edge| *edge = matched(*edge, finest, coarse));
+    }
+
+    fn plan(&self, lod: usize) -> Steps<'_> {
+        Box::pin(async move {
+            for lod in [0, lod] {
+                if self.probed[lod].get().is_none() {
+                    let steepness = self.probe_steepness(1 << lod).await;
+                    self.probed[lod].get_or_init(|| steepness);
+                }
+            }
+        })
     }
 }
 
 impl ProbedSlopes {
-    /// Without roads, so that moving one changes no colour elsewhere.
-    fn probe_steepness(&self, stride: i64) -> Vec<f32> {
+    /// Row by row.
+    async fn probe_steepness(&self, stride: i64) -> Vec<f32> {
         let reach = (REACH / self.spacing) as i64;
         let rect = self.extent.unwrap_or(Rect { min: [-reach; 2], max: [reach; 2] });
-        let crosses = [0, 1].map(|axis| {
+        let [columns, rows] = [0, 1].map(|axis| {
             let middles = (0..PROBES)
                 .map(|at| rect.min[axis] + rect.cells()[axis] / 2 * (2 * at + 1) / PROBES);
             middles.map(|middle| [middle - stride, middle, middle + stride]).collect::<Vec<_>>()
         });
-        let [mut xs, zs] = crosses.each_ref().map(|crosses| {
-            let mut lines = crosses.concat();
-            lines.sort_unstable();
-            lines
-        });
-        let width = xs.len();
-        xs.resize(width.next_multiple_of(lanes(self.ground.simd)), xs[width - 1]);
-        let (grid, mut samples) = (Grid { xs: &xs, zs: &zs, width }, Samples::default());
-        self.ground.without::<Works>().fill(grid, &mut Scratch::default(), &mut samples);
-        let height = |x: i64, z: i64| {
-            samples.heights
-                [zs.partition_point(|&c| c < z) * xs.len() + xs.partition_point(|&c| c < x)]
-        };
+        let (mut scratch, mut samples, mut all) = <(Scratch, Samples, Vec<f32>)>::default();
         let run = (2.0 * stride as f64 * self.spacing) as f32;
-        let steepness = |[west, x, east]: [i64; 3], [north, z, south]: [i64; 3]| {
-            let [across, down] =
-                [height(east, z) - height(west, z), height(x, south) - height(x, north)];
-            let rise = (across * across + down * down).sqrt();
-            rise / (rise + run)
-        };
-        crosses[1].iter().flat_map(|&z| crosses[0].iter().map(move |&x| steepness(x, z))).collect()
+        for rows in rows.chunks(if is_sliced() { 1 } else { 4 }) {
+            let lines = [&*columns, rows].map(|crosses| {
+                let mut lines = crosses.concat();
+                lines.sort_unstable();
+                lines
+            });
+            let axes = Axes::of_lines(lines, lanes(self.ground.simd));
+            let grid = axes.grid();
+            self.ground.fill_in_steps(grid, &mut scratch, &mut samples).await;
+            let height = |x: i64, z: i64| {
+                let row = grid.zs.partition_point(|&c| c < z);
+                samples.heights[row * grid.pitch() + grid.xs.partition_point(|&c| c < x)]
+            };
+            for &[north, z, south] in rows {
+                all.extend(columns.iter().map(|&[west, x, east]| {
+                    let [across, down] =
+                        [height(east, z) - height(west, z), height(x, south) - height(x, north)];
+                    let rise = (across * across + down * down).sqrt();
+                    rise / (rise + run)
+                }));
+            }
+        }
+        all
     }
 }
 

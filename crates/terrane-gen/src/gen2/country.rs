@@ -4,7 +4,7 @@
 use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 use terrane_base::grid::Rect;
-use terrane_base::jobs::vectorised;
+use terrane_base::jobs::{pause, vectorised};
 use terrane_base::noise::{Fractal, Noise, NoiseKind, Spectrum};
 use terrane_recipe::{Land, Start};
 
@@ -215,10 +215,11 @@ impl Country {
     }
 
     /// At the middle of each cell of `frame`.
-    pub fn terrain(&self, frame: &Frame) -> Terrain {
+    pub async fn terrain(&self, frame: &Frame) -> Terrain {
         let (cell, first, len) = (frame.cell(), frame.first_middle(), frame.len());
         let [coast, crest, massif, plateau, hills] =
             std::array::from_fn(|which| self.broad_over(which, frame));
+        pause().await;
         let detail = square(&self.detail, self.simd, first, cell as i64, frame.side);
         let [xs, zs, outlets] = self.positions(frame);
         let inputs = [&coast, &crest, &massif, &plateau, &hills, &detail, &xs, &zs, &outlets]
@@ -238,7 +239,10 @@ impl Country {
             true => Default::default(),
             false => (self.warp.shifts(frame), self.guides.strays(frame)),
         };
-        for at in (0..len).filter(|_| !guides.is_empty()) {
+        for at in 0..if guides.is_empty() { 0 } else { len } {
+            if at % 256 == 0 {
+                pause().await;
+            }
             let [inland, hills, range, plateau, stature] = forms.each_ref().map(|plane| plane[at]);
             let (mut own, point) = (
                 Forms { inland, hills, range, plateau, stature },

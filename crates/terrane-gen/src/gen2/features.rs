@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane_base::grid::Rect;
-use terrane_base::jobs::{Runtime, lock};
+use terrane_base::jobs::{Runtime, finish, lock};
 
 use super::network::{Node, TILE, WAYS, Window};
 use super::plans::rivers::{Piece, Water};
@@ -25,6 +25,9 @@ pub(super) fn in_blocks<T: Send>(
     rect: &Rect,
     work: impl Fn(&Rect) -> T + Sync,
 ) -> Vec<T> {
+    if rect.cells().iter().all(|&steps| 2 * steps < plans.tile_side()) {
+        return vec![work(rect)];
+    }
     let side = BLOCK * plans.tile_side();
     let corner = rect.min.map(|c| c - c.rem_euclid(plans.tile_side()));
     let last = [0, 1].map(|i| (rect.max[i] - corner[i]) / side);
@@ -115,8 +118,10 @@ impl Nodes<'_> {
         if self.tiles.len() > Self::MOST_TILES {
             self.tiles.clear();
         }
-        let window =
-            self.tiles.entry(tile).or_insert_with(|| self.plans.window(self.plans.frame(tile)));
+        let window = self
+            .tiles
+            .entry(tile)
+            .or_insert_with(|| finish(self.plans.window(self.plans.frame(tile))));
         let [column, row] = [0, 1].map(|axis| (cell[axis] - window.frame.origin[axis]) as usize);
         window.nodes[row * TILE + column]
     }
@@ -128,7 +133,7 @@ fn find_lakes(plans: &Plans, rect: &Rect) -> Vec<(f32, Cell, Rect)> {
     let (mut nodes, mut seen, mut all) =
         (Nodes { plans, tiles: FxHashMap::default() }, FxHashSet::default(), Vec::new());
     for tile in plans.tiles_over(&rect) {
-        let window = plans.window(plans.frame(tile));
+        let window = finish(plans.window(plans.frame(tile)));
         for (at, node) in
             window.nodes.iter().enumerate().filter(|(_, node)| node.is_lake() && node.height > 0.0)
         {

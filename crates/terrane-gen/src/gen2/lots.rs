@@ -1,6 +1,6 @@
 //! Where a site's own props stand: along its roads and around its paving, and then behind those.
 
-use terrane_base::grid::Rect;
+use terrane_base::jobs::pause;
 use terrane_base::noise::hash::Seed;
 
 use super::network::length;
@@ -24,6 +24,7 @@ pub(crate) struct Need {
     pub is_fronting: bool,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Lot {
     pub prop: usize,
     /// In steps.
@@ -33,23 +34,13 @@ pub(crate) struct Lot {
     pub seed: Seed,
 }
 
-pub(super) fn near<'a>(
+pub(super) async fn of(
     sites: &Sites,
     roads: Option<&Roads>,
-    rect: &Rect,
-    needs: impl Fn(&str) -> &'a [Need],
+    site: Placed,
+    needs: &[Need],
 ) -> Vec<Lot> {
-    let mut all = Vec::new();
-    for (kind, number) in sites.kinds.iter().zip(0..) {
-        let (needs, radius) =
-            (needs(&kind.settings.name), sites.units.steps(kind.settings.radius as f32));
-        if !needs.is_empty() {
-            for site in sites.within(number, rect.grown(radius)) {
-                all.extend(Layout { sites, roads, kind, site }.lots(needs));
-            }
-        }
-    }
-    all
+    Layout { sites, roads, kind: sites.kind(site.key), site }.lots(needs).await
 }
 
 struct Layout<'a> {
@@ -85,7 +76,7 @@ impl Layout<'_> {
             && self.street(point).1 >= radius
     }
 
-    fn lots(&self, needs: &[Need]) -> Vec<Lot> {
+    async fn lots(&self, needs: &[Need]) -> Vec<Lot> {
         let (spacing, mut lots) = (self.sites.units.spacing, Vec::<(Lot, f32)>::new());
         // Some sites are smaller than others.
         let fullness = 0.55 + 0.45 * self.site.seed.named("size").unit_pair()[0];
@@ -115,6 +106,7 @@ impl Layout<'_> {
                     })
                 });
                 lots.extend(found.map(|lot| (lot, need.radius)));
+                pause().await;
             }
         }
         lots.into_iter().map(|(lot, _)| lot).collect()

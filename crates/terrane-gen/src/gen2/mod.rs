@@ -24,7 +24,7 @@ mod warp;
 use std::sync::Arc;
 
 use terrane_base::grid::{Axes, Grid, Rect};
-use terrane_base::jobs::{Runtime, lanes, vectorised};
+use terrane_base::jobs::{Runtime, Steps, lanes, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Colour;
 
@@ -81,7 +81,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
     let (surface, ground) = (Surface::new(&setup, Box::new(SmoothedSlopes)), setup.ground);
     let land: Arc<Land> = ground.find().next().expect("it is the first stage");
     let rivers = ground.find().next().expect("every world has the stage");
-    let settled = Settled::of(&ground, runtime);
+    let settled = Settled::of(&ground, runtime, inputs.plan_bytes);
     let facts = Facts {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials,
@@ -132,6 +132,19 @@ impl Generator for Gen2 {
             self.prepare(&grid.rect());
         }
         self.ground.fill(grid, scratch, out);
+    }
+
+    fn ground(&self) -> &Pipeline {
+        &self.ground
+    }
+
+    fn plan<'a>(&'a self, samples: Crossings<'a>, stride: i64) -> Steps<'a> {
+        Box::pin(async move {
+            self.plans.plan(samples).await;
+            if let Some(settled) = &self.settled {
+                settled.plan(samples, stride).await;
+            }
+        })
     }
 
     fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2] {

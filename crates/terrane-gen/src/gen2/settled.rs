@@ -8,8 +8,10 @@ use terrane_recipe::Colour;
 
 use super::features::in_blocks;
 use super::lots::{self, Lot, Need};
+use super::plans::store::{Caps, Store};
 use super::roads::Roads;
-use super::sites::Sites;
+use super::sites::{Key, Sites, WIDEST_BLUR};
+use crate::kernels::near_lines::Crossings;
 use crate::kernels::point::Point;
 use crate::pipeline::Pipeline;
 use crate::settlements::{Site, SiteRoad};
@@ -17,14 +19,16 @@ use crate::settlements::{Site, SiteRoad};
 pub(crate) struct Settled {
     sites: Arc<Sites>,
     roads: Option<Arc<Roads>>,
+    lots: Store<Key, Vec<Lot>>,
     runtime: Runtime,
 }
 
 impl Settled {
     /// `None` if it has no sites.
-    pub(super) fn of(ground: &Pipeline, runtime: &Runtime) -> Option<Self> {
+    pub(super) fn of(ground: &Pipeline, runtime: &Runtime, plan_bytes: usize) -> Option<Self> {
         let sites = ground.find().next()?;
-        Some(Self { sites, roads: ground.find().next(), runtime: runtime.clone() })
+        let lots = Store::new(Caps::sharing(plan_bytes).sites);
+        Some(Self { sites, roads: ground.find().next(), lots, runtime: runtime.clone() })
     }
 
     pub(super) fn warnings(&self) -> &[String] {
@@ -36,7 +40,17 @@ impl Settled {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.sites.bytes() + self.roads.as_ref().map_or(0, |roads| roads.bytes())
+        self.sites.bytes()
+            + self.lots.bytes()
+            + self.roads.as_ref().map_or(0, |roads| roads.bytes())
+    }
+
+    /// See `Generator::plan`.
+    pub(super) async fn plan(&self, samples: Crossings<'_>, stride: i64) {
+        self.sites.plan(samples, stride.min(WIDEST_BLUR) + 2).await;
+        if let Some(roads) = &self.roads {
+            roads.plan(samples, stride.min(WIDEST_BLUR)).await;
+        }
     }
 
     /// At least those that touch `rect`, of one kind or of all.
@@ -71,9 +85,39 @@ impl Settled {
         in_blocks(&self.sites.land.plans, &self.runtime, rect, |part| roads.list(part)).concat()
     }
 
-    /// Where the props of the sites that reach into `rect` stand. `needs` gives those of a kind of site.
-    pub fn lots<'a>(&self, rect: &Rect, needs: impl Fn(&str) -> &'a [Need]) -> Vec<Lot> {
-        lots::near(&self.sites, self.roads.as_deref(), rect, needs)
+    /// Where the props of the sites that reach into `rect` stand, for each kind that is named with its needs.
+    pub async fn lots(&self, rect: &Rect, needs: &[(&str, &[Need])]) -> Vec<Lot> {
+        let (sites, mut all) = (&*self.sites, Vec::new());
+        for (number, kind) in sites.kinds.iter().enumerate() {
+            let Some(&(_, needs)) = needs.iter().find(|own| own.0 == kind.settings.name) else {
+                continue;
+            };
+            let near = rect.grown(sites.units.steps(kind.settings.radius as f32));
+            for site in Vec::from_iter(sites.within(number as u8, near)) {
+                let make = async {
+                    let [xs, zs] = site.middle.map(|c| [c - kind.reach, c, c + kind.reach]);
+                    self.plan(Crossings([&xs, &zs]), 1).await;
+                    let lots = lots::of(sites, self.roads.as_deref(), site, needs).await;
+                    let bytes = size_of::<Lot>() * lots.capacity();
+                    (lots, bytes)
+                };
+                all.extend_from_slice(&self.lots.get_in_steps(site.key, make).await);
+            }
+        }
+        all
+    }
+
+    /// False only if `is_cleared` is false all over `rect`.
+    pub fn may_clear(&self, rect: &Rect, verge: f32) -> bool {
+        // Lines this close miss nothing that reaches further than they are apart.
+        let step = self.sites.units.steps(8.0).max(1);
+        let ([xs, zs], mut is_any) = (Crossings::lines_over(rect, step), false);
+        self.sites.visit(Crossings([&xs, &zs]), step + 2, |_, _| is_any = true);
+        let reach = verge + ((step + 1) as f64 * self.sites.units.spacing) as f32;
+        self.roads
+            .iter()
+            .for_each(|roads| roads.visit(Crossings([&xs, &zs]), reach, |_| is_any = true));
+        is_any
     }
 
     pub fn road_colour(&self) -> Option<Colour> {

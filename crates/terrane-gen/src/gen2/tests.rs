@@ -1,4 +1,5 @@
 use terrane_base::grid::Axes;
+use terrane_base::jobs::finish;
 use terrane_base::jobs::{Progress, Runtime, lanes};
 use terrane_raster::Rasters;
 use terrane_recipe::Recipe;
@@ -59,7 +60,12 @@ fn every_apron_is_wide_enough() {
         let Source::Country(pyramid) = &plans.source else { unreachable!() };
         for level in 0..=pyramid.finest {
             let whole = Frame { level, origin: [-(TILE as i64); 2], side: 2 * TILE };
-            let make = |frame| pyramid.tile(frame, |above| plans.window(above));
+            let make = |frame| {
+                finish(
+                    pyramid
+                        .tile(frame, pyramid.above(frame).map(|above| finish(plans.window(above)))),
+                )
+            };
             let window = network::Window { frame: whole, nodes: make(whole) };
             for origin in [[-40, -36], [-8, -30], [-34, 2], [4, 6]] {
                 let part = Frame { level, origin, side: 32 };
@@ -74,7 +80,7 @@ fn no_link_rises_or_crosses_another_and_no_river_shrinks() {
     for (seed, preset) in ["riverlands", "sierra", "badlands", "fjords"].into_iter().enumerate() {
         let plans = plans(&format!("preset = '{preset}'\nseed = {seed}\nwater.lake_density = 30"));
         for level in 0..=plans.units.finest {
-            let window = plans.window(Frame { level, origin: [-96; 2], side: 192 });
+            let window = finish(plans.window(Frame { level, origin: [-96; 2], side: 192 }));
             for at in window.frame.inner(1) {
                 let (node, place) = (
                     window.nodes[at],

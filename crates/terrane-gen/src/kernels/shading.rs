@@ -19,7 +19,7 @@ pub struct Shading {
 }
 
 impl Shading {
-    pub(crate) fn find_normals(
+    pub fn find_normals(
         &mut self,
         simd: Level,
         grid: Grid,

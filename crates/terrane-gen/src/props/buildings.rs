@@ -39,7 +39,7 @@ impl Buildings {
     }
 
     /// Those of one kind on one plot. `number` is the kind's.
-    pub fn place(
+    pub async fn place(
         &self,
         field: &Field,
         kind: &PropKind,
@@ -49,32 +49,26 @@ impl Buildings {
         let Some(settled) = field.settled().filter(|_| self.most(number) > 0) else {
             return Ok(Vec::new());
         };
-        let needs = |name: &str| {
-            let found = self
-                .0
-                .iter()
-                .find(|(own, needs)| own == name && needs.iter().any(|need| need.prop == number));
-            found.map_or(&[][..], |(_, needs)| needs)
-        };
+        let mut needs = Vec::from_iter(self.0.iter().map(|(name, needs)| (&**name, &**needs)));
+        needs.retain(|(_, needs)| needs.iter().any(|need| need.prop == number));
         let metres = |lot: &Lot| lot.point.map(|c| c * field.spacing);
-        let mut lots = settled.lots(&Rect::covering(&plot.area(), field.spacing), needs);
+        let mut lots = settled.lots(&Rect::covering(&plot.area(), field.spacing), &needs).await;
         lots.retain(|lot| lot.prop == number && Plot::containing(metres(lot)) == plot);
         let probes = Vec::from_iter(lots.iter().map(|lot| (metres(lot), 0.0)));
-        let standing =
-            lots.iter().zip(survey::survey(field, &probes, false)?).filter_map(|(lot, spot)| {
-                let (height, [x, z]) =
-                    (spot.filter(|own| !own.is_flooded)?.ground.height, metres(lot));
-                let ([size, variant], [least, most]) = (lot.seed.with(0).unit_pair(), kind.scale);
-                Some(Prop {
-                    id: PropId::at([x, z], kind.tag, Origin::Dot),
-                    kind: number,
-                    position: [x, height, z],
-                    scale: (least + (most - least) * size) as f32,
-                    // A model's front is +Z, as in glTF.
-                    rotation: rotation([0.0, 1.0, 0.0], libm::atan2(lot.facing[0], lot.facing[1])),
-                    variant: (variant * f64::from(kind.variants)) as u32,
-                })
-            });
+        let spots = survey::survey(field, &probes, false).await?;
+        let standing = lots.iter().zip(spots).filter_map(|(lot, spot)| {
+            let (height, [x, z]) = (spot.filter(|own| !own.is_flooded)?.ground.height, metres(lot));
+            let ([size, variant], [least, most]) = (lot.seed.with(0).unit_pair(), kind.scale);
+            Some(Prop {
+                id: PropId::at([x, z], kind.tag, Origin::Dot),
+                kind: number,
+                position: [x, height, z],
+                scale: (least + (most - least) * size) as f32,
+                // A model's front is +Z, as in glTF.
+                rotation: rotation([0.0, 1.0, 0.0], libm::atan2(lot.facing[0], lot.facing[1])),
+                variant: (variant * f64::from(kind.variants)) as u32,
+            })
+        });
         Ok(standing.collect())
     }
 }

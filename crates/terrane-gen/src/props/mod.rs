@@ -15,7 +15,8 @@ mod thin;
 
 use std::sync::{Arc, Mutex};
 
-use terrane_base::jobs::lock;
+use terrane_base::grid::Rect;
+use terrane_base::jobs::{finish, lock, pause};
 use terrane_base::noise::hash::Seed;
 use terrane_base::{Cache, Result};
 use terrane_recipe::Recipe;
@@ -137,15 +138,27 @@ impl Props {
     /// The recipe's props of one kind on one plot, sorted by id, with their feet on the unedited
     /// ground.
     pub fn on_plot(&self, field: &Field, kind: usize, plot: Plot) -> Result<Arc<[Prop]>> {
+        finish(self.on_plot_in_steps(field, kind, plot))
+    }
+
+    /// The same, but it can pause.
+    pub async fn on_plot_in_steps(
+        &self,
+        field: &Field,
+        kind: usize,
+        plot: Plot,
+    ) -> Result<Arc<[Prop]>> {
         if !self.places(kind) {
             return Ok(Arc::default());
         }
         if let Some(props) = lock(&self.cache).get(&(kind, plot)) {
             return Ok(props);
         }
-        let mut props = self.buildings.place(field, &self.kinds[kind], kind, plot)?;
+        let near = plot.area().grown(self.scatterers[kind].reach());
+        field.plan(&Rect::covering(&near, field.spacing).grown(1)).await;
+        let mut props = self.buildings.place(field, &self.kinds[kind], kind, plot).await?;
         if !self.scatterers[kind].is_idle() {
-            props.extend(self.scatterers[kind].place(field, &self.kinds[kind], kind, plot)?);
+            props.extend(self.scatterers[kind].place(field, &self.kinds[kind], kind, plot).await?);
         }
         props.sort_by_key(|prop| prop.id);
         // Two layers may paint the same dot.
@@ -158,6 +171,7 @@ impl Props {
         field.check()?;
         let props: Arc<[Prop]> = props.into();
         lock(&self.cache).put((kind, plot), Arc::clone(&props), size_of_val(&*props));
+        pause().await;
         Ok(props)
     }
 }

@@ -8,7 +8,8 @@
 use std::f64::consts::PI;
 
 use terrane_base::Result;
-use terrane_base::grid::Area;
+use terrane_base::grid::{Area, Rect};
+use terrane_base::jobs::{finish, pause};
 use terrane_base::noise::hash::Seed;
 use terrane_raster::{DefaultProps, Vegetation};
 use terrane_recipe::{Recipe, Scatter};
@@ -24,6 +25,8 @@ use crate::habitat::{Conditions, Habitat};
 
 /// In metres. On a picture larger than this, the default rules are sure to place every kind.
 const SMALL_PICTURE: f64 = 512.0;
+/// Props between two pauses.
+const POSED_AT_ONCE: usize = 64;
 
 /// A member of a plot's sequence.
 struct Proposal {
@@ -86,8 +89,9 @@ impl Scatterer {
         let area = field.extent?.area(field.spacing);
         let is_small = area.size()[0] * area.size()[1] <= SMALL_PICTURE * SMALL_PICTURE;
         let is_bare = || {
-            Plot::covering(&area)
-                .all(|plot| self.place(field, kind, 0, plot).is_ok_and(|own| own.is_empty()))
+            Plot::covering(&area).all(|plot| {
+                finish(self.place(field, kind, 0, plot)).is_ok_and(|own| own.is_empty())
+            })
         };
         let shares = self.seed.unit_pair();
         let point = [0, 1].map(|i| area.min[i] + area.size()[i] * (0.1 + 0.8 * shares[i]));
@@ -104,6 +108,11 @@ impl Scatterer {
 
     pub fn is_idle(&self) -> bool {
         self.rules.is_empty() && self.painters.is_empty()
+    }
+
+    /// In metres: how far beyond a plot its candidates lie.
+    pub fn reach(&self) -> f64 {
+        self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max)
     }
 
     /// The greatest scale of each rule.
@@ -159,7 +168,7 @@ impl Scatterer {
     }
 
     /// The props of a plot on the unedited ground. `number` is the kind's.
-    pub fn place(
+    pub async fn place(
         &self,
         field: &Field,
         kind: &PropKind,
@@ -169,14 +178,16 @@ impl Scatterer {
         let token = self.token.filter(|token| Plot::containing(token.point) == plot);
         let mut placed = Vec::from_iter(token.map(|token| (Origin::Scattered, token)));
         self.painters.iter().for_each(|painter| painter.paint(field, plot, &mut placed));
-        let reach = self.rules.iter().map(|rule| rule.spacing).fold(0.0, f64::max);
+        let reach = self.reach();
         let area = plot.area().grown(reach);
         let proposals = self.propose(field, &area);
 
-        let probes = (placed.iter().map(|(_, candidate)| (candidate.point, 0.0)))
-            .chain(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
+        let mut probes = Vec::from_iter(placed.iter().map(|(_, candidate)| (candidate.point, 0.0)));
+        probes.extend(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
+        pause().await;
         let reads_materials = self.rules.iter().any(|rule| !rule.conditions.materials.is_empty());
-        let spots = survey::survey(field, &Vec::from_iter(probes), reads_materials)?;
+        let spots = survey::survey(field, &probes, reads_materials).await?;
+        pause().await;
         let (under_placed, under_proposals) = spots.split_at(placed.len());
         let admitted = proposals
             .iter()
@@ -184,21 +195,30 @@ impl Scatterer {
             .filter_map(|(proposal, &spot)| Some((self.admit(proposal, &spot?)?, spot)));
         let (candidates, under_candidates): (Vec<_>, Vec<_>) = admitted.unzip();
 
+        pause().await;
         let crowd = Crowd::new(&candidates, area, reach);
-        let scattered = (0..candidates.len())
-            .filter(|&at| Plot::containing(candidates[at].point) == plot)
-            .filter(|&at| !crowd.is_beaten(at, |_| true))
-            .map(|at| ((Origin::Scattered, candidates[at]), under_candidates[at]));
-        let kept = placed.into_iter().zip(under_placed.iter().copied()).chain(scattered);
-        let props = Vec::from_iter(kept.filter_map(|((origin, candidate), spot)| {
-            // Only now, so that a road or a river moves no prop that it does not touch.
-            let is_cleared = field.is_cleared(candidate.point.map(|c| c / field.spacing));
-            let spot = spot.filter(|spot| {
-                !is_cleared && (!spot.is_flooded || self.wades(candidate.point, &spot.ground))
-            })?;
-            let id = PropId::at(candidate.point, kind.tag, origin);
-            Some(pose(id, kind, number, &candidate, &spot))
-        }));
+        let mut kept = Vec::from_iter(placed.into_iter().zip(under_placed.iter().copied()));
+        for (at, &candidate) in candidates.iter().enumerate() {
+            if Plot::containing(candidate.point) == plot && !crowd.is_beaten(at, |_| true) {
+                kept.push(((Origin::Scattered, candidate), under_candidates[at]));
+            }
+        }
+        let may_be_cleared = !kept.is_empty()
+            && field.may_be_cleared(&Rect::covering(&plot.area(), field.spacing).grown(1));
+        let mut props = Vec::with_capacity(kept.len());
+        for some in kept.chunks(POSED_AT_ONCE) {
+            pause().await;
+            props.extend(some.iter().filter_map(|&((origin, candidate), spot)| {
+                // Only now, so that a road or a river moves no prop that it does not touch.
+                let is_cleared =
+                    may_be_cleared && field.is_cleared(candidate.point.map(|c| c / field.spacing));
+                let spot = spot.filter(|spot| {
+                    !is_cleared && (!spot.is_flooded || self.wades(candidate.point, &spot.ground))
+                })?;
+                let id = PropId::at(candidate.point, kind.tag, origin);
+                Some(pose(id, kind, number, &candidate, &spot))
+            }));
+        }
         Ok(props)
     }
 

@@ -45,7 +45,7 @@ pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
 }
 
 /// The ground at each probe; `None` outside the world. How they are grouped changes no bit.
-pub(super) fn survey(
+pub(super) async fn survey(
     field: &Field,
     probes: &[Probe],
     with_materials: bool,
@@ -53,43 +53,46 @@ pub(super) fn survey(
     let (extent, mut spots) = (field.extent.unwrap_or(Rect::ENDLESS), vec![None; probes.len()]);
     let locate = |index: usize| Some((index, extent.locate(probes[index].0, field.spacing)?));
     let mut places: Vec<_> = (0..probes.len()).filter_map(locate).collect();
-    let cells = places.iter().map(|&(_, (cell, _))| Rect { min: cell, max: cell.map(|c| c + 1) });
-    let Some(all) = cells.reduce(|a, b| a.joined(&b)) else { return Ok(spots) };
+    let cell = |at: usize| Rect { min: places[at].1.0, max: places[at].1.0.map(|c| c + 1) };
+    let Some(all) = (0..places.len()).map(cell).reduce(|a, b| a.joined(&b)) else {
+        return Ok(spots);
+    };
     let samples: f64 = all.cells().iter().map(|&cells| cells as f64 + 1.0).product();
     let is_dense = samples < places.len() as f64 * SAMPLES_PER_POINT;
     if !is_dense {
         places.sort_unstable_by_key(|&(_, ([_, row], _))| row);
     }
-    SCRATCH.with_borrow_mut(|(scratch, samples, shading)| {
-        for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
-            let lines = [0, 1].map(|axis| {
-                if is_dense {
-                    return (all.min[axis]..=all.max[axis]).collect();
-                }
-                let edges = group.iter().flat_map(|(_, (cell, _))| [cell[axis], cell[axis] + 1]);
-                let mut lines = Vec::from_iter(edges);
-                lines.sort_unstable();
-                lines.dedup();
-                lines
-            });
-            let axes = Axes::of_lines(lines, lanes(field.simd));
-            let grid = axes.grid();
-            field.fill(grid, scratch, samples)?;
-            if with_materials {
-                weigh_materials(field, grid, samples, scratch, shading);
+    let mut work = SCRATCH.take();
+    let (scratch, samples, shading) = &mut work;
+    for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
+        let lines = [0, 1].map(|axis| {
+            if is_dense {
+                return (all.min[axis]..=all.max[axis]).collect();
             }
-            for &(index, ([x, z], within)) in group {
-                let first = grid.zs.partition_point(|&row| row < z) * grid.pitch()
-                    + grid.xs.partition_point(|&column| column < x);
-                let corners = [0, 1, grid.pitch(), grid.pitch() + 1].map(|step| first + step);
-                let mut spot = spot(field, samples, corners, within, probes[index].1);
-                spot.ground.material =
-                    with_materials.then(|| shading.materials.strongest(first)).flatten();
-                spots[index] = Some(spot);
-            }
+            let edges = group.iter().flat_map(|(_, (cell, _))| [cell[axis], cell[axis] + 1]);
+            let mut lines = Vec::from_iter(edges);
+            lines.sort_unstable();
+            lines.dedup();
+            lines
+        });
+        let axes = Axes::of_lines(lines, lanes(field.simd));
+        let grid = axes.grid();
+        field.fill_in_steps(grid, scratch, samples).await?;
+        if with_materials {
+            weigh_materials(field, grid, samples, scratch, shading);
         }
-        Ok(spots)
-    })
+        for &(index, ([x, z], within)) in group {
+            let first = grid.zs.partition_point(|&row| row < z) * grid.pitch()
+                + grid.xs.partition_point(|&column| column < x);
+            let corners = [0, 1, grid.pitch(), grid.pitch() + 1].map(|step| first + step);
+            let mut spot = spot(field, samples, corners, within, probes[index].1);
+            spot.ground.material =
+                with_materials.then(|| shading.materials.strongest(first)).flatten();
+            spots[index] = Some(spot);
+        }
+    }
+    SCRATCH.set(work);
+    Ok(spots)
 }
 
 /// Right for each sample whose neighbours to the east and the south are one step away.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use terrane_base::grid::{Plane, extremes};
-use terrane_base::jobs::vectorised;
+use terrane_base::jobs::{pause, vectorised};
 use terrane_base::noise::NoiseScratch;
 use terrane_recipe::{Biome, Recipe};
 
@@ -18,13 +18,13 @@ use crate::pipeline::Setup;
 use crate::samples::Channel;
 
 /// LODs above this one borrow its corrections to slopes.
-const LEVELS: usize = 12;
+pub(crate) const CORRECTED_LODS: usize = 12;
 
 pub(super) struct Materials {
     /// From the bottom up.
     rules: Vec<Rule>,
     /// For each LOD, each rule's edges as they must be there to cover as much as at the finest.
-    edges: [OnceLock<Vec<Vec<Edge>>>; LEVELS + 1],
+    edges: [OnceLock<Vec<Vec<Edge>>>; CORRECTED_LODS + 1],
     slopes: Box<dyn SlopeCorrection>,
 }
 
@@ -54,6 +54,10 @@ pub(crate) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
     names.iter().map(material).collect()
 }
 
+fn lod_of(stride: i64) -> usize {
+    ((stride + stride / 2).ilog2() as usize).min(CORRECTED_LODS)
+}
+
 impl Materials {
     pub fn new(setup: &Setup, slopes: Box<dyn SlopeCorrection>) -> Self {
         let rules = (0..setup.inputs.recipe.materials.len()).map(|at| Rule::new(setup, at));
@@ -68,9 +72,19 @@ impl Materials {
         self.rules.iter().flat_map(|rule| &rule.edges).any(|edge| edge.input == Input::Depth)
     }
 
+    pub async fn plan(&self, stride: i64) {
+        let lod = lod_of(stride);
+        let is_sloping = |rule: &Rule| rule.edges.iter().any(|edge| edge.input == Input::Steepness);
+        if lod > 0 && self.edges[lod].get().is_none() && self.rules.iter().any(is_sloping) {
+            self.slopes.plan(lod).await;
+            self.edges_at(stride);
+            pause().await;
+        }
+    }
+
     /// Each rule's edges, for samples that are `stride` steps apart.
     fn edges_at(&self, stride: i64) -> &[Vec<Edge>] {
-        let lod = ((stride + stride / 2).ilog2() as usize).min(LEVELS);
+        let lod = lod_of(stride);
         self.edges[lod].get_or_init(|| {
             let mut all: Vec<_> = self.rules.iter().map(|rule| rule.edges.clone()).collect();
             let sloping = all.iter_mut().flatten().filter(|edge| edge.input == Input::Steepness);

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use terrane_base::grid::Grid;
+use terrane_base::jobs::Steps;
 
 use self::colours::BiomeColours;
 use self::materials::Materials;
@@ -21,13 +22,18 @@ use crate::samples::Scratch;
 use crate::stages::roads::{Paved, Works};
 
 pub(crate) use self::colours::sorted_biomes;
-pub(crate) use self::materials::list as list_materials;
+pub(crate) use self::materials::{CORRECTED_LODS, list as list_materials};
 pub(crate) use self::paving::Paving;
 
 /// Coarse samples miss small cliffs, so distant ground would lose its rock.
 pub(crate) trait SlopeCorrection: Send + Sync {
     /// Changes edges over the slope to cover as much at `lod` as they do at the finest.
     fn correct(&self, lod: usize, edges: Vec<&mut Edge>);
+
+    /// Does in steps whatever would make that slow.
+    fn plan(&self, _lod: usize) -> Steps<'_> {
+        Box::pin(async {})
+    }
 }
 
 pub(crate) struct Surface {
@@ -52,6 +58,11 @@ impl Surface {
             works: setup.ground.find().next(),
             ground: setup.ground.clone(),
         }
+    }
+
+    /// Does in steps what the first `shade` at a stride would.
+    pub async fn plan(&self, stride: i64) {
+        self.materials.plan(stride).await;
     }
 
     /// Writes the colours and the materials' weights. `out` holds the normals.

@@ -106,7 +106,7 @@ fn open_sea(world: &World, search: &ViewpointSearch, land: &Patch) -> Option<f32
 }
 
 fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
-    let (mesh, corner) = (&chunk.mesh, DVec3::from(chunk.mesh.origin()) - eye);
+    let (mesh, corner) = (chunk.mesh.compact(), DVec3::from(chunk.mesh.origin()) - eye);
     let vertices = mesh.positions().iter().zip(mesh.parent_heights()).enumerate();
     let positions = vertices.map(|(vertex, (&[x, own, z], parent))| {
         let y = own + (parent - own) * mesh.morph_at(vertex, chunk.morph);

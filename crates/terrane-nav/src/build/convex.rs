@@ -4,6 +4,7 @@
 use glam::IVec2;
 use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
+use terrane_base::jobs::pause;
 
 use crate::mesh::{Across, Corner, Polygon, Tile, side};
 
@@ -20,8 +21,9 @@ struct HalfEdge {
 }
 
 /// A tile with corners and polygons alone. Every outer edge is a wall.
-pub(super) fn polygons(shapes: &IntShapes<i32>) -> Tile {
+pub(super) async fn polygons(shapes: &IntShapes<i32>) -> Tile {
     let mut edges = triangles(shapes);
+    pause().await;
     let length = |edge: &HalfEdge| {
         (edges[edge.after as usize].point - edge.point).as_i64vec2().length_squared()
     };

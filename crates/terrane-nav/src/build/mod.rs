@@ -12,7 +12,7 @@ use std::sync::Mutex;
 
 use glam::{DVec2, I64Vec2};
 use terrane_base::grid::{Area, Rect, TileKey};
-use terrane_base::jobs::lock;
+use terrane_base::jobs::{lock, pause};
 use terrane_base::{Error, Result};
 use terrane_gen::field::NoGo;
 use terrane_gen::props::Plot;
@@ -38,12 +38,12 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub fn build(&self, at: I64Vec2, walker: &Walker) -> Result<Tile> {
+    pub async fn build(&self, at: I64Vec2, walker: &Walker) -> Result<Tile> {
         let (layout, rect) = (self.layout, self.layout.rect(at));
         if rect.overlap(&self.world.reachable()).is_none() {
             return Ok(Tile::default());
         }
-        let ground = self.blocked_ground(&rect, walker)?;
+        let ground = self.blocked_ground(&rect, walker).await?;
         if ground.is_full() {
             return Ok(Tile::default());
         }
@@ -65,7 +65,7 @@ impl Builder {
                 );
             });
         }
-        for (centre, own) in self.footprints(&near)? {
+        for (centre, own) in self.footprints(&near).await? {
             outlines.add_disc(layout.to_units(at, centre), own + radius);
         }
         let obstacles = lock(&self.obstacles).within(&near, &layout);
@@ -80,12 +80,15 @@ impl Builder {
                 ),
             }
         }
-        Ok(topology::finish(convex::polygons(&outlines.free_ground()?)))
+        pause().await;
+        let free = outlines.free_ground()?;
+        pause().await;
+        Ok(topology::finish(convex::polygons(&free).await))
     }
 
     /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the
     /// world.
-    fn blocked_ground(&self, rect: &Rect, walker: &Walker) -> Result<Mask> {
+    async fn blocked_ground(&self, rect: &Rect, walker: &Walker) -> Result<Mask> {
         const APRON_CELLS: i64 = APRON as i64;
         let (spacing, extent) = (self.layout.spacing, self.world.reachable());
         let margin = (1.1 * walker.radius / spacing).ceil() as i64;
@@ -94,14 +97,15 @@ impl Builder {
         // The allowance keeps a plane of exactly the limit walkable, however its heights round.
         let rise = libm::tan(walker.max_slope.to_radians()) * spacing * 1.000_1;
         let sampled = rect.grown((margin - APRON_CELLS).max(0)).overlap(&extent).unwrap_or(*rect);
-        for key in TileKey::covering(&sampled, 0) {
+        for key in Vec::from_iter(TileKey::covering(&sampled, 0)) {
             let cells = key
                 .rect()
                 .grown(APRON_CELLS)
                 .overlap(&window)
                 .and_then(|cells| cells.overlap(&extent));
             if let Some(cells) = cells {
-                let surface = self.world.sampler().surface(key)?;
+                let surface = self.world.sampler().surface_in_steps(key).await?;
+                pause().await;
                 classify(
                     &surface,
                     key.rect().min,
@@ -133,7 +137,7 @@ impl Builder {
     }
 
     /// The centre and radius of each prop that blocks a part of `area`.
-    fn footprints(&self, area: &Area) -> Result<Vec<(DVec2, f64)>> {
+    async fn footprints(&self, area: &Area) -> Result<Vec<(DVec2, f64)>> {
         let (mut found, Some([widest, _])) =
             (Vec::new(), self.world.prop_index().largest_footprint())
         else {
@@ -141,7 +145,9 @@ impl Builder {
         };
         let near =
             area.grown(1.1 * widest).overlap(&self.world.reachable().area(self.layout.spacing));
-        for plot in near.iter().flat_map(Plot::covering) {
+        let Some(near) = near else { return Ok(found) };
+        self.world.prop_index().plan_footprints(&near).await?;
+        for plot in Plot::covering(&near) {
             for footprint in self.world.prop_index().footprints_on(plot)?.iter() {
                 let (centre, reach) =
                     ([footprint.foot[0], footprint.foot[2]], 1.1 * footprint.radius);

@@ -102,9 +102,11 @@ pub(crate) struct TileCache {
     failures: FxHashMap<Key, Failure>,
     changes: VecDeque<Area>,
     edit_cursor: u64,
-    /// The recent time to build a tile on the calling thread.
+    /// The recent time of a step of building on the calling thread.
     cost: StepCost,
     has_built_here: bool,
+    /// `built`, when the call began.
+    built_before: usize,
 }
 
 impl TileCache {
@@ -117,7 +119,8 @@ impl TileCache {
         let queue = Queue::new(world.runtime(), move |key: Key| {
             let (seen, walker) =
                 (source.changes.load(SeqCst), lock(&source.walkers)[usize::from(key.walker)]);
-            (seen, source.builder.build(key.at.into(), &walker))
+            let source = Arc::clone(&source);
+            async move { (seen, source.builder.build(key.at.into(), &walker).await) }
         });
         Self {
             layout,
@@ -136,6 +139,7 @@ impl TileCache {
             edit_cursor: world.edits().revision(),
             cost: StepCost::default(),
             has_built_here: false,
+            built_before: 0,
         }
     }
 
@@ -178,7 +182,7 @@ impl TileCache {
 
     /// Starts a call: takes in the world's edits and the workers' results.
     pub fn begin(&mut self, budget: Budget) {
-        (self.budget, self.has_built_here) = (budget, false);
+        (self.budget, self.has_built_here, self.built_before) = (budget, false, self.built);
         let world = self.world().clone();
         match world.edits().poll(&mut self.edit_cursor) {
             Some(Changes::Known(changes)) => {
@@ -201,7 +205,10 @@ impl TileCache {
 
     /// Ends a call: submits the requested tiles to the workers.
     pub fn end(&mut self) {
-        self.requests.end_round();
+        // A tile may take any number of steps, so requests age only as tiles are finished.
+        if !self.queue.has_paused() || self.built > self.built_before {
+            self.requests.end_round();
+        }
         self.failures.retain(|_, failure| failure.round + REQUEST_ROUNDS > self.requests.round);
         self.submit();
     }
@@ -370,14 +377,15 @@ impl TileCache {
         }
     }
 
-    /// The first tile of a call may overrun the budget, or a small budget would never get any.
+    /// The first step of a call may overrun the budget, or a small budget would never get any.
     fn may_build_here(&self) -> bool {
-        !self.has_built_here || self.cost.0 < self.budget.left()
+        let room = self.cost.0.max(Budget::room_for_a_step(self.budget.length()));
+        !self.has_built_here || room < self.budget.left()
     }
 
     fn build_here(&mut self) -> bool {
         let before = self.budget.spent();
-        let has_run = self.queue.run_here();
+        let has_run = self.queue.step_here(&self.budget);
         if has_run && self.budget.is_limited() {
             self.cost.record(self.budget.spent() - before);
             self.has_built_here = true;

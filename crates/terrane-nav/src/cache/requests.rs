@@ -25,7 +25,7 @@ struct Request {
 #[derive(Default)]
 pub(super) struct Requests {
     all: FxHashMap<Key, Request>,
-    /// Calls on the navmesh so far.
+    /// Calls on the navmesh so far, less those in which a tile was under way and none was finished.
     pub round: u64,
     /// Tickets handed out, and served.
     issued: u64,

@@ -34,6 +34,8 @@ pub struct Graphics {
     pub view_range: Option<f64>,
     /// Each LOD's distance, if the user has set them.
     pub distances: Option<Vec<f64>>,
+    /// In pixels; `None` chooses LODs by distance alone.
+    pub screen_error: Option<f64>,
     is_low: bool,
 }
 
@@ -49,6 +51,7 @@ impl FromWorld for Graphics {
             prop_detail: if is_low { 0.3 } else { 1.0 },
             view_range: None,
             distances: None,
+            screen_error: None,
             is_low,
         }
     }
@@ -57,6 +60,7 @@ impl FromWorld for Graphics {
 impl Graphics {
     fn apply(&self, settings: &mut TerrainSettings) {
         settings.stream.detail = self.detail;
+        settings.stream.screen_error = self.screen_error;
         settings.stream.prop_detail = self.prop_detail;
         settings.stream.view_range = self.view_range;
         settings.stream.lod_distances.clone_from(&self.distances);

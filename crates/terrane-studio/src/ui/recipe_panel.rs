@@ -302,6 +302,13 @@ fn lod_settings(ui: &mut Ui, graphics: &mut Graphics, world: &terrane::World) {
     if let Some(range) = &mut graphics.view_range {
         ui.add(slider(range, 500.0 * spacing..=100_000.0 * spacing).text("View range"));
     }
+    let mut is_by_error = graphics.screen_error.is_some();
+    if ui.checkbox(&mut is_by_error, "Choose levels by screen error").changed() {
+        graphics.screen_error = is_by_error.then_some(2.0);
+    }
+    if let Some(pixels) = &mut graphics.screen_error {
+        ui.add(egui::Slider::new(pixels, 0.5..=16.0).text("Pixels"));
+    }
     let mut is_own = graphics.distances.is_some();
     if ui.checkbox(&mut is_own, "Set each level's distance").changed() {
         let usual = (0..7).map(|level| 192.0 * spacing * f64::from(1 << level));

@@ -30,6 +30,7 @@ pub(crate) use self::edited_cache::EditedCache;
 pub use self::patch::Patch;
 pub use self::point::Ground;
 pub(crate) use self::point::slope;
+pub(crate) use self::samples::PADDED_SIDE;
 pub use self::samples::{APRON, TileSamples};
 pub(crate) use self::samples::{add_offsets, add_paint};
 pub use self::splat::SplatMaps;

@@ -56,13 +56,14 @@ impl Unedited {
         }
     }
 
-    fn copy_to(&self, grid: Grid, out: &mut Samples) {
+    /// `grid` starts at the column and the row `first` of its own.
+    fn copy_to(&self, first: [usize; 2], grid: Grid, out: &mut Samples) {
         let padded = |values: &[f32], plane: &mut [f32]| {
-            for (from, to) in
-                values.chunks_exact(PADDED_SIDE).zip(plane.chunks_exact_mut(grid.pitch()))
-            {
-                to[..PADDED_SIDE].copy_from_slice(from);
-                to[PADDED_SIDE..].fill(from[PADDED_SIDE - 1]);
+            let rows = values.chunks_exact(PADDED_SIDE).skip(first[1]);
+            for (from, to) in rows.zip(plane.chunks_exact_mut(grid.pitch())) {
+                let from = &from[first[0]..][..grid.width];
+                to[..grid.width].copy_from_slice(from);
+                to[grid.width..].fill(from[grid.width - 1]);
             }
         };
         padded(&self.heights, out.heights.sized(grid.len()));
@@ -72,8 +73,8 @@ impl Unedited {
         out.weights.reset(grid.len());
         for (biome, values) in &self.weights {
             match values.is_empty() {
-                true => out.weights.set_sole((*biome).into(), PADDED_SIDE),
-                false => padded(values, out.weights.plane_mut((*biome).into(), 0..PADDED_SIDE)),
+                true => out.weights.set_sole((*biome).into(), grid.zs.len()),
+                false => padded(values, out.weights.plane_mut((*biome).into(), 0..grid.zs.len())),
             }
         }
     }
@@ -99,7 +100,7 @@ pub struct TileSamples {
 impl Sampler {
     /// Samples a tile and its apron, clamped to `extent`. With `keep`, or if it has edits, it is
     /// likely to be wanted again, and the field's part is cached.
-    pub(crate) fn sample_tile(
+    pub(crate) async fn sample_tile(
         &self,
         key: TileKey,
         extent: &Rect,
@@ -119,10 +120,10 @@ impl Sampler {
         let recalled =
             if cached.is_some() { None } else { self.explored.recall(&place, field).map(Arc::new) };
         let fresh = if let Some(unedited) = cached.as_ref().or(recalled.as_ref()) {
-            unedited.copy_to(grid, samples);
+            unedited.copy_to([0; 2], grid, samples);
             recalled
         } else {
-            field.fill(grid, scratch, samples)?;
+            field.fill_in_steps(grid, scratch, samples).await?;
             self.tiles_computed.fetch_add(1, Relaxed);
             (keep || self.explored.is_keeping()).then(|| Arc::new(Unedited::copy_of(grid, samples)))
         };
@@ -131,6 +132,29 @@ impl Sampler {
         }
         if let Some(unedited) = fresh.filter(|_| keep) {
             lock(&self.unedited).put(place, Arc::clone(&unedited), unedited.bytes());
+        }
+        add_offsets(edits, &mut samples.heights);
+        Ok(())
+    }
+
+    /// Like `sample_tile`, for `count` of its columns and rows from `first`. No border may clamp the tile.
+    pub(crate) async fn sample_part(
+        &self,
+        key: TileKey,
+        first: [usize; 2],
+        count: [usize; 2],
+        snapshot: &Snapshot,
+        out: &mut TileSamples,
+    ) -> Result<()> {
+        let (field, padded) = (&self.field, key.rect().grown(APRON as i64 * key.stride()));
+        let TileSamples { axes, scratch, samples, edits } = out;
+        let corner = [0, 1].map(|i| padded.min[i] + first[i] as i64 * key.stride());
+        axes.lay_out(corner, key.stride(), count, &padded, lanes(field.simd));
+        self.gather_edits(axes.grid(), key.level, Some(snapshot), edits)?;
+        let cached = lock(&self.unedited).get(&ClampedTile { key, clamp: padded });
+        match cached {
+            Some(unedited) => unedited.copy_to(first, axes.grid(), samples),
+            None => field.fill_in_steps(axes.grid(), scratch, samples).await?,
         }
         add_offsets(edits, &mut samples.heights);
         Ok(())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use terrane_base::grid::{TILE_CELLS, TileKey, extremes};
 use terrane_base::jobs::lock;
+use terrane_base::jobs::{finish, is_sliced};
 use terrane_base::{Cache, Result};
 use terrane_gen::field::NO_WATER;
 
@@ -128,6 +129,16 @@ impl Sampler {
         self.surfaces.get(&self.edits, &key)
     }
 
+    /// Like `surface`, but it can pause. No snapshot is held meanwhile, since that would grow with every edit.
+    pub async fn surface_in_steps(&self, key: TileKey) -> Result<Arc<Surface>> {
+        if is_sliced() && self.cached_surface(key).is_none() {
+            let mut work = WORK.take();
+            self.sample_tile(key, &self.extent(), None, true, &mut work).await?;
+            WORK.set(work);
+        }
+        self.surface(key)
+    }
+
     /// A tile of the finest level that overlaps the world.
     pub fn surface(&self, key: TileKey) -> Result<Arc<Surface>> {
         if let Some(surface) = self.cached_surface(key) {
@@ -135,7 +146,7 @@ impl Sampler {
         }
         let snapshot = self.edits.snapshot(false);
         let surface = WORK.with_borrow_mut(|work| {
-            self.sample_tile(key, &self.extent(), Some(&snapshot), true, work)
+            finish(self.sample_tile(key, &self.extent(), Some(&snapshot), true, work))
                 .map(|()| Arc::new(Surface::new(work)))
         })?;
         let bytes = size_of::<Surface>()

@@ -31,8 +31,10 @@ pub struct Collider(Arc<Inner>);
 
 impl Collider {
     /// `key` is of the finest level, and overlaps the world.
-    pub(crate) fn build(world: &World, key: TileKey) -> Result<Self> {
-        let (surface, spacing) = (world.sampler().surface(key)?, world.spacing());
+    pub(crate) async fn build(world: &World, key: TileKey) -> Result<Self> {
+        let spacing = world.spacing();
+        world.prop_index().plan_footprints(&key.rect().area(spacing).grown(-0.5 * spacing)).await?;
+        let surface = world.sampler().surface_in_steps(key).await?;
         let rect = key.rect().overlap(&world.extent()).unwrap_or(key.rect());
         let [columns, rows] = rect.cells();
         let mut heights = Vec::with_capacity(((columns + 1) * (rows + 1)) as usize);

@@ -95,7 +95,7 @@ impl ChunkMesh {
     /// Builds the surface of its water, if it has any: the triangles of [`ChunkMesh::triangles`]
     /// that have a wet corner. With the chunk's `stitch`, a river has no crack where levels meet.
     pub fn water(&self, stitch: Stitch) -> Option<WaterMesh> {
-        let (levels, ground) = (self.levels()?, self.positions());
+        let (levels, ground) = (self.levels()?, &self.grid_positions());
         let depth = |vertex: usize| levels.at(vertex) - ground[vertex][1];
         let is_wet: [bool; VERTICES] = std::array::from_fn(|vertex| depth(vertex) > 0.0);
         // Hosts call this within their budgets for every stitch, so each pass is a plain loop.
@@ -123,14 +123,26 @@ impl ChunkMesh {
         let (positions, depths) = used.iter().map(surface).unzip();
         let flows = match levels {
             Levels::Flat(_) => vec![[0.0; 2]; used.len()],
-            Levels::Each(_) => used.iter().map(|&vertex| self.flow(levels, vertex)).collect(),
+            Levels::Each(_) => {
+                used.iter().map(|&vertex| Self::flow(levels, ground, vertex)).collect()
+            }
         };
         (!indices.is_empty()).then_some(WaterMesh { positions, depths, flows, indices })
     }
 
+    /// As `positions`, without making the other arrays.
+    fn grid_positions(&self) -> Vec<[f32; 3]> {
+        let (planes, mut all) = (self.planes(), Vec::with_capacity(VERTICES));
+        let xs: [f32; TILE_SIDE] = std::array::from_fn(|column| self.position(column)[0]);
+        for row in 0..TILE_SIDE {
+            let z = self.position(row * TILE_SIDE)[2];
+            all.extend((0..TILE_SIDE).map(|column| [xs[column], planes.height([column, row]), z]));
+        }
+        all
+    }
+
     /// Down the slope of the water, as far as its wet neighbours show it.
-    fn flow(&self, levels: &Levels, vertex: usize) -> [f32; 2] {
-        let ground = self.positions();
+    fn flow(levels: &Levels, ground: &[[f32; 3]], vertex: usize) -> [f32; 2] {
         let falls = [(1, vertex % TILE_SIDE, 0), (TILE_SIDE, vertex / TILE_SIDE, 2)].map(
             |(step, line, axis)| {
                 let [from, to] = [

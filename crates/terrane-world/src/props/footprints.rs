@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use terrane_base::grid::{Area, Rect, TileKey};
+use terrane_base::jobs::is_sliced;
 use terrane_base::{Cache, Result};
 use terrane_gen::props::{PLOT_SIDE, Plot, PropId, kind_bit};
 
@@ -70,6 +71,24 @@ impl PropIndex {
             size_of_val(&*footprints),
         );
         Ok(footprints)
+    }
+
+    /// In work that can pause, places the props that have footprints on the plots of an area, so that
+    /// `footprints_on` then takes little time.
+    pub async fn plan_footprints(&self, area: &Area) -> Result<()> {
+        if !is_sliced() || !self.places_solid_props() {
+            return Ok(());
+        }
+        for plot in Vec::from_iter(Plot::covering(area)) {
+            if self.footprints.get(&self.ground.edits, &plot).is_none() {
+                for (number, kind) in self.kinds().iter().enumerate() {
+                    if kind.footprint > 0.0 {
+                        self.unedited.on_plot_in_steps(&self.ground.field, number, plot).await?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The footprints that stand on a finest tile. Each prop belongs to exactly one.

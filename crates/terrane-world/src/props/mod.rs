@@ -183,6 +183,17 @@ impl PropIndex {
         self.props_where(plot, kind, |_| true, out)
     }
 
+    /// The same, but it can pause.
+    pub(crate) async fn props_in_steps(
+        &self,
+        plot: Plot,
+        kind: usize,
+        out: &mut Vec<Prop>,
+    ) -> Result<()> {
+        self.unedited.on_plot_in_steps(&self.ground.field, kind, plot).await?;
+        self.props_on(plot, kind, out)
+    }
+
     /// Those of them whose `[x, z]` is wanted. The others cost next to nothing.
     ///
     /// Every prop that the world gives out gets the height of its foot here, or in `stand`.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use terrane_base::glb::{Filter, Glb, Instances, Surface};
+use terrane_base::grid::TILE_SIDE;
 use terrane_base::{Error, Result};
 use terrane_gen::props::{Prop, PropKind, PropMesh};
 
@@ -80,8 +81,7 @@ pub fn write_glb_with_props(
                 surface.positions.iter().map(|position| texture.uv(on_map(position))).collect();
             surface.colours.clear();
         }
-        let [first, last] =
-            [0, chunk.mesh.positions().len() - 1].map(|vertex| chunk.mesh.sample(vertex));
+        let [first, last] = [0, TILE_SIDE * TILE_SIDE - 1].map(|vertex| chunk.mesh.sample(vertex));
         summary.triangles += surface.indices.len() / 3;
         summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
         glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
@@ -100,12 +100,17 @@ pub fn write_glb_with_props(
 /// Keeps only the vertices that are drawn, each once. Positions come from lattice coordinates, so
 /// a vertex that two chunks share has the same bits in both.
 fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 256]) -> Surface {
-    let mesh = &chunk.mesh;
-    let mut surface = Surface::default();
-    let mut numbers = rustc_hash::FxHashMap::default();
+    let (mesh, mut surface) = (chunk.mesh.compact(), Surface::default());
+    // A border makes some columns or rows repeat the one before.
+    let [columns, rows] = [(1, 0), (TILE_SIDE, 1)].map(|(step, axis)| {
+        let lines: [i64; TILE_SIDE] = std::array::from_fn(|at| mesh.sample(at * step)[axis]);
+        lines.map(|line| lines.partition_point(|&own| own < line))
+    });
+    let mut numbers = vec![None; TILE_SIDE * TILE_SIDE];
     for vertex in mesh.triangles(chunk.stitch).flatten().map(usize::from) {
-        let sample = mesh.sample(vertex);
-        let number = numbers.entry(sample).or_insert_with(|| {
+        let first = rows[vertex / TILE_SIDE] * TILE_SIDE + columns[vertex % TILE_SIDE];
+        let number = numbers[first].get_or_insert_with(|| {
+            let sample = mesh.sample(vertex);
             let [x, z] = [0, 1].map(|axis| ((sample[axis] - origin[axis]) as f64 * spacing) as f32);
             let share = mesh.morph_at(vertex, chunk.morph);
             let mix = |own: f32, parent: f32| own * (1.0 - share) + parent * share;

@@ -58,10 +58,12 @@ pub struct PropBatch(Arc<Inner>);
 
 impl PropBatch {
     /// Takes only the props within `limits`.
-    pub(super) fn build(world: &World, key: BatchKey, limits: &Area) -> Result<Self> {
+    pub(super) async fn build(world: &World, key: BatchKey, limits: &Area) -> Result<Self> {
         let (area, mut props) = (key.area(), Vec::new());
-        for plot in area.grown(-1.0).overlap(&limits.grown(1.0)).iter().flat_map(Plot::covering) {
-            world.prop_index().props_on(plot, key.kind.into(), &mut props)?;
+        let within = area.grown(-1.0).overlap(&limits.grown(1.0));
+        let plots = Vec::from_iter(within.iter().flat_map(Plot::covering));
+        for plot in plots {
+            world.prop_index().props_in_steps(plot, key.kind.into(), &mut props).await?;
         }
         props.retain(|prop| limits.contains(prop.on_map()));
         props.sort_by_key(|prop| prop.variant);

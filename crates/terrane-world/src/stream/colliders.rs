@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use terrane_base::Result;
 use terrane_base::grid::{Area, Rect, TILE_CELLS, TileKey};
-use terrane_base::jobs::{Priority, Queue};
+use terrane_base::jobs::{Budget, Priority, Queue, finish};
 
 use super::levels::HYSTERESIS;
 use super::observer::{Observer, Observers};
@@ -65,8 +65,8 @@ pub(super) struct Colliders {
     next_id: u64,
 }
 
-fn build(world: &World, key: TileKey) -> (u64, Result<Collider>) {
-    (world.edits().revision(), Collider::build(world, key))
+async fn build(world: World, key: TileKey) -> (u64, Result<Collider>) {
+    (world.edits().revision(), Collider::build(&world, key).await)
 }
 
 impl Colliders {
@@ -76,7 +76,7 @@ impl Colliders {
             world: world.clone(),
             reach,
             look_ahead,
-            queue: Queue::new(world.runtime(), move |key| build(&builder, key)),
+            queue: Queue::new(world.runtime(), move |key| build(builder.clone(), key)),
             slots: FxHashMap::default(),
             underfoot: Vec::new(),
             urgent: Vec::new(),
@@ -144,19 +144,20 @@ impl Colliders {
         Ok(true)
     }
 
-    /// Builds one collider on this thread, and says whether there was one to build. With workers,
-    /// only ground that a body is about to need is built here.
-    pub fn build_here(&mut self, changes: &mut Outbox) -> Result<bool> {
+    /// Works on one collider on this thread, and says whether there was one. Ground that a body is about
+    /// to need is built whole, and with workers only that is built here.
+    pub fn build_here(&mut self, budget: &Budget, changes: &mut Outbox) -> Result<bool> {
         let (slots, is_alone) = (&self.slots, self.world.runtime().workers() == 0);
         self.urgent.retain(|key| slots.get(key).is_some_and(|slot| !slot.is_current()));
         let due = self.urgent.iter().rev().find(|key| !self.turns.has_had(slots[key].turn));
         // Alone, one that has had its turn goes behind the rest of the queue.
         if let Some(&key) = due.or(self.urgent.last().filter(|_| !is_alone)) {
-            self.deliver(key, build(&self.world, key), changes)?;
+            self.deliver(key, finish(build(self.world.clone(), key)), changes)?;
             self.order();
             return Ok(true);
         }
-        Ok(is_alone && self.queue.run_here() && self.collect(changes)?)
+        let has_stepped = is_alone && self.queue.step_here(budget);
+        Ok(has_stepped && self.collect(changes).map(|_| true)?)
     }
 
     /// Hands over one finished collider, and says whether there was one.

@@ -4,19 +4,24 @@ use terrane_base::grid::{Area, Rect, TileKey};
 use terrane_base::{Error, Result};
 
 use super::StreamSettings;
+use super::observer::Observers;
+use super::tree::Node;
+use crate::mesh::{Block, ChunkMesh};
 use crate::world::World;
 
 /// A chunk merges, and a root unloads, this much further out than it split or loaded.
 pub(super) const HYSTERESIS: f64 = 1.05;
 /// In sides of the chunk that splits. Above √2, so that the distances alone balance the tree.
 const DEFAULT_DISTANCE: f64 = 1.5;
+/// By screen error, a chunk splits between these multiples of its level's distance.
+const STRETCH: [f64; 2] = [1.0 / 6.0, 2.0];
 /// In spacings.
 const DEFAULT_VIEW_RANGE: f64 = 8192.0;
 /// In spacings: about 4000 colliders around a body.
 const MAX_COLLISION_REACH: f64 = 2048.0;
 /// Its chunks are wider than the largest world at the finest spacing.
 const MAX_LEVEL: usize = 36;
-/// Around one observer: about 4 GB of meshes.
+/// Around one observer: over 1 GB of meshes.
 const MAX_CHUNKS: f64 = 16_384.0;
 
 pub(super) struct Levels {
@@ -29,6 +34,8 @@ pub(super) struct Levels {
     pub collision_reach: f64,
     /// Entry `i` is where level `i + 1` splits.
     distances: Vec<f64>,
+    /// The distance at which one metre spans the screen error, if there is one.
+    metre_seen_from: Option<f64>,
 }
 
 impl Levels {
@@ -64,6 +71,7 @@ impl Levels {
             view_range,
             collision_reach: collision_reach.min(MAX_COLLISION_REACH * spacing),
             distances,
+            metre_seen_from: settings.screen_error.map(|pixels| settings.focal_length / pixels),
         };
         // Whole roots are built, so the ground reaches past the view range.
         let reach = view_range + 0.5 * levels.side(levels.top());
@@ -87,8 +95,9 @@ impl Levels {
             self.extent.cells().map(across).iter().product::<f64>()
         };
         let roots = self.view_range + self.side(self.top());
+        let stretch = self.metre_seen_from.map_or(1.0, |_| STRETCH[1]);
         let children = (1..=self.top())
-            .map(|level| 4.0 * within(self.split_distance(level).min(roots), level));
+            .map(|level| 4.0 * within((stretch * self.split_distance(level)).min(roots), level));
         within(self.view_range, self.top()) + children.sum::<f64>()
     }
 
@@ -100,6 +109,28 @@ impl Levels {
     /// A chunk of `level` splits when an observer is nearer than this.
     pub fn split_distance(&self, level: u8) -> f64 {
         level.checked_sub(1).map_or(0.0, |finer| self.distances[usize::from(finer)])
+    }
+
+    pub fn blocks_of(&self, mesh: &ChunkMesh) -> Box<[Block]> {
+        self.metre_seen_from.map(|_| mesh.blocks()).unwrap_or_default()
+    }
+
+    /// A node's `distance` and its `lod_distance`. The second reaches its level's distance just as its
+    /// error comes to show, so that hysteresis and morphing work alike for both rules.
+    pub fn distances(&self, node: &Node, observers: &Observers) -> [f64; 2] {
+        let distance = observers.distance(&node.mesh.area(), node.mesh.height_range());
+        let Some(seen_from) = self.metre_seen_from else { return [distance; 2] };
+        let level = node.mesh.level();
+        let usual = match (level, self.top()) {
+            (0, 1..) => 0.5 * self.split_distance(1),
+            _ => self.split_distance(level),
+        };
+        let each = node.blocks.iter().map(|block| {
+            let stretch = (f64::from(block.error) * seen_from / usual.max(1e-9))
+                .clamp(STRETCH[0], STRETCH[1]);
+            observers.distance(&block.area, block.heights) / stretch
+        });
+        [distance, each.fold(f64::INFINITY, f64::min)]
     }
 
     /// Of a chunk, in metres.
@@ -145,6 +176,15 @@ fn check(settings: &StreamSettings) -> Result<()> {
         if !(value.is_finite() && value >= 0.0) {
             return Err(Error::argument(format!(
                 "the {name} is {value}; use a finite number, 0 or more"
+            )));
+        }
+    }
+    for (name, value) in
+        [("screen error", settings.screen_error), ("focal length", Some(settings.focal_length))]
+    {
+        if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
+            return Err(Error::argument(format!(
+                "the {name} is {value}; use a number of pixels above 0"
             )));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
 use terrane_base::grid::{Rect, TileKey};
@@ -9,7 +10,8 @@ use terrane_base::jobs::{Priority, Queue, lock};
 use terrane_base::{Cache, Result};
 
 use super::StreamStats;
-use super::refresh::{Dirty, Refresh};
+use super::observer::Observers;
+use super::refresh::{Dirty, Refresh, Round};
 use super::tree::{Outbox, State, Tree};
 use crate::mesh::{ChunkMesh, Mesher};
 use crate::world::World;
@@ -47,8 +49,15 @@ impl Loader {
         let (mesher, refresh) = (Arc::new(Mesher::new(world, extent)), Refresh::new(world));
         let (builder, source) = (Arc::clone(&mesher), Arc::clone(&refresh.source));
         let build = move |key| {
-            let snapshot = Arc::clone(&lock(&source));
-            (snapshot.revision, builder.build(key, Some(&snapshot)))
+            let (builder, Round { snapshot, bases }) = (Arc::clone(&builder), &*lock(&source));
+            let (snapshot, base) = (Arc::clone(snapshot), bases.get(&key).cloned());
+            async move {
+                let mesh = match base {
+                    Some((before, changed)) => builder.rebuild(&before, &changed, &snapshot).await,
+                    None => builder.build(key, Some(&snapshot)).await,
+                };
+                (snapshot.revision, mesh)
+            }
         };
         Self {
             mesher,
@@ -136,7 +145,7 @@ impl Loader {
     fn free_buffers_for(&mut self, jobs: usize) {
         while self.cache_has_filled
             && self.cache.bytes > self.cache_cap / 2
-            && self.mesher.pool.free_buffers() < jobs
+            && self.mesher.free_chunks() < jobs
         {
             self.cache.pop_oldest();
         }
@@ -147,7 +156,7 @@ impl Loader {
     pub fn deliver(
         &mut self,
         tree: &mut Tree,
-        distance: impl Fn(&ChunkMesh) -> f64,
+        observers: &Observers,
         changes: &mut Outbox,
     ) -> Result<bool> {
         self.collect(tree, changes)?;
@@ -178,8 +187,7 @@ impl Loader {
             tree.replace(id, mesh, changes);
         } else if tree.accepts(key) {
             self.stats.cache_hits += usize::from(from_cache);
-            let distance = distance(&mesh);
-            tree.add(mesh, distance, changes);
+            tree.add(mesh, observers, changes);
             tree.want_swap(key.parent(), true);
         } else {
             self.retire(mesh);
@@ -223,13 +231,13 @@ impl Loader {
     }
 
     pub fn stats(&self) -> StreamStats {
-        let pool = &self.mesher.pool;
+        let usage = &self.mesher.usage;
         StreamStats {
             cache_bytes: self.cache.bytes,
             chunks_queued: self.wanted.len(),
-            mesh_bytes: pool.bytes(),
-            peak_mesh_bytes: pool.peak_bytes(),
-            mesh_allocations: pool.allocations(),
+            mesh_bytes: usage.bytes.load(Relaxed),
+            peak_mesh_bytes: usage.peak_bytes.load(Relaxed),
+            mesh_allocations: usage.allocations.load(Relaxed),
             ..self.stats
         }
     }

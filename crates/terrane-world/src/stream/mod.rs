@@ -61,7 +61,7 @@ pub struct StreamStats {
     pub mesh_bytes: usize,
     /// The most that `mesh_bytes` has been.
     pub peak_mesh_bytes: usize,
-    /// Times that mesh memory was taken from the system. It stops rising in a steady flight.
+    /// Times that mesh memory was taken from the system. It all but stops rising in a steady flight.
     pub mesh_allocations: usize,
     /// Batches of props that are wanted and not yet handed over.
     pub props_queued: usize,
@@ -184,11 +184,13 @@ impl Stream {
     pub fn is_ready_at(&self, point: [f64; 2]) -> bool {
         let Ok(Some((cell, _))) = self.world.sampler().locate(point) else { return false };
         self.tree.shown_at(cell).is_some_and(|(key, node)| {
-            self.observers.distance(&node.mesh) >= self.tree.levels.split_distance(key.level)
+            self.tree.levels.distances(node, &self.observers)[1]
+                >= self.tree.levels.split_distance(key.level)
         })
     }
 
-    /// The chunks on screen, finest first, then north to south and west to east.
+    /// The chunks on screen, finest first, then north to south and west to east. Each call gives new
+    /// handles, whose arrays of vertices are worked out again if you read them.
     pub fn shown(&self) -> Vec<ShownChunk> {
         self.tree.shown()
     }

@@ -83,9 +83,10 @@ fn target(tree: &Tree, corner: TileKey, visitor: TileKey) -> Option<f32> {
     for key in around {
         let node = tree.nodes.get(&key).filter(|node| node.state == State::Shown)?;
         // The finest level never splits, and is at rest within half its parent's distance.
-        to_split = to_split
-            .min(node.distance - if key.level == 0 { parent_splits_at / 2.0 } else { split_at });
-        to_merge = to_merge.min(parent_splits_at - tree.nodes[&key.parent()].distance);
+        to_split = to_split.min(
+            node.lod_distance - if key.level == 0 { parent_splits_at / 2.0 } else { split_at },
+        );
+        to_merge = to_merge.min(parent_splits_at - tree.nodes[&key.parent()].lod_distance);
     }
     let share = if to_split <= 0.0 {
         0.0

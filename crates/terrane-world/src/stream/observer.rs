@@ -3,8 +3,6 @@
 use terrane_base::grid::{Area, check_position};
 use terrane_base::{Error, ErrorKind, Result};
 
-use crate::mesh::ChunkMesh;
-
 const MAX_OBSERVERS: usize = 4096;
 /// In metres a second.
 const MAX_SPEED: f64 = 1e6;
@@ -104,9 +102,9 @@ impl Observers {
         self.list.get(index).map(|(_, observer)| observer)
     }
 
-    /// From the nearest observer to the box around a mesh; infinite if there is none.
-    pub fn distance(&self, mesh: &ChunkMesh) -> f64 {
-        let (area, [low, high]) = (mesh.area(), mesh.height_range().map(f64::from));
+    /// From the nearest observer to a box; infinite if there is none.
+    pub fn distance(&self, area: &Area, heights: [f32; 2]) -> f64 {
+        let [low, high] = heights.map(f64::from);
         self.nearest(|observer| {
             let above = (observer.position[1] - high).max(low - observer.position[1]).max(0.0);
             area.distance_squared(observer.on_map()) + above * above

@@ -94,13 +94,13 @@ impl Planner {
         let retire = &mut |mesh| loader.retire(mesh);
         let split_distance = tree.levels.split_distance(key.level);
         let Some(node) = tree.nodes.get_mut(&key) else { return };
-        node.distance = observers.distance(&node.mesh);
-        let (distance, state) = (node.distance, node.state);
+        [node.distance, node.lod_distance] = tree.levels.distances(node, observers);
+        let (distance, lod_distance, state) = (node.distance, node.lod_distance, node.state);
         // The neighbour that needs it may be visited before or after it.
         let needed = self.needed.contains_key(&key);
         let in_range = self.is_in_range(key, tree, observers);
-        let may_stay_split = needed || (in_range && distance < split_distance * HYSTERESIS);
-        let wants_split = needed || (in_range && distance < split_distance);
+        let may_stay_split = needed || (in_range && lod_distance < split_distance * HYSTERESIS);
+        let wants_split = needed || (in_range && lod_distance < split_distance);
         tree.node(key).wants_split = wants_split;
         let is_due =
             tree.want_swap(key, if state == State::Split { !may_stay_split } else { wants_split });

@@ -83,7 +83,10 @@ impl PropStream {
         });
         let epoch = Arc::new(AtomicU64::new(0));
         let (builder, clock) = (world.clone(), Arc::clone(&epoch));
-        let build = move |key| (clock.load(SeqCst), PropBatch::build(&builder, key, &limits));
+        let build = move |key| {
+            let (world, epoch) = (builder.clone(), clock.load(SeqCst));
+            async move { (epoch, PropBatch::build(&world, key, &limits).await) }
+        };
         Self {
             world: world.clone(),
             limits,

@@ -7,13 +7,13 @@
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use terrane_base::grid::TileKey;
+use terrane_base::grid::{Rect, TileKey};
 use terrane_base::jobs::lock;
 
 use super::levels::Levels;
 use super::tree::{Outbox, State, Tree};
 use super::{Change, ChunkId};
-use crate::mesh::ChunkMesh;
+use crate::mesh::{ChunkMesh, Mesher};
 use crate::sparse::Changes;
 use crate::sparse::kinds::ground::Snapshot;
 use crate::world::World;
@@ -28,7 +28,7 @@ pub(super) enum Dirty {
 }
 
 impl Dirty {
-    fn add(&mut self, edited: Changes, levels: &Levels) {
+    fn add(&mut self, edited: &Changes, levels: &Levels) {
         let (Self::These(keys), Changes::Known(changes)) = (&mut *self, edited) else {
             return *self = Self::All;
         };
@@ -36,8 +36,7 @@ impl Dirty {
             changes.iter().filter_map(|changed| Some((changed.rect, changed.top_level?)))
         {
             for level in 0..=levels.top() {
-                // Two samples of apron, and two more over which the parent's paint is filtered.
-                let reach = (4 << level) + 1;
+                let reach = Mesher::reach(level);
                 // A vertex that is clamped to a border lies between its level's own samples.
                 let clamped = |key: &TileKey| {
                     key.rect().grown(reach).shared(&levels.extent) != Some(key.rect().grown(reach))
@@ -62,10 +61,16 @@ impl Dirty {
     }
 }
 
+/// What new meshes are built from.
+pub(super) struct Round {
+    pub snapshot: Arc<Snapshot>,
+    /// For a dirty chunk: an earlier mesh, and a rectangle around every sample that has changed since.
+    pub bases: FxHashMap<TileKey, (ChunkMesh, Rect)>,
+}
+
 pub(super) struct Refresh {
     world: World,
-    /// What new meshes are built from.
-    pub source: Arc<Mutex<Arc<Snapshot>>>,
+    pub source: Arc<Mutex<Round>>,
     pub revision: u64,
     previous_revision: u64,
     /// Snapshots in a row that have expired.
@@ -89,7 +94,7 @@ impl Refresh {
             revision: snapshot.revision,
             previous_revision: snapshot.revision,
             expiries: 0,
-            source: Arc::new(Mutex::new(snapshot)),
+            source: Arc::new(Mutex::new(Round { snapshot, bases: FxHashMap::default() })),
             dirty: Dirty::These(FxHashSet::default()),
             open: false,
             successors: FxHashMap::default(),
@@ -102,7 +107,7 @@ impl Refresh {
     }
 
     pub fn has_expired(&self) -> bool {
-        lock(&self.source).has_expired()
+        lock(&self.source).snapshot.has_expired()
     }
 
     /// Begins a round. One that is open is folded into it.
@@ -112,22 +117,34 @@ impl Refresh {
         if !self.open {
             self.dirty = Dirty::These(FxHashSet::default());
         }
-        self.dirty.add(self.world.edits().changes(self.revision, snapshot.revision), &tree.levels);
+        let edited = self.world.edits().changes(self.revision, snapshot.revision);
+        self.dirty.add(&edited, &tree.levels);
         (self.previous_revision, self.revision, self.open) =
             (self.revision, snapshot.revision, true);
-        *lock(&self.source) = snapshot;
+        let (mut earlier, mut bases) =
+            (std::mem::take(&mut lock(&self.source).bases), FxHashMap::default());
         changes.extend(
             self.successors
                 .drain()
                 .filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })),
         );
         for (key, node) in tree.nodes.iter_mut().filter(|(key, _)| self.dirty.contains(key)) {
+            let earlier = earlier.remove(key).filter(|_| node.stale).map(|(_, rect)| rect);
+            if let (Changes::Known(edited), true) = (&edited, earlier.is_some() || !node.stale) {
+                let near = key.rect().grown(Mesher::reach(key.level));
+                let touching = edited.iter().filter(|own| own.top_level.is_some());
+                let all = touching.filter_map(|own| own.rect.shared(&near)).chain(earlier);
+                bases.extend(
+                    all.reduce(|a, b| a.joined(&b)).map(|rect| (*key, (node.mesh.clone(), rect))),
+                );
+            }
             node.stale = true;
             // A hidden parent is built again only when its children come to merge.
             if node.state != State::Split {
                 self.successors.insert(*key, None);
             }
         }
+        *lock(&self.source) = Round { snapshot, bases };
     }
 
     /// Whether a mesh that was built at `revision` is right for the newest snapshot.
@@ -163,6 +180,7 @@ impl Refresh {
         for (id, mesh) in self.successors.drain().filter_map(|(_, staged)| staged) {
             tree.replace(id, mesh, changes);
         }
+        lock(&self.source).bases.clear();
         self.open = false;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use terrane_base::jobs::{StepCost, USABLE_SHARE};
+use terrane_base::jobs::{Budget, StepCost, USABLE_SHARE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Task {
@@ -42,6 +42,10 @@ const ORDER: [(Task, f64); 11] = [
 ];
 
 impl Task {
+    fn builds(self) -> bool {
+        matches!(self, Self::BuildColliders | Self::Build | Self::BuildProps | Self::ListSites)
+    }
+
     /// After this many updates with no time, it gets the first step of the next.
     fn patience(self) -> u8 {
         // Props and sites matter less than the ground that they stand on.
@@ -100,7 +104,9 @@ impl Scheduler {
         let record = |task: Task| &self.records[task as usize];
         let waiting = || ORDER.into_iter().filter(|&(task, _)| record(task).has_work);
         let fits = |task: Task, share: f64| {
-            (elapsed + record(task).cost.0).as_secs_f64() <= budget.as_secs_f64() * share
+            let least =
+                if task.builds() { Budget::room_for_a_step(budget) } else { Duration::ZERO };
+            (elapsed + record(task).cost.0.max(least)).as_secs_f64() <= budget.as_secs_f64() * share
         };
         let gives_way = |task: Task| {
             self.builds_first

@@ -14,6 +14,14 @@ pub struct StreamSettings {
     pub lod_distances: Option<Vec<f64>>,
     /// Multiplies every distance. Twice the detail shows up to four times the triangles.
     pub detail: f64,
+    /// Chooses levels by how wrong they would look, in place of distance alone: a chunk splits where its
+    /// heights may be off by more than about this many pixels. Level ground then gets far fewer
+    /// triangles, and ridges more. A chunk always splits within a sixth of its level's distance,
+    /// and its error never splits it beyond twice that distance.
+    pub screen_error: Option<f64>,
+    /// For `screen_error`: half the rows of the picture, over the tangent of half its vertical field of
+    /// view. The default, 935, is 1080 rows at 60°.
+    pub focal_length: f64,
     /// Ground is loaded within this many metres of an observer, as seen from above. By default
     /// 8192 spacings in an endless world, and all of a bounded world or of `area`.
     pub view_range: Option<f64>,
@@ -41,9 +49,11 @@ impl Default for StreamSettings {
         Self {
             lod_distances: None,
             detail: 1.0,
+            screen_error: None,
+            focal_length: 935.0,
             view_range: None,
             area: None,
-            cache_bytes: 64 << 20,
+            cache_bytes: 16 << 20,
             morph: true,
             collision_reach: 0.15,
             look_ahead: 1.0,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
-use terrane_base::grid::{Area, MAX_COORDINATE};
+use terrane_base::grid::{Area, MAX_COORDINATE, Rect};
 use terrane_base::jobs::{Priority, Queue};
 use terrane_base::{Error, Result};
 use terrane_gen::field::{Bridge, Site};
@@ -85,8 +85,9 @@ fn area_of(key: Key) -> Area {
 }
 
 /// Those whose middles are in a square, and within `limits`.
-fn list(world: &World, key: Key, limits: &Area) -> Result<Vec<Thing>> {
-    let Some(area) = area_of(key).overlap(limits) else { return Ok(Vec::new()) };
+async fn list(world: World, key: Key, limits: Area) -> Result<Vec<Thing>> {
+    let Some(area) = area_of(key).overlap(&limits) else { return Ok(Vec::new()) };
+    world.field().plan(&Rect::covering(&area, world.spacing())).await;
     let sites = world.sites(area, None)?.into_iter().map(Thing::Site);
     let all = sites.chain(world.bridges(area)?.into_iter().map(Thing::Bridge));
     Ok(all.filter(|own| key_of(own.on_map()) == key && limits.contains(own.on_map())).collect())
@@ -104,7 +105,7 @@ impl SiteStream {
         Ok(Self {
             range: if world.recipe().sites.is_empty() { 0.0 } else { range },
             limits,
-            queue: Queue::new(world.runtime(), move |key| list(&lister, key, &limits)),
+            queue: Queue::new(world.runtime(), move |key| list(lister.clone(), key, limits)),
             squares: FxHashMap::default(),
             missing: 0,
             plan: 0,

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use terrane_base::grid::TileKey;
 
 use super::levels::Levels;
+use super::observer::Observers;
 use super::{Change, ChunkId, ShownChunk};
-use crate::mesh::{ChunkMesh, Stitch};
+use crate::mesh::{Block, ChunkMesh, Stitch};
 
 pub(super) type Outbox = VecDeque<Change>;
 
@@ -27,6 +28,10 @@ pub(super) struct Node {
     pub state: State,
     /// From the nearest observer, when last planned.
     pub distance: f64,
+    /// What is compared with its level's distance. It is `distance`, unless screen error decides.
+    pub lod_distance: f64,
+    /// Empty unless screen error decides.
+    pub blocks: Box<[Block]>,
     /// Whether edits have changed its ground since its mesh was built.
     pub stale: bool,
     /// Whether the last plan wanted it split.
@@ -107,14 +112,14 @@ impl Tree {
     /// Hands a mesh to the host, hidden, under a new id.
     pub fn announce(&mut self, mesh: &ChunkMesh, changes: &mut Outbox) -> ChunkId {
         self.revision += 1;
-        changes.push_back(Change::AddChunk { chunk: ChunkId(self.revision), mesh: mesh.clone() });
+        changes.push_back(Change::AddChunk { chunk: ChunkId(self.revision), mesh: mesh.compact() });
         ChunkId(self.revision)
     }
 
     /// Gives a node an announced mesh in place of its stale one.
     pub fn replace(&mut self, id: ChunkId, mesh: ChunkMesh, changes: &mut Outbox) {
         self.revision += 1;
-        let node = self.node(mesh.key());
+        let (blocks, node) = (self.levels.blocks_of(&mesh), self.node(mesh.key()));
         if node.state == State::Shown {
             changes.push_back(Change::HideChunk { chunk: node.id });
             changes.push_back(Change::ShowChunk {
@@ -124,7 +129,7 @@ impl Tree {
             });
         }
         changes.push_back(Change::RemoveChunk { chunk: node.id });
-        (node.id, node.mesh, node.stale) = (id, mesh, false);
+        (node.id, node.mesh, node.blocks, node.stale) = (id, mesh, blocks, false);
     }
 
     /// Whether `key` could merge, but for its own mesh being stale.
@@ -133,13 +138,15 @@ impl Tree {
     }
 
     /// Hands over a mesh that the tree accepts. A root is shown at once.
-    pub fn add(&mut self, mesh: ChunkMesh, distance: f64, changes: &mut Outbox) {
+    pub fn add(&mut self, mesh: ChunkMesh, observers: &Observers, changes: &mut Outbox) {
         let (key, id) = (mesh.key(), self.announce(&mesh, changes));
-        let node = Node {
+        let mut node = Node {
             id,
+            blocks: self.levels.blocks_of(&mesh),
             mesh,
             state: State::Waiting,
-            distance,
+            distance: 0.0,
+            lod_distance: 0.0,
             stale: false,
             wants_split: false,
             is_due: false,
@@ -148,6 +155,7 @@ impl Tree {
             stitch: Stitch::default(),
             morph: [0.0; 4],
         };
+        [node.distance, node.lod_distance] = self.levels.distances(&node, observers);
         self.nodes.insert(key, node);
         if key.level == self.levels.top() {
             self.roots.insert(key);
@@ -351,7 +359,7 @@ impl Tree {
         let mut chunks: Vec<_> = shown
             .map(|node| ShownChunk {
                 chunk: node.id,
-                mesh: node.mesh.clone(),
+                mesh: node.mesh.compact(),
                 stitch: node.stitch,
                 morph: node.morph,
             })

@@ -163,9 +163,11 @@ impl<'a> Update<'a> {
             changes,
             ..
         } = &mut *self.stream;
+        let budget =
+            if let Goal::Within(budget) = &self.goal { budget } else { &Budget::UNLIMITED };
         Ok(match task {
             Task::Colliders => colliders.step(bodies, changes)?,
-            Task::BuildColliders => colliders.build_here(changes)?,
+            Task::BuildColliders => colliders.build_here(budget, changes)?,
             Task::Swap => tree.swap(changes, &mut |mesh| loader.retire(mesh)),
             Task::Plan => {
                 let finished = planner.step(&mut Scene { observers, tree, loader, changes });
@@ -179,10 +181,10 @@ impl<'a> Update<'a> {
             }
             Task::Props => props.step(observers, changes)?,
             Task::Sites => sites.step([observers, bodies], changes)?,
-            Task::ListSites => sites.queue.run_here(),
-            Task::Deliver => loader.deliver(tree, |mesh| observers.distance(mesh), changes)?,
-            Task::Build => loader.queue.run_here(),
-            Task::BuildProps => props.queue.run_here(),
+            Task::ListSites => sites.queue.step_here(budget),
+            Task::Deliver => loader.deliver(tree, observers, changes)?,
+            Task::Build => loader.queue.step_here(budget),
+            Task::BuildProps => props.queue.step_here(budget),
         })
     }
 

@@ -63,6 +63,6 @@ impl ChunkBuilder {
 
     /// The chunk at column `x` and row `z` of `level`.
     pub fn build(&self, level: u8, x: i64, z: i64) -> terrane_base::Result<ChunkMesh> {
-        self.0.build(TileKey { level, x, z }, None)
+        terrane_base::jobs::finish(self.0.build(TileKey { level, x, z }, None))
     }
 }

@@ -178,12 +178,13 @@ impl BiomeMap {
         let distance = |centre: &Centre| {
             length([centre.position[0] - middle[0], centre.position[1] - middle[1]])
         };
-        let nearest =
-            self.centres.around(middle, self.centres.cell).map(|centre| distance(&centre));
+        let around =
+            self.centres.around(middle, self.centres.cell).map(|own| (distance(&own), own));
+        let (least, nearest) =
+            around.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every cell has one");
         // A centre has weight only within one blend of the nearest, and is weakened only by centres
         // within one more.
-        let weight_reach =
-            nearest.fold(f64::MAX, f64::min) + 2.0 * length(half) + 1.02 * self.blend;
+        let weight_reach = least + 2.0 * length(half) + 1.02 * self.blend;
         let reach = weight_reach + 1.02 * self.blend;
         let Survey { nearby, regions, borders } = survey;
         nearby.clear();
@@ -191,30 +192,38 @@ impl BiomeMap {
             .extend(self.centres.around(middle, reach).filter(|centre| distance(centre) <= reach));
         regions.clear();
         borders.clear();
+        // With its value at the middle of the box, and the most that it differs from that.
+        let border = |centre: &Centre, other: &Centre| {
+            let towards = [0, 1].map(|axis| other.position[axis] - centre.position[axis]);
+            let gap = length(towards);
+            let at_site = 0.5 + gap / (2.0 * self.blend);
+            let fall = towards.map(|part| part / (gap * self.blend));
+            let at_middle = at_site
+                - fall[0] * (middle[0] - centre.position[0])
+                - fall[1] * (middle[1] - centre.position[1]);
+            let swing = fall[0].abs() * half[0] + fall[1].abs() * half[1] + CULLING_MARGIN;
+            (
+                Border { at_site: at_site as f32, fall: fall.map(|part| part as f32) },
+                at_middle,
+                swing,
+            )
+        };
         'centres: for (index, centre) in nearby.iter().enumerate() {
-            if distance(centre) > weight_reach {
+            // Most that are shut out are shut out by the nearest.
+            let is_shut_out = |(_, at_middle, swing): (Border, f64, f64)| at_middle + swing <= 0.0;
+            if distance(centre) > weight_reach
+                || centre.position != nearest.position && is_shut_out(border(centre, &nearest))
+            {
                 continue;
             }
             let first = borders.len();
             for other in nearby[..index].iter().chain(&nearby[index + 1..]) {
-                let towards = [0, 1].map(|axis| other.position[axis] - centre.position[axis]);
-                let gap = length(towards);
-                let at_site = 0.5 + gap / (2.0 * self.blend);
-                let fall = towards.map(|part| part / (gap * self.blend));
-                let at_middle = at_site
-                    - fall[0] * (middle[0] - centre.position[0])
-                    - fall[1] * (middle[1] - centre.position[1]);
-                let swing = fall[0].abs() * half[0] + fall[1].abs() * half[1] + CULLING_MARGIN;
-                if at_middle + swing <= 0.0 {
+                let found @ (own, at_middle, swing) = border(centre, other);
+                if is_shut_out(found) {
                     borders.truncate(first);
                     continue 'centres;
                 }
-                if at_middle - swing < 1.0 {
-                    borders.push(Border {
-                        at_site: at_site as f32,
-                        fall: fall.map(|part| part as f32),
-                    });
-                }
+                borders.extend((at_middle - swing < 1.0).then_some(own));
             }
             regions.push(Region {
                 centre: *centre,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use terrane_base::jobs::vectorised;
+use terrane_base::jobs::{pause, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{Fractal, Noise, NoiseKind, Spectrum};
 
@@ -66,7 +66,7 @@ struct Fixed<'a> {
 }
 
 /// Each pass leaves out that many cells at the edge.
-pub(super) fn carve(
+pub(super) async fn carve(
     pyramid: &Pyramid,
     terrain: &Terrain,
     seed: Seed,
@@ -79,14 +79,17 @@ pub(super) fn carve(
         u8::from(node.is_held) + u8::from(node.is_held & (node.is_sink() | node.is_lake()))
     };
     let ways = padded(nodes().map(|node| node.way.into()));
+    let runs = runs(pyramid.simd, window, &ways, seed);
+    pause().await;
     let fixed = Fixed {
         side: frame.side,
-        runs: runs(pyramid.simd, window, &ways, seed),
+        runs,
         held: padded(nodes().map(|node| held(node).into())),
         banks: banks(window, pyramid.river),
         terrain,
         own: frame.cell() * frame.cell() * 1e-6,
     };
+    pause().await;
     let run = |(at, node): (usize, &Node)| match usize::from(node.way) {
         way @ ..4 => fixed.runs[way][at],
         way => window.receiver(at).map_or(0.0, |owner| fixed.runs[way % 4][owner]),
@@ -98,8 +101,10 @@ pub(super) fn carve(
         runs: padded(nodes().enumerate().map(run)),
         ways,
     };
+    pause().await;
     let (mut next, mut laws) = (state.clone(), state.catchments.clone());
     for margin in passes {
+        pause().await;
         dispatch!(pyramid.simd, simd => fixed.pass(simd, margin, &state, &mut laws, &mut next));
         std::mem::swap(&mut state, &mut next);
     }

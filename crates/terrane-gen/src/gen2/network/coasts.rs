@@ -1,5 +1,6 @@
 //! Decides which nodes are sinks in the sea, so that every river ends in open water.
 
+use terrane_base::jobs::{finish, pause};
 use terrane_base::noise::hash::Seed;
 
 use super::{Frame, Node, Pyramid, SINK, UNREACHED, Window, draws};
@@ -15,7 +16,7 @@ const STRAIT_LEVEL: u8 = 4;
 
 /// A node somewhere in each cell: a sink at sea, and unreached on land. `parents` covers `frame` and
 /// the margin.
-pub(super) fn scatter(
+pub(super) async fn scatter(
     pyramid: &Pyramid,
     frame: Frame,
     terrain: &Terrain,
@@ -41,7 +42,11 @@ pub(super) fn scatter(
         }
     };
     let mut nodes = Vec::with_capacity(frame.len());
-    frame.cells().for_each(|cell| nodes.push(node(nodes.len(), cell)));
+    for row in (frame.origin[1]..).take(frame.side) {
+        let columns = (frame.origin[0]..).take(frame.side);
+        columns.for_each(|column| nodes.push(node(nodes.len(), [column, row])));
+        pause().await;
+    }
     let mut window = Window { frame, nodes };
     if frame.level < STRAIT_LEVEL && frame.level + 2 <= pyramid.finest {
         find_straits(pyramid, &mut window);
@@ -96,7 +101,8 @@ fn find_straits(pyramid: &Pyramid, window: &mut Window) {
             {
                 continue;
             }
-            let inland = &terrain.get_or_insert_with(|| pyramid.country.terrain(&fine)).inland;
+            let inland =
+                &terrain.get_or_insert_with(|| finish(pyramid.country.terrain(&fine))).inland;
             let wet =
                 (0..parts * parts).map(|part| [part % parts, part / parts]).filter(|[x, z]| {
                     inland[(row * parts + z) * fine.side + column * parts + x] < -STRAIT

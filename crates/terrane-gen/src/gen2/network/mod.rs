@@ -14,6 +14,7 @@ pub(super) mod survey;
 use std::ops::Range;
 
 use fearless_simd::Level;
+use terrane_base::jobs::pause;
 use terrane_base::noise::hash::Seed;
 
 use super::country::{Country, Terrain};
@@ -81,13 +82,6 @@ impl Frame {
     /// Of its first cell, in model metres.
     pub fn first_middle(&self) -> [i64; 2] {
         self.origin.map(|c| (2 * c + 1) * self.cell() as i64 / 2)
-    }
-
-    /// Row by row.
-    pub fn cells(&self) -> impl Iterator<Item = [i64; 2]> + use<> {
-        let ([west, north], side) = (self.origin, self.side as i64);
-        (north..north + side)
-            .flat_map(move |row| (west..west + side).map(move |column| [column, row]))
     }
 
     /// Copies those of its `nodes` that another frame holds too, which must be some.
@@ -171,8 +165,15 @@ impl Window {
 
     /// The way to the donor with the largest catchment.
     pub fn main_donor(&self, at: usize) -> Option<usize> {
-        let size = |way: usize| self.neighbour(at, way).catchment;
-        self.donors(at).max_by(|&a, &b| size(a).total_cmp(&size(b)))
+        // Which neighbours are donors cannot be predicted, so this has no branches. The bits of
+        // catchments sort as they do.
+        let rank = |way: usize| {
+            let node = self.neighbour(at, way);
+            let own = (u64::from(node.catchment.to_bits()) + 1) << 3 | way as u64;
+            own * u64::from(usize::from(node.way) == way ^ 4)
+        };
+        let best = (0..8).map(rank).fold(0, u64::max);
+        (best > 0).then_some(best as usize & 7)
     }
 
     /// Moves some nodes towards the line between their neighbours upstream and downstream. They stay
@@ -239,35 +240,56 @@ impl Pyramid {
         }
     }
 
-    /// The nodes of a tile. `coarser` gives those of the level above.
-    pub fn tile(&self, tile: Frame, coarser: impl FnOnce(Frame) -> Window) -> Vec<Node> {
-        let (level, (passes, longest)) = (tile.level, self.passes(tile.level));
+    /// A tile with its apron.
+    fn padded(&self, tile: Frame) -> Frame {
+        let (passes, longest) = self.passes(tile.level);
         // `finish` reads six cells further, and the passes end one short of their range.
-        let apron = passes.end + longest.max(5) + lakes::apron(level);
-        let (frame, seed) = (tile.grown(apron.next_multiple_of(2)), self.seed.with(level.into()));
-        let terrain = self.country.terrain(&frame);
+        tile.grown((passes.end + longest.max(5) + lakes::apron(tile.level)).next_multiple_of(2))
+    }
+
+    /// The parents of a frame's cells, unless it is of the top level.
+    fn parents(frame: Frame) -> Option<Frame> {
         let origin = frame.origin.map(|c| c / 2);
-        let above = (level > 0).then(|| Frame { level: level - 1, origin, side: frame.side / 2 });
-        let around = above.map(|above| coarser(above.grown(coasts::MARGIN)));
-        let mut window = coasts::scatter(self, frame, &terrain, around.as_ref(), seed);
-        if let Some((above, around)) = above.zip(around) {
+        Some(Frame { level: frame.level.checked_sub(1)?, origin, side: frame.side / 2 })
+    }
+
+    /// What a tile needs of the level above.
+    pub fn above(&self, tile: Frame) -> Option<Frame> {
+        Some(Self::parents(self.padded(tile))?.grown(coasts::MARGIN))
+    }
+
+    /// The nodes of a tile, from those of the frame `above` it.
+    pub async fn tile(&self, tile: Frame, around: Option<Window>) -> Vec<Node> {
+        let (level, (passes, longest)) = (tile.level, self.passes(tile.level));
+        let (frame, seed) = (self.padded(tile), self.seed.with(level.into()));
+        pause().await;
+        let terrain = self.country.terrain(&frame).await;
+        pause().await;
+        let mut window = coasts::scatter(self, frame, &terrain, around.as_ref(), seed).await;
+        pause().await;
+        if let Some((above, around)) = Self::parents(frame).zip(around) {
             let parents = Window { frame: above, nodes: around.part(above) };
-            refine::inherit(self, &parents, &terrain, seed, &mut window);
+            refine::inherit(self, &parents, &terrain, seed, &mut window).await;
+            pause().await;
             window.straighten(|node| node.is_held, 0.1, -0.05);
+            pause().await;
             lakes::spread(self, &mut window, seed);
+            pause().await;
         }
-        carve::carve(self, &terrain, seed, passes, &mut window);
+        carve::carve(self, &terrain, seed, passes, &mut window).await;
+        pause().await;
         if level < self.finest {
             settle_catchments(&mut window, longest);
+            pause().await;
             lakes::place(self, &terrain, &mut window, seed);
         } else {
-            self.finish(&mut window, &terrain);
+            self.finish(&mut window, &terrain).await;
         }
         window.part(tile)
     }
 
     /// Lays the seabed, rounds the rivers' corners and warps it all. The finest level starts no river.
-    fn finish(&self, window: &mut Window, terrain: &Terrain) {
+    async fn finish(&self, window: &mut Window, terrain: &Terrain) {
         for (node, &inland) in window.nodes.iter_mut().zip(&terrain.inland) {
             if node.is_sink() {
                 node.height = self.mouth - self.country.seabed(inland);
@@ -275,8 +297,14 @@ impl Pyramid {
                 node.catchment = node.catchment.min(0.99 * self.river);
             }
         }
-        (0..2).for_each(|_| coasts::open_mouths(self, window, terrain));
-        (0..2).for_each(|_| window.straighten(|node| node.is_held, 0.5, 0.4));
+        for _ in 0..2 {
+            coasts::open_mouths(self, window, terrain);
+            pause().await;
+        }
+        for _ in 0..2 {
+            window.straighten(|node| node.is_held, 0.5, 0.4);
+            pause().await;
+        }
         let (frame, shifts) = (window.frame, self.country.warp.shifts(&window.frame));
         for at in frame.inner(1) {
             let [east, south] = window.nodes[at].at.map(|share| share - 0.5);

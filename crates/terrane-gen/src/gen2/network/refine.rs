@@ -4,6 +4,7 @@
 //! border of its own block, and arrives through one on the border of its receiver's. So streams meet
 //! only where their parents did.
 
+use terrane_base::jobs::pause;
 use terrane_base::noise::hash::Seed;
 
 use super::{Node, Pyramid, SINK, UNREACHED, WAYS, Window, draws, length};
@@ -87,7 +88,7 @@ struct Arrival {
 }
 
 /// `window` covers `parents`, and holds new nodes.
-pub(super) fn inherit(
+pub(super) async fn inherit(
     pyramid: &Pyramid,
     parents: &Window,
     terrain: &Terrain,
@@ -101,8 +102,11 @@ pub(super) fn inherit(
     // By node: what passes it by, and the largest stream that reaches it.
     let mut inflows = vec![[0.0_f32; 2]; window.nodes.len()];
     let mut arrivals = Vec::with_capacity(parents.nodes.len());
-    for at in parents.frame.inner(1) {
+    for at in Vec::from_iter(parents.frame.inner(1)) {
         let (parent, [column, row]) = (parents.nodes[at], parents.frame.place(at));
+        if column == 1 {
+            pause().await;
+        }
         let corner = 2 * (row * frame.side + column);
         let child = |stop: &Stop| {
             corner.wrapping_add_signed(stop.cell[0] + stop.cell[1] * frame.side as isize)
@@ -169,6 +173,7 @@ pub(super) fn inherit(
             stops_in_bays,
         });
     }
+    pause().await;
     join(&arrivals, inflows, own, window);
     for node in window.nodes.iter_mut().filter(|node| !node.is_sink()) {
         node.is_held = node.catchment >= least_held || node.is_lake();

@@ -9,6 +9,7 @@ pub(super) mod store;
 
 use fearless_simd::Level;
 use terrane_base::grid::Rect;
+use terrane_base::jobs::{finish, is_sliced};
 
 use self::relief::Relief;
 use self::rivers::{RiverSettings, Rivers};
@@ -16,6 +17,7 @@ use self::store::{Caps, Plan, Store};
 use super::network::survey::Survey;
 use super::network::{Frame, Node, Pyramid, TILE};
 use super::units::Units;
+use crate::kernels::near_lines::Crossings;
 use crate::pipeline::Pipeline;
 
 /// Where the network comes from.
@@ -85,19 +87,51 @@ impl Plans {
     }
 
     pub fn relief(&self, tile: [i64; 2]) -> Plan<Relief> {
-        self.reliefs.get(tile, || {
-            let relief = Relief::new(self, self.frame(tile));
-            let bytes = relief.bytes();
-            (relief, bytes)
-        })
+        self.reliefs.get(tile, || finish(self.make_relief(tile)))
     }
 
     pub fn rivers(&self, tile: [i64; 2]) -> Plan<Rivers> {
-        self.rivers.get(tile, || {
-            let rivers = Rivers::new(self, self.frame(tile));
-            let bytes = rivers.bytes();
-            (rivers, bytes)
-        })
+        self.rivers.get(tile, || finish(self.make_rivers(tile)))
+    }
+
+    async fn make_relief(&self, tile: [i64; 2]) -> (Relief, usize) {
+        let relief = Relief::new(self, self.frame(tile)).await;
+        let bytes = relief.bytes();
+        (relief, bytes)
+    }
+
+    async fn make_rivers(&self, tile: [i64; 2]) -> (Rivers, usize) {
+        let rivers = Rivers::new(self, self.frame(tile)).await;
+        let bytes = rivers.bytes();
+        (rivers, bytes)
+    }
+
+    /// In steps: how far from a sample the tiles lie whose rivers may reach it.
+    pub fn river_margin(&self) -> i64 {
+        let units = self.units;
+        units.steps(units.river_reach()) + units.stray() + units.steps(0.5 * RiverSettings::WIDEST)
+    }
+
+    /// In work that can pause, makes the relief and the rivers that some samples need.
+    pub async fn plan(&self, samples: Crossings<'_>) {
+        if !is_sliced() {
+            return;
+        }
+        // The spline over the relief reads two nodes further.
+        for tile in Vec::from_iter(samples.tiles(self.tile_side(), 3 * self.units.cell)) {
+            self.reliefs.get_in_steps(tile, self.make_relief(tile)).await;
+        }
+        for tile in Vec::from_iter(samples.tiles(self.tile_side(), self.river_margin())) {
+            self.rivers.get_in_steps(tile, self.make_rivers(tile)).await;
+        }
+    }
+
+    /// The same for all of a rectangle.
+    pub async fn plan_over(&self, rect: &Rect) {
+        if is_sliced() {
+            let [xs, zs] = Crossings::lines_over(rect, self.tile_side());
+            self.plan(Crossings([&xs, &zs])).await;
+        }
     }
 }
 

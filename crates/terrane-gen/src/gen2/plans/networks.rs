@@ -1,8 +1,9 @@
 //! How the network is cut into tiles, and which of those are made together.
 
 use terrane_base::grid::Rect;
+use terrane_base::jobs::{Steps, finish, is_sliced, pause};
 
-use super::store::{Plan, Store};
+use super::store::Store;
 use super::{Key, Plans, Source, each};
 use crate::gen2::network::{Frame, Node, TILE, Window};
 
@@ -10,6 +11,8 @@ use crate::gen2::network::{Frame, Node, TILE, Window};
 const APRONS: usize = 48;
 /// In tiles. A wider window would take too much memory at once.
 const WIDEST_BATCH: usize = 9;
+/// In cells: the same for work that can pause.
+const WIDEST_IN_STEPS: usize = 80;
 /// In cells: the side of a tile of a coarse level.
 const COARSE_TILE: usize = 16;
 
@@ -33,7 +36,7 @@ impl Plans {
     }
 
     /// The network's nodes, at any level.
-    pub fn window(&self, frame: Frame) -> Window {
+    pub async fn window(&self, frame: Frame) -> Window {
         let (level, (side, shift)) = (frame.level, self.tiling(frame.level));
         let [min, max] = [0, frame.side as i64 - 1]
             .map(|end| frame.origin.map(|c| (c + end + shift).div_euclid(side as i64)));
@@ -43,13 +46,18 @@ impl Plans {
             0 => {}
             // With one more ring here, a view around the first point needs nothing new above.
             3 if !each(&tiles).all(|tile| self.has(level, tile)) => {
-                self.make_together(level, &tiles.grown(1));
+                self.make_together(level, &tiles.grown(1)).await;
             }
-            _ => self.make_together(level, &tiles),
+            _ => self.make_together(level, &tiles).await,
         }
-        for tile in each(&tiles) {
+        for tile in Vec::from_iter(each(&tiles)) {
             let own = self.network_frame(level, tile, 1);
-            own.copy(&self.network(level, tile, || self.make(own).nodes), &frame, &mut nodes);
+            let make = async { sized(self.make(own).await.nodes) };
+            own.copy(
+                &self.store(level).get_in_steps((level, tile), make).await,
+                &frame,
+                &mut nodes,
+            );
         }
         Window { frame, nodes }
     }
@@ -62,25 +70,12 @@ impl Plans {
         self.store(level).has((level, tile))
     }
 
-    fn network(
-        &self,
-        level: u8,
-        tile: [i64; 2],
-        make: impl FnOnce() -> Vec<Node>,
-    ) -> Plan<Vec<Node>> {
-        self.store(level).get((level, tile), || {
-            let nodes = make();
-            let bytes = size_of_val(&*nodes);
-            (nodes, bytes)
-        })
-    }
-
     /// Makes the network under `rect` now, if that is less work than making it bit by bit.
     pub fn prepare(&self, rect: &Rect) {
         let Rect { min, max } = self.tiles_around(rect);
         let tiles = Rect { min, max: max.map(|c| c + 1) };
         if tiles.cells().iter().all(|&across| across < WIDEST_BATCH as i64) {
-            self.make_together(self.units.finest, &tiles);
+            finish(self.make_together(self.units.finest, &tiles));
         }
     }
 
@@ -91,13 +86,13 @@ impl Plans {
         let [min, max] = [rect.min, rect.max].map(|end| end.map(|c| c.div_euclid(side)));
         let across = Rect { min, max }.cells();
         if across.iter().all(|across| (4..2 * WIDEST_BATCH as i64).contains(across)) {
-            self.make_together(level, &Rect { min, max }.grown(3));
+            finish(self.make_together(level, &Rect { min, max }.grown(3)));
         }
     }
 
     /// Whether the last level but one finds no land near `rect`. That needs few plans, but may miss an
     /// islet.
-    pub fn is_open_sea(&self, rect: &Rect) -> bool {
+    pub async fn is_open_sea(&self, rect: &Rect) -> bool {
         let (Source::Country(_), cell) = (&self.source, 4 * self.units.cell) else { return false };
         let rect = rect.grown((self.units.drift as i64 + 2) * cell / 2);
         let side = (rect.cells()[0].max(rect.cells()[1]) / cell) as usize + 2;
@@ -106,7 +101,7 @@ impl Plans {
             origin: rect.min.map(|c| c.div_euclid(cell)),
             side,
         };
-        self.window(frame).nodes.iter().all(Node::is_sink)
+        self.window(frame).await.nodes.iter().all(Node::is_sink)
     }
 
     /// Whether the finest network is cached at a point that is given in steps.
@@ -117,7 +112,7 @@ impl Plans {
 
     /// Makes those of the network's tiles that are not cached several at a time, where that saves
     /// work on their aprons.
-    fn make_together(&self, level: u8, tiles: &Rect) {
+    async fn make_together(&self, level: u8, tiles: &Rect) {
         let missing = Vec::from_iter(each(tiles).filter(|&tile| !self.has(level, tile)));
         let places = missing.iter().map(|&tile| Rect { min: tile, max: tile });
         let Some(all) = places.reduce(|a, b| a.joined(&b)) else { return };
@@ -126,25 +121,43 @@ impl Plans {
         let work = |across: usize| (across * self.tiling(level).0 + APRONS).pow(2);
         // A window is square, so a strip takes several.
         let across = if work(long) <= long.div_ceil(short) * work(short) { long } else { short };
+        // No pass over a window may take much of a frame.
+        let widest = if is_sliced() { WIDEST_IN_STEPS / self.tiling(level).0 } else { usize::MAX };
+        let across = across.min(widest);
         let last = all.cells().map(|cells| cells / across as i64);
-        for square in each(&Rect { min: [0; 2], max: last }) {
+        for square in Vec::from_iter(each(&Rect { min: [0; 2], max: last })) {
             let min = [0, 1].map(|i| all.min[i] + square[i] * across as i64);
-            let is_own =
-                |tile: &&[i64; 2]| (0..2).all(|i| (0..across as i64).contains(&(tile[i] - min[i])));
-            if work(across) < missing.iter().filter(is_own).count() * work(1) {
-                let window = self.make(self.network_frame(level, min, across));
-                for &tile in missing.iter().filter(is_own) {
-                    self.network(level, tile, || window.part(self.network_frame(level, tile, 1)));
+            let mut own = missing.clone();
+            own.retain(|tile| (0..2).all(|i| (0..across as i64).contains(&(tile[i] - min[i]))));
+            if work(across) < own.len() * work(1) {
+                let window = self.make(self.network_frame(level, min, across)).await;
+                for tile in own {
+                    let part = self.network_frame(level, tile, 1);
+                    self.store(level).get((level, tile), || sized(window.part(part)));
+                    pause().await;
                 }
             }
         }
     }
 
-    fn make(&self, frame: Frame) -> Window {
-        let nodes = match &self.source {
-            Source::Country(pyramid) => pyramid.tile(frame, |above| self.window(above)),
-            Source::Survey(survey, _) => survey.tile(frame),
-        };
-        Window { frame, nodes }
+    fn make(&self, frame: Frame) -> Steps<'_, Window> {
+        Box::pin(async move {
+            let nodes = match &self.source {
+                Source::Country(pyramid) => {
+                    let around = match pyramid.above(frame) {
+                        Some(above) => Some(self.window(above).await),
+                        None => None,
+                    };
+                    pyramid.tile(frame, around).await
+                }
+                Source::Survey(survey, _) => survey.tile(frame),
+            };
+            Window { frame, nodes }
+        })
     }
+}
+
+fn sized(nodes: Vec<Node>) -> (Vec<Node>, usize) {
+    let bytes = size_of_val(&*nodes);
+    (nodes, bytes)
 }

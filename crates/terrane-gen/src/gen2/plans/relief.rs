@@ -4,7 +4,7 @@
 //! the mean of these, weighted by nearness, so ridges lie between streams in any direction.
 
 use terrane_base::grid::{Axes, Rect};
-use terrane_base::jobs::{lanes, vectorised};
+use terrane_base::jobs::{lanes, pause, vectorised};
 
 use super::{Plans, Source};
 use crate::gen2::network::{Frame, Node, TILE, Window};
@@ -26,6 +26,8 @@ const LONGEST_LINK: f32 = 7.0;
 const APRON: usize = 2;
 const ROWS: usize = SIDE + 2 * APRON;
 const PITCH: usize = ROWS + RUN;
+/// Links between two pauses.
+const BATCH: usize = 64;
 /// How far floodplains stand above their rivers, in model metres.
 const FREEBOARD: f32 = 0.9;
 
@@ -104,19 +106,21 @@ impl<'a> Link<'a> {
 }
 
 impl Relief {
-    pub(super) fn new(plans: &Plans, tile: Frame) -> Self {
+    pub(super) async fn new(plans: &Plans, tile: Frame) -> Self {
         let (units, cell) = (plans.units, plans.units.cell_metres());
         let water_reach = (FARTHEST_WATER / cell).clamp(SHORE_REACH, WATER_REACH);
         let margin = (water_reach / 2.0) as usize + 4 + units.drift;
-        let window = plans.window(tile.grown(margin));
+        let window = plans.window(tile.grown(margin)).await;
         let within = |reach: f32| {
             move |link: &Link| link.from.iter().all(|c| (-reach..ROWS as f32 + reach).contains(c))
         };
         let all =
             Vec::from_iter(Link::all(&window, margin).filter(within(water_reach + LONGEST_LINK)));
-        let links = all.iter().copied();
-        let near = links.clone().filter(within(SHORE_REACH + LONGEST_LINK));
-        let [mut heights, wetness] = valleys(plans, near.clone());
+        pause().await;
+        let mut near = all.clone();
+        near.retain(within(SHORE_REACH + LONGEST_LINK));
+        pause().await;
+        let [mut heights, wetness] = valleys(plans, &near).await;
         match &plans.source {
             Source::Country(_) => {
                 heights.iter_mut().for_each(|height| *height = units.height(*height))
@@ -125,7 +129,7 @@ impl Relief {
                 let (mut axes, mut samples) = (Axes::default(), Samples::default());
                 let first = tile.origin.map(|c| (2 * c - APRON as i64) * units.cell);
                 axes.lay_out(first, units.cell, [ROWS; 2], &Rect::ENDLESS, lanes(plans.simd));
-                ground.fill(axes.grid(), &mut Scratch::default(), &mut samples);
+                ground.fill_in_steps(axes.grid(), &mut Scratch::default(), &mut samples).await;
                 for (to, from) in
                     heights.chunks_mut(PITCH).zip(samples.heights.chunks(axes.grid().pitch()))
                 {
@@ -134,16 +138,18 @@ impl Relief {
             }
         }
         let is_water = |node: &Node| node.is_lake() || node.height <= 0.0;
-        let wet = links
-            .clone()
-            .filter(|link| is_water(link.ends[0]) || plans.settings.is_river(link.ends[0]));
-        // Open water needs to reach only the nodes between its own.
-        let is_open = |link: &Link| (0..8).all(|way| is_water(window.neighbour(link.index, way)));
-        let [open, edges] =
-            [true, false].map(|wanted| wet.clone().filter(move |link| is_open(link) == wanted));
-        let waters = open.map(|link| (link, REACH)).chain(edges.map(|link| (link, water_reach)));
-        let distances = nearest(plans, waters, water_reach);
+        pause().await;
+        let mut waters = Vec::new();
+        for link in &all {
+            if is_water(link.ends[0]) || plans.settings.is_river(link.ends[0]) {
+                // Open water needs to reach only the nodes between its own.
+                let is_open = (0..8).all(|way| is_water(window.neighbour(link.index, way)));
+                waters.push((*link, if is_open { REACH } else { water_reach }));
+            }
+        }
+        let distances = nearest(plans, &waters, water_reach).await;
 
+        pause().await;
         let inner = || {
             (APRON..APRON + SIDE).flat_map(|row| row * PITCH + APRON..row * PITCH + APRON + SIDE)
         };
@@ -158,7 +164,8 @@ impl Relief {
             [heights[at], bend, wetness[at], distances[at] * cell + stretch]
         };
         let ground = inner().map(node).collect();
-        let lakes = shores(plans, near).map(|[shores, levels]| {
+        pause().await;
+        let lakes = shores(plans, &near).await.map(|[shores, levels]| {
             inner().map(|at| [shores[at] * cell, levels[at], 0.0, 0.0]).collect()
         });
         Self { ground, lakes: lakes.unwrap_or_default() }
@@ -170,40 +177,44 @@ impl Relief {
 }
 
 /// The height in model metres, and the wetness.
-fn valleys<'a>(plans: &Plans, links: impl Iterator<Item = Link<'a>>) -> [Vec<f32>; 2] {
+async fn valleys(plans: &Plans, links: &[Link<'_>]) -> [Vec<f32>; 2] {
     let cell = plans.units.cell_metres() / plans.units.scale;
     let [mut totals, mut heights, mut wetness] = [(); 3].map(|()| vec![0.0; ROWS * PITCH]);
-    vectorised!(plans.simd, {
-        for link in links {
-            let [node, receiver] = link.ends;
-            let is_still = node.is_lake() || node.is_sink();
-            let sides = if is_still { 0.0 } else { node.sides * cell };
-            // A river needs a floor that the spline will not round away.
-            let least = if plans.settings.is_river(node) { 0.9 } else { 0.0 };
-            let floors = link.ends.map(|end| greater(end.floor / cell, least));
-            let floors = [floors[0], greater(floors[0], floors[1] - 2.0)];
-            let damp = 0.75 * node.catchment / (node.catchment + 0.25);
-            let damp = greater(damp, 0.7 * smooth(0.5 * floors[0]));
-            link.visit(
-                REACH,
-                #[inline(always)]
-                |start, squares, shares| {
-                    let (totals, heights) = (run(&mut totals, start), run(&mut heights, start));
-                    let wetness = run(&mut wetness, start);
-                    for at in 0..RUN {
-                        let nearness =
-                            greater(REACH * REACH - squares[at], 0.0) / (squares[at] + 0.25);
-                        let (weight, t) = (nearness * nearness, shares[at]);
-                        let out = greater(squares[at].sqrt() - mix(floors[0], floors[1], t), 0.0);
-                        totals[at] += weight;
-                        heights[at] +=
-                            weight * (mix(node.height, receiver.height, t) + sides * out);
-                        wetness[at] += weight * damp * greater(1.0 - 0.5 * out, 0.0);
-                    }
-                },
-            );
-        }
-    });
+    for links in links.chunks(BATCH) {
+        pause().await;
+        vectorised!(plans.simd, {
+            for link in links {
+                let [node, receiver] = link.ends;
+                let is_still = node.is_lake() || node.is_sink();
+                let sides = if is_still { 0.0 } else { node.sides * cell };
+                // A river needs a floor that the spline will not round away.
+                let least = if plans.settings.is_river(node) { 0.9 } else { 0.0 };
+                let floors = link.ends.map(|end| greater(end.floor / cell, least));
+                let floors = [floors[0], greater(floors[0], floors[1] - 2.0)];
+                let damp = 0.75 * node.catchment / (node.catchment + 0.25);
+                let damp = greater(damp, 0.7 * smooth(0.5 * floors[0]));
+                link.visit(
+                    REACH,
+                    #[inline(always)]
+                    |start, squares, shares| {
+                        let (totals, heights) = (run(&mut totals, start), run(&mut heights, start));
+                        let wetness = run(&mut wetness, start);
+                        for at in 0..RUN {
+                            let nearness =
+                                greater(REACH * REACH - squares[at], 0.0) / (squares[at] + 0.25);
+                            let (weight, t) = (nearness * nearness, shares[at]);
+                            let out =
+                                greater(squares[at].sqrt() - mix(floors[0], floors[1], t), 0.0);
+                            totals[at] += weight;
+                            heights[at] +=
+                                weight * (mix(node.height, receiver.height, t) + sides * out);
+                            wetness[at] += weight * damp * greater(1.0 - 0.5 * out, 0.0);
+                        }
+                    },
+                );
+            }
+        });
+    }
     for ((height, wetness), total) in heights.iter_mut().zip(&mut wetness).zip(totals) {
         let share = 1.0 / greater(total, 1e-12);
         (*height, *wetness) = (*height * share + FREEBOARD, unit(*wetness * share));
@@ -212,37 +223,35 @@ fn valleys<'a>(plans: &Plans, links: impl Iterator<Item = Link<'a>>) -> [Vec<f32
 }
 
 /// Each node's distance from some links, up to `farthest`. Each link comes with its own reach.
-fn nearest<'a>(
-    plans: &Plans,
-    links: impl Iterator<Item = (Link<'a>, f32)>,
-    farthest: f32,
-) -> Vec<f32> {
+async fn nearest(plans: &Plans, links: &[(Link<'_>, f32)], farthest: f32) -> Vec<f32> {
     let mut least = vec![farthest * farthest; ROWS * PITCH];
-    vectorised!(plans.simd, {
-        for (link, reach) in links {
-            link.visit(
-                reach,
-                #[inline(always)]
-                |start, squares, _| {
-                    let least = run(&mut least, start);
-                    (0..RUN).for_each(|at| least[at] = lesser(least[at], squares[at]));
-                },
-            );
-        }
-        least.iter_mut().for_each(|square| *square = square.sqrt());
-    });
+    for links in links.chunks(BATCH / 4) {
+        pause().await;
+        vectorised!(plans.simd, {
+            for (link, reach) in links {
+                link.visit(
+                    *reach,
+                    #[inline(always)]
+                    |start, squares, _| {
+                        let least = run(&mut least, start);
+                        (0..RUN).for_each(|at| least[at] = lesser(least[at], squares[at]));
+                    },
+                );
+            }
+        });
+    }
+    vectorised!(plans.simd, least.iter_mut().for_each(|square| *square = square.sqrt()));
     least
 }
 
 /// How far each node is into a lake, and the level of the nearest. `None` if there is no lake.
-fn shores<'a>(
-    plans: &Plans,
-    links: impl Iterator<Item = Link<'a>> + Clone,
-) -> Option<[Vec<f32>; 2]> {
+async fn shores(plans: &Plans, links: &[Link<'_>]) -> Option<[Vec<f32>; 2]> {
     let (mut least, mut levels) =
         (vec![SHORE_REACH * SHORE_REACH; ROWS * PITCH], vec![NO_WATER; ROWS * PITCH]);
     let mut is_near = false;
-    for link in links.clone().filter(|link| link.ends[0].is_lake()) {
+    let (wet, dry): (Vec<Link>, Vec<Link>) = links.iter().partition(|link| link.ends[0].is_lake());
+    for link in wet {
+        pause().await;
         let level = plans.units.water_level(link.ends[0].height);
         link.cut_unless(Node::is_lake).visit(SHORE_REACH, |start, squares, _| {
             let (least, levels) = (run(&mut least, start), run(&mut levels, start));
@@ -253,9 +262,10 @@ fn shores<'a>(
             is_near = true;
         });
     }
-    let dry = links.filter(|link| !link.ends[0].is_lake());
-    let dry = dry.map(|link| (link.cut_unless(|end| !end.is_lake()), SHORE_REACH));
-    let mut shores = is_near.then(|| nearest(plans, dry, SHORE_REACH))?;
+    is_near.then_some(())?;
+    let dry =
+        Vec::from_iter(dry.iter().map(|link| (link.cut_unless(|end| !end.is_lake()), SHORE_REACH)));
+    let mut shores = nearest(plans, &dry, SHORE_REACH).await;
     for (shore, square) in shores.iter_mut().zip(least) {
         // Out of a lake's reach it is the same as in a tile that has none.
         let to_lake = square.sqrt();

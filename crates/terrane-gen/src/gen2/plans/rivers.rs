@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use terrane_base::grid::Rect;
+use terrane_base::jobs::pause;
 use terrane_base::noise::hash::Seed;
 
 use super::Plans;
@@ -80,14 +81,16 @@ struct Basin<'a> {
 }
 
 impl Rivers {
-    pub(super) fn new(plans: &Plans, tile: Frame) -> Self {
+    pub(super) async fn new(plans: &Plans, tile: Frame) -> Self {
         let margin = 2 * ROOM + 2;
-        let basin = Basin { plans, window: plans.window(tile.grown(margin)) };
+        let basin = Basin { plans, window: plans.window(tile.grown(margin)).await };
         let (window, frame) = (&basin.window, basin.window.frame);
         let is_own =
             |at: usize| frame.place(at).iter().all(|c| (margin..margin + tile.side).contains(c));
         let (mut pieces, mut points) = (Vec::new(), Vec::new());
-        for first in frame.inner(margin).filter(|&at| plans.settings.is_river(&window.nodes[at])) {
+        let mut firsts = Vec::from_iter(frame.inner(margin));
+        firsts.retain(|&at| plans.settings.is_river(&window.nodes[at]));
+        for first in firsts {
             let above = basin.sole_donor(first);
             if above.is_some_and(is_own) || window.nodes[first].height < -DROWNED {
                 continue;
@@ -113,6 +116,7 @@ impl Rivers {
                 points: start..points.len(),
                 rect: Rect::around(&places).grown(widest as i64 + 1),
             });
+            pause().await;
         }
         points.shrink_to_fit();
         let rect = pieces.iter().map(|piece| piece.rect).reduce(|a, b| a.joined(&b));

@@ -1,10 +1,13 @@
 //! A cache of plans, and each cache's share of the memory.
 
+use std::future::poll_fn;
 use std::hash::Hash;
+use std::pin::pin;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::task::Poll;
 
 use terrane_base::Cache;
-use terrane_base::jobs::lock;
+use terrane_base::jobs::{finish, is_sliced, lock, pause};
 
 /// With less, the plans around a single point would not fit.
 const LEAST_BYTES: usize = 16 << 20;
@@ -15,7 +18,7 @@ pub(in crate::gen2) struct Caps {
     pub networks: [usize; 2],
     pub reliefs: usize,
     pub rivers: usize,
-    /// For each of the two stores of sites, and of the two of roads.
+    /// For each of the three stores of sites, and of the two of roads.
     pub sites: usize,
     pub roads: usize,
     pub lattice: usize,
@@ -24,7 +27,7 @@ pub(in crate::gen2) struct Caps {
 impl Caps {
     pub fn sharing(bytes: usize) -> Self {
         let [fine, coarse, reliefs, rivers, sites, roads, lattice] =
-            [49, 12, 46, 6, 1, 4, 5].map(|share| bytes.max(LEAST_BYTES) / 128 * share);
+            [48, 12, 46, 6, 1, 4, 5].map(|share| bytes.max(LEAST_BYTES) / 128 * share);
         Self { networks: [fine, coarse], reliefs, rivers, sites, roads, lattice }
     }
 }
@@ -63,6 +66,31 @@ impl<K: Copy + Eq + Hash, T> Store<K, T> {
             plan
         });
         Plan(slot)
+    }
+
+    /// Like `get`, but it can pause. A paused job holds up nobody: whoever else needs the plan meanwhile
+    /// makes it too.
+    pub async fn get_in_steps(&self, key: K, make: impl Future<Output = (T, usize)>) -> Plan<T> {
+        if !is_sliced() {
+            return self.get(key, || finish(make));
+        }
+        let mut make = pin!(make);
+        let made = poll_fn(|context| match self.ready(key) {
+            Some(plan) => Poll::Ready(Err(plan)),
+            None => make.as_mut().poll(context).map(Ok),
+        });
+        match made.await {
+            Ok(made) => {
+                let plan = self.get(key, || made);
+                pause().await;
+                plan
+            }
+            Err(plan) => plan,
+        }
+    }
+
+    fn ready(&self, key: K) -> Option<Plan<T>> {
+        lock(&self.0).get(&key).filter(|slot| slot.get().is_some()).map(Plan)
     }
 
     pub fn has(&self, key: K) -> bool {

@@ -42,12 +42,18 @@ impl Node {
 
 impl Roads {
     /// Row by row.
-    pub(super) fn block(&self, block: [i64; 2]) -> Plan<Vec<Node>> {
-        self.blocks.get(block, || {
-            let nodes = Look::with(|look| self.survey(block.map(|c| c * BLOCK), look));
+    pub(super) async fn block(&self, block: [i64; 2]) -> Plan<Vec<Node>> {
+        let make = async {
+            let (first, cell) = (block.map(|c| c * BLOCK), self.units.road_cell());
+            let [xs, zs] =
+                first.map(|c| [(c - 1) * cell, (c + BLOCK / 2) * cell, (c + BLOCK) * cell]);
+            self.sites.land.plans.plan(Crossings([&xs, &zs])).await;
+            self.sites.plan(Crossings([&xs, &zs]), cell).await;
+            let nodes = Look::with(|look| self.survey(first, look));
             let bytes = size_of_val(&*nodes);
             (nodes, bytes)
-        })
+        };
+        self.blocks.get_in_steps(block, make).await
     }
 
     fn survey(&self, first: [i64; 2], Look { axes, scratch, samples, .. }: &mut Look) -> Vec<Node> {

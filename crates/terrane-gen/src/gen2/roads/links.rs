@@ -2,9 +2,8 @@
 //! Toussaint's relative neighbourhood graph ("The relative neighbourhood graph of a finite planar set",
 //! 1980), which holds the shortest tree over them.
 
-use std::cell::OnceCell;
-
 use terrane_base::grid::Rect;
+use terrane_base::jobs::pause;
 
 use super::Roads;
 use crate::gen2::sites::{Key, Placed};
@@ -73,31 +72,36 @@ impl Roads {
     ///
     /// Finding a site may take new plans, so each is looked for only once those nearer to `rect` have
     /// failed to rule its roads out.
-    pub(super) fn pairs_near(&self, rect: &Rect) -> Vec<[Placed; 2]> {
+    pub(super) async fn pairs_near(&self, rect: &Rect) -> Vec<[Placed; 2]> {
         let around = rect.grown((0.5 * (self.span(self.reach) + self.reach)) as i64 + 1);
-        let cells =
-            self.windows(around).map(|(key, own)| (key, own, gap(&own, rect), OnceCell::new()));
-        let mut cells = Vec::from_iter(cells);
+        let mut cells =
+            Vec::from_iter(self.windows(around).map(|(key, own)| (key, own, gap(&own, rect))));
         cells.sort_by(|a, b| a.2.total_cmp(&b.2));
-        let site = |at: usize| *cells[at].3.get_or_init(|| self.sites.get(cells[at].0));
-        let mut pairs = Vec::new();
-        for (far, (_, window, far_gap, _)) in cells.iter().enumerate() {
-            let nearer = (0..far).take_while(|&at| cells[at].2 + far_gap <= self.span(self.reach));
-            for near in nearer.filter(|&at| gap(&cells[at].1, window) <= self.reach) {
-                let Some(first) = site(near) else { continue };
+        // For each cell: `None` until its site has been looked for.
+        let (mut known, mut pairs) = (vec![None; cells.len()], Vec::new());
+        for (far, (_, window, far_gap)) in cells.iter().enumerate() {
+            pause().await;
+            for near in
+                0..cells[..far].partition_point(|own| own.2 + far_gap <= self.span(self.reach))
+            {
+                if gap(&cells[near].1, window) > self.reach {
+                    continue;
+                }
+                let Some(first) = self.look_up(cells[near].0, &mut known[near]).await else {
+                    continue;
+                };
                 let (from, shortest) = (first.point(), gap(&spot(&first), window));
                 let longest = farthest(from, window).min(self.reach);
                 let is_between = |own: &Placed| {
                     distance(own.point(), from).max(farthest(own.point(), window)) < shortest
                 };
-                let mut known = cells.iter().filter_map(|own| own.3.get()?.as_ref());
                 if shortest > self.reach
                     || gap(&spot(&first), rect) + far_gap > self.span(longest)
-                    || cells[far].3.get().is_none() && known.any(is_between)
+                    || known[far].is_none() && known.iter().flatten().flatten().any(is_between)
                 {
                     continue;
                 }
-                let Some(second) = site(far) else { break };
+                let Some(second) = self.look_up(cells[far].0, &mut known[far]).await else { break };
                 let length = distance(from, second.point());
                 let through = gap(&spot(&first), rect) + gap(&spot(&second), rect);
                 if length <= self.reach && through <= self.span(length) {
@@ -113,16 +117,28 @@ impl Roads {
         pairs
     }
 
+    async fn look_up(&self, key: Key, known: &mut Option<Option<Placed>>) -> Option<Placed> {
+        match *known {
+            Some(site) => site,
+            None => *known.insert(self.sites.find(key).await),
+        }
+    }
+
     /// Whether no third site is nearer to both.
-    pub(super) fn are_neighbours(&self, ends: &[Placed; 2]) -> bool {
+    pub(super) async fn are_neighbours(&self, ends: &[Placed; 2]) -> bool {
         let [from, to] = ends.map(|end| end.point());
         let (length, spots) = (distance(from, to), ends.each_ref().map(spot));
         let is_near = |window: &Rect| spots.iter().all(|end| gap(end, window) < length);
-        let near = self.windows(spots[0].grown(length as i64)).filter(|own| is_near(&own.1));
-        let mut near = Vec::from_iter(near);
+        let mut near = Vec::from_iter(self.windows(spots[0].grown(length as i64)));
+        near.retain(|own| is_near(&own.1));
         // The likeliest first, which also needs the fewest plans.
         let middle = Rect::around(&[[0, 1].map(|i| 0.5 * (from[i] + to[i]))]);
         near.sort_by(|a, b| gap(&a.1, &middle).total_cmp(&gap(&b.1, &middle)));
-        !near.into_iter().filter_map(|(key, _)| self.sites.get(key)).any(|own| is_near(&spot(&own)))
+        for (key, _) in near {
+            if self.sites.find(key).await.is_some_and(|own| is_near(&spot(&own))) {
+                return false;
+            }
+        }
+        true
     }
 }

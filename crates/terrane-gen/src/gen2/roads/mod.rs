@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use terrane_base::Result;
 use terrane_base::grid::Rect;
+use terrane_base::jobs::finish;
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::RoadNetwork;
 
@@ -41,7 +42,7 @@ const BULGE: f32 = 16.0;
 const LONGEST_PIECE: f32 = 1.1 * PIECE as f32 * line::STEP as f32;
 
 /// Some legs of a road, all on the ground or all on a bridge.
-struct Piece {
+pub(super) struct Piece {
     nodes: Vec<Node>,
     /// Around its middle line.
     rect: Rect,
@@ -88,11 +89,11 @@ pub(super) fn add(setup: &mut Setup) -> Result<()> {
 
 impl Roads {
     /// The lattice cannot see every spur and cliff, so a route that meets one is found again.
-    fn find(&self, ends: &[Placed; 2]) -> Option<Laid> {
+    async fn find(&self, ends: &[Placed; 2]) -> Option<Laid> {
         let (ellipse, mut avoided) = (self.ellipse(ends), Vec::new());
         for _ in 0..ATTEMPTS {
-            let line = line::rounded(&self.route(&ellipse, &avoided)?, self.units.spacing);
-            match self.lay(&line, ends) {
+            let line = line::rounded(&self.route(&ellipse, &avoided).await?, self.units.spacing);
+            match self.lay(&line, ends).await {
                 Ok(laid) => return Some(laid),
                 Err(faults) if faults.is_empty() => break,
                 Err(faults) => avoided.extend(faults),
@@ -101,57 +102,75 @@ impl Roads {
         None
     }
 
-    fn road(&self, ends: &[Placed; 2]) -> Plan<Option<Laid>> {
-        self.roads.get(ends.map(|end| end.key), || {
-            let laid = self.are_neighbours(ends).then(|| self.find(ends)).flatten();
+    async fn road(&self, ends: &[Placed; 2]) -> Plan<Option<Laid>> {
+        let make = async {
+            let laid = if self.are_neighbours(ends).await { self.find(ends).await } else { None };
             let heap =
                 laid.as_ref().map_or(0, |own| size_of_val(&*own.nodes) + size_of_val(&*own.spans));
             (laid, size_of::<Option<Laid>>() + heap)
-        })
+        };
+        self.roads.get_in_steps(ends.map(|end| end.key), make).await
     }
 
     /// Visits, in order, at least those whose middle lines cross `rect`.
-    fn crossing(&self, rect: &Rect, mut visit: impl FnMut(&[Placed; 2], &Laid)) {
-        for ends in self.pairs_near(&rect.grown(self.units.steps(BULGE))) {
-            if let Some(road) =
-                self.road(&ends).as_ref().filter(|own| own.rect.shared(rect).is_some())
-            {
+    async fn crossing(&self, rect: &Rect, mut visit: impl FnMut(&[Placed; 2], &Laid)) {
+        for ends in self.pairs_near(&rect.grown(self.units.steps(BULGE))).await {
+            let road = self.road(&ends).await;
+            if let Some(road) = road.as_ref().filter(|own| own.rect.shared(rect).is_some()) {
                 visit(&ends, road);
             }
         }
     }
 
-    fn pieces(&self, tile: [i64; 2]) -> Plan<Vec<Piece>> {
-        self.tiles.get(tile, || {
-            let (rect, mut pieces) = (self.units.index_rect(tile), Vec::new());
-            self.crossing(&rect, |_, Laid { nodes, spans, .. }| {
-                let joints = spans.iter().flat_map(|span| span.ends);
-                let joints = Vec::from_iter([0].into_iter().chain(joints).chain([nodes.len() - 1]));
-                for (index, ends) in joints.windows(2).enumerate() {
-                    for first in (ends[0]..ends[1]).step_by(PIECE) {
-                        let start = nodes[first].at.map(|c| c.floor() as i64);
-                        if rect.shared(&Rect { min: start, max: start }).is_some() {
-                            let nodes = nodes[first..=ends[1].min(first + PIECE)].to_vec();
-                            let rect =
-                                Rect::around(&Vec::from_iter(nodes.iter().map(|own| own.at)));
-                            pieces.push(Piece { nodes, rect, is_bridge: index % 2 == 1 });
-                        }
+    async fn pieces(&self, tile: [i64; 2]) -> (Vec<Piece>, usize) {
+        let (rect, mut pieces) = (self.units.index_rect(tile), Vec::new());
+        self.crossing(&rect, |_, Laid { nodes, spans, .. }| {
+            let joints = spans.iter().flat_map(|span| span.ends);
+            let joints = Vec::from_iter([0].into_iter().chain(joints).chain([nodes.len() - 1]));
+            for (index, ends) in joints.windows(2).enumerate() {
+                for first in (ends[0]..ends[1]).step_by(PIECE) {
+                    let start = nodes[first].at.map(|c| c.floor() as i64);
+                    if rect.shared(&Rect { min: start, max: start }).is_some() {
+                        let nodes = nodes[first..=ends[1].min(first + PIECE)].to_vec();
+                        let rect = Rect::around(&Vec::from_iter(nodes.iter().map(|own| own.at)));
+                        pieces.push(Piece { nodes, rect, is_bridge: index % 2 == 1 });
                     }
                 }
-            });
-            let bytes =
-                pieces.iter().map(|own| size_of::<Piece>() + size_of_val(&*own.nodes)).sum();
-            (pieces, bytes)
+            }
         })
+        .await;
+        let bytes = pieces.iter().map(|own| size_of::<Piece>() + size_of_val(&*own.nodes)).sum();
+        (pieces, bytes)
+    }
+
+    /// In steps: how far from a sample a piece's middle line may be, if its edge is within `reach` metres.
+    fn margin(&self, reach: f32) -> i64 {
+        self.units.steps(reach + 0.5 * self.settings.width as f32) + 1
+    }
+
+    fn tiles_near<'a>(
+        &self,
+        samples: Crossings<'a>,
+        reach: f32,
+    ) -> impl Iterator<Item = [i64; 2]> + use<'a> {
+        samples.tiles(self.units.index_side(), self.margin(reach) + self.units.steps(LONGEST_PIECE))
+    }
+
+    /// Finds the roads that may move or pave some samples, whose paving is blurred over `blur` steps.
+    pub async fn plan(&self, samples: Crossings<'_>, blur: i64) {
+        let reach = self.widest_shoulder().max((blur as f64 * self.units.spacing) as f32);
+        for tile in Vec::from_iter(self.tiles_near(samples, reach)) {
+            self.tiles.get_in_steps(tile, self.pieces(tile)).await;
+        }
     }
 
     /// Visits the pieces whose edges may come within `reach` metres of some samples. Their order is
     /// the same for any samples.
-    fn visit(&self, samples: Crossings, reach: f32, mut visit: impl FnMut(&Piece)) {
-        let margin = self.units.steps(reach + 0.5 * self.settings.width as f32) + 1;
-        for tile in samples.tiles(self.units.index_side(), margin + self.units.steps(LONGEST_PIECE))
-        {
-            self.pieces(tile)
+    pub fn visit(&self, samples: Crossings, reach: f32, mut visit: impl FnMut(&Piece)) {
+        let margin = self.margin(reach);
+        for tile in self.tiles_near(samples, reach) {
+            self.tiles
+                .get(tile, || finish(self.pieces(tile)))
                 .iter()
                 .filter(|own| samples.is_near(&own.rect, margin))
                 .for_each(&mut visit);
@@ -177,7 +196,8 @@ impl Roads {
     /// At least those that touch `rect`.
     pub fn list(&self, rect: &Rect) -> Vec<SiteRoad> {
         let (mut all, spacing) = (Vec::new(), self.units.spacing);
-        self.crossing(&rect.grown(self.units.steps(self.settings.width as f32)), |ends, road| {
+        let rect = rect.grown(self.units.steps(self.settings.width as f32));
+        finish(self.crossing(&rect, |ends, road| {
             let [from, to] = ends.map(|end| self.sites.id(end.key));
             all.push(SiteRoad {
                 id: format!("{from}+{to}"),
@@ -187,7 +207,7 @@ impl Roads {
                 width: self.settings.width,
                 bridges: road.spans.iter().map(|span| self.bridge(road, span)).collect(),
             });
-        });
+        }));
         all
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use terrane_base::grid::{Axes, Rect};
-use terrane_base::jobs::lanes;
+use terrane_base::jobs::{lanes, pause};
 
 use super::line::{STEP, between};
 use super::route::Stop;
@@ -56,35 +56,40 @@ struct Station {
 }
 
 impl Roads {
-    fn sample(&self, stops: &[Stop], Look { scratch, samples, .. }: &mut Look) -> Vec<Station> {
+    async fn sample(&self, stops: &[Stop]) -> Vec<Station> {
         let mut stations = Vec::with_capacity(stops.len());
         for group in stops.chunks(GROUP) {
-            let line = |axis: usize| {
-                let mut line = Vec::from_iter(group.iter().map(|own| own.0[axis].round() as i64));
-                line.sort_unstable();
-                line
-            };
-            let axes = Axes::of_lines([line(0), line(1)], lanes(self.ground.simd));
-            let grid = axes.grid();
-            self.ground.fill(grid, scratch, samples);
-            Waterside::with(&self.units, scratch, |water, _| {
-                stations.extend(group.iter().map(|&(at, level)| {
-                    let [column, row] = [(grid.xs, 0), (grid.zs, 1)]
-                        .map(|(line, i)| line.partition_point(|&c| c < at[i].round() as i64));
-                    let index = row * grid.pitch() + column;
-                    let (ground, flood) = (samples.heights[index], samples.water_level(index));
-                    let is_sea = flood == self.units.sea.level && ground < flood;
-                    let (to_water, beside) =
-                        if is_sea { (0.0, flood) } else { water.to_water(index) };
-                    let floor = match to_water < self.bridged_within() {
-                        true => beside.max(flood) + HEADROOM,
-                        false => flood + FREEBOARD,
-                    };
-                    Station { at, level, ground, to_water, floor }
-                }));
-            });
+            Look::with(|look| self.sample_group(group, look, &mut stations));
+            pause().await;
         }
         stations
+    }
+
+    fn sample_group(&self, group: &[Stop], look: &mut Look, stations: &mut Vec<Station>) {
+        let Look { scratch, samples, .. } = look;
+        let line = |axis: usize| {
+            let mut line = Vec::from_iter(group.iter().map(|own| own.0[axis].round() as i64));
+            line.sort_unstable();
+            line
+        };
+        let axes = Axes::of_lines([line(0), line(1)], lanes(self.ground.simd));
+        let grid = axes.grid();
+        self.ground.fill(grid, scratch, samples);
+        Waterside::with(&self.units, scratch, |water, _| {
+            stations.extend(group.iter().map(|&(at, level)| {
+                let [column, row] = [(grid.xs, 0), (grid.zs, 1)]
+                    .map(|(line, i)| line.partition_point(|&c| c < at[i].round() as i64));
+                let index = row * grid.pitch() + column;
+                let (ground, flood) = (samples.heights[index], samples.water_level(index));
+                let is_sea = flood == self.units.sea.level && ground < flood;
+                let (to_water, beside) = if is_sea { (0.0, flood) } else { water.to_water(index) };
+                let floor = match to_water < self.bridged_within() {
+                    true => beside.max(flood) + HEADROOM,
+                    false => flood + FREEBOARD,
+                };
+                Station { at, level, ground, to_water, floor }
+            }));
+        });
     }
 
     /// In metres from water. Nearer ground may not be moved, and so cannot carry a road.
@@ -93,15 +98,15 @@ impl Roads {
     }
 
     /// With more of them near water.
-    fn stations(&self, line: &[Stop], look: &mut Look) -> Vec<Station> {
-        let (coarse, near) = (self.sample(line, look), self.bridged_within() + 0.6 * STEP as f32);
+    async fn stations(&self, line: &[Stop]) -> Vec<Station> {
+        let (coarse, near) = (self.sample(line).await, self.bridged_within() + 0.6 * STEP as f32);
         let is_near = |leg: &usize| coarse[*leg].to_water.min(coarse[leg + 1].to_water) < near;
         let parts = (0..line.len() - 1).filter(is_near).flat_map(|leg| {
             (1..PARTS)
                 .map(move |part| between(line[leg], line[leg + 1], part as f64 / PARTS as f64))
         });
-        let (mut fine, mut all) =
-            (self.sample(&Vec::from_iter(parts), look).into_iter(), vec![coarse[0]]);
+        let parts = Vec::from_iter(parts);
+        let (mut fine, mut all) = (self.sample(&parts).await.into_iter(), vec![coarse[0]]);
         for leg in 0..line.len() - 1 {
             all.extend(fine.by_ref().take(if is_near(&leg) { PARTS - 1 } else { 0 }));
             all.push(coarse[leg + 1]);
@@ -141,10 +146,9 @@ impl Roads {
 
     /// It fails with the points at which a road along `line` would break a limit, or with none if
     /// no other line is likely to do.
-    pub(super) fn lay(&self, line: &[Stop], ends: &[Placed; 2]) -> Result<Laid, Vec<Point>> {
+    pub(super) async fn lay(&self, line: &[Stop], ends: &[Placed; 2]) -> Result<Laid, Vec<Point>> {
         let line = self.outside_stamps(line, ends);
-        let (mut stations, spacing) =
-            (Look::with(|look| self.stations(line, look)), self.units.spacing);
+        let (mut stations, spacing) = (self.stations(line).await, self.units.spacing);
         let (spans, mut faults) = (self.crossings(&stations), Vec::new());
         for span in &spans {
             let deck = &mut stations[span.clone()];
@@ -178,7 +182,7 @@ impl Roads {
         let nodes = stations.iter().zip(&levels);
         let nodes =
             Vec::from_iter(nodes.map(|(own, &level)| Node { at: own.at, level, half_width }));
-        faults.extend(self.clashes(&nodes));
+        faults.extend(self.clashes(&nodes).await);
         if !faults.is_empty() {
             return Err(faults);
         }
@@ -195,9 +199,12 @@ impl Roads {
     }
 
     /// Where a road runs over itself at another height, as one may that loops to climb.
-    fn clashes(&self, nodes: &[Node]) -> Vec<Point> {
+    async fn clashes(&self, nodes: &[Node]) -> Vec<Point> {
         let (spacing, mut found) = (self.units.spacing, Vec::new());
         for (first, own) in nodes.iter().enumerate() {
+            if first % 64 == 0 {
+                pause().await;
+            }
             let mut at = first + 3;
             while let Some([from, to]) = nodes.get(at..).and_then(|rest| rest.first_chunk()) {
                 let gap = distance(nearest_on([from.at, to.at], own.at), own.at) * spacing;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use terrane_base::grid::Rect;
-use terrane_base::jobs::vectorised;
+use terrane_base::jobs::{pause, vectorised};
 
 use super::Roads;
 use super::lattice::{BLOCK, Node};
@@ -19,6 +19,8 @@ use crate::kernels::ramp::{greater, mix};
 
 /// In nodes, along an axis. Long legs let a road cross a slope at a slant.
 const LONGEST_LEG: i64 = 3;
+/// Those that differ in direction, taken one way.
+const LEGS: usize = 16;
 /// Rounding the corners shortens a road, so it is planned to this share of its grade.
 const SLACK: f32 = 0.86;
 /// What these add to the cost of a metre: the full grade, and each square metre of the depth of a cut
@@ -115,7 +117,7 @@ impl Leg {
 
 impl Roads {
     /// The nodes around an ellipse, barred outside it.
-    fn chart(&self, ellipse: &Ellipse) -> Chart {
+    async fn chart(&self, ellipse: &Ellipse) -> Chart {
         let cell = self.units.road_cell();
         let divided = |Rect { min, max }, by: i64| Rect {
             min: min.map(|c| c.div_euclid(by)),
@@ -125,12 +127,17 @@ impl Roads {
         let frame = inner.grown(LONGEST_LEG + 1);
         let [pitch, rows] = frame.cells().map(|cells| cells as usize + 1);
         let (mut levels, mut tolls) = (vec![0.0; pitch * rows], vec![f32::INFINITY; pitch * rows]);
-        for block in each(&divided(inner, BLOCK)) {
-            let (first, mut own) = (block.map(|c| c * BLOCK), None);
+        for block in Vec::from_iter(each(&divided(inner, BLOCK))) {
+            let first = block.map(|c| c * BLOCK);
             let shared = Rect { min: first, max: first.map(|c| c + BLOCK - 1) }.shared(&inner);
-            let places = shared.iter().flat_map(each);
-            for [x, z] in places.filter(|place| ellipse.holds(place.map(|c| (c * cell) as f64))) {
-                let own = own.get_or_insert_with(|| self.block(block));
+            let mut places = Vec::from_iter(shared.iter().flat_map(each));
+            places.retain(|place| ellipse.holds(place.map(|c| (c * cell) as f64)));
+            if places.is_empty() {
+                continue;
+            }
+            let own = self.block(block).await;
+            pause().await;
+            for [x, z] in places {
                 let Node { level, toll } = own[((z - first[1]) * BLOCK + x - first[0]) as usize];
                 let at = (z - frame.min[1]) as usize * pitch + (x - frame.min[0]) as usize;
                 (levels[at], tolls[at]) = (level, toll);
@@ -139,9 +146,29 @@ impl Roads {
         Chart { frame, pitch, levels, tolls }
     }
 
+    /// For each node, the cost of each leg from it. A search reads those of one node together.
+    async fn prices(&self, chart: &Chart, legs: &[Leg]) -> Vec<[f32; LEGS]> {
+        let (mut prices, mut own) = (Vec::with_capacity(chart.tolls.len()), Vec::new());
+        for (row, tolls) in chart.tolls.chunks_exact(chart.pitch).enumerate() {
+            prices.resize((row + 1) * chart.pitch, [f32::INFINITY; LEGS]);
+            let Some(west) = tolls.iter().position(|toll| toll.is_finite()) else { continue };
+            let east = tolls.iter().rposition(|toll| toll.is_finite()).unwrap_or(west);
+            own.resize(east + 1 - west, 0.0);
+            let first = row * chart.pitch + west;
+            vectorised!(self.ground.simd, {
+                for (number, leg) in legs.iter().enumerate() {
+                    leg.costs(chart, first, &mut own);
+                    prices[first..].iter_mut().zip(&own).for_each(|(all, own)| all[number] = *own);
+                }
+            });
+            pause().await;
+        }
+        prices
+    }
+
     /// From one focus of an ellipse to the other, within it, and if it can away from some points.
-    pub(super) fn route(&self, ellipse: &Ellipse, avoided: &[Point]) -> Option<Vec<Stop>> {
-        let (mut chart, cell) = (self.chart(ellipse), self.units.road_cell());
+    pub(super) async fn route(&self, ellipse: &Ellipse, avoided: &[Point]) -> Option<Vec<Stop>> {
+        let (mut chart, cell) = (self.chart(ellipse).await, self.units.road_cell());
         for point in avoided {
             let [x, z] =
                 [0, 1].map(|i| (point[i] / cell as f64).round() as i64 - chart.frame.min[i]);
@@ -150,13 +177,7 @@ impl Roads {
         let (&Chart { frame, pitch, .. }, len) = (&chart, chart.levels.len());
         let metres = (cell as f64 * self.units.spacing) as f32;
         let legs = Leg::all(pitch as i64, metres, self.settings.max_grade as f32);
-        let mut prices = vec![f32::INFINITY; legs.len() * len];
-        vectorised!(self.ground.simd, {
-            let inner = pitch..len - (LONGEST_LEG as usize + 1) * pitch;
-            for (leg, prices) in legs.iter().zip(prices.chunks_exact_mut(len)) {
-                leg.costs(&chart, inner.start, &mut prices[inner.clone()]);
-            }
-        });
+        let prices = self.prices(&chart, &legs).await;
         let [start, goal] = ellipse.foci.map(|focus| {
             let [x, z] = [0, 1].map(|i| (focus[i] as i64 / cell - frame.min[i]) as usize);
             z * pitch + x
@@ -170,7 +191,10 @@ impl Roads {
         let (mut costs, mut from) = (vec![f32::INFINITY; len], vec![0; len]);
         let mut queue = BinaryHeap::from([Reverse(start as u64)]);
         costs[start] = 1.0;
-        loop {
+        for popped in 1_usize.. {
+            if popped % 128 == 0 {
+                pause().await;
+            }
             let node = queue.pop()?.0 as u32 as usize;
             let cost = std::mem::take(&mut costs[node]);
             if node == goal {
@@ -178,11 +202,15 @@ impl Roads {
             } else if cost == 0.0 {
                 continue;
             }
-            for (leg, prices) in legs.iter().zip(prices.chunks_exact(len)) {
+            for (number, leg) in legs.iter().enumerate() {
                 for (other, owner) in
                     [(node + leg.offset, node), (node - leg.offset, node - leg.offset)]
                 {
-                    let cost = cost + prices[owner];
+                    // No price need be fetched for a node that is as cheap already.
+                    if cost >= costs[other] {
+                        continue;
+                    }
+                    let cost = cost + prices[owner][number];
                     if cost < costs[other] {
                         (costs[other], from[other]) = (cost, node as u32);
                         let rank = (cost + least_left(other)).to_bits();

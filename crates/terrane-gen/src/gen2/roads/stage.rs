@@ -27,7 +27,7 @@ struct NearRoads(NearLines);
 
 impl Roads {
     /// In metres. It is a few samples at least, or the level surface would miss them.
-    fn widest_shoulder(&self) -> f32 {
+    pub(super) fn widest_shoulder(&self) -> f32 {
         SHOULDERS[1] + 2.0 * self.units.spacing as f32
     }
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use terrane_base::Result;
 use terrane_base::grid::{MAX_COORDINATE, Rect};
+use terrane_base::jobs::{Steps, finish, is_sliced};
 
 use self::kind::WIDEST_WINDOW;
 use super::SmoothedSlopes;
@@ -130,7 +131,7 @@ impl Sites {
         let farthest = (kind.settings.spacing / spacing).max(1.5 * kind.align as f64);
         places.into_iter().find_map(|place| {
             let corner = [0, 1].map(|i| near[i] + (place[i] as f64 - 0.5) * kind.window);
-            self.search(key, &kind.window_at(corner), near, farthest)
+            finish(self.search(key, &kind.window_at(corner), near, farthest))
         })
     }
 
@@ -152,15 +153,46 @@ impl Sites {
         if let Some(unique) = self.uniques.get(usize::from(key.kind)) {
             return unique.filter(|own| own.key == key);
         }
-        *self.cells.get(key, || {
-            let found = self.kind(key).window_of(key.cell).and_then(|window| {
-                let draws = self.kind(key).seed_of(key.cell).with(1).unit_pair();
-                let wanted =
-                    [0, 1].map(|i| window.min[i] as f64 + draws[i] * window.cells()[i] as f64);
-                self.search(key, &window, wanted, f64::MAX)
-            });
-            (found, size_of_val(&found))
+        *self.cells.get(key, || finish(self.make(key)))
+    }
+
+    /// Like `get`, but it can pause.
+    pub fn find(&self, key: Key) -> Steps<'_, Option<Placed>> {
+        Box::pin(async move {
+            match self.kind(key).settings.unique {
+                true => self.get(key),
+                false => *self.cells.get_in_steps(key, self.make(key)).await,
+            }
         })
+    }
+
+    async fn make(&self, key: Key) -> (Option<Placed>, usize) {
+        let (kind, bytes) = (self.kind(key), size_of::<Option<Placed>>());
+        let Some(window) = kind.window_of(key.cell) else { return (None, bytes) };
+        let draws = kind.seed_of(key.cell).with(1).unit_pair();
+        let wanted = [0, 1].map(|i| window.min[i] as f64 + draws[i] * window.cells()[i] as f64);
+        (self.search(key, &window, wanted, f64::MAX).await, bytes)
+    }
+
+    /// In work that can pause, finds those that `within` would.
+    async fn plan_within(&self, number: u8, rect: Rect) {
+        if is_sliced() {
+            for (key, _) in Vec::from_iter(self.windows(number, rect)) {
+                self.find(key).await;
+            }
+        }
+    }
+
+    /// And those that `visit` would.
+    pub async fn plan(&self, samples: Crossings<'_>, margin: i64) {
+        if !is_sliced() {
+            return;
+        }
+        for tile in Vec::from_iter(samples.tiles(self.units.index_side(), self.reach + margin)) {
+            for number in 0..if self.tiles.has(tile) { 0 } else { self.kinds.len() as u8 } {
+                self.plan_within(number, self.units.index_rect(tile)).await;
+            }
+        }
     }
 
     /// Those of a kind whose middles are in `rect`.

@@ -2,7 +2,7 @@
 //! the few places that score highest.
 
 use terrane_base::grid::Rect;
-use terrane_base::jobs::lanes;
+use terrane_base::jobs::{lanes, pause};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::SiteKind;
 
@@ -25,7 +25,7 @@ const CLOSE: f64 = 14.0;
 
 impl Sites {
     /// Places nearer to `wanted` score higher, and none is further than `farthest`. All are in steps.
-    pub(super) fn search(
+    pub(super) async fn search(
         &self,
         key: Key,
         window: &Rect,
@@ -33,23 +33,31 @@ impl Sites {
         farthest: f64,
     ) -> Option<Placed> {
         let (kind, mut tried) = (self.kind(key), Vec::new());
-        Look::with(|look| {
-            for middle in self.rank(kind, window, (wanted, kind.seed_of(key.cell)), look) {
-                let point = middle.map(|c| c as f64);
-                let is_new = |&other: &[f64; 2]| distance(other, point) > 1.5 * kind.stride as f64;
-                if distance(point, wanted) <= farthest
-                    && tried.iter().all(is_new)
-                    && self.has_room(key, middle)
-                {
-                    tried.push(point);
-                    let found = self.level(key, middle, look);
-                    if found.is_some() || tried.len() == TRIES {
-                        return found;
-                    }
+        let plans = &self.land.plans;
+        if window.shared(&self.extent.grown(-kind.reach)).is_none()
+            || !kind.conditions.wades && plans.is_open_sea(window).await
+        {
+            return None;
+        }
+        plans.plan_over(&window.grown(kind.stride.max(kind.reach))).await;
+        pause().await;
+        for middle in
+            Look::with(|look| self.rank(kind, window, (wanted, kind.seed_of(key.cell)), look))
+        {
+            let point = middle.map(|c| c as f64);
+            if distance(point, wanted) <= farthest
+                && tried.iter().all(|&other| distance(other, point) > 1.5 * kind.stride as f64)
+                && self.has_room(key, middle).await
+            {
+                pause().await;
+                tried.push(point);
+                let found = Look::with(|look| self.level(key, middle, look));
+                if found.is_some() || tried.len() == TRIES {
+                    return found;
                 }
             }
-            None
-        })
+        }
+        None
     }
 
     /// The places whose middles suit a kind, with the best first.
@@ -62,11 +70,6 @@ impl Sites {
     ) -> Vec<[i64; 2]> {
         let (stride, spacing, simd) = (kind.stride, self.units.spacing, self.ground.simd);
         let inside = self.extent.grown(-kind.reach);
-        if window.shared(&inside).is_none()
-            || !kind.conditions.wades && self.land.plans.is_open_sea(window)
-        {
-            return Vec::new();
-        }
         let last = window.cells().map(|steps| steps / stride);
         let count = last.map(|last| last as usize + 3);
         axes.lay_out(window.min.map(|c| c - stride), stride, count, &self.extent, lanes(simd));
@@ -104,15 +107,19 @@ impl Sites {
     }
 
     /// Whether a place is clear of the sites of earlier kinds.
-    fn has_room(&self, key: Key, middle: [i64; 2]) -> bool {
+    async fn has_room(&self, key: Key, middle: [i64; 2]) -> bool {
         let (kind, spot) = (self.kind(key), Rect { min: middle, max: middle });
-        (0..key.kind).all(|number| {
+        for number in 0..key.kind {
             let other = &self.kinds[usize::from(number)];
             let apart = kind.settings.apart.max(other.settings.apart) / self.units.spacing;
             let least = kind.reach + other.reach + apart as i64;
+            self.plan_within(number, spot.grown(least)).await;
             let mut near = self.within(number, spot.grown(least));
-            near.all(|own| distance(own.point(), middle.map(|c| c as f64)) >= least as f64)
-        })
+            if near.any(|own| distance(own.point(), middle.map(|c| c as f64)) < least as f64) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The site at a place, unless its ground is wet, rough or taken.

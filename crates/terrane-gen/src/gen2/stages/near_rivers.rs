@@ -1,7 +1,7 @@
 //! The rivers that are near some samples.
 
 use crate::gen2::plans::Plans;
-use crate::gen2::plans::rivers::{RiverSettings, Water};
+use crate::gen2::plans::rivers::Water;
 use crate::kernels::corridor::Node;
 use crate::kernels::near_lines::{Crossings, NearLines};
 
@@ -14,8 +14,7 @@ pub(super) struct NearRivers(pub NearLines);
 pub(super) fn visit(plans: &Plans, samples: Crossings, mut visit: impl FnMut(Water, &[Node])) {
     let units = plans.units;
     let reach = units.steps(units.river_reach());
-    let stray = units.stray() + units.steps(0.5 * RiverSettings::WIDEST);
-    for tile in samples.tiles(plans.tile_side(), reach + stray) {
+    for tile in samples.tiles(plans.tile_side(), plans.river_margin()) {
         let rivers = plans.rivers(tile);
         if rivers.rect.is_some_and(|rect| samples.is_near(&rect, reach)) {
             let near = rivers.pieces.iter().filter(|own| samples.is_near(&own.rect, reach));

@@ -23,8 +23,8 @@ pub(crate) use self::paved::Paved;
 
 /// Of all roads together: 750 km, if they are 6 m wide.
 const MAX_SEGMENTS: f64 = 250_000.0;
-/// A road with more points is laid when the world opens, since that takes longer than a frame.
-const MOST_LAID_LATE: usize = 1024;
+/// A road with more points is laid when the world opens, since that takes too much of a frame.
+const MOST_LAID_LATE: usize = 32;
 
 enum Shape {
     Pad { height: Option<f32> },
