@@ -43,14 +43,22 @@ fn build(command: &mut Command, needs: &'static str) -> Result<()> {
 }
 
 impl Program {
+    /// One that answers each empty line with a line.
+    pub fn spawn(command: &mut Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (requests, answers) =
+            child.stdin.take().zip(child.stdout.take()).context("the peer has no pipes")?;
+        Ok(Self { child, requests, answers: BufReader::new(answers).lines() })
+    }
+
     /// `first` and `numbers` are its first line.
     fn start(path: &Path, first: &str, numbers: &[f32]) -> Result<Self> {
-        let mut child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (mut requests, answers) =
-            child.stdin.take().zip(child.stdout.take()).context("the peer has no pipes")?;
-        let numbers = Vec::from_iter(numbers.iter().map(f32::to_string));
-        writeln!(requests, "{first} {}", numbers.join(" "))?;
-        Ok(Self { child, requests, answers: BufReader::new(answers).lines() })
+        let (mut program, numbers) = (
+            Self::spawn(&mut Command::new(path))?,
+            Vec::from_iter(numbers.iter().map(f32::to_string)),
+        );
+        writeln!(program.requests, "{first} {}", numbers.join(" "))?;
+        Ok(program)
     }
 
     pub fn recast(numbers: &[f32]) -> Result<Self> {
@@ -73,10 +81,14 @@ impl Program {
         Self::start(&folder.join("release/terrane-bench-quick-noise"), job, numbers)
     }
 
+    pub fn ask(&mut self) -> Result<String> {
+        writeln!(self.requests)?;
+        Ok(self.answers.next().context("the peer stopped")??)
+    }
+
     /// Of one run of its job.
     pub fn seconds(&mut self) -> Result<f64> {
-        writeln!(self.requests)?;
-        Ok(self.answers.next().context("the peer stopped")??.parse()?)
+        Ok(self.ask()?.parse()?)
     }
 }
 

@@ -98,5 +98,7 @@ pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -> Resul
 
 /// Leaves the alpha out.
 pub fn write_opaque_png(path: &Path, size: [u32; 2], rgba: &[u8]) -> Result<()> {
-    write_png(path, size, &Vec::from_iter(rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied()))
+    let rgb =
+        Vec::from_iter(rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]));
+    write_png(path, size, rgb.as_flattened())
 }

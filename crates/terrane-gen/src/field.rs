@@ -11,7 +11,7 @@ use terrane_recipe::{Colour, Recipe};
 
 use crate::game::{Game, Stage};
 use crate::gen2::Settled;
-use crate::generator::{Generator, Inputs, ON_PAVING, View};
+use crate::generator::{Generator, Inputs, NearBiome, ON_PAVING, View};
 use crate::kernels::near_lines::Crossings;
 use crate::stages::roads::Works;
 use crate::{gen1, gen2};
@@ -161,7 +161,7 @@ impl Field {
     }
 
     /// Every biome that may have weight in `rect`, sorted.
-    pub(crate) fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<usize> {
+    pub(crate) fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<NearBiome> {
         self.generator.biomes_reaching(rect, scratch)
     }
 

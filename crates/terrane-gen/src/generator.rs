@@ -73,7 +73,7 @@ pub(crate) trait Generator: Send + Sync {
     fn height_bounds(&self, rect: &Rect, scratch: &mut Scratch) -> [f64; 2];
 
     /// Every biome that may have weight in `rect`, sorted.
-    fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<usize>;
+    fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<NearBiome>;
 
     /// Writes the colours and the materials' weights. `out` holds the normals.
     fn shade(&self, view: &View, scratch: &mut Scratch, out: &mut Shading);
@@ -155,4 +155,18 @@ pub struct Simulated {
     pub key: u64,
     /// In metres, at each node of the coarse grid.
     pub changes: Arc<[f32]>,
+}
+
+/// A biome that may have weight in some area.
+pub(crate) struct NearBiome {
+    pub biome: usize,
+    /// A prop draws its biome with a number from 0 to 1, against the weights summed in order. Nowhere in the
+    /// area does a number outside these two draw this one.
+    pub draws: [f64; 2],
+}
+
+impl NearBiome {
+    pub fn anywhere(biome: usize) -> Self {
+        Self { biome, draws: [0.0, 1.0] }
+    }
 }

@@ -13,14 +13,16 @@ pub struct Bilinear([(usize, f32); 4]);
 
 impl Bilinear {
     /// Points outside the patch read its edge.
+    #[inline]
     pub fn at(patch: &Patch, point: [f64; 2]) -> Self {
-        let [(column, east), (row, south)] = [0, 1].map(|axis| {
+        let place = |axis: usize| {
             let along = point[axis] - patch.area.min[axis];
-            let cell = ((along / patch.step) as usize).min(patch.size[axis] - 2);
+            let cell = ((along / patch.step) as u32 as usize).min(patch.size[axis] - 2);
             let start = cell as f64 * patch.step;
             let width = patch.step.min(patch.area.size()[axis] - start);
             (cell, ((along - start) / width).clamp(0.0, 1.0) as f32)
-        });
+        };
+        let ((column, east), (row, south)) = (place(0), place(1));
         let (first, below) = (row * patch.size[0] + column, patch.size[0]);
         Self([
             (first, (1.0 - east) * (1.0 - south)),
@@ -30,6 +32,7 @@ impl Bilinear {
         ])
     }
 
+    #[inline]
     pub fn blend<T: Mul<f32, Output = T> + Add<Output = T>>(
         &self,
         value: impl Fn(usize) -> T,
@@ -38,14 +41,18 @@ impl Bilinear {
         value(a.0) * a.1 + value(b.0) * b.1 + value(c.0) * c.1 + value(d.0) * d.1
     }
 
+    #[inline]
     pub fn normal(&self, patch: &Patch) -> Vec3 {
         self.blend(|at| Vec3::from(patch.normals[at])).normalize_or(Vec3::Y)
     }
 
     /// The water level and the depth, if it is wet here. The shore falls between samples.
+    #[inline]
     pub fn water(&self, patch: &Patch) -> Option<(f32, f32)> {
-        let wet =
-            |at: usize| f32::from(patch.water_depths.get(at).is_some_and(|&depth| depth > 0.0));
+        if patch.water_depths.is_empty() {
+            return None;
+        }
+        let wet = |at: usize| f32::from(patch.water_depths[at] > 0.0);
         let share = Some(self.blend(wet)).filter(|&share| share > 0.0)?;
         let level = self.blend(|at| wet(at) * (patch.heights[at] + patch.water_depths[at])) / share;
         // Dry ground may lie below a river on a hillside.
@@ -55,6 +62,7 @@ impl Bilinear {
     }
 
     /// In linear light.
+    #[inline]
     pub fn colour(&self, patch: &Patch) -> Vec3 {
         self.blend(|at| decode(patch.colours[at]))
     }

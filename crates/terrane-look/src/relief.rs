@@ -1,5 +1,7 @@
 //! Light that depends on the ground around a sample: hollows, and long shadows.
 
+use std::ops::Range;
+
 use terrane_world::ground::Patch;
 
 use crate::light::smooth_step;
@@ -11,31 +13,58 @@ pub const SHADOW_REACH: usize = 128;
 
 /// How much sky each sample sees: 1 on a plain, less in hollows, a little more on crests.
 pub fn openness(patch: &Patch) -> Vec<f32> {
-    let mut open = vec![1.0; patch.heights.len()];
+    let ([width, height], len) = (patch.size, patch.heights.len());
+    let (mut open, mut across) = (vec![1.0_f32; len], vec![0.0; len]);
     for radius in OPENNESS_RADII {
-        let around =
-            blur(&blur(&patch.heights, patch.size, radius), [patch.size[1], patch.size[0]], radius);
-        for ((open, around), height) in open.iter_mut().zip(around).zip(&patch.heights) {
-            *open += 1.1 * (height - around) / (radius as f32 * patch.step as f32);
+        blur_rows(&patch.heights, width, radius, &mut across);
+        // Each column's sum over the rows of `window`.
+        let (mut sums, mut window) = (vec![0.0; width], 0..0);
+        let (line, scale) = (
+            |row: usize| &across[row * width..][..width],
+            1.1 / (radius as f32 * patch.step as f32),
+        );
+        for (row, (open, heights)) in
+            open.chunks_exact_mut(width).zip(patch.heights.chunks_exact(width)).enumerate()
+        {
+            let next = around(row, radius, height);
+            for (rows, sign) in [(window.end..next.end, 1.0), (window.start..next.start, -1.0)] {
+                rows.for_each(|row| {
+                    sums.iter_mut()
+                        .zip(line(row))
+                        .for_each(|(sum, &own)| *sum += sign * f64::from(own))
+                });
+            }
+            window = next;
+            let share = 1.0 / window.len() as f64;
+            for ((open, height), sum) in open.iter_mut().zip(heights).zip(&sums) {
+                *open += (height - (sum * share) as f32) * scale;
+            }
         }
     }
-    open.into_iter().map(|open: f32| open.clamp(0.35, 1.15)).collect()
+    open.iter_mut().for_each(|open| *open = open.clamp(0.35, 1.15));
+    open
 }
 
-/// The mean along rows, narrowing at their ends so that a slope stays a slope. Transposes.
-fn blur(values: &[f32], [width, height]: [usize; 2], radius: usize) -> Vec<f32> {
-    let (mut out, mut sums) = (vec![0.0; values.len()], vec![0.0; width + 1]);
-    for (row, line) in values.chunks_exact(width).enumerate() {
-        for (column, &value) in line.iter().enumerate() {
-            sums[column + 1] = sums[column] + f64::from(value);
+/// What a mean is taken over, among `count`. It narrows at the ends, so that a slope stays a slope.
+fn around(at: usize, radius: usize, count: usize) -> Range<usize> {
+    let reach = radius.min(at).min(count - 1 - at);
+    at - reach..at + reach + 1
+}
+
+fn blur_rows(values: &[f32], width: usize, radius: usize, out: &mut [f32]) {
+    let mut sums = vec![0.0; width + 1];
+    for (line, out) in values.chunks_exact(width).zip(out.chunks_exact_mut(width)) {
+        let mut total = 0.0;
+        for (sum, &value) in sums[1..].iter_mut().zip(line) {
+            total += f64::from(value);
+            *sum = total;
         }
-        for column in 0..width {
-            let reach = radius.min(column).min(width - 1 - column);
-            let sum = sums[column + reach + 1] - sums[column - reach];
-            out[column * height + row] = (sum / (2 * reach + 1) as f64) as f32;
+        for (column, out) in out.iter_mut().enumerate() {
+            let window = around(column, radius, width);
+            *out =
+                ((sums[window.end] - sums[window.start]) / f64::from(window.len() as u32)) as f32;
         }
     }
-    out
 }
 
 /// How much of a sun in the north-west each sample sees. `rise` is the tangent of its elevation.
@@ -44,23 +73,23 @@ fn blur(values: &[f32], [width, height]: [usize; 2], radius: usize) -> Vec<f32> 
 pub fn sunlit(patch: &Patch, rise: f32, is_limited: bool) -> Vec<f32> {
     let (width, fall) = (patch.size[0], rise * patch.step as f32 * std::f32::consts::SQRT_2);
     let mut shadow_tops = patch.heights.clone();
-    let shaded_from = |jump: usize| {
-        (jump * (width + 1)..patch.heights.len()).filter(move |at| at % width >= jump)
-    };
-    let mut cast = |at: usize, jump: usize| {
-        let cast = shadow_tops[at - jump * (width + 1)] - jump as f32 * fall;
-        shadow_tops[at] = shadow_tops[at].max(cast);
+    let (mut above, rows) = (vec![0.0; width], patch.size[1]);
+    let mut cast = |row: usize, jump: usize| {
+        above.copy_from_slice(&shadow_tops[(row - jump) * width..][..width]);
+        for (top, from) in shadow_tops[row * width..][..width].iter_mut().skip(jump).zip(&above) {
+            *top = top.max(from - jump as f32 * fall);
+        }
     };
     if is_limited {
         // Each pass doubles the reach. It runs towards the sun, to read only the pass before.
         for jump in (0..SHADOW_REACH.ilog2()).map(|pass| 1 << pass) {
-            shaded_from(jump).rev().for_each(|at| cast(at, jump));
+            (jump..rows).rev().for_each(|row| cast(row, jump));
         }
     } else {
-        shaded_from(1).for_each(|at| cast(at, 1));
+        (1..rows).for_each(|row| cast(row, 1));
     }
     shadow_tops
-        .iter()
+        .into_iter()
         .zip(&patch.heights)
         .map(|(top, height)| 1.0 - smooth_step(0.0, 2.0 * fall, top - height))
         .collect()

@@ -20,7 +20,7 @@ pub use axes::{Axes, Grid};
 pub use disjoint::DisjointSets;
 pub use outline::Chains;
 pub use plane::{Plane, extremes};
-pub use rect::Rect;
+pub use rect::{Rect, round_down};
 pub use tile::{TILE_CELLS, TILE_SIDE, TileKey};
 pub use track::Track;
 pub use weights::Weights;

@@ -2,6 +2,14 @@
 
 use super::Area;
 
+/// `floor` and a cast, for a value well within the range of the result. On baseline x86-64, `floor` is a
+/// library call.
+#[inline]
+pub fn round_down(value: f64) -> i64 {
+    let cut = value as i64;
+    cut.saturating_sub(i64::from(value < cut as f64))
+}
+
 /// The samples from `min` to `max`, both included, as `[x, z]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -46,14 +54,18 @@ impl Rect {
     }
 
     /// The cell that holds `point`, and the point's place in it from 0 to 1; `None` outside.
+    #[inline]
     pub fn locate(&self, point: [f64; 2], spacing: f64) -> Option<([i64; 2], [f64; 2])> {
         // In cells. A point on the border may miss it by the rounding of a division.
         const SLACK: f64 = 1e-6;
-        let steps = point.map(|c| c / spacing);
-        let cell = [0, 1].map(|i| (steps[i].floor() as i64).clamp(self.min[i], self.max[i] - 1));
-        let within = [0, 1].map(|axis| steps[axis] - cell[axis] as f64);
-        let inside = within.iter().all(|part| (-SLACK..=1.0 + SLACK).contains(part));
-        inside.then(|| (cell, within.map(|part| part.clamp(0.0, 1.0))))
+        let along = |axis: usize| {
+            let steps = point[axis] / spacing;
+            let cell = round_down(steps).clamp(self.min[axis], self.max[axis] - 1);
+            let within = steps - cell as f64;
+            (-SLACK..=1.0 + SLACK).contains(&within).then(|| (cell, within.clamp(0.0, 1.0)))
+        };
+        let ((column, east), (row, south)) = (along(0)?, along(1)?);
+        Some(([column, row], [east, south]))
     }
 
     /// The samples that both hold; `None` if there are none.

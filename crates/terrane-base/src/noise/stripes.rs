@@ -19,18 +19,14 @@ pub const ROUNDER: f32 = 12_582_912.0;
 pub struct StripeScratch {
     columns: Phases,
     rows: Phases,
+    /// For each vector of columns, the phases of the four corners of its cells in one row of cells.
+    corners: Vec<f32>,
+    corners_row: Option<u32>,
 }
 
 /// One lattice of waves.
 #[derive(Clone, Debug)]
 pub struct Stripes(Octave);
-
-/// The cells that one row of a grid falls in.
-pub struct StripeRow<'a, S: Simd> {
-    columns: &'a Phases,
-    lines: [S::u32s; 2],
-    south: f32,
-}
 
 impl Stripes {
     /// `cell` is in lattice steps.
@@ -46,6 +42,8 @@ impl Stripes {
         scratch.rows.prepare(1, grid.zs.len());
         scratch.columns.set(0, grid.xs, step, self.0.offset[0]);
         scratch.rows.set(0, grid.zs, step, self.0.offset[1]);
+        scratch.corners.resize(4 * grid.pitch(), 0.0);
+        scratch.corners_row = None;
     }
 
     /// Writes the cosine and sine of waves that make `turns` per cell along x and z. Their phase
@@ -59,62 +57,75 @@ impl Stripes {
         [cosines, sines]: [&mut [f32]; 2],
     ) {
         self.lay_out(grid, scratch);
-        dispatch!(simd, simd => fill_straight(simd, grid.pitch(), turns, scratch, cosines, sines));
-    }
-}
-
-#[inline(always)]
-fn fill_straight<S: Simd>(
-    simd: S,
-    pitch: usize,
-    turns: [f32; 2],
-    scratch: &StripeScratch,
-    cosines: &mut [f32],
-    sines: &mut [f32],
-) {
-    let lanes = S::f32s::LEN;
-    let turns = [S::f32s::splat(simd, turns[0]), S::f32s::splat(simd, turns[1])];
-    for row in 0..cosines.len() / pitch {
-        let cells = scratch.row(simd, row);
-        for column in (0..pitch).step_by(lanes) {
-            let at = row * pitch + column..row * pitch + column + lanes;
-            let advance = S::f32s::from_slice(simd, &cosines[at.clone()]);
-            let [cosine, sine] = cells.wave(column, turns, advance);
-            cosine.store_slice(&mut cosines[at.clone()]);
-            sine.store_slice(&mut sines[at]);
-        }
+        let [xs, zs] = turns.map(|own| vec![own; grid.pitch()]);
+        let rows = cosines.chunks_exact_mut(grid.pitch()).zip(sines.chunks_exact_mut(grid.pitch()));
+        dispatch!(simd, simd => for (row, (cosines, sines)) in rows.enumerate() {
+            scratch.waves::<_, true>(simd, row, [&xs, &zs], [cosines, sines]);
+        });
     }
 }
 
 impl StripeScratch {
-    /// Follows `Stripes::lay_out`.
+    /// Follows `Stripes::lay_out`, and writes one row of cosines and sines. Together they are at most 1.1
+    /// long. If the waves are `ADVANCED`, `cosines` holds by how much.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, row: usize) -> StripeRow<'_, S> {
-        let lines = hash::line_pair::<S>(S::u32s::splat(simd, self.rows.cells[row]), 1);
-        StripeRow { columns: &self.columns, lines, south: self.rows.fractions[row] }
+    pub fn waves<S: Simd, const ADVANCED: bool>(
+        &mut self,
+        simd: S,
+        row: usize,
+        [xs, zs]: [&[f32]; 2],
+        [cosines, sines]: [&mut [f32]; 2],
+    ) {
+        self.find_corners(simd, self.rows.cells[row]);
+        let (lanes, south) = (S::f32s::LEN, self.rows.fractions[row]);
+        let south_share = S::f32s::splat(simd, south * south * (3.0 - 2.0 * south));
+        let places =
+            self.columns.fractions.chunks_exact(lanes).zip(self.corners.chunks_exact(4 * lanes));
+        let inputs = xs.chunks_exact(lanes).zip(zs.chunks_exact(lanes)).zip(places);
+        let outputs = cosines.chunks_exact_mut(lanes).zip(sines.chunks_exact_mut(lanes));
+        for ((cosine, sine), ((x, z), (east, corners))) in outputs.zip(inputs) {
+            let (x, z) = (S::f32s::from_slice(simd, x), S::f32s::from_slice(simd, z));
+            let east = S::f32s::from_slice(simd, east);
+            let advance = if ADVANCED {
+                S::f32s::from_slice(simd, cosine)
+            } else {
+                S::f32s::splat(simd, 0.0)
+            };
+            let (phase, east_share) =
+                (advance + x * east + z * south, east * east * (east * -2.0 + 3.0));
+            let north_row = blend::<S>(
+                corner::<S>(corners, 0, phase),
+                corner::<S>(corners, 1, phase - x),
+                east_share,
+            );
+            let south_row = blend::<S>(
+                corner::<S>(corners, 2, phase - z),
+                corner::<S>(corners, 3, phase - z - x),
+                east_share,
+            );
+            let wave = blend::<S>(north_row, south_row, south_share);
+            (wave[0] * 16.0).store_slice(cosine);
+            (wave[1] * 16.0).store_slice(sine);
+        }
     }
-}
 
-impl<S: Simd> StripeRow<'_, S> {
-    /// The cosine and sine at one vector of columns. Together they are at most 1.1 long.
     #[inline(always)]
-    pub fn wave(&self, column: usize, turns: [S::f32s; 2], advance: S::f32s) -> [S::f32s; 2] {
-        let (cell, east) = self.columns.load(advance.token(), column);
-        let ([west_line, east_line], south) = (hash::line_pair::<S>(cell, 0), self.south);
-        let phase = advance + turns[0] * east + turns[1] * south;
-        let east_share = east * east * (east * -2.0 + 3.0);
-        let north_row = blend::<S>(
-            corner::<S>(west_line * self.lines[0], phase),
-            corner::<S>(east_line * self.lines[0], phase - turns[0]),
-            east_share,
-        );
-        let south_row = blend::<S>(
-            corner::<S>(west_line * self.lines[1], phase - turns[1]),
-            corner::<S>(east_line * self.lines[1], phase - turns[1] - turns[0]),
-            east_share,
-        );
-        let south_share = S::f32s::splat(east.token(), south * south * (3.0 - 2.0 * south));
-        blend::<S>(north_row, south_row, south_share)
+    fn find_corners<S: Simd>(&mut self, simd: S, cell: u32) {
+        if self.corners_row.replace(cell) == Some(cell) {
+            return;
+        }
+        let (lanes, rows) =
+            (S::f32s::LEN, [hash::line(cell, 1), hash::line(cell.wrapping_add(1), 1)]);
+        for (cells, out) in
+            self.columns.cells.chunks_exact(lanes).zip(self.corners.chunks_exact_mut(4 * lanes))
+        {
+            let columns = hash::line_pair::<S>(S::u32s::from_slice(simd, cells), 0);
+            for corner in 0..4 {
+                let phase: S::f32s =
+                    (columns[corner % 2] * rows[corner / 2]).bitcast::<S::i32s>().to_float();
+                (phase * (1.0 / 4_294_967_296.0)).store_slice(&mut out[corner * lanes..][..lanes]);
+            }
+        }
     }
 }
 
@@ -123,12 +134,12 @@ fn blend<S: Simd>(from: [S::f32s; 2], to: [S::f32s; 2], share: S::f32s) -> [S::f
     [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share]
 }
 
-/// Arcs of parabolas stand in for the cosine and sine, to within 6%.
+/// A 16th of one corner's wave. Arcs of parabolas stand in for the cosine and sine, to within 6%.
 #[inline(always)]
-fn corner<S: Simd>(hash: S::u32s, phase: S::f32s) -> [S::f32s; 2] {
-    let offset: S::f32s = hash.bitcast::<S::i32s>().to_float();
-    let phase = phase + offset * (1.0 / 4_294_967_296.0);
-    let turn = phase - ((phase + ROUNDER) - ROUNDER);
-    let shifted = -turn.abs() + 0.25;
-    [shifted * (shifted.abs() * -16.0 + 8.0), turn * (turn.abs() * -16.0 + 8.0)]
+fn corner<S: Simd>(corners: &[f32], which: usize, phase: S::f32s) -> [S::f32s; 2] {
+    let (simd, lanes) = (phase.token(), S::f32s::LEN);
+    let phase = phase + S::f32s::from_slice(simd, &corners[which * lanes..][..lanes]);
+    let (turn, half) = (phase - ((phase + ROUNDER) - ROUNDER), S::f32s::splat(simd, 0.5));
+    let shifted = S::f32s::splat(simd, 0.25) - turn.abs();
+    [shifted * (half - shifted.abs()), turn * (half - turn.abs())]
 }

@@ -1,14 +1,14 @@
 //! A flight through the C API from C#, against the same flight in Rust.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use terrane::{Change, Observer, Recipe, Stream, StreamSettings};
 
 use super::{Outcome, Setup};
-use crate::timing::Times;
+use crate::peers::Program;
+use crate::timing::{Times, alternate};
 
 /// Names the built `Example` program of `crates/terrane-ffi/csharp`, which has the other flight.
 pub const PROGRAM: &str = "TERRANE_CSHARP_EXAMPLE";
@@ -18,26 +18,15 @@ const ROUNDS: usize = 7;
 pub fn flight(setup: &Setup) -> Result<Outcome> {
     let program = std::env::var_os(PROGRAM)
         .with_context(|| format!("set {PROGRAM} to the built C# example"))?;
-    let mut csharp =
-        Command::new(program).arg("fly").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut requests, answers) =
-        csharp.stdin.take().zip(csharp.stdout.take()).context("the example has no pipes")?;
-    let (mut answers, mut times) = (BufReader::new(answers).lines(), [Vec::new(), Vec::new()]);
-    for _ in 0..=ROUNDS {
-        writeln!(requests)?;
-        let answer = answers.next().context("the example stopped")??;
-        let ((seconds, things), started) =
-            (answer.split_once(' ').context("the example's answer is garbled")?, Instant::now());
+    let mut csharp = Program::spawn(Command::new(program).arg("fly"))?;
+    let [ours, peer] = alternate(ROUNDS, || {
+        let answer = csharp.ask()?;
+        let (seconds, things) =
+            answer.split_once(' ').context("the example's answer is garbled")?;
+        let started = Instant::now();
         ensure!(things.parse() == Ok(fly(setup)?), "the two flights differ");
-        times[1].push(started.elapsed().as_secs_f64());
-        times[0].push(seconds.parse()?);
-    }
-    drop(requests);
-    csharp.wait()?;
-    // The first round warms up.
-    let [ours, peer] = times.map(|mut times: Vec<f64>| {
-        *times[1..].select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
-    });
+        Ok([seconds.parse()?, started.elapsed().as_secs_f64()])
+    })?;
     Ok(Times { ours, peer }.into())
 }
 

@@ -100,8 +100,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     // Chunks at the very edge of an endless world reach past the limit on coordinates.
     let shown = shown.overlap(&Area::around([0.0; 2], terrane::MAX_COORDINATE)).unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
-    let (map, (view_size, view)) = global.in_parallel(|| {
-        let bar = progress("Drawing the map", None);
+    let map = global.in_parallel(|| {
+        let _bar = progress("Drawing the map", None);
         let mut settings = MapSettings::new(shown, args.picture_size);
         (settings.props, settings.seamless) = (with_props && args.map == MapKind::Relief, false);
         if args.map == MapKind::Biomes {
@@ -113,19 +113,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             MapKind::Walkable => overlay::walkable(&mut map, &mut nav, walker)?,
             MapKind::Relief | MapKind::Biomes => {}
         }
-        bar.set_prefix("Drawing the view");
-        let search = ViewpointSearch {
-            near: viewer,
-            fixed: args.viewer.is_some(),
-            eye: args.eye,
-            heading: args.heading,
-            limits,
-        };
-        Ok((map, view::draw(&world, &search, args.picture_size, with_props)?))
+        Ok(map)
     })?;
     let props =
         prop_list::write(&args.output.join("props.csv"), &stream, limits.filter(|_| with_props))?;
-    let _bar = progress("Writing", None);
+    let bar = progress("Writing", None);
     let scene = terrane::internals::write_glb_with_props(
         &stream,
         &props.scene,
@@ -134,6 +126,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let obj = args.output.join("navmesh.obj");
     let polygons = navmesh_obj::write(&obj, &mut nav, walker, viewer, shown, scene.origin)?;
     write_opaque_png(&args.output.join("map.png"), map.size, &map.rgba)?;
+    // The view takes the most memory, and has chunks of its own.
+    drop((stream, nav, map));
+    bar.set_prefix("Drawing the view");
+    let fixed = args.viewer.is_some();
+    let search =
+        ViewpointSearch { near: viewer, fixed, eye: args.eye, heading: args.heading, limits };
+    let (view_size, view) =
+        global.in_parallel(|| Ok(view::draw(&world, &search, args.picture_size, with_props)?))?;
     write_opaque_png(&args.output.join("view.png"), view_size, &view)?;
     if args.splat {
         write_splat_maps(&world, shown, args)?;

@@ -94,7 +94,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let camera = stream.add_observer(Observer::camera(position(&world, start, 0.0)?))?;
 
     let bar = progress("Flying", Some(updates as u64));
-    let (mut times, mut ready) = (Vec::with_capacity(updates), 0);
+    let (mut times, mut ready, mut first_ready) = (Vec::with_capacity(updates), 0, None);
     let warm_up = WARM_UP.min(updates / 2);
     let started = Instant::now();
     for update in 0..updates {
@@ -107,7 +107,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         stream.move_observer(camera, at)?;
         super::finish(stream.update(budget))?;
         times.push(began.elapsed().as_secs_f32() * 1000.0);
-        ready += usize::from(update >= warm_up && stream.is_ready_at([at[0], at[2]]));
+        if stream.is_ready_at([at[0], at[2]]) {
+            (ready, first_ready) =
+                (ready + usize::from(update >= warm_up), first_ready.or(Some(seconds)));
+        }
         if args.no_wait && !stream.is_complete() {
             super::finish(stream.load())?;
         }
@@ -135,6 +138,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "update_ms": { "p50": p50, "p99": p99, "max": max },
         "within_budget": within_budget,
         "ground_ready": ground_ready,
+        "first_ready_s": first_ready,
         "chunks_built": stats.chunks_built,
         "cache_hits": stats.cache_hits,
         "tiles_computed": ground.tiles_computed,
@@ -146,11 +150,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let mut text = format!(
         "{updates} updates: median {p50:.3} ms, 99th percentile {p99:.3} ms, longest {max:.3} ms\n\
          Within the budget of {} ms: {:.1}%\n\
-         Ground below at its wanted level, after warm-up: {:.1}%\n\
+         Ground below at its wanted level, after warm-up: {:.1}%{}\n\
          {} chunks built, {} from the cache; at most {:.0} MB of meshes",
         args.budget,
         within_budget * 100.0,
         ground_ready * 100.0,
+        first_ready.map_or(String::new(), |seconds| format!(", first at {seconds:.1} s")),
         stats.chunks_built,
         stats.cache_hits,
         stats.peak_mesh_bytes as f64 / 1e6,

@@ -15,7 +15,7 @@ use self::biomes::Biomes;
 use self::slopes::ProbedSlopes;
 use crate::conditions::channels_read;
 use crate::features::Features;
-use crate::generator::{Facts, Generator, Inputs, Opened, RiverPoint, View};
+use crate::generator::{Facts, Generator, Inputs, NearBiome, Opened, RiverPoint, View};
 use crate::kernels::shading::Shading;
 use crate::pipeline::{AddStage, Pipeline, Probes, Setup};
 use crate::samples::{Channel, Samples, Scratch};
@@ -71,6 +71,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
         extent,
         spacing,
         probed: Default::default(),
+        probing: Default::default(),
     };
     let surface = Surface::new(&setup, Box::new(slopes));
     let drainage = ground.find::<Drainage>().next();
@@ -107,7 +108,7 @@ impl Generator for Gen1 {
         self.ground.height_bounds(rect, scratch)
     }
 
-    fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<usize> {
+    fn biomes_reaching(&self, rect: &Rect, scratch: &mut Scratch) -> Vec<NearBiome> {
         let Some(biomes) = &self.biomes else { return Vec::new() };
         Probes::over(self.ground.simd, rect, |probes| biomes.reaching(probes, scratch))
     }

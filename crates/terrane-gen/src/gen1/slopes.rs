@@ -1,13 +1,14 @@
 //! Slopes as materials see them, at every level of detail.
 //!
 //! Coarse samples miss small cliffs, so distant ground would lose its rock. The world is therefore
-//! probed once for each level, and every edge over the slope is widened by as much as that level's
+//! probed at each level, and every edge over the slope is widened by as much as that level's
 //! slopes stray from the finest, then moved until it covers as much of the probes as it did there.
 
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock};
 
 use terrane_base::grid::{Axes, Rect};
-use terrane_base::jobs::{Steps, finish, is_sliced, lanes};
+use terrane_base::jobs::{Steps, finish, is_sliced, lanes, lock};
 
 use crate::conditions::Edge;
 use crate::kernels::ramp::unit;
@@ -15,8 +16,10 @@ use crate::pipeline::Pipeline;
 use crate::samples::{Samples, Scratch};
 use crate::surface::{CORRECTED_LODS, SlopeCorrection};
 
-/// Along each side. Their crosses make a grid about the size of a chunk.
+/// Along each side.
 const PROBES: i64 = 24;
+/// A usual view needs this many levels, and they cost far less together than one by one.
+const FIRST_LODS: usize = 8;
 /// In an endless world they lie within this many metres of the origin.
 const REACH: f64 = 12_000.0;
 
@@ -27,59 +30,71 @@ pub(super) struct ProbedSlopes {
     pub spacing: f64,
     /// For each LOD, the steepness at the probes.
     pub probed: [OnceLock<Vec<f32>>; CORRECTED_LODS + 1],
+    /// Keeps two workers from making the same probes.
+    pub probing: Mutex<()>,
 }
 
 impl SlopeCorrection for ProbedSlopes {
     fn correct(&self, lod: usize, edges: Vec<&mut Edge>) {
-        let [finest, coarse] = [0, lod]
-            .map(|lod| self.probed[lod].get_or_init(|| finish(self.probe_steepness(1 << lod))));
+        let _one_at_a_time = lock(&self.probing);
+        let [finest, coarse] = [0, lod].map(|lod| finish(self.steepness(lod)));
         edges.into_iter().for_each(|edge| *edge = matched(*edge, finest, coarse));
     }
 
     fn plan(&self, lod: usize) -> Steps<'_> {
         Box::pin(async move {
-            for lod in [0, lod] {
-                if self.probed[lod].get().is_none() {
-                    let steepness = self.probe_steepness(1 << lod).await;
-                    self.probed[lod].get_or_init(|| steepness);
-                }
-            }
+            self.steepness(0).await;
+            self.steepness(lod).await;
         })
     }
 }
 
 impl ProbedSlopes {
-    /// Row by row.
-    async fn probe_steepness(&self, stride: i64) -> Vec<f32> {
+    /// At each probe, row by row.
+    async fn steepness(&self, lod: usize) -> &[f32] {
+        if self.probed[lod].get().is_none() {
+            let lods = if lod < FIRST_LODS { 0..FIRST_LODS } else { lod..lod + 1 };
+            let [across, down] = [self.rises(0, &lods).await, self.rises(1, &lods).await];
+            for (lod, (across, down)) in lods.zip(across.iter().zip(&down)) {
+                let run = (f64::from(2 << lod) * self.spacing) as f32;
+                let rises = across.iter().zip(down).map(|(x, z)| (x * x + z * z).sqrt());
+                self.probed[lod].get_or_init(|| rises.map(|rise| rise / (rise + run)).collect());
+            }
+        }
+        self.probed[lod].get().expect("it was set above")
+    }
+
+    /// For each level, how far the ground rises along an axis from one stride before each probe to one after.
+    async fn rises(&self, axis: usize, lods: &Range<usize>) -> Vec<Vec<f32>> {
         let reach = (REACH / self.spacing) as i64;
         let rect = self.extent.unwrap_or(Rect { min: [-reach; 2], max: [reach; 2] });
-        let [columns, rows] = [0, 1].map(|axis| {
-            let middles = (0..PROBES)
-                .map(|at| rect.min[axis] + rect.cells()[axis] / 2 * (2 * at + 1) / PROBES);
-            middles.map(|middle| [middle - stride, middle, middle + stride]).collect::<Vec<_>>()
+        let [columns, rows] = [0, 1].map(|i| {
+            Vec::from_iter(
+                (0..PROBES).map(|at| rect.min[i] + rect.cells()[i] / 2 * (2 * at + 1) / PROBES),
+            )
         });
-        let (mut scratch, mut samples, mut all) = <(Scratch, Samples, Vec<f32>)>::default();
-        let run = (2.0 * stride as f64 * self.spacing) as f32;
+        let (mut scratch, mut samples, mut all) =
+            (Scratch::default(), Samples::default(), vec![Vec::new(); lods.len()]);
         for rows in rows.chunks(if is_sliced() { 1 } else { 4 }) {
-            let lines = [&*columns, rows].map(|crosses| {
-                let mut lines = crosses.concat();
-                lines.sort_unstable();
-                lines
-            });
+            let mut lines = [columns.clone(), rows.to_vec()];
+            let ends = |&middle: &i64| {
+                lods.clone().flat_map(move |lod| [middle - (1 << lod), middle + (1 << lod)])
+            };
+            lines[axis] = lines[axis].iter().flat_map(ends).collect();
+            lines[axis].sort_unstable();
             let axes = Axes::of_lines(lines, lanes(self.ground.simd));
             let grid = axes.grid();
             self.ground.fill_in_steps(grid, &mut scratch, &mut samples).await;
-            let height = |x: i64, z: i64| {
-                let row = grid.zs.partition_point(|&c| c < z);
-                samples.heights[row * grid.pitch() + grid.xs.partition_point(|&c| c < x)]
+            let height = |mut point: [i64; 2], step: i64| {
+                point[axis] += step;
+                let row = grid.zs.partition_point(|&c| c < point[1]);
+                samples.heights[row * grid.pitch() + grid.xs.partition_point(|&c| c < point[0])]
             };
-            for &[north, z, south] in rows {
-                all.extend(columns.iter().map(|&[west, x, east]| {
-                    let [across, down] =
-                        [height(east, z) - height(west, z), height(x, south) - height(x, north)];
-                    let rise = (across * across + down * down).sqrt();
-                    rise / (rise + run)
-                }));
+            for (lod, rises) in lods.clone().zip(&mut all) {
+                let probes = rows.iter().flat_map(|&z| columns.iter().map(move |&x| [x, z]));
+                rises.extend(
+                    probes.map(|probe| height(probe, 1 << lod) - height(probe, -(1 << lod))),
+                );
             }
         }
         all

@@ -62,6 +62,32 @@ proptest! {
     }
 }
 
+#[test]
+fn a_draw_outside_its_bounds_never_gives_a_biome() {
+    let (mut scratch, mut ruled_out) = (Scratch::default(), 0.0);
+    let fields = [
+        prepared(Recipe::preset("highlands").unwrap()),
+        plateaus(9, 300.0, 2.0, 1.0),
+        plateaus(5, 900.0, 600.0, 1.0),
+    ];
+    // They take turns, and each comes back near where it was, as a thread's working memory sees them.
+    for (run, field) in (0..300).zip(fields.iter().cycle()) {
+        let first = [0, 1].map(|axis| (Seed(run / 6).with(axis).0 % 90_000 + run) as i64);
+        let near =
+            field.biomes_reaching(&Rect { min: first, max: first.map(|c| c + 70) }, &mut scratch);
+        ruled_out += near.iter().map(|own| 1.0 - (own.draws[1] - own.draws[0])).sum::<f64>();
+        for (_, weights) in sample(field, first, 7, 11) {
+            let mut before = 0.0;
+            for (biome, weight) in weights {
+                let [least, most] = near.iter().find(|own| own.biome == biome).unwrap().draws;
+                assert!(least <= before && before + f64::from(weight) <= most, "run {run}");
+                before += f64::from(weight);
+            }
+        }
+    }
+    assert!(ruled_out > 200.0, "{ruled_out}");
+}
+
 /// Every kind of layer at once, small enough to be quick.
 const EVERYTHING: &str = "
 size = [900, 700]

@@ -36,7 +36,7 @@ use self::stages::channels::Channels;
 use self::stages::land::Land;
 use crate::conditions::{Edge, channels_read};
 use crate::features::{Features, whole_rivers};
-use crate::generator::{Facts, Generator, Inputs, Opened, RiverPoint, View};
+use crate::generator::{Facts, Generator, Inputs, NearBiome, Opened, RiverPoint, View};
 use crate::kernels::corridor::coverage;
 use crate::kernels::near_lines::Crossings;
 use crate::kernels::ramp::{mix, unit};
@@ -152,16 +152,16 @@ impl Generator for Gen2 {
     }
 
     /// Only sampling can tell, and that may miss a speck between the samples.
-    fn biomes_reaching(&self, rect: &Rect, _: &mut Scratch) -> Vec<usize> {
+    fn biomes_reaching(&self, rect: &Rect, _: &mut Scratch) -> Vec<NearBiome> {
         /// In metres.
         const STRIDE: f32 = 9.0;
         if self.has_fine_biomes {
-            return (0..self.biome_count).collect();
+            return (0..self.biome_count).map(NearBiome::anywhere).collect();
         }
         let lines = Crossings::lines_over(rect, self.plans.units.steps(STRIDE));
         Look::with(|Look { scratch, samples, .. }| {
             self.broad.fill(Axes::of_lines(lines, lanes(self.broad.simd)).grid(), scratch, samples);
-            samples.weights.reaches().map(|(biome, ..)| biome).collect()
+            samples.weights.reaches().map(|(biome, ..)| NearBiome::anywhere(biome)).collect()
         })
     }
 

@@ -94,7 +94,7 @@ impl Settled {
             };
             let near = rect.grown(sites.units.steps(kind.settings.radius as f32));
             for site in Vec::from_iter(sites.within(number as u8, near)) {
-                let make = async {
+                let make = || async {
                     let [xs, zs] = site.middle.map(|c| [c - kind.reach, c, c + kind.reach]);
                     self.plan(Crossings([&xs, &zs]), 1).await;
                     let lots = lots::of(sites, self.roads.as_deref(), site, needs).await;

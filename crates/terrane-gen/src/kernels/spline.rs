@@ -5,17 +5,24 @@
 //! and costs a fine chunk only a few dozen samples.
 
 use fearless_simd::Level;
+use glam::Vec4;
 use terrane_base::grid::{Grid, Plane};
 use terrane_base::jobs::{lanes, vectorised};
 
 const TAPS: usize = 6;
 
+/// Places within a cell whose weights are remembered.
+const REMEMBERED: usize = 128;
+
+/// For each tap: the weights of the value, and of its first and second derivatives in metres. A fourth
+/// fills a vector.
+type Weights = [[f32; 4]; TAPS];
+
 /// Where one column or row lies among the coarse ones.
 #[derive(Clone, Copy)]
 struct Taps {
     first: usize,
-    /// For the value, and its first and second derivatives in metres.
-    weights: [[f32; TAPS]; 3],
+    weights: Weights,
 }
 
 #[derive(Default)]
@@ -23,6 +30,8 @@ pub(crate) struct Spline {
     lines: [Vec<i64>; 2],
     taps: [Vec<Taps>; 2],
     width: usize,
+    /// Weights, each with the arguments that it was worked out from.
+    known: Vec<([f32; 2], Weights)>,
     /// Each coarse row at the grid's columns: its value and two derivatives along x.
     rows: [Plane; 3],
     pub heights: Plane,
@@ -36,18 +45,26 @@ impl Spline {
     /// The coarse samples that `grid` needs, on a lattice of `cell` steps.
     pub fn lay_out(&mut self, simd: Level, grid: Grid, cell: i64, spacing: f64) -> Grid<'_> {
         let per_metre = (1.0 / (cell as f64 * spacing)) as f32;
+        self.known.resize(REMEMBERED, Default::default());
         for (axis, coordinates) in [grid.xs, grid.zs].into_iter().enumerate() {
             let (lines, taps) = (&mut self.lines[axis], &mut self.taps[axis]);
             lines.clear();
             taps.clear();
+            let mut before = coordinates[0] - coordinates[0].rem_euclid(cell) - cell;
             for &coordinate in coordinates {
-                let past = coordinate.rem_euclid(cell);
-                let last = coordinate - past + 3 * cell;
-                let known = lines.last().copied().unwrap_or(i64::MIN);
-                let needed = (0..TAPS as i64).rev().map(|back| last - back * cell);
-                lines.extend(needed.filter(|&line| line > known));
-                let weights = weights(past as f32 / cell as f32, per_metre);
-                taps.push(Taps { first: lines.len() - TAPS, weights });
+                if coordinate - before >= cell {
+                    before = coordinate - coordinate.rem_euclid(cell);
+                    let last = lines.last().copied().unwrap_or(i64::MIN);
+                    lines
+                        .extend((-2..4).map(|tap| before + tap * cell).filter(|&line| line > last));
+                }
+                let past = coordinate - before;
+                let place = [past as f32 / cell as f32, per_metre];
+                let known = &mut self.known[past as usize % REMEMBERED];
+                if known.0 != place {
+                    *known = (place, weights(place[0], per_metre));
+                }
+                taps.push(Taps { first: lines.len() - TAPS, weights: known.1 });
             }
         }
         self.width = self.lines[0].len();
@@ -60,41 +77,49 @@ impl Spline {
     pub fn spread(&mut self, simd: Level, coarse: &[f32]) {
         let Self { lines, taps: [columns, rows], rows: across, .. } = self;
         let (pitch, len) = (columns.len(), columns.len() * rows.len());
-        for (order, plane) in across.iter_mut().enumerate() {
-            let outputs = plane.sized(pitch * lines[1].len()).chunks_exact_mut(pitch);
-            for (out, line) in outputs.zip(coarse.chunks_exact(lines[0].len())) {
-                for (out, taps) in out.iter_mut().zip(&*columns) {
-                    let (v, w) = (&line[taps.first..][..TAPS], &taps.weights[order]);
-                    *out = (v[0] * w[0] + v[1] * w[1] + v[2] * w[2])
-                        + (v[3] * w[3] + v[4] * w[4] + v[5] * w[5]);
-                }
+        let [values, slopes, bends] = across
+            .each_mut()
+            .map(|plane| plane.sized(pitch * lines[1].len()).chunks_exact_mut(pitch));
+        for (line, (values, (slopes, bends))) in
+            coarse.chunks_exact(lines[0].len()).zip(values.zip(slopes.zip(bends)))
+        {
+            for (taps, (value, (slope, bend))) in
+                columns.iter().zip(values.iter_mut().zip(slopes.iter_mut().zip(bends)))
+            {
+                let line = &line[taps.first..][..TAPS];
+                let term = |tap: usize| Vec4::from(taps.weights[tap]) * line[tap];
+                [*value, *slope, *bend, _] =
+                    ((term(0) + term(1) + term(2)) + (term(3) + term(4) + term(5))).into();
             }
         }
         let [along_x, along_z] = &mut self.gradient;
-        let outputs = [
-            (&mut self.heights, &[[0, 0]][..]),
-            (along_x, &[[1, 0]]),
-            (along_z, &[[0, 1]]),
-            (&mut self.bend, &[[2, 0], [0, 2]]),
-        ];
-        for (plane, terms) in outputs {
-            let out = plane.filled(len, 0.0);
-            for &[x_order, z_order] in terms {
-                vectorised!(simd, add_down(rows, z_order, &across[x_order], pitch, out));
-            }
-        }
+        vectorised!(simd, {
+            add_down::<true>(rows, 0, &across[0], pitch, self.heights.sized(len));
+            add_down::<true>(rows, 0, &across[1], pitch, along_x.sized(len));
+            add_down::<true>(rows, 1, &across[0], pitch, along_z.sized(len));
+            add_down::<true>(rows, 0, &across[2], pitch, self.bend.sized(len));
+            add_down::<false>(rows, 2, &across[0], pitch, &mut self.bend);
+        });
     }
 }
 
+/// The `FIRST` term is added to zero.
 #[inline(always)]
-fn add_down(rows: &[Taps], order: usize, across: &[f32], pitch: usize, out: &mut [f32]) {
+fn add_down<const FIRST: bool>(
+    rows: &[Taps],
+    order: usize,
+    across: &[f32],
+    pitch: usize,
+    out: &mut [f32],
+) {
     for (row, taps) in rows.iter().enumerate() {
-        let (w, out) = (taps.weights[order], &mut out[row * pitch..][..pitch]);
+        let (w, out) = (taps.weights.map(|all| all[order]), &mut out[row * pitch..][..pitch]);
         let line = |tap: usize| &across[(taps.first + tap) * pitch..][..pitch];
         let v = [line(0), line(1), line(2), line(3), line(4), line(5)];
         for at in 0..pitch {
-            out[at] += (v[0][at] * w[0] + v[1][at] * w[1] + v[2][at] * w[2])
-                + (v[3][at] * w[3] + v[4][at] * w[4] + v[5][at] * w[5]);
+            out[at] = if FIRST { 0.0 } else { out[at] }
+                + ((v[0][at] * w[0] + v[1][at] * w[1] + v[2][at] * w[2])
+                    + (v[3][at] * w[3] + v[4][at] * w[4] + v[5][at] * w[5]));
         }
     }
 }
@@ -107,7 +132,7 @@ pub(crate) fn cubic_weights(t: f32) -> [f32; 4] {
 }
 
 /// By de Boor's recurrence. A spline's derivative is the difference of two of a degree less.
-fn weights(t: f32, per_metre: f32) -> [[f32; TAPS]; 3] {
+fn weights(t: f32, per_metre: f32) -> Weights {
     let before = |lower: &[f32; TAPS], tap: usize| if tap == 0 { 0.0 } else { lower[tap - 1] };
     let raise = |lower: [f32; TAPS], degree: f32| -> [f32; TAPS] {
         std::array::from_fn(|tap| {
@@ -121,7 +146,8 @@ fn weights(t: f32, per_metre: f32) -> [[f32; TAPS]; 3] {
     let [a, b, c, d] = cubic_weights(t);
     let cubic = [a, b, c, d, 0.0, 0.0];
     let quartic = raise(cubic, 4.0);
-    [raise(quartic, 5.0), differ(quartic), differ(differ(cubic))]
+    let [value, slope, bend] = [raise(quartic, 5.0), differ(quartic), differ(differ(cubic))];
+    std::array::from_fn(|tap| [value[tap], slope[tap], bend[tap], 0.0])
 }
 
 #[cfg(test)]

@@ -151,9 +151,15 @@ impl Props {
         if !self.places(kind) {
             return Ok(Arc::default());
         }
-        if let Some(props) = lock(&self.cache).get(&(kind, plot)) {
-            return Ok(props);
+        let known = lock(&self.cache).get(&(kind, plot));
+        match known {
+            Some(props) => Ok(props),
+            // Boxed, so that finding a plot in the cache does not set up the state for placing one.
+            None => Box::pin(self.place(field, kind, plot)).await,
         }
+    }
+
+    async fn place(&self, field: &Field, kind: usize, plot: Plot) -> Result<Arc<[Prop]>> {
         let near = plot.area().grown(self.scatterers[kind].reach());
         field.plan(&Rect::covering(&near, field.spacing).grown(1)).await;
         let mut props = self.buildings.place(field, &self.kinds[kind], kind, plot).await?;
@@ -164,9 +170,8 @@ impl Props {
         // Two layers may paint the same dot.
         props.dedup_by_key(|prop| prop.id);
         props.retain(|prop| {
-            let bits = prop.id.to_bits();
-            Seed((bits >> 64) as u64).with(bits as u64).unit_pair()[0]
-                < self.chance(field, kind, prop.position)
+            let (bits, chance) = (prop.id.to_bits(), self.chance(field, kind, prop.position));
+            chance == 1.0 || Seed((bits >> 64) as u64).with(bits as u64).unit_pair()[0] < chance
         });
         field.check()?;
         let props: Arc<[Prop]> = props.into();

@@ -17,6 +17,8 @@ const HECTARE: f64 = 10_000.0;
 const FULLEST: f64 = 0.95;
 /// Props thin out over this many metres below their greatest height, as at a tree line.
 const TREE_LINE: f64 = 40.0;
+/// Covers the rounding of a logarithm.
+const MARGIN: f64 = 1.0 + 1e-9;
 
 /// A scatter rule made ready to use. Densities are per square metre.
 pub(super) struct Rule {
@@ -108,17 +110,22 @@ impl Rule {
 
     /// The density of candidates that leaves `density` once those too close to an earlier one are
     /// dropped: Matérn's second hard-core process ("Spatial Variation", 1960), solved backwards.
-    pub fn candidates_for(&self, density: f64) -> f64 {
+    fn candidates_for(&self, density: f64) -> f64 {
         -libm::log1p(-(density * self.territory()).min(FULLEST)) / self.territory()
+    }
+
+    /// Whether `rank` is under `candidates_for(density)`. Bounds on the logarithm settle most cases.
+    pub fn lets_in(&self, rank: f64, density: f64) -> bool {
+        let (own, full) = (rank * self.territory(), (density * self.territory()).min(FULLEST));
+        own * MARGIN < full
+            || own * (1.0 - full) <= full * MARGIN && rank < self.candidates_for(density)
     }
 
     /// False only if no ground at `point` would let in a candidate of this rank.
     pub fn may_admit(&self, point: [f64; 2], rank: f64) -> bool {
-        /// Covers the rounding of a logarithm.
-        const MARGIN: f64 = 1.0 + 1e-9;
         let in_clump = || self.density * (1.0 + self.clumping * self.clump(point));
         rank < self.fewest_candidates
-            || rank < self.most_candidates && rank < MARGIN * self.candidates_for(in_clump())
+            || rank < self.most_candidates && self.lets_in(rank / MARGIN, in_clump())
     }
 
     /// From -1 in a glade to 1 in a thicket, and 0 on average.

@@ -33,6 +33,8 @@ struct Proposal {
     point: [f64; 2],
     /// The density of the sequence up to this one, per square metre.
     rank: f64,
+    /// From 0 to 1. It decides which of the biomes there is its own.
+    draw: f64,
     seed: Seed,
 }
 
@@ -183,7 +185,7 @@ impl Scatterer {
         let proposals = self.propose(field, &area);
 
         let mut probes = Vec::from_iter(placed.iter().map(|(_, candidate)| (candidate.point, 0.0)));
-        probes.extend(proposals.iter().map(|own| (own.point, own.seed.with(0).unit_pair()[0])));
+        probes.extend(proposals.iter().map(|own| (own.point, own.draw)));
         pause().await;
         let reads_materials = self.rules.iter().any(|rule| !rule.conditions.materials.is_empty());
         let spots = survey::survey(field, &probes, reads_materials).await?;
@@ -230,12 +232,15 @@ impl Scatterer {
             .iter()
             .any(|rule| rule.biome.is_some() || !rule.conditions.biomes.is_empty());
         let biomes = if is_local { survey::biomes_in(field, area) } else { Vec::new() };
-        let is_near = |rule: &&Rule| {
-            let (is_there, named) = (|own: &usize| biomes.contains(own), &rule.conditions.biomes);
-            rule.biome.iter().all(is_there) && (named.is_empty() || named.iter().any(is_there))
-        };
-        let rules = Vec::from_iter(self.rules.iter().filter(is_near));
-        let (most, mut proposals) = (most_candidates(rules.iter().copied()), Vec::new());
+        // Each rule that may hold here, with the draws that may give its biome.
+        let rules = Vec::from_iter(self.rules.iter().filter_map(|rule| {
+            let draws =
+                |own: usize| biomes.iter().find(|near| near.biome == own).map(|near| near.draws);
+            let named = &rule.conditions.biomes;
+            let is_near = named.is_empty() || named.iter().any(|&own| draws(own).is_some());
+            Some((rule, rule.biome.map_or(Some([0.0, 1.0]), draws).filter(|_| is_near)?))
+        }));
+        let (most, mut proposals) = (most_candidates(rules.iter().map(|own| own.0)), Vec::new());
         for plot in Plot::covering(area) {
             let sequence = self.seed.with(plot.x as u64).with(plot.z as u64);
             let (corner, [head_start, _]) = (plot.area().min, sequence.unit_pair());
@@ -244,20 +249,28 @@ impl Scatterer {
                 let seed = sequence.with(index as u64);
                 let [east, south] = seed.unit_pair();
                 let point = [corner[0] + east * PLOT_SIDE, corner[1] + south * PLOT_SIDE];
-                if area.contains(point)
-                    && rules.iter().any(|rule| rule.may_admit(point, rank))
-                    && is_open(field, point)
-                {
-                    proposals.push(Proposal { point, rank, seed });
+                if !area.contains(point) {
+                    continue;
+                }
+                let draw = seed.with(0).unit_pair()[0];
+                let may_admit = |&(rule, [least, most]): &(&Rule, [f64; 2])| {
+                    (least..=most).contains(&draw) && rule.may_admit(point, rank)
+                };
+                if rules.iter().any(may_admit) && is_open(field, point) {
+                    proposals.push(Proposal { point, rank, draw, seed });
                 }
             }
         }
         proposals
     }
 
-    fn admit(&self, &Proposal { point, rank, seed }: &Proposal, spot: &Spot) -> Option<Candidate> {
+    fn admit(
+        &self,
+        &Proposal { point, rank, seed, .. }: &Proposal,
+        spot: &Spot,
+    ) -> Option<Candidate> {
         let (rule, density) = self.densest(point, &spot.ground)?;
-        (rank < rule.candidates_for(density).min(rule.most_candidates)).then_some(Candidate {
+        (rank < rule.most_candidates && rule.lets_in(rank, density)).then_some(Candidate {
             point,
             rank,
             spacing: rule.spacing,

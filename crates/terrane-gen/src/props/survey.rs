@@ -7,12 +7,11 @@ use terrane_base::grid::{Area, Axes, Grid, Rect, triangle};
 use terrane_base::jobs::lanes;
 
 use crate::field::{Field, Samples, Scratch, Shading, water_corners};
+use crate::generator::NearBiome;
 use crate::habitat::Habitat;
 
-/// Sparse points are filled this many at a time, on the grid of all their columns and rows. More
-/// share the fixed cost of a fill, but waste samples where one's column crosses another's row.
-const GROUP: usize = 8;
-/// In such a group, a point costs about as much as this many samples of a large grid.
+/// Sparse points are filled a few at a time, on the grid of all their columns and rows. Each then costs
+/// about as much as this many samples of a large grid.
 const SAMPLES_PER_POINT: f64 = 45.0;
 
 thread_local! {
@@ -39,7 +38,7 @@ pub(super) fn cost(field: &Field, side: f64, points: f64) -> f64 {
 }
 
 /// The biomes that may have weight in `area`, sorted.
-pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<usize> {
+pub(super) fn biomes_in(field: &Field, area: &Area) -> Vec<NearBiome> {
     let rect = Rect::covering(&area.grown(field.spacing), field.spacing);
     SCRATCH.with_borrow_mut(|(scratch, ..)| field.biomes_reaching(&rect, scratch))
 }
@@ -64,7 +63,9 @@ pub(super) async fn survey(
     }
     let mut work = SCRATCH.take();
     let (scratch, samples, shading) = &mut work;
-    for group in places.chunks(if is_dense { places.len() } else { GROUP }) {
+    // More would share the fixed cost of a fill, but waste samples where one's column crosses another's row.
+    let at_once = if is_dense { places.len() } else { (lanes(field.simd) / 2).max(4) };
+    for group in places.chunks(at_once) {
         let lines = [0, 1].map(|axis| {
             if is_dense {
                 return (all.min[axis]..=all.max[axis]).collect();

@@ -33,6 +33,8 @@ const LIFT: f32 = 1.2;
 const TURNING: f32 = 0.3;
 /// Weaker waves than this are not stretched to full height, so a fork is blunt and not a spike.
 const WEAKEST_WAVE: f32 = 0.45;
+/// Samples that an octave works on together. Their planes fit in the first cache.
+const BAND: usize = 384;
 
 struct Gullies {
     strengths: Strengths,
@@ -64,6 +66,8 @@ struct GullyScratch {
     waves: Plane,
     /// All octaves, in depths.
     sums: Plane,
+    /// For one band of rows: the way across the slope, and the cosine and sine of the waves.
+    band: [Plane; 4],
 }
 
 /// They need the guide.
@@ -145,7 +149,7 @@ impl Gullies {
         let strengths = self.strengths.weigh(simd, samples, strengths);
         let Samples { heights, channels: [_, sediment, ..], .. } = samples;
         let Some(strengths) = strengths else { return sediment.fill(1.0) };
-        let GullyScratch { stripes, depths, masks, waves, sums } = own;
+        let GullyScratch { stripes, depths, masks, waves, sums, band } = own;
         let [depths, masks, waves] = [depths, masks, waves].map(|plane| plane.sized(grid.len()));
         let sums = sums.filled(grid.len(), 0.0);
         let Spline { gradient: [xs, zs], bend, .. } = guide;
@@ -162,7 +166,7 @@ impl Gullies {
                 per_slope: 1.5 / self.full_slope,
                 rounding: lesser(TAU * self.rounding / width, 0.7),
             };
-            dispatch!(simd, simd => cut.run(simd, grid.pitch(), stripes, depths, planes));
+            dispatch!(simd, simd => cut.run(simd, grid.pitch(), stripes, band, depths, planes));
             (amplitude, width) = (amplitude * self.gain, width / LACUNARITY as f32);
         }
         match &self.crags {
@@ -245,50 +249,76 @@ struct Octave {
 }
 
 impl Octave {
+    /// Short loops over each band, since one long chain of steps would leave the processor waiting.
     #[inline(always)]
     fn run<S: Simd>(
         &self,
         simd: S,
         pitch: usize,
-        stripes: &StripeScratch,
+        stripes: &mut StripeScratch,
+        band: &mut [Plane; 4],
         depths: &[f32],
         [xs, zs, masks, waves, sums]: [&mut [f32]; 5],
     ) {
-        let lanes = S::f32s::LEN;
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let curve = if self.rounding > 0.0 { 0.5 / self.rounding } else { 0.0 };
-        for row in 0..depths.len() / pitch {
-            let cells = stripes.row(simd, row);
-            for column in (0..pitch).step_by(lanes) {
-                let at = row * pitch + column..row * pitch + column + lanes;
-                macro_rules! load {
-                    ($plane:ident) => {
-                        S::f32s::from_slice(simd, &$plane[at.clone()])
-                    };
-                }
-                let (x, z, mask, before) = (load!(xs), load!(zs), load!(masks), load!(waves));
+        let (lanes, rows) = (S::f32s::LEN, BAND.div_ceil(pitch));
+        let (one, curve) = (
+            S::f32s::splat(simd, 1.0),
+            if self.rounding > 0.0 { 0.5 / self.rounding } else { 0.0 },
+        );
+        let two = one * 2.0;
+        for (number, depths) in depths.chunks(rows * pitch).enumerate() {
+            let (first, len) = (number * rows * pitch, depths.len());
+            let (xs, zs, masks) =
+                (&mut xs[first..][..len], &mut zs[first..][..len], &mut masks[first..][..len]);
+            let (waves, sums) = (&mut waves[first..][..len], &mut sums[first..][..len]);
+            let [easts, souths, cosines, sines] = &mut *band;
+            let (easts, souths) = (&mut easts.sized(len)[..len], &mut souths.sized(len)[..len]);
+            let (cosines, sines) = (&mut cosines.sized(len)[..len], &mut sines.sized(len)[..len]);
+            macro_rules! load {
+                ($plane:ident[$at:ident]) => {
+                    S::f32s::from_slice(simd, &$plane[$at.clone()])
+                };
+            }
+            for vector in 0..len / lanes {
+                let at = vector * lanes..vector * lanes + lanes;
+                let (x, z) = (load!(xs[at]), load!(zs[at]));
                 let slope = (x * x + z * z + 1e-12).sqrt();
                 let scale = one * STRIPES_PER_CELL / slope;
                 // Where the walls of gullies cancel the slope, its direction spins.
                 let steady = (slope * self.per_slope).min(one);
-                let mask = mask * steady * (-steady + 2.0);
-                let across = [-z * scale, x * scale];
-                let [cosine, sine] = cells.wave(column, across, zero);
+                (load!(masks[at]) * steady * (two - steady)).store_slice(&mut masks[at.clone()]);
+                (-z * scale).store_slice(&mut easts[at.clone()]);
+                (x * scale).store_slice(&mut souths[at]);
+            }
+            for row in 0..len / pitch {
+                let at = row * pitch..row * pitch + pitch;
+                let across = [&easts[at.clone()], &souths[at.clone()]];
+                let out = [&mut cosines[at.clone()], &mut sines[at]];
+                stripes.waves::<S, false>(simd, number * rows + row, across, out);
+            }
+            for vector in 0..len / lanes {
+                let at = vector * lanes..vector * lanes + lanes;
+                let (cosine, sine) = (load!(cosines[at]), load!(sines[at]));
                 let length = (cosine * cosine + sine * sine).sqrt();
                 let stretch = one / length.max(one * WEAKEST_WAVE);
                 // Near enough to a triangle wave, with the same crests.
                 let pointed = ((cosine.abs() - sine.abs() + length) * 0.5).copysign(cosine);
-                let shape = (cosine + (pointed - cosine) * self.sharpness) * stretch;
-                let wave = before + (shape - before) * mask;
-                let sine = sine * stretch;
-                let wall = (sine * 4.0).max(-one).min(one) * mask * load!(depths) * self.steer;
+                ((cosine + (pointed - cosine) * self.sharpness) * stretch)
+                    .store_slice(&mut cosines[at.clone()]);
+                (sine * stretch).store_slice(&mut sines[at]);
+            }
+            for vector in 0..len / lanes {
+                let at = vector * lanes..vector * lanes + lanes;
+                let (mask, before, sine) = (load!(masks[at]), load!(waves[at]), load!(sines[at]));
+                let wave = before + (load!(cosines[at]) - before) * mask;
+                let wall = (sine * 4.0).max(-one).min(one) * mask * load!(depths[at]) * self.steer;
                 let near = sine.abs().min(one * self.rounding);
                 let off_crest = ((sine.abs() - near + near * near * curve) * 1.9).min(one);
-                let mask = mask * (-mask + 2.0) * off_crest * (-off_crest + 2.0);
-                (load!(sums) + wave * self.amplitude).store_slice(&mut sums[at.clone()]);
-                (x - wall * across[0]).store_slice(&mut xs[at.clone()]);
-                (z - wall * across[1]).store_slice(&mut zs[at.clone()]);
-                mask.store_slice(&mut masks[at.clone()]);
+                (mask * (two - mask) * off_crest * (two - off_crest))
+                    .store_slice(&mut masks[at.clone()]);
+                (load!(sums[at]) + wave * self.amplitude).store_slice(&mut sums[at.clone()]);
+                (load!(xs[at]) - wall * load!(easts[at])).store_slice(&mut xs[at.clone()]);
+                (load!(zs[at]) - wall * load!(souths[at])).store_slice(&mut zs[at.clone()]);
                 wave.store_slice(&mut waves[at]);
             }
         }

@@ -23,6 +23,16 @@ impl Camera {
         Self { position, forward, right, up: right.cross(forward) }
     }
 
+    /// False only if all of what lies between some points is well outside the picture. They are in metres
+    /// from the camera.
+    pub fn may_see(&self, points: impl Iterator<Item = Vec3> + Clone) -> bool {
+        /// A prop is seen, and casts a shadow, from this far off its ground.
+        const MARGIN: f32 = 100.0;
+        [self.right, -self.right].into_iter().all(|side| {
+            points.clone().any(|point| point.dot(side - self.forward * HALF_WIDTH) < MARGIN)
+        })
+    }
+
     /// For the rasteriser. Nearness is one over the depth along `forward`.
     pub fn projection(&self) -> Mat4 {
         let (across, down) = (self.right / HALF_WIDTH, -self.up / (HALF_WIDTH * ASPECT));

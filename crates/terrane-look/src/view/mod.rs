@@ -9,7 +9,7 @@ mod sky;
 mod viewpoint;
 mod water;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, dvec3};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::Area;
@@ -17,7 +17,7 @@ use terrane_world::ground::Patch;
 use terrane_world::stream::{Change, Observer, ShownChunk, Stream, StreamSettings};
 use terrane_world::world::World;
 
-use self::camera::{ASPECT, HALF_WIDTH};
+use self::camera::{ASPECT, Camera, HALF_WIDTH};
 use self::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
 use self::scene::{SUPERSAMPLING, Scene};
 use self::shadow::Shadows;
@@ -32,6 +32,13 @@ pub use self::viewpoint::{Viewpoint, ViewpointSearch};
 /// A still can afford finer silhouettes than a game.
 const DETAIL: f64 = 1.4;
 
+/// What is kept of a chunk once it has a model.
+struct Chunk {
+    area: Area,
+    side: f64,
+    level: u8,
+}
+
 /// Draws a picture `width` pixels wide, in 16:9. Gives its size and its RGBA bytes.
 pub fn draw(
     world: &World,
@@ -42,37 +49,27 @@ pub fn draw(
     let surroundings = Surroundings::new(world, search)?;
     let camera = surroundings.choose_camera(world, search)?;
     let Surroundings { land, reach, sees_all } = surroundings;
-    let mut settings = StreamSettings::default();
-    (settings.area, settings.view_range) = (search.limits, Some(reach));
-    (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
-    let mut stream = Stream::new(world, settings)?;
-    stream.add_observer(Observer::camera(camera.position.into()))?;
-    for change in stream.load() {
-        if let Change::Failed { error, .. } = change {
-            return Err(error);
-        }
-    }
-    let chunks = stream.shown();
-    let mut models: Vec<Model> =
-        chunks.par_iter().map(|chunk| model(chunk, camera.position)).collect();
+    // Low and from the left, a little behind the camera, where it brings out the most relief.
+    let sun = (camera.forward.with_y(0.0) * -0.2 - camera.right + Vec3::Y * 0.47).normalize();
+    let (chunks, mut models) = ground(world, search, (&camera, sun), reach)?;
 
     let pixels = [width as usize, (width as f32 * ASPECT).round() as usize];
     let size = pixels.map(|side| side * SUPERSAMPLING);
     let mut fragments = rasterise(&models, camera.projection(), size);
-    // Low and from the left, a little behind the camera, where it brings out the most relief.
-    let sun = (camera.forward.with_y(0.0) * -0.2 - camera.right + Vec3::Y * 0.47).normalize();
     let pixel_angle = 2.0 * HALF_WIDTH / width as f32;
-    let textures = textures(world, &chunks, &fragments, pixel_angle)?;
-    let seen = chunks.iter().zip(&textures).filter(|(_, texture)| with_props && texture.is_some());
-    let seen: Vec<Area> = seen.map(|(chunk, _)| chunk.mesh.area()).collect();
+    let nearness = nearest_fragments(&fragments, chunks.len());
+    let seen = chunks.iter().zip(&nearness).filter(|&(_, &nearness)| with_props && nearness > 0.0);
+    let seen: Vec<Area> = seen.map(|(chunk, _)| chunk.area).collect();
     let (prop_models, facets) = props::models(world, &seen, &camera, pixel_angle)?;
     models.extend(prop_models);
     rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
+    let shadows = Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096));
+    drop(models);
     let scene = Scene {
         world: world.clone(),
-        textures,
+        textures: textures(world, &chunks, &fragments, pixel_angle)?,
         facets,
-        shadows: Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096)),
+        shadows,
         sky: Sky {
             sun,
             visibility: if sees_all { 2.4 } else { 1.15 } * reach as f32,
@@ -105,8 +102,48 @@ fn open_sea(world: &World, search: &ViewpointSearch, land: &Patch) -> Option<f32
     (search.limits.is_none() || balance > 0).then_some(level)
 }
 
+/// The chunks that a camera may see or that may shade those, and a model of each.
+fn ground(
+    world: &World,
+    search: &ViewpointSearch,
+    (camera, sun): (&Camera, Vec3),
+    reach: f64,
+) -> Result<(Vec<Chunk>, Vec<Model>)> {
+    let mut settings = StreamSettings::default();
+    (settings.area, settings.view_range) = (search.limits, Some(reach));
+    (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
+    let mut stream = Stream::new(world, settings)?;
+    stream.add_observer(Observer::camera(camera.position.into()))?;
+    for change in stream.load() {
+        if let Change::Failed { error, .. } = change {
+            return Err(error);
+        }
+    }
+    let mut shown = stream.shown();
+    drop(stream);
+    let lowest = shown.iter().map(|own| own.mesh.height_range()[0]).fold(f32::MAX, f32::min);
+    shown.retain(|own| {
+        let (Area { min, max }, [low, high]) = (own.mesh.area(), own.mesh.height_range());
+        let corners = (0..8).map(|at| {
+            let corner = dvec3(
+                [min, max][at & 1][0],
+                [low, high][at >> 2].into(),
+                [min, max][at >> 1 & 1][1],
+            );
+            (corner - camera.position).as_vec3()
+        });
+        let shadow = sun * ((lowest - high) / sun.y);
+        camera.may_see(corners.flat_map(|corner| [corner, corner + shadow]))
+    });
+    let each = shown.into_par_iter().map(|own| {
+        let chunk = Chunk { area: own.mesh.area(), side: own.mesh.side(), level: own.mesh.level() };
+        (chunk, model(&own, camera.position))
+    });
+    Ok(each.unzip())
+}
+
 fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
-    let (mesh, corner) = (chunk.mesh.compact(), DVec3::from(chunk.mesh.origin()) - eye);
+    let (mesh, corner) = (&chunk.mesh, DVec3::from(chunk.mesh.origin()) - eye);
     let vertices = mesh.positions().iter().zip(mesh.parent_heights()).enumerate();
     let positions = vertices.map(|(vertex, (&[x, own, z], parent))| {
         let y = own + (parent - own) * mesh.morph_at(vertex, chunk.morph);
@@ -115,27 +152,35 @@ fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
     Model::new(positions.collect(), mesh.triangles(chunk.stitch).collect())
 }
 
+/// For each of the first `count` models, the nearness of its nearest fragment; 0 if it has none.
+fn nearest_fragments(fragments: &[Fragment], count: usize) -> Vec<f32> {
+    let mut nearness = vec![0.0_f32; count];
+    for fragment in fragments {
+        if let Some(most) = fragment
+            .model()
+            .and_then(|model| nearness.get_mut(model))
+            .filter(|most| fragment.nearness > **most)
+        {
+            *most = fragment.nearness;
+        }
+    }
+    nearness
+}
+
 /// Normals and colours for each chunk that is seen, with about one texel to a pixel.
 fn textures(
     world: &World,
-    chunks: &[ShownChunk],
+    chunks: &[Chunk],
     fragments: &[Fragment],
     pixel_angle: f32,
 ) -> Result<Vec<Option<Patch>>> {
     const MAX_TEXELS: f64 = 512.0;
-    let mut nearness = vec![0.0_f32; chunks.len()];
-    for (model, fragment) in
-        fragments.iter().filter_map(|fragment| Some((fragment.model()?, fragment)))
-    {
-        nearness[model] = nearness[model].max(fragment.nearness);
-    }
-    let texture = |(chunk, nearness): (&ShownChunk, f32)| {
-        let wanted = f64::from(1.6 * pixel_angle / nearness).max(chunk.mesh.side() / MAX_TEXELS);
-        let step = (wanted / world.spacing()).log2().round().min(chunk.mesh.level().into()).exp2()
+    let texture = |(chunk, nearness): (&Chunk, f32)| {
+        let wanted = f64::from(1.6 * pixel_angle / nearness).max(chunk.side / MAX_TEXELS);
+        let step = (wanted / world.spacing()).log2().round().min(chunk.level.into()).exp2()
             * world.spacing();
         // A chunk at the very edge of the world's limit reaches past it.
-        let area = within_limits(chunk.mesh.area());
-        (nearness > 0.0).then(|| world.patch(area, step)).transpose()
+        (nearness > 0.0).then(|| world.patch(within_limits(chunk.area), step)).transpose()
     };
-    chunks.par_iter().zip(nearness).map(texture).collect()
+    chunks.par_iter().zip(nearest_fragments(fragments, chunks.len())).map(texture).collect()
 }

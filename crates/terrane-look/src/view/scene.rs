@@ -42,7 +42,7 @@ impl Scene {
             let fragment = fragments[y * size[0] + x];
             let alike = |(other, _): &(Fragment, Vec3)| {
                 other.model() == fragment.model()
-                    && (other.triangle == fragment.triangle || self.facet(fragment).is_none())
+                    && (other.triangle() == fragment.triangle() || self.facet(fragment).is_none())
                     && (other.nearness / fragment.nearness - 1.0).abs() < 0.002
             };
             let light = last.filter(alike).map(|(_, light)| light).unwrap_or_else(|| {
@@ -58,7 +58,7 @@ impl Scene {
 
     fn facet(&self, fragment: Fragment) -> Option<Facet> {
         let model = fragment.model()?.checked_sub(self.textures.len())?;
-        Some(self.facets[model][fragment.triangle as usize])
+        Some(self.facets[model][fragment.triangle()])
     }
 
     fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
@@ -150,8 +150,7 @@ fn roughen(mut normal: Vec3, on_map: [f64; 2], height: f32, blur: f32) -> (Vec3,
         let strength = share * smooth_step(0.45 * size, 0.06 * size, blur);
         for (place, weight) in places.into_iter().zip((facing * strength).to_array()) {
             if weight > 0.0 {
-                let [a, b] =
-                    [0.0, 37.7].map(|offset| fractal_noise(place / f64::from(size) + offset, 3));
+                let [a, b] = fractal_noise(place / f64::from(size), 3).to_array();
                 grain += (0.08 + 0.1 * steepness) * weight * a;
                 normal += vec3(a, b * steepness, b) * (weight * (0.03 + 0.27 * steepness));
             }

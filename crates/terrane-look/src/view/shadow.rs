@@ -31,14 +31,12 @@ impl Shadows {
             let projection = Mat4::from_cols(
                 row(across / radius),
                 row(sun.cross(across) / radius),
-                row(sun),
+                // Only what has a nearness above zero is drawn.
+                row(sun) + Vec4::W * (4.0 * reach),
                 Vec4::W,
             )
             .transpose();
-            let nearness = rasterise(models, projection, [side; 2])
-                .iter()
-                .map(|texel| texel.nearness)
-                .collect();
+            let nearness = rasterise(models, projection, [side; 2]);
             Cascade { projection, texel: 2.0 * radius / side as f32, nearness }
         });
         Self { side, sun, cascades: cascades.into() }
@@ -64,7 +62,8 @@ impl Shadows {
                 for (&nearest, across) in line.iter().zip(weights(part.x)) {
                     lit += down
                         * across
-                        * (1.0 + (seen.z - nearest) / (2.0 * cascade.texel)).clamp(0.0, 1.0);
+                        * (1.0 + (seen.z.max(0.0) - nearest) / (2.0 * cascade.texel))
+                            .clamp(0.0, 1.0);
                 }
             }
             return lit / 9.0;

@@ -1,6 +1,6 @@
 //! The sky, its clouds, and the haze that distance adds.
 
-use glam::{DVec2, Vec3, Vec3Swizzles, vec3};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, ivec4, vec2, vec3, vec4};
 
 use crate::light::{scramble, smooth_step};
 
@@ -21,13 +21,16 @@ pub struct Sky {
 impl Sky {
     fn clear(&self, direction: Vec3) -> Vec3 {
         let glow = (0.5 + 0.5 * direction.dot(self.sun)).powi(3);
-        ZENITH.lerp(HORIZON + SUN_GLOW * glow, (-direction.y.max(0.0) * 6.5).exp())
+        ZENITH.lerp(
+            HORIZON + SUN_GLOW * glow,
+            if direction.y > 0.0 { (-direction.y * 6.5).exp() } else { 1.0 },
+        )
     }
 
     /// What a ray that hits no ground sees.
     pub fn colour(&self, direction: Vec3) -> Vec3 {
         let overhead = (direction.xz() / (direction.y.max(0.0) + 0.07)).as_dvec2() * 0.8;
-        let density = fractal_noise(overhead, 6);
+        let density = fractal_noise(overhead, 6).x;
         let cover = smooth_step(0.02, 0.42, density) * smooth_step(0.015, 0.12, direction.y);
         let cloud =
             vec3(1.05, 1.0, 0.96).lerp(vec3(0.66, 0.70, 0.78), smooth_step(0.25, 0.7, density));
@@ -38,7 +41,8 @@ impl Sky {
     pub fn through_haze(&self, light: Vec3, point: Vec3) -> Vec3 {
         let distance = point.length();
         let direction = point / distance;
-        let kept = (SCATTER * -(distance / self.visibility).powf(1.5)).exp();
+        let depth = distance / self.visibility;
+        let kept = (SCATTER * -(depth * depth.sqrt())).exp();
         let hazed = light * kept + self.clear(direction.with_y(0.0)) * (1.0 - kept);
         match smooth_step(0.75 * self.end, self.end, point.xz().length()) {
             0.0 => hazed,
@@ -47,9 +51,9 @@ impl Sky {
     }
 }
 
-/// Octaves of value noise, about -1 to 1, with features one unit wide. For looks only.
-pub fn fractal_noise(mut point: DVec2, octaves: u32) -> f32 {
-    let (mut sum, mut amplitude) = (0.0, 0.6);
+/// Two fields of octaves of value noise, about -1 to 1, with features one unit wide. For looks only.
+pub fn fractal_noise(mut point: DVec2, octaves: u32) -> Vec2 {
+    let (mut sum, mut amplitude) = (Vec2::ZERO, 0.6);
     for _ in 0..octaves {
         sum += amplitude * value_noise(point);
         (point, amplitude) = (point.rotate(DVec2::new(1.7, 1.3)), amplitude * 0.55);
@@ -57,12 +61,22 @@ pub fn fractal_noise(mut point: DVec2, octaves: u32) -> f32 {
     sum
 }
 
-fn value_noise(point: DVec2) -> f32 {
-    let (cell, part) = (point.floor().as_i64vec2(), (point - point.floor()).as_vec2());
-    let corner = |x: i64, y: i64| {
-        scramble((cell.x + x) as u32, (cell.y + y) as u32) as i32 as f32 / 2_147_483_648.0
-    };
-    let eased = part * part * (3.0 - 2.0 * part);
-    let row = |y: i64| corner(0, y) + (corner(1, y) - corner(0, y)) * eased.x;
-    row(0) + (row(1) - row(0)) * eased.y
+#[inline]
+fn value_noise(point: DVec2) -> Vec2 {
+    /// Adding this leaves a value rounded to a whole number in the low bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let lifted = point - 0.5 + ROUNDER;
+    let (part, [column, row]) = (
+        (point - (lifted - ROUNDER)).as_vec2(),
+        [lifted.x.to_bits() as u32, lifted.y.to_bits() as u32],
+    );
+    let corner = |x: u32, y: u32| scramble(column.wrapping_add(x), row.wrapping_add(y)) as i32;
+    let (corners, eased) = (
+        ivec4(corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)),
+        part * part * (3.0 - 2.0 * part),
+    );
+    let weights = vec4(1.0 - eased.x, eased.x, 1.0 - eased.x, eased.x)
+        * vec4(1.0 - eased.y, 1.0 - eased.y, eased.y, eased.y);
+    vec2(corners.as_vec4().dot(weights), (corners << 12_i32).as_vec4().dot(weights))
+        / 2_147_483_648.0
 }

@@ -12,7 +12,7 @@ pub fn with_surf(colour: Vec3, on_map: [f64; 2], depth: f32, blur: f32) -> Vec3 
     if depth > 0.9 {
         return colour;
     }
-    let broken = fractal_noise(DVec2::from(on_map) / 9.0, 3) / (1.0 + 0.2 * blur);
+    let broken = fractal_noise(DVec2::from(on_map) / 9.0, 3).x / (1.0 + 0.2 * blur);
     let surf = smooth_step(0.55, 0.1, depth + 0.35 * broken) * smooth_step(0.0, 0.08, depth);
     colour.lerp(FOAM, 0.6 * surf)
 }
@@ -23,8 +23,8 @@ pub fn ripples(on_map: [f64; 2], blur: f32) -> Vec3 {
     for (size, steepness) in [(1.2, 0.03), (7.0, 0.014), (60.0, 0.005)] {
         let strength = steepness * smooth_step(0.8 * size, 0.15 * size, blur);
         if strength > 0.0 {
-            let point = DVec2::from(on_map) / f64::from(size);
-            normal += vec3(fractal_noise(point, 2), 0.0, fractal_noise(point + 71.3, 2)) * strength;
+            let tilt = fractal_noise(DVec2::from(on_map) / f64::from(size), 2) * strength;
+            normal += vec3(tilt.x, 0.0, tilt.y);
         }
     }
     normal.normalize()

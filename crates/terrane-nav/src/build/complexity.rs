@@ -1,33 +1,43 @@
-//! Refuses outlines that are too tangled to clip. The clipper takes about 150 bytes for each
+//! Refuses outlines that are too tangled to triangulate. That takes about 200 bytes for each
 //! crossing, and n shapes that overlap have n² of those.
 
 use glam::IVec2;
 use terrane_base::{Error, Result};
 
-use crate::mesh::side;
+use super::triangulation::separates;
+use crate::mesh::around;
 
 /// In one tile.
 pub(super) const MAX_EDGES: usize = 2_000_000;
-const MAX_CROSSINGS: usize = 2_000_000;
+pub(super) const MAX_CROSSINGS: usize = 2_000_000;
 
-pub(super) fn check(mut edges: Vec<[IVec2; 2]>) -> Result<()> {
-    let refuse = |problem: String| {
-        Err(Error::limit(format!(
-            "what blocks one tile of the navmesh has {problem}; use fewer or smaller footprints and obstacles, or a narrower walker"
-        )))
-    };
-    if edges.len() > MAX_EDGES {
-        return refuse(format!("over {MAX_EDGES} edges"));
+fn refusal(problem: &str) -> Error {
+    Error::limit(format!(
+        "what blocks one tile of the navmesh has {problem}; use fewer or smaller footprints and obstacles, or a narrower walker"
+    ))
+}
+
+pub(super) fn too_many_crossings() -> Error {
+    refusal(&format!("outlines that cross over {MAX_CROSSINGS} times"))
+}
+
+/// It takes what `Triangulation::of` does, and is far quicker to refuse.
+pub(super) fn check(corners: &[IVec2], rings: &[(usize, i32)]) -> Result<()> {
+    if corners.len() > MAX_EDGES {
+        return Err(refusal(&format!("over {MAX_EDGES} edges")));
     }
-    if edges.len() as u64 * edges.len() as u64 / 2 <= MAX_CROSSINGS as u64 {
+    if corners.len() as u64 * corners.len() as u64 / 2 <= MAX_CROSSINGS as u64 {
         return Ok(());
     }
-    // The clipper merges edges that coincide.
+    let starts = std::iter::once(0).chain(rings.iter().map(|ring| ring.0));
+    let sides = starts.zip(rings).flat_map(|(start, ring)| around(&corners[start..ring.0]));
+    let mut edges = Vec::from_iter(sides.map(<[_; 2]>::from));
+    // Edges that coincide become one.
     edges.iter_mut().for_each(|edge| edge.sort_unstable_by_key(IVec2::to_array));
     edges.sort_unstable_by_key(|edge| edge.map(|end| end.to_array()));
     edges.dedup();
     if crossings(&edges, MAX_CROSSINGS) > MAX_CROSSINGS {
-        return refuse(format!("outlines that cross over {MAX_CROSSINGS} times"));
+        return Err(too_many_crossings());
     }
     Ok(())
 }
@@ -59,11 +69,6 @@ fn crossings(edges: &[[IVec2; 2]], most: usize) -> usize {
         }
     }
     count
-}
-
-/// Whether two points lie strictly on opposite sides of a line.
-fn separates([from, to]: [IVec2; 2], [one, other]: [IVec2; 2]) -> bool {
-    side(from, to, one).signum() * side(from, to, other).signum() < 0
 }
 
 #[cfg(test)]

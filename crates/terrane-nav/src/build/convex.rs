@@ -1,95 +1,92 @@
-//! Convex polygons from outlines: Delaunay triangles, joined across their longest edges first
-//! (Hertel and Mehlhorn, 1983).
+//! Convex polygons from triangles, which are joined across their longest edges first (Hertel and
+//! Mehlhorn, 1983).
 
 use glam::IVec2;
-use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
-use i_triangle::int::unchecked::IntUncheckedTriangulatable;
-use terrane_base::jobs::pause;
 
+use super::triangulation::Triangulation;
 use crate::mesh::{Across, Corner, Polygon, Tile, side};
 
 const NONE: u32 = u32::MAX;
 
-/// One side of an edge, which starts at `point`.
+/// One side of an edge, which starts at `point`. It has the number that it had in the triangulation.
 #[derive(Clone, Copy)]
 struct HalfEdge {
     point: IVec2,
     before: u32,
-    /// `NONE` once the edge is dissolved.
+    /// `NONE` if the edge is dissolved, or its triangle is blocked.
     after: u32,
-    twin: u32,
 }
 
-/// A tile with corners and polygons alone. Every outer edge is a wall.
-pub(super) async fn polygons(shapes: &IntShapes<i32>) -> Tile {
-    let mut edges = triangles(shapes);
-    pause().await;
-    let length = |edge: &HalfEdge| {
-        (edges[edge.after as usize].point - edge.point).as_i64vec2().length_squared()
-    };
-    let inner = (0..).zip(&edges).filter(|&(number, edge)| edge.twin < number);
-    let mut order: Vec<(i64, u32)> = inner.map(|(number, edge)| (-length(edge), number)).collect();
+/// A tile with corners and polygons alone, from the edges whose triangles are free. Every outer edge is
+/// a wall.
+pub(super) fn polygons(mesh: &Triangulation, is_free: &[bool]) -> Tile {
+    let blocked = HalfEdge { point: IVec2::ZERO, before: NONE, after: NONE };
+    let (mut edges, free) = (vec![blocked; is_free.len()], chosen(is_free.iter().copied()));
+    for &edge in &free {
+        let after = mesh.next(edge);
+        edges[edge as usize] =
+            HalfEdge { point: mesh.point(edge), before: mesh.next(after), after };
+    }
+    let inner = chosen(is_free.as_chunks().0.iter().map(|&[left, right]| left & right));
+    let mut order = Vec::from_iter(inner.into_iter().map(|pair| {
+        let [start, end] = [0, 1].map(|side| edges[2 * pair as usize + side].point);
+        let length = (end - start).as_vec2().length_squared();
+        u64::from(!length.to_bits()) << 32 | u64::from(2 * pair)
+    }));
     order.sort_unstable();
-    order.into_iter().for_each(|(_, edge)| dissolve_if_convex(&mut edges, edge as usize));
+    order.into_iter().for_each(|key| dissolve_if_convex(&mut edges, key as u32 as usize));
 
-    let (mut tile, mut owners, mut kept) = (Tile::default(), vec![NONE; edges.len()], Vec::new());
-    for start in (0..edges.len()).filter(|&start| edges[start].after != NONE) {
-        let (first, mut at) = (kept.len(), start);
+    let (mut tile, mut owners) = (Tile::default(), vec![NONE; edges.len()]);
+    let mut kept = Vec::with_capacity(free.len());
+    for start in free.into_iter().filter(|&start| edges[start as usize].after != NONE) {
+        let (first, mut at) = (kept.len(), start as usize);
         while owners[at] == NONE {
             owners[at] = tile.polygons.len() as u32;
-            kept.push(edges[at]);
+            kept.push(at);
             at = edges[at].after as usize;
         }
         if kept.len() > first {
-            let points = kept[first..].iter().map(|edge| edge.point);
+            let points = kept[first..].iter().map(|&edge| edges[edge].point);
             tile.polygons.push(Polygon::new([first as u32, kept.len() as u32], points));
         }
     }
-    let across =
-        |twin: u32| owners.get(twin as usize).map_or(Across::Wall, |&owner| Across::Polygon(owner));
-    tile.corners =
-        kept.iter().map(|edge| Corner { point: edge.point, across: across(edge.twin) }).collect();
+    let corner = |&edge: &usize| Corner {
+        point: edges[edge].point,
+        across: if owners[edge ^ 1] == NONE {
+            Across::Wall
+        } else {
+            Across::Polygon(owners[edge ^ 1])
+        },
+    };
+    tile.corners = kept.iter().map(corner).collect();
     tile.polygons.shrink_to_fit();
     tile
 }
 
-fn triangles(shapes: &IntShapes<i32>) -> Vec<HalfEdge> {
-    let mut edges = Vec::new();
-    for shape in shapes {
-        let (triangles, base) =
-            (shape.uncheck_triangulate().into_delaunay().triangles, edges.len());
-        for (number, triangle) in triangles.iter().enumerate() {
-            for corner in 0..3 {
-                let (point, end) =
-                    (triangle.vertices[corner].point, triangle.vertices[(corner + 1) % 3].point);
-                // A neighbour is listed by the corner opposite to it.
-                let neighbour = triangle.neighbors[(corner + 2) % 3];
-                let twin = triangles
-                    .get(neighbour)
-                    .and_then(|other| other.vertices.iter().position(|vertex| vertex.point == end));
-                let [before, after] =
-                    [2, 1].map(|step| (base + 3 * number + (corner + step) % 3) as u32);
-                let twin = twin.map_or(NONE, |corner| (base + 3 * neighbour + corner) as u32);
-                edges.push(HalfEdge { point: IVec2::new(point.x, point.y), before, after, twin });
-            }
-        }
+/// The numbers of those that are true. It has no branch, since they follow no pattern.
+fn chosen(flags: impl ExactSizeIterator<Item = bool>) -> Vec<u32> {
+    let (mut numbers, mut count) = (vec![0; flags.len()], 0);
+    for (number, is_chosen) in (0..).zip(flags) {
+        numbers[count] = number;
+        count += usize::from(is_chosen);
     }
-    edges
+    numbers.truncate(count);
+    numbers
 }
 
 fn dissolve_if_convex(edges: &mut [HalfEdge], edge: usize) {
-    let pair = [edge, edges[edge].twin as usize];
+    let pair = [edge, edge ^ 1];
     // At each end, one polygon's edge before would meet the other's edge after.
     let joints =
         [0, 1].map(|end| [edges[pair[end]].before as usize, edges[pair[1 - end]].after as usize]);
-    let stays_convex = |&[before, after]: &[usize; 2]| {
+    let stays_convex = |[before, after]: [usize; 2]| {
         let [from, corner, to] =
             [before, after, edges[after].after as usize].map(|at| edges[at].point);
         // Edges in line must run on, not back.
         let runs_on = || (corner - from).as_i64vec2().dot((to - corner).as_i64vec2()) > 0;
-        side(from, corner, to) > 0 || side(from, corner, to) == 0 && runs_on()
+        if side(from, corner, to) == 0 { runs_on() } else { side(from, corner, to) > 0 }
     };
-    if joints.iter().all(stays_convex) {
+    if stays_convex(joints[0]) & stays_convex(joints[1]) {
         for [before, after] in joints {
             (edges[before].after, edges[after].before) = (after as u32, before as u32);
         }

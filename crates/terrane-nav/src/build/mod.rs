@@ -7,6 +7,7 @@ mod mask;
 pub(crate) mod obstacle;
 mod outlines;
 mod topology;
+mod triangulation;
 
 use std::sync::Mutex;
 
@@ -81,9 +82,7 @@ impl Builder {
             }
         }
         pause().await;
-        let free = outlines.free_ground()?;
-        pause().await;
-        Ok(topology::finish(convex::polygons(&free).await))
+        Ok(topology::finish(outlines.free_ground().await?))
     }
 
     /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the

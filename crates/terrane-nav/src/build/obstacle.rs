@@ -1,6 +1,7 @@
 //! What the game puts in walkers' way.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DVec2, I64Vec2};
@@ -53,6 +54,10 @@ impl Obstacle {
             corners.reverse();
         }
         Self { corners, radius: 0.0 }
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.corners.iter().flat_map(DVec2::to_array).chain([self.radius])
     }
 
     fn bounds(&self) -> Area {
@@ -151,14 +156,14 @@ impl Obstacles {
         Ok(bounds)
     }
 
-    /// Those that reach into `area`, oldest first.
+    /// Those that reach into `area`. Their order decides ties in a tile, so it follows from their shapes alone.
     pub fn within(&self, area: &Area, layout: &Layout) -> Vec<Arc<Obstacle>> {
         let ids =
             layout.covering(area).tiles().filter_map(|tile| self.by_tile.get(&tile)).flatten();
-        let near: BTreeMap<_, _> = ids.map(|id| (id, &self.all[id])).collect();
-        near.into_values()
-            .filter(|obstacle| obstacle.bounds().overlap(area).is_some())
-            .cloned()
-            .collect()
+        let all = BTreeSet::from_iter(ids).into_iter().map(|id| &self.all[id]);
+        let mut near =
+            Vec::from_iter(all.filter(|own| own.bounds().overlap(area).is_some()).cloned());
+        near.sort_by(|a, b| a.numbers().partial_cmp(b.numbers()).unwrap_or(Ordering::Equal));
+        near
     }
 }

@@ -3,28 +3,28 @@
 //! An outline is offset edge by edge, and the non-zero rule sorts out where it crosses itself
 //! (Chen and McMains, 2005).
 
-use glam::{DVec2, IVec2};
-use i_triangle::i_overlay::core::fill_rule::FillRule;
-use i_triangle::i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
-use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
-use i_triangle::i_overlay::i_float::int::point::IntPoint;
-use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
-use terrane_base::Result;
+use std::f64::consts::FRAC_1_SQRT_2;
 
-use super::complexity;
-use crate::mesh::{CORNERS, Layout, SIDE, around};
+use glam::{DVec2, IVec2};
+use terrane_base::Result;
+use terrane_base::jobs::pause;
+
+use super::triangulation::{FARTHEST, Triangulation};
+use super::{complexity, convex};
+use crate::mesh::{CORNERS, Layout, Tile, around};
 
 /// Corners are rounded to this many units, so that one is either on a border or clear of it.
 const ROUNDING: f64 = 16.0;
-/// Far outside any tile, and well inside the clipper's range.
-const FARTHEST: f64 = (1 << 28) as f64;
+/// The winding of the tile's border: more than all other outlines can add up to.
+const INSIDE: i32 = 1 << 28;
 /// In metres. A wider arc gets a corner every 22.5° rather than every 45°.
 const WIDEST_OCTAGON: f64 = 2.0;
 
 pub(super) struct Outlines {
-    overlay: Overlay<i32>,
-    /// Of all that was added, until they are past the limit.
-    edges: Vec<[IVec2; 2]>,
+    /// Of the tile, and of all that was added until they are past the limit.
+    corners: Vec<IVec2>,
+    /// Where each ring's corners end, and its winding.
+    rings: Vec<(usize, i32)>,
     units_per_metre: f64,
     given: Vec<DVec2>,
     widened: Vec<DVec2>,
@@ -32,12 +32,9 @@ pub(super) struct Outlines {
 
 impl Outlines {
     pub fn new(layout: &Layout) -> Self {
-        // The triangulator needs a corner wherever one outline touches another.
-        let overlay =
-            Overlay::new_custom(0, IntOverlayOptions::keep_output_points(), Default::default());
         Self {
-            overlay,
-            edges: Vec::new(),
+            corners: CORNERS.to_vec(),
+            rings: vec![(CORNERS.len(), INSIDE)],
             units_per_metre: layout.units_per_metre(),
             given: Vec::new(),
             widened: Vec::new(),
@@ -89,67 +86,41 @@ impl Outlines {
         if from.dot(to) >= least_cosine || from == DVec2::ZERO || to == DVec2::ZERO {
             return self.widened.push(centre + mitre(from, to) * radius * self.units_per_metre);
         }
-        let middle = (from - to).perp().normalize();
+        // A turn of over 90° and up to 135° is cut at 45°, which saves a quarter of the corners that halving gives.
+        let middle = match (-0.7072..-0.001).contains(&from.dot(to)) {
+            true => (from + from.perp()) * FRAC_1_SQRT_2,
+            false => (from - to).perp().normalize(),
+        };
         self.arc(centre, from, middle, radius);
         self.arc(centre, middle, to, radius);
     }
 
     fn close(&mut self) {
-        if self.edges.len() > complexity::MAX_EDGES {
+        if self.corners.len() > complexity::MAX_EDGES {
             return self.widened.clear();
         }
-        let corners = Vec::from_iter(self.widened.drain(..).map(|corner| {
-            let rounded = ((corner / ROUNDING).round() * ROUNDING)
-                .clamp(DVec2::splat(-FARTHEST), DVec2::splat(FARTHEST));
-            rounded.as_ivec2()
+        let limit = DVec2::splat(f64::from(FARTHEST));
+        self.corners.extend(self.widened.drain(..).map(|corner| {
+            // Lifted above zero, where a cast rounds down.
+            let steps = (corner.clamp(-limit, limit) + limit) / ROUNDING + 0.5;
+            steps.as_ivec2() * ROUNDING as i32 - FARTHEST
         }));
-        self.edges.extend(around(&corners).map(<[_; 2]>::from));
-        self.overlay.add_path_iter(corners.into_iter().map(to_point), ShapeType::Clip);
+        self.rings.push((self.corners.len(), 1));
     }
 
-    /// The tile, less all that was added.
-    pub fn free_ground(mut self) -> Result<IntShapes<i32>> {
-        let square = CORNERS.map(to_point);
-        if self.edges.is_empty() {
-            return Ok(vec![vec![square.to_vec()]]);
-        }
-        complexity::check(self.edges)?;
-        self.overlay.add_contour(&square, ShapeType::Subject);
-        let mut free = self.overlay.overlay(OverlayRule::Difference, FillRule::NonZero);
-        for _ in 0..4 {
-            if !straighten_borders(&mut free) {
-                break;
-            }
-            self.overlay.reinit_with_subj(&free);
-            free = self.overlay.overlay(OverlayRule::Subject, FillRule::NonZero);
-        }
-        Ok(free)
+    /// The tile, less all that was added, as polygons.
+    pub async fn free_ground(self) -> Result<Tile> {
+        complexity::check(&self.corners, &self.rings)?;
+        let mesh = Triangulation::of(&self.corners, &self.rings, complexity::MAX_CROSSINGS)
+            .await
+            .ok_or_else(complexity::too_many_crossings)?;
+        let is_free = mesh.with_winding(INSIDE);
+        pause().await;
+        Ok(convex::polygons(&mesh, &is_free))
     }
 }
 
 /// Where the tangents with two unit normals cross, on a circle of radius 1.
 fn mitre(from: DVec2, to: DVec2) -> DVec2 {
     (from + to) / (1.0 + from.dot(to))
-}
-
-fn to_point(point: IVec2) -> IntPoint<i32> {
-    IntPoint::new(point.x, point.y)
-}
-
-/// The clipper rounds crossings, and may bend a border by a unit or two, which would make a wall of
-/// it. Says whether any corner was moved back.
-fn straighten_borders(shapes: &mut IntShapes<i32>) -> bool {
-    const NEAR: i32 = 4;
-    let mut moved = false;
-    for coordinate in
-        shapes.iter_mut().flatten().flatten().flat_map(|point| [&mut point.x, &mut point.y])
-    {
-        let straight = match *coordinate {
-            low if low <= NEAR => 0,
-            high if high >= SIDE - NEAR => SIDE,
-            other => other,
-        };
-        moved |= std::mem::replace(coordinate, straight) != straight;
-    }
-    moved
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use terrane_base::grid::DisjointSets;
 
-use crate::mesh::{Across, CORNERS, Portal, Tile, around, cross, on_side};
+use crate::mesh::{Across, CORNERS, Portal, SIDE, Tile, around, cross, on_side};
 
 pub(super) fn finish(mut tile: Tile) -> Tile {
     find_portals(&mut tile);
@@ -18,9 +18,13 @@ fn find_portals(tile: &mut Tile) {
     for polygon in 0..tile.polygons.len() as u32 {
         let [first, end] = tile.polygons[polygon as usize].corners.map(|at| at as usize);
         for at in first..end {
-            let ends =
-                [at, if at + 1 == end { first } else { at + 1 }].map(|at| tile.corners[at].point);
-            if tile.corners[at].across != Across::Wall {
+            let ends = [
+                tile.corners[at].point,
+                tile.corners[if at + 1 == end { first } else { at + 1 }].point,
+            ];
+            let is_inside =
+                ends[0].min(ends[1]).min_element() > 0 && ends[0].max(ends[1]).max_element() < SIDE;
+            if is_inside || tile.corners[at].across != Across::Wall {
                 continue;
             }
             let side = (0..4).find(|&side| ends.iter().all(|&point| is_on(side, point)));
@@ -41,7 +45,9 @@ fn join_regions(tile: &mut Tile) {
     let mut sets = DisjointSets::new(tile.polygons.len());
     for polygon in 0..tile.polygons.len() {
         for corner in tile.ring(polygon as u32) {
-            if let Across::Polygon(other) = corner.across {
+            if let Across::Polygon(other) = corner.across
+                && (other as usize) < polygon
+            {
                 sets.join(other as usize, polygon);
             }
         }

@@ -168,17 +168,14 @@ impl Navmesh {
     }
 
     fn list(&self, at: I64Vec2, tile: &Tile, out: &mut Vec<Vec<[f64; 3]>>) -> Result<()> {
-        for polygon in 0..tile.polygons.len() as u32 {
-            // Z points south, so the mesh's own order is clockwise from above.
-            let corners = tile.ring(polygon).iter().rev();
-            out.push(
-                corners
-                    .map(|corner| {
-                        self.tiles.on_ground(self.tiles.layout.to_metres(at, corner.point))
-                    })
-                    .collect::<Result<_>>()?,
-            );
-        }
+        let points =
+            tile.corners.iter().map(|corner| self.tiles.layout.to_metres(at, corner.point));
+        let corners = self.world().sampler().on_ground(points.map(Into::into))?;
+        // Z points south, so the mesh's own order is clockwise from above.
+        out.extend(tile.polygons.iter().map(|polygon| {
+            let [first, end] = polygon.corners.map(|at| at as usize);
+            Vec::from_iter(corners[first..end].iter().rev().copied())
+        }));
         Ok(())
     }
 }

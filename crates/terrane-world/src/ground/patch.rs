@@ -1,5 +1,6 @@
 //! A rectangle of ground as plain pictures: for maps, and for textures finer than a mesh.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use terrane_base::grid::{Area, Axes, Rect};
@@ -62,11 +63,16 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    /// Where each of its samples is in its planes, and in the band.
-    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+    /// Where each of its rows is in its planes, and in the band.
+    fn rows(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         let (&Self { left, size: [columns, rows], .. }, [own, band]) = (self, self.pitches);
-        (0..rows)
-            .flat_map(move |row| ((row + 1) * own + 1..).zip(row * band + left..).take(columns))
+        let run = move |start: usize| start..start + columns;
+        (0..rows).map(move |row| (run((row + 1) * own + 1), run(row * band + left)))
+    }
+
+    /// The same for each sample.
+    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.rows().flat_map(|(from, to)| from.zip(to))
     }
 }
 
@@ -92,14 +98,41 @@ impl Sampler {
         layout.fill(self, bands, |(((heights, normals), (colours, biomes)), depths), piece| {
             let Piece { samples, shading, edits, .. } = piece;
             let [xs, ys, zs] = shading.normals.each_ref().map(|plane| &**plane);
-            for (from, to) in piece.places() {
-                let is_hole = edits.get(from).is_some_and(|edit| edit.hole);
-                heights[to] = samples.heights[from];
-                normals[to] = [xs[from], ys[from], zs[from]];
-                colours[to] = if is_hole { [0; 4] } else { shading.colours[from].to_le_bytes() };
-                biomes[to] = samples.weights.strongest(from).unwrap_or(0) as u16;
-                if let Some(depth) = depths.get_mut(to).filter(|_| !is_hole) {
-                    *depth = (samples.water_level(from) - heights[to]).max(0.0);
+            let (weights, mut most) =
+                (Vec::from_iter(samples.weights.reaches()), [0.0; PIECE_SIDE]);
+            for (from, to) in piece.rows() {
+                heights[to.clone()].copy_from_slice(&samples.heights[from.clone()]);
+                let parts = xs[from.clone()].iter().zip(&ys[from.clone()]).zip(&zs[from.clone()]);
+                normals[to.clone()]
+                    .iter_mut()
+                    .zip(parts)
+                    .for_each(|(out, ((&x, &y), &z))| *out = [x, y, z]);
+                let packed = &shading.colours[from.clone()];
+                colours[to.clone()]
+                    .iter_mut()
+                    .zip(packed)
+                    .for_each(|(out, own)| *out = own.to_le_bytes());
+                most.fill(0.0);
+                for &(biome, _, plane) in &weights {
+                    for ((out, most), &weight) in
+                        biomes[to.clone()].iter_mut().zip(&mut most).zip(&plane[from.clone()])
+                    {
+                        (*out, *most) =
+                            if weight >= *most { (biome as u16, weight) } else { (*out, *most) };
+                    }
+                }
+                if let Some(levels) = samples.water() {
+                    let inputs = levels[from.clone()].iter().zip(&heights[to.clone()]);
+                    depths[to.clone()]
+                        .iter_mut()
+                        .zip(inputs)
+                        .for_each(|(out, (level, height))| *out = (level - height).max(0.0));
+                }
+                for (_, to) in
+                    edits.get(from).unwrap_or_default().iter().zip(to).filter(|(edit, _)| edit.hole)
+                {
+                    colours[to] = [0; 4];
+                    depths.get_mut(to).into_iter().for_each(|depth| *depth = 0.0);
                 }
             }
         })?;

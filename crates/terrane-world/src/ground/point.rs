@@ -1,13 +1,14 @@
 //! The ground at one point, on the triangles of the finest mesh.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use terrane_base::Result;
-use terrane_base::grid::{Axes, MAX_COORDINATE, TileKey, check_position, triangle};
+use terrane_base::grid::{Axes, MAX_COORDINATE, Rect, TileKey, check_position, triangle};
 use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch, Shading, water_corners};
 
-use super::{Sampler, add_offsets};
+use super::{Sampler, Surface, add_offsets};
 use crate::sparse::kinds::ground::Reader;
 
 /// The ground at a point.
@@ -94,13 +95,42 @@ impl Sampler {
         }
         let in_hole = || -> Result<[f32; 4]> {
             let key = TileKey::containing(cell, 0);
-            let (surface, [column, row]) =
-                (self.surface(key)?, [0, 1].map(|axis| cell[axis] - key.rect().min[axis]));
-            let [north, south] = [row, row + 1].map(|row| surface.heights_from([column, row]));
-            Ok([north[0], north[1], south[0], south[1]])
+            Ok(self
+                .surface(key)?
+                .heights_around([0, 1].map(|axis| cell[axis] - key.rect().min[axis])))
         };
         let heights = self.cell(point)?.map_or_else(in_hole, |cell| Ok(cell.heights))?;
         Ok(triangle::interpolate(last.insert((cell, heights)).1, within))
+    }
+
+    /// Each point with its `height_even_in_holes`. It is quicker for many that lie close together.
+    pub fn on_ground(
+        &self,
+        points: impl ExactSizeIterator<Item = [f64; 2]>,
+    ) -> Result<Vec<[f64; 3]>> {
+        let (mut all, mut near) = (Vec::with_capacity(points.len()), None::<(Rect, Arc<Surface>)>);
+        for [x, z] in points {
+            let place = self.reachable.locate([x, z], self.spacing());
+            // The apron has the cells just past a tile's far edges.
+            let has = |rect: &Rect, cell: [i64; 2]| {
+                (0..2).all(|i| (rect.min[i]..=rect.max[i]).contains(&cell[i]))
+            };
+            if let Some((cell, _)) =
+                place.filter(|own| near.as_ref().is_none_or(|near| !has(&near.0, own.0)))
+            {
+                let key = TileKey::containing(cell, 0);
+                near = self.cached_surface(key).map(|surface| (key.rect(), surface));
+            }
+            let height = match (place, &near) {
+                (Some((cell, within)), Some((rect, surface))) => triangle::interpolate(
+                    surface.heights_around([0, 1].map(|i| cell[i] - rect.min[i])),
+                    within,
+                ),
+                _ => self.height_even_in_holes([x, z])?,
+            };
+            all.push([x, height, z]);
+        }
+        Ok(all)
     }
 
     /// See `World::ground`.

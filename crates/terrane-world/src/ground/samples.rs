@@ -35,11 +35,11 @@ pub(super) struct Unedited {
 impl Unedited {
     fn copy_of(grid: Grid, samples: &Samples) -> Self {
         let packed = |plane: &[f32]| {
+            let mut values = Vec::with_capacity(plane.len().min(PADDED_SAMPLES));
             plane
                 .chunks_exact(grid.pitch())
-                .map(|row| &row[..PADDED_SIDE])
-                .collect::<Vec<_>>()
-                .concat()
+                .for_each(|row| values.extend_from_slice(&row[..PADDED_SIDE]));
+            values
         };
         let weights = match samples.weights.sole() {
             Some(biome) => vec![(biome as u16, Vec::new())],
@@ -98,43 +98,71 @@ pub struct TileSamples {
 }
 
 impl Sampler {
-    /// Samples a tile and its apron, clamped to `extent`. With `keep`, or if it has edits, it is
-    /// likely to be wanted again, and the field's part is cached.
+    /// Samples a tile and its apron, clamped to `extent`. If it has edits it is likely to be wanted again,
+    /// and the field's part is cached.
     pub(crate) async fn sample_tile(
         &self,
         key: TileKey,
         extent: &Rect,
         snapshot: Option<&Snapshot>,
-        keep: bool,
         out: &mut TileSamples,
     ) -> Result<()> {
-        let (field, padded) = (&self.field, key.rect().grown(APRON as i64 * key.stride()));
-        let TileSamples { axes, scratch, samples, edits } = out;
-        axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(field.simd));
-        let (grid, place) =
-            (axes.grid(), ClampedTile { key, clamp: padded.shared(extent).unwrap_or(padded) });
-        self.gather_edits(grid, key.level, snapshot, edits)?;
-        let keep = keep || !edits.is_empty();
-
-        let cached = lock(&self.unedited).get(&place);
-        let recalled =
-            if cached.is_some() { None } else { self.explored.recall(&place, field).map(Arc::new) };
-        let fresh = if let Some(unedited) = cached.as_ref().or(recalled.as_ref()) {
-            unedited.copy_to([0; 2], grid, samples);
-            recalled
-        } else {
-            field.fill_in_steps(grid, scratch, samples).await?;
-            self.tiles_computed.fetch_add(1, Relaxed);
-            (keep || self.explored.is_keeping()).then(|| Arc::new(Unedited::copy_of(grid, samples)))
-        };
-        if let Some(unedited) = fresh.as_ref().or(cached.as_ref()) {
-            self.explored.keep(&place, unedited);
+        let place = self.lay_out(key, extent, &mut out.axes);
+        self.gather_edits(out.axes.grid(), key.level, snapshot, &mut out.edits)?;
+        let (is_edited, mut unedited) = (!out.edits.is_empty(), self.find(&place));
+        match &unedited {
+            Some(known) => known.copy_to([0; 2], out.axes.grid(), &mut out.samples),
+            None => self.compute(out).await?,
         }
-        if let Some(unedited) = fresh.filter(|_| keep) {
-            lock(&self.unedited).put(place, Arc::clone(&unedited), unedited.bytes());
+        if is_edited || self.explored.is_keeping() {
+            let copy = || Arc::new(Unedited::copy_of(out.axes.grid(), &out.samples));
+            self.keep(place, unedited.get_or_insert_with(copy), is_edited);
         }
-        add_offsets(edits, &mut samples.heights);
+        add_offsets(&out.edits, &mut out.samples.heights);
         Ok(())
+    }
+
+    /// The field's part of a tile that is clamped to the world. It is cached.
+    pub(super) async fn unedited_tile(
+        &self,
+        key: TileKey,
+        work: &mut TileSamples,
+    ) -> Result<Arc<Unedited>> {
+        let place = self.lay_out(key, &self.extent(), &mut work.axes);
+        let unedited = match self.find(&place) {
+            Some(known) => known,
+            None => {
+                self.compute(work).await?;
+                Arc::new(Unedited::copy_of(work.axes.grid(), &work.samples))
+            }
+        };
+        self.keep(place, &unedited, true);
+        Ok(unedited)
+    }
+
+    fn lay_out(&self, key: TileKey, extent: &Rect, axes: &mut Axes) -> ClampedTile {
+        let padded = key.rect().grown(APRON as i64 * key.stride());
+        axes.lay_out(padded.min, key.stride(), [PADDED_SIDE; 2], extent, lanes(self.field.simd));
+        ClampedTile { key, clamp: padded.shared(extent).unwrap_or(padded) }
+    }
+
+    /// In memory, or in the save.
+    fn find(&self, place: &ClampedTile) -> Option<Arc<Unedited>> {
+        let cached = lock(&self.unedited).get(place);
+        cached.or_else(|| self.explored.recall(place, &self.field).map(Arc::new))
+    }
+
+    async fn compute(&self, work: &mut TileSamples) -> Result<()> {
+        self.field.fill_in_steps(work.axes.grid(), &mut work.scratch, &mut work.samples).await?;
+        self.tiles_computed.fetch_add(1, Relaxed);
+        Ok(())
+    }
+
+    fn keep(&self, place: ClampedTile, unedited: &Arc<Unedited>, is_wanted_again: bool) {
+        self.explored.keep(&place, unedited);
+        if is_wanted_again {
+            lock(&self.unedited).put(place, Arc::clone(unedited), unedited.bytes());
+        }
     }
 
     /// Like `sample_tile`, for `count` of its columns and rows from `first`. No border may clamp the tile.

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use terrane_base::grid::{TILE_CELLS, TileKey, extremes};
-use terrane_base::jobs::lock;
-use terrane_base::jobs::{finish, is_sliced};
+use terrane_base::grid::{Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
+use terrane_base::jobs::{finish, is_sliced, lock};
 use terrane_base::{Cache, Result};
-use terrane_gen::field::NO_WATER;
+use terrane_gen::field::{Channel, NO_WATER};
 
 use super::Sampler;
-use super::samples::{APRON, PADDED_SIDE, TileSamples};
+use super::samples::{APRON, PADDED_SIDE, TileSamples, Unedited, add_offsets};
 use crate::sparse::Changed;
+use crate::sparse::kinds::ground::Snapshot;
 
 /// Cells along the side of a block, the least that a ray skips.
 pub(crate) const BLOCK_CELLS: usize = 8;
@@ -81,35 +81,89 @@ impl Surface {
     /// The heights at a cell's corners; `None` if it is a hole.
     #[inline]
     pub fn corners(&self, cell: [i64; 2]) -> Option<[f32; 4]> {
-        let heights = &self.heights[Self::index(cell)..][..PADDED_SIDE + 2];
-        (!self.is_hole(cell))
-            .then(|| [heights[0], heights[1], heights[PADDED_SIDE], heights[PADDED_SIDE + 1]])
+        (!self.is_hole(cell)).then(|| self.heights_around(cell))
     }
 
-    fn new(tile: &TileSamples) -> Self {
-        let pitch = tile.axes.grid().pitch();
-        let packed = |plane: &[f32]| {
-            plane.chunks_exact(pitch).map(|row| &row[..PADDED_SIDE]).collect::<Vec<_>>().concat()
-        };
-        let heights = packed(&tile.samples.heights);
-        let is_wet =
-            |levels: &Vec<f32>| levels.iter().zip(&heights).any(|(level, height)| level > height);
-        let water = tile.samples.water().map(packed).filter(is_wet).unwrap_or_default();
-        let edits = tile.edits.chunks_exact(pitch).flat_map(|row| &row[..PADDED_SIDE]);
-        let holes = if tile.edits.iter().any(|edit| edit.hole) {
-            edits.map(|edit| edit.hole).collect()
-        } else {
-            Vec::new()
-        };
-        let blocks: [[f32; 2]; BLOCKS * BLOCKS] = std::array::from_fn(|block| {
-            let first =
-                Self::index([block % BLOCKS, block / BLOCKS].map(|at| (at * BLOCK_CELLS) as i64));
-            extremes(
-                (0..=BLOCK_CELLS).map(|row| &heights[first + row * PADDED_SIDE..][..=BLOCK_CELLS]),
-            )
-        });
-        Self { range: extremes([blocks.as_flattened()].into_iter()), heights, holes, water, blocks }
+    /// The same, even in a hole.
+    #[inline]
+    pub(super) fn heights_around(&self, cell: [i64; 2]) -> [f32; 4] {
+        let heights = &self.heights[Self::index(cell)..][..PADDED_SIDE + 2];
+        [heights[0], heights[1], heights[PADDED_SIDE], heights[PADDED_SIDE + 1]]
     }
+
+    /// `padded` is the tile with its apron.
+    fn new(
+        unedited: &Unedited,
+        padded: &Rect,
+        ground: &Sampler,
+        snapshot: &Snapshot,
+    ) -> Result<Self> {
+        let (mut heights, mut holes) = (unedited.heights.clone(), Vec::new());
+        let index = |[x, z]: [i64; 2]| {
+            ((z - padded.min[1]) * PADDED_SIDE as i64 + x - padded.min[0]) as usize
+        };
+        let own = padded.shared(&ground.extent()).unwrap_or(*padded);
+        ground.tiles().visit_rows(&own, snapshot, |start, edits| {
+            add_offsets(edits, &mut heights[index(start)..]);
+            if edits.iter().fold(false, |any, edit| any | edit.hole) {
+                holes.resize(heights.len(), false);
+                holes[index(start)..]
+                    .iter_mut()
+                    .zip(edits)
+                    .for_each(|(hole, edit)| *hole = edit.hole);
+            }
+        })?;
+        if own != *padded {
+            // Samples past a border repeat it.
+            for at in 0..heights.len() {
+                let place = [at % PADDED_SIDE, at / PADDED_SIDE];
+                let from = index(
+                    [0, 1].map(|i| (padded.min[i] + place[i] as i64).clamp(own.min[i], own.max[i])),
+                );
+                heights[at] = heights[from];
+                if !holes.is_empty() {
+                    holes[at] = holes[from];
+                }
+            }
+        }
+        let levels = &unedited.channels[Channel::Water as usize];
+        let is_wet =
+            levels.iter().zip(&heights).fold(false, |any, (level, height)| any | (level > height));
+        let (water, blocks) =
+            (if is_wet { levels.clone() } else { Vec::new() }, block_ranges(&heights));
+        Ok(Self {
+            range: extremes([blocks.as_flattened()].into_iter()),
+            heights,
+            holes,
+            water,
+            blocks,
+        })
+    }
+}
+
+/// Down the columns first, which vectorises.
+fn block_ranges(heights: &[f32]) -> [[f32; 2]; BLOCKS * BLOCKS] {
+    let (lesser, greater) =
+        (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
+    let mut blocks = [[0.0; 2]; BLOCKS * BLOCKS];
+    for (band, blocks) in blocks.chunks_exact_mut(BLOCKS).enumerate() {
+        let (mut lows, mut highs) = ([f32::MAX; TILE_SIDE], [f32::MIN; TILE_SIDE]);
+        for row in
+            heights.chunks_exact(PADDED_SIDE).skip(APRON + band * BLOCK_CELLS).take(BLOCK_CELLS + 1)
+        {
+            for ((low, high), &height) in lows.iter_mut().zip(&mut highs).zip(&row[APRON..]) {
+                (*low, *high) = (lesser(*low, height), greater(*high, height));
+            }
+        }
+        for (column, block) in blocks.iter_mut().enumerate() {
+            let own = column * BLOCK_CELLS..(column + 1) * BLOCK_CELLS + 1;
+            *block = [
+                lows[own.clone()].iter().copied().fold(f32::MAX, lesser),
+                highs[own].iter().copied().fold(f32::MIN, greater),
+            ];
+        }
+    }
+    blocks
 }
 
 /// Drops the surfaces that a change reaches.
@@ -133,7 +187,7 @@ impl Sampler {
     pub async fn surface_in_steps(&self, key: TileKey) -> Result<Arc<Surface>> {
         if is_sliced() && self.cached_surface(key).is_none() {
             let mut work = WORK.take();
-            self.sample_tile(key, &self.extent(), None, true, &mut work).await?;
+            self.unedited_tile(key, &mut work).await?;
             WORK.set(work);
         }
         self.surface(key)
@@ -144,11 +198,9 @@ impl Sampler {
         if let Some(surface) = self.cached_surface(key) {
             return Ok(surface);
         }
-        let snapshot = self.edits.snapshot(false);
-        let surface = WORK.with_borrow_mut(|work| {
-            finish(self.sample_tile(key, &self.extent(), Some(&snapshot), true, work))
-                .map(|()| Arc::new(Surface::new(work)))
-        })?;
+        let unedited = WORK.with_borrow_mut(|work| finish(self.unedited_tile(key, work)))?;
+        let (snapshot, padded) = (self.edits.snapshot(false), key.rect().grown(APRON as i64));
+        let surface = Arc::new(Surface::new(&unedited, &padded, self, &snapshot)?);
         let bytes = size_of::<Surface>()
             + 4 * (surface.heights.len() + surface.water.len())
             + surface.holes.len();

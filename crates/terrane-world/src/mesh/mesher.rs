@@ -64,8 +64,11 @@ impl Window {
         let ([west, north], [columns, rows]) =
             (self.first.map(|c| c >> level), self.cells.map(|c| (c >> level) + 1));
         let (apron, pitch) = (APRON >> level, grid.pitch());
-        let lines = plane.chunks_exact_mut(side).skip(north).take(rows).enumerate();
-        lines.map(move |(row, line)| ((row + apron) * pitch + apron, &mut line[west..][..columns]))
+        let lines = plane[north * side..][..rows * side].chunks_exact_mut(side).enumerate();
+        lines.map(
+            #[inline(always)]
+            move |(row, line)| ((row + apron) * pitch + apron, &mut line[west..][..columns]),
+        )
     }
 }
 
@@ -116,7 +119,7 @@ impl Mesher {
         let (field, mut scratch) =
             (self.world.field(), lock(&self.scratch).pop().unwrap_or_default());
         let (sampler, extent) = (self.world.sampler(), &self.source.extent);
-        sampler.sample_tile(key, extent, snapshot, false, &mut scratch.tile).await?;
+        sampler.sample_tile(key, extent, snapshot, &mut scratch.tile).await?;
         field.plan_shading(scratch.tile.axes.grid(), key.stride()).await;
         self.shade(key, Window::WHOLE, snapshot, &mut scratch).await?;
 
@@ -296,12 +299,22 @@ fn in_runs<T>(row: &mut [T], write: impl Fn(usize, &mut [T])) {
     write(last, &mut row[last..][..RUN]);
 }
 
+/// A row is too short to pay for a call to `memcpy`.
+#[inline(always)]
+fn copy_row<T: Copy>(from: &[T], row: &mut [T]) {
+    in_runs(
+        row,
+        #[inline(always)]
+        |start, out| out.copy_from_slice(&from[start..][..out.len()]),
+    );
+}
+
 /// With its apron. It gives the range of all the chunk's vertices.
 #[inline(always)]
 fn write_heights(window: Window, grid: Grid, heights: &[f32], out: &mut Ground) -> [f32; 2] {
     let lines = &mut out.heights.as_chunks_mut::<PADDED_SIDE>().0[window.first[1]..];
     for (line, from) in lines.iter_mut().zip(heights.chunks_exact(grid.pitch())) {
-        line[window.first[0]..][..grid.width].copy_from_slice(&from[..grid.width]);
+        copy_row(from, &mut line[window.first[0]..][..grid.width]);
     }
     let rows = &out.heights.as_chunks::<PADDED_SIDE>().0[APRON..][..TILE_SIDE];
     extremes(rows.iter().map(|row| &row[APRON..][..TILE_SIDE]))
@@ -324,7 +337,7 @@ fn write_shading(window: Window, on: (usize, Grid), shading: &Shading, out: &mut
         );
     }
     for (first, row) in window.rows(on, out.colours.level(on.0)) {
-        row.copy_from_slice(&shading.colours[first..][..row.len()]);
+        copy_row(&shading.colours[first..], row);
     }
 }
 

@@ -107,6 +107,10 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
         lines.map(|line| lines.partition_point(|&own| own < line))
     });
     let mut numbers = vec![None; TILE_SIDE * TILE_SIDE];
+    let (positions, uvs) = (mesh.positions(), mesh.uvs());
+    let (normals, colours) =
+        ([mesh.normals(), mesh.parent_normals()], [mesh.colours(), mesh.parent_colours()]);
+    surface.indices.reserve(6 * numbers.len());
     for vertex in mesh.triangles(chunk.stitch).flatten().map(usize::from) {
         let first = rows[vertex / TILE_SIDE] * TILE_SIDE + columns[vertex % TILE_SIDE];
         let number = numbers[first].get_or_insert_with(|| {
@@ -114,17 +118,14 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
             let [x, z] = [0, 1].map(|axis| ((sample[axis] - origin[axis]) as f64 * spacing) as f32);
             let share = mesh.morph_at(vertex, chunk.morph);
             let mix = |own: f32, parent: f32| own * (1.0 - share) + parent * share;
-            let normal =
-                [0, 1, 2].map(|i| mix(mesh.normals()[vertex][i], mesh.parent_normals()[vertex][i]));
+            let normal = [0, 1, 2].map(|i| mix(normals[0][vertex][i], normals[1][vertex][i]));
             let length = normal.iter().map(|part| part * part).sum::<f32>().sqrt();
-            let [own, parent] = [mesh.colours(), mesh.parent_colours()]
-                .map(|colours| colours[vertex].map(|byte| to_linear[usize::from(byte)]));
-            surface.positions.push([x, mesh.positions()[vertex][1], z]);
+            let light = |level: usize, i: usize| to_linear[usize::from(colours[level][vertex][i])];
+            let channel = |i: usize| (mix(light(0, i), light(1, i)) * 65_535.0 + 0.5) as u16;
+            surface.positions.push([x, positions[vertex][1], z]);
             surface.normals.push(normal.map(|part| part / length));
-            surface.uvs.push(mesh.uvs()[vertex]);
-            surface
-                .colours
-                .push([0, 1, 2, 3].map(|i| (mix(own[i], parent[i]) * 65_535.0 + 0.5) as u16));
+            surface.uvs.push(uvs[vertex]);
+            surface.colours.push([channel(0), channel(1), channel(2), channel(3)]);
             surface.positions.len() as u16 - 1
         });
         surface.indices.push(*number);

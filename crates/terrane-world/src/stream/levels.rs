@@ -118,7 +118,7 @@ impl Levels {
     /// A node's `distance` and its `lod_distance`. The second reaches its level's distance just as its
     /// error comes to show, so that hysteresis and morphing work alike for both rules.
     pub fn distances(&self, node: &Node, observers: &Observers) -> [f64; 2] {
-        let distance = observers.distance(&node.mesh.area(), node.mesh.height_range());
+        let distance = observers.distance(&node.bounds.0, node.bounds.1);
         let Some(seen_from) = self.metre_seen_from else { return [distance; 2] };
         let level = node.mesh.level();
         let usual = match (level, self.top()) {

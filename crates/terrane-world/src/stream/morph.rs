@@ -39,15 +39,18 @@ impl Morpher {
                 return true;
             }
             (self.sweeping, self.at_rest_for) = (true, revisions);
-            self.unvisited.extend(tree.roots.iter().flat_map(|root| tree.split_children(*root)));
+            let shown = tree.nodes.iter().filter(|(_, node)| node.state == State::Shown);
+            self.unvisited
+                .extend(shown.map(|(&key, _)| key).filter(|key| key.level < tree.levels.top()));
         }
         for _ in 0..STEP_CHUNKS {
             let Some(key) = self.unvisited.pop() else { break };
-            self.unvisited.extend(tree.split_children(key));
             let Some(node) = tree.nodes.get(&key).filter(|node| node.state == State::Shown) else {
                 continue;
             };
-            for (corner, factor) in key.block().into_iter().zip(node.morph) {
+            // Away from a border, all but its south-east corner are another's to move.
+            let others = if tree.levels.has_ground(key.offset(-1, -1)) { 3 } else { 0 };
+            for (corner, factor) in key.block().into_iter().zip(node.morph).skip(others) {
                 let Some(target) = target(tree, corner, key) else { continue };
                 if target != factor {
                     let eased = target.clamp(factor - EASING, factor + EASING);
@@ -70,23 +73,22 @@ impl Morpher {
 /// Where the north-west corner of `corner` should be. `None` if it is pinned, or if another of
 /// the chunks around it than `visitor` is the one to move it.
 fn target(tree: &Tree, corner: TileKey, visitor: TileKey) -> Option<f32> {
-    let (mut to_split, mut to_merge) = (f64::INFINITY, f64::INFINITY);
+    let (mut to_split, mut to_merge, mut parent) = (f64::INFINITY, f64::INFINITY, None);
     let (split_at, parent_splits_at) =
         (tree.levels.split_distance(corner.level), tree.levels.split_distance(corner.level + 1));
-    let mut around = corner
-        .offset(-1, -1)
-        .block()
-        .into_iter()
-        .filter(|&key| tree.levels.has_ground(key))
-        .peekable();
-    around.peek().filter(|&&first| first == visitor)?;
-    for key in around {
+    for key in corner.offset(-1, -1).block().into_iter().filter(|&key| tree.levels.has_ground(key))
+    {
+        if parent.is_none() && key != visitor {
+            return None;
+        }
         let node = tree.nodes.get(&key).filter(|node| node.state == State::Shown)?;
         // The finest level never splits, and is at rest within half its parent's distance.
         to_split = to_split.min(
             node.lod_distance - if key.level == 0 { parent_splits_at / 2.0 } else { split_at },
         );
-        to_merge = to_merge.min(parent_splits_at - tree.nodes[&key.parent()].lod_distance);
+        if parent.replace(key.parent()) != Some(key.parent()) {
+            to_merge = to_merge.min(parent_splits_at - tree.nodes[&key.parent()].lod_distance);
+        }
     }
     let share = if to_split <= 0.0 {
         0.0
@@ -95,5 +97,5 @@ fn target(tree: &Tree, corner: TileKey, visitor: TileKey) -> Option<f32> {
     } else {
         to_split / (to_split + to_merge)
     };
-    Some(((share * STEPS).round() / STEPS) as f32)
+    Some((f64::from((share * STEPS + 0.5) as u8) / STEPS) as f32)
 }

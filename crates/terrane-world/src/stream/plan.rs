@@ -23,8 +23,9 @@ pub(super) struct Planner {
     unvisited: Vec<TileKey>,
     /// Missing meshes, each with the distance that ranks it.
     requests: Vec<(TileKey, f64)>,
-    /// Nodes that a finer neighbour needs split, each with the last plan that said so.
-    needed: FxHashMap<TileKey, u64>,
+    /// Nodes that a finer neighbour needs split, each with the last plan that said so, and the distance of the
+    /// nearest ground that waits for it.
+    needed: FxHashMap<TileKey, (u64, f64)>,
     /// Whether some node is not yet as it should be.
     unfinished: bool,
 }
@@ -84,7 +85,7 @@ impl Planner {
         {
             self.settled_for = Some(scene.observers.revision);
         }
-        self.needed.retain(|_, plan| *plan == self.number);
+        self.needed.retain(|_, (plan, _)| *plan == self.number);
         scene.loader.order(&mut self.requests, scene.tree, scene.changes);
         true
     }
@@ -97,7 +98,9 @@ impl Planner {
         [node.distance, node.lod_distance] = tree.levels.distances(node, observers);
         let (distance, lod_distance, state) = (node.distance, node.lod_distance, node.state);
         // The neighbour that needs it may be visited before or after it.
-        let needed = self.needed.contains_key(&key);
+        let needed_at = self.needed.get(&key).map(|&(_, distance)| distance);
+        let (needed, distance) =
+            (needed_at.is_some(), needed_at.map_or(distance, |own| own.min(distance)));
         let in_range = self.is_in_range(key, tree, observers);
         let may_stay_split = needed || (in_range && lod_distance < split_distance * HYSTERESIS);
         let wants_split = needed || (in_range && lod_distance < split_distance);
@@ -138,11 +141,15 @@ impl Planner {
 
     /// Has `key` split, and loaded first if need be, so that a finer neighbour can split.
     fn need_split(&mut self, mut key: TileKey, distance: f64, tree: &Tree) {
-        while key.level < tree.levels.top() {
-            self.needed.insert(key, self.number);
+        loop {
+            let (plan, nearest) = self.needed.entry(key).or_insert((self.number, distance));
+            (*plan, *nearest) =
+                (self.number, if *plan == self.number { nearest.min(distance) } else { distance });
+            if key.level == tree.levels.top() {
+                break;
+            }
             key = key.parent();
         }
-        self.needed.insert(key, self.number);
         if !tree.roots.contains(&key) {
             self.requests.push((key, distance));
         }

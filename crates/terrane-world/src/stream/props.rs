@@ -210,8 +210,14 @@ impl PropStream {
 
     /// Ends a plan: drops what is too far or does not fit, and orders what is missing.
     fn settle(&mut self, changes: &mut VecDeque<Change>) {
-        let mut order: Vec<_> =
-            self.slots.iter().map(|(&key, slot)| (Priority::render(slot.distance), key)).collect();
+        // If all fit, those that stay as they are need no place in the order.
+        let all_fit = self.slots.values().filter_map(|slot| slot.bytes).sum::<usize>() <= self.cap;
+        let unsettled = self
+            .slots
+            .iter()
+            .filter(|(_, slot)| !(all_fit && slot.current && slot.plan == self.plan));
+        let mut order =
+            Vec::from_iter(unsettled.map(|(&key, slot)| (Priority::render(slot.distance), key)));
         order.sort_unstable();
         self.backlog.clear();
         let mut total = 0;

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use terrane_base::grid::TileKey;
+use terrane_base::grid::{Area, TileKey};
 
 use super::levels::Levels;
 use super::observer::Observers;
@@ -25,6 +25,8 @@ pub(super) enum State {
 pub(super) struct Node {
     id: ChunkId,
     pub mesh: ChunkMesh,
+    /// Those of its mesh, at hand for the walk over all nodes in every update.
+    pub bounds: (Area, [f32; 2]),
     pub state: State,
     /// From the nearest observer, when last planned.
     pub distance: f64,
@@ -85,11 +87,6 @@ impl Tree {
         self.with_ground(key.children())
     }
 
-    /// The children that have ground, if `key` is split.
-    pub fn split_children(&self, key: TileKey) -> impl Iterator<Item = TileKey> + use<> {
-        (self.state(key) == Some(State::Split)).then(|| self.children(key)).into_iter().flatten()
-    }
-
     /// The nodes that must be split before `key` can be: its parent, and the three others of that
     /// level that it touches.
     pub fn anchors(&self, key: TileKey) -> impl Iterator<Item = TileKey> + use<> {
@@ -129,6 +126,7 @@ impl Tree {
             });
         }
         changes.push_back(Change::RemoveChunk { chunk: node.id });
+        node.bounds = (mesh.area(), mesh.height_range());
         (node.id, node.mesh, node.blocks, node.stale) = (id, mesh, blocks, false);
     }
 
@@ -143,6 +141,7 @@ impl Tree {
         let mut node = Node {
             id,
             blocks: self.levels.blocks_of(&mesh),
+            bounds: (mesh.area(), mesh.height_range()),
             mesh,
             state: State::Waiting,
             distance: 0.0,

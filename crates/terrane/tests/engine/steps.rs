@@ -92,3 +92,17 @@ fn a_requested_navmesh_tile_arrives_however_many_steps_it_takes() {
     }
     assert!(updates > 120, "{updates}");
 }
+
+#[test]
+fn the_ground_underfoot_waits_only_for_the_chunks_that_keep_the_tree_balanced() {
+    let (flat, at) = (world("[[biome]]\nnoise = []", 0), [200.0; 2]);
+    let mut stream = Stream::new(&flat, StreamSettings::default()).unwrap();
+    stream.add_observer(Observer::camera([at[0], 2.0, at[1]])).unwrap();
+    while !stream.is_ready_at(at) {
+        stream.update(Duration::ZERO).for_each(drop);
+    }
+    let needed = stream.stats().chunks_built;
+    stream.load().for_each(drop);
+    let all = stream.stats().chunks_built;
+    assert!(3 * needed < 2 * all, "{needed} of {all}");
+}

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use terrane_base::grid::round_down;
 use terrane_base::noise::hash::Seed;
 
 use super::climate::Climate;
@@ -53,13 +54,13 @@ impl Cells {
 
     /// The centres of every cell within `reach` of `point`, always north to south, west to east.
     pub fn around(&self, point: [f64; 2], reach: f64) -> impl Iterator<Item = Centre> + '_ {
-        let cells = |c: f64| {
-            ((c - reach) / self.cell).floor() as i64..=((c + reach) / self.cell).floor() as i64
-        };
+        let cells =
+            |c: f64| round_down((c - reach) / self.cell)..round_down((c + reach) / self.cell) + 1;
         let [xs, zs] = point.map(cells);
         zs.flat_map(move |z| xs.clone().map(move |x| self.centre([x, z])))
     }
 
+    #[inline]
     fn centre(&self, cell: [i64; 2]) -> Centre {
         let seed = self.seed.with(cell[0] as u64).with(cell[1] as u64);
         let within = seed.unit_pair().map(|unit| 0.5 + (unit - 0.5) * JITTER);

@@ -2,6 +2,7 @@
 
 mod cells;
 mod climate;
+mod survey;
 mod voronoi;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use terrane_raster::Rasters;
 use terrane_recipe::{Biome, NoiseLayer};
 
 use self::voronoi::BiomeMap;
+use crate::generator::NearBiome;
 use crate::pipeline::{Pass, Pipeline, Probes, Setup, Stage};
 use crate::samples::{Samples, Scratch};
 use crate::stages::noise::NoiseLayers;
@@ -68,8 +70,8 @@ impl Stage for Biomes {
 
     /// A blend lies between its lowest and its highest biome.
     fn bounds(&self, probes: Probes, scratch: &mut Scratch, [low, high]: [f64; 2]) -> [f64; 2] {
-        let reliefs = self.reaching(probes, scratch).into_iter().map(|index| {
-            let (base, layers) = &self.reliefs[index];
+        let reliefs = self.reaching(probes, scratch).into_iter().map(|near| {
+            let (base, layers) = &self.reliefs[near.biome];
             layers.bounds(probes, scratch, [f64::from(*base); 2])
         });
         let [down, up] =
@@ -80,9 +82,9 @@ impl Stage for Biomes {
 
 impl Biomes {
     /// Every biome that may have weight in the rectangle, sorted.
-    pub fn reaching(&self, probes: Probes, scratch: &mut Scratch) -> Vec<usize> {
+    pub fn reaching(&self, probes: Probes, scratch: &mut Scratch) -> Vec<NearBiome> {
         if !self.rasters.biome_paint.is_empty() {
-            return (0..self.reliefs.len()).collect();
+            return (0..self.reliefs.len()).map(NearBiome::anywhere).collect();
         }
         let (Probes { simd, rect, grid, reach }, altitude) = (probes, |point| self.altitude(point));
         scratch.with(|own, _| self.map.reaching(simd, rect, grid, reach, &altitude, own))

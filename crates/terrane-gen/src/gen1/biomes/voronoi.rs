@@ -1,60 +1,48 @@
 //! Biome weights: a Voronoi diagram, warped by noise, with softened borders.
 //!
 //! A centre's weight is the product, over all other centres, of a smooth step across their bisector.
-//! No "nearest centre" is ever chosen, so there is no crease where the nearest changes. Cells are
-//! left out of a block of samples only where their factor is exactly 1 or their weight exactly 0,
-//! so the result does not depend on how samples are grouped.
+//! No "nearest centre" is ever chosen, so there is no crease where the nearest changes.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use terrane_base::grid::{Grid, Plane, Rect, Weights, extremes};
-use terrane_base::jobs::vectorised;
+use terrane_base::jobs::{lanes, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_base::noise::{NoiseScratch, Spectrum, Warp};
 use terrane_recipe::{Biome, Recipe};
 
-use super::cells::{Altitude, Cells, Centre};
+use super::cells::{Altitude, Cells};
 use super::climate::Climate;
+use super::survey::{Border, Region, Span, Survey};
+use crate::generator::NearBiome;
+use crate::kernels::ramp::{greater, lesser};
 
-/// Of the blend width. Far more than the rounding of a `Border`, even at the narrowest blend.
-const CULLING_MARGIN: f64 = 0.01;
-
-/// The blend across one bisector: 1 on the centre's side, 0 on the other, linear between.
-#[derive(Clone, Copy)]
-struct Border {
-    at_site: f32,
-    fall: [f32; 2],
-}
-
-/// A centre that reaches a block, and the borders that weaken it there.
-struct Region {
-    centre: Centre,
-    biome: usize,
-    borders: Range<usize>,
-}
-
-#[derive(Default)]
-struct Survey {
-    nearby: Vec<Centre>,
-    regions: Vec<Region>,
-    borders: Vec<Border>,
-}
+/// Rows of a block whose weights are worked out side by side.
+const ROWS: usize = 4;
+/// The widest vector.
+const MOST_LANES: usize = 16;
 
 /// Working memory, reused between calls.
 #[derive(Default)]
 pub(super) struct BiomeScratch {
     noise: NoiseScratch,
-    survey: Survey,
-    block: BlockPlanes,
+    around: Surroundings,
+    /// Of the block in hand.
+    own: Survey,
+    /// For one vector of columns, row by row: the shifts along x and z, and each biome's weight.
+    strips: [Plane; 3],
 }
 
+/// The survey of a box around some samples.
 #[derive(Default)]
-struct BlockPlanes {
-    columns: Vec<f32>,
-    offsets: [Plane; 2],
-    weight: Plane,
-    total: Plane,
+struct Surroundings {
+    survey: Survey,
+    /// The number of its map, and its box if that is small. The next samples are then often inside.
+    kept_for: Option<(u64, Span)>,
 }
 
 /// Samples that are close enough to share their centres.
@@ -66,6 +54,20 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
+    /// Cuts it into blocks that are at most `span` steps across, and where it can on multiples of some
+    /// columns and rows. With `fill` it always cuts on those, even if a part is then wider.
+    fn parts(
+        &self,
+        span: f64,
+        [across, down]: [usize; 2],
+        fill: bool,
+    ) -> impl Iterator<Item = Self> {
+        runs(self.grid.zs, self.rows.clone(), span, down, fill).flat_map(move |rows| {
+            let columns = runs(self.grid.xs, self.columns.clone(), span, across, fill);
+            columns.map(move |columns| Self { columns, rows: rows.clone(), ..*self })
+        })
+    }
+
     /// Where each of its rows lies in a plane of the grid.
     #[inline(always)]
     fn lines(&self) -> impl Iterator<Item = Range<usize>> + use<> {
@@ -73,22 +75,48 @@ impl Block<'_> {
         self.rows.clone().map(move |row| row * pitch + start..row * pitch + end)
     }
 
-    /// The middle and half-size of the box around its warped samples.
+    /// The whole vectors that its columns are in, each by its first column.
     #[inline(always)]
-    fn bounds(&self) -> [[f64; 2]; 2] {
-        let ends = [&self.grid.xs[self.columns.clone()], &self.grid.zs[self.rows.clone()]];
-        let mut bounds = [[0.0; 2]; 2];
+    fn vectors(&self, lanes: usize) -> impl Iterator<Item = usize> + use<> {
+        (self.columns.start / lanes * lanes..self.columns.end).step_by(lanes)
+    }
+
+    /// A box around its warped samples.
+    #[inline(always)]
+    fn bounds<S: Simd>(&self, simd: S) -> Span {
+        let lines = [&self.grid.xs[self.columns.clone()], &self.grid.zs[self.rows.clone()]];
+        let (mut ends, lanes) = ([[0.0; 2]; 2], S::f32s::LEN);
         for axis in 0..2 {
-            let [least, most] = extremes(self.lines().map(|line| &self.shifts[axis][line]));
-            let low = ends[axis][0] as f64 + f64::from(least);
-            let high = ends[axis][ends[axis].len() - 1] as f64 + f64::from(most);
-            (bounds[0][axis], bounds[1][axis]) = ((low + high) / 2.0, (high - low) / 2.0);
+            let (mut least, mut most) = (f32::MAX, f32::MIN);
+            for left in self.vectors(lanes) {
+                let (mut lows, mut highs) =
+                    (S::f32s::splat(simd, f32::MAX), S::f32s::splat(simd, f32::MIN));
+                for row in self.rows.clone() {
+                    let shifts = S::f32s::from_slice(
+                        simd,
+                        &self.shifts[axis][row * self.grid.pitch() + left..][..lanes],
+                    );
+                    (lows, highs) = (lows.min(shifts), highs.max(shifts));
+                }
+                for lane in
+                    self.columns.start.saturating_sub(left)..lanes.min(self.columns.end - left)
+                {
+                    (least, most) = (
+                        lesser(least, lows.as_slice()[lane]),
+                        greater(most, highs.as_slice()[lane]),
+                    );
+                }
+            }
+            let [first, last] = [lines[axis][0], lines[axis][lines[axis].len() - 1]];
+            ends[axis] = [first as f64 + f64::from(least), last as f64 + f64::from(most)];
         }
-        bounds
+        Span::between(ends)
     }
 }
 
 pub(super) struct BiomeMap {
+    /// No two have the same, for worlds share a thread's working memory.
+    number: u64,
     centres: Cells,
     /// In lattice steps.
     blend: f64,
@@ -98,7 +126,9 @@ pub(super) struct BiomeMap {
 impl BiomeMap {
     pub fn new(recipe: &Recipe, biomes: &[Biome], seed: Seed) -> Self {
         let (settings, cell) = (&recipe.biome_map, recipe.biome_map.size / recipe.spacing);
+        static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
+            number: MADE.fetch_add(1, Relaxed),
             centres: Cells::new(
                 seed.named("sites"),
                 cell,
@@ -125,14 +155,21 @@ impl BiomeMap {
         if self.centres.biome_count() == 1 {
             return out.set_sole(0, grid.zs.len());
         }
-        let BiomeScratch { noise, survey, block: planes } = scratch;
+        let BiomeScratch { noise, around, own, strips } = scratch;
         let shifts = self.warp.shifts(simd, grid, noise);
-        let span = self.centres.cell / 2.0;
-        for rows in runs(grid.zs, span) {
-            for columns in runs(grid.xs, span) {
-                let block = Block { grid, shifts, columns, rows: rows.clone() };
-                self.survey(vectorised!(simd, block.bounds()), altitude, survey);
-                vectorised!(simd, blend(&block, survey, planes, out));
+        // A survey of a wide block is narrowed for each small one in it, where far fewer borders cross.
+        let [wide, small] = [0.7, 0.2].map(|share| share * self.centres.cell);
+        let whole = Block { grid, shifts, columns: 0..grid.pitch(), rows: 0..grid.zs.len() };
+        for block in whole.parts(wide, [lanes(simd), ROWS], false) {
+            let span = dispatch!(simd, simd => block.bounds(simd));
+            let survey = self.survey_around(simd, span, altitude, around);
+            for part in block.parts(small, [lanes(simd), ROWS], true) {
+                let is_whole = part.columns == block.columns && part.rows == block.rows;
+                own.narrow(
+                    survey,
+                    if is_whole { span } else { dispatch!(simd, simd => part.bounds(simd)) },
+                );
+                dispatch!(simd, simd => blend(simd, &part, own, strips, out));
             }
         }
     }
@@ -146,10 +183,10 @@ impl BiomeMap {
         reach: f64,
         altitude: Altitude,
         scratch: &mut BiomeScratch,
-    ) -> Vec<usize> {
+    ) -> Vec<NearBiome> {
         let count = self.centres.biome_count();
         if count == 1 || rect.cells().iter().any(|&cells| cells as f64 > self.centres.cell) {
-            return (0..count).collect();
+            return (0..count).map(NearBiome::anywhere).collect();
         }
         let shifts = self
             .warp
@@ -161,152 +198,142 @@ impl BiomeMap {
                 rect.max[axis] as f64 + f64::from(shifts[axis][1]),
             ]
         };
-        let [xs, zs] = [ends(0), ends(1)];
-        let half = [xs, zs].map(|[low, high]| (high - low) / 2.0 + self.warp.drift(reach));
-        self.survey(
-            [[xs, zs].map(|[low, high]| (low + high) / 2.0), half],
-            altitude,
-            &mut scratch.survey,
-        );
-        let mut biomes: Vec<_> = scratch.survey.regions.iter().map(|region| region.biome).collect();
-        biomes.dedup();
-        biomes
+        let span = Span::between([ends(0), ends(1)]).grown(self.warp.drift(reach));
+        let BiomeScratch { around, own, .. } = scratch;
+        own.narrow(self.survey_around(simd, span, altitude, around), span);
+        own.draws(span)
     }
 
-    /// Finds the centres that reach a box, and the borders that cross it.
-    fn survey(&self, [middle, half]: [[f64; 2]; 2], altitude: Altitude, survey: &mut Survey) {
-        let distance = |centre: &Centre| {
-            length([centre.position[0] - middle[0], centre.position[1] - middle[1]])
-        };
-        let around =
-            self.centres.around(middle, self.centres.cell).map(|own| (distance(&own), own));
-        let (least, nearest) =
-            around.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every cell has one");
-        // A centre has weight only within one blend of the nearest, and is weakened only by centres
-        // within one more.
-        let weight_reach = least + 2.0 * length(half) + 1.02 * self.blend;
-        let reach = weight_reach + 1.02 * self.blend;
-        let Survey { nearby, regions, borders } = survey;
-        nearby.clear();
-        nearby
-            .extend(self.centres.around(middle, reach).filter(|centre| distance(centre) <= reach));
-        regions.clear();
-        borders.clear();
-        // With its value at the middle of the box, and the most that it differs from that.
-        let border = |centre: &Centre, other: &Centre| {
-            let towards = [0, 1].map(|axis| other.position[axis] - centre.position[axis]);
-            let gap = length(towards);
-            let at_site = 0.5 + gap / (2.0 * self.blend);
-            let fall = towards.map(|part| part / (gap * self.blend));
-            let at_middle = at_site
-                - fall[0] * (middle[0] - centre.position[0])
-                - fall[1] * (middle[1] - centre.position[1]);
-            let swing = fall[0].abs() * half[0] + fall[1].abs() * half[1] + CULLING_MARGIN;
-            (
-                Border { at_site: at_site as f32, fall: fall.map(|part| part as f32) },
-                at_middle,
-                swing,
-            )
-        };
-        'centres: for (index, centre) in nearby.iter().enumerate() {
-            // Most that are shut out are shut out by the nearest.
-            let is_shut_out = |(_, at_middle, swing): (Border, f64, f64)| at_middle + swing <= 0.0;
-            if distance(centre) > weight_reach
-                || centre.position != nearest.position && is_shut_out(border(centre, &nearest))
-            {
-                continue;
-            }
-            let first = borders.len();
-            for other in nearby[..index].iter().chain(&nearby[index + 1..]) {
-                let found @ (own, at_middle, swing) = border(centre, other);
-                if is_shut_out(found) {
-                    borders.truncate(first);
-                    continue 'centres;
-                }
-                borders.extend((at_middle - swing < 1.0).then_some(own));
-            }
-            regions.push(Region {
-                centre: *centre,
-                biome: self.centres.biome(centre, altitude),
-                borders: first..borders.len(),
-            });
+    /// The survey of some box that holds `span`.
+    fn survey_around<'a>(
+        &self,
+        simd: Level,
+        span: Span,
+        altitude: Altitude,
+        Surroundings { survey, kept_for }: &'a mut Surroundings,
+    ) -> &'a Survey {
+        if kept_for.is_none_or(|(map, around)| map != self.number || !around.holds(&span)) {
+            let margin = self.centres.cell / 6.0;
+            let is_small = span.half.iter().all(|&half| half < 0.5 * margin);
+            let around = if is_small { span.grown(margin) } else { span };
+            vectorised!(simd, survey.find(&self.centres, self.blend, around, altitude));
+            *kept_for = is_small.then_some((self.number, around));
         }
-        // Stable, so sums are always taken in the same order.
-        regions.sort_by_key(|region| region.biome);
+        survey
     }
 }
 
-fn length([x, z]: [f64; 2]) -> f64 {
-    (x * x + z * z).sqrt()
-}
-
-/// Cuts rising coordinates into runs that are each at most `span` long.
-fn runs(coordinates: &[i64], span: f64) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
+/// One axis of `Block::parts`.
+fn runs(
+    coordinates: &[i64],
+    mut left: Range<usize>,
+    span: f64,
+    step: usize,
+    fill: bool,
+) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
-        let first = *coordinates.get(start)?;
-        let end = start + coordinates[start..].partition_point(|&c| (c - first) as f64 <= span);
-        Some(std::mem::replace(&mut start, end)..end)
+        let (start, rest) = (left.start, &coordinates[left.clone()]);
+        let first = *rest.first()?;
+        let most = start + rest.partition_point(|&c| (c - first) as f64 <= span);
+        left.start = match most / step * step {
+            _ if most == left.end => most,
+            even if even > start => even,
+            even if fill => (even + step).min(left.end),
+            _ => most,
+        };
+        Some(start..left.start)
     })
 }
 
 #[inline(always)]
-fn blend(block: &Block, survey: &Survey, planes: &mut BlockPlanes, out: &mut Weights) {
+fn blend<S: Simd>(
+    simd: S,
+    block: &Block,
+    survey: &Survey,
+    strips: &mut [Plane; 3],
+    out: &mut Weights,
+) {
+    let Block { grid, shifts, ref columns, ref rows } = *block;
     let groups = || survey.regions.chunk_by(|a, b| a.biome == b.biome);
-    if groups().count() == 1 {
-        if block.columns.len() * block.rows.len() == block.grid.len() {
-            return out.set_sole(survey.regions[0].biome, block.rows.len());
+    let count = groups().count();
+    if count == 1 {
+        if columns.len() * rows.len() == grid.len() {
+            return out.set_sole(survey.regions[0].biome, rows.len());
         }
-        let plane = out.plane_mut(survey.regions[0].biome, block.rows.clone());
+        let plane = out.plane_mut(survey.regions[0].biome, rows.clone());
         return block.lines().for_each(|line| plane[line].fill(1.0));
     }
-    let (width, len) = (block.columns.len(), block.columns.len() * block.rows.len());
-    planes.total.filled(len, 0.0);
-    for group in groups() {
-        let plane = out.plane_mut(group[0].biome, block.rows.clone());
-        for region in group {
-            weigh_site(block, &region.centre, &survey.borders[region.borders.clone()], planes);
-            for (line, weights) in block.lines().zip(planes.weight.chunks_exact(width)) {
-                plane[line].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
+    let lanes = S::f32s::LEN;
+    let (zs, len) = (&grid.zs[rows.clone()], rows.len().next_multiple_of(ROWS) * lanes);
+    let [xs_shifts, zs_shifts, sums] = strips;
+    let mut strip_shifts = [xs_shifts.sized(len), zs_shifts.sized(len)];
+    for left in block.vectors(lanes) {
+        for (strip, plane) in strip_shifts.iter_mut().zip(shifts) {
+            for (out, row) in strip.chunks_exact_mut(lanes).zip(rows.clone()) {
+                out.copy_from_slice(&plane[row * grid.pitch() + left..][..lanes]);
             }
         }
-        for (line, totals) in block.lines().zip(planes.total.chunks_exact_mut(width)) {
-            totals.iter_mut().zip(&plane[line]).for_each(|(total, sum)| *total += sum);
+        let (totals, sums) = sums.filled((count + 1) * len, 0.0).split_at_mut(len);
+        for (group, sums) in groups().zip(sums.chunks_exact_mut(len)) {
+            for region in group {
+                let (lines, borders) =
+                    ([&grid.xs[left..][..lanes], zs], &survey.borders[region.borders.clone()]);
+                add_weights(simd, region, borders, lines, [strip_shifts[0], strip_shifts[1]], sums);
+            }
+            totals.iter_mut().zip(&*sums).for_each(|(total, sum)| *total += sum);
         }
-    }
-    for group in groups() {
-        let plane = out.plane_mut(group[0].biome, block.rows.clone());
-        for (line, totals) in block.lines().zip(planes.total.chunks_exact(width)) {
-            plane[line].iter_mut().zip(totals).for_each(|(sum, total)| *sum /= total);
+        // The vector's other columns belong to other blocks.
+        let own = columns.start.max(left) - left..columns.end.min(left + lanes) - left;
+        for (group, sums) in groups().zip(sums.chunks_exact_mut(len)) {
+            sums.iter_mut().zip(&*totals).for_each(|(sum, total)| *sum /= total);
+            let plane = out.plane_mut(group[0].biome, rows.clone());
+            for (weights, row) in sums.chunks_exact(lanes).zip(rows.clone()) {
+                let out = &mut plane[row * grid.pitch() + left..][..lanes];
+                match own.len() == lanes {
+                    true => S::f32s::from_slice(simd, weights).store_slice(out),
+                    false => out[own.clone()].copy_from_slice(&weights[own.clone()]),
+                }
+            }
         }
     }
 }
 
-/// Leaves the centre's weight at each sample of the block in `planes.weight`.
+/// Adds a centre's weight at one vector of columns, row by row.
 #[inline(always)]
-fn weigh_site(block: &Block, centre: &Centre, borders: &[Border], planes: &mut BlockPlanes) {
-    let (width, len) = (block.columns.len(), block.columns.len() * block.rows.len());
-    let from_site =
-        |coordinate: i64, axis: usize| (coordinate as f64 - centre.position[axis]) as f32;
-    planes.columns.clear();
-    planes.columns.extend(block.grid.xs[block.columns.clone()].iter().map(|&x| from_site(x, 0)));
-    let [xs, zs] = &mut planes.offsets;
-    let (xs, zs) = (xs.sized(len), zs.sized(len));
-    let rows = xs.chunks_exact_mut(width).zip(zs.chunks_exact_mut(width));
-    for ((line, &z), (xs, zs)) in block.lines().zip(&block.grid.zs[block.rows.clone()]).zip(rows) {
-        let (z, shift_x, shift_z) =
-            (from_site(z, 1), &block.shifts[0][line.clone()], &block.shifts[1][line]);
-        xs.iter_mut()
-            .zip(&planes.columns)
-            .zip(shift_x)
-            .for_each(|((out, x), shift)| *out = x + shift);
-        zs.iter_mut().zip(shift_z).for_each(|(out, shift)| *out = z + shift);
-    }
-    let weights = planes.weight.filled(len, 1.0);
-    for border in borders {
-        for ((weight, x), z) in weights.iter_mut().zip(&*xs).zip(&*zs) {
-            let t = (border.at_site - (x * border.fall[0] + z * border.fall[1])).clamp(0.0, 1.0);
-            *weight *= t * t * t * ((t * 6.0 - 15.0) * t + 10.0);
+fn add_weights<S: Simd>(
+    simd: S,
+    region: &Region,
+    borders: &[Border],
+    [xs, zs]: [&[i64]; 2],
+    shifts: [&[f32]; 2],
+    sums: &mut [f32],
+) {
+    let from_site = |coordinate: i64, axis: usize| (coordinate as f64 - region.centre[axis]) as f32;
+    let (lanes, mut columns) = (S::f32s::LEN, [0.0; MOST_LANES]);
+    columns.iter_mut().zip(xs).for_each(|(out, &x)| *out = from_site(x, 0));
+    let columns = S::f32s::from_slice(simd, &columns[..lanes]);
+    let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+    let shifts = shifts[0].chunks_exact(ROWS * lanes).zip(shifts[1].chunks_exact(ROWS * lanes));
+    for ((sums, (along_x, along_z)), zs) in
+        sums.chunks_exact_mut(ROWS * lanes).zip(shifts).zip(zs.chunks(ROWS))
+    {
+        let (mut places, mut weights) = ([[zero; 2]; ROWS], [one; ROWS]);
+        for (row, place) in places.iter_mut().enumerate() {
+            *place = [
+                columns + S::f32s::from_slice(simd, &along_x[row * lanes..][..lanes]),
+                S::f32s::from_slice(simd, &along_z[row * lanes..][..lanes])
+                    + from_site(zs[row.min(zs.len() - 1)], 1),
+            ];
+        }
+        for border in borders {
+            let at_site = S::f32s::splat(simd, border.at_site);
+            for (weight, [x, z]) in weights.iter_mut().zip(places) {
+                let t = (at_site - (x * border.fall[0] + z * border.fall[1])).max(zero).min(one);
+                *weight *= t * t * t * ((t * 6.0 - 15.0) * t + 10.0);
+            }
+        }
+        for (sum, weight) in sums.chunks_exact_mut(lanes).zip(weights) {
+            (S::f32s::from_slice(simd, sum) + weight).store_slice(sum);
         }
     }
 }

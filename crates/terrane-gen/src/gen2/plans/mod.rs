@@ -119,10 +119,10 @@ impl Plans {
         }
         // The spline over the relief reads two nodes further.
         for tile in Vec::from_iter(samples.tiles(self.tile_side(), 3 * self.units.cell)) {
-            self.reliefs.get_in_steps(tile, self.make_relief(tile)).await;
+            self.reliefs.get_in_steps(tile, || self.make_relief(tile)).await;
         }
         for tile in Vec::from_iter(samples.tiles(self.tile_side(), self.river_margin())) {
-            self.rivers.get_in_steps(tile, self.make_rivers(tile)).await;
+            self.rivers.get_in_steps(tile, || self.make_rivers(tile)).await;
         }
     }
 

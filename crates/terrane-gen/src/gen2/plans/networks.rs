@@ -52,7 +52,7 @@ impl Plans {
         }
         for tile in Vec::from_iter(each(&tiles)) {
             let own = self.network_frame(level, tile, 1);
-            let make = async { sized(self.make(own).await.nodes) };
+            let make = || async { sized(self.make(own).await.nodes) };
             own.copy(
                 &self.store(level).get_in_steps((level, tile), make).await,
                 &frame,

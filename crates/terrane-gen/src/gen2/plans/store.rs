@@ -2,7 +2,6 @@
 
 use std::future::poll_fn;
 use std::hash::Hash;
-use std::pin::pin;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::task::Poll;
 
@@ -70,11 +69,18 @@ impl<K: Copy + Eq + Hash, T> Store<K, T> {
 
     /// Like `get`, but it can pause. A paused job holds up nobody: whoever else needs the plan meanwhile
     /// makes it too.
-    pub async fn get_in_steps(&self, key: K, make: impl Future<Output = (T, usize)>) -> Plan<T> {
+    pub async fn get_in_steps<F>(&self, key: K, make: impl FnOnce() -> F) -> Plan<T>
+    where
+        F: Future<Output = (T, usize)>,
+    {
         if !is_sliced() {
-            return self.get(key, || finish(make));
+            return self.get(key, || finish(make()));
         }
-        let mut make = pin!(make);
+        if let Some(plan) = self.ready(key) {
+            return plan;
+        }
+        // Boxed, or every job that may need a plan would carry room to make one.
+        let mut make = Box::pin(make());
         let made = poll_fn(|context| match self.ready(key) {
             Some(plan) => Poll::Ready(Err(plan)),
             None => make.as_mut().poll(context).map(Ok),

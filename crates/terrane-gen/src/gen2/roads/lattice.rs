@@ -43,7 +43,7 @@ impl Node {
 impl Roads {
     /// Row by row.
     pub(super) async fn block(&self, block: [i64; 2]) -> Plan<Vec<Node>> {
-        let make = async {
+        let make = || async {
             let (first, cell) = (block.map(|c| c * BLOCK), self.units.road_cell());
             let [xs, zs] =
                 first.map(|c| [(c - 1) * cell, (c + BLOCK / 2) * cell, (c + BLOCK) * cell]);

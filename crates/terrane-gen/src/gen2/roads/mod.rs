@@ -103,7 +103,7 @@ impl Roads {
     }
 
     async fn road(&self, ends: &[Placed; 2]) -> Plan<Option<Laid>> {
-        let make = async {
+        let make = || async {
             let laid = if self.are_neighbours(ends).await { self.find(ends).await } else { None };
             let heap =
                 laid.as_ref().map_or(0, |own| size_of_val(&*own.nodes) + size_of_val(&*own.spans));
@@ -160,7 +160,7 @@ impl Roads {
     pub async fn plan(&self, samples: Crossings<'_>, blur: i64) {
         let reach = self.widest_shoulder().max((blur as f64 * self.units.spacing) as f32);
         for tile in Vec::from_iter(self.tiles_near(samples, reach)) {
-            self.tiles.get_in_steps(tile, self.pieces(tile)).await;
+            self.tiles.get_in_steps(tile, || self.pieces(tile)).await;
         }
     }
 

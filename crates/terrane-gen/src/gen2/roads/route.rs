@@ -202,21 +202,19 @@ impl Roads {
             } else if cost == 0.0 {
                 continue;
             }
+            // Few legs are a gain, and no branch could guess which.
+            let (mut gains, mut count) = ([(0, 0.0); 2 * LEGS + 1], 0);
             for (number, leg) in legs.iter().enumerate() {
-                for (other, owner) in
-                    [(node + leg.offset, node), (node - leg.offset, node - leg.offset)]
-                {
-                    // No price need be fetched for a node that is as cheap already.
-                    if cost >= costs[other] {
-                        continue;
-                    }
-                    let cost = cost + prices[owner][number];
-                    if cost < costs[other] {
-                        (costs[other], from[other]) = (cost, node as u32);
-                        let rank = (cost + least_left(other)).to_bits();
-                        queue.push(Reverse(u64::from(rank) << 32 | other as u64));
-                    }
+                let [later, earlier] = [node + leg.offset, node - leg.offset];
+                for (other, owner) in [(later, node), (earlier, earlier)] {
+                    gains[count] = (other, cost + prices[owner][number]);
+                    count += usize::from(gains[count].1 < costs[other]);
                 }
+            }
+            for &(other, cost) in &gains[..count] {
+                (costs[other], from[other]) = (cost, node as u32);
+                let rank = (cost + least_left(other)).to_bits();
+                queue.push(Reverse(u64::from(rank) << 32 | other as u64));
             }
         }
         let back =

@@ -161,7 +161,7 @@ impl Sites {
         Box::pin(async move {
             match self.kind(key).settings.unique {
                 true => self.get(key),
-                false => *self.cells.get_in_steps(key, self.make(key)).await,
+                false => *self.cells.get_in_steps(key, || self.make(key)).await,
             }
         })
     }

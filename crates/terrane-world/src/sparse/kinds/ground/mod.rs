@@ -166,6 +166,22 @@ impl Table<GroundEdits> {
             .map(|offsets| offsets.map(SampleEdit::metres))
     }
 
+    /// Gives runs of the finest edits in `rect`, each with its first sample. Blank tiles are left out.
+    pub(crate) fn visit_rows(
+        &self,
+        rect: &Rect,
+        snapshot: &Snapshot,
+        mut visit: impl FnMut([i64; 2], &[SampleEdit]),
+    ) -> Result<()> {
+        for key in EditKey::covering(rect, 0) {
+            let Some(tile) = self.get(key, Some(snapshot))? else { continue };
+            for (start, length) in window::rows(rect, key) {
+                visit(start, &tile.0[EditTile::index(start)..][..length]);
+            }
+        }
+        Ok(())
+    }
+
     /// The finest edits in `rect`, as they are now.
     pub(crate) fn window(&self, rect: Rect) -> Result<Window> {
         Window::read(0, rect, |key| self.get(key, None))

@@ -4,12 +4,12 @@
 //! cell is a hole if most of it is.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use terrane_base::Result;
 use terrane_base::grid::Rect;
 
-use super::tile::SIDE;
+use super::window::rows;
 use super::{EditKey, EditTile, SampleEdit, Window};
 use crate::sparse::Changed;
 
@@ -38,19 +38,25 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<EditTile>>>> Draft<F> {
     }
 
     pub fn set(&mut self, key: EditKey, tile: Option<Arc<EditTile>>) -> Result<()> {
-        let (before, blank) = (self.get(key)?, EditTile::default());
-        let [old, new] = [&before, &tile].map(|tile| tile.as_deref().unwrap_or(&blank));
-        let Some(changed) = difference(key, old, new) else { return Ok(()) };
+        self.replace(key, [self.get(key)?, tile], &key.rect());
+        Ok(())
+    }
+
+    /// The two versions may differ only `within` a rectangle.
+    fn replace(&mut self, key: EditKey, [before, tile]: Versions, within: &Rect) {
+        static BLANK: LazyLock<EditTile> = LazyLock::new(EditTile::default);
+        let [old, new] = [&before, &tile].map(|tile| tile.as_deref().unwrap_or(&BLANK));
+        let Some(changed) = difference(key, within, old, new) else { return };
         self.dirty.entry(key).and_modify(|rect| *rect = rect.joined(&changed)).or_insert(changed);
         self.tiles.entry(key).or_insert([before, None])[1] = tile.filter(|tile| !tile.is_blank());
-        Ok(())
     }
 
     fn write(&mut self, window: &Window) -> Result<()> {
         for key in window.keys() {
-            let mut tile = self.get(key)?.unwrap_or_default();
+            let before = self.get(key)?;
+            let mut tile = before.clone().unwrap_or_default();
             window.write(key, Arc::make_mut(&mut tile));
-            self.set(key, Some(tile))?;
+            self.replace(key, [before, Some(tile)], &window.rect);
         }
         Ok(())
     }
@@ -118,12 +124,14 @@ fn joined_neighbours<'a>(rects: impl Iterator<Item = &'a Rect>) -> Vec<Rect> {
         .map_or_else(|| rects.clone(), |all| vec![all])
 }
 
-fn difference(key: EditKey, old: &EditTile, new: &EditTile) -> Option<Rect> {
-    let corner = key.rect().min;
-    let changed = old.0.iter().zip(&new.0).enumerate().filter(|(_, (old, new))| old != new);
-    let samples =
-        changed.map(|(at, _)| [corner[0] + at as i64 % SIDE, corner[1] + at as i64 / SIDE]);
-    samples.map(|sample| Rect { min: sample, max: sample }).reduce(|a, b| a.joined(&b))
+fn difference(key: EditKey, within: &Rect, old: &EditTile, new: &EditTile) -> Option<Rect> {
+    let each = rows(within, key).filter_map(|(start @ [x, z], length)| {
+        let [old, new] = [old, new].map(|tile| &tile.0[EditTile::index(start)..][..length]);
+        let differs = |&at: &usize| old[at] != new[at];
+        let (first, last) = ((0..length).find(differs)?, (0..length).rfind(differs)?);
+        Some(Rect { min: [x + first as i64, z], max: [x + last as i64, z] })
+    });
+    each.reduce(|a, b| a.joined(&b))
 }
 
 fn halved(fine: &Window, sample: [i64; 2]) -> SampleEdit {

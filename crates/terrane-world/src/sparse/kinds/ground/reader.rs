@@ -8,16 +8,20 @@ use super::tile::SIDE;
 use super::{EditKey, EditTile, GroundEdits, SampleEdit, Snapshot};
 use crate::sparse::{Edits, Table};
 
-/// Reads edits sample by sample, remembering the last two tiles.
+/// Reads edits sample by sample, remembering the last four tiles: as many as a row of a chunk crosses.
 pub(crate) struct Reader<'a> {
     table: &'a Table<GroundEdits>,
     snapshot: Option<&'a Snapshot>,
-    recent: [Option<(EditKey, Option<Arc<EditTile>>)>; 2],
+    recent: [Option<(EditKey, Option<Arc<EditTile>>)>; 4],
+    /// The one that was read last.
+    last: usize,
+    /// The one that goes next.
+    oldest: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(edits: &'a Edits, snapshot: Option<&'a Snapshot>) -> Self {
-        Self { table: edits.table(), snapshot, recent: [None, None] }
+        Self { table: edits.table(), snapshot, recent: Default::default(), last: 0, oldest: 0 }
     }
 
     /// The exact offset at a lattice sample, with the paint and hole that `level` has there.
@@ -56,7 +60,7 @@ impl<'a> Reader<'a> {
                 column += 1;
                 continue;
             }
-            match &self.recent[0] {
+            match &self.recent[self.last] {
                 Some((_, Some(tile))) => out[column..column + run]
                     .copy_from_slice(&tile.0[EditTile::index(first.map(|c| c >> level))..][..run]),
                 _ => out[column..column + run].fill(SampleEdit::default()),
@@ -72,13 +76,14 @@ impl<'a> Reader<'a> {
         let key = EditKey::containing(sample, level);
         let holds =
             |slot: &Option<(EditKey, _)>| slot.as_ref().is_some_and(|(held, _)| *held == key);
-        if !holds(&self.recent[0]) {
-            self.recent.swap(0, 1);
-            if !holds(&self.recent[0]) {
-                self.recent[0] = Some((key, self.table.get(key, self.snapshot)?));
+        if !holds(&self.recent[self.last]) {
+            self.last = self.recent.iter().position(holds).unwrap_or(self.oldest);
+            if !holds(&self.recent[self.last]) {
+                self.recent[self.last] = Some((key, self.table.get(key, self.snapshot)?));
+                self.oldest = (self.oldest + 1) % self.recent.len();
             }
         }
-        Ok(match &self.recent[0] {
+        Ok(match &self.recent[self.last] {
             Some((_, Some(tile))) => tile.0[EditTile::index(sample)],
             _ => SampleEdit::default(),
         })

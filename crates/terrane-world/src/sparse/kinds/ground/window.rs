@@ -72,7 +72,7 @@ impl Window {
 }
 
 /// The first sample and the length of each row that `rect` shares with a tile that it touches.
-fn rows(rect: &Rect, key: EditKey) -> impl Iterator<Item = ([i64; 2], usize)> + use<> {
+pub(super) fn rows(rect: &Rect, key: EditKey) -> impl Iterator<Item = ([i64; 2], usize)> + use<> {
     let shared = rect.shared(&key.rect());
     shared.into_iter().flat_map(|Rect { min, max }| {
         (min[1]..=max[1]).map(move |z| ([min[0], z], (max[0] - min[0]) as usize + 1))
