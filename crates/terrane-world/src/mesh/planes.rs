@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use terrane_base::grid::TILE_SIDE;
+use terrane_base::noise::ROUNDER;
 
 use super::pool::{Pool, Pooled};
 use super::{PARENT_SAMPLES, PARENT_SIDE, VERTICES};
@@ -64,8 +65,7 @@ impl ChunkPlanes<'_> {
 /// Undone by `ChunkPlanes::normal`.
 #[inline(always)]
 pub(super) fn pack_normal(x: f32, y: f32, z: f32) -> u16 {
-    // Adding this leaves a small number rounded in the low byte, in two's complement.
-    const ROUNDER: f32 = 12_582_912.0;
+    // Adding `ROUNDER` leaves a small number rounded in the low byte, in two's complement.
     let scale = 127.0 / (x.abs() + y + z.abs());
     ((x * scale + ROUNDER).to_bits() & 255 | (z * scale + ROUNDER).to_bits() << 8) as u16
 }
