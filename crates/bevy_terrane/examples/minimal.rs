@@ -8,7 +8,6 @@ use bevy_terrane::prelude::*;
 fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, TerranePlugin))
-        .insert_resource(ClearColor(Color::srgb(0.66, 0.78, 0.92)))
         .add_systems(Startup, setup)
         .add_systems(Update, fly)
         .run()
@@ -18,14 +17,10 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Terrain::new(assets.load("world.toml")));
     commands.spawn((
         Camera3d::default(),
-        Projection::Perspective(PerspectiveProjection { far: 10_000.0, ..default() }),
+        TerrainSky::default(),
         Transform::from_xyz(0.0, 800.0, 0.0).looking_to(vec3(0.0, -0.2, -1.0), Vec3::Y),
         TerrainObserver,
         FloatingOrigin::default(),
-    ));
-    commands.spawn((
-        DirectionalLight { illuminance: 5000.0, ..default() },
-        Transform::default().looking_to(vec3(1.0, -0.8, -0.5), Vec3::Y),
     ));
 }
 

@@ -58,8 +58,16 @@ impl AssetLoader for WorldRecipeLoader {
             return Ok(WorldRecipe { recipe, files: Some(files) });
         }
         let mut recipe = Recipe::from_bytes(&bytes)?;
-        for path in recipe.paths_mut() {
+        for path in recipe.without_art().paths_mut() {
             files.insert(path.clone(), read_beside(context, path).await?);
+        }
+        // The world reports art that is missing, and opens without it.
+        for path in recipe.paths_mut() {
+            if !files.contains_key(path) {
+                files.extend(
+                    read_beside(context, path).await.ok().map(|bytes| (path.clone(), bytes)),
+                );
+            }
         }
         for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
             files.extend(read_beside(context, &path).await.ok().map(|bytes| (path, bytes)));

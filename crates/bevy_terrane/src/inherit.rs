@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::schedule::TerraneSystems;
+use crate::schedule::{Drawing, TerraneSystems};
 use crate::side::SideTerrain;
 use crate::terrain::Terrain;
 
@@ -23,7 +23,8 @@ impl InheritFromTerrain for App {
             PostUpdate,
             (remove_from_parts::<C, Part>, copy_to_parts::<C, Part>)
                 .chain()
-                .in_set(TerraneSystems::Dress),
+                .in_set(TerraneSystems::Dress)
+                .after(Drawing),
         )
     }
 }

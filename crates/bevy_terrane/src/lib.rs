@@ -13,6 +13,7 @@ mod navigation;
 mod observers;
 mod opening;
 mod origin;
+mod parts;
 #[cfg(feature = "render")]
 mod prop_looks;
 mod query;
@@ -23,6 +24,7 @@ mod schedule;
 pub mod side;
 mod streaming;
 mod terrain;
+mod vertices;
 mod view;
 
 use bevy::asset::AssetEventSystems;
@@ -38,19 +40,20 @@ pub use navigation::{
 };
 pub use observers::{CollisionObserver, TerrainObserver};
 pub use origin::{FloatingOrigin, NoOriginShift, OriginShifted, TerrainOrigin};
+pub use parts::{TerrainBridge, TerrainChunk, TerrainProp, TerrainWater};
 #[cfg(feature = "render")]
 pub use prop_looks::{PropLook, PropLooks};
 pub use query::{GroundHit, TerrainQuery};
 #[cfg(feature = "render")]
-pub use render::{Drape, GroundTexture, MapDrawn, TerrainLook, TerrainMap};
+pub use render::{
+    Drape, GroundTexture, MapDrawn, Quality, TerrainLook, TerrainMap, TerrainSky, TerrainSun,
+};
 pub use saves::{SaveTerrain, TerrainSaved};
 pub use schedule::TerraneSystems;
 pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, TerrainStats, Tint};
 /// The library that this release is built on.
 pub use terrane;
-pub use view::{
-    GroundCollider, TerrainBridge, TerrainChunk, TerrainProp, TerrainSite, TerrainWater,
-};
+pub use view::{GroundCollider, TerrainSite};
 
 /// What most games need. It leaves out `terrane::World`, whose name Bevy has too.
 pub mod prelude {
@@ -64,7 +67,7 @@ pub mod prelude {
         TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings, TerrainSite, TerranePlugin,
     };
     #[cfg(feature = "render")]
-    pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook};
+    pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook, TerrainSky};
 }
 
 /// Everything that terrain needs. Add it after `DefaultPlugins`, or on a server `MinimalPlugins`.

@@ -41,9 +41,18 @@ pub(crate) struct Job {
     pub settings: TerrainSettings,
     /// The world on screen.
     pub present: Option<terrane::World>,
+    /// If the plugin draws props: the kinds that the game draws instead.
+    #[cfg(feature = "render")]
+    pub own_kinds: Option<Vec<String>>,
     /// If the new view replaces another, the observers that it must be fully loaded for.
     pub load_for: Option<Vec<ObserverState>>,
 }
+
+/// The textured models, if the plugin draws them.
+#[cfg(feature = "render")]
+pub(crate) type Textured = Option<crate::render::KindMeshes>;
+#[cfg(not(feature = "render"))]
+pub(crate) type Textured = ();
 
 pub(crate) struct Opened {
     pub stream: Stream,
@@ -51,6 +60,7 @@ pub(crate) struct Opened {
     /// The changes that loading it gave.
     pub changes: Vec<Change>,
     pub relation: Relation,
+    pub models: Textured,
 }
 
 /// How a new stream's world is related to the one on screen.
@@ -96,7 +106,11 @@ impl Job {
             observers.follow(&mut stream, &located, 0.0);
             changes.extend(stream.load());
         }
-        Ok(Opened { stream, observers, changes, relation })
+        #[cfg(feature = "render")]
+        let models = self.own_kinds.map(|own| crate::render::KindMeshes::new(&world, own));
+        #[cfg(not(feature = "render"))]
+        let models = ();
+        Ok(Opened { stream, observers, changes, relation, models })
     }
 }
 
@@ -104,10 +118,18 @@ pub(crate) fn cannot_move_edits(error: terrane::Error) -> String {
     format!("the recipe is unchanged, since the edits cannot move to its ground: {error}")
 }
 
-/// The files of `world`, if they are all that `recipe` names. Those of a save are on no disk.
+/// The files of `world`, if they are all that shape `recipe`. Those of a save are on no disk.
 fn held_files(recipe: &mut Recipe, world: &terrane::World) -> Option<Files> {
-    let is_held = |path: &mut PathBuf| world.sources().iter().any(|source| source.path() == path);
     // All of them, since it names no world file or `.prj`.
     let files = world.sources().iter().map(|own| Some((own.path().into(), own.bytes().ok()?)));
-    recipe.paths_mut().all(is_held).then(|| files.collect())?
+    let is_held = |path: &mut PathBuf| world.sources().iter().any(|source| source.path() == path);
+    let mut files: Files =
+        recipe.without_art().paths_mut().all(is_held).then(|| files.collect::<Option<_>>())??;
+    for path in recipe.paths_mut() {
+        if !files.contains_key(path) {
+            let art = terrane::Source::find(path, None).and_then(|source| source.bytes());
+            files.extend(art.ok().map(|bytes| (path.clone(), bytes)));
+        }
+    }
+    Some(files)
 }

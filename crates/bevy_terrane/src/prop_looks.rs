@@ -2,23 +2,13 @@
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::RenderApp;
 
 use crate::schedule::TerraneSystems;
 use crate::terrain::{Request, Terrain};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, follow_prop_looks.in_set(TerraneSystems::Edit));
-    if app.get_sub_app(RenderApp).is_some() {
-        let matte = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.1, ..default() };
-        let matte = app.world_mut().add_asset(matte);
-        app.insert_resource(BuiltInMaterial(matte));
-    }
 }
-
-/// The one material of all built-in models.
-#[derive(Resource)]
-pub(crate) struct BuiltInMaterial(pub Handle<StandardMaterial>);
 
 /// The game's own models for kinds of prop, by name. Put it beside a [`Terrain`]. Other kinds keep
 /// their built-in models.

@@ -18,3 +18,7 @@ pub enum TerraneSystems {
     /// Gives new entities their materials and inherited components, and draws maps.
     Dress,
 }
+
+/// The look's systems. They spawn entities, which then inherit from the terrain in the same frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Drawing;

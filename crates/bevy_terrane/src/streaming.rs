@@ -23,6 +23,8 @@ const DEFERRED_SHARE: f32 = 0.3;
 const NEXT_VIEW_SHARE: f32 = 0.7;
 /// The same when nothing is, for the plugin's other systems.
 const OTHERS_SHARE: f32 = 0.1;
+/// The most of it that is left to the look, which comes after.
+const LOOK_SHARE: f32 = 0.5;
 /// No deferred step is started after this much of the budget.
 const LAST_SHARE: f32 = 0.75;
 
@@ -55,7 +57,9 @@ fn stream_terrain(
     let started = Instant::now();
     let Ok((terrain, settings, streaming)) = terrains.single_mut(ecs) else { return };
     let mut streaming = streaming.map(|mut own| std::mem::take(&mut *own)).unwrap_or_default();
-    let settings = settings.clone();
+    let mut settings = settings.clone();
+    let look_time = ecs.get::<Terrain>(terrain).map(|own| own.look_time).unwrap_or_default();
+    settings.budget -= look_time.min(settings.budget.mul_f32(LOOK_SHARE));
     let origin = *ecs.resource::<TerrainOrigin>();
     let located = queries.locate(ecs, origin);
     let mut pool = std::mem::take(&mut streaming.pool);
@@ -70,6 +74,7 @@ fn stream_terrain(
         if let Some(view) = &streaming.shown {
             (terrain.stats, terrain.is_streamed) = (view.stats(), view.is_complete());
         }
+        terrain.eyes = located.iter().filter(|own| !own.is_body).map(|own| own.position).collect();
         terrain.stats.update_time = started.elapsed();
     }
     entity.insert(streaming);
@@ -85,10 +90,15 @@ impl Streaming {
                 Err(reason) => frame.fail(reason),
             }
         }
-        let Some(mut terrain) = frame.ecs.get_mut::<Terrain>(frame.terrain) else { return };
         if self.task.is_some() || self.next.is_some() {
             return;
         }
+        #[cfg(feature = "render")]
+        let own_kinds = frame.ecs.contains_resource::<crate::render::PropMeshes>().then(|| {
+            let looks = frame.ecs.get::<crate::prop_looks::PropLooks>(frame.terrain);
+            looks.iter().flat_map(|all| all.0.keys()).cloned().collect()
+        });
+        let Some(mut terrain) = frame.ecs.get_mut::<Terrain>(frame.terrain) else { return };
         let is_outdated =
             terrain.world.is_some() && self.settings.as_ref() != Some(&frame.settings.stream);
         if terrain.request.is_none() && !is_outdated {
@@ -102,6 +112,8 @@ impl Streaming {
             request: terrain.request.take().unwrap_or(Request::Restream),
             settings: frame.settings.clone(),
             present: terrain.world.clone(),
+            #[cfg(feature = "render")]
+            own_kinds,
             load_for: self.shown.is_some().then(|| located.to_vec()),
         };
         terrain.is_opening = true;
@@ -160,7 +172,12 @@ impl Streaming {
         self.shown = Some(next);
         if relation != Relation::Same {
             world.assumptions().iter().for_each(|assumption| bevy::log::info!("{assumption}"));
-            world.warnings().iter().for_each(|warning| warn!("{warning}"));
+            for warning in world.warnings() {
+                match world.field().rasters.art.problems.contains(warning) {
+                    true => frame.fail(warning),
+                    false => warn!("{warning}"),
+                }
+            }
             frame.ecs.write_message(TerrainOpened { terrain: frame.terrain });
         }
     }

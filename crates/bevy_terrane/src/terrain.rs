@@ -38,6 +38,11 @@ pub struct Terrain {
     pub(crate) is_opening: bool,
     pub(crate) is_streamed: bool,
     pub(crate) awaits_textures: bool,
+    pub(crate) is_refining: bool,
+    /// About what the look takes of a frame.
+    pub(crate) look_time: Duration,
+    /// Where the cameras are, in the world's metres.
+    pub(crate) eyes: Vec<[f64; 3]>,
 }
 
 impl Terrain {
@@ -72,6 +77,9 @@ impl Terrain {
             is_opening: true,
             is_streamed: false,
             awaits_textures: false,
+            is_refining: false,
+            look_time: Duration::ZERO,
+            eyes: Vec::new(),
         }
     }
 
@@ -98,6 +106,12 @@ impl Terrain {
         self.is_streamed && !self.is_opening && !self.awaits_textures
     }
 
+    /// Whether it is complete, and also has what then fades in: finer shading, the shadows of mountains and
+    /// distant trees. Wait for this before a screenshot.
+    pub fn is_refined(&self) -> bool {
+        self.is_complete() && !self.is_refining
+    }
+
     /// Its counters, as of the last frame.
     pub fn stats(&self) -> TerrainStats {
         self.stats
@@ -108,14 +122,15 @@ impl Terrain {
 #[derive(Component, Clone, Debug)]
 #[non_exhaustive]
 pub struct TerrainSettings {
-    /// The main thread's time for streaming in each frame, with all meshes and entities made in it.
+    /// The main thread's time for streaming and the look in each frame, with all meshes and entities.
     pub budget: Duration,
     /// Levels of detail, the view range, the reach of colliders and caps on memory. Here its
     /// `site_range` is 2 km by default.
     pub stream: StreamSettings,
     /// Threads, caps on memory, the game's stages and overrides, for the next world that is opened.
     pub open: OpenSettings,
-    /// Props take their distant meshes beyond this many times their own height.
+    /// A game's own props take their distant meshes beyond this many times their height. The distances of
+    /// the built-in ones grow in proportion.
     pub distant_props: f64,
     /// What the ground's colours show.
     pub tint: Tint,
@@ -166,6 +181,10 @@ pub struct TerrainStats {
     pub triangles: usize,
     /// Prop entities that are shown.
     pub props: usize,
+    /// Trees that are loaded as impostors.
+    pub impostors: usize,
+    /// The GPU's memory for all of its textures, among which are the chunks' planes.
+    pub texture_bytes: usize,
     /// What the last frame spent of [`TerrainSettings::budget`].
     pub update_time: Duration,
 }

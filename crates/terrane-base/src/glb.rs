@@ -6,6 +6,7 @@ use std::path::Path;
 use bytemuck::Pod;
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::Target;
+pub use gltf_json::mesh::Primitive;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Index};
 
@@ -13,6 +14,9 @@ use crate::{Error, ErrorKind, Result, write_whole};
 
 const VERTICES: Option<Target> = Some(Target::ArrayBuffer);
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+
+pub type Material = Index<json::Material>;
+pub type Node = Index<json::Node>;
 
 /// Where the copies of a mesh stand. All are of one length.
 #[derive(Default)]
@@ -38,6 +42,8 @@ pub struct Surface {
 pub enum Filter {
     Linear,
     Nearest,
+    /// Linear, and it repeats past its edges.
+    Repeating,
 }
 
 #[derive(Default)]
@@ -48,7 +54,7 @@ pub struct Glb {
 
 impl Glb {
     /// A matte material that takes its colour from the vertices.
-    pub fn add_material(&mut self, name: &str) -> Index<json::Material> {
+    pub fn add_material(&mut self, name: &str) -> Material {
         let matte = json::material::PbrMetallicRoughness {
             metallic_factor: json::material::StrengthFactor(0.0),
             ..Default::default()
@@ -61,19 +67,50 @@ impl Glb {
     }
 
     /// Makes a material as clear as its alpha says.
-    pub fn set_blended(&mut self, material: Index<json::Material>) {
+    pub fn set_blended(&mut self, material: Material) {
         self.root.materials[material.value()].alpha_mode = Valid(json::material::AlphaMode::Blend);
     }
 
     /// Makes a material glossy, and as clear as its vertices' alpha says.
-    pub fn set_liquid(&mut self, material: Index<json::Material>) {
+    pub fn set_liquid(&mut self, material: Material) {
         self.set_blended(material);
         let material = &mut self.root.materials[material.value()];
         material.pbr_metallic_roughness.roughness_factor = json::material::StrengthFactor(0.12);
     }
 
+    /// Has a material show from both sides, and only where its alpha is over a half.
+    pub fn set_cut_out(&mut self, material: Material) {
+        let material = &mut self.root.materials[material.value()];
+        material.alpha_mode = Valid(json::material::AlphaMode::Mask);
+        material.double_sided = true;
+    }
+
     /// Has a material take its colour from a PNG.
-    pub fn set_texture(&mut self, material: Index<json::Material>, png: &[u8], filter: Filter) {
+    pub fn set_texture(&mut self, material: Material, png: &[u8], filter: Filter) {
+        let index = self.add_texture(png, filter);
+        self.root.materials[material.value()].pbr_metallic_roughness.base_color_texture =
+            Some(json::texture::Info {
+                index,
+                tex_coord: 0,
+                extensions: None,
+                extras: Default::default(),
+            });
+    }
+
+    /// Gives a material a normal map from a PNG, which repeats.
+    pub fn set_normal_map(&mut self, material: Material, png: &[u8]) {
+        let index = self.add_texture(png, Filter::Repeating);
+        self.root.materials[material.value()].normal_texture =
+            Some(json::material::NormalTexture {
+                index,
+                scale: 1.0,
+                tex_coord: 0,
+                extensions: None,
+                extras: Default::default(),
+            });
+    }
+
+    fn add_texture(&mut self, png: &[u8], filter: Filter) -> Index<json::Texture> {
         use json::texture::{MagFilter, MinFilter, WrappingMode};
         let image = json::Image {
             buffer_view: Some(self.add_view(png, None)),
@@ -84,14 +121,20 @@ impl Glb {
             extras: Default::default(),
         };
         let (near, far) = match filter {
-            Filter::Linear => (MagFilter::Linear, MinFilter::LinearMipmapLinear),
+            Filter::Linear | Filter::Repeating => {
+                (MagFilter::Linear, MinFilter::LinearMipmapLinear)
+            }
             Filter::Nearest => (MagFilter::Nearest, MinFilter::Nearest),
+        };
+        let wrap = match filter {
+            Filter::Repeating => WrappingMode::Repeat,
+            _ => WrappingMode::ClampToEdge,
         };
         let sampler = json::texture::Sampler {
             mag_filter: Some(Valid(near)),
             min_filter: Some(Valid(far)),
-            wrap_s: Valid(WrappingMode::ClampToEdge),
-            wrap_t: Valid(WrappingMode::ClampToEdge),
+            wrap_s: Valid(wrap),
+            wrap_t: Valid(wrap),
             ..Default::default()
         };
         let (source, sampler) = (self.root.push(image), Some(self.root.push(sampler)));
@@ -102,23 +145,17 @@ impl Glb {
             extensions: None,
             extras: Default::default(),
         };
-        let index = self.root.push(texture);
-        self.root.materials[material.value()].pbr_metallic_roughness.base_color_texture =
-            Some(json::texture::Info {
-                index,
-                tex_coord: 0,
-                extensions: None,
-                extras: Default::default(),
-            });
+        self.root.push(texture)
     }
 
     /// Adds a mesh of at least one triangle, and a node of the same name that shows it.
-    pub fn add_surface(
-        &mut self,
-        name: String,
-        surface: &Surface,
-        material: Index<json::Material>,
-    ) -> Index<json::Node> {
+    pub fn add_surface(&mut self, name: String, surface: &Surface, material: Material) -> Node {
+        let primitive = self.add_primitive(surface, material);
+        self.add_mesh(name, vec![primitive])
+    }
+
+    /// A part of a mesh, of at least one triangle.
+    pub fn add_primitive(&mut self, surface: &Surface, material: Material) -> Primitive {
         use json::mesh::Semantic;
         let floats = ComponentType::F32;
         let positions = self.add_array(&surface.positions, floats, Type::Vec3, VERTICES);
@@ -152,7 +189,7 @@ impl Glb {
             Type::Scalar,
             Some(Target::ElementArrayBuffer),
         );
-        let primitive = json::mesh::Primitive {
+        Primitive {
             attributes: attributes
                 .into_iter()
                 .map(|(semantic, array)| (Valid(semantic), array))
@@ -163,10 +200,14 @@ impl Glb {
             targets: None,
             extensions: None,
             extras: Default::default(),
-        };
+        }
+    }
+
+    /// Adds a mesh of at least one part, and a node of the same name that shows it.
+    pub fn add_mesh(&mut self, name: String, primitives: Vec<Primitive>) -> Node {
         let mesh = self.root.push(json::Mesh {
             name: Some(name.clone()),
-            primitives: vec![primitive],
+            primitives,
             weights: None,
             extensions: None,
             extras: Default::default(),
@@ -175,7 +216,7 @@ impl Glb {
     }
 
     /// Has a node show its mesh once for each of at least one instance.
-    pub fn repeat(&mut self, node: Index<json::Node>, instances: &Instances) {
+    pub fn repeat(&mut self, node: Node, instances: &Instances) {
         let floats = ComponentType::F32;
         let attributes = [
             ("TRANSLATION", self.add_array(&instances.translations, floats, Type::Vec3, None)),

@@ -5,6 +5,7 @@
 #[cfg(feature = "formats")]
 mod atomic;
 mod cache;
+pub mod colour;
 mod error;
 #[cfg(feature = "formats")]
 pub mod glb;

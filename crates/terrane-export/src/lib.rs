@@ -13,6 +13,7 @@ pub mod prop_table;
 mod props;
 mod reduce;
 mod settings;
+mod textures;
 mod tiling;
 
 use std::fmt;
@@ -133,6 +134,9 @@ impl Export {
         }
         if self.has_props && is_own(0) {
             props::write_models(self.world(), &folder.join(props::MODELS))?;
+        }
+        if is_own(0) {
+            textures::write(self.world(), folder)?;
         }
         write_whole(&folder.join("import.json"), |file| {
             file.write_all(self.manifest().as_bytes())

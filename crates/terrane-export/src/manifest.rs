@@ -5,7 +5,7 @@ use serde_json::{Map as Object, Value, json};
 use crate::heights::HeightScale;
 use crate::maps::{MAX_WEIGHTS, Map};
 use crate::tiling::Tile;
-use crate::{Export, Target, props};
+use crate::{Export, Target, props, textures};
 
 /// To nine decimals, which hides floating-point noise.
 fn rounded(value: f64) -> f64 {
@@ -34,6 +34,10 @@ impl Export {
         }
         if self.has_props {
             manifest["prop_models"] = props::MODELS.into();
+        }
+        let textures = textures::list(world);
+        if !textures.is_empty() {
+            manifest["textures"] = textures.into();
         }
         format!("{manifest:#}\n")
     }

@@ -6,11 +6,12 @@ use std::path::Path;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use terrane_base::Result;
+use terrane_base::colour::linear;
 use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::grid::Area;
 use terrane_nav::{NavSettings, Navmesh, Walker};
 use terrane_world::resample::Block;
-use terrane_world::scene::{add_props, linear, water_tint};
+use terrane_world::scene::{add_props, water_tint};
 
 use crate::maps::normal;
 use crate::pictures::encode_rgb;

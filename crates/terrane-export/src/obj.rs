@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::Path;
 
 use glam::{DVec3, Quat, Vec3};
+use terrane_base::colour::linear;
 use terrane_base::glb::Surface;
 use terrane_base::{Result, write_whole};
 use terrane_gen::props::Prop;
-use terrane_world::scene::linear;
 
 use crate::meshes::Scene;
 use crate::tiling::Tile;

@@ -6,7 +6,7 @@ use terrane_base::glb::Glb;
 use terrane_base::grid::Area;
 use terrane_base::{Error, Result, write_whole};
 use terrane_gen::props::{Prop, PropKind};
-use terrane_world::scene::flat_shaded;
+use terrane_world::scene::PropModels;
 use terrane_world::world::World;
 
 use crate::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
@@ -98,14 +98,10 @@ pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<(
 /// Each variant of each kind, at the origin.
 pub(super) fn write_models(world: &World, path: &Path) -> Result<()> {
     let mut glb = Glb::default();
-    let material = glb.add_material("props");
+    let mut models = PropModels::default();
     for kind in world.prop_kinds() {
         for variant in 0..kind.variants {
-            glb.add_surface(
-                format!("prop_{}_{variant}", kind.name),
-                &flat_shaded(&kind.mesh(variant)),
-                material,
-            );
+            models.add(&mut glb, kind, variant)?;
         }
     }
     glb.write(path)

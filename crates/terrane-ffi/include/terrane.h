@@ -1204,7 +1204,7 @@ TerraneStatus terrane_stream_chunk_material_planes(TerraneStream stream,
 
 TerraneStatus terrane_world_prop_kind(TerraneWorld world, uint32_t kind, TerranePropKind *info);
 
-// The built-in model of a variant, for a game that has none of its own.
+// The untextured model of a variant: the recipe's own mesh, or else the built-in one.
 TerraneStatus terrane_world_prop_model(TerraneWorld world,
                                        uint32_t kind,
                                        uint32_t variant,

@@ -108,7 +108,7 @@ pub unsafe extern "C" fn terrane_world_prop_kind(
     })
 }
 
-/// The built-in model of a variant, for a game that has none of its own.
+/// The untextured model of a variant: the recipe's own mesh, or else the built-in one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_prop_model(
     world: TerraneWorld,

@@ -13,36 +13,42 @@ pub const SHADOW_REACH: usize = 128;
 
 /// How much sky each sample sees: 1 on a plain, less in hollows, a little more on crests.
 pub fn openness(patch: &Patch) -> Vec<f32> {
-    let ([width, height], len) = (patch.size, patch.heights.len());
-    let (mut open, mut across) = (vec![1.0_f32; len], vec![0.0; len]);
+    let mut open = vec![1.0_f32; patch.heights.len()];
     for radius in OPENNESS_RADII {
-        blur_rows(&patch.heights, width, radius, &mut across);
-        // Each column's sum over the rows of `window`.
-        let (mut sums, mut window) = (vec![0.0; width], 0..0);
-        let (line, scale) = (
-            |row: usize| &across[row * width..][..width],
-            1.1 / (radius as f32 * patch.step as f32),
-        );
-        for (row, (open, heights)) in
-            open.chunks_exact_mut(width).zip(patch.heights.chunks_exact(width)).enumerate()
-        {
-            let next = around(row, radius, height);
-            for (rows, sign) in [(window.end..next.end, 1.0), (window.start..next.start, -1.0)] {
-                rows.for_each(|row| {
-                    sums.iter_mut()
-                        .zip(line(row))
-                        .for_each(|(sum, &own)| *sum += sign * f64::from(own))
-                });
-            }
-            window = next;
-            let share = 1.0 / window.len() as f64;
-            for ((open, height), sum) in open.iter_mut().zip(heights).zip(&sums) {
-                *open += (height - (sum * share) as f32) * scale;
-            }
-        }
+        let own = prominence(&patch.heights, patch.size, patch.step as f32, radius);
+        open.iter_mut().zip(own).for_each(|(open, own)| *open += own);
     }
     open.iter_mut().for_each(|open| *open = open.clamp(0.35, 1.15));
     open
+}
+
+/// How far each sample stands above the mean of those within `radius`, as about a slope.
+pub fn prominence(
+    heights: &[f32],
+    [width, height]: [usize; 2],
+    step: f32,
+    radius: usize,
+) -> Vec<f32> {
+    let (mut above, mut across) = (Vec::with_capacity(heights.len()), vec![0.0; heights.len()]);
+    blur_rows(heights, width, radius, &mut across);
+    // Each column's sum over the rows of `window`.
+    let (mut sums, mut window) = (vec![0.0; width], 0..0);
+    let (line, scale) =
+        (|row: usize| &across[row * width..][..width], 1.1 / (radius as f32 * step));
+    for (row, heights) in heights.chunks_exact(width).enumerate() {
+        let next = around(row, radius, height);
+        for (rows, sign) in [(window.end..next.end, 1.0), (window.start..next.start, -1.0)] {
+            rows.for_each(|row| {
+                sums.iter_mut().zip(line(row)).for_each(|(sum, &own)| *sum += sign * f64::from(own))
+            });
+        }
+        window = next;
+        let share = 1.0 / window.len() as f64;
+        above.extend(
+            heights.iter().zip(&sums).map(|(height, sum)| (height - (sum * share) as f32) * scale),
+        );
+    }
+    above
 }
 
 /// What a mean is taken over, among `count`. It narrows at the ends, so that a slope stays a slope.

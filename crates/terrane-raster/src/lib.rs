@@ -3,12 +3,13 @@
 //! - `raster` holds pixels, and `classify` tells what they show.
 //! - `georef` knows coordinate systems.
 //! - `decode` has what all file formats share, and `formats` a decoder for each.
-//! - `sample` reads rasters on the world's lattice.
+//! - `art` holds a team's own textures and meshes, and `sample` reads rasters on the world's lattice.
 //! - `import` turns a recipe's files into [`Rasters`].
 
 #![warn(clippy::disallowed_methods)]
 #![cfg_attr(not(feature = "formats"), allow(dead_code, reason = "only files make rasters"))]
 
+pub mod art;
 #[cfg(feature = "formats")]
 mod classify;
 #[cfg(feature = "formats")]

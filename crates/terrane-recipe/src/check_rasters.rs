@@ -7,7 +7,7 @@ use terrane_base::grid::MAX_COORDINATE;
 use crate::check::{Checked, HEIGHTS, LENGTHS, Scope, check_layers};
 use crate::conditions::check_defined;
 use crate::prop::check_kind_name;
-use crate::{Heightmap, Landform, Layer, LayerRole, Recipe, suggest};
+use crate::{Heightmap, Landform, Layer, LayerRole, Recipe, TextureSet, suggest};
 
 const MAX_LAYERS: usize = 32;
 const MAX_TILES: usize = 4096;
@@ -23,7 +23,10 @@ impl Recipe {
         let layers =
             self.layers.iter_mut().flat_map(|layer| layer.mask.iter_mut().chain([&mut layer.file]));
         let stamps = self.sites.iter_mut().filter_map(|kind| kind.stamp.as_mut());
-        ground.chain(layers).chain(stamps).filter(|path| !path.as_os_str().is_empty())
+        let meshes = self.props.iter_mut().filter_map(|kind| kind.mesh.as_mut());
+        let sets = self.materials.iter_mut().filter_map(|rule| rule.texture.as_mut());
+        let art = meshes.chain(sets.flat_map(TextureSet::paths_mut));
+        ground.chain(layers).chain(stamps).chain(art).filter(|path| !path.as_os_str().is_empty())
     }
 
     /// Sorted, as a field numbers them.

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs, clippy::disallowed_methods)]
 
+mod art;
 mod biome;
 #[doc(hidden)]
 pub mod check;
@@ -35,6 +36,7 @@ mod water;
 
 use serde::{Deserialize, Serialize};
 
+pub use art::TextureSet;
 pub use biome::{Biome, BiomeMap};
 pub use colour::Colour;
 pub use erosion::{Erosion, Simulation};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{Checked, LENGTHS, Scope};
 use crate::conditions::FieldRanges;
-use crate::{Colour, Recipe};
+use crate::{Colour, Recipe, TextureSet};
 
 const MAX_MATERIALS: usize = 64;
 const MAX_RULES: usize = 256;
@@ -24,6 +24,8 @@ pub struct MaterialRule {
     pub patch_colour: Option<Colour>,
     /// For the game's shader, from 0 (a mirror) to 1. By default 0.9.
     pub roughness: Option<f64>,
+    /// Pictures to draw it with, in place of a built-in texture.
+    pub texture: Option<TextureSet>,
     /// The slopes that it lies on.
     pub slopes: Option<[f64; 2]>,
     /// The heights that it lies at.
@@ -68,6 +70,7 @@ impl Default for MaterialRule {
             colour: None,
             patch_colour: None,
             roughness: None,
+            texture: None,
             slopes: None,
             heights: None,
             curvature: None,
@@ -109,6 +112,7 @@ impl Recipe {
             let scope = top.inner("material").inner(index);
             scope.name("material", &rule.name)?;
             rule.conditions().check(&scope, self)?;
+            rule.texture.as_ref().map_or(Ok(()), |own| own.check(&scope.inner("texture")))?;
             for (key, value, range) in [
                 ("roughness", rule.roughness, 0.0..=1.0),
                 ("share", Some(rule.share), 0.0..=1.0),

@@ -1,5 +1,7 @@
 //! Settings of props: what each kind is, and the rules that scatter it.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use terrane_base::noise::hash::Seed;
 
@@ -70,6 +72,8 @@ pub struct PropSettings {
     pub name: String,
     /// What stands for it in pictures and glTF. By default the model of its name, or a bush.
     pub model: Option<PropModel>,
+    /// A binary glTF file to draw in place of the model, which still gives the defaults.
+    pub mesh: Option<PathBuf>,
     /// Of its leaves, its stone or its roof.
     pub colour: Option<Colour>,
     /// From its foot to its top, at scale 1.

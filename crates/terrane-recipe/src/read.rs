@@ -97,6 +97,7 @@ impl Recipe {
     #[doc(hidden)]
     pub fn needs_format_2(&self) -> bool {
         self.generator > 1
+            || self.has_art()
             || self.heightmap.as_ref().is_some_and(Heightmap::needs_format_2)
             || (self.props.iter().filter_map(|kind| kind.model))
                 .any(|model| model == PropModel::Reed || model.is_building())

@@ -39,6 +39,9 @@ pub struct Args {
     #[arg(long, value_name = "HEADING,PITCH,M", value_parser = numbers::<3>)]
     #[arg(allow_hyphen_values = true, help_heading = "The view")]
     pub look: Option<[f64; 3]>,
+    /// The time of day, from 0 to 24 [default: an afternoon, with the sun to the camera's left]
+    #[arg(long, value_parser = hour, help_heading = "The view")]
+    pub hour: Option<f32>,
     /// Overlays to start with
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "The view")]
     pub overlay: Vec<Overlay>,
@@ -70,8 +73,9 @@ pub enum Overlay {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Quality {
-    /// No shadows, a short view and coarse LODs
+    /// No shadow maps, a short view and coarse LODs
     Low,
+    Medium,
     High,
 }
 
@@ -79,6 +83,13 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let (numbers, limit) = (flags::numbers(text)?, terrane::MAX_COORDINATE);
     let is_within = numbers.iter().all(|number| number.abs() <= limit);
     is_within.then_some(numbers).ok_or(format!("use finite numbers of at most {limit:e}"))
+}
+
+fn hour(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|hour| (0.0..=24.0).contains(hour))
+        .ok_or("use a number from 0 to 24, such as 17.5")
 }
 
 fn window_size(text: &str) -> Result<[u32; 2], String> {

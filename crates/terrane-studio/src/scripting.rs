@@ -80,7 +80,8 @@ fn screenshot_when_complete(
         return;
     };
     notices.0.retain(|notice| notice.is_problem);
-    *settled = if progress.is_complete() { *settled + 1 } else { 0 };
+    let is_refined = progress.is_complete() && progress.land.iter().all(Terrain::is_refined);
+    *settled = if is_refined { *settled + 1 } else { 0 };
     for mut camera in &mut viewers {
         camera.is_active = *settled > SETTLING_FRAMES - DRAWN_FRAMES;
     }

@@ -35,7 +35,7 @@ impl Identity {
         if let Some(known) = known.get() {
             return Ok(*known);
         }
-        let mut recipe = recipe.clone();
+        let mut recipe = recipe.without_art();
         let named: Vec<_> =
             recipe.paths_mut().map(|path| std::mem::replace(path, "file".into())).collect();
         let identity = Self {

@@ -39,7 +39,7 @@ fn hash(
 ) -> Result<u64> {
     // A world that is read as in release 0.1 keeps the hash that it had then, so it is the other
     // reading of the same files that is marked.
-    let mut recipe = recipe.clone();
+    let mut recipe = recipe.without_art();
     recipe.reader = rasters.differs_from_reader_1.then_some(2);
     let (mut text, mut hasher) = (recipe.to_toml().unwrap_or_default(), Xxh3::new());
     for source in &rasters.sources {

@@ -4,5 +4,5 @@ pub use terrane_recipe::{
     Biome, BiomeMap, ByteOrder, Colour, Continents, Dunes, Erosion, Falloff, Files, Fractal, Guide,
     Heightmap, Land, Landform, Layer, LayerRole, MaterialRule, NoiseKind, NoiseLayer, Pad, Picture,
     PropModel, PropSettings, RawType, ReadAs, Recipe, Road, RoadNetwork, Scatter, Simulation,
-    SiteKind, Source, StagePlace, StageSettings, Start, Terraces, Water,
+    SiteKind, Source, StagePlace, StageSettings, Start, Terraces, TextureSet, Water,
 };

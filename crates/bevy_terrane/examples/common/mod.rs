@@ -1,4 +1,4 @@
-//! What several examples share: a terrain, a sun, a camera above the ground, and clicks on it.
+//! What several examples share: a terrain, a sky, a camera above the ground, and clicks on it.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -7,19 +7,13 @@ use bevy_terrane::prelude::*;
 
 pub fn scene(app: &mut App) {
     app.add_plugins((DefaultPlugins, TerranePlugin))
-        .insert_resource(ClearColor(Color::srgb(0.66, 0.78, 0.92)))
-        .insert_resource(GlobalAmbientLight { brightness: 400.0, ..default() })
         .add_systems(Startup, spawn)
         .add_systems(Update, look_at_origin.run_if(on_message::<TerrainOpened>));
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Terrain::new(assets.load("world.toml")));
-    commands.spawn((Camera3d::default(), TerrainObserver));
-    commands.spawn((
-        DirectionalLight { illuminance: 5000.0, shadow_maps_enabled: true, ..default() },
-        Transform::default().looking_to(vec3(1.0, -0.8, -0.5), Vec3::Y),
-    ));
+    commands.spawn((Camera3d::default(), TerrainSky::default(), TerrainObserver));
 }
 
 fn look_at_origin(mut camera: Single<&mut Transform, With<Camera>>, ground: TerrainQuery) {

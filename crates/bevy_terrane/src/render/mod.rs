@@ -1,50 +1,77 @@
-//! Materials for the ground and water, and maps as images.
+//! The look: ground, water, props, forest, ground cover and sky. And maps as images.
 
-mod detail;
+mod atlas;
+mod chunks;
+mod cover;
 mod drape;
+mod fine;
+mod forest;
+mod gpu;
+mod grids;
+mod land;
+mod layouts;
 mod look;
 mod map;
 mod material;
-mod texture_array;
+mod models;
+mod pictures;
+mod scene;
+mod skins;
+mod sky;
+mod stage;
 mod textures;
-mod update;
+mod uniform;
 
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
-use bevy::render::RenderApp;
 use bevy::shader::load_shader_library;
 
-pub use look::{Drape, GroundTexture, TerrainLook};
+pub(crate) use chunks::{ChunkTable, GridChunk};
+pub use look::{Drape, GroundTexture, Quality, TerrainLook};
 pub use map::{MapDrawn, TerrainMap};
+pub(crate) use models::{KindMeshes, PropMeshes, Styled, styled_bridge};
+pub use sky::{TerrainSky, TerrainSun};
 
-use self::material::{GroundMaterial, Materials, WaterMaterial};
-use crate::schedule::TerraneSystems;
+use crate::schedule::{Drawing, TerraneSystems};
 use crate::terrain::Terrain;
-use crate::view::{TerrainChunk, TerrainWater};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(map::plugin);
     // A server may be built with the same features as its game.
-    if app.get_sub_app(RenderApp).is_none() {
+    if !app.is_plugin_added::<bevy::pbr::PbrPlugin>() {
         return;
     }
-    load_shader_library!(app, "morph.wgsl");
-    embedded_asset!(app, "ground.wgsl");
-    embedded_asset!(app, "prepass.wgsl");
-    embedded_asset!(app, "water.wgsl");
-    app.add_plugins((
-        MaterialPlugin::<GroundMaterial>::default(),
-        MaterialPlugin::<WaterMaterial>::default(),
-    ))
-    .init_resource::<Materials>()
-    .register_required_components::<Terrain, TerrainLook>()
-    .add_systems(PostUpdate, update::update_materials.in_set(TerraneSystems::Dress))
-    .add_observer(|add: On<Add, TerrainChunk>, all: Res<Materials>, mut commands: Commands| {
-        commands.entity(add.entity).insert_if_new(MeshMaterial3d(all.ground.clone()));
-    })
-    .add_observer(
-        |add: On<Add, TerrainWater>, all: Res<Materials>, mut commands: Commands| {
-            commands.entity(add.entity).insert(MeshMaterial3d(all.water.clone()));
-        },
+    load_shader_library!(app, "shaders/scene.wgsl");
+    load_shader_library!(app, "shaders/air.wgsl");
+    load_shader_library!(app, "shaders/light.wgsl");
+    load_shader_library!(app, "shaders/passes.wgsl");
+    load_shader_library!(app, "shaders/planes.wgsl");
+    load_shader_library!(app, "shaders/surfaces.wgsl");
+    embedded_asset!(app, "shaders/caster.wgsl");
+    embedded_asset!(app, "shaders/cover.wgsl");
+    embedded_asset!(app, "shaders/ground.wgsl");
+    embedded_asset!(app, "shaders/impostor.wgsl");
+    embedded_asset!(app, "shaders/prop.wgsl");
+    embedded_asset!(app, "shaders/sky.wgsl");
+    embedded_asset!(app, "shaders/water.wgsl");
+    let systems = (
+        stage::follow,
+        sky::follow,
+        textures::update,
+        drape::update,
+        skins::update,
+        land::update,
+        fine::update,
+        forest::update,
+        cover::update,
+        chunks::update,
+        scene::update,
+        material::rebind,
+        stage::report,
     );
+    app.add_plugins((gpu::plugin, material::plugin, chunks::plugin, models::plugin, sky::plugin))
+        .init_resource::<uniform::Scene>()
+        .init_resource::<stage::Stage>()
+        .register_required_components::<Terrain, TerrainLook>()
+        .add_systems(PostUpdate, systems.chain().in_set(TerraneSystems::Dress).in_set(Drawing));
 }

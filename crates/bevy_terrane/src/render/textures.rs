@@ -1,173 +1,116 @@
 //! Makes the ground's textures off the frame, and again whenever their pictures change.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::render::render_resource::TextureFormat;
-use bevy::render::renderer::RenderAdapterInfo;
-use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
-use image::{DynamicImage, ImageBuffer};
-use terrane::Area;
+use bevy::tasks::Task;
+use image::DynamicImage;
+use image::imageops::FilterType;
+use terrane_look::art::{GameTexture, GroundArt, Surface, Texels, Texture};
 
-use super::drape::{bake, shrink};
-use super::look::{Drape, GroundTexture, TerrainLook};
-use super::texture_array::{TextureArrays, stack};
-use crate::terrain::TerrainFailed;
+use super::gpu::{Sheet, Uploads};
+use super::look::{GroundTexture, Quality, TerrainLook};
+use super::pictures::Pictures;
+use super::stage::{Stage, collect, spawn};
+use super::uniform::{PERIOD, SURFACES, Scene};
 
-/// The textures that are on the GPU, and those that are being made.
+/// In texels. Larger textures are shrunk to this.
+const MAX_SIDE: u32 = 2048;
+
 #[derive(Default)]
 pub(super) struct Textures {
-    /// What the latest stack was started for; `None` if it is out of date.
-    arrays_for: Option<Vec<GroundTexture>>,
-    arrays_task: Option<Task<(TextureArrays, Vec<GroundTexture>)>>,
-    pub arrays: Option<LoadedArrays>,
-    bake_task: Option<Task<Option<(Image, Area)>>>,
-    pub baked: Option<Drape>,
-    /// The game's drape that the latest copy was started for; `None` if it is out of date.
-    copy_for: Option<AssetId<Image>>,
-    copy_task: Option<Task<Image>>,
-    /// With the mip levels that Bevy does not make.
-    pub copy: Option<Handle<Image>>,
+    /// What the latest task was started for; `None` if it is out of date.
+    made_for: Option<(Vec<GroundTexture>, Quality)>,
+    task: Option<Task<GroundArt>>,
+    /// Of the world's materials.
+    names: Vec<String>,
 }
 
-pub(super) struct LoadedArrays {
-    pub colours: Handle<Image>,
-    pub normals: Handle<Image>,
-    pub means: Vec<Vec3>,
-    /// The game's textures that it holds.
-    pub own: Vec<GroundTexture>,
-}
-
-#[derive(SystemParam)]
-pub(super) struct ImageAssets<'w, 's> {
-    images: ResMut<'w, Assets<Image>>,
-    server: Res<'w, AssetServer>,
-    adapter: Res<'w, RenderAdapterInfo>,
-    events: MessageReader<'w, 's, AssetEvent<Image>>,
-    failures: MessageWriter<'w, TerrainFailed>,
-}
-
-impl ImageAssets<'_, '_> {
-    fn add(&mut self, mut image: Image) -> Handle<Image> {
-        // It keeps ground sharp at a glancing angle, but would take a CPU seconds for each frame.
-        if self.adapter.device_type != wgpu::DeviceType::Cpu {
-            image.sampler.get_or_init_descriptor().set_anisotropic_filter(8);
+fn texture(colours: &DynamicImage, normals: Option<&DynamicImage>) -> Texture {
+    let side = colours.width().max(colours.height()).next_power_of_two().min(MAX_SIDE);
+    let square = |picture: &DynamicImage, finish: fn([u8; 4]) -> [u8; 4]| {
+        let bytes = DynamicImage::from(picture.to_rgba8())
+            .resize_exact(side, side, FilterType::Triangle)
+            .into_bytes();
+        Texels {
+            side: side as usize,
+            rgba: bytes.as_chunks().0.iter().copied().map(finish).collect(),
         }
-        self.images.add(image)
-    }
-
-    fn is_loading(&self, id: AssetId<Image>) -> bool {
-        !self.images.contains(id) && self.server.load_state(id).is_loading()
-    }
-
-    fn read(&mut self, image: &Handle<Image>, what: &str) -> Option<DynamicImage> {
-        let picture = self.images.get(image).cloned().and_then(decode);
-        if picture.is_none() {
-            self.failures.write(TerrainFailed::logged(format!(
-                "{what} is missing or cannot be read; use a PNG or JPEG"
-            )));
-        }
-        picture
+    };
+    let flat = || Texels { side: 1, rgba: vec![[128, 128, 255, 255]] };
+    Texture {
+        // Its brightness stands for its height.
+        colours: square(colours, |[red, green, blue, _]| [red, green, blue, green]),
+        details: normals.map_or_else(flat, |own| square(own, |[x, y, ..]| [x, y, 255, 255])),
     }
 }
 
-fn decode(mut image: Image) -> Option<DynamicImage> {
-    let (width, height) = (image.width(), image.height());
-    match &mut image.texture_descriptor.format {
-        TextureFormat::Rgba16Unorm => {
-            let samples = bytemuck::pod_collect_to_vec(image.data.as_deref()?);
-            return ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgba16);
-        }
-        // A normal map is loaded as linear, which Bevy will not convert.
-        format @ TextureFormat::Rgba8Unorm => *format = TextureFormat::Rgba8UnormSrgb,
-        _ => {}
-    }
-    image.try_into_dynamic().ok()
+fn packed(surface: &Surface) -> [[f32; 4]; 3] {
+    let frequency = (PERIOD as f32 / surface.size.max(0.01)).round().max(1.0) / PERIOD as f32;
+    [
+        Vec3::from(surface.gain).extend(frequency).into(),
+        Vec3::from(surface.colour).extend(surface.roughness).into(),
+        [surface.layer as f32, surface.shuffles.into(), 0.0, 0.0],
+    ]
 }
 
-impl Textures {
-    /// Starts to bake the drape of a new world's own pictures.
-    pub fn set_world(&mut self, world: terrane::World) {
-        self.bake_task = Some(AsyncComputeTaskPool::get().spawn(async move { bake(&world) }));
+pub(super) fn update(
+    (mut stage, mut scene, mut uploads): (ResMut<Stage>, ResMut<Scene>, ResMut<Uploads>),
+    look: Option<Single<&TerrainLook>>,
+    mut pictures: Pictures,
+    mut own: Local<Textures>,
+) {
+    let (modified, Some(shown), Some(look)) = (pictures.modified(), &stage.shown, look) else {
+        if stage.is_new_world {
+            (*own, scene.look[3]) = default();
+            [Sheet::GroundColours, Sheet::GroundDetails]
+                .into_iter()
+                .for_each(|sheet| uploads.clear(sheet));
+        }
+        return;
+    };
+    // The old textures stay meanwhile, unless their numbers now mean other materials.
+    if stage.is_new_world {
+        let names = Vec::from_iter(shown.world.materials().iter().map(|own| own.name.clone()));
+        scene.look[3] *= f32::from(std::mem::replace(&mut own.names, names) == own.names);
     }
-
-    /// Says whether the textures have changed.
-    pub fn update(&mut self, look: &TerrainLook, pictures: &mut ImageAssets) -> bool {
-        let modified = |event: &AssetEvent<Image>| match *event {
-            AssetEvent::Modified { id } => Some(id),
-            _ => None,
+    let images = || look.textures.iter().flat_map(GroundTexture::images);
+    let is_stale = stage.is_new_world || images().any(|id| modified.contains(&id));
+    own.made_for.take_if(|(textures, quality)| {
+        is_stale || *textures != look.textures || *quality != look.quality
+    });
+    if own.made_for.is_none() && !images().any(|id| pictures.is_loading(id)) {
+        let read = |own: &GroundTexture| {
+            let what = format!("a texture of `{}`", own.material);
+            let colours = pictures.read(&own.colours, &what)?;
+            Some((
+                own.material.clone(),
+                own.size,
+                colours,
+                own.normals.as_ref().and_then(|own| pictures.read(own, &what)),
+            ))
         };
-        let modified: Vec<_> = pictures.events.read().filter_map(modified).collect();
-        self.update_arrays(&look.textures, &modified, pictures)
-            | self.update_drape(look.drape.as_ref(), &modified, pictures)
+        let (given, world) =
+            (Vec::from_iter(look.textures.iter().filter_map(read)), shown.world.clone());
+        let side = look.quality.limits().texture_side;
+        own.made_for = Some((look.textures.clone(), look.quality));
+        own.task =
+            Some(spawn(move || {
+                let games = given.into_iter().map(|(material, size, colours, normals)| {
+                    GameTexture { material, size, texture: texture(&colours, normals.as_ref()) }
+                });
+                GroundArt::new(&world, side, &Vec::from_iter(games))
+            }));
     }
-
-    pub fn is_ready_for(&self, look: &TerrainLook) -> bool {
-        self.arrays_for.is_some()
-            && self.copy_for.is_some() == look.drape.is_some()
-            && self.arrays_task.is_none()
-            && self.bake_task.is_none()
-            && self.copy_task.is_none()
+    if let Some(art) = collect(&mut own.task) {
+        scene
+            .surfaces
+            .iter_mut()
+            .zip(&art.surfaces)
+            .for_each(|(uniform, surface)| *uniform = packed(surface));
+        scene.surfaces[SURFACES - 3..]
+            .copy_from_slice(&[&art.forest_floor, &art.soil, &art.crags].map(packed));
+        scene.look[3] = 1.0;
+        uploads.fill(Sheet::GroundColours, art.colours);
+        uploads.fill(Sheet::GroundDetails, art.details);
     }
-
-    fn update_arrays(
-        &mut self,
-        wanted: &[GroundTexture],
-        modified: &[AssetId<Image>],
-        pictures: &mut ImageAssets,
-    ) -> bool {
-        let images = || wanted.iter().flat_map(GroundTexture::images);
-        if images().any(|id| modified.contains(&id)) || self.arrays_for.as_deref() != Some(wanted) {
-            self.arrays_for = None;
-        }
-        if self.arrays_for.is_none() && !images().any(|id| pictures.is_loading(id)) {
-            let read = |texture: &GroundTexture| {
-                let what = format!("a texture of `{}`", texture.material);
-                let colours = pictures.read(&texture.colours, &what)?;
-                let normals = texture.normals.as_ref().and_then(|own| pictures.read(own, &what));
-                Some(((colours, normals), texture.clone()))
-            };
-            let (pictures, own) = wanted.iter().filter_map(read).unzip();
-            self.arrays_for = Some(wanted.to_vec());
-            self.arrays_task =
-                Some(AsyncComputeTaskPool::get().spawn(async move { (stack(pictures), own) }));
-        }
-        let Some((layers, own)) = self.arrays_task.as_mut().and_then(check_ready) else {
-            return false;
-        };
-        let [colours, normals] = [layers.colours, layers.normals].map(|image| pictures.add(image));
-        self.arrays = Some(LoadedArrays { colours, normals, means: layers.means, own });
-        self.arrays_task = None;
-        true
-    }
-
-    fn update_drape(
-        &mut self,
-        wanted: Option<&Drape>,
-        modified: &[AssetId<Image>],
-        pictures: &mut ImageAssets,
-    ) -> bool {
-        let (id, mut has_changed) = (wanted.map(|drape| drape.image.id()), false);
-        self.copy_for = self.copy_for.filter(|own| id == Some(*own) && !modified.contains(own));
-        if let Some(copy) = self.copy_task.as_mut().and_then(check_ready) {
-            (self.copy, self.copy_task, has_changed) = (Some(pictures.add(copy)), None, true);
-        }
-        match wanted {
-            None => (self.copy, self.copy_task) = (None, None),
-            // One at a time, so that a picture that changes in every frame still shows.
-            Some(_) if self.copy_for.is_some() || self.copy_task.is_some() => {}
-            Some(drape) if pictures.is_loading(drape.image.id()) => {}
-            Some(drape) => {
-                let copy = |picture| AsyncComputeTaskPool::get().spawn(async { shrink(picture) });
-                self.copy_task = pictures.read(&drape.image, "the drape").map(copy);
-                self.copy_for = id;
-                has_changed |= self.copy.take_if(|_| self.copy_task.is_none()).is_some();
-            }
-        }
-        if let Some(baked) = self.bake_task.as_mut().and_then(check_ready) {
-            self.baked = baked.map(|(image, area)| Drape { image: pictures.add(image), area });
-            (self.bake_task, has_changed) = (None, true);
-        }
-        has_changed
-    }
+    stage.awaits_textures |= own.made_for.is_none() || own.task.is_some();
 }

@@ -8,21 +8,17 @@ use rustc_hash::FxHashMap;
 use terrane::{ChunkId, ChunkMesh, Indices, Stitch};
 
 use super::frame::{Frame, visibility};
-use super::pool::TerrainChunk;
-use super::vertices;
+use super::ground::{Ground, Style};
+use crate::parts::{TerrainChunk, TerrainWater};
 use crate::terrain::Tint;
-
-/// The water on a chunk, whose child it is.
-#[derive(Component, Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct TerrainWater;
+use crate::vertices;
 
 struct Chunk {
     entity: Entity,
     mesh: ChunkMesh,
-    ground: Handle<Mesh>,
+    ground: Ground,
     water: Option<Handle<Mesh>>,
-    /// What `ground` was made with.
+    /// What it is drawn with.
     indices: Indices,
     is_shown: bool,
 }
@@ -32,24 +28,28 @@ impl Chunk {
         if self.is_shown { self.indices.len() / 3 } else { 0 }
     }
 
-    /// Bevy keeps indices with their vertices, so a new stitch takes a whole new mesh.
-    fn upload(&self, tint: Tint, frame: &mut Frame) {
-        let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
-        let ground = (!self.indices.is_empty())
-            .then(|| (&self.ground, vertices::ground(&self.mesh, &self.indices, tint)));
-        let stitch = self.indices.stitch();
-        let water =
-            self.water.as_ref().and_then(|own| Some((own, vertices::water(&self.mesh, stitch)?)));
-        for (handle, mesh) in ground.into_iter().chain(water) {
-            assets.insert(handle, mesh).expect("the handle keeps its id alive");
+    fn restitch(&self, tint: Tint, frame: &mut Frame) {
+        self.ground.stitch(&self.mesh, &self.indices, tint, frame);
+        let water = |own| Some((own, vertices::water(&self.mesh, self.indices.stitch())?));
+        if let Some((handle, mesh)) = self.water.as_ref().and_then(water) {
+            frame
+                .ecs
+                .resource_mut::<Assets<Mesh>>()
+                .insert(handle, mesh)
+                .expect("the handle keeps its id alive");
         }
+    }
+
+    fn set_visible(&self, is_visible: bool, frame: &mut Frame) {
+        self.ground.show(is_visible, frame);
+        frame.set(self.entity, visibility(is_visible));
     }
 }
 
 pub(super) struct Chunks {
     chunks: FxHashMap<ChunkId, Chunk>,
     is_revealed: bool,
-    tint: Tint,
+    style: Style,
     /// Chunks whose colours are of an earlier tint.
     stale: Vec<ChunkId>,
     /// Of the shown chunks.
@@ -57,8 +57,8 @@ pub(super) struct Chunks {
 }
 
 impl Chunks {
-    pub fn new(tint: Tint) -> Self {
-        Self { chunks: default(), is_revealed: false, tint, stale: Vec::new(), triangles: 0 }
+    pub fn new(style: Style) -> Self {
+        Self { chunks: default(), is_revealed: false, style, stale: Vec::new(), triangles: 0 }
     }
 
     pub fn add(&mut self, id: ChunkId, mesh: ChunkMesh, frame: &mut Frame) {
@@ -68,22 +68,21 @@ impl Chunks {
         let bounds =
             Aabb::from_min_max(corner, corner + Vec3::new(width as f32, high - low, depth as f32));
         let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
-        let indices = mesh.indices(Stitch::default());
-        let ground = if indices.is_empty() {
-            assets.reserve_handle()
-        } else {
-            assets.add(vertices::ground(&mesh, &indices, self.tint))
-        };
         let water = vertices::water(&mesh, Stitch::default()).map(|water| assets.add(water));
         let entity = frame.take_chunk((
             TerrainChunk(mesh.clone()),
-            Mesh3d(ground.clone()),
+            Mesh3d::default(),
             MeshTag(0),
             // Bevy's own bounds would leave out the morph targets.
             (bounds, NoAutoAabb),
             frame.place(mesh.origin()),
             Visibility::Hidden,
         ));
+        let (ground, indices) = (
+            Ground::new(entity, &mesh, bounds, &self.style, frame),
+            mesh.indices(Stitch::default()),
+        );
+        ground.upload(&mesh, &indices, self.style.tint, frame);
         if let Some(water) = water.clone() {
             frame.ecs.spawn((TerrainWater, Mesh3d(water), Visibility::Inherited, ChildOf(entity)));
         }
@@ -97,18 +96,14 @@ impl Chunks {
         chunk.is_shown = indices.as_ref().is_some_and(|indices| !indices.is_empty());
         if let Some(indices) = indices.filter(|indices| *indices != chunk.indices) {
             chunk.indices = indices;
-            chunk.upload(self.tint, frame);
+            chunk.restitch(self.style.tint, frame);
         }
         self.triangles += chunk.triangles();
-        frame.set(chunk.entity, visibility(chunk.is_shown && self.is_revealed));
+        chunk.set_visible(chunk.is_shown && self.is_revealed, frame);
     }
 
-    /// The factors travel as the four bytes of the `MeshTag`, so that all chunks share one
-    /// material. Rounding keeps equal factors equal, and 0 and 1 exact, so it opens no crack.
     pub fn morph(&self, id: ChunkId, factors: [f32; 4], frame: &mut Frame) {
-        let Some(chunk) = self.chunks.get(&id) else { return };
-        let bytes = factors.map(|factor| (factor * 255.0).round() as u8);
-        frame.set(chunk.entity, MeshTag(u32::from_le_bytes(bytes)));
+        self.chunks.get(&id).into_iter().for_each(|chunk| chunk.ground.morph(factors, frame));
     }
 
     pub fn remove(&mut self, id: ChunkId, frame: &mut Frame) {
@@ -118,7 +113,7 @@ impl Chunks {
     }
 
     pub fn set_tint(&mut self, tint: Tint) {
-        if std::mem::replace(&mut self.tint, tint) != tint {
+        if std::mem::replace(&mut self.style.tint, tint) != tint {
             self.stale = self.chunks.keys().copied().collect();
             self.stale.sort_by_key(|id| self.chunks[id].is_shown);
         }
@@ -131,7 +126,7 @@ impl Chunks {
     pub fn step_deferred(&mut self, frame: &mut Frame) -> bool {
         let Some(id) = self.stale.pop() else { return false };
         if let Some(chunk) = self.chunks.get(&id) {
-            chunk.upload(self.tint, frame);
+            chunk.ground.upload(&chunk.mesh, &chunk.indices, self.style.tint, frame);
         }
         true
     }
@@ -139,11 +134,14 @@ impl Chunks {
     pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
         for chunk in self.chunks.values() {
-            frame.set(chunk.entity, visibility(chunk.is_shown));
+            chunk.set_visible(chunk.is_shown, frame);
         }
     }
 
     pub fn retire(self, frame: &mut Frame) {
-        self.chunks.into_values().for_each(|chunk| frame.retire(chunk.entity));
+        for chunk in self.chunks.into_values() {
+            chunk.set_visible(false, frame);
+            frame.retire(chunk.entity);
+        }
     }
 }

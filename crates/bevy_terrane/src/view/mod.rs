@@ -3,11 +3,11 @@
 mod chunks;
 mod colliders;
 mod frame;
+mod ground;
 mod models;
 mod pool;
 mod props;
 mod sites;
-pub(crate) mod vertices;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -16,16 +16,14 @@ use bevy::prelude::*;
 use bevy::tasks::AsyncComputeTaskPool;
 use terrane::{Change, Stream};
 
-pub use chunks::TerrainWater;
 pub use colliders::GroundCollider;
 pub(crate) use frame::Frame;
-pub use pool::TerrainChunk;
 pub(crate) use pool::{Pool, Pooled};
-pub use props::TerrainProp;
-pub use sites::{TerrainBridge, TerrainSite};
+pub use sites::TerrainSite;
 
 use self::chunks::Chunks;
 use self::colliders::Colliders;
+use self::ground::Style;
 use self::props::Props;
 use self::sites::Sites;
 use crate::observers::{ObserverState, Observers};
@@ -52,11 +50,12 @@ struct Parts {
 }
 
 impl View {
-    pub fn new(Opened { stream, observers, changes, relation }: Opened, frame: &Frame) -> Self {
+    pub fn new(opened: Opened, frame: &mut Frame) -> Self {
+        let Opened { stream, observers, changes, relation, models } = opened;
         let parts = Parts {
-            chunks: Chunks::new(frame.settings.tint),
-            props: Props::new(stream.world(), frame),
-            sites: Sites::new(frame),
+            chunks: Chunks::new(Style::new(stream.world(), frame)),
+            props: Props::new(stream.world(), models, frame),
+            sites: Sites::default(),
             colliders: Colliders::default(),
         };
         Self { stream, relation, observers, backlog: changes.into(), parts, failure: None }
@@ -71,7 +70,7 @@ impl View {
         let seconds = frame.ecs.get_resource::<Time>().map_or(0.0, Time::delta_secs_f64);
         self.observers.follow(&mut self.stream, located, seconds);
         self.parts.chunks.set_tint(frame.settings.tint);
-        self.parts.props.follow(located, frame.settings.distant_props);
+        self.parts.props.follow(located, frame);
     }
 
     pub fn update(&mut self, frame: &mut Frame, budget: Duration) {

@@ -1,27 +1,13 @@
 //! Chunk entities that wait to be used again, and entities that wait to be freed.
 
 use bevy::prelude::*;
-use terrane::ChunkMesh;
+
+use crate::parts::TerrainChunk;
 
 /// More than a flight ever has idle. A teleport frees more, and the rest are despawned.
 const MAX_SPARE: usize = 256;
 /// Props that one deferred step despawns.
 const STEP_ENTITIES: usize = 16;
-
-/// A chunk of ground. Hidden ones wait for the view to coarsen, or for their siblings.
-///
-/// The entities are pooled: one loses this component and its children when its chunk goes, and
-/// gains it again for another.
-#[derive(Component, Clone, Debug)]
-pub struct TerrainChunk(pub(super) ChunkMesh);
-
-impl TerrainChunk {
-    /// Its LOD, area and planes. Its `Mesh` asset is on the GPU alone. Read arrays of vertices from
-    /// `mesh().compact()`, or they stay in memory as long as the chunk.
-    pub fn mesh(&self) -> &ChunkMesh {
-        &self.0
-    }
-}
 
 /// A chunk entity that is in the pool.
 #[derive(Component)]

@@ -2,39 +2,36 @@
 
 use std::collections::VecDeque;
 
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use terrane::{BatchId, PropBatch, PropId};
+use terrane::{BatchId, PropBatch};
 
 use super::frame::{Frame, visibility};
-use super::models::Models;
+use super::models::{Detail, Models, Target};
 use crate::observers::ObserverState;
+use crate::opening::Textured;
+use crate::parts::TerrainProp;
 
-/// Props that one deferred step spawns or brings up to date.
-const STEP_PROPS: usize = 16;
-/// A batch turns distant this much further out than it turns near.
+/// One deferred step spawns or changes at most this many props, and looks at at most this many.
+const STEP_CHANGES: usize = 16;
+const STEP_PROPS: usize = 256;
+/// A prop turns distant this much further out than it turns near.
 const HYSTERESIS: f64 = 1.1;
-
-/// A tree, a rock or a tuft. It keeps its entity while it is in range, also when its ground moves.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TerrainProp {
-    /// Its permanent id, as [`Edit::RemoveProp`](terrane::Edit::RemoveProp) takes it.
-    pub id: PropId,
-    /// Its place in [`terrane::World::prop_kinds`].
-    pub kind: usize,
-    /// Which of its kind's shapes it has, from 0.
-    pub variant: u32,
-}
+/// In metres: the least that the cameras move before a batch is looked at again.
+const LEAST_SLACK: f64 = 3.0;
 
 struct Batch {
     entity: Entity,
     props: PropBatch,
     /// One for each instance.
-    members: Vec<Option<Entity>>,
+    members: Vec<Option<(Entity, Detail)>>,
     /// How many of them are up to date.
     done: usize,
-    is_distant: bool,
+    /// Whether their places may have changed.
+    has_moved: bool,
+    /// None needs another mesh until the cameras have travelled this far.
+    valid_until: f64,
 }
 
 pub(super) struct Props {
@@ -43,18 +40,21 @@ pub(super) struct Props {
     /// Removed in this update. A successor may still take over their entities.
     leaving: Vec<Batch>,
     unfinished: VecDeque<BatchId>,
-    cameras: Vec<[f64; 2]>,
+    cameras: Vec<DVec3>,
+    /// In metres: the sum over all frames of the most that a camera moved.
+    travelled: f64,
     is_revealed: bool,
 }
 
 impl Props {
-    pub fn new(world: &terrane::World, frame: &Frame) -> Self {
+    pub fn new(world: &terrane::World, textured: Textured, frame: &mut Frame) -> Self {
         Self {
-            models: Models::new(world, frame),
+            models: Models::new(world, textured, frame),
             batches: default(),
             leaving: Vec::new(),
             unfinished: VecDeque::new(),
             cameras: Vec::new(),
+            travelled: 0.0,
             is_revealed: false,
         }
     }
@@ -63,38 +63,39 @@ impl Props {
         self.batches.values().map(|batch| batch.members.len()).sum()
     }
 
-    /// Whether no camera is within `heights` times the height of the batch's kind.
-    fn is_beyond(models: &Models, cameras: &[[f64; 2]], props: &PropBatch, heights: f64) -> bool {
-        let (area, reach) = (props.area(), heights * models.height(props.kind()));
-        cameras.iter().all(|camera| {
-            let [x, z] = [0, 1].map(|i| camera[i] - camera[i].clamp(area.min[i], area.max[i]));
-            x * x + z * z > reach * reach
-        })
-    }
-
-    pub fn follow(&mut self, located: &[ObserverState], heights: f64) {
-        let cameras = located.iter().filter(|observer| !observer.is_body);
-        self.cameras = cameras.map(|camera| [camera.position[0], camera.position[2]]).collect();
+    pub fn follow(&mut self, located: &[ObserverState], frame: &mut Frame) {
+        let cameras = located
+            .iter()
+            .filter(|observer| !observer.is_body)
+            .map(|own| DVec3::from(own.position));
+        let before =
+            std::mem::replace(&mut self.cameras, cameras.filter(|own| own.is_finite()).collect());
+        let is_stale =
+            self.models.follow(frame, self.is_revealed) || before.len() != self.cameras.len();
+        self.travelled += before
+            .iter()
+            .zip(&self.cameras)
+            .map(|(then, now)| then.distance(*now).min(1e6))
+            .fold(0.0, f64::max);
         for (&id, batch) in &mut self.batches {
-            let heights = if batch.is_distant { heights } else { heights * HYSTERESIS };
-            let is_distant = Self::is_beyond(&self.models, &self.cameras, &batch.props, heights);
-            if is_distant != batch.is_distant {
-                (batch.is_distant, batch.done) = (is_distant, 0);
-                self.unfinished.push_back(id);
+            if is_stale {
+                batch.valid_until = f64::NEG_INFINITY;
+            }
+            if batch.done == batch.members.len() && batch.valid_until < self.travelled {
+                (batch.done, batch.valid_until) = (0, f64::INFINITY);
+                self.unfinished.push_front(id);
             }
         }
     }
 
     pub fn add(&mut self, id: BatchId, props: PropBatch, frame: &mut Frame) {
-        let is_distant =
-            Self::is_beyond(&self.models, &self.cameras, &props, frame.settings.distant_props);
         let same_place =
             |old: &Batch| old.props.kind() == props.kind() && old.props.area() == props.area();
         let (entity, members) = if let Some(at) = self.leaving.iter().position(same_place) {
             let old = self.leaving.swap_remove(at);
             let mut alive: FxHashMap<_, _> = old.props.ids().iter().zip(old.members).collect();
             let members = props.ids().iter().map(|id| alive.remove(id).flatten()).collect();
-            alive.into_values().flatten().for_each(|gone| frame.despawn(gone));
+            alive.into_values().flatten().for_each(|(gone, _)| frame.despawn(gone));
             self.unfinished.push_front(id);
             (old.entity, members)
         } else {
@@ -103,7 +104,10 @@ impl Props {
             self.unfinished.push_back(id);
             (frame.ecs.spawn(batch).id(), vec![None; props.ids().len()])
         };
-        self.batches.insert(id, Batch { entity, props, members, done: 0, is_distant });
+        self.batches.insert(
+            id,
+            Batch { entity, props, members, done: 0, has_moved: true, valid_until: f64::INFINITY },
+        );
     }
 
     pub fn remove(&mut self, id: BatchId) {
@@ -124,42 +128,71 @@ impl Props {
         let Some(batch) = batch.filter(|batch| frame.ecs.get_entity(batch.entity).is_ok()) else {
             return true;
         };
-        let end = batch.members.len().min(batch.done + STEP_PROPS);
-        for at in batch.done..end {
-            let (kind, instance) = (batch.props.kind(), batch.props.instances()[at]);
+        let (kind, origin) = (batch.props.kind(), DVec3::from(batch.props.origin()));
+        let ((ranges, axes), end, mut changes) =
+            (self.models.ranges(kind), batch.members.len().min(batch.done + STEP_PROPS), 0);
+        while batch.done < end && changes < STEP_CHANGES {
+            let (member, instance) =
+                (&mut batch.members[batch.done], batch.props.instances()[batch.done]);
+            let prop =
+                TerrainProp { id: batch.props.ids()[batch.done], kind, variant: instance.variant };
+            batch.done += 1;
+            let foot = origin + Vec3::from(instance.position).as_dvec3();
+            let distance = self
+                .cameras
+                .iter()
+                .map(|camera| ((camera - foot) * axes).length_squared())
+                .fold(f64::MAX, f64::min)
+                .sqrt();
+            let (detail, slack) = detail_at(distance, ranges, member.map(|(_, detail)| detail));
+            batch.valid_until = batch.valid_until.min(self.travelled + slack.max(LEAST_SLACK));
             let transform = Transform {
                 translation: instance.position.into(),
                 rotation: Quat::from_array(instance.rotation),
                 scale: Vec3::splat(instance.scale),
             };
-            let model = self.models.get(kind, instance.variant, frame.ecs);
-            if let Some(entity) = batch.members[at] {
+            if let Some((entity, _)) = member.filter(|_| batch.has_moved) {
                 frame.set(entity, transform);
-                if let Some(model) = model {
-                    frame.set(entity, model.mesh(batch.is_distant));
-                }
-                continue;
+                changes += 1;
             }
-            let prop = TerrainProp { id: batch.props.ids()[at], kind, variant: instance.variant };
-            let bare = (prop, transform, Visibility::Inherited, ChildOf(batch.entity));
-            batch.members[at] = Some(match model {
-                Some(model) => frame.ecs.spawn((bare, model.bundle(batch.is_distant))).id(),
-                None => frame.ecs.spawn(bare).id(),
-            });
+            if member.is_none_or(|(_, known)| known != detail) {
+                let target = member.map_or(Target::New(transform, batch.entity), |(entity, _)| {
+                    Target::Known(entity)
+                });
+                *member = Some((self.models.dress(prop, detail, target, frame.ecs), detail));
+                changes += 1;
+            }
         }
-        batch.done = end;
-        if end < batch.members.len() {
+        if batch.done < batch.members.len() {
             self.unfinished.push_front(id);
+        } else {
+            batch.has_moved = false;
         }
         true
     }
 
     pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
+        self.models.reveal(frame);
         self.batches.values().for_each(|batch| frame.set(batch.entity, Visibility::Inherited));
     }
 
     pub fn retire(self, frame: &mut Frame) {
         self.batches.into_values().for_each(|batch| frame.retire(batch.entity));
+    }
+}
+
+/// What a prop at `distance` should have, and how far that is from changing.
+fn detail_at(distance: f64, ranges: [f64; 2], present: Option<Detail>) -> (Detail, f64) {
+    let limit = |range: f64, within: Detail| {
+        if present.is_some_and(|own| own <= within) { range * HYSTERESIS } else { range }
+    };
+    let [near, end] = [limit(ranges[0], Detail::Near), limit(ranges[1], Detail::Distant)];
+    if distance <= near {
+        (Detail::Near, near - distance)
+    } else if distance <= end {
+        (Detail::Distant, (distance - ranges[0]).min(end - distance))
+    } else {
+        (Detail::Bare, distance - ranges[1])
     }
 }

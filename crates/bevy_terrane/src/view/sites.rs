@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use terrane::{Bridge, Site};
 
 use super::frame::{Frame, visibility};
-use super::models::{PropMaterial, built_in_material, flat_shaded};
+use super::models::PropMaterial;
+use crate::parts::TerrainBridge;
+use crate::vertices::flat_shaded;
 
 /// A village, a camp or another site, within the stream's `site_range`. It stands at the site's
 /// middle and faces its heading. Spawn buildings as its children in an observer of
@@ -13,22 +15,14 @@ use super::models::{PropMaterial, built_in_material, flat_shaded};
 #[derive(Component, Clone, Debug, Deref)]
 pub struct TerrainSite(Site);
 
-/// A bridge within the same range, with a built-in mesh. It stands at the first of its `ends`.
-#[derive(Component, Clone, Debug, Deref)]
-pub struct TerrainBridge(Bridge);
-
+#[derive(Default)]
 pub(super) struct Sites {
     /// By the id of a site or a bridge.
     entities: FxHashMap<String, Entity>,
-    material: PropMaterial,
     is_revealed: bool,
 }
 
 impl Sites {
-    pub fn new(frame: &Frame) -> Self {
-        Self { entities: default(), material: built_in_material(frame), is_revealed: false }
-    }
-
     pub fn add_site(&mut self, site: Site, frame: &mut Frame) {
         let (position, transform) = frame.place(site.position);
         let turned = transform.with_rotation(Quat::from_array(site.rotation()));
@@ -36,9 +30,14 @@ impl Sites {
     }
 
     pub fn add_bridge(&mut self, bridge: Bridge, frame: &mut Frame) {
-        let mesh = frame.ecs.resource_mut::<Assets<Mesh>>().add(flat_shaded(&bridge.mesh()));
-        let look = (frame.place(bridge.ends[0]), Mesh3d(mesh), PropMaterial::clone(&self.material));
-        self.add(bridge.id.clone(), (look, TerrainBridge(bridge)), frame);
+        let (id, place) = (bridge.id.clone(), frame.place(bridge.ends[0]));
+        #[cfg(feature = "render")]
+        if let Some(look) = crate::render::styled_bridge(frame.ecs, &bridge) {
+            return self.add(id, (place, look, TerrainBridge(bridge)), frame);
+        }
+        let look =
+            (Mesh3d(frame.ecs.add_asset(flat_shaded(&bridge.mesh()))), PropMaterial::default());
+        self.add(id, (place, look, TerrainBridge(bridge)), frame);
     }
 
     fn add(&mut self, id: String, own: impl Bundle, frame: &mut Frame) {

@@ -7,6 +7,8 @@ mod bodies;
 mod editing;
 mod imports;
 #[cfg(feature = "render")]
+mod look;
+#[cfg(feature = "render")]
 mod maps;
 mod navigation;
 #[cfg(feature = "render")]
@@ -17,3 +19,5 @@ mod side;
 mod sites;
 mod streaming;
 mod support;
+#[cfg(feature = "render")]
+mod webgl;

@@ -5,22 +5,16 @@ use bevy::camera::{RenderTarget, ScalingMode};
 use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::math::DVec3;
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::render_resource::{
-    CachedPipelineState, Extent3d, PipelineCache, PipelineDescriptor, TextureDimension,
-    TextureFormat,
-};
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::settings::{WgpuLimits, WgpuSettings, WgpuSettingsPriority};
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::render::{RenderApp, RenderPlugin};
-use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
+use bevy_terrane::Quality;
 use bevy_terrane::prelude::*;
 use image::RgbImage;
 use terrane::Area;
 
-use crate::support::{Game, recipe, small_view};
+use crate::support::{Game, HILLS, recipe, small_view};
 
 /// In pixels.
 const SIDE: u32 = 64;
@@ -35,25 +29,20 @@ struct Scene {
     game: Game,
     terrain: Entity,
     camera: Entity,
+    sun: Entity,
     target: Handle<Image>,
 }
 
 impl Scene {
     /// Under a sun in the north-east. What is not ground is magenta.
     fn new() -> Self {
-        let plugins = DefaultPlugins
-            .set(WindowPlugin {
-                primary_window: None,
-                exit_condition: ExitCondition::DontExit,
-                ..default()
-            })
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
-            .disable::<WinitPlugin>()
-            .disable::<PipelinedRenderingPlugin>();
-        let mut app = App::new();
-        app.add_plugins(plugins);
-        let mut game = Game::of(app);
+        // Any shader that is past the limits of WebGL2 then fails.
+        let settings = WgpuSettings {
+            priority: WgpuSettingsPriority::WebGL2,
+            limits: WgpuLimits::downlevel_webgl2_defaults(),
+            ..default()
+        };
+        let mut game = Game::rendering(settings, default());
         let target = Image::new_target_texture(SIDE, SIDE, TextureFormat::Rgba8UnormSrgb, None);
         let target: Handle<Image> = game.world_mut().add_asset(target);
         let camera = game.spawn((
@@ -70,11 +59,11 @@ impl Scene {
                 DebandDither::Disabled,
             ),
         ));
-        game.spawn((
+        let sun = game.spawn((
             DirectionalLight { illuminance: 4000.0, ..default() },
             Transform::default().looking_to(vec3(-1.0, -1.2, 1.0), Vec3::Y),
         ));
-        Self { terrain: game.spawn(()), game, camera, target }
+        Self { terrain: game.spawn(()), game, camera, sun, target }
     }
 
     /// A world from straight above, with north up and the origin in the top left corner.
@@ -82,6 +71,7 @@ impl Scene {
         self.game.world_mut().despawn(self.terrain);
         self.game.insert_resource(TerrainOrigin::default());
         self.terrain = self.game.spawn((Terrain::from_recipe(recipe(text)), small_view()));
+        self.look().quality = Quality::Low;
         let scaling_mode = ScalingMode::Fixed { width: metres, height: metres };
         let lens = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() };
         let above = Transform::from_xyz(metres / 2.0, 60.0, metres / 2.0);
@@ -105,7 +95,7 @@ impl Scene {
     }
 
     fn photograph(&mut self) -> RgbImage {
-        self.game.settle();
+        self.game.refine();
         // Drawing on a CPU is slow, so the camera is on only for the frames that count.
         self.game.get_mut::<Camera>(self.camera).is_active = true;
         (0..2).for_each(|_| self.game.update());
@@ -138,7 +128,10 @@ fn middles(picture: &RgbImage) -> [[u8; 3]; 4] {
 fn the_ground_is_drawn_as_asked() {
     let mut scene = Scene::new();
     textures_normal_maps_and_a_drape_lie_the_right_way_round(&mut scene);
+    mountains_cast_shadows_with_no_shadow_map(&mut scene);
+    a_tree_covers_as_much_at_every_distance(&mut scene);
     the_prepasses_morph_as_the_ground_does(&mut scene);
+    all_of_the_look_draws_together_in_webgl2(&mut scene);
 }
 
 fn textures_normal_maps_and_a_drape_lie_the_right_way_round(scene: &mut Scene) {
@@ -185,13 +178,15 @@ fn the_prepasses_morph_as_the_ground_does(scene: &mut Scene) {
     scene.show(crags, 250.0);
     let mut settings = scene.game.get_mut::<TerrainSettings>(scene.terrain);
     settings.stream.lod_distances = Some(vec![70.0, 150.0]);
+    settings.stream.morph = false;
     scene.look().detail = 0.0;
+    let unmorphed = scene.photograph();
+    scene.game.get_mut::<TerrainSettings>(scene.terrain).stream.morph = true;
     scene.game.settle();
     // Morphing eases in.
     (0..12).for_each(|_| scene.game.update());
     let plain = scene.photograph();
-    let shown = scene.game.shown::<TerrainChunk>();
-    assert!(shown.into_iter().any(|chunk| scene.game.get::<MeshTag>(chunk).0 != 0));
+    assert!(plain != unmorphed, "some of the ground should be morphed");
     assert!(plain.pixels().all(|pixel| pixel[1] >= pixel[2]), "the ground has holes");
 
     // Wherever their depth lay above the ground's, it would hide that.
@@ -199,19 +194,81 @@ fn the_prepasses_morph_as_the_ground_does(scene: &mut Scene) {
     scene.game.world_mut().entity_mut(scene.camera).insert(prepasses);
     let hidden = scene.photograph().pixels().filter(|pixel| pixel[1] < pixel[2]).count();
     assert_eq!(hidden, 0);
+}
 
-    let cache = scene.game.sub_app(RenderApp).world().resource::<PipelineCache>();
-    let has_all = |own: &&bevy::render::render_resource::CachedPipeline| {
-        let PipelineDescriptor::RenderPipelineDescriptor(own) = &own.descriptor else {
-            return false;
-        };
-        let flags = format!("{:?}", own.vertex.shader_defs);
-        own.vertex
-            .shader
-            .path()
-            .is_some_and(|path| path.to_string().contains("bevy_terrane/render/prepass"))
-            && ["NORMAL_PREPASS", "MOTION_VECTOR_PREPASS"].iter().all(|flag| flags.contains(flag))
-    };
-    let prepass = cache.pipelines().find(has_all).expect("the ground should have a prepass");
-    assert!(matches!(prepass.state, CachedPipelineState::Ok(_)), "{:?}", prepass.state);
+const PLAIN: &str =
+    "size = [256, 256]\n[[biome]]\nnoise = []\ncolour = '#909090'\npatch_colour = '#909090'\n";
+
+fn mountains_cast_shadows_with_no_shadow_map(scene: &mut Scene) {
+    scene.show(PLAIN, 128.0);
+    scene.look().detail = 0.0;
+    let before = middles(&scene.photograph()).map(|colour| colour[1]);
+    // Its shadow falls to the south-west, on the third quarter alone.
+    scene
+        .game
+        .ground()
+        .apply(Edit::Raise { at: [52.0, 76.0], radius: 22.0, height: 55.0 })
+        .unwrap();
+    let after = middles(&scene.photograph()).map(|colour| colour[1]);
+    assert!(
+        after[2] < before[2] / 2 && after[1].abs_diff(before[1]) < 6,
+        "{before:?}, then {after:?}"
+    );
+}
+
+/// The camera stays, and its observer backs away through both models, the dissolve and the impostor.
+fn a_tree_covers_as_much_at_every_distance(scene: &mut Scene) {
+    scene.show(PLAIN, 12.0);
+    scene.look().wind = Vec2::ZERO;
+    scene.game.settle();
+    scene
+        .game
+        .ground()
+        .apply(Edit::AddProp(terrane::NewProp::new("tree", [100.0, 100.0])))
+        .unwrap();
+    let beside = Transform::from_xyz(100.0, 5.5, 130.0);
+    scene.game.world_mut().entity_mut(scene.camera).insert(beside).remove::<TerrainObserver>();
+    let observer = scene.game.spawn(TerrainObserver);
+    let covered = [3.0, 12.0, 25.0, 41.0, 44.0, 90.0].map(|metres| {
+        scene.game.get_mut::<Transform>(observer).translation = vec3(100.0, 0.0, 100.0 + metres);
+        scene
+            .photograph()
+            .pixels()
+            .filter(|pixel| pixel[1] > pixel[0] && pixel[1] > pixel[2])
+            .count()
+    });
+    assert!(
+        covered[0] > 600 && covered.windows(2).all(|two| two[0].abs_diff(two[1]) < two[0] / 7),
+        "{covered:?}"
+    );
+    scene.game.world_mut().despawn(observer);
+    scene.game.world_mut().entity_mut(scene.camera).insert(TerrainObserver);
+}
+
+fn all_of_the_look_draws_together_in_webgl2(scene: &mut Scene) {
+    scene.show(&format!("{HILLS}[water]\nsea_level = -1"), 1.0);
+    scene.game.world_mut().despawn(scene.sun);
+    scene.game.settle();
+    let world = scene.game.ground();
+    let grid = || (0..900).map(|at| [at % 30, at / 30].map(|own| f64::from(own) * 8.0));
+    let [x, z] =
+        grid().find(|&at| (0.0..1.0).contains(&world.height(at).unwrap().unwrap())).unwrap();
+    let deep = grid().find(|&at| world.water_depth(at).unwrap() > 1.5).unwrap();
+    let eye = Transform::from_xyz(x as f32, 3.0, z as f32)
+        .looking_at(vec3(deep[0] as f32, 0.0, deep[1] as f32), Vec3::Y);
+    scene.game.spawn((PointLight::default(), eye));
+    scene.game.world_mut().entity_mut(scene.camera).insert((
+        eye,
+        Projection::default(),
+        TerrainSky::at(12.0),
+    ));
+    let day = scene.photograph();
+    let [sky, ground] = [2, SIDE - 3].map(|row| day[(SIDE / 2, row)].0);
+    assert!(sky[2] > 150 && sky[1] > 100 && ground[1] > 40, "{sky:?} {ground:?}");
+
+    scene.game.get_mut::<Transform>(scene.camera).translation =
+        vec3(deep[0] as f32, -1.6, deep[1] as f32);
+    let [red, green, _] = scene.photograph()[(SIDE / 2, SIDE / 2)].0;
+    assert!(green > red + 15, "it should be under water, and is {red} {green}");
+    crate::webgl::assert_translates(&scene.game);
 }

@@ -52,6 +52,32 @@ impl Game {
         Self::of(app)
     }
 
+    /// With Bevy's renderer, and no window.
+    #[cfg(feature = "render")]
+    pub fn rendering(settings: bevy::render::settings::WgpuSettings, assets: AssetPlugin) -> Self {
+        let plugins = DefaultPlugins
+            .set(WindowPlugin {
+                primary_window: None,
+                exit_condition: bevy::window::ExitCondition::DontExit,
+                ..default()
+            })
+            .set(bevy::render::RenderPlugin {
+                render_creation: settings.into(),
+                synchronous_pipeline_compilation: true,
+                ..default()
+            })
+            .set(AssetPlugin { watch_for_changes_override: Some(false), ..assets })
+            .disable::<bevy::winit::WinitPlugin>()
+            .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+        let mut app = App::new();
+        app.add_plugins(plugins);
+        // Bevy leaves this out when it has no adapter, and then cannot despawn a light.
+        if app.get_sub_app(bevy::render::RenderApp).is_none() {
+            app.add_plugins(bevy::render::sync_world::SyncWorldPlugin);
+        }
+        Self::of(app)
+    }
+
     /// A frame is a sixtieth of a second, however long it takes.
     pub fn of(mut app: App) -> Self {
         app.add_plugins(TerranePlugin)
@@ -137,6 +163,12 @@ impl Game {
     #[track_caller]
     pub fn settle(&mut self) {
         self.run_until(|game| game.terrain().is_complete().then_some(()));
+    }
+
+    #[cfg(feature = "render")]
+    #[track_caller]
+    pub fn refine(&mut self) {
+        self.run_until(|game| game.terrain().is_refined().then_some(()));
     }
 
     pub fn all<C: Component>(&mut self) -> Vec<Entity> {

@@ -1,30 +1,33 @@
-//! Whole frames of the Bevy plugin on a real GPU, drawn into a picture so that no screen sets the pace.
+//! Whole frames of the Bevy plugin, on whatever adapter there is.
+
+#[path = "../census.rs"]
+mod census;
+#[path = "../screen.rs"]
+mod screen;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use bevy::app::PluginsState;
-use bevy::camera::RenderTarget;
+use anyhow::{Context, Result};
 use bevy::light::CascadeShadowConfigBuilder;
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::render_resource::{PollType, TextureFormat};
-use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
-use bevy::render::view::screenshot::{Screenshot, save_to_disk};
-use bevy::render::{Render, RenderApp, RenderPlugin, RenderSystems};
-use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy_terrane::Quality;
 use bevy_terrane::prelude::*;
-use clap::Parser;
+use clap::{Parser, ValueEnum};
+
+use self::census::Census;
+use self::screen::Screen;
 
 /// In metres a second, and metres above the ground.
 const SPEED: f32 = 200.0;
 const ALTITUDE: f32 = 30.0;
 const HEADING: Vec3 = vec3(0.8, 0.0, 0.6);
 const CRATERS_A_SECOND: f32 = 10.0;
-/// Enough for shaders to compile and for morphing to ease in.
-const SETTLING_FRAMES: u32 = 20;
+/// Enough for shaders to compile.
+const WARMING_FRAMES: u32 = 4;
+/// However slow they are.
+const LEAST_FRAMES: usize = 5;
 
 /// Frame times with shadows and 4× MSAA: hovering, among explosions, and in flight.
 #[derive(Parser)]
@@ -36,6 +39,13 @@ struct Cli {
     width: u32,
     #[arg(long, default_value_t = 1080)]
     height: u32,
+    #[arg(long, value_delimiter = ',', default_value = "low,medium,high", value_parser = screen::quality)]
+    quality: Vec<Quality>,
+    #[arg(long, value_delimiter = ',', default_value = "hover,blast,fly")]
+    doing: Vec<Doing>,
+    /// Draw no props, ground cover or sky, under a sun with four cascades out to 2500 m
+    #[arg(long)]
+    ground_alone: bool,
     /// Write the last frame of each to this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
@@ -44,7 +54,7 @@ struct Cli {
     worlds: Vec<String>,
 }
 
-#[derive(Resource, Clone, Copy, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Doing {
     Hover,
     Blast,
@@ -56,68 +66,44 @@ struct FramesReady(u32);
 
 fn main() -> Result<()> {
     let cli = Cli::parse();
-    let mut scene = Scene::new(&cli);
-    println!("{}", scene.app.world().resource::<RenderAdapterInfo>().name);
+    let mut screen = scene(&cli);
+    let adapter = screen.app.world().resource::<RenderAdapterInfo>();
+    println!("{} ({:?})", adapter.name, adapter.device_type);
     let length = Duration::from_secs(cli.seconds);
-    let plane = scene.lay_plane();
-    scene.measure("a bare plane", Doing::Hover, length);
-    scene.app.world_mut().despawn(plane);
-    for name in &cli.worlds {
-        let terrain = scene.open(name)?;
-        for (doing, verb) in [(Doing::Hover, "hover"), (Doing::Blast, "blast"), (Doing::Fly, "fly")]
-        {
-            scene.measure(&format!("{name} {verb}"), doing, length);
+    let plane = lay_plane(&mut screen);
+    measure(&mut screen, "a bare plane", Doing::Hover, length)?;
+    screen.app.world_mut().despawn(plane);
+    for (name, &quality) in
+        cli.worlds.iter().flat_map(|name| cli.quality.iter().map(move |own| (name, own)))
+    {
+        let terrain = open(&mut screen, name, quality, cli.ground_alone)?;
+        for &doing in &cli.doing {
+            let stem = std::path::Path::new(name).file_stem().unwrap_or_default().display();
+            let label = format!("{stem}-{quality:?}-{doing:?}").to_lowercase();
+            measure(&mut screen, &label, doing, length)?;
+            println!("{:<26}{}", "", Census::take(&mut screen.app));
             if let Some(folder) = &cli.pictures {
-                let stem = std::path::Path::new(name).file_stem().unwrap_or_default().display();
-                scene.photograph(folder.join(format!("{stem}-{verb}.png")));
+                screen.app.insert_resource(Doing::Hover);
+                screen.photograph()?.save(folder.join(format!("{label}.png")))?;
             }
         }
-        scene.app.world_mut().despawn(terrain);
+        screen.app.world_mut().despawn(terrain);
     }
     Ok(())
 }
 
-struct Scene {
-    app: App,
-    camera: Entity,
-    target: Handle<Image>,
-}
-
-impl Scene {
-    fn new(cli: &Cli) -> Self {
-        let no_window = WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            ..default()
-        };
-        let plugins = DefaultPlugins
-            .set(no_window)
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
-            .set(LogPlugin { level: Level::WARN, ..default() })
-            .disable::<WinitPlugin>();
-        let mut app = App::new();
-        app.add_plugins((plugins, TerranePlugin))
-            .insert_resource(ClearColor(Color::srgb(0.66, 0.78, 0.92)))
+fn scene(cli: &Cli) -> Screen {
+    let mut screen = Screen::new([cli.width, cli.height], |app| {
+        app.insert_resource(ClearColor(Color::srgb(0.66, 0.78, 0.92)))
             .insert_resource(GlobalAmbientLight { brightness: 400.0, ..default() })
             .insert_resource(Doing::Hover)
             .init_resource::<FramesReady>()
+            .add_plugins(census::plugin)
             .add_systems(Update, (steer, blast.run_if(resource_equals(Doing::Blast))));
-        app.sub_app_mut(RenderApp).add_systems(Render, wait_for_gpu.in_set(RenderSystems::Cleanup));
-        while app.plugins_state() == PluginsState::Adding {
-            bevy::tasks::tick_global_task_pools_on_main_thread();
-        }
-        app.finish();
-        app.cleanup();
-
-        let ecs = app.world_mut();
-        let format = TextureFormat::Rgba8UnormSrgb;
-        let target: Handle<Image> =
-            ecs.add_asset(Image::new_target_texture(cli.width, cli.height, format, None));
-        let lens = PerspectiveProjection { far: 10_000.0, ..default() };
-        let view = (Camera3d::default(), Projection::Perspective(lens), Msaa::Sample4);
-        let observers = (TerrainObserver, CollisionObserver, FloatingOrigin::default());
-        let camera = ecs.spawn((view, RenderTarget::from(target.clone()), observers)).id();
+    });
+    let ecs = screen.app.world_mut();
+    ecs.entity_mut(screen.camera).insert((CollisionObserver, FloatingOrigin::default()));
+    if cli.ground_alone {
         let cascades = CascadeShadowConfigBuilder {
             first_cascade_far_bound: 45.0,
             maximum_distance: 2500.0,
@@ -128,89 +114,72 @@ impl Scene {
             cascades.build(),
             Transform::default().looking_to(vec3(1.0, -0.8, -0.5), Vec3::Y),
         ));
-        Self { app, camera, target }
+    } else {
+        ecs.entity_mut(screen.camera).insert(TerrainSky::default());
     }
-
-    /// What any ground costs on this GPU: two triangles in Bevy's standard material.
-    fn lay_plane(&mut self) -> Entity {
-        self.stand_over(Vec3::ZERO);
-        let ecs = self.app.world_mut();
-        let mesh = Mesh3d(ecs.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(10_000.0))));
-        let material = MeshMaterial3d::<StandardMaterial>(ecs.add_asset(Color::WHITE));
-        let plane = ecs.spawn((mesh, material)).id();
-        self.settle();
-        plane
-    }
-
-    fn stand_over(&mut self, ground: Vec3) {
-        let eye = Transform::from_translation(ground + Vec3::Y * ALTITUDE);
-        let ecs = self.app.world_mut();
-        ecs.insert_resource(Doing::Hover);
-        ecs.insert_resource(TerrainOrigin::default());
-        ecs.entity_mut(self.camera).insert(eye.looking_to(HEADING.with_y(-0.2), Vec3::Y));
-    }
-
-    /// Returns the terrain once its view is complete.
-    fn open(&mut self, name: &str) -> Result<Entity> {
-        let started = Instant::now();
-        let world = terrane::World::open(name)?;
-        let [x, z] = world.start()?;
-        let height = world.height([x, z])?.context("there is no ground to start on")?;
-        self.stand_over(Vec3::from([x, height, z].map(|metres| metres as f32)));
-        let terrain = self.app.world_mut().spawn(Terrain::from_world(world)).id();
-        while !self.app.world().get(terrain).is_some_and(Terrain::is_complete) {
-            self.app.update();
-            ensure!(self.app.should_exit().is_none(), "the renderer stopped");
-        }
-        let stats = self.app.world().get(terrain).map(Terrain::stats).unwrap_or_default();
-        println!(
-            "{name}: a full view in {:.2?}, with {} triangles of ground and {} props",
-            started.elapsed(),
-            stats.triangles,
-            stats.props
-        );
-        self.settle();
-        Ok(terrain)
-    }
-
-    fn settle(&mut self) {
-        (0..SETTLING_FRAMES).for_each(|_| self.app.update());
-    }
-
-    fn measure(&mut self, label: &str, doing: Doing, length: Duration) {
-        self.app.insert_resource(doing).insert_resource(FramesReady(0));
-        let (began, mut frames) = (Instant::now(), Vec::new());
-        while frames.is_empty() || began.elapsed() < length {
-            let started = Instant::now();
-            self.app.update();
-            frames.push(started.elapsed());
-        }
-        let count = frames.len() as f64;
-        let rate = count / began.elapsed().as_secs_f64();
-        frames.sort();
-        let [median, high, worst] =
-            [0.5, 0.99, 1.0].map(|share| frames[(share * (count - 1.0)).ceil() as usize]);
-        let ready = 100.0 * f64::from(self.app.world().resource::<FramesReady>().0) / count;
-        println!(
-            "{label:<20}{rate:>5.0} a second, median {median:.1?}, 99% {high:.1?}, worst {worst:.1?}, \
-             ground ready in {ready:.1}%"
-        );
-    }
-
-    fn photograph(&mut self, path: PathBuf) {
-        self.app.insert_resource(Doing::Hover);
-        let ecs = self.app.world_mut();
-        let shot =
-            ecs.spawn(Screenshot::image(self.target.clone())).observe(save_to_disk(path)).id();
-        while self.app.world().get_entity(shot).is_ok() {
-            self.app.update();
-        }
-    }
+    screen
 }
 
-/// With no screen to wait for, frames would otherwise queue up and seem quick.
-fn wait_for_gpu(device: Res<RenderDevice>) -> bevy::prelude::Result {
-    device.poll(PollType::wait_indefinitely())?;
+/// What any ground costs on this adapter: two triangles in Bevy's standard material.
+fn lay_plane(screen: &mut Screen) -> Entity {
+    stand_over(screen, Vec3::ZERO);
+    let ecs = screen.app.world_mut();
+    let mesh = Mesh3d(ecs.add_asset(Plane3d::new(Vec3::Y, Vec2::splat(10_000.0))));
+    let material = MeshMaterial3d::<StandardMaterial>(ecs.add_asset(Color::WHITE));
+    ecs.spawn((mesh, material)).id()
+}
+
+fn stand_over(screen: &mut Screen, ground: Vec3) {
+    let eye = Transform::from_translation(ground + Vec3::Y * ALTITUDE);
+    let ecs = screen.app.world_mut();
+    ecs.insert_resource(Doing::Hover);
+    ecs.insert_resource(TerrainOrigin::default());
+    ecs.entity_mut(screen.camera).insert(eye.looking_to(HEADING.with_y(-0.2), Vec3::Y));
+}
+
+/// Returns the terrain once all of its view is there.
+fn open(screen: &mut Screen, name: &str, quality: Quality, is_bare: bool) -> Result<Entity> {
+    let started = Instant::now();
+    let world = terrane::World::open(name)?;
+    let [x, z] = world.start()?;
+    let height = world.height([x, z])?.context("there is no ground to start on")?;
+    stand_over(screen, Vec3::from([x, height, z].map(|metres| metres as f32)));
+    let (mut settings, mut look) = (TerrainSettings::default(), TerrainLook::default());
+    (settings.stream.prop_detail, look.ground_cover, look.quality) =
+        ((!is_bare).into(), !is_bare, quality);
+    let terrain = screen.app.world_mut().spawn((Terrain::from_world(world), settings, look)).id();
+    screen.refine(terrain)?;
+    let stats = screen.app.world().get(terrain).map(Terrain::stats).unwrap_or_default();
+    println!(
+        "{name}: a refined view in {:.2?}, with {} triangles of ground, {} props and {} impostors",
+        started.elapsed(),
+        stats.triangles,
+        stats.props,
+        stats.impostors
+    );
+    Ok(terrain)
+}
+
+fn measure(screen: &mut Screen, label: &str, doing: Doing, length: Duration) -> Result<()> {
+    screen.set_drawing(true);
+    (0..WARMING_FRAMES).try_for_each(|_| screen.update())?;
+    screen.app.insert_resource(doing).insert_resource(FramesReady(0));
+    let (began, mut frames) = (Instant::now(), Vec::new());
+    while frames.len() < LEAST_FRAMES || began.elapsed() < length {
+        let started = Instant::now();
+        screen.update()?;
+        frames.push(started.elapsed());
+    }
+    let count = frames.len() as f64;
+    let rate = count / began.elapsed().as_secs_f64();
+    frames.sort();
+    let [median, high, worst] =
+        [0.5, 0.99, 1.0].map(|share| frames[(share * (count - 1.0)).ceil() as usize]);
+    let ready = 100.0 * f64::from(screen.app.world().resource::<FramesReady>().0) / count;
+    println!(
+        "{label:<26}{rate:.1} a second, median {median:.2?}, 99% {high:.2?}, worst {worst:.2?}, \
+         ground ready in {ready:.1}%"
+    );
     Ok(())
 }
 

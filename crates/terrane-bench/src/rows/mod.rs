@@ -7,7 +7,7 @@ mod import;
 mod navigation;
 mod noise;
 mod obstacle_map;
-#[cfg(feature = "bevy")]
+#[cfg(feature = "gpu")]
 mod plugin;
 mod rivers;
 mod side;
@@ -146,6 +146,6 @@ pub const ROWS: &[Row] = &[
     Row { name: "sand-2d", peer: "a plain array of cells", target: None, run: side::sand },
     Row { name: "buried-2d", peer: "a tenth as many grains", target: None, run: side::buried },
     Row { name: "load-2d", peer: "converting the sprite", target: Some(1.0), run: side::load },
-    #[cfg(feature = "bevy")]
+    #[cfg(feature = "gpu")]
     Row { name: "bevy-flight", peer: "its budget", target: Some(1.0), run: plugin::flight },
 ];

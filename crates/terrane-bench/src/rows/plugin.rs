@@ -1,10 +1,15 @@
-//! The Bevy plugin's time on the main thread, in a headless flight.
+//! The Bevy plugin's time on the main thread, in a flight with the whole look and no adapter.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::LogPlugin;
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::WgpuSettings;
+use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
 use bevy_terrane::TerraneSystems;
 use bevy_terrane::prelude::*;
 use terrane::Recipe;
@@ -26,7 +31,7 @@ struct Record {
 }
 
 /// `highlands` with default settings and one worker, at 60 frames a second. The camera has
-/// colliders and a floating origin too. It times all of the plugin's systems against their budget.
+/// colliders, a sky and a floating origin too. It times all of the plugin's systems against their budget.
 pub fn flight(setup: &Setup) -> Result<Outcome> {
     let mut app = App::new();
     let start = |mut record: ResMut<Record>| record.started = Some(Instant::now());
@@ -34,7 +39,19 @@ pub fn flight(setup: &Setup) -> Result<Outcome> {
         let seconds = record.started.take().map(|started| started.elapsed().as_secs_f64());
         record.plugin_seconds.extend(seconds);
     };
-    app.add_plugins((MinimalPlugins, TransformPlugin, TerranePlugin))
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(RenderPlugin {
+            render_creation: WgpuSettings { backends: None, ..default() }.into(),
+            ..default()
+        })
+        .disable::<LogPlugin>()
+        .disable::<WinitPlugin>();
+    app.add_plugins((plugins, TerranePlugin))
         .init_resource::<Record>()
         .add_systems(PostUpdate, start.before(TerraneSystems::ShiftOrigin))
         .add_systems(
@@ -54,10 +71,22 @@ pub fn flight(setup: &Setup) -> Result<Outcome> {
         0.0,
     );
     let terrain = app.world_mut().spawn(Terrain::from_world(world)).id();
-    app.world_mut().spawn((TerrainObserver, CollisionObserver, FloatingOrigin::default(), eye));
-    while !app.world().get(terrain).is_some_and(Terrain::is_complete) {
-        app.update();
-    }
+    app.world_mut().spawn((
+        TerrainObserver,
+        CollisionObserver,
+        FloatingOrigin::default(),
+        (Camera3d::default(), TerrainSky::default()),
+        eye,
+    ));
+    let (began, mut frames) = (Instant::now(), 0);
+    let [first_view, refined] = [Terrain::is_complete, Terrain::is_refined].map(|is_there| {
+        while !app.world().get(terrain).is_some_and(is_there) {
+            app.update();
+            frames += 1;
+            std::thread::sleep((FRAME * frames).saturating_sub(began.elapsed()));
+        }
+        f64::from(frames)
+    });
     app.add_systems(Update, fly).update();
     app.insert_resource(Record::default());
     let (began, mut whole_seconds) = (Instant::now(), Vec::new());
@@ -88,6 +117,8 @@ pub fn flight(setup: &Setup) -> Result<Outcome> {
         ("percent_ground_ready", percent(record.frames_ready as usize)),
         ("whole_frame_ms_p50", 1e3 * quantile(&whole_seconds, 0.5)),
         ("whole_frame_ms_p99", 1e3 * quantile(&whole_seconds, 0.99)),
+        ("first_view_frames", first_view),
+        ("refined_view_frames", refined),
         ("chunks_built", stats.stream.chunks_built as f64),
         ("props_shown", stats.props as f64),
     ];

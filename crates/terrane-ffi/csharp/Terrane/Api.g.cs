@@ -573,7 +573,7 @@ namespace Terrane.Native
         internal static extern int terrane_world_prop_kind(TerraneWorld world, uint kind, TerranePropKind* info);
 
         /// <summary>
-        ///  The built-in model of a variant, for a game that has none of its own.
+        ///  The untextured model of a variant: the recipe's own mesh, or else the built-in one.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_prop_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_prop_model(TerraneWorld world, uint kind, uint variant, TerraneModelVertex* buffer, uint capacity, uint* count);

@@ -277,7 +277,7 @@ namespace Terrane
             return isFound != 0 ? new Prop(prop) : null;
         }
 
-        /// <summary>The built-in model of a variant, for a game that has none of its own.</summary>
+        /// <summary>The untextured model of a variant: the recipe's own mesh, or else the built-in one.</summary>
         public ModelVertex[] PropModel(int kind, int variant) => All<ModelVertex>((buffer, room, count) =>
             Api.terrane_world_prop_model(Handle, (uint)kind, (uint)variant, (TerraneModelVertex*)buffer, room, count));
 

@@ -1,5 +1,8 @@
 //! Kinds of prop, with every default filled in.
 
+use std::sync::Arc;
+
+use terrane_raster::art::{Art, OwnModel};
 use terrane_recipe::{Colour, PropModel, PropSettings, Recipe, kind_tag};
 
 /// A kind of prop. Lengths are in metres, for a prop of scale 1.
@@ -28,14 +31,18 @@ pub struct PropKind {
     /// What ids hold of its name.
     #[doc(hidden)]
     pub tag: u32,
+    /// From the recipe's `mesh`, if that could be read.
+    #[doc(hidden)]
+    pub own_model: Option<Arc<OwnModel>>,
 }
 
 impl PropKind {
     /// Every kind of a recipe, sorted by name.
-    pub(super) fn all(recipe: &Recipe) -> Vec<Self> {
+    pub(super) fn all(recipe: &Recipe, art: &Art) -> Vec<Self> {
         let resolve = |name: &str| {
             let own = recipe.props.iter().find(|kind| kind.name == name);
-            Self::new(name, own.unwrap_or(&PropSettings::default()), recipe.generator)
+            let kind = Self::new(name, own.unwrap_or(&PropSettings::default()), recipe.generator);
+            Self { own_model: art.models.get(name).cloned(), ..kind }
         };
         recipe.prop_names().into_iter().map(resolve).collect()
     }
@@ -77,6 +84,7 @@ impl PropKind {
             lean: own.lean.unwrap_or(lean),
             tilt: own.tilt.unwrap_or(tilt),
             tag: kind_tag(name),
+            own_model: None,
         }
     }
 }

@@ -85,7 +85,7 @@ pub struct Props {
 
 impl Props {
     pub fn new(recipe: &Recipe, field: &Field) -> Self {
-        let kinds = PropKind::all(recipe);
+        let kinds = PropKind::all(recipe, &field.rasters.art);
         let default_rules = default_rules::rules(recipe, field);
         let scatterers =
             kinds.iter().map(|kind| Scatterer::new(recipe, field, kind, &default_rules)).collect();

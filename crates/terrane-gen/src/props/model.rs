@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use terrane_base::noise::hash::Seed;
+use terrane_raster::art::OwnModel;
 use terrane_recipe::PropModel;
 
 use super::{PropKind, masonry};
@@ -24,8 +25,13 @@ pub struct PropMesh {
 }
 
 impl PropKind {
-    /// The built-in model of one of its variants, of 30 to 150 triangles.
+    /// The built-in model of one of its variants, of 30 to 150 triangles. If the recipe gives the kind a
+    /// `mesh`, it is that, with each triangle in the mean colour of its texture.
     pub fn mesh(&self, variant: u32) -> PropMesh {
+        if let Some(own) = &self.own_model {
+            let (triangles, colours) = own.facets().unzip();
+            return PropMesh { triangles, colours };
+        }
         let mut sculptor = Sculptor::new(self, variant);
         match self.model {
             PropModel::Bush => sculptor.cluster(0.42, 0.56, 3),
@@ -48,6 +54,10 @@ impl PropKind {
     /// A stand-in for [`PropKind::mesh`] of at most 12 triangles, or 14 for a building, for props a few pixels tall.
     pub fn distant_mesh(&self, variant: u32) -> PropMesh {
         let mut sculptor = Sculptor::new(self, variant);
+        if let Some(own) = &self.own_model {
+            sculptor.stand_in(own);
+            return sculptor.mesh;
+        }
         match self.model {
             PropModel::Bush => sculptor.spindle([-0.3, 0.4, 1.0], 0.9),
             PropModel::Grass => sculptor.blades(4, 0.16, 1.0),
@@ -238,6 +248,23 @@ impl Sculptor {
             self.face([left, right, tip], self.colour);
             self.face([right, left, tip], self.colour);
         }
+    }
+
+    /// A spindle of the size and the mean colour of a team's own model, widest where that is.
+    fn stand_in(&mut self, own: &OwnModel) {
+        let (mut sums, mut count, mut widest) = ([0.0; 3], 0.0_f64, [0.0, 0.0]);
+        for (corners, colour) in own.facets() {
+            (sums, count) = ([0, 1, 2].map(|i| sums[i] + f64::from(colour[i])), count + 1.0);
+            let reaches = corners.map(|[x, y, z]| [(x * x + z * z).sqrt(), y].map(f64::from));
+            widest = reaches
+                .into_iter()
+                .fold(widest, |most, own| if own[0] > most[0] { own } else { most });
+        }
+        (self.height, self.colour) = (own.height().into(), sums.map(|sum| sum / count.max(1.0)));
+        self.spindle(
+            [0.0, (widest[1] / self.height).clamp(0.1, 0.8), 1.0],
+            0.8 * widest[0] / self.height,
+        );
     }
 
     /// Two pyramids, base to base.

@@ -1,6 +1,7 @@
 //! The streamed mesh in perspective, shaded with textures finer than its vertices.
 
 mod camera;
+mod own_textures;
 mod props;
 mod rasteriser;
 mod scene;
@@ -18,6 +19,7 @@ use terrane_world::stream::{Change, Observer, ShownChunk, Stream, StreamSettings
 use terrane_world::world::World;
 
 use self::camera::{ASPECT, Camera, HALF_WIDTH};
+use self::own_textures::OwnTextures;
 use self::rasteriser::{Fragment, Model, rasterise, rasterise_onto};
 use self::scene::{SUPERSAMPLING, Scene};
 use self::shadow::Shadows;
@@ -65,9 +67,11 @@ pub fn draw(
     rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
     let shadows = Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096));
     drop(models);
+    let textures = textures(world, &chunks, &fragments, pixel_angle)?;
     let scene = Scene {
         world: world.clone(),
-        textures: textures(world, &chunks, &fragments, pixel_angle)?,
+        own_textures: OwnTextures::new(world, &textures)?,
+        textures,
         facets,
         shadows,
         sky: Sky {

@@ -1,16 +1,18 @@
 //! Props and bridges as triangles for a view.
 
+use std::sync::OnceLock;
+
 use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::Area;
 use terrane_gen::field::Bridge;
-use terrane_gen::props::{Prop, PropKind, PropMesh};
-use terrane_recipe::PropModel;
+use terrane_gen::props::{Prop, PropKind};
 use terrane_world::world::World;
 
 use super::camera::{Camera, HALF_WIDTH};
 use super::rasteriser::Model;
+use crate::art::{self, KindArt, Skins};
 use crate::light::{linear, smooth_step};
 use crate::map::within_limits;
 
@@ -22,8 +24,12 @@ const DETAILED: f32 = 11.0;
 const PIECE: f64 = 256.0;
 /// In metres.
 const BRIDGE_REACH: f64 = 4000.0;
-/// The most props to a model, whose vertices are numbered in 16 bits.
-const MODEL_PROPS: usize = 128;
+/// The most facets to a model, whose vertices are numbered in 16 bits. Fewer are culled better.
+const MODEL_FACETS: usize = 4096;
+/// A textured model is cut into facets at this many sizes, each twice the last.
+const SIZES: usize = 8;
+/// In texels.
+const SKIN_SIDE: usize = 64;
 
 /// How a triangle of a prop takes the light.
 #[derive(Clone, Copy)]
@@ -31,6 +37,8 @@ pub struct Facet {
     pub normal: Vec3,
     /// In linear light.
     pub colour: Vec3,
+    /// How much of the sky it sees.
+    pub openness: f32,
 }
 
 /// The props on the ground in `seen`, as models and the facets of each.
@@ -40,19 +48,18 @@ pub fn models(
     camera: &Camera,
     pixel_angle: f32,
 ) -> Result<(Vec<Model>, Vec<Vec<Facet>>)> {
-    let mut all = Vec::new();
-    for kind in world.prop_kinds() {
-        let reach = (kind.height / (SMALLEST * f64::from(pixel_angle))).min(8000.0);
-        let meshes: Vec<_> = (0..kind.variants)
-            .map(|variant| [kind.mesh(variant), kind.distant_mesh(variant)])
-            .collect();
-        let placer = Placer { kind, meshes, camera, pixel_angle, reach: reach as f32 };
+    let (mut all, skins) = (Vec::new(), Skins::new(world, SKIN_SIDE));
+    for (kind, art) in world.prop_kinds().iter().zip(&KindArt::all(world, |_| false)) {
+        let reach = (f64::from(art.height) / (SMALLEST * f64::from(pixel_angle))).min(8000.0);
+        let shapes = art.models.iter().map(|_| Default::default()).collect();
+        let placer =
+            Placer { kind, art, skins: &skins, shapes, camera, pixel_angle, reach: reach as f32 };
         let pieces: Vec<Area> = seen.iter().flat_map(|area| pieces(area, camera, reach)).collect();
         let built = pieces.par_iter().map(|piece| {
             let mut props = world.props(*piece, Some(&kind.name))?;
             // Those on the east and south edges are also in the next piece.
             props.retain(|prop| (0..2).all(|axis| prop.on_map()[axis] < piece.max[axis]));
-            Ok(props.chunks(MODEL_PROPS).map(|props| placer.model(props)).collect::<Vec<_>>())
+            Ok(placer.models(&props))
         });
         all.extend(built.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
@@ -69,7 +76,11 @@ fn bridge_model(bridge: &Bridge, camera: &Camera) -> (Model, Vec<Facet>) {
     let (mesh, origin) = (bridge.mesh(), (DVec3::from(bridge.ends[0]) - camera.position).as_vec3());
     let facets = mesh.triangles.iter().zip(&mesh.colours).map(|(corners, &colour)| {
         let [a, b, c] = corners.map(Vec3::from);
-        Facet { normal: (b - a).cross(c - a).normalize_or(Vec3::Y), colour: linear(colour) }
+        Facet {
+            normal: (b - a).cross(c - a).normalize_or(Vec3::Y),
+            colour: linear(colour),
+            openness: 1.0,
+        }
     });
     let positions = mesh.triangles.as_flattened().iter().map(|&own| origin + Vec3::from(own));
     faceted(positions.collect(), facets.collect())
@@ -100,48 +111,81 @@ fn pieces(area: &Area, camera: &Camera, reach: f64) -> Vec<Area> {
 
 struct Placer<'a> {
     kind: &'a PropKind,
-    /// Of each variant, near and distant.
-    meshes: Vec<[PropMesh; 2]>,
+    art: &'a KindArt,
+    skins: &'a Skins,
+    /// Of each model at each size, made when first needed.
+    shapes: Vec<[OnceLock<Vec<art::Facet>>; SIZES]>,
     camera: &'a Camera,
     pixel_angle: f32,
     reach: f32,
 }
 
 impl Placer<'_> {
-    fn model(&self, props: &[Prop]) -> (Model, Vec<Facet>) {
-        // Leaves scatter light, so their facets are lit as if they faced more upwards.
-        let softness = match self.kind.model {
-            PropModel::Rock => 0.0,
-            model if model.is_building() => 0.0,
-            PropModel::Grass => 2.0,
-            _ => 0.35,
+    /// A variant that is `pixels` tall.
+    fn shape(&self, variant: u32, pixels: f32) -> &[art::Facet] {
+        let number = variant as usize % self.shapes.len();
+        let size = (((pixels / DETAILED).log2() + 1.0) as usize).min(SIZES - 1);
+        self.shapes[number][size].get_or_init(|| {
+            let pixel = self.art.height / (0.7 * DETAILED * (size as f32).exp2());
+            let facets = self.skins.facets(&self.art.models[number], pixel);
+            if size == 0 { self.stand_in(variant, &facets) } else { facets }
+        })
+    }
+
+    /// The kind's distant mesh, in the mean colour of its model.
+    fn stand_in(&self, variant: u32, model: &[art::Facet]) -> Vec<art::Facet> {
+        let (mesh, count) = (self.kind.distant_mesh(variant), model.len().max(1) as f32);
+        let mean = model.iter().map(|own| own.colour).sum::<Vec3>() / count;
+        let is_building = self.kind.model.is_building() && self.kind.own_model.is_none();
+        let facet = |(corners, &colour): (&[[f32; 3]; 3], &[u8; 3])| {
+            let corners @ [a, b, c] = corners.map(Vec3::from);
+            let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+            match is_building {
+                true => art::Facet { corners, normal, colour: linear(colour), openness: 1.0 },
+                // Leaves scatter light, so they are lit as if they faced more upwards.
+                false => art::Facet {
+                    corners,
+                    normal: (normal + Vec3::Y * 0.35).normalize(),
+                    colour: mean,
+                    openness: 0.75,
+                },
+            }
         };
-        let (mut positions, mut facets) = (Vec::new(), Vec::new());
+        mesh.triangles.iter().zip(&mesh.colours).map(facet).collect()
+    }
+
+    fn models(&self, props: &[Prop]) -> Vec<(Model, Vec<Facet>)> {
+        let (mut models, mut positions, mut facets) = (Vec::new(), Vec::new(), Vec::new());
         for prop in props {
             let foot = (DVec3::from(prop.position) - self.camera.position).as_vec3();
             // They shrink away towards the end of their reach, which then shows no edge.
             let scale =
                 prop.scale * (1.0 - smooth_step(0.7 * self.reach, self.reach, foot.xz().length()));
-            let pixels = scale * self.kind.height as f32 / (foot.length() * self.pixel_angle);
+            let pixels = scale * self.art.height / (foot.length() * self.pixel_angle);
             // One that the camera stands in, or next to, would fill the picture.
-            if pixels < 0.5 || foot.length() < 1.6 * scale * self.kind.height as f32 {
+            if pixels < 0.5 || foot.length() < 1.6 * scale * self.art.height {
                 continue;
             }
-            let variants = &self.meshes[prop.variant as usize % self.meshes.len()];
-            let (mesh, rotation) =
-                (&variants[usize::from(pixels < DETAILED)], Quat::from_array(prop.rotation));
+            let rotation = Quat::from_array(prop.rotation);
             let tone = 1.0 + 0.18 * rotation.y;
-            for (corners, &colour) in mesh.triangles.iter().zip(&mesh.colours) {
-                let [a, b, c] = corners.map(|corner| rotation * Vec3::from(corner) * scale);
-                let facing = (b - a).cross(c - a).normalize_or(Vec3::Y);
-                // A model's far side is never seen, and would double the memory.
-                if pixels >= DETAILED || facing.dot(foot) < 0.4 * foot.length() {
-                    positions.extend([a, b, c].map(|corner| foot + corner));
-                    let normal = (facing + Vec3::Y * softness).normalize_or(Vec3::Y);
-                    facets.push(Facet { normal, colour: linear(colour) * tone });
+            for &art::Facet { corners, normal, colour, openness } in
+                self.shape(prop.variant, pixels)
+            {
+                let normal = rotation * normal;
+                // A distant mesh's far side is never seen, and would double the memory.
+                if pixels >= DETAILED || normal.dot(foot) < 0.4 * foot.length() {
+                    positions.extend(corners.map(|corner| foot + rotation * corner * scale));
+                    facets.push(Facet { normal, colour: colour * tone, openness });
+                }
+                if facets.len() == MODEL_FACETS {
+                    models
+                        .push(faceted(std::mem::take(&mut positions), std::mem::take(&mut facets)));
                 }
             }
         }
-        faceted(positions, facets)
+        positions.shrink_to_fit();
+        facets.shrink_to_fit();
+        models.extend((!facets.is_empty()).then(|| faceted(positions, facets)));
+        models
     }
 }

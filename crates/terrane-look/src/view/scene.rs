@@ -5,6 +5,7 @@ use terrane_world::ground::Patch;
 use terrane_world::world::World;
 
 use super::camera::Camera;
+use super::own_textures::OwnTextures;
 use super::props::Facet;
 use super::rasteriser::Fragment;
 use super::shadow::Shadows;
@@ -23,6 +24,7 @@ pub struct Scene {
     pub pixel_angle: f32,
     /// The models are the chunks, each with a texture if it is seen, and then the props.
     pub textures: Vec<Option<Patch>>,
+    pub own_textures: OwnTextures,
     pub facets: Vec<Vec<Facet>>,
     pub shadows: Shadows,
     pub sky: Sky,
@@ -63,8 +65,9 @@ impl Scene {
 
     fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
         let point = ray / fragment.nearness;
-        if let Some(Facet { normal, colour }) = self.facet(fragment) {
-            let light = daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), 1.0);
+        if let Some(Facet { normal, colour, openness }) = self.facet(fragment) {
+            let light =
+                daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
             return self.sky.through_haze(colour * light, point);
         }
         let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
@@ -75,7 +78,10 @@ impl Scene {
         let (here, blur) = (Bilinear::at(texture, on_map), self.pixel_angle * point.length());
         let draped = self.world.drape_colour(on_map, f64::from(1.6 * blur));
         let (normal, grain) = roughen(here.normal(texture), on_map, point.y, blur);
-        let colour = draped.map_or_else(|| here.colour(texture), linear) * grain;
+        let own = fragment.model().map_or(Vec3::ONE, |chunk| {
+            self.own_textures.at(chunk, point.as_dvec3() + self.camera.position, normal, blur)
+        });
+        let colour = draped.map_or_else(|| here.colour(texture) * own, linear) * grain;
         // A ray that enters water ends on its bed, so the surface needs no triangles of its own.
         let flooded =
             here.water(texture).and_then(|(level, depth)| self.water(ray, level, colour, depth));

@@ -1,10 +1,12 @@
 //! From decoded files to [`Rasters`](crate::Rasters): joining tiles, filling voids and scaling
 //! heights.
 
+mod art;
 mod gaps;
 mod guide;
 mod heightmap;
 mod layer;
+mod model;
 mod mosaic;
 mod painted;
 mod stamp;
@@ -40,6 +42,8 @@ pub fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<Raster
     if recipe.reader.is_some() {
         warnings.push("this world keeps the ground that Terrane 0.1 made of its files (`reader = 1` in its recipe); the files themselves are now read differently".into());
     }
+    rasters.art = art::read(recipe, files);
+    warnings.extend_from_slice(&rasters.art.problems);
     rasters.differs_from_reader_1 = reader.differs && !reader.is_1;
     (rasters.sources, rasters.warnings, rasters.assumptions) = (sources, warnings, assumptions);
     Ok(rasters)

@@ -82,6 +82,8 @@ pub struct Rasters {
     /// The height of the sea, if missing data was filled as one.
     pub sea: Option<f32>,
     pub info: Option<RasterInfo>,
+    pub art: crate::art::Art,
+    /// The files that shape the world.
     pub sources: Vec<Source>,
     pub warnings: Vec<String>,
     pub assumptions: Vec<String>,

@@ -151,7 +151,9 @@ fn replace_document(ecs: &mut World, loaded: Option<Loaded>) {
         Content::Land { world, draft, pose } => {
             let mut notices = ecs.resource_mut::<Notices>();
             let assumed = world.assumptions().iter().filter(|_| world.save_path().is_none());
-            assumed.chain(world.warnings()).for_each(|note| notices.info(note));
+            // The plugin reports art that cannot be read.
+            let is_own = |note: &&String| !world.field().rasters.art.problems.contains(note);
+            assumed.chain(world.warnings()).filter(is_own).for_each(|note| notices.info(note));
             match *draft {
                 Ok(draft) => ecs.insert_resource(draft),
                 Err(error) => notices.problem(error.context("its recipe cannot be edited here")),

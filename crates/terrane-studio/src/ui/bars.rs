@@ -52,7 +52,9 @@ pub fn top(
         }
     };
     layout.within(contexts.ctx_mut()?, "top", |ui| {
-        egui::Panel::top("top bar").show(ui, |ui| ui.horizontal(bar));
+        let frame =
+            egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(8, 6));
+        egui::Panel::top("top bar").frame(frame).show(ui, |ui| ui.horizontal(bar));
     });
     Ok(())
 }
@@ -89,6 +91,7 @@ pub fn status(
             ("Triangles", count(all.triangles)),
             ("Chunks", count(stream.chunks_shown)),
             ("Props", count(all.props)),
+            ("Impostors", count(all.impostors)),
             ("Queue", count(stream.chunks_queued + stream.props_queued + stream.colliders_queued)),
             (
                 "Cache",
@@ -145,7 +148,7 @@ pub fn keys(mut contexts: EguiContexts, layout: Res<Layout>, rig: Query<&Rig>) -
     let text = painter.layout(text, font, Color32::from_gray(235), layout.free.width() - 24.0);
     let rect = Align2::LEFT_BOTTOM
         .anchor_size(layout.free.left_bottom() + egui::vec2(12.0, -10.0), text.size());
-    painter.rect_filled(rect.expand(5.0), 4.0, Color32::from_black_alpha(185));
+    painter.rect_filled(rect.expand(6.0), 6.0, Color32::from_black_alpha(150));
     painter.galley(rect.min, text, Color32::WHITE);
     Ok(())
 }

@@ -10,6 +10,7 @@ mod play_panel;
 mod recipe_panel;
 mod sites_panel;
 mod start;
+mod theme;
 mod thumbnails;
 mod tool_panel;
 
@@ -83,13 +84,7 @@ fn begin(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     if !std::mem::replace(&mut *is_styled, true) {
-        context.set_theme(egui::Theme::Dark);
-        context.all_styles_mut(|style| {
-            style.spacing.slider_width = 92.0;
-            style.visuals.slider_trailing_fill = true;
-            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190);
-            style.interaction.selectable_labels = false;
-        });
+        theme::apply(context);
     }
     layout.has_panels ^=
         actions.read().filter(|own| matches!(own, Action::TogglePanels)).count() % 2 == 1;

@@ -12,6 +12,7 @@ use super::country_panel::{self, ALL_CONDITIONS, BIOME_CONDITIONS, conditions, m
 use super::fields::{Form, choose, slider};
 use super::layout::{Layout, Named};
 use super::sites_panel;
+use super::theme;
 use crate::input::{Action, FilePurpose};
 use crate::land::{Graphics, Rig};
 use crate::recipe::Draft;
@@ -26,8 +27,9 @@ pub fn show(
     let Some(world) = terrain.world().cloned() else { return Ok(()) };
     let (before, mut chosen) = (draft.table.clone(), graphics.clone());
     let panel = |ui: &mut Ui| {
+        ui.add_space(6.0);
         ui.horizontal(|ui| {
-            ui.strong("Recipe");
+            ui.label(theme::heading("Recipe"));
             let own =
                 draft.file().map_or("To a new file".into(), |path| path.display().to_string());
             if ui.button("Write").on_hover_text(own).named("Write").clicked() {

@@ -9,12 +9,13 @@ use bevy_terrane::prelude::*;
 use super::fields::choose;
 use super::layout::{Layout, Named};
 use super::play_panel::PlayPanel;
-use crate::args::Overlay;
+use super::theme::{choice, section};
+use crate::args::{Overlay, Quality};
 use crate::input::{Action, FilePurpose, Overlays};
 use crate::land::{Brush, Graphics, Tool};
 use crate::side::{SideBrush, SideTool};
 
-const WIDTH: f32 = 206.0;
+const WIDTH: f32 = 224.0;
 
 fn panel(layout: &mut Layout, context: &egui::Context, show: impl FnOnce(&mut Ui)) {
     layout.within(context, "tools", |ui| {
@@ -27,23 +28,24 @@ fn panel(layout: &mut Layout, context: &egui::Context, show: impl FnOnce(&mut Ui
 
 /// Two columns of tools, the first ten with their keys, and what the chosen one does.
 fn tools<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str, &str)]) {
-    ui.strong("Tools");
-    egui::Grid::new("tools").min_col_width(88.0).spacing([4.0, 2.0]).show(ui, |ui| {
+    section(ui, "Tools");
+    egui::Grid::new("tools").min_col_width(88.0).spacing([4.0, 3.0]).show(ui, |ui| {
         for (at, &(tool, name, _)) in all.iter().enumerate() {
-            let label = if at < 10 { format!("{}  {name}", (at + 1) % 10) } else { name.into() };
-            ui.selectable_value(chosen, tool, label).named(name);
+            let key = if at < 10 { ((at + 1) % 10).to_string() } else { String::new() };
+            if choice(ui, 101.0, *chosen == tool, name, &key).named(name).clicked() {
+                *chosen = tool;
+            }
             if at % 2 == 1 {
                 ui.end_row();
             }
         }
     });
-    ui.separator();
-    ui.label(all.iter().find(|(tool, ..)| tool == chosen).map_or("", |(.., hint)| *hint));
+    ui.add_space(2.0);
+    ui.weak(all.iter().find(|(tool, ..)| tool == chosen).map_or("", |(.., hint)| *hint));
 }
 
 fn overlays(ui: &mut Ui, overlays: &mut Overlays, all: &[(Overlay, &str)]) {
-    ui.separator();
-    ui.strong("Overlays");
+    section(ui, "Overlays");
     for &(overlay, name) in all {
         if ui.checkbox(&mut overlays.has(overlay), name).named(&format!("Show {name}")).changed() {
             overlays.toggle(overlay);
@@ -95,14 +97,46 @@ pub fn land(
         } else if shown.has(Overlay::Biomes) {
             legend(ui, world.biome_names().iter().cloned());
         }
-        ui.separator();
-        ui.strong("Graphics");
-        ui.checkbox(&mut chosen.shadows, "Shadows").named("Shadows");
-        ui.checkbox(&mut chosen.textures, "Close-up textures");
-        ui.checkbox(&mut chosen.smooth_edges, "Smooth edges");
+        view_settings(ui, &mut chosen);
     });
     graphics.set_if_neq(chosen);
     Ok(())
+}
+
+fn view_settings(ui: &mut Ui, graphics: &mut Graphics) {
+    section(ui, "Sky");
+    let clock = |hour: f64, _| format!("{:02}:{:02}", hour as u32, (hour.fract() * 60.0) as u32);
+    let hour = Slider::new(&mut graphics.sky.hour, 0.0..=24.0)
+        .custom_formatter(clock)
+        .custom_parser(|text| {
+            let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
+            Some(hours.trim().parse::<f64>().ok()? + minutes.trim().parse::<f64>().ok()? / 60.0)
+        });
+    ui.add(hour.text("Time")).named("Time");
+    ui.add(
+        Slider::new(&mut graphics.sky.turn, 0.0..=360.0)
+            .max_decimals(0)
+            .suffix("°")
+            .text("Sun's path"),
+    );
+    ui.add(Slider::new(&mut graphics.sky.clouds, 0.0..=1.0).text("Clouds"));
+    ui.add(Slider::new(&mut graphics.sky.haze, 0.0..=8.0).text("Haze"));
+    ui.add(Slider::new(&mut graphics.wind, 0.0..=15.0).max_decimals(1).text("Wind, m/s"));
+    section(ui, "Graphics");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (quality, name) in
+            [(Quality::Low, "Low"), (Quality::Medium, "Medium"), (Quality::High, "High")]
+        {
+            let button = egui::Button::new(name).selected(graphics.quality() == quality);
+            if ui.add_sized([66.0, 22.0], button).named(name).clicked() {
+                graphics.set_quality(quality);
+            }
+        }
+    });
+    ui.checkbox(&mut graphics.sky.shadows, "Shadow maps").named("Shadows");
+    ui.checkbox(&mut graphics.textures, "Textures and ground cover");
+    ui.checkbox(&mut graphics.smooth_edges, "Smooth edges");
 }
 
 fn brush_settings(

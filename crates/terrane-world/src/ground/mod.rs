@@ -11,6 +11,7 @@ mod samples;
 mod splat;
 mod start;
 mod surface;
+mod survey;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
@@ -37,6 +38,7 @@ pub use self::splat::SplatMaps;
 pub(crate) use self::start::find_start;
 pub use self::surface::Surface;
 pub(crate) use self::surface::{BLOCK_CELLS, BLOCKS};
+pub use self::survey::{Square, Surveyed};
 
 /// The field, its edits, and caches of what they add up to.
 pub struct Sampler {

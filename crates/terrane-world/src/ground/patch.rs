@@ -52,9 +52,9 @@ pub(super) struct PatchLayout {
 /// One square of a band, with an apron of one sample.
 #[derive(Default)]
 pub(super) struct Piece {
-    samples: Samples,
+    pub samples: Samples,
     pub shading: Shading,
-    edits: Vec<SampleEdit>,
+    pub edits: Vec<SampleEdit>,
     /// Its first column in the band, and its columns and rows.
     left: usize,
     size: [usize; 2],
@@ -178,6 +178,13 @@ impl PatchLayout {
         Ok(Self { rect, stride, size, snapshot: ground.edits.snapshot(false) })
     }
 
+    /// `side` × `side` samples from `first` on. Past a bounded world's edge they repeat its last.
+    pub fn square(ground: &Sampler, first: [i64; 2], stride: i64, side: usize) -> Result<Self> {
+        let rect = Rect { min: first, max: first.map(|c| c + (side as i64 - 1) * stride) };
+        ground.field.check_view(&rect.area(ground.spacing()))?;
+        Ok(Self { rect, stride, size: [side; 2], snapshot: ground.edits.snapshot(false) })
+    }
+
     /// Hands each piece to `take`, with edits and shaded. `bands` has what each band writes to, from
     /// north to south. Threads share them out.
     pub fn fill<B>(
@@ -196,7 +203,12 @@ impl PatchLayout {
         lock(&outcome).clone()
     }
 
-    fn fill_band(&self, ground: &Sampler, band: usize, mut take: impl FnMut(&Piece)) -> Result<()> {
+    pub fn fill_band(
+        &self,
+        ground: &Sampler,
+        band: usize,
+        mut take: impl FnMut(&Piece),
+    ) -> Result<()> {
         let (&Self { rect, stride, size: [width, height], .. }, field) = (self, &ground.field);
         let (mut axes, mut scratch, mut piece) = <(Axes, Scratch, Piece)>::default();
         // The apron may leave the patch, so that neighbours match, unless its last step is short.

@@ -92,6 +92,13 @@ impl ChunkMesh {
         self.levels().is_some()
     }
 
+    /// The level of the water over or beside a vertex, by its number.
+    #[doc(hidden)]
+    #[inline]
+    pub fn water_level(&self, vertex: usize) -> Option<f32> {
+        Some(self.levels()?.at(vertex)).filter(|&level| level > NO_WATER)
+    }
+
     /// Builds the surface of its water, if it has any: the triangles of [`ChunkMesh::triangles`]
     /// that have a wet corner. With the chunk's `stitch`, a river has no crack where levels meet.
     pub fn water(&self, stitch: Stitch) -> Option<WaterMesh> {

@@ -178,6 +178,11 @@ impl PropIndex {
         self.ground.field.check().map(|()| densities)
     }
 
+    /// The same at one point.
+    pub fn density_at(&self, kind: usize, point: [f64; 2], ground: &Habitat) -> f64 {
+        self.unedited.density(&self.ground.field, kind, point, ground)
+    }
+
     /// Appends the props of one kind on one plot, as they now are.
     pub fn props_on(&self, plot: Plot, kind: usize, out: &mut Vec<Prop>) -> Result<()> {
         self.props_where(plot, kind, |_| true, out)

@@ -1,14 +1,17 @@
 //! What a stream shows, as a glTF scene.
 
 mod ground_texture;
+mod props;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use terrane_base::glb::{Filter, Glb, Instances, Surface};
+use terrane_base::colour::{LIGHT, linear};
+use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::grid::TILE_SIDE;
 use terrane_base::{Error, Result};
-use terrane_gen::props::{Prop, PropKind, PropMesh};
+use terrane_gen::props::Prop;
+
+pub use self::props::{PropModels, add_props};
 
 use crate::scene::ground_texture::GroundTexture;
 use crate::stream::{PropBatch, ShownChunk, Stream};
@@ -35,7 +38,7 @@ impl Stream {
     /// Writes the chunks and props that it shows as a binary glTF file, whole or not at all.
     ///
     /// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
-    /// has nodes of its own. Props are instances (`EXT_mesh_gpu_instancing`) of the built-in models.
+    /// has nodes of its own. Props are instances (`EXT_mesh_gpu_instancing`) of their kinds' meshes.
     /// A bounded world that pictures colour gets a texture in place of vertex colours.
     pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
         let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
@@ -66,9 +69,8 @@ pub fn write_glb_with_props(
         full_triangles: 0,
         origin: origin.map(|c| c as f64 * spacing),
     };
-    let to_linear = std::array::from_fn(|byte| linear(byte as f64 / 255.0) as f32);
     for chunk in &shown {
-        let (mut surface, key) = (bake(chunk, origin, spacing, &to_linear), chunk.mesh.key());
+        let (mut surface, key) = (bake(chunk, origin, spacing, &LIGHT), chunk.mesh.key());
         if surface.indices.is_empty() {
             summary.chunks -= 1;
             continue;
@@ -165,49 +167,4 @@ fn add_water(glb: &mut Glb, shown: &[ShownChunk], colour: [u8; 3], origin: [f64;
         glb.set_liquid(material);
         glb.add_surface(format!("water_{}_{}_{}", key.level, key.x, key.z), &surface, material);
     }
-}
-
-/// One node for each variant of each kind.
-pub fn add_props(
-    glb: &mut Glb,
-    kinds: &[PropKind],
-    props: &[Prop],
-    origin: [f64; 2],
-) -> Result<()> {
-    let mut groups: BTreeMap<_, Instances> = BTreeMap::new();
-    for &Prop { kind, variant, position: [x, y, z], scale, rotation, .. } in props {
-        let group = groups.entry((kind, variant)).or_default();
-        group.translations.push([x - origin[0], y, z - origin[1]].map(|c| c as f32));
-        group.rotations.push(rotation);
-        group.scales.push([scale; 3]);
-    }
-    let mut material = None;
-    for ((kind, variant), instances) in groups {
-        let kind = kinds.get(kind).ok_or_else(|| Error::argument("a prop is of another world"))?;
-        let material = *material.get_or_insert_with(|| glb.add_material("props"));
-        let name = format!("prop_{}_{variant}", kind.name);
-        let node = glb.add_surface(name, &flat_shaded(&kind.mesh(variant)), material);
-        glb.repeat(node, &instances);
-    }
-    Ok(())
-}
-
-pub fn flat_shaded(mesh: &PropMesh) -> Surface {
-    let mut surface = Surface::default();
-    for (&[a, b, c], &[red, green, blue]) in mesh.triangles.iter().zip(&mesh.colours) {
-        let [to_b, to_c] = [b, c].map(|to| [0, 1, 2].map(|i| f64::from(to[i] - a[i])));
-        let normal = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| to_b[i] * to_c[j] - to_b[j] * to_c[i]);
-        let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
-        let colour = [red, green, blue, u8::MAX].map(|byte| linear(f64::from(byte) / 255.0));
-        surface.positions.extend([a, b, c]);
-        surface.normals.extend([normal.map(|part| (part / length) as f32); 3]);
-        surface.colours.extend([colour.map(|part| (part * 65_535.0 + 0.5) as u16); 3]);
-    }
-    surface.indices.extend(0..surface.positions.len() as u16);
-    surface
-}
-
-/// The sRGB transfer function, undone.
-pub fn linear(encoded: f64) -> f64 {
-    if encoded <= 0.040_45 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }
 }

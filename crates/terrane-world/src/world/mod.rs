@@ -75,6 +75,8 @@ pub struct WorldStats {
 
 struct Inner {
     recipe: Recipe,
+    /// The files that shape it, and then its art.
+    sources: Vec<Source>,
     ground: Arc<Sampler>,
     props: PropIndex,
     history: Mutex<History>,
@@ -91,6 +93,9 @@ impl World {
     /// `recipe` must be valid, and `field` made from it.
     fn assemble(recipe: Recipe, field: Field, runtime: Runtime, caps: MemoryCaps) -> Self {
         let (edits, save) = (Edits::new(field.spacing, caps.edits), SaveSlot::default());
+        let (shaping, art) = (&field.rasters.sources, &field.rasters.art.sources);
+        let sources = shaping.iter().chain(art.iter().filter(|own| !shaping.contains(own)));
+        let sources = sources.cloned().collect();
         let ground = Arc::new(Sampler::new(field, edits, runtime, save.clone(), caps.ground));
         Self(Arc::new(Inner {
             props: PropIndex::new(&recipe, Arc::clone(&ground), caps.ground),
@@ -98,6 +103,7 @@ impl World {
             recipe_hash: RecipeHash::default(),
             identity: OnceLock::new(),
             recipe,
+            sources,
             ground,
             save,
         }))
@@ -142,7 +148,7 @@ impl World {
     /// The files that it was made from, each once. With them and [`World::recipe`], it can be made
     /// again anywhere: see [`OpenSettings::files`].
     pub fn sources(&self) -> &[Source] {
-        &self.field().rasters.sources
+        &self.0.sources
     }
 
     /// What was odd about its recipe and its files, to show to whoever chose them.

@@ -150,7 +150,7 @@ impl World {
         let progress = settings.progress.clone().unwrap_or_default();
         let (stages, plan_bytes) = (&settings.stages, settings.memory.plans);
         let means = Means { known, stages, plan_bytes, runtime: &runtime, progress: &progress };
-        let field = Field::new(&recipe, rasters, means)?;
+        let field = Field::new(&rasters.art.coloured(&recipe), rasters, means)?;
         Ok(Self::assemble(recipe, field, runtime, settings.memory))
     }
 }
@@ -224,7 +224,11 @@ fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<terrane_ra
     let first_layer = recipe.layers.first().map(|layer| layer.file.as_path());
     let picture = first_layer.or(recipe.sites.iter().find_map(|kind| kind.stamp.as_deref()));
     let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(picture) else {
-        return Ok(Default::default());
+        let mut rasters = terrane_raster::Rasters::default();
+        if recipe.without_art() != *recipe {
+            rasters.warnings.push("reading textures and meshes needs the `formats` feature".into());
+        }
+        return Ok(rasters);
     };
     terrane_recipe::Source::find(path, files)?;
     Err(Error::new(ErrorKind::Format, "reading pictures needs the `formats` feature").in_file(path))

@@ -18,6 +18,7 @@ mod maps;
 mod materials;
 mod meshes;
 mod old_readings;
+mod own_art;
 mod pictures;
 mod planes;
 mod props;

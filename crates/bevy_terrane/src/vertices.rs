@@ -1,18 +1,22 @@
-//! A chunk's arrays as Bevy's meshes, in the layout that the shaders read.
+//! The library's arrays as Bevy's meshes. Ground is made this way only where the plugin does not draw it.
 
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{
     Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat,
 };
 use bevy::prelude::*;
-use terrane::{ChunkMesh, Stitch};
+use terrane::{ChunkMesh, PropMesh, Stitch};
 
 use crate::terrain::Tint;
 
 /// The most materials that one chunk blends. Those that cover least of it give no texture.
 const SLOTS: usize = 8;
 
-const fn attribute(name: &'static str, number: u64, format: VertexFormat) -> MeshVertexAttribute {
+pub const fn attribute(
+    name: &'static str,
+    number: u64,
+    format: VertexFormat,
+) -> MeshVertexAttribute {
     MeshVertexAttribute::new(name, 0x7465_7272_616e_6500 + number, format)
 }
 
@@ -24,7 +28,6 @@ pub const PARENT_COLOUR: MeshVertexAttribute = attribute("ParentColour", 3, Vert
 /// A byte for each slot, then the same for the parent.
 pub const WEIGHTS: MeshVertexAttribute = attribute("Weights", 4, VertexFormat::Uint32x4);
 /// The same at every vertex: a byte for each slot's material, then the bits of the chunk's side.
-/// Shadow passes have no material to read it from.
 pub const CHUNK: MeshVertexAttribute = attribute("Chunk", 5, VertexFormat::Uint32x3);
 /// The depth of water, then its flow along x and z.
 pub const WATER: MeshVertexAttribute = attribute("Water", 6, VertexFormat::Float32x3);
@@ -38,13 +41,9 @@ pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
     // The arrays go back to their pool with this handle.
     let mesh = &mesh.compact();
     let count = mesh.positions().len();
-    let [colours, parent_colours] = match tint {
-        Tint::Natural => [mesh.colours().to_vec(), mesh.parent_colours().to_vec()],
-        Tint::Levels => {
-            [(); 2].map(|()| vec![Tint::colour(mesh.level().into()).to_u8_array(); count])
-        }
-        Tint::Biomes => [(); 2].map(|()| biome_colours(mesh)),
-    };
+    let natural = || [mesh.colours().to_vec(), mesh.parent_colours().to_vec()];
+    let [colours, parent_colours] =
+        tinted(mesh, tint).map_or_else(natural, |own| [own.clone(), own]);
     let (materials, weights) = material_slots(mesh);
     let [low, high]: [u32; 2] = bytemuck::cast(materials);
     let chunk = vec![[low, high, (mesh.side() as f32).to_bits()]; count];
@@ -77,8 +76,19 @@ fn material_slots(mesh: &ChunkMesh) -> ([u8; SLOTS], Vec<[u32; 4]>) {
     (materials, packed)
 }
 
+/// The colour of each vertex, unless it is the world's own.
+pub fn tinted(mesh: &ChunkMesh, tint: Tint) -> Option<Vec<[u8; 4]>> {
+    match tint {
+        Tint::Natural => None,
+        Tint::Levels => {
+            Some(vec![Tint::colour(mesh.level().into()).to_u8_array(); mesh.colours().len()])
+        }
+        Tint::Biomes => Some(biome_colours(mesh)),
+    }
+}
+
 fn biome_colours(mesh: &ChunkMesh) -> Vec<[u8; 4]> {
-    let mut colours = vec![[0, 0, 0, 255_u8]; mesh.positions().len()];
+    let mut colours = vec![[0, 0, 0, 255_u8]; mesh.colours().len()];
     for (biome, weights) in mesh.biome_weights() {
         let own = Tint::colour(biome).to_u8_array_no_alpha();
         for (colour, &weight) in colours.iter_mut().zip(weights) {
@@ -98,4 +108,15 @@ pub fn water(mesh: &ChunkMesh, stitch: Stitch) -> Option<Mesh> {
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, water.positions)
         .with_inserted_attribute(WATER, states);
     Some(mesh)
+}
+
+pub fn flat_shaded(model: &PropMesh) -> Mesh {
+    let linear = |&[red, green, blue]: &[u8; 3]| {
+        [LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_f32_array(); 3]
+    };
+    let colours: Vec<[f32; 4]> = model.colours.iter().flat_map(linear).collect();
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, model.triangles.as_flattened().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        .with_computed_flat_normals()
 }

@@ -1,0 +1,74 @@
+//! Makes the textures and impostors of props off the frame.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::tasks::Task;
+use terrane_look::art::{Impostors, Skins};
+
+use super::gpu::{Sheet, Uploads};
+use super::look::Quality;
+use super::models::PropMeshes;
+use super::stage::{Stage, collect, spawn};
+use super::uniform::Scene;
+
+#[derive(Default)]
+pub(super) struct Baking {
+    /// The numbering of the kinds, and their revision.
+    made_for: Option<(u64, u64, Quality)>,
+    skins: Option<Task<Skins>>,
+    impostors: Option<Task<Impostors>>,
+}
+
+pub(super) fn update(
+    (mut stage, mut scene, mut uploads): (ResMut<Stage>, ResMut<Scene>, ResMut<Uploads>),
+    models: Res<PropMeshes>,
+    mut own: Local<Baking>,
+) {
+    let Some(shown) = stage
+        .shown
+        .as_ref()
+        .filter(|shown| shown.has_props || !shown.world.recipe().sites.is_empty())
+    else {
+        if std::mem::take(&mut *own).made_for.is_some() {
+            scene.forest[2..].fill(0.0);
+            [
+                Sheet::SkinColours,
+                Sheet::SkinDetails,
+                Sheet::ImpostorColours,
+                Sheet::ImpostorDetails,
+            ]
+            .into_iter()
+            .for_each(|sheet| uploads.clear(sheet));
+        }
+        return;
+    };
+    let (wanted, limits) =
+        ((models.numbering, models.revision, stage.quality), stage.quality.limits());
+    let before = own.made_for.replace(wanted);
+    if before != Some(wanted) {
+        let world = shown.world.clone();
+        (own.skins, own.impostors) =
+            (Some(spawn(move || Skins::new(&world, limits.skin_side))), None);
+        // The old impostors stay meanwhile, unless they are of other kinds.
+        scene.forest[3] *=
+            f32::from(before.is_some_and(|(numbering, ..)| numbering == models.numbering));
+    }
+    if let Some(skins) = collect(&mut own.skins) {
+        let art = Arc::clone(&models.art);
+        uploads.fill(Sheet::SkinColours, skins.colours.clone());
+        uploads.fill(Sheet::SkinDetails, skins.details.clone());
+        own.impostors = Some(spawn(move || Impostors::bake(&art, &skins, limits.impostor_side)));
+        scene.forest[2] = 1.0;
+    }
+    if let Some(Impostors { shapes, colours, details }) = collect(&mut own.impostors) {
+        uploads.fill(Sheet::ImpostorColours, colours);
+        uploads.fill(Sheet::ImpostorDetails, details);
+        for (uniform, shape) in scene.impostors.iter_mut().zip(shapes) {
+            *uniform = [shape.half_width, shape.half_height, shape.middle, shape.half_depth];
+        }
+        scene.forest[3] = 1.0;
+    }
+    stage.awaits_textures |= own.skins.is_some();
+    stage.is_refining |= own.impostors.is_some();
+}

@@ -1,0 +1,60 @@
+//! What an engine needs to draw a world, as plain arrays. Nothing here starts a thread: a host calls
+//! these off its frame.
+
+mod cover;
+mod forest;
+mod land;
+mod planes;
+mod shade;
+mod sky;
+
+use terrane_base::grid::Area;
+use terrane_world::sparse::Changes;
+use terrane_world::world::World;
+
+pub use self::cover::{COVER_LEVELS, cover_mesh};
+pub use self::forest::{FOREST_LEVELS, Forest, ForestTile, Tree};
+pub use self::land::{Land, LandLevel, MAX_LAND_LEVELS};
+pub use self::planes::{CHUNK_TEXELS, ChunkTexels, FinePlanes, Packer, SHADOW_STRIDE};
+pub use self::sky::Daylight;
+
+/// Follows a world's edits.
+pub struct Watcher(u64);
+
+/// An area whose ground or props have changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Edited {
+    pub area: Area,
+    /// In metres: the widest step between samples that show it. It is 0 if only props changed.
+    pub step: f64,
+}
+
+impl Watcher {
+    pub fn new(world: &World) -> Self {
+        Self(world.edits().revision())
+    }
+
+    /// What has changed since the last call.
+    pub fn poll(&mut self, world: &World) -> Vec<Edited> {
+        /// Past this many, looking for each costs more than making everything again.
+        const MOST: usize = 256;
+        let spacing = world.spacing();
+        match world.edits().poll(&mut self.0) {
+            None => Vec::new(),
+            Some(Changes::Known(all)) if all.len() <= MOST => {
+                Vec::from_iter(all.into_iter().map(|own| Edited {
+                    area: own.rect.grown(1).area(spacing),
+                    step: own.top_level.map_or(0.0, |level| f64::from(level).exp2() * spacing),
+                }))
+            }
+            Some(_) => vec![Edited { area: world.reachable().area(spacing), step: f64::INFINITY }],
+        }
+    }
+}
+
+impl Edited {
+    /// Whether samples `step` metres apart over `area` may have changed.
+    pub fn shows_in(&self, area: &Area, step: f64) -> bool {
+        step <= self.step && self.area.grown(2.0 * step).overlap(area).is_some()
+    }
+}
