@@ -32,15 +32,18 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 
 pub use assets::WorldRecipe;
-pub use edits::{EditTerrain, TerrainEdited};
+pub use edits::{EditTerrain, EditUndone, TerrainEdited};
 pub use inherit::InheritFromTerrain;
 pub use navigation::{
-    AgentStateChanged, FindPath, Foraging, ForgetPath, MoveAgent, NavAgent, NavObstacle,
-    NavigationSettings, Navigator, Order, PathFound,
+    AgentKey, AgentStateChanged, FindPath, FinishLink, Foraging, ForgetPath, LinkEntered,
+    MoveAgent, NavAgent, NavCosts, NavObstacle, NavigationSettings, Navigator, Order, PathFound,
+    RestoreAgents,
 };
 pub use observers::{CollisionObserver, TerrainObserver};
 pub use origin::{FloatingOrigin, NoOriginShift, OriginShifted, TerrainOrigin};
-pub use parts::{TerrainBridge, TerrainChunk, TerrainProp, TerrainWater};
+pub use parts::{
+    OwnLook, TerrainBridge, TerrainChunk, TerrainProp, TerrainStructure, TerrainWater,
+};
 #[cfg(feature = "render")]
 pub use prop_looks::{PropLook, PropLooks};
 pub use query::{GroundHit, TerrainQuery};
@@ -53,6 +56,7 @@ pub use schedule::TerraneSystems;
 pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, TerrainStats, Tint};
 /// The library that this release is built on.
 pub use terrane;
+pub use vertices::mesh_of_model;
 pub use view::{GroundCollider, TerrainSite};
 
 /// What most games need. It leaves out `terrane::World`, whose name Bevy has too.
@@ -62,9 +66,10 @@ pub mod prelude {
     pub use crate::side::{EditSide, SideEdited, SideSource, SideTerrain};
     pub use crate::{
         CollisionObserver, EditTerrain, FindPath, FloatingOrigin, Foraging, GroundCollider,
-        InheritFromTerrain, MoveAgent, NavAgent, Navigator, Order, PathFound, SaveTerrain, Terrain,
-        TerrainChunk, TerrainEdited, TerrainFailed, TerrainObserver, TerrainOpened, TerrainOrigin,
-        TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings, TerrainSite, TerranePlugin,
+        InheritFromTerrain, MoveAgent, NavAgent, NavCosts, Navigator, Order, PathFound,
+        SaveTerrain, Terrain, TerrainChunk, TerrainEdited, TerrainFailed, TerrainObserver,
+        TerrainOpened, TerrainOrigin, TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings,
+        TerrainSite, TerrainStructure, TerranePlugin,
     };
     #[cfg(feature = "render")]
     pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook, TerrainSky};

@@ -1,7 +1,7 @@
 //! The components of the entities that a terrain spawns, and that its look dresses.
 
 use bevy::prelude::*;
-use terrane::{Bridge, ChunkMesh, PropId};
+use terrane::{Bridge, ChunkMesh, PropId, Structure};
 
 /// A chunk of ground. Hidden ones wait for the view to coarsen, or for their siblings.
 ///
@@ -38,3 +38,13 @@ pub struct TerrainProp {
 /// A bridge within the stream's `site_range`, with a built-in mesh. It stands at the first of its `ends`.
 #[derive(Component, Clone, Debug, Deref)]
 pub struct TerrainBridge(pub(crate) Bridge);
+
+/// A structure that an edit placed, within the stream's `structure_range`. It has the structure's position,
+/// rotation and scale, and keeps its entity when it is moved.
+#[derive(Component, Clone, Debug, Deref)]
+pub struct TerrainStructure(pub(crate) Structure);
+
+/// Keeps the plugin from drawing a structure, so that you can give it a scene. Insert it in an observer of
+/// `On<Add, TerrainStructure>`. A `Mesh3d` that you insert there does the same.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct OwnLook;

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use terrane::{PropId, Ray};
+use terrane::{Anchor, Marker, MarkerId, PropId, Ray, Structure, StructureId};
 
 use crate::origin::TerrainOrigin;
 use crate::streaming::Streaming;
@@ -31,8 +31,10 @@ pub struct GroundHit {
     pub normal: Vec3,
     /// From the ray's origin, in metres.
     pub distance: f32,
-    /// The prop, if it was not the ground.
+    /// The prop, if it was one.
     pub prop: Option<PropId>,
+    /// The structure, if it was one. The recipe's buildings are props too.
+    pub structure: Option<StructureId>,
 }
 
 impl TerrainQuery<'_, '_> {
@@ -73,20 +75,25 @@ impl TerrainQuery<'_, '_> {
         vec3(x as f32, 0.0, z as f32)
     }
 
-    /// The first ground or prop that a ray meets within `length` metres.
+    /// The first ground, prop or structure that a ray meets within `length` metres.
     pub fn raycast(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
-        self.cast(ray, length, true)
+        self.cast(ray, length, |_| {})
     }
 
-    /// Like [`TerrainQuery::raycast`], but it passes through props.
+    /// Like [`TerrainQuery::raycast`], but it passes through props, and so through the recipe's buildings.
+    pub fn raycast_floor(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
+        self.cast(ray, length, |ray| ray.hits_props = false)
+    }
+
+    /// Like [`TerrainQuery::raycast`], but it passes through props and structures.
     pub fn raycast_ground(&self, ray: Ray3d, length: f32) -> Option<GroundHit> {
-        self.cast(ray, length, false)
+        self.cast(ray, length, |ray| (ray.hits_props, ray.hits_structures) = (false, false))
     }
 
-    fn cast(&self, ray: Ray3d, length: f32, hits_props: bool) -> Option<GroundHit> {
+    fn cast(&self, ray: Ray3d, length: f32, narrow: impl Fn(&mut Ray)) -> Option<GroundHit> {
         let (start, direction) = (self.origin.to_world(ray.origin), ray.direction.as_dvec3());
         let mut ray = Ray::new(start, direction.to_array(), length.into());
-        ray.hits_props = hits_props;
+        narrow(&mut ray);
         let hit = ok_or_log(self.world()?.raycast(&ray))??;
         Some(GroundHit {
             position: self.origin.to_local(hit.position),
@@ -94,10 +101,26 @@ impl TerrainQuery<'_, '_> {
             normal: DVec3::from(hit.normal).as_vec3(),
             distance: hit.distance as f32,
             prop: hit.prop,
+            structure: hit.structure,
         })
     }
 
-    /// Whether neither ground nor a prop is between two points. They may lie on the ground.
+    /// A structure, in range or not, in the world's coordinates.
+    pub fn structure(&self, id: StructureId) -> Option<Structure> {
+        ok_or_log(self.world()?.structure(id))?
+    }
+
+    /// A link, a door or a zone, in the world's coordinates.
+    pub fn marker(&self, id: MarkerId) -> Option<Marker> {
+        self.world()?.marker(id)
+    }
+
+    /// The bytes that [`Edit::Attach`](terrane::Edit::Attach) left with a prop, a structure or the ground.
+    pub fn attached(&self, anchor: Anchor) -> Option<Vec<u8>> {
+        ok_or_log(self.world()?.attached(anchor))?
+    }
+
+    /// Whether no ground, prop or structure is between two points. They may lie on the ground.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3) -> Option<bool> {
         ok_or_log(self.world()?.line_of_sight(self.origin.to_world(from), self.origin.to_world(to)))
     }

@@ -125,7 +125,7 @@ pub struct TerrainSettings {
     /// The main thread's time for streaming and the look in each frame, with all meshes and entities.
     pub budget: Duration,
     /// Levels of detail, the view range, the reach of colliders and caps on memory. Here its
-    /// `site_range` is 2 km by default.
+    /// `site_range` and its `structure_range` are 2 km by default.
     pub stream: StreamSettings,
     /// Threads, caps on memory, the game's stages and overrides, for the next world that is opened.
     pub open: OpenSettings,
@@ -139,7 +139,7 @@ pub struct TerrainSettings {
 impl Default for TerrainSettings {
     fn default() -> Self {
         let mut stream = StreamSettings::default();
-        stream.site_range = 2000.0;
+        (stream.site_range, stream.structure_range) = (2000.0, 2000.0);
         Self {
             budget: Duration::from_millis(2),
             stream,

@@ -21,6 +21,11 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
     }
 
     /// Does not count as a use.
+    pub fn peek(&self, key: &K) -> Option<&V> {
+        self.entries.peek(key).map(|(value, _)| value)
+    }
+
+    /// Nor does this.
     pub fn peek_mut(&mut self, key: &K) -> Option<&mut V> {
         self.entries.peek_mut(key).map(|(value, _)| value)
     }

@@ -62,13 +62,24 @@ impl Program {
     }
 
     pub fn recast(numbers: &[f32]) -> Result<Self> {
-        let (program, mut compiler) = (output("recast")?, Command::new("c++"));
-        compiler.args(["-O3", "-march=native", "-o"]).arg(&program).arg(source("recast.cpp"));
+        Self::start(&Self::compile("recast")?, "", numbers)
+    }
+
+    pub fn detour(job: &str, numbers: &[f32]) -> Result<Self> {
+        Self::start(&Self::compile("detour")?, job, numbers)
+    }
+
+    fn compile(name: &str) -> Result<PathBuf> {
+        let (program, mut compiler) = (output(name)?, Command::new("c++"));
+        compiler
+            .args(["-O3", "-march=native", "-o"])
+            .arg(&program)
+            .arg(source(&format!("{name}.cpp")));
         build(
-            compiler.arg("-lRecast"),
+            compiler.args(["-lRecast", "-lDetour"]),
             "a C++ compiler and Recast, which on Debian is librecast-dev",
         )?;
-        Self::start(&program, "", numbers)
+        Ok(program)
     }
 
     fn native_quick_noise(job: &str, numbers: &[f32]) -> Result<Self> {

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use terrane::internals::flags::numbers;
 use terrane::map::Map;
-use terrane::nav::Walker;
-use terrane::{Area, Runtime, Simd, StreamSettings, World};
+use terrane::{Area, Runtime, Simd, StreamSettings};
 
 use crate::output::{has_extension, make_parent, progress, write_opaque_png};
 
@@ -69,27 +68,6 @@ impl DetailArgs {
         settings.view_range = self.view_range;
         settings.prop_detail = self.prop_detail;
         settings
-    }
-}
-
-#[derive(clap::Args)]
-pub struct WalkerArgs {
-    /// The distance that an agent keeps from whatever blocks it; 0 lets paths touch walls
-    #[arg(long, default_value_t = Walker::default().radius, value_name = "M", allow_negative_numbers = true)]
-    radius: f64,
-    /// The steepest ground that an agent stands on
-    #[arg(long, default_value_t = Walker::default().max_slope, value_name = "DEG", allow_negative_numbers = true)]
-    max_slope: f64,
-    /// The deepest water that an agent wades through
-    #[arg(long, default_value_t = Walker::default().max_depth, value_name = "M", allow_negative_numbers = true)]
-    max_depth: f64,
-}
-
-impl WalkerArgs {
-    pub fn checked(&self, world: &World) -> Result<Walker> {
-        let mut walker = Walker::with_radius(self.radius);
-        (walker.max_slope, walker.max_depth) = (self.max_slope, self.max_depth);
-        Ok(walker.check(world).map(|()| walker)?)
     }
 }
 

@@ -53,11 +53,17 @@ Each line of an edit list is one JSON object:
   {"raise": {"at": [0, 0], "radius": 30, "height": 8}}
   {"paint": {"at": [0, 0], "radius": 5, "colour": "#c8b070"}}
   {"stamp": {"at": [0, 0], "size": 200, "height": 40, "picture": "hill.png"}}
-The others are lower, smooth, flatten, cut_hole, close_hole, add_prop, remove_prop and restore_prop."##;
+  {"add_structure": {"model": "tower.obj", "position": [10, 31, 4], "angle": 90}}
+  {"add_structure": {"model": "house", "position": [40, 0]}}
+  {"add_link": {"from": [0, 9, 0], "to": [0, 3, 4], "kind": "jump"}}
+  {"attach": {"to": {"ground": [5, 5]}, "data": "3 coins"}}
+The others are lower, smooth, flatten, cut_hole, close_hole, add_prop, add_numbered_prop, remove_prop,
+restore_prop, add_model, move_structure, remove_structure, add_door, add_zone, set_open and remove_marker."##;
 
 pub const PATH: &str = "\
 Examples:
   terrane path highlands --from 0,0 --to 300,-100 --snap 20 -o path.png
+  terrane path town.terrane --from 0,0 --to 40,34.2,0 --cost road=0.3 --cost water=inf
   terrane path maze.png --as walkable --radius 0 --queries trips.csv --json";
 
 pub const AGENTS: &str = "\

@@ -2,12 +2,16 @@
 
 mod args;
 mod commands;
+mod edit_list;
 mod examples;
 mod navmesh_obj;
+mod off_mesh;
 mod output;
 mod prop_list;
 mod side;
+mod structure_list;
 mod table;
+mod walker_args;
 mod world_args;
 
 use std::process::ExitCode;
@@ -43,7 +47,7 @@ enum Command {
     /// Query the ground at points
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
-    /// List the rivers, lakes, sites and roads of an area
+    /// List the rivers, lakes, sites, roads and structures of an area
     #[command(after_help = examples::FEATURES)]
     Features(features::Args),
     /// Stream along a flight with no window, and time each update
@@ -52,7 +56,7 @@ enum Command {
     /// Dig craters or apply a list of edits, and save the result
     #[command(after_help = examples::EDIT)]
     Edit(edit::Args),
-    /// Find the shortest paths over the ground
+    /// Find the shortest or cheapest paths over the ground and its structures
     #[command(after_help = examples::PATH)]
     Path(path::Args),
     /// Let agents forage, and draw their trails

@@ -9,9 +9,21 @@ const MAX_BYTES: u64 = 256 << 20;
 /// Titles and notes may stand above the header, for this many rows.
 const MAX_ROWS_ABOVE_HEADER: usize = 20;
 
+/// A row's line number, its required columns, and those that a table or a row may leave out.
+pub type Row<const N: usize, const M: usize> = (u64, [f64; N], [Option<f64>; M]);
+
 /// The named columns of each row, and the row's line number.
 pub fn read_columns<const N: usize>(path: &Path, names: [&str; N]) -> Result<Vec<(u64, [f64; N])>> {
-    let rows = read_text(path, "file").and_then(|text| parse(&text, names));
+    Ok(read_rows(path, names, [])?.into_iter().map(|(line, values, [])| (line, values)).collect())
+}
+
+/// The same, with some optional columns.
+pub fn read_rows<const N: usize, const M: usize>(
+    path: &Path,
+    names: [&str; N],
+    optional: [&str; M],
+) -> Result<Vec<Row<N, M>>> {
+    let rows = read_text(path, "file").and_then(|text| parse(&text, names, optional));
     rows.with_context(|| path.display().to_string())
 }
 
@@ -28,7 +40,11 @@ fn decode(bytes: &[u8]) -> String {
     terrane::internals::decode_text(bytes).unwrap_or_else(|readable| readable)
 }
 
-fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64; N])>> {
+fn parse<const N: usize, const M: usize>(
+    text: &str,
+    names: [&str; N],
+    optional: [&str; M],
+) -> Result<Vec<Row<N, M>>> {
     for delimiter in *b",;\t|" {
         let reader = csv::ReaderBuilder::new()
             .delimiter(delimiter)
@@ -38,13 +54,14 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
             .from_reader(text.as_bytes());
         let mut records = reader.into_records();
         let header = records.by_ref().take(MAX_ROWS_ABOVE_HEADER).flatten().find_map(|record| {
-            let places = names.map(|name| record.iter().position(|cell| heading(cell) == name));
+            let place = |name| record.iter().position(|cell| heading(cell) == name);
+            let places = names.map(place);
             places
                 .iter()
                 .all(Option::is_some)
-                .then(|| (places.map(Option::unwrap_or_default), record.len()))
+                .then(|| (places.map(Option::unwrap_or_default), optional.map(place), record.len()))
         });
-        let Some((places, width)) = header else { continue };
+        let Some((places, optional_places, width)) = header else { continue };
         let (mut rows, mut evidence) = (Vec::new(), DecimalEvidence::default());
         for record in records {
             let record = record?;
@@ -57,17 +74,22 @@ fn parse<const N: usize>(text: &str, names: [&str; N]) -> Result<Vec<(u64, [f64;
                 "line {line} has more cells than the header; if it has decimal commas, use points"
             );
             record.iter().for_each(|cell| evidence.count(cell));
-            let mut values = [0.0; N];
-            for ((value, place), name) in values.iter_mut().zip(places).zip(names) {
-                let cell = record.get(place).unwrap_or_default();
-                *value = number(cell, delimiter)
-                    .with_context(|| format!("line {line}, column {name}"))?;
+            let mut read = |cell: &str, name: &str| {
                 if evidence.first_ambiguous.is_none() && is_grouped(cell, '.') {
                     evidence.first_ambiguous =
                         Some(format!("line {line}, column {name}: `{cell}`"));
                 }
+                number(cell, delimiter).with_context(|| format!("line {line}, column {name}"))
+            };
+            let (mut values, mut extras) = ([0.0; N], [None; M]);
+            for ((value, place), name) in values.iter_mut().zip(places).zip(names) {
+                *value = read(record.get(place).unwrap_or_default(), name)?;
             }
-            rows.push((line, values));
+            for ((value, place), name) in extras.iter_mut().zip(optional_places).zip(optional) {
+                let cell = place.and_then(|at| record.get(at)).filter(|cell| !cell.is_empty());
+                *value = cell.map(|cell| read(cell, name)).transpose()?;
+            }
+            rows.push((line, values, extras));
         }
         return evidence.check(delimiter).map(|()| rows);
     }
@@ -157,7 +179,7 @@ mod tests {
             "Survey points\n\nname\tZ (m)\tX (m)\na\t\u{2212}2\t1.5\nb\t4\t3\n",
             "\"x\", \"z\"\r\"1.5\", -2\r3, 4,\r",
         ] {
-            let rows = parse(&decode(text.as_bytes()), ["x", "z"]).unwrap();
+            let rows = parse(&decode(text.as_bytes()), ["x", "z"], []).unwrap();
             assert_eq!(
                 rows.iter().map(|row| row.1).collect::<Vec<_>>(),
                 [[1.5, -2.0], [3.0, 4.0]],
@@ -169,7 +191,7 @@ mod tests {
     #[test]
     fn a_point_that_may_group_thousands_is_refused_among_decimal_commas() {
         let first = |text| {
-            parse(text, ["x", "z"]).map(|rows| rows[0].1[0]).map_err(|error| error.to_string())
+            parse(text, ["x", "z"], []).map(|rows| rows[0].1[0]).map_err(|error| error.to_string())
         };
         for text in
             ["x;z\n1.200;3,5", "x;z\n1.200;3", "x\tz\n1.200\t2\n4\t3,5", "x,z,h\n1.200,2,\"3,5\""]
@@ -197,7 +219,7 @@ mod tests {
             ("x,z\n1,5,2,5\n", "line 2 has more cells"),
             ("a,b\n1,2\n", "no header"),
         ] {
-            let message = format!("{:#}", parse(text, ["x", "z"]).unwrap_err());
+            let message = format!("{:#}", parse(text, ["x", "z"], []).unwrap_err());
             assert!(message.contains(expected), "{message}");
         }
     }

@@ -13,6 +13,7 @@ pub mod prop_table;
 mod props;
 mod reduce;
 mod settings;
+mod structures;
 mod textures;
 mod tiling;
 
@@ -24,6 +25,8 @@ use terrane_base::grid::{Area, Rect};
 use terrane_base::jobs::{Progress, lock};
 use terrane_base::{Error, Result, write_whole};
 use terrane_world::resample::Resampler;
+use terrane_world::scene::standing_bridges;
+use terrane_world::structure::Structure;
 use terrane_world::world::World;
 
 use self::heights::HeightScale;
@@ -47,6 +50,8 @@ pub struct Export {
     scene_origin: [f64; 2],
     has_props: bool,
     has_navmesh: bool,
+    /// Those that edits placed, and the recipe's bridges.
+    structures: Vec<Structure>,
     warnings: Vec<String>,
 }
 
@@ -96,14 +101,36 @@ impl Export {
         );
         let (has_props, has_navmesh) =
             (wants_props && !(is_too_wide && any_props), wants_navmesh && !is_too_wide);
-        for (what, _) in
-            [("props are", has_props != wants_props), ("navmesh is", has_navmesh != wants_navmesh)]
-                .into_iter()
-                .filter(|&(_, is_left_out)| is_left_out)
+        let (mut structures, mut lacks_bridges) = (Vec::new(), false);
+        if target.is_engine() || target.is_mesh() {
+            structures = world.placed_structures(&area);
+            if is_too_wide {
+                lacks_bridges = world.recipe().sites.iter().any(|kind| kind.roads);
+            } else {
+                structures.extend(standing_bridges(world, &area)?);
+            }
+        }
+        for (what, _) in [
+            ("props are", has_props != wants_props),
+            ("navmesh is", has_navmesh != wants_navmesh),
+            ("bridges are", lacks_bridges),
+        ]
+        .into_iter()
+        .filter(|&(_, is_left_out)| is_left_out)
         {
             warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
         }
-        Ok(Self { settings, ground, tiling, scale, scene_origin, has_props, has_navmesh, warnings })
+        Ok(Self {
+            settings,
+            ground,
+            tiling,
+            scale,
+            scene_origin,
+            has_props,
+            has_navmesh,
+            structures,
+            warnings,
+        })
     }
 
     /// How the export differs from what was asked for.
@@ -135,6 +162,9 @@ impl Export {
         if self.has_props && is_own(0) {
             props::write_models(self.world(), &folder.join(props::MODELS))?;
         }
+        if !self.structures.is_empty() && is_own(0) {
+            structures::write_models(self, &folder.join(structures::MODELS))?;
+        }
         if is_own(0) {
             textures::write(self.world(), folder)?;
         }
@@ -153,6 +183,20 @@ impl Export {
         let end =
             [0, 1].map(|axis| tile.first[axis] + (tile.size[axis] - self.tiling.shared) as i64);
         Area::new(self.ground.place(tile.first), self.ground.place(end))
+    }
+
+    /// A position from the scene's origin, and a quaternion, in the target's axes and units.
+    fn in_target_axes(&self, [x, y, z]: [f64; 3], [i, j, k, w]: [f32; 4]) -> ([f64; 3], [f32; 4]) {
+        let [east, south] = [x - self.scene_origin[0], z - self.scene_origin[1]];
+        // A mirror of the axes also turns rotations the other way. Adding 0 leaves no -0.
+        let (position, [i, j, k]) = match self.settings.target {
+            Target::Unity => ([east, y, 0.0 - south], [-i, -j, k].map(|part| part + 0.0)),
+            Target::Unreal => {
+                ([east, south, y].map(|metres| 100.0 * metres), [-i, -k, -j].map(|part| part + 0.0))
+            }
+            _ => ([east, y, south], [i, j, k]),
+        };
+        (position, [i, j, k, w])
     }
 
     /// Runs `work` on each item on all workers, and keeps their order.

@@ -5,7 +5,7 @@ use serde_json::{Map as Object, Value, json};
 use crate::heights::HeightScale;
 use crate::maps::{MAX_WEIGHTS, Map};
 use crate::tiling::Tile;
-use crate::{Export, Target, props, textures};
+use crate::{Export, Target, props, structures, textures};
 
 /// To nine decimals, which hides floating-point noise.
 fn rounded(value: f64) -> f64 {
@@ -34,6 +34,10 @@ impl Export {
         }
         if self.has_props {
             manifest["prop_models"] = props::MODELS.into();
+        }
+        if !self.structures.is_empty() {
+            manifest["structures"] = structures::list(self).into();
+            manifest["structure_models"] = structures::MODELS.into();
         }
         let textures = textures::list(world);
         if !textures.is_empty() {
@@ -69,6 +73,11 @@ impl Export {
             ("navmesh", tile.file("navmesh", extension), self.has_navmesh),
             ("props", tile.file("props", "csv"), self.has_props),
             ("prop_meshes", tile.file("props", "obj"), self.has_props && target == Target::Obj),
+            (
+                "structure_meshes",
+                tile.file("structures", "obj"),
+                target == Target::Obj && !structures::of_tile(self, tile).is_empty(),
+            ),
         ];
         files
             .into_iter()

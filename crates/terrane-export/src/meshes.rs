@@ -1,4 +1,4 @@
-//! A tile as reduced meshes: ground, water and navmesh.
+//! A tile as reduced meshes: ground, water, props, structures and navmesh.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,13 +11,13 @@ use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::grid::Area;
 use terrane_nav::{NavSettings, Navmesh, Walker};
 use terrane_world::resample::Block;
-use terrane_world::scene::{add_props, water_tint};
+use terrane_world::scene::{add_props, add_structures, water_tint};
 
 use crate::maps::normal;
 use crate::pictures::encode_rgb;
 use crate::reduce::HeightGrid;
 use crate::tiling::Tile;
-use crate::{Export, Target, obj, props};
+use crate::{Export, Target, obj, props, structures};
 
 /// Cells along the side of one mesh, so that its indices have 16 bits.
 const PATCH: usize = 128;
@@ -71,6 +71,7 @@ pub(super) fn write(
             export.scene_origin,
         )?;
     }
+    add_structures(&mut glb, structures::of_tile(export, tile), export.scene_origin);
     glb.write(&folder.join(tile.file("terrain", "glb")))?;
     let Some(surfaces) = navmesh else { return Ok(()) };
     let mut glb = Glb::default();

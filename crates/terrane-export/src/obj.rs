@@ -12,7 +12,7 @@ use terrane_gen::props::Prop;
 
 use crate::meshes::Scene;
 use crate::tiling::Tile;
-use crate::{Export, props, safe_name};
+use crate::{Export, props, safe_name, structures};
 
 /// How many positions, texture coordinates and normals a file has so far.
 #[derive(Default)]
@@ -101,6 +101,14 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
             }
             Ok(())
         })?;
+    }
+    let own = structures::of_tile(export, tile);
+    if !own.is_empty() {
+        let path = folder.join(tile.file("structures", "obj"));
+        for colour in structures::write_obj(&own, export.scene_origin, &library, &path)? {
+            let name = structures::material_name(colour);
+            materials += &format!("\nnewmtl {name}\nKd {}\nKs 0 0 0\n", diffuse(colour));
+        }
     }
     write_whole(&folder.join(library), |file| file.write_all(materials.as_bytes()))
 }

@@ -9,9 +9,9 @@ use terrane_gen::props::{Prop, PropKind};
 use terrane_world::scene::PropModels;
 use terrane_world::world::World;
 
+use crate::Export;
 use crate::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 use crate::tiling::Tile;
-use crate::{Export, Target};
 
 pub(super) const MODELS: &str = "prop_models.glb";
 /// The most props in one file of meshes. They take 100 MB.
@@ -62,22 +62,10 @@ pub(super) fn of_tile(
 
 pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<()> {
     let kinds = Vec::from_iter(export.world().prop_kinds().iter().map(|kind| csv_text(&kind.name)));
-    let row =
-        |&Prop {
-             id, kind, position: [x, y, z], scale, rotation: [i, j, k, w], variant, ..
-         }: &Prop| {
-            let [east, south] = [x - export.scene_origin[0], z - export.scene_origin[1]];
-            // A mirror of the axes also turns rotations the other way. Adding 0 leaves no -0.
-            let ([x, y, z], [i, j, k]) = match export.settings.target {
-                Target::Unity => ([east, y, 0.0 - south], [-i, -j, k].map(|part| part + 0.0)),
-                Target::Unreal => (
-                    [east, south, y].map(|metres| 100.0 * metres),
-                    [-i, -k, -j].map(|part| part + 0.0),
-                ),
-                _ => ([east, y, south], [i, j, k]),
-            };
-            format!("{id},{},{x:.3},{y:.3},{z:.3},{scale},{i},{j},{k},{w},{variant}\n", kinds[kind])
-        };
+    let row = |&Prop { id, kind, position, scale, rotation, variant, .. }: &Prop| {
+        let ([x, y, z], [i, j, k, w]) = export.in_target_axes(position, rotation);
+        format!("{id},{},{x:.3},{y:.3},{z:.3},{scale},{i},{j},{k},{w},{variant}\n", kinds[kind])
+    };
     let mut failure = Ok(());
     let written = write_whole(path, |file| {
         writeln!(file, "{PROP_COLUMNS}")?;

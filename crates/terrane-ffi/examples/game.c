@@ -1,5 +1,5 @@
 /* A small game in C: it streams, digs, walks an agent, draws a map, finds a river, adds a stage
- * and a camp, carves a sprite and saves.
+ * and a camp, builds a house and walks upstairs, carves a sprite and saves.
  *
  *   cargo build --release -p terrane-ffi
  *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
@@ -214,6 +214,226 @@ static void serve_late_joiner(TerraneWorld server, const TerraneWorldSettings *s
     TRY(terrane_world_destroy(joiner));
 }
 
+#define NEAR(a, b) (fabs((a) - (b)) < 0.02)
+
+/* From here to `build`, the axes are Unreal's: x east, y south and z up. The house is at 32, 32. */
+static const TerraneVec3 yard = {32, 44, 0}, upstairs = {32, 33, 3.2};
+
+static TerraneStructureId place_house(TerraneWorld world) {
+    TerraneModel model;
+    TerraneModelInfo info;
+    TerraneStructureSettings settings;
+    TerraneStructureId house, predicted;
+    TerraneStructure listed;
+    TerraneStructureHit found;
+    uint32_t count;
+    TRY(terrane_model_house(&model));
+    TRY(terrane_model_info(model, TERRANE_AXES_LEFT_HANDED_Z_UP, &info));
+    REQUIRE(info.has_colours && NEAR(info.min.z, -2) && NEAR(info.max.x, 6.5));
+    TRY(terrane_world_add_model(world, "house", model));
+    TRY(terrane_model_destroy(model));
+    REQUIRE(terrane_world_add_model(world, "again", model) == TERRANE_ERROR_STALE);
+
+    TerraneVec3 plot = {32, 32, 0}, down = {0, 0, -1}, indoors = {32, 33, 5};
+    TRY(terrane_structure_settings_init(&settings, sizeof settings));
+    settings.number = 7;
+    TRY(terrane_structure_id(7, &predicted));
+    TRY(terrane_world_add_structure(world, "house", plot, &settings, &house));
+    REQUIRE(house.high == predicted.high && house.low == 7);
+    REQUIRE(terrane_world_add_structure(world, "box", yard, &settings, NULL) == TERRANE_ERROR_ARGUMENT);
+    TRY(terrane_world_structures(world, (TerraneArea){{0, 0}, {64, 64}}, &listed, 1, &count));
+    REQUIRE(count == 1 && !strcmp(listed.name, "house") && listed.model_hash == info.hash);
+    TRY(terrane_world_raycast_structures(world, indoors, down, 10, 1, 1, &found));
+    REQUIRE(found.is_structure && found.structure.low == 7 && NEAR(found.hit.position.z, 3.2));
+    TRY(terrane_world_raycast_structures(world, indoors, down, 10, 1, 0, &found));
+    REQUIRE(found.hit.is_hit && !found.is_structure && NEAR(found.hit.position.z, 0));
+    return house;
+}
+
+static void place_ramp(TerraneWorld world) {
+    const char *obj = "v 0 0 0\nv 0 0 4\nv 4 2 0\nf 1 2 3\n";
+    const float positions[] = {0, 0, 0, 0, 4, 0, 4, 0, 2};
+    uint32_t indices[] = {0, 1, 3}, count;
+    TerraneModel models[2];
+    TerraneModelVertex corners[2][3];
+    const uint32_t axes = TERRANE_AXES_LEFT_HANDED_Z_UP;
+    REQUIRE(terrane_model_create(axes, positions, 3, indices, 3, NULL, models) == TERRANE_ERROR_ARGUMENT);
+    indices[2] = 2;
+    TRY(terrane_model_create(axes, positions, 3, indices, 3, NULL, &models[0]));
+    TRY(terrane_model_from_bytes("ramp.obj", (const uint8_t *)obj, strlen(obj), &models[1]));
+    TRY(terrane_world_add_model(world, "ramp", models[0]));
+    for (int i = 0; i < 2; i++) {
+        TRY(terrane_model_corners(models[i], axes, corners[i], 3, &count));
+        TRY(terrane_model_destroy(models[i]));
+    }
+    REQUIRE(count == 3 && !memcmp(corners[0], corners[1], sizeof corners[0]));
+
+    /* Twice as high, and turned from x to y: it now rises to the south, by 1 m in 1. */
+    TerraneStructureSettings settings;
+    TerraneHit hit;
+    TRY(terrane_structure_settings_init(&settings, sizeof settings));
+    settings.rotation = (TerraneQuat){0, 0, 1, 1};
+    settings.scale.z = 2;
+    TRY(terrane_world_add_structure(world, "ramp", (TerraneVec3){56, 8, 0}, &settings, NULL));
+    TRY(terrane_world_raycast(world, (TerraneVec3){55.5, 11, 9}, (TerraneVec3){0, 0, -1}, 10, 0, &hit));
+    REQUIRE(hit.is_hit && NEAR(hit.position.z, 3));
+}
+
+static void stream_structures(TerraneWorld world) {
+    TerraneStreamSettings settings;
+    TerraneStream stream;
+    TerraneChanges changes;
+    uint64_t body;
+    unsigned drawn = 0;
+    double top = 0;
+    TRY(terrane_stream_settings_init(&settings, sizeof settings));
+    settings.structure_range = 100;
+    TRY(terrane_stream_create(world, &settings, &stream));
+    TRY(terrane_stream_add_observer(stream, 1, yard, &body));
+    TRY(terrane_stream_update(stream, INFINITY, &changes));
+    for (const TerraneChange *change = changes.items; change < changes.items + changes.count; change++) {
+        if (change->kind == TERRANE_CHANGE_ADD_STRUCTURE) {
+            TerraneStructure structure;
+            TRY(terrane_stream_structure(stream, change->id, &structure));
+            drawn += !strcmp(structure.name, structure.id.low == 7 ? "house" : "ramp");
+        } else if (change->kind == TERRANE_CHANGE_ADD_COLLIDER) {
+            TerraneStructureParts parts;
+            TRY(terrane_stream_collider_structures(stream, change->id, &parts));
+            for (uint32_t part = 0; part < parts.count; part++) {
+                const TerraneTriangles *mesh = &parts.items[part].triangles;
+                for (uint32_t i = 0; i < mesh->index_count; i++) {
+                    top = fmax(top, mesh->positions[3 * mesh->indices[i] + 2]);
+                }
+            }
+        }
+    }
+    /* The top of the chimney. */
+    REQUIRE(drawn == 2 && NEAR(top, 9.6));
+    TRY(terrane_stream_destroy(stream));
+}
+
+/* Its pointers went with the path. */
+static TerranePathDetails find_way(TerraneNavmesh navmesh, const TerraneWalker *walker,
+                                   TerraneVec3 from, TerraneVec3 to, uint64_t link) {
+    TerraneKeptPath path;
+    TerranePathDetails details;
+    TRY(terrane_nav_find_path_between(navmesh, walker, from, to, 0, 0, &path));
+    TRY(terrane_kept_path_details(path, &details));
+    REQUIRE(details.path.status != TERRANE_PATH_FOUND || NEAR(details.corners[details.corner_count - 1].z, to.z));
+    REQUIRE((details.link_count > 0 ? details.links[0].link.id : 0) == link);
+    TRY(terrane_kept_path_destroy(path));
+    return details;
+}
+
+/* Moves the one agent on until it is in a state, for at most 20 s. */
+static TerraneAgent walk_until(TerraneNavmesh navmesh, uint32_t state) {
+    TerraneAgent agent;
+    uint32_t count, steps = 0;
+    do {
+        REQUIRE(steps++ < 200);
+        TRY(terrane_nav_update(navmesh, 0.1, INFINITY));
+        TRY(terrane_nav_agents(navmesh, &agent, 1, &count));
+    } while (agent.state != state);
+    return agent;
+}
+
+static void walk_upstairs(TerraneWorld world, TerraneNavmesh navmesh) {
+    uint64_t door, jump, id;
+    TerraneDoor front = {.position = {32, 35.9, 0.2}, .width = 1.6, .height = 2.3, .thickness = 0.1};
+    TRY(terrane_world_add_door(world, &front, &door));
+    REQUIRE(find_way(navmesh, NULL, yard, upstairs, 0).path.status == TERRANE_PATH_UNREACHABLE);
+    TRY(terrane_world_set_open(world, door, TERRANE_OPEN_TO_ALL));
+    REQUIRE(find_way(navmesh, NULL, yard, upstairs, 0).path.status == TERRANE_PATH_FOUND);
+    TRY(terrane_nav_add_agent_at(navmesh, NULL, yard, 3, 1, &id));
+    TRY(terrane_nav_agent_go_to_position(navmesh, id, upstairs));
+    REQUIRE(NEAR(walk_until(navmesh, TERRANE_AGENT_ARRIVED).position.z, 3.2));
+    REQUIRE(terrane_nav_agent_finish_link(navmesh, id) == TERRANE_ERROR_ARGUMENT);
+
+    TerraneLink balcony = {.from = {32, 37.2, 3.2}, .to = {32, 41, 0}, .open_to = 1, .kind = "jump"};
+    TerraneCrossing crossing;
+    TerraneBool is_found;
+    TRY(terrane_world_add_link(world, &balcony, &jump));
+    REQUIRE(NEAR(find_way(navmesh, NULL, upstairs, yard, jump).path.length, 11));
+    TRY(terrane_nav_agent_go_to_position(navmesh, id, yard));
+    walk_until(navmesh, TERRANE_AGENT_ON_LINK);
+
+    /* It is saved and restored while it waits to jump. */
+    uint32_t size;
+    TRY(terrane_nav_save_agents(navmesh, NULL, 0, &size));
+    uint8_t *saved = malloc(size);
+    TRY(terrane_nav_save_agents(navmesh, saved, size, &size));
+    REQUIRE(terrane_nav_restore_agents(navmesh, saved, size / 2) == TERRANE_ERROR_FORMAT);
+    TRY(terrane_nav_restore_agents(navmesh, saved, size));
+    free(saved);
+    REQUIRE(terrane_nav_agent_stop(navmesh, id) == TERRANE_ERROR_STALE);
+    id = walk_until(navmesh, TERRANE_AGENT_ON_LINK).id;
+    TRY(terrane_nav_agent_crossing(navmesh, id, &is_found, &crossing));
+    REQUIRE(is_found && !strcmp(crossing.link.kind, "jump") && NEAR(crossing.to.y, 41));
+    TRY(terrane_nav_agent_finish_link(navmesh, id));
+    REQUIRE(NEAR(walk_until(navmesh, TERRANE_AGENT_ARRIVED).position.z, 0));
+    puts("an agent went upstairs, and jumped from the balcony");
+}
+
+static void wade_through_mud(TerraneWorld world, TerraneNavmesh navmesh) {
+    TerraneZone mud = {.name = "mud"};
+    TerraneVec2 strip[] = {{8, 0}, {12, 0}, {12, 64}, {8, 64}};
+    TerraneCost costs[] = {{.kind = TERRANE_COST_ZONE, .name = "mud", .factor = 3},
+                           {.kind = TERRANE_COST_BIOME, .name = "moon", .factor = 2}};
+    TerraneWalker walker;
+    TRY(terrane_world_add_zone(world, &mud, strip, 4, NULL));
+    TRY(terrane_walker_init(&walker, sizeof walker));
+    REQUIRE(terrane_nav_add_costs(navmesh, costs, 2, &walker.costs) == TERRANE_ERROR_ARGUMENT);
+    TRY(terrane_nav_add_costs(navmesh, costs, 1, &walker.costs));
+    TerranePathDetails way = find_way(navmesh, &walker, (TerraneVec3){4, 9, 0}, (TerraneVec3){16, 9, 0}, 0);
+    REQUIRE(fabs(way.cost - (8 + 4 * 3)) < 1);
+}
+
+static void play_as_two(TerraneWorld world, TerraneStructureId house) {
+    TerraneWorld ada, ben;
+    TerraneAnchor chest = {.kind = TERRANE_ANCHOR_STRUCTURE, .structure = house}, owner;
+    TerraneAnchor tree = {.kind = TERRANE_ANCHOR_PROP};
+    TerraneLastEdit last;
+    TerraneBool has_changed;
+    uint8_t data[4];
+    uint32_t count;
+    TRY(terrane_world_as_player(world, 1, &ada));
+    TRY(terrane_world_as_player(world, 2, &ben));
+    TRY(terrane_world_attach(world, &chest, (const uint8_t *)"gold", 4));
+    TRY(terrane_world_remove_structure(ada, house));
+    TRY(terrane_last_edit(&last));
+    TRY(terrane_last_data_removed(0, &owner, data, 4, &count));
+    REQUIRE(last.data_removed == 1 && owner.structure.low == house.low && !memcmp(data, "gold", 4));
+    REQUIRE(terrane_world_attach(world, &chest, data, 4) == TERRANE_ERROR_STALE);
+    TRY(terrane_world_add_numbered_prop(ben, 5, 0, (TerraneVec2){20, 20}, (TerraneQuat){0, 0, 0, 1}, 1, 0, &tree.prop));
+    TRY(terrane_world_attach(ben, &tree, (const uint8_t *)"mine", 4));
+
+    /* The house comes back with its gold, and what Ben did since stays. */
+    TRY(terrane_world_undo(ada, &has_changed));
+    TRY(terrane_world_attached(world, &chest, data, 4, &count));
+    REQUIRE(has_changed && count == 4 && !memcmp(data, "gold", 4));
+    TRY(terrane_world_anchors(world, (TerraneArea){{0, 0}, {64, 64}}, NULL, 0, &count));
+    TRY(terrane_world_undo(ada, &has_changed));
+    REQUIRE(count == 2 && !has_changed);
+    TRY(terrane_world_destroy(ada));
+    TRY(terrane_world_destroy(ben));
+}
+
+static void build(TerraneWorldSettings settings) {
+    TerraneWorld world;
+    TerraneNavmesh navmesh;
+    settings.axes = TERRANE_AXES_LEFT_HANDED_Z_UP;
+    TRY(terrane_world_from_recipe("size = [64, 64]\nbiome = [{ name = 'plain', noise = [] }]", &settings, &world));
+    TRY(terrane_nav_create(world, NULL, &navmesh));
+    TerraneStructureId house = place_house(world);
+    place_ramp(world);
+    stream_structures(world);
+    walk_upstairs(world, navmesh);
+    wade_through_mud(world, navmesh);
+    play_as_two(world, house);
+    TRY(terrane_nav_destroy(navmesh));
+    TRY(terrane_world_destroy(world));
+}
+
 static void carve(void) {
     static uint8_t rgba[100 * 40 * 4];
     TerraneSide side;
@@ -268,6 +488,7 @@ int main(int count, char **arguments) {
     find_river(&settings);
     add_stage_and_camp(settings);
     serve_late_joiner(world, &settings);
+    build(settings);
     carve();
 
     TRY(terrane_world_save(world, arguments[1]));

@@ -6,7 +6,8 @@
  * never crashes. A pointer that is not null must be valid and aligned. Text is UTF-8, ended by 0.
  *
  * HANDLES AND IDS are never used twice, and 0 is none. Objects may be destroyed in any order: a stream
- * or a navmesh keeps its world's data alive.
+ * or a navmesh keeps its world's data alive, and a world its models. The ids of props, structures,
+ * markers and costs are values instead: each is the same on every machine, and can come back.
  *
  * SETTINGS start with their own size, so that they can grow. Fill them with their _init function and
  * change what you need, or pass null for the defaults.
@@ -18,7 +19,8 @@
  * BUFFERS. A pointer that the library gives out is read-only, and is never freed by you:
  *   - a stream's lasts until the next terrane_stream_update on that stream, or its destruction;
  *   - a side-view terrain's lasts until the next call that gives out the same struct from that
- *     terrain, or its destruction.
+ *     terrain, or its destruction;
+ *   - a TerraneFeatures' or a TerraneKeptPath's lasts until its destruction.
  * A function that takes `buffer, capacity, count` copies up to `capacity` items into your memory, and
  * sets `count` to how many there are in all. With a capacity of 0 the buffer may be null.
  *
@@ -30,6 +32,15 @@
 #define TERRANE_H
 
 #include <stdint.h>
+
+// The data goes when `prop` is removed.
+#define TERRANE_ANCHOR_PROP 1
+
+// The data moves with `structure`, and goes when that is removed.
+#define TERRANE_ANCHOR_STRUCTURE 2
+
+// The square metre that holds `point`. It includes its north-west corner, and is listed by that.
+#define TERRANE_ANCHOR_GROUND 3
 
 // X east, Y up, Z south, with front faces counter-clockwise: glTF, Godot, Bevy. Nothing is converted.
 #define TERRANE_AXES_RIGHT_HANDED 0
@@ -72,6 +83,24 @@
 // A stage of yours is missing, has failed, or has broken its rules.
 #define TERRANE_ERROR_STAGE 10
 
+// Where the material `name` is the strongest.
+#define TERRANE_COST_MATERIAL 0
+
+// Where the biome `name` is the strongest.
+#define TERRANE_COST_BIOME 1
+
+// In any zone of this `name`.
+#define TERRANE_COST_ZONE 2
+
+// On ground that is steeper than `degrees`, up or down. Of several, only the steepest applies.
+#define TERRANE_COST_SLOPE 3
+
+// On roads, pads and sites' paving, in place of the factors of the material and the biome.
+#define TERRANE_COST_ROAD 4
+
+// In water of any depth.
+#define TERRANE_COST_WATER 5
+
 // It has no target, and only steps aside for others.
 #define TERRANE_AGENT_IDLE 0
 
@@ -87,6 +116,9 @@
 
 // No ground near it is walkable any more.
 #define TERRANE_AGENT_OFF_MESH 5
+
+// It jumps, climbs or teleports: see `terrane_nav_agent_crossing`.
+#define TERRANE_AGENT_ON_LINK 6
 
 // `amount` is its depth; with 0 it is 0.4 radii.
 #define TERRANE_EDIT_CRATER 0
@@ -138,6 +170,15 @@
 // One hue for each biome.
 #define TERRANE_MAP_COLOURS_BIOMES 1
 
+#define TERRANE_MARKER_LINK 1
+
+#define TERRANE_MARKER_DOOR 2
+
+#define TERRANE_MARKER_ZONE 3
+
+// As `open_to`: every group of walkers.
+#define TERRANE_OPEN_TO_ALL 4294967295
+
 // It has been requested, and not planned yet.
 #define TERRANE_PATH_PENDING 0
 
@@ -152,6 +193,9 @@
 
 // It goes as far as the search got.
 #define TERRANE_PATH_LIMIT_REACHED 5
+
+// It is the first part of a long route, as `ahead` asked. Ask again from near its end.
+#define TERRANE_PATH_PARTIAL 6
 
 // The terrain's own, or else `TERRANE_ANCHORING_LARGEST`.
 #define TERRANE_ANCHORING_DEFAULT 0
@@ -237,6 +281,12 @@
 
 #define TERRANE_CHANGE_REMOVE_BRIDGE 13
 
+// Draw `terrane_stream_structure`. This and the next come only with a `structure_range`. A structure that
+// moves is removed and added again.
+#define TERRANE_CHANGE_ADD_STRUCTURE 14
+
+#define TERRANE_CHANGE_REMOVE_STRUCTURE 15
+
 // Grey pictures are heightmaps, and coloured ones pictures.
 #define TERRANE_READ_AS_AUTO 0
 
@@ -264,7 +314,53 @@ typedef int32_t TerraneStatus;
 
 typedef struct {
   uint64_t id;
+} TerraneWorld;
+
+// Names a prop for good, on every machine.
+typedef struct {
+  uint64_t high;
+  uint64_t low;
+} TerranePropId;
+
+// Names a structure for good, on every machine. For one that an edit added, `low` is its number.
+typedef struct {
+  uint64_t high;
+  uint64_t low;
+} TerraneStructureId;
+
+typedef struct {
+  double x;
+  double y;
+} TerraneVec2;
+
+// What bytes are attached to. Only the field that `kind` names counts.
+typedef struct {
+  // One of `TERRANE_ANCHOR`.
+  uint32_t kind;
+  TerranePropId prop;
+  TerraneStructureId structure;
+  TerraneVec2 point;
+} TerraneAnchor;
+
+// A rectangle on the map, edges included.
+typedef struct {
+  TerraneVec2 min;
+  TerraneVec2 max;
+} TerraneArea;
+
+typedef struct {
+  uint64_t id;
 } TerraneNavmesh;
+
+// A metre of ground costs the product of the factors that apply, so 1 where none does.
+typedef struct {
+  // One of `TERRANE_COST`, which says whether `name` or `degrees` is read.
+  uint32_t kind;
+  // From 0.01 to 1000, or infinite where the walker never goes.
+  double factor;
+  const char *name;
+  double degrees;
+} TerraneCost;
 
 // Who walks. A navmesh takes 64 different ones.
 typedef struct {
@@ -275,12 +371,17 @@ typedef struct {
   double radius;
   // The deepest water that it wades through.
   double max_depth;
+  // The headroom that it needs under a structure, from 0.2 to 64; 0 is the default, 1.8.
+  double height;
+  // How far it steps up or down at a structure's edge. At most half its height.
+  double step;
+  // What it prefers and avoids, from `terrane_nav_add_costs`. With 0 its paths are the shortest.
+  uint64_t costs;
+  // A bit for each group that it belongs to. It passes the doors and links that are open to any of them.
+  uint32_t groups;
+  // Leave it 0.
+  uint32_t reserved;
 } TerraneWalker;
-
-typedef struct {
-  double x;
-  double y;
-} TerraneVec2;
 
 typedef struct {
   double x;
@@ -288,9 +389,41 @@ typedef struct {
   double z;
 } TerraneVec3;
 
+// 0 is false, and anything else true.
+typedef uint32_t TerraneBool;
+
+// A way between two walkable places that is not walked: a jump, a ladder or a teleport.
+typedef struct {
+  // To add one, a number that no marker has; with 0 it follows from the other fields.
+  uint64_t id;
+  // Each end must be within about a metre of where the walker can stand.
+  TerraneVec3 from;
+  TerraneVec3 to;
+  // In metres of plain walking. Without `has_cost`, it costs its length.
+  double cost;
+  TerraneBool has_cost;
+  TerraneBool both_ways;
+  // A bit for each group of walkers that can take it, such as `TERRANE_OPEN_TO_ALL`. With 0 none can.
+  uint32_t open_to;
+  // Your word for how to play it out: text of up to 256 bytes, ended by 0.
+  char kind[260];
+} TerraneLink;
+
+// An agent's way across a link.
+typedef struct {
+  TerraneLink link;
+  // Where the agent's feet were, and where they will be.
+  TerraneVec3 from;
+  TerraneVec3 to;
+  // From 0 to 1. For an agent that waits on links, it stays 0 until you have finished the link.
+  double progress;
+  // Whether the link is taken from its `to` to its `from`.
+  TerraneBool is_reversed;
+} TerraneCrossing;
+
 typedef struct {
   uint64_t id;
-  // Its feet, on the ground.
+  // Its feet, on the ground or a floor.
   TerraneVec3 position;
   // On the map, in metres a second.
   TerraneVec2 velocity;
@@ -299,10 +432,6 @@ typedef struct {
   // Of its path, that it has yet to pass.
   uint32_t corners_left;
 } TerraneAgent;
-
-typedef struct {
-  uint64_t id;
-} TerraneWorld;
 
 // A round brush. Machines that apply the same edits in the same order have the same world.
 typedef struct {
@@ -314,15 +443,6 @@ typedef struct {
   double radius;
   double amount;
 } TerraneEdit;
-
-// 0 is false, and anything else true.
-typedef uint32_t TerraneBool;
-
-// A rectangle on the map, edges included.
-typedef struct {
-  TerraneVec2 min;
-  TerraneVec2 max;
-} TerraneArea;
 
 typedef struct {
   TerraneBool has_changed;
@@ -420,6 +540,59 @@ typedef struct {
   double width;
 } TerraneRoad;
 
+// A path that is yours to destroy. It never changes.
+typedef struct {
+  uint64_t id;
+} TerraneKeptPath;
+
+typedef struct {
+  // One of `TERRANE_PATH`.
+  uint32_t status;
+  // Whether it may not be the shortest.
+  TerraneBool is_approximate;
+  // As seen from above.
+  double length;
+  // Of a requested path: how often it has been planned.
+  uint64_t revision;
+} TerranePath;
+
+// A leg of a path that is not walked.
+typedef struct {
+  TerraneLink link;
+  // The number of the corner that it leaves from. It arrives at the next.
+  uint32_t corner;
+  // Whether it is taken from its `to` to its `from`.
+  TerraneBool is_reversed;
+} TerranePathLink;
+
+typedef struct {
+  TerranePath path;
+  // Its length, with each metre priced by the walker's costs and each link by its own.
+  double cost;
+  // The start, each corner and the end, on the ground or a floor.
+  const TerraneVec3 *corners;
+  // Those that it takes, in order.
+  const TerranePathLink *links;
+  // After a `TERRANE_PATH_PARTIAL` path, the rough way on to the goal. It may cross cliffs and water.
+  const TerraneVec3 *onward;
+  uint32_t corner_count;
+  uint32_t link_count;
+  uint32_t onward_count;
+} TerranePathDetails;
+
+typedef struct {
+  TerraneEditReport report;
+  // Whether it added each of the next three.
+  TerraneBool has_prop;
+  TerraneBool has_structure;
+  TerraneBool has_marker;
+  // How many of the props and structures that it removed had data: see `terrane_last_data_removed`.
+  uint32_t data_removed;
+  TerranePropId prop_added;
+  TerraneStructureId structure_added;
+  uint64_t marker_added;
+} TerraneLastEdit;
+
 // What a map shows. By default every switch is on.
 typedef struct {
   uint32_t size;
@@ -431,6 +604,40 @@ typedef struct {
   // Whether to read the ground around the area too, so that neighbouring maps join.
   TerraneBool seamless;
 } TerraneMapSettings;
+
+// A box that walkers pass only while it is open to them. Rays and bodies pass it always.
+typedef struct {
+  // To add one, a number that no marker has; with 0 it follows from the other fields.
+  uint64_t id;
+  // The middle of its threshold.
+  TerraneVec3 position;
+  // Each from 0.01 to 1024.
+  double width;
+  double height;
+  double thickness;
+  // In degrees, clockwise as seen from above. At 0 its width runs from west to east.
+  double angle;
+  // A bit for each group of walkers that can pass. With 0 it is shut.
+  uint32_t open_to;
+} TerraneDoor;
+
+// A marked area, which each kind of walker can price by its name.
+typedef struct {
+  // To add one, a number that no marker has; with 0 it follows from the other fields.
+  uint64_t id;
+  // With `has_heights`, it marks only the floors between these.
+  double lowest;
+  double highest;
+  TerraneBool has_heights;
+  // Text of 1 to 256 bytes, ended by 0. Any number of zones can share one.
+  char name[260];
+} TerraneZone;
+
+typedef struct {
+  uint64_t id;
+  // One of `TERRANE_MARKER`.
+  uint32_t kind;
+} TerraneMarker;
 
 typedef struct {
   uint64_t id;
@@ -485,12 +692,6 @@ typedef struct {
   uint32_t index_count;
 } TerraneWater;
 
-// Names a prop for good, on every machine.
-typedef struct {
-  uint64_t high;
-  uint64_t low;
-} TerranePropId;
-
 // The upright cylinder with which a prop blocks bodies.
 typedef struct {
   TerranePropId prop;
@@ -524,6 +725,18 @@ typedef struct {
   uint32_t index_count;
 } TerraneTriangles;
 
+// The triangles of one structure that reach over a collider. One that crosses its edge is in the
+// neighbour too.
+typedef struct {
+  TerraneStructureId structure;
+  TerraneTriangles triangles;
+} TerraneStructurePart;
+
+typedef struct {
+  const TerraneStructurePart *items;
+  uint32_t count;
+} TerraneStructureParts;
+
 // Laid out for an instance buffer.
 typedef struct {
   // From the batch's origin.
@@ -543,6 +756,35 @@ typedef struct {
   const TerranePropId *ids;
 } TerraneProps;
 
+// A mesh of up to 100,000 triangles, which is yours to destroy. It belongs to no world, so a function that
+// takes or gives its coordinates has an `axes`, which is one of `TERRANE_AXES`.
+//
+// Both sides of a triangle block, and either can be walked on. A part with no open edge is solid, if its
+// front faces are outside.
+typedef struct {
+  uint64_t id;
+} TerraneModel;
+
+typedef struct {
+  // The same on every machine and in any axes. Key your own meshes by it.
+  uint64_t hash;
+  // The least and the greatest corner of the box around its triangles.
+  TerraneVec3 min;
+  TerraneVec3 max;
+  uint32_t vertex_count;
+  uint32_t index_count;
+  TerraneBool has_colours;
+} TerraneModelInfo;
+
+// A corner of a model. Three in a row make a triangle.
+typedef struct {
+  float x;
+  float y;
+  float z;
+  // As 0xRRGGBB.
+  uint32_t colour;
+} TerraneModelVertex;
+
 typedef struct {
   uint32_t size;
   // A search for a path gives up after this many tiles.
@@ -553,17 +795,6 @@ typedef struct {
   // Longer routes, in metres, are approximate; 0 is 32 tiles, or none in a small world.
   double exact_range;
 } TerraneNavSettings;
-
-typedef struct {
-  // One of `TERRANE_PATH`.
-  uint32_t status;
-  // Whether it may not be the shortest.
-  TerraneBool is_approximate;
-  // As seen from above.
-  double length;
-  // Of a requested path: how often it has been planned.
-  uint64_t revision;
-} TerranePath;
 
 // In any axes, columns run east and rows south from the north-west corner, with no padding. A vertex is
 // `side / 64` from the next, and clamped to `area`.
@@ -611,15 +842,6 @@ typedef struct {
   uint32_t colour;
 } TerranePropKind;
 
-// A corner of a built-in model. Three in a row make a triangle.
-typedef struct {
-  float x;
-  float y;
-  float z;
-  // As 0xRRGGBB.
-  uint32_t colour;
-} TerraneModelVertex;
-
 typedef struct {
   TerranePropId id;
   // Its foot, on the ground.
@@ -630,6 +852,23 @@ typedef struct {
   // Which of its kind's shapes it has.
   uint32_t variant;
 } TerraneProp;
+
+typedef struct {
+  TerraneBool is_hit;
+  // Whether it was `prop` that was hit, not the ground.
+  TerraneBool is_prop;
+  double distance;
+  TerraneVec3 position;
+  TerraneVec3 normal;
+  TerranePropId prop;
+} TerraneHit;
+
+typedef struct {
+  TerraneHit hit;
+  // Whether it was `structure` that was hit. One of the recipe's buildings is a prop too.
+  TerraneBool is_structure;
+  TerraneStructureId structure;
+} TerraneStructureHit;
 
 typedef struct {
   uint32_t size;
@@ -872,6 +1111,9 @@ typedef struct {
   double screen_error;
   // For that: half the picture's rows, over the tangent of half its vertical field of view.
   double focal_length;
+  // Structures that edits have placed are sent within about this many metres of any observer, up to
+  // 4000. 0, the default, sends none. Colliders have them in any case.
+  double structure_range;
 } TerraneStreamSettings;
 
 // One thing for the host to do. Skip a kind that you do not know.
@@ -881,7 +1123,7 @@ typedef struct {
   // Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
   // holes, and so indices of its own.
   int32_t table;
-  // Of the chunk, the collider, the batch of props, the site or the bridge.
+  // Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
   uint64_t id;
   // From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
   // its last vertex.
@@ -896,6 +1138,38 @@ typedef struct {
   // Whether the host now has all that the observers want.
   TerraneBool is_complete;
 } TerraneChanges;
+
+typedef struct {
+  uint32_t size;
+  // If not, it only blocks walkers. It is by default.
+  TerraneBool is_walkable;
+  // For its id: one that no structure has. With 0 it follows from the model's name and where it is put.
+  uint64_t number;
+  // It is normalised for you.
+  TerraneQuat rotation;
+  // Along the model's own axes, each from 0.001 to 1000. For the model "box" it is the size.
+  TerraneVec3 scale;
+} TerraneStructureSettings;
+
+// An instance of a model. To draw it, scale the model, then rotate it, then move it.
+typedef struct {
+  TerraneStructureId id;
+  // Of its model's origin.
+  TerraneVec3 position;
+  TerraneQuat rotation;
+  TerraneVec3 scale;
+  // The least and the greatest corner of a box around it.
+  TerraneVec3 min;
+  TerraneVec3 max;
+  // The `hash` of its model. Ask for the model only if you have no mesh with this hash yet.
+  uint64_t model_hash;
+  // With `is_prop`, it is one of the recipe's buildings, and this prop too.
+  TerranePropId prop;
+  TerraneBool is_prop;
+  TerraneBool is_walkable;
+  // Of its model, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
+  char name[264];
+} TerraneStructure;
 
 typedef struct {
   uint32_t size;
@@ -923,6 +1197,8 @@ typedef struct {
   uint64_t plan_bytes;
   // The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
   uint64_t stages;
+  // The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
+  uint64_t data_bytes;
 } TerraneWorldSettings;
 
 typedef struct {
@@ -951,25 +1227,44 @@ typedef struct {
   TerraneVec3 normal;
 } TerraneGround;
 
-typedef struct {
-  TerraneBool is_hit;
-  // Whether it was `prop` that was hit, not the ground.
-  TerraneBool is_prop;
-  double distance;
-  TerraneVec3 position;
-  TerraneVec3 normal;
-  TerranePropId prop;
-} TerraneHit;
-
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Keeps up to 64 KiB with something, in place of any that it has, as an edit. So they are in undo, regions,
+// hashes and saves. A count of 0 removes them.
+TerraneStatus terrane_world_attach(TerraneWorld world,
+                                   const TerraneAnchor *anchor,
+                                   const uint8_t *bytes,
+                                   uint32_t count);
+
+// Something that has none, or is gone, gives a count of 0.
+TerraneStatus terrane_world_attached(TerraneWorld world,
+                                     const TerraneAnchor *anchor,
+                                     uint8_t *buffer,
+                                     uint32_t capacity,
+                                     uint32_t *count);
+
+// Whatever in an area has bytes attached, always in the same order. A prop counts where its foot is, a
+// structure where its origin is, and one of the recipe's buildings is listed as a prop.
+TerraneStatus terrane_world_anchors(TerraneWorld world,
+                                    TerraneArea area,
+                                    TerraneAnchor *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
 
 // Why the last call that failed on this thread did. It is never null, and lasts until the next does.
 const char *terrane_last_error(void);
 
 // The library's version, such as "0.1.0".
 const char *terrane_version(void);
+
+// Checks up to 256 factors, and gives the id that goes in a walker's `costs`. A navmesh takes 64 different
+// sets. Equal ones have the same id, on every navmesh that they were added to.
+TerraneStatus terrane_nav_add_costs(TerraneNavmesh navmesh,
+                                    const TerraneCost *costs,
+                                    uint32_t count,
+                                    uint64_t *id);
 
 // Adds an agent at the nearest walkable point, within a tile. `speed` is in metres a second.
 TerraneStatus terrane_nav_add_agent(TerraneNavmesh navmesh,
@@ -978,10 +1273,34 @@ TerraneStatus terrane_nav_add_agent(TerraneNavmesh navmesh,
                                     double speed,
                                     uint64_t *agent);
 
+// The same on the storey nearest to `position`. With `waits_on_links` it stops at each link, for you to
+// play that out and call `terrane_nav_agent_finish_link`. Without, it glides across in the time that it
+// takes to walk the link's cost.
+TerraneStatus terrane_nav_add_agent_at(TerraneNavmesh navmesh,
+                                       const TerraneWalker *walker,
+                                       TerraneVec3 position,
+                                       double speed,
+                                       TerraneBool waits_on_links,
+                                       uint64_t *agent);
+
 TerraneStatus terrane_nav_remove_agent(TerraneNavmesh navmesh, uint64_t agent);
 
 // Sends an agent to a point, or as near as it can get. For a moving target, call it every frame.
 TerraneStatus terrane_nav_agent_go_to(TerraneNavmesh navmesh, uint64_t agent, TerraneVec2 point);
+
+// The same on the storey nearest to `position`.
+TerraneStatus terrane_nav_agent_go_to_position(TerraneNavmesh navmesh,
+                                               uint64_t agent,
+                                               TerraneVec3 position);
+
+// The link that an agent is on, while it is `TERRANE_AGENT_ON_LINK`.
+TerraneStatus terrane_nav_agent_crossing(TerraneNavmesh navmesh,
+                                         uint64_t agent,
+                                         TerraneBool *is_found,
+                                         TerraneCrossing *crossing);
+
+// Puts an agent at the far end of the link that it is on. It walks on from there.
+TerraneStatus terrane_nav_agent_finish_link(TerraneNavmesh navmesh, uint64_t agent);
 
 TerraneStatus terrane_nav_agent_follow(TerraneNavmesh navmesh, uint64_t agent, uint64_t leader);
 
@@ -995,6 +1314,19 @@ TerraneStatus terrane_nav_agents(TerraneNavmesh navmesh,
                                  uint32_t capacity,
                                  uint32_t *count);
 
+// Every agent as bytes, with its walker, costs, target and path. Keep them with `terrane_world_set_data`,
+// or send them to a late joiner. They are the same in any axes.
+TerraneStatus terrane_nav_save_agents(TerraneNavmesh navmesh,
+                                      uint8_t *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *count);
+
+// Puts the agents that gave `bytes` in place of all that the navmesh has. They get new ids, and
+// `terrane_nav_agents` lists them in the order that they had. After a failure the old ones are still there.
+TerraneStatus terrane_nav_restore_agents(TerraneNavmesh navmesh,
+                                         const uint8_t *bytes,
+                                         uint32_t count);
+
 // Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
 TerraneStatus terrane_world_apply(TerraneWorld world,
                                   const TerraneEdit *edit,
@@ -1006,13 +1338,16 @@ TerraneStatus terrane_world_apply_json(TerraneWorld world,
                                        const char *json,
                                        TerraneEditReport *report);
 
-// `has_changed`, which may be null, says whether there was an edit to take back.
-TerraneStatus terrane_world_undo(TerraneWorld world, TerraneBool *has_changed);
+// `has_changed`, which may be null, says whether there was an edit to take back. On a player's handle it
+// takes back that player's last edit, and leaves what others have done since.
+TerraneStatus terrane_world_undo(TerraneWorld world,
+                                 TerraneBool *has_changed);
 
 // `has_changed`, which may be null, says whether there was an edit to apply again.
 TerraneStatus terrane_world_redo(TerraneWorld world, TerraneBool *has_changed);
 
-// How many edits can be taken back, and how many applied again. Either may be null.
+// How many edits can be taken back, and how many applied again, in the history of the whole world.
+// Either may be null.
 TerraneStatus terrane_world_undo_steps(TerraneWorld world,
                                        uint32_t *undo_steps,
                                        uint32_t *redo_steps);
@@ -1066,6 +1401,47 @@ TerraneStatus terrane_features_site(TerraneFeatures features, uint32_t number, T
 
 TerraneStatus terrane_features_road(TerraneFeatures features, uint32_t number, TerraneRoad *road);
 
+// Like `terrane_nav_find_path`, but the height of each end chooses its storey; with NaN, that nearest to
+// the ground. With an `ahead` above 0, of a route that is longer than `exact_range` it finds only about
+// so many metres, and the rest roughly.
+TerraneStatus terrane_nav_find_path_between(TerraneNavmesh navmesh,
+                                            const TerraneWalker *walker,
+                                            TerraneVec3 from,
+                                            TerraneVec3 to,
+                                            double snap,
+                                            double ahead,
+                                            TerraneKeptPath *path);
+
+// The same as a request, like that of `terrane_nav_request_path`.
+TerraneStatus terrane_nav_request_path_between(TerraneNavmesh navmesh,
+                                               const TerraneWalker *walker,
+                                               TerraneVec3 from,
+                                               TerraneVec3 to,
+                                               double snap,
+                                               double ahead,
+                                               uint64_t *request);
+
+// A copy of the latest answer to a request. Take one when the `revision` of `terrane_nav_path` rises.
+TerraneStatus terrane_nav_keep_path(TerraneNavmesh navmesh,
+                                    uint64_t request,
+                                    TerraneKeptPath *path);
+
+TerraneStatus terrane_kept_path_details(TerraneKeptPath path, TerranePathDetails *details);
+
+TerraneStatus terrane_kept_path_destroy(TerraneKeptPath path);
+
+// What the last edit of a world that succeeded on this thread did, whichever function made it. A player's
+// undo or redo counts, and gives its area. The whole world's does not, nor does a region.
+TerraneStatus terrane_last_edit(TerraneLastEdit *edit);
+
+// Data that went with something that the edit removed, such as a chest's contents, for a `number` below
+// its `data_removed`. `owner` may be null.
+TerraneStatus terrane_last_data_removed(uint32_t number,
+                                        TerraneAnchor *owner,
+                                        uint8_t *buffer,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_map_settings_init(TerraneMapSettings *settings, uint32_t size);
 
@@ -1083,6 +1459,54 @@ TerraneStatus terrane_world_draw_map(TerraneWorld world,
                                      uint32_t capacity,
                                      uint32_t *width,
                                      uint32_t *height);
+
+// Adds a link, as an edit. `id` may be null.
+TerraneStatus terrane_world_add_link(TerraneWorld world, const TerraneLink *link, uint64_t *id);
+
+// Adds a door, as an edit. `id` may be null.
+TerraneStatus terrane_world_add_door(TerraneWorld world, const TerraneDoor *door, uint64_t *id);
+
+// Adds a zone of 3 to 256 corners, in either order, as an edit. `id` may be null.
+TerraneStatus terrane_world_add_zone(TerraneWorld world,
+                                     const TerraneZone *zone,
+                                     const TerraneVec2 *corners,
+                                     uint32_t count,
+                                     uint64_t *id);
+
+// Opens a door or a link to the groups whose bits are set, and shuts it to the others, as an edit.
+TerraneStatus terrane_world_set_open(TerraneWorld world, uint64_t marker, uint32_t open_to);
+
+// Removes a link, a door or a zone, as an edit.
+TerraneStatus terrane_world_remove_marker(TerraneWorld world, uint64_t marker);
+
+// The doors and zones that reach into an area, and the links that have an end there, sorted by id. Skip a
+// kind that you do not know.
+TerraneStatus terrane_world_markers(TerraneWorld world,
+                                    TerraneArea area,
+                                    TerraneMarker *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// The link with an id. A marker of another kind is not found.
+TerraneStatus terrane_world_link(TerraneWorld world,
+                                 uint64_t id,
+                                 TerraneBool *is_found,
+                                 TerraneLink *link);
+
+// The door with an id. A marker of another kind is not found.
+TerraneStatus terrane_world_door(TerraneWorld world,
+                                 uint64_t id,
+                                 TerraneBool *is_found,
+                                 TerraneDoor *door);
+
+// The zone with an id, and its corners. A marker of another kind is not found.
+TerraneStatus terrane_world_zone(TerraneWorld world,
+                                 uint64_t id,
+                                 TerraneBool *is_found,
+                                 TerraneZone *zone,
+                                 TerraneVec2 *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *count);
 
 // The vertices of a chunk that the last update added.
 TerraneStatus terrane_stream_chunk(TerraneStream stream, uint64_t id, TerraneChunk *chunk);
@@ -1104,8 +1528,89 @@ TerraneStatus terrane_stream_collider_triangles(TerraneStream stream,
                                                 uint64_t id,
                                                 TerraneTriangles *triangles);
 
+// The triangles of the structures that reach over that collider, to make solid with it. They include the
+// recipe's bridges and buildings, which have no footprints.
+TerraneStatus terrane_stream_collider_structures(TerraneStream stream,
+                                                 uint64_t id,
+                                                 TerraneStructureParts *parts);
+
 // A batch of props that the last update added.
 TerraneStatus terrane_stream_props(TerraneStream stream, uint64_t id, TerraneProps *props);
+
+// Copies `vertex_count` positions of three floats each, and three indices for each triangle. `colours`
+// is null, or has one for each triangle, as 0xRRGGBB.
+TerraneStatus terrane_model_create(uint32_t axes,
+                                   const float *positions,
+                                   uint32_t vertex_count,
+                                   const uint32_t *indices,
+                                   uint32_t index_count,
+                                   const uint32_t *colours,
+                                   TerraneModel *model);
+
+// Reads an OBJ or glTF file. Whatever your axes, the file is in metres and right-handed, with Y up.
+TerraneStatus terrane_model_from_file(const char *path, TerraneModel *model);
+
+// The same from a file's bytes. `name` is for messages. No other file is read, so an OBJ has no colours, and
+// a `.gltf` must hold its own data.
+TerraneStatus terrane_model_from_bytes(const char *name,
+                                       const uint8_t *bytes,
+                                       uint32_t count,
+                                       TerraneModel *model);
+
+// A sample house of 12 by 8 m, with its door and a balcony to the south, and stairs to its upper floor,
+// which is 3.2 m up. Put its origin on the ground.
+TerraneStatus terrane_model_house(TerraneModel *model);
+
+// A sample footbridge, 3 m wide and 4 to 200 m long. It runs along x, with its origin halfway between its
+// ends, and arches by a sixteenth of its length.
+TerraneStatus terrane_model_footbridge(float length,
+                                       TerraneModel *model);
+
+// A world that it was added to keeps it.
+TerraneStatus terrane_model_destroy(TerraneModel model);
+
+TerraneStatus terrane_model_info(TerraneModel model, uint32_t axes, TerraneModelInfo *info);
+
+// Three floats for each vertex. `capacity` and `count` are in floats.
+TerraneStatus terrane_model_positions(TerraneModel model,
+                                      uint32_t axes,
+                                      float *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *count);
+
+// Three for each triangle.
+TerraneStatus terrane_model_indices(TerraneModel model,
+                                    uint32_t axes,
+                                    uint32_t *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// The same mesh to draw as a prop's is drawn: three coloured corners for each triangle. One that has no
+// colours is white.
+TerraneStatus terrane_model_corners(TerraneModel model,
+                                    uint32_t axes,
+                                    TerraneModelVertex *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Gives a model a name of 1 to 256 bytes, as an edit, so saves and regions hold it. Structures that were
+// added under that name before keep the mesh that they have.
+TerraneStatus terrane_world_add_model(TerraneWorld world,
+                                      const char *name,
+                                      TerraneModel model);
+
+// A new handle to the model that was last added under a name.
+TerraneStatus terrane_world_model(TerraneWorld world,
+                                  const char *name,
+                                  TerraneBool *is_found,
+                                  TerraneModel *model);
+
+// The names of a world's models, sorted, and each ended by 0. `count` is in bytes. Every world has "box":
+// a cube of 1 m, with the middle of its base at the origin.
+TerraneStatus terrane_world_model_names(TerraneWorld world,
+                                        uint8_t *buffer,
+                                        uint32_t capacity,
+                                        uint32_t *count);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_nav_settings_init(TerraneNavSettings *settings, uint32_t size);
@@ -1124,8 +1629,8 @@ TerraneStatus terrane_nav_destroy(TerraneNavmesh navmesh);
 // `budget_seconds`. With an infinite budget nothing waits, and a run is the same on every machine.
 TerraneStatus terrane_nav_update(TerraneNavmesh navmesh, double seconds, double budget_seconds);
 
-// Finds the shortest path now, however long that takes, and lists its start, corners and end. An end
-// that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
+// Finds the shortest or cheapest path now, however long that takes, and lists its start, corners and
+// end. An end that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
 TerraneStatus terrane_nav_find_path(TerraneNavmesh navmesh,
                                     const TerraneWalker *walker,
                                     TerraneVec2 from,
@@ -1161,6 +1666,14 @@ TerraneStatus terrane_nav_nearest_point(TerraneNavmesh navmesh,
                                         double reach,
                                         TerraneBool *is_found,
                                         TerraneVec3 *found);
+
+// The same, but of several storeys it prefers the one nearest to `position`.
+TerraneStatus terrane_nav_nearest_position(TerraneNavmesh navmesh,
+                                           const TerraneWalker *walker,
+                                           TerraneVec3 position,
+                                           double reach,
+                                           TerraneBool *is_found,
+                                           TerraneVec3 *found);
 
 // A point within `reach` metres that can be walked to. A seed always gives the same.
 TerraneStatus terrane_nav_random_point(TerraneNavmesh navmesh,
@@ -1237,8 +1750,38 @@ TerraneStatus terrane_world_add_prop(TerraneWorld world,
                                      uint32_t variant,
                                      TerranePropId *id);
 
+// The same, but its id follows from its kind, its place and `number` alone, so a client that predicts
+// the edit has the server's id. `number` is below 2^29, and no prop that stands in the same square of
+// 64 m may have it.
+TerraneStatus terrane_world_add_numbered_prop(TerraneWorld world,
+                                              uint32_t number,
+                                              uint32_t kind,
+                                              TerraneVec2 point,
+                                              TerraneQuat rotation,
+                                              float scale,
+                                              uint32_t variant,
+                                              TerranePropId *id);
+
 // Removes a prop, as an edit.
 TerraneStatus terrane_world_remove_prop(TerraneWorld world, TerranePropId id);
+
+// The first ground or structure on a ray, loaded or not. `length` may be infinite.
+TerraneStatus terrane_world_raycast(TerraneWorld world,
+                                    TerraneVec3 origin,
+                                    TerraneVec3 direction,
+                                    double length,
+                                    TerraneBool hits_props,
+                                    TerraneHit *hit);
+
+// The same, but it says which structure it hit, or passes through them. The recipe's buildings stop
+// only a ray that hits both props and structures.
+TerraneStatus terrane_world_raycast_structures(TerraneWorld world,
+                                               TerraneVec3 origin,
+                                               TerraneVec3 direction,
+                                               double length,
+                                               TerraneBool hits_props,
+                                               TerraneBool hits_structures,
+                                               TerraneStructureHit *hit);
 
 // Saves to `path`, or with null to the save that the world has. A save is whole or absent.
 TerraneStatus terrane_world_save(TerraneWorld world, const char *path);
@@ -1466,6 +2009,58 @@ TerraneStatus terrane_stream_update(TerraneStream stream,
                                     TerraneChanges *changes);
 
 // `size` is `sizeof` the struct.
+TerraneStatus terrane_structure_settings_init(TerraneStructureSettings *settings, uint32_t size);
+
+// The id of the structure that was, or will be, added with a `number`.
+TerraneStatus terrane_structure_id(uint64_t number, TerraneStructureId *id);
+
+// Places an instance of the model that has this name, or of "box", as an edit. It stays where it is when
+// the ground is edited. `id` may be null.
+TerraneStatus terrane_world_add_structure(TerraneWorld world,
+                                          const char *model,
+                                          TerraneVec3 position,
+                                          const TerraneStructureSettings *settings,
+                                          TerraneStructureId *id);
+
+// Moves a structure that an edit added, with its data, as an edit. With a null `rotation` it keeps its own.
+TerraneStatus terrane_world_move_structure(TerraneWorld world,
+                                           TerraneStructureId id,
+                                           TerraneVec3 position,
+                                           const TerraneQuat *rotation);
+
+// Removes a structure and its data, as an edit. It may be one of the recipe's bridges or buildings.
+TerraneStatus terrane_world_remove_structure(TerraneWorld world, TerraneStructureId id);
+
+// The structures that reach into an area, loaded or not, sorted by id: those that edits added, and the
+// recipe's bridges and buildings. In a world that has the latter, the limit is 32 km square.
+TerraneStatus terrane_world_structures(TerraneWorld world,
+                                       TerraneArea area,
+                                       TerraneStructure *buffer,
+                                       uint32_t capacity,
+                                       uint32_t *count);
+
+// The structure with an id.
+TerraneStatus terrane_world_structure(TerraneWorld world,
+                                      TerraneStructureId id,
+                                      TerraneBool *is_found,
+                                      TerraneStructure *structure);
+
+// A new handle to a structure's model, as that was when the structure was added.
+TerraneStatus terrane_world_structure_model(TerraneWorld world,
+                                            TerraneStructureId id,
+                                            TerraneModel *model);
+
+// A structure that the last update added.
+TerraneStatus terrane_stream_structure(TerraneStream stream,
+                                       uint64_t id,
+                                       TerraneStructure *structure);
+
+// A new handle to the model of that structure.
+TerraneStatus terrane_stream_structure_model(TerraneStream stream,
+                                             uint64_t id,
+                                             TerraneModel *model);
+
+// `size` is `sizeof` the struct.
 TerraneStatus terrane_world_settings_init(TerraneWorldSettings *settings, uint32_t size);
 
 // Opens a preset by its name, or a recipe, elevation data, a picture or a save by its path.
@@ -1483,6 +2078,14 @@ TerraneStatus terrane_world_open_like(const char *path,
 TerraneStatus terrane_world_from_recipe(const char *toml,
                                         const TerraneWorldSettings *settings,
                                         TerraneWorld *world);
+
+// Another handle to the same world, for one player. Every edit through it also joins that player's own
+// history, and `terrane_world_undo` and `terrane_world_redo` on it step through that history alone. A
+// region is no player's edit, and a save is polled on the handle that started it. Destroy the handle like
+// any world; the history stays.
+TerraneStatus terrane_world_as_player(TerraneWorld world,
+                                      uint32_t player,
+                                      TerraneWorld *players_world);
 
 // Waits for a save that is under way. It does not save.
 TerraneStatus terrane_world_destroy(TerraneWorld world);
@@ -1523,14 +2126,6 @@ TerraneStatus terrane_world_heights(TerraneWorld world,
 
 // All that is known of the ground at a point.
 TerraneStatus terrane_world_ground(TerraneWorld world, TerraneVec2 point, TerraneGround *ground);
-
-// The first ground on a ray, loaded or not. `length` may be infinite.
-TerraneStatus terrane_world_raycast(TerraneWorld world,
-                                    TerraneVec3 origin,
-                                    TerraneVec3 direction,
-                                    double length,
-                                    TerraneBool hits_props,
-                                    TerraneHit *hit);
 
 #ifdef __cplusplus
 }  // extern "C"

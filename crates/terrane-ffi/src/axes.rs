@@ -19,7 +19,7 @@ pub struct TerraneVec2 {
     pub y: f64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct TerraneVec3 {
     pub x: f64,
@@ -27,7 +27,7 @@ pub struct TerraneVec3 {
     pub z: f64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct TerraneQuat {
     pub x: f32,
@@ -47,6 +47,12 @@ pub struct TerraneArea {
 impl From<[f64; 2]> for TerraneVec2 {
     fn from([x, y]: [f64; 2]) -> Self {
         Self { x, y }
+    }
+}
+
+impl From<[f64; 3]> for TerraneVec3 {
+    fn from([x, y, z]: [f64; 3]) -> Self {
+        Self { x, y, z }
     }
 }
 
@@ -95,6 +101,11 @@ impl Axes {
         [x, y, z, w]
     }
 
+    /// Sizes and scales have no direction, so they only change places.
+    pub fn flip_size<T>(self, [x, y, z]: [T; 3]) -> [T; 3] {
+        if self == Self::ZUp { [x, z, y] } else { [x, y, z] }
+    }
+
     /// The host sees the same picture whatever its axes, so only its winding convention matters.
     pub fn is_clockwise(self) -> bool {
         self == Self::ZNorth
@@ -115,6 +126,32 @@ impl Axes {
 
     pub fn export_point(self, own: [f64; 2]) -> TerraneVec2 {
         self.flip_on_map(own).into()
+    }
+
+    /// For a value that an edit stores. A mirror turns 0 into -0, which has another hash; adding 0 turns it back.
+    pub fn import_stored(self, position: TerraneVec3) -> [f64; 3] {
+        self.import(position).map(|part| part + 0.0)
+    }
+
+    /// See `import_stored`.
+    pub fn import_stored_point(self, point: TerraneVec2) -> [f64; 2] {
+        self.import_point(point).map(|part| part + 0.0)
+    }
+
+    /// See `import_stored`.
+    pub fn import_stored_rotation(self, TerraneQuat { x, y, z, w }: TerraneQuat) -> [f32; 4] {
+        self.flip_rotation([x, y, z, w]).map(|part| part + 0.0)
+    }
+
+    pub fn export_rotation(self, own: [f32; 4]) -> TerraneQuat {
+        let [x, y, z, w] = self.flip_rotation(own);
+        TerraneQuat { x, y, z, w }
+    }
+
+    /// The least and the greatest corner of a box.
+    pub fn export_box(self, own: [[f64; 3]; 2]) -> [TerraneVec3; 2] {
+        let [a, b] = own.map(|corner| self.flip(corner));
+        [f64::min, f64::max].map(|pick| [0, 1, 2].map(|axis| pick(a[axis], b[axis])).into())
     }
 
     pub fn import_area(self, area: TerraneArea) -> Area {

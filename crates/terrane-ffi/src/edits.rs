@@ -2,11 +2,12 @@
 
 use std::ffi::c_char;
 
-use terrane::Edit;
 use terrane::recipe::Colour;
+use terrane::{Edit, World};
 
 use crate::axes::{TerraneArea, TerraneVec2};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
+use crate::last_edit::{self, TerraneLastEdit};
 use crate::pointers::{List, Out, read, slice, text};
 use crate::world::{TerraneWorld, WorldState};
 
@@ -39,6 +40,7 @@ pub struct TerraneEdit {
     pub amount: f64,
 }
 
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct TerraneEditReport {
     pub has_changed: TerraneBool,
@@ -50,15 +52,25 @@ pub struct TerraneEditReport {
     pub volume_removed: f64,
 }
 
-fn apply(state: &WorldState, edit: Edit, out: Out<TerraneEditReport>) -> Result {
-    let report = state.world.apply(edit)?;
-    out.set(TerraneEditReport {
-        has_changed: report.area.is_some().into(),
-        props_removed: report.props_removed.len() as u32,
-        area: report.area.map(|area| state.axes.export_area(area)).unwrap_or_default(),
-        volume_added: report.volume_added,
-        volume_removed: report.volume_removed,
-    })
+impl WorldState {
+    /// Every edit of the API goes through here, so each can be a player's and is the thread's last.
+    pub fn apply(&self, edit: Edit) -> Result<TerraneLastEdit> {
+        let report = match self.player {
+            Some(player) => self.world.apply_as(player, edit),
+            None => self.world.apply(edit),
+        };
+        Ok(last_edit::record(report?, self.axes))
+    }
+
+    /// Undoes or redoes, and says whether there was anything to.
+    fn step(&self, is_redo: bool) -> Result<bool> {
+        let Some(player) = self.player else {
+            return Ok(if is_redo { self.world.redo() } else { self.world.undo() }?);
+        };
+        let step = if is_redo { World::redo_as } else { World::undo_as };
+        let report = step(&self.world, player)?;
+        Ok(report.map(|report| last_edit::record(report, self.axes)).is_some())
+    }
 }
 
 /// Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
@@ -97,7 +109,7 @@ pub unsafe extern "C" fn terrane_world_apply(
         if let Edit::Crater { depth, .. } = &mut edit {
             *depth = (amount != 0.0).then_some(amount);
         }
-        apply(&state, edit, unsafe { Out::optional(report) })
+        unsafe { Out::optional(report) }.set(state.apply(edit)?.report)
     })
 }
 
@@ -109,18 +121,20 @@ pub unsafe extern "C" fn terrane_world_apply_json(
     json: *const c_char,
     report: *mut TerraneEditReport,
 ) -> TerraneStatus {
-    call(|| unsafe {
-        apply(&*world.get()?, serde_json::from_str(text(json, "json")?)?, Out::optional(report))
+    call(|| {
+        let (state, json) = (world.get()?, unsafe { text(json, "json") }?);
+        unsafe { Out::optional(report) }.set(state.apply(serde_json::from_str(json)?)?.report)
     })
 }
 
-/// `has_changed`, which may be null, says whether there was an edit to take back.
+/// `has_changed`, which may be null, says whether there was an edit to take back. On a player's handle it
+/// takes back that player's last edit, and leaves what others have done since.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_undo(
     world: TerraneWorld,
     has_changed: *mut TerraneBool,
 ) -> TerraneStatus {
-    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.world.undo()?.into()))
+    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.step(false)?.into()))
 }
 
 /// `has_changed`, which may be null, says whether there was an edit to apply again.
@@ -129,10 +143,11 @@ pub unsafe extern "C" fn terrane_world_redo(
     world: TerraneWorld,
     has_changed: *mut TerraneBool,
 ) -> TerraneStatus {
-    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.world.redo()?.into()))
+    call(|| unsafe { Out::optional(has_changed) }.set(world.get()?.step(true)?.into()))
 }
 
-/// How many edits can be taken back, and how many applied again. Either may be null.
+/// How many edits can be taken back, and how many applied again, in the history of the whole world.
+/// Either may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_undo_steps(
     world: TerraneWorld,

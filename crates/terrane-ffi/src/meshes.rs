@@ -11,6 +11,7 @@ use crate::call::{Failure, Result, TERRANE_ERROR_STALE, TerraneBool, TerraneStat
 use crate::pointers::Out;
 use crate::props::TerranePropId;
 use crate::stream::{Added, StreamState, TerraneStream};
+use crate::structures::TerraneStructureId;
 
 /// Converted buffers that are kept for use again.
 const MAX_SPARE: usize = 64;
@@ -104,6 +105,23 @@ pub struct TerraneTriangles {
     pub index_count: u32,
 }
 
+/// The triangles of one structure that reach over a collider. One that crosses its edge is in the
+/// neighbour too.
+#[repr(C)]
+pub struct TerraneStructurePart {
+    pub structure: TerraneStructureId,
+    pub triangles: TerraneTriangles,
+}
+
+// SAFETY: its pointers are into the `LentBuffers` that holds it.
+unsafe impl Send for TerraneStructurePart {}
+
+#[repr(C)]
+pub struct TerraneStructureParts {
+    pub items: *const TerraneStructurePart,
+    pub count: u32,
+}
+
 /// Laid out for an instance buffer.
 #[repr(C)]
 pub struct TerraneInstance {
@@ -174,6 +192,24 @@ impl LentBuffers {
             reverse_winding(&mut indices);
         }
         self.keep(indices)
+    }
+
+    /// A mesh that starts from the library's origin of `shape`, moved to start from the host's.
+    fn triangles(
+        &mut self,
+        shape: &Collider,
+        positions: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        axes: Axes,
+    ) -> TerraneTriangles {
+        let south = (first_corner(shape, axes)[2] - shape.area().min[1]) as f32;
+        let moved = positions.iter().map(|&[x, y, z]| axes.flip([x, y, z - south]));
+        TerraneTriangles {
+            vertex_count: positions.len() as u32,
+            index_count: 3 * triangles.len() as u32,
+            positions: self.keep(moved.collect()).cast(),
+            indices: self.indices(triangles.as_flattened(), axes),
+        }
     }
 }
 
@@ -352,23 +388,29 @@ pub unsafe extern "C" fn terrane_stream_collider_triangles(
         let out = unsafe { Out::new(triangles, "triangles") }?;
         stream.with(|state| {
             let (shape, axes, lent) = (state.collider(id)?, state.axes, &mut state.lent);
-            let ((positions, indices), south) = (
-                shape.triangle_mesh(),
-                (first_corner(&shape, axes)[2] - shape.area().min[1]) as f32,
-            );
-            out.set(TerraneTriangles {
-                vertex_count: positions.len() as u32,
-                index_count: 3 * indices.len() as u32,
-                positions: lent
-                    .keep(
-                        positions
-                            .into_iter()
-                            .map(|[x, y, z]| axes.flip([x, y, z - south]))
-                            .collect(),
-                    )
-                    .cast(),
-                indices: lent.indices(indices.as_flattened(), axes),
-            })
+            let (positions, indices) = shape.triangle_mesh();
+            out.set(lent.triangles(&shape, &positions, &indices, axes))
+        })
+    })
+}
+
+/// The triangles of the structures that reach over that collider, to make solid with it. They include the
+/// recipe's bridges and buildings, which have no footprints.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_stream_collider_structures(
+    stream: TerraneStream,
+    id: u64,
+    parts: *mut TerraneStructureParts,
+) -> TerraneStatus {
+    call(|| {
+        let out = unsafe { Out::new(parts, "parts") }?;
+        stream.with(|state| {
+            let (shape, axes, lent) = (state.collider(id)?, state.axes, &mut state.lent);
+            let parts = Vec::from_iter(shape.structures().iter().map(|own| TerraneStructurePart {
+                structure: own.structure.into(),
+                triangles: lent.triangles(&shape, &own.vertices, &own.triangles, axes),
+            }));
+            out.set(TerraneStructureParts { count: parts.len() as u32, items: lent.keep(parts) })
         })
     })
 }

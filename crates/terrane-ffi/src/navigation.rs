@@ -2,14 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 use terrane::nav::{
-    AgentId, Crowd, NavSettings, Navmesh, Obstacle, ObstacleId, Path, PathId, PathQuery,
+    AgentId, CostsId, Crowd, NavSettings, Navmesh, Obstacle, ObstacleId, Path, PathId, PathQuery,
     PathStatus, Walker,
 };
 
 use crate::axes::{Axes, TerraneVec2, TerraneVec3};
 use crate::call::{Result, TerraneBool, TerraneStatus, budget, call};
 use crate::handles::{self, Exclusive, IdMap};
-use crate::pointers::{List, Out, Settings, slice};
+use crate::pointers::{Found, List, Out, Settings, slice};
 use crate::world::{TerraneWorld, bytes};
 
 /// It has been requested, and not planned yet.
@@ -21,6 +21,8 @@ pub const TERRANE_PATH_START_OFF_MESH: u32 = 3;
 pub const TERRANE_PATH_GOAL_OFF_MESH: u32 = 4;
 /// It goes as far as the search got.
 pub const TERRANE_PATH_LIMIT_REACHED: u32 = 5;
+/// It is the first part of a long route, as `ahead` asked. Ask again from near its end.
+pub const TERRANE_PATH_PARTIAL: u32 = 6;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -66,12 +68,23 @@ pub struct TerraneWalker {
     pub radius: f64,
     /// The deepest water that it wades through.
     pub max_depth: f64,
+    /// The headroom that it needs under a structure, from 0.2 to 64; 0 is the default, 1.8.
+    pub height: f64,
+    /// How far it steps up or down at a structure's edge. At most half its height.
+    pub step: f64,
+    /// What it prefers and avoids, from `terrane_nav_add_costs`. With 0 its paths are the shortest.
+    pub costs: u64,
+    /// A bit for each group that it belongs to. It passes the doors and links that are open to any of them.
+    pub groups: u32,
+    /// Leave it 0.
+    pub reserved: u32,
 }
 
 impl Default for TerraneWalker {
     fn default() -> Self {
-        let Walker { radius, max_slope, max_depth, .. } = Walker::default();
-        Self { size: 0, max_slope: max_slope as f32, radius, max_depth }
+        let Walker { radius, max_slope, max_depth, height, step, groups, .. } = Walker::default();
+        let max_slope = max_slope as f32;
+        Self { max_slope, radius, max_depth, height, step, groups, ..Zeroable::zeroed() }
     }
 }
 
@@ -81,10 +94,13 @@ pub(crate) unsafe fn walker_at(pointer: *const TerraneWalker) -> Result<Walker> 
     let given = unsafe { TerraneWalker::load(pointer) }?;
     let mut walker = Walker::with_radius(given.radius);
     (walker.max_slope, walker.max_depth) = (given.max_slope.into(), given.max_depth);
+    (walker.step, walker.groups) = (given.step, given.groups);
+    walker.height = if given.height == 0.0 { walker.height } else { given.height };
+    walker.costs = (given.costs != 0).then(|| CostsId::from_bits(given.costs));
     Ok(walker)
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct TerranePath {
     /// One of `TERRANE_PATH`.
@@ -95,6 +111,24 @@ pub struct TerranePath {
     pub length: f64,
     /// Of a requested path: how often it has been planned.
     pub revision: u64,
+}
+
+impl TerranePath {
+    /// `None` is one that is pending.
+    pub(crate) fn new(path: Option<&Path>, revision: u64) -> Self {
+        let Some(path) = path else {
+            return Self { status: TERRANE_PATH_PENDING, ..Self::default() };
+        };
+        let status = match path.status {
+            PathStatus::Found => TERRANE_PATH_FOUND,
+            PathStatus::Unreachable => TERRANE_PATH_UNREACHABLE,
+            PathStatus::StartOffMesh => TERRANE_PATH_START_OFF_MESH,
+            PathStatus::GoalOffMesh => TERRANE_PATH_GOAL_OFF_MESH,
+            PathStatus::Partial => TERRANE_PATH_PARTIAL,
+            _ => TERRANE_PATH_LIMIT_REACHED,
+        };
+        Self { status, is_approximate: path.approximate.into(), length: path.length, revision }
+    }
 }
 
 pub(crate) struct Navigation {
@@ -115,11 +149,21 @@ impl TerraneNavmesh {
 }
 
 impl Navigation {
-    fn query(&self, walker: Walker, [from, to]: [TerraneVec2; 2], snap: f64) -> PathQuery {
+    pub fn query(&self, walker: Walker, [from, to]: [TerraneVec2; 2], snap: f64) -> PathQuery {
         let mut query = PathQuery::new(self.axes.import_point(from), self.axes.import_point(to))
             .walked_by(walker);
         (query.snap, query.max_tiles) = ((snap != 0.0).then_some(snap), self.max_tiles);
         query
+    }
+
+    pub fn request(&mut self, query: PathQuery) -> Result<u64> {
+        Ok(self.paths.number(self.nav.request_path(query)?))
+    }
+
+    /// The latest answer to a request, and how often it has been planned.
+    pub fn answer(&self, request: u64) -> Result<(Option<&Path>, u64)> {
+        let id = self.paths.id(request)?;
+        Ok((self.nav.path(id)?, self.revisions.get(&id).copied().unwrap_or(0)))
     }
 
     fn block(&mut self, obstacle: Obstacle, out: Out<u64>) -> Result {
@@ -134,22 +178,7 @@ fn export(
     out: Out<TerranePath>,
     points: List<TerraneVec3>,
 ) -> Result {
-    let summary = path.map(|path| {
-        let status = match path.status {
-            PathStatus::Found => TERRANE_PATH_FOUND,
-            PathStatus::Unreachable => TERRANE_PATH_UNREACHABLE,
-            PathStatus::StartOffMesh => TERRANE_PATH_START_OFF_MESH,
-            PathStatus::GoalOffMesh => TERRANE_PATH_GOAL_OFF_MESH,
-            _ => TERRANE_PATH_LIMIT_REACHED,
-        };
-        TerranePath {
-            status,
-            is_approximate: path.approximate.into(),
-            length: path.length,
-            revision,
-        }
-    });
-    out.set(summary.unwrap_or(TerranePath { status: TERRANE_PATH_PENDING, ..Default::default() }))?;
+    out.set(TerranePath::new(path, revision))?;
     points.fill(path.map_or(&[][..], |path| &path.corners).iter().map(|&point| axes.export(point)))
 }
 
@@ -224,8 +253,8 @@ pub extern "C" fn terrane_nav_update(
     })
 }
 
-/// Finds the shortest path now, however long that takes, and lists its start, corners and end. An end
-/// that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
+/// Finds the shortest or cheapest path now, however long that takes, and lists its start, corners and
+/// end. An end that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_nav_find_path(
     navmesh: TerraneNavmesh,
@@ -261,10 +290,7 @@ pub unsafe extern "C" fn terrane_nav_request_path(
 ) -> TerraneStatus {
     call(|| {
         let (walker, out) = unsafe { (walker_at(walker)?, Out::new(request, "request")?) };
-        navmesh.with(|own| {
-            let id = own.nav.request_path(own.query(walker, [from, to], snap))?;
-            out.set(own.paths.number(id))
-        })
+        navmesh.with(|own| out.set(own.request(own.query(walker, [from, to], snap))?))
     })
 }
 
@@ -282,9 +308,8 @@ pub unsafe extern "C" fn terrane_nav_path(
         let (out, points) =
             unsafe { (Out::new(path, "path")?, List::new(buffer, capacity, count)?) };
         navmesh.with(|own| {
-            let id = own.paths.id(request)?;
-            let revision = own.revisions.get(&id).copied().unwrap_or(0);
-            export(own.axes, own.nav.path(id)?, revision, out, points)
+            let (path, revision) = own.answer(request)?;
+            export(own.axes, path, revision, out, points)
         })
     })
 }
@@ -306,10 +331,8 @@ unsafe fn find_point(
     found: *mut TerraneVec3,
     find: impl FnOnce(&mut Navmesh, Axes) -> terrane::Result<Option<[f64; 3]>>,
 ) -> Result {
-    let (is_found, out) = unsafe { (Out::new(is_found, "is_found")?, Out::new(found, "found")?) };
-    let point = navmesh
-        .with(|own| Ok(find(&mut own.nav, own.axes)?.map(|point| own.axes.export(point))))?;
-    is_found.set(point.is_some().into()).and(out.set(point.unwrap_or_default()))
+    let out = unsafe { Found::new(is_found, found, "found") }?;
+    navmesh.with(|own| out.set(find(&mut own.nav, own.axes)?.map(|point| own.axes.export(point))))
 }
 
 /// The nearest walkable point within `reach` metres.
@@ -326,6 +349,24 @@ pub unsafe extern "C" fn terrane_nav_nearest_point(
         let walker = walker_at(walker)?;
         find_point(navmesh, is_found, found, |nav, axes| {
             nav.nearest_point(walker, axes.import_point(point), reach)
+        })
+    })
+}
+
+/// The same, but of several storeys it prefers the one nearest to `position`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_nav_nearest_position(
+    navmesh: TerraneNavmesh,
+    walker: *const TerraneWalker,
+    position: TerraneVec3,
+    reach: f64,
+    is_found: *mut TerraneBool,
+    found: *mut TerraneVec3,
+) -> TerraneStatus {
+    call(|| unsafe {
+        let walker = walker_at(walker)?;
+        find_point(navmesh, is_found, found, |nav, axes| {
+            nav.nearest_position(walker, axes.import(position), reach)
         })
     })
 }

@@ -4,7 +4,7 @@
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
-use crate::call::{Failure, Result, TERRANE_ERROR_LIMIT, TERRANE_ERROR_NULL};
+use crate::call::{Failure, Result, TERRANE_ERROR_LIMIT, TERRANE_ERROR_NULL, TerraneBool};
 
 fn null(name: &str) -> Failure {
     Failure(TERRANE_ERROR_NULL, format!("`{name}` is null"))
@@ -29,6 +29,20 @@ impl<T> Out<T> {
             unsafe { self.0.write(value) };
         }
         Ok(())
+    }
+}
+
+/// The caller's `is_found`, and where what is found goes.
+pub(crate) struct Found<T>(Out<TerraneBool>, Out<T>);
+
+impl<T: Default> Found<T> {
+    pub unsafe fn new(is_found: *mut TerraneBool, pointer: *mut T, name: &str) -> Result<Self> {
+        // SAFETY: the caller's contract.
+        unsafe { Ok(Self(Out::new(is_found, "is_found")?, Out::new(pointer, name)?)) }
+    }
+
+    pub fn set(self, found: Option<T>) -> Result {
+        self.0.set(found.is_some().into()).and(self.1.set(found.unwrap_or_default()))
     }
 }
 
@@ -64,9 +78,14 @@ impl<T> List<T> {
     }
 }
 
+pub(crate) unsafe fn optional<'a, T>(pointer: *const T) -> Option<&'a T> {
+    // SAFETY: the caller's contract.
+    unsafe { pointer.as_ref() }
+}
+
 pub(crate) unsafe fn read<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
     // SAFETY: the caller's contract.
-    unsafe { pointer.as_ref() }.ok_or_else(|| null(name))
+    unsafe { optional(pointer) }.ok_or_else(|| null(name))
 }
 
 pub(crate) unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -> Result<&'a [T]> {
@@ -104,6 +123,19 @@ pub(crate) unsafe fn optional_text<'a>(
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     // SAFETY: the caller's contract.
     unsafe { optional_text(pointer, name) }?.ok_or_else(|| null(name))
+}
+
+/// Text that fills a struct's own array. What is too long for it is cut short, and still ends.
+pub(crate) fn to_field<const SIZE: usize>(text: &str) -> [c_char; SIZE] {
+    let bytes = &text.as_bytes()[..text.len().min(SIZE - 1)];
+    std::array::from_fn(|at| bytes.get(at).map_or(0, |&byte| byte as c_char))
+}
+
+pub(crate) fn from_field<'a>(field: &'a [c_char], name: &str) -> Result<&'a str> {
+    let ended = CStr::from_bytes_until_nul(bytemuck::cast_slice(field)).ok();
+    ended
+        .and_then(|text| text.to_str().ok())
+        .ok_or_else(|| Failure::argument(format!("`{name}` is not UTF-8 that is ended by 0")))
 }
 
 /// Settings that start with their size as a `u32`, and for which any bits are a value. A program that
@@ -154,24 +186,24 @@ mod tests {
     use crate::navigation::TerraneWalker;
 
     /// Room for a longer struct than this release knows.
-    fn initialised(size: u32) -> [u64; 5] {
-        let mut words = [u64::MAX; 5];
+    fn initialised(size: u32) -> [u64; 9] {
+        let mut words = [u64::MAX; 9];
         unsafe { TerraneWalker::init(words.as_mut_ptr().cast(), size) }.unwrap();
         words
     }
 
-    fn load(words: [u64; 5]) -> Result<[f64; 2]> {
+    fn load(words: [u64; 9]) -> Result<[f64; 2]> {
         unsafe { TerraneWalker::load(words.as_ptr().cast()) }.map(|own| [own.radius, own.max_depth])
     }
 
     #[test]
     fn settings_of_earlier_and_later_releases_are_understood() {
-        let (mut earlier, mut later) = (initialised(16), initialised(32));
+        let (mut earlier, mut later) = (initialised(16), initialised(64));
         earlier[1] = 2.0_f64.to_bits();
         assert_eq!((earlier[2], load(earlier).unwrap()), (u64::MAX, [2.0, 0.5]));
         assert_eq!(load(later).unwrap(), [0.4, 0.5]);
-        later[3] = 1;
+        later[7] = 1;
         assert!(load(later).unwrap_err().1.contains("update"));
-        assert!(load([0; 5]).unwrap_err().1.contains("_init"));
+        assert!(load([0; 9]).unwrap_err().1.contains("_init"));
     }
 }

@@ -1,5 +1,6 @@
 //! Finding, adding and removing props.
 
+use bytemuck::Zeroable;
 use terrane::{Edit, NewProp, Prop, PropId, PropKind, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
@@ -8,7 +9,7 @@ use crate::pointers::{List, Out};
 use crate::world::{TerraneWorld, WorldState, pack_rgb};
 
 /// Names a prop for good, on every machine.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Zeroable)]
 #[repr(C)]
 pub struct TerranePropId {
     pub high: u64,
@@ -52,7 +53,7 @@ pub struct TerranePropKind {
     pub colour: u32,
 }
 
-/// A corner of a built-in model. Three in a row make a triangle.
+/// A corner of a model. Three in a row make a triangle.
 #[repr(C)]
 pub struct TerraneModelVertex {
     pub x: f32,
@@ -63,9 +64,8 @@ pub struct TerraneModelVertex {
 }
 
 fn export(axes: Axes, prop: &Prop) -> TerraneProp {
-    let [x, y, z, w] = axes.flip_rotation(prop.rotation);
     let (id, position, rotation) =
-        (prop.id.into(), axes.export(prop.position), TerraneQuat { x, y, z, w });
+        (prop.id.into(), axes.export(prop.position), axes.export_rotation(prop.rotation));
     TerraneProp {
         id,
         position,
@@ -186,12 +186,36 @@ pub unsafe extern "C" fn terrane_world_add_prop(
     id: *mut TerranePropId,
 ) -> TerraneStatus {
     call(|| {
-        let WorldState { world, axes, .. } = &*world.get()?;
+        let state @ WorldState { world, axes, .. } = &*world.get()?;
         let mut new = NewProp::new(&kind_numbered(world, kind)?.name, axes.import_point(point));
         (new.rotation, new.scale, new.variant) =
             (axes.flip_rotation([rotation.x, rotation.y, rotation.z, rotation.w]), scale, variant);
-        unsafe { Out::optional(id) }
-            .set(world.apply(Edit::AddProp(new))?.prop_added.map(Into::into).unwrap_or_default())
+        unsafe { Out::optional(id) }.set(state.apply(Edit::AddProp(new))?.prop_added)
+    })
+}
+
+/// The same, but its id follows from its kind, its place and `number` alone, so a client that predicts
+/// the edit has the server's id. `number` is below 2^29, and no prop that stands in the same square of
+/// 64 m may have it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_add_numbered_prop(
+    world: TerraneWorld,
+    number: u32,
+    kind: u32,
+    point: TerraneVec2,
+    rotation: TerraneQuat,
+    scale: f32,
+    variant: u32,
+    id: *mut TerranePropId,
+) -> TerraneStatus {
+    call(|| {
+        let state @ WorldState { world, axes, .. } = &*world.get()?;
+        let mut prop =
+            NewProp::new(&kind_numbered(world, kind)?.name, axes.import_stored_point(point));
+        (prop.rotation, prop.scale, prop.variant) =
+            (axes.import_stored_rotation(rotation), scale, variant);
+        let added = state.apply(Edit::AddNumberedProp { prop, number })?.prop_added;
+        unsafe { Out::optional(id) }.set(added)
     })
 }
 
@@ -201,5 +225,5 @@ pub extern "C" fn terrane_world_remove_prop(
     world: TerraneWorld,
     id: TerranePropId,
 ) -> TerraneStatus {
-    call(|| Ok(world.get()?.world.apply(Edit::RemoveProp(id.into())).map(drop)?))
+    call(|| world.get()?.apply(Edit::RemoveProp(id.into())).map(drop))
 }

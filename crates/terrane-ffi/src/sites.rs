@@ -7,7 +7,7 @@ use terrane::{Bridge, Site, World};
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::meshes::not_added;
-use crate::pointers::{List, Out, text};
+use crate::pointers::{List, Out, text, to_field};
 use crate::props::{TerraneModelVertex, model_vertices};
 use crate::stream::{Added, TerraneStream};
 use crate::world::{TerraneWorld, WorldState};
@@ -50,19 +50,18 @@ pub struct TerraneBridge {
 
 /// No site's or bridge's is longer than 29 bytes.
 pub(crate) fn c_id(id: &str) -> Id {
-    std::array::from_fn(|at| id.as_bytes().get(at).map_or(0, |&byte| byte as c_char))
+    to_field(id)
 }
 
 impl TerraneSite {
     pub(crate) fn new(site: &Site, world: &World, axes: Axes) -> Self {
         let kind = world.recipe().sites.iter().position(|kind| kind.name == site.kind);
-        let [x, y, z, w] = axes.flip_rotation(site.rotation());
         Self {
             id: c_id(&site.id),
             kind: kind.unwrap_or_default() as u32,
             seed: site.seed,
             position: axes.export(site.position),
-            rotation: TerraneQuat { x, y, z, w },
+            rotation: axes.export_rotation(site.rotation()),
             heading: site.heading,
             radius: site.radius,
         }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use terrane::{
     BatchId, Bridge, Change, ChunkId, ChunkMesh, Collider, ColliderId, Indices, Observer,
-    ObserverId, PropBatch, Stitch, Stream, StreamSettings,
+    ObserverId, PropBatch, Stitch, Stream, StreamSettings, Structure, StructureId,
 };
 
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
@@ -40,6 +40,10 @@ pub const TERRANE_CHANGE_REMOVE_SITE: u32 = 11;
 /// Draw `terrane_stream_bridge`.
 pub const TERRANE_CHANGE_ADD_BRIDGE: u32 = 12;
 pub const TERRANE_CHANGE_REMOVE_BRIDGE: u32 = 13;
+/// Draw `terrane_stream_structure`. This and the next come only with a `structure_range`. A structure that
+/// moves is removed and added again.
+pub const TERRANE_CHANGE_ADD_STRUCTURE: u32 = 14;
+pub const TERRANE_CHANGE_REMOVE_STRUCTURE: u32 = 15;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -75,6 +79,9 @@ pub struct TerraneStreamSettings {
     pub screen_error: f64,
     /// For that: half the picture's rows, over the tangent of half its vertical field of view.
     pub focal_length: f64,
+    /// Structures that edits have placed are sent within about this many metres of any observer, up to
+    /// 4000. 0, the default, sends none. Colliders have them in any case.
+    pub structure_range: f64,
 }
 
 impl Default for TerraneStreamSettings {
@@ -114,7 +121,7 @@ pub struct TerraneChange {
     /// Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
     /// holes, and so indices of its own.
     pub table: i32,
-    /// Of the chunk, the collider, the batch of props, the site or the bridge.
+    /// Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
     pub id: u64,
     /// From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
     /// its last vertex.
@@ -141,6 +148,7 @@ pub(crate) enum Added {
     Props(PropBatch),
     Site(TerraneSite),
     Bridge(Bridge),
+    Structure(Structure),
 }
 
 pub(crate) struct StreamState {
@@ -153,6 +161,7 @@ pub(crate) struct StreamState {
     batches: IdMap<BatchId>,
     /// And bridges.
     sites: IdMap<Id>,
+    structures: IdMap<StructureId>,
     changes: Vec<TerraneChange>,
     pub added: FxHashMap<u64, Added>,
     pub lent: LentBuffers,
@@ -186,6 +195,7 @@ impl StreamState {
             colliders,
             batches,
             sites,
+            structures,
             changes,
             added,
             lent,
@@ -253,6 +263,13 @@ impl StreamState {
                 Change::RemoveBridge { bridge, .. } => {
                     (TERRANE_CHANGE_REMOVE_BRIDGE, sites.forget(c_id(&bridge.id)))
                 }
+                Change::AddStructure { structure, .. } => (
+                    TERRANE_CHANGE_ADD_STRUCTURE,
+                    add(structures.number(structure.id), Added::Structure(structure)),
+                ),
+                Change::RemoveStructure { structure, .. } => {
+                    (TERRANE_CHANGE_REMOVE_STRUCTURE, structures.forget(structure))
+                }
                 Change::Failed { error, .. } => {
                     *failure = Some(error);
                     continue;
@@ -310,6 +327,7 @@ pub unsafe extern "C" fn terrane_stream_create(
         (own.collision_reach, own.look_ahead) = (given.collision_reach, given.look_ahead);
         (own.cache_bytes, own.prop_bytes) = (bytes(given.cache_bytes), bytes(given.prop_bytes));
         (own.site_range, own.focal_length) = (given.site_range, given.focal_length);
+        own.structure_range = given.structure_range;
         own.screen_error = (given.screen_error != 0.0).then_some(given.screen_error);
         own.view_range = (given.view_range != 0.0).then_some(given.view_range);
         let state = StreamState {
@@ -321,6 +339,7 @@ pub unsafe extern "C" fn terrane_stream_create(
             colliders: IdMap::new("collider"),
             batches: IdMap::new("batch"),
             sites: IdMap::new("site"),
+            structures: IdMap::new("structure"),
             changes: Vec::new(),
             added: Default::default(),
             lent: LentBuffers::default(),

@@ -4,13 +4,12 @@ use std::ffi::c_char;
 use std::sync::{Arc, Mutex};
 
 use bytemuck::{Pod, Zeroable};
-use terrane::{OpenSettings, Ray, ReadAs, Recipe, Runtime, Saving, Simd, World};
+use terrane::{OpenSettings, ReadAs, Recipe, Runtime, Saving, Simd, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::handles;
 use crate::pointers::{List, Out, Settings, slice, text};
-use crate::props::TerranePropId;
 
 /// Grey pictures are heightmaps, and coloured ones pictures.
 pub const TERRANE_READ_AS_AUTO: u32 = 0;
@@ -60,14 +59,24 @@ pub struct TerraneWorldSettings {
     pub plan_bytes: u64,
     /// The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
     pub stages: u64,
+    /// The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
+    pub data_bytes: u64,
 }
 
 impl Default for TerraneWorldSettings {
     fn default() -> Self {
         let caps = terrane::MemoryCaps::default();
-        let [edit_bytes, undo_bytes, ground_bytes, plan_bytes] =
-            [caps.edits, caps.undo, caps.ground, caps.plans].map(|cap| cap as u64);
-        Self { workers: -1, edit_bytes, undo_bytes, ground_bytes, plan_bytes, ..Zeroable::zeroed() }
+        let [edit_bytes, undo_bytes, ground_bytes, plan_bytes, data_bytes] =
+            [caps.edits, caps.undo, caps.ground, caps.plans, caps.data].map(|cap| cap as u64);
+        Self {
+            workers: -1,
+            edit_bytes,
+            undo_bytes,
+            ground_bytes,
+            plan_bytes,
+            data_bytes,
+            ..Zeroable::zeroed()
+        }
     }
 }
 
@@ -102,22 +111,12 @@ pub struct TerraneGround {
     pub normal: TerraneVec3,
 }
 
-#[derive(Default)]
-#[repr(C)]
-pub struct TerraneHit {
-    pub is_hit: TerraneBool,
-    /// Whether it was `prop` that was hit, not the ground.
-    pub is_prop: TerraneBool,
-    pub distance: f64,
-    pub position: TerraneVec3,
-    pub normal: TerraneVec3,
-    pub prop: TerranePropId,
-}
-
 pub(crate) struct WorldState {
     pub world: World,
     pub axes: Axes,
     pub saving: Mutex<Option<Saving>>,
+    /// Whose edits those through this handle are.
+    pub player: Option<u32>,
 }
 
 impl TerraneWorld {
@@ -161,11 +160,13 @@ fn open(
     let caps = &mut settings.memory;
     [caps.edits, caps.undo, caps.ground, caps.plans] =
         [given.edit_bytes, given.undo_bytes, given.ground_bytes, given.plan_bytes].map(bytes);
+    caps.data = bytes(given.data_bytes);
     Ok(TerraneWorld {
         id: handles::add(WorldState {
             world: make(&mut settings)?,
             axes,
             saving: Mutex::default(),
+            player: None,
         }),
     })
 }
@@ -224,6 +225,24 @@ pub unsafe extern "C" fn terrane_world_from_recipe(
         out.set(open(settings, |settings| {
             World::from_recipe_with(Recipe::from_toml(toml)?, settings)
         })?)
+    })
+}
+
+/// Another handle to the same world, for one player. Every edit through it also joins that player's own
+/// history, and `terrane_world_undo` and `terrane_world_redo` on it step through that history alone. A
+/// region is no player's edit, and a save is polled on the handle that started it. Destroy the handle like
+/// any world; the history stays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_as_player(
+    world: TerraneWorld,
+    player: u32,
+    players_world: *mut TerraneWorld,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Out::new(players_world, "players_world") }?, world.get()?);
+        let (world, axes, player) = (state.world.clone(), state.axes, Some(player));
+        let id = handles::add(WorldState { world, axes, saving: Mutex::default(), player });
+        out.set(TerraneWorld { id })
     })
 }
 
@@ -384,33 +403,6 @@ pub unsafe extern "C" fn terrane_world_ground(
                 water_depth: ground.water_depth,
                 normal: state.axes.export(ground.normal),
             });
-        out.set(found.unwrap_or_default())
-    })
-}
-
-/// The first ground on a ray, loaded or not. `length` may be infinite.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_world_raycast(
-    world: TerraneWorld,
-    origin: TerraneVec3,
-    direction: TerraneVec3,
-    length: f64,
-    hits_props: TerraneBool,
-    hit: *mut TerraneHit,
-) -> TerraneStatus {
-    call(|| {
-        let (out, WorldState { world, axes, .. }) =
-            (unsafe { Out::new(hit, "hit") }?, &*world.get()?);
-        let mut ray = Ray::new(axes.import(origin), axes.import(direction), length);
-        ray.hits_props = hits_props != 0;
-        let found = world.raycast(&ray)?.map(|hit| TerraneHit {
-            is_hit: 1,
-            is_prop: hit.prop.is_some().into(),
-            distance: hit.distance,
-            position: axes.export(hit.position),
-            normal: axes.export(hit.normal),
-            prop: hit.prop.map(Into::into).unwrap_or_default(),
-        });
         out.set(found.unwrap_or_default())
     })
 }

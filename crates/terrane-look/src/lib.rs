@@ -9,5 +9,6 @@ pub mod map;
 #[cfg(feature = "tools")]
 pub mod overlay;
 mod relief;
+mod structures;
 #[cfg(feature = "tools")]
 pub mod view;

@@ -1,9 +1,10 @@
-//! Pictures and elevation data. Each module imports only from those listed before it:
+//! Pictures, elevation data and mesh files. Each module imports only from those listed before it:
 //!
 //! - `raster` holds pixels, and `classify` tells what they show.
 //! - `georef` knows coordinate systems.
 //! - `decode` has what all file formats share, and `formats` a decoder for each.
 //! - `art` holds a team's own textures and meshes, and `sample` reads rasters on the world's lattice.
+//! - `meshes` reads OBJ and glTF files.
 //! - `import` turns a recipe's files into [`Rasters`].
 
 #![warn(clippy::disallowed_methods)]
@@ -20,6 +21,8 @@ mod formats;
 mod georef;
 #[cfg(feature = "formats")]
 mod import;
+#[cfg(feature = "formats")]
+pub mod meshes;
 mod raster;
 mod sample;
 

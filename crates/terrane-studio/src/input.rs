@@ -10,7 +10,7 @@ use bevy_egui::input::EguiWantsInput;
 use terrane::internals::flags::OpenFlags;
 
 use crate::args::{Args, Overlay};
-use crate::document::WorldCamera;
+use crate::document::{Document, Kind, WorldCamera};
 use crate::schedule::StudioSet;
 
 pub fn plugin(app: &mut App) {
@@ -34,6 +34,8 @@ pub enum Action {
     WriteRecipe(Option<PathBuf>),
     /// Makes this picture the stamp brush's.
     UseStamp(PathBuf),
+    /// Makes this OBJ or glTF file the Build tool's model.
+    UseModel(PathBuf),
     ChooseFile(FilePurpose),
     /// Opens or closes the export window.
     Export,
@@ -51,6 +53,7 @@ pub enum FilePurpose {
     Save,
     WriteRecipe,
     Stamp,
+    Model,
 }
 
 /// What the mouse did over the view in the last frame. The panels fill it in, so a drag that
@@ -175,12 +178,19 @@ fn shortcuts(keys: Keys, mut actions: MessageWriter<Action>) {
 fn window_events(
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,
+    document: Option<Res<Document>>,
     mut actions: MessageWriter<Action>,
 ) {
+    let is_land = document.is_some_and(|own| own.kind == Kind::Land);
     actions.write_batch(closes.read().map(|_| Action::Quit));
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            actions.write(Action::Open(path_buf.clone(), OpenFlags::default()));
+            let is_of =
+                |kind: &str| path_buf.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+            actions.write(match ["obj", "glb", "gltf"].into_iter().any(is_of) && is_land {
+                true => Action::UseModel(path_buf.clone()),
+                false => Action::Open(path_buf.clone(), OpenFlags::default()),
+            });
         }
     }
 }

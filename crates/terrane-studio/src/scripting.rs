@@ -102,6 +102,7 @@ fn write_status(
     (args, frame, progress): (Res<Args>, Res<FrameCount>, Progress),
     (layout, saving, mut notices): (Res<Layout>, Res<Saving>, ResMut<Notices>),
     side: Query<&SideTerrain>,
+    (walkers, origin): (Query<&Transform, With<NavAgent>>, Res<TerrainOrigin>),
 ) {
     let Some(path) = &args.status else { return };
     let (land, document) = (progress.land.single().ok(), progress.document.as_ref());
@@ -120,6 +121,7 @@ fn write_status(
         "unsaved": document.is_some_and(|document| document.has_unsaved_work()),
         "backed_up": !saving.is_busy() && document.is_none_or(|own| own.backed_up == own.revision),
         "problems": problems.collect::<Vec<_>>(),
+        "walkers": Vec::from_iter(walkers.iter().map(|at| origin.to_world(at.translation))),
         "widgets": rects.collect::<serde_json::Map<_, _>>(),
     });
     // Renamed into place, so that a reader never sees half of it.

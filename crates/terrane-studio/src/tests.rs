@@ -1,5 +1,7 @@
 //! The camera, the brushes and the files, in an app with no window.
 
+mod building;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -15,7 +17,7 @@ use terrane::{Area, Recipe};
 use crate::args::Args;
 use crate::document::Document;
 use crate::input::{Action, Pointer};
-use crate::land::{Brush, CameraStart, Rig, Tool};
+use crate::land::{Brush, Builder, CameraStart, Piece, Rig, Tool};
 use crate::notices::Notices;
 use crate::recovery::Recovery;
 use crate::schedule::StudioSet;
@@ -109,17 +111,46 @@ impl Studio {
 
     /// One stroke, in the middle of the view.
     fn brush(&mut self, tool: Tool, frames: u32) {
+        self.stroke(tool, frames, None);
+    }
+
+    /// Clicks where a position of the world is seen.
+    fn click(&mut self, tool: Tool, position: [f64; 3]) {
+        self.stroke(tool, 1, Some(position));
+    }
+
+    fn build(&mut self, piece: Piece, positions: &[[f64; 3]]) {
+        self.app.world_mut().resource_mut::<Builder>().choose(piece);
+        positions.iter().for_each(|&position| self.click(Tool::Build, position));
+    }
+
+    fn on_ground(&mut self, x: f64, z: f64) -> [f64; 3] {
+        [x, self.world().height([x, z]).unwrap().unwrap(), z]
+    }
+
+    fn walkers(&mut self) -> Vec<[f64; 3]> {
+        let ecs = self.app.world_mut();
+        let (origin, mut all) =
+            (*ecs.resource::<TerrainOrigin>(), ecs.query_filtered::<&Transform, With<NavAgent>>());
+        all.iter(ecs).map(|at| origin.to_world(at.translation)).collect()
+    }
+
+    fn stroke(&mut self, tool: Tool, frames: u32, target: Option<[f64; 3]>) {
         self.app.world_mut().resource_mut::<Brush>().tool = tool;
         let ecs = self.app.world_mut();
         // The renderer would fill these in.
-        let (mut camera, lens) = ecs.query::<(&mut Camera, &Projection)>().single_mut(ecs).unwrap();
+        let origin = *ecs.resource::<TerrainOrigin>();
+        let (mut camera, lens, eye) =
+            ecs.query::<(&mut Camera, &Projection, &GlobalTransform)>().single_mut(ecs).unwrap();
         camera.computed.clip_from_view = lens.get_clip_from_view();
         camera.computed.target_info = Some(bevy::camera::RenderTargetInfo {
             physical_size: UVec2::splat(100),
             scale_factor: 1.0,
         });
+        let seen = |own: [f64; 3]| camera.world_to_viewport(eye, origin.to_local(own)).unwrap();
+        let position = Some(target.map_or(Vec2::splat(50.0), seen));
         for frame in 0..frames {
-            let (position, has_pressed) = (Some(Vec2::splat(50.0)), frame == 0);
+            let has_pressed = frame == 0;
             self.point(Pointer { position, has_pressed, is_held: true, ..default() });
         }
         self.frame();

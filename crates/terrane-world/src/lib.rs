@@ -21,4 +21,5 @@ mod save;
 pub mod scene;
 pub mod sparse;
 pub mod stream;
+pub mod structure;
 pub mod world;

@@ -49,6 +49,10 @@ pub use terrane_world::stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
     ShownChunk, Stream, StreamSettings, StreamStats, Update,
 };
+pub use terrane_world::structure::{
+    Anchor, Door, Link, Marker, MarkerId, Model, NewStructure, Structure, StructureId,
+    StructurePart, Zone,
+};
 pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 
 /// Compiles and runs the manual's examples.
@@ -62,6 +66,7 @@ pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 #[doc = include_str!("../../../docs/reference/materials.md")]
 #[doc = include_str!("../../../docs/reference/props.md")]
 #[doc = include_str!("../../../docs/reference/editing.md")]
+#[doc = include_str!("../../../docs/reference/structures.md")]
 #[doc = include_str!("../../../docs/reference/saves.md")]
 #[doc = include_str!("../../../docs/reference/maps.md")]
 #[doc = include_str!("../../../docs/reference/navigation.md")]

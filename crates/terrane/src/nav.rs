@@ -4,6 +4,7 @@
 //! needed, and again wherever the world is edited. Points on the map are `[x, z]`, in metres.
 
 pub use terrane_nav::{
-    Agent, AgentId, AgentSettings, AgentState, Crowd, NavSettings, NavStats, Navmesh, Obstacle,
-    ObstacleId, Path, PathId, PathQuery, PathStatus, StraightWalk, Walker,
+    Agent, AgentId, AgentSettings, AgentState, Costs, CostsId, Crossing, Crowd, NavSettings,
+    NavStats, Navmesh, Obstacle, ObstacleId, Path, PathId, PathLink, PathQuery, PathStatus,
+    StraightWalk, Walker,
 };

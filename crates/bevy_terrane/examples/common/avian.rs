@@ -1,4 +1,4 @@
-//! All that it takes to make the ground solid in Avian. Copy it into your game.
+//! All that it takes to make the ground and its structures solid in Avian. Copy it into your game.
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
@@ -22,6 +22,9 @@ fn make_solid(add: On<Add, GroundCollider>, tiles: Query<&GroundCollider>, mut c
     }
     for (centre, cylinder) in tile.cylinders() {
         entity.with_child((Collider::from(cylinder), Transform::from_translation(centre)));
+    }
+    for (_, vertices, triangles) in tile.structure_meshes() {
+        entity.with_child((Collider::trimesh(vertices, triangles), Transform::IDENTITY));
     }
 }
 

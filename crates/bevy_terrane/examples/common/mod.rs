@@ -31,11 +31,11 @@ pub struct Clicks<'w, 's> {
 }
 
 impl Clicks<'_, '_> {
-    /// Where the ground was clicked with this button in this frame.
+    /// Where the ground or a structure was clicked with this button in this frame.
     pub fn on_ground(&self, button: MouseButton) -> Option<GroundHit> {
         let pointer =
             self.window.cursor_position().filter(|_| self.buttons.just_pressed(button))?;
         let (camera, transform) = *self.camera;
-        self.ground.raycast_ground(camera.viewport_to_world(transform, pointer).ok()?, 2000.0)
+        self.ground.raycast_floor(camera.viewport_to_world(transform, pointer).ok()?, 2000.0)
     }
 }

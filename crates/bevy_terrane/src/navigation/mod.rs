@@ -1,7 +1,10 @@
 //! Paths, agents and foragers on the terrain's navmesh.
 
 mod agents;
+mod links;
+mod members;
 mod paths;
+mod saved;
 mod state;
 
 use std::time::Instant;
@@ -11,11 +14,14 @@ use bevy::prelude::*;
 use terrane::agents::Forager;
 use terrane::nav::{Agent, Navmesh, Obstacle, PathQuery, Walker};
 
-pub use agents::{AgentStateChanged, Foraging, MoveAgent, NavAgent, Order};
+pub use agents::{AgentStateChanged, MoveAgent, Order};
+pub use links::{FinishLink, LinkEntered};
+pub use members::{Foraging, NavAgent};
 pub use paths::{FindPath, ForgetPath, PathFound};
-pub use state::NavigationSettings;
+pub use saved::{AgentKey, RestoreAgents};
+pub use state::{NavCosts, NavigationSettings};
 
-use self::agents::Agents;
+use self::members::Agents;
 use self::paths::Paths;
 use self::state::Navigation;
 use crate::origin::TerrainOrigin;
@@ -28,9 +34,13 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         follow_world,
         place_obstacles,
-        agents::sync_members,
+        saved::note_keys,
+        saved::restore,
+        members::sync,
         agents::apply_orders,
+        links::finish,
         agents::step,
+        links::announce,
         paths::plan,
     );
     app.init_resource::<NavigationSettings>()
@@ -42,6 +52,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<PathFound>()
         .add_message::<MoveAgent>()
         .add_message::<AgentStateChanged>()
+        .add_message::<LinkEntered>()
+        .add_message::<FinishLink>()
+        .add_message::<RestoreAgents>()
         .add_systems(PostUpdate, regrow.before(crate::saves::save).in_set(TerraneSystems::Edit))
         .add_systems(PostUpdate, systems.chain().in_set(TerraneSystems::Navigate));
 }
@@ -65,10 +78,11 @@ impl Navigator<'_> {
     }
 
     /// The corners of the shortest path, found now however long that takes. [`FindPath`] keeps to
-    /// a budget instead. `None` unless it reaches the goal.
+    /// a budget instead. `None` unless it reaches the goal. The heights of the ends choose their storeys.
     pub fn find_path(&mut self, from: Vec3, to: Vec3, walker: Walker) -> Option<Vec<Vec3>> {
         let origin = *self.origin;
-        let query = PathQuery::new(origin.on_map(from), origin.on_map(to)).walked_by(walker);
+        let query =
+            PathQuery::between(origin.to_world(from), origin.to_world(to)).walked_by(walker);
         let path = ok_or_log(self.navmesh()?.find_path(query))?;
         let is_found = path.status == terrane::nav::PathStatus::Found;
         is_found.then(|| path.corners.iter().map(|&point| origin.to_local(point)).collect())
@@ -89,6 +103,13 @@ impl Navigator<'_> {
     pub fn regrow(&mut self) {
         self.agents.regrow();
     }
+
+    /// The places, orders, paths and needs of those that have an [`AgentKey`], as of the last frame, for
+    /// [`RestoreAgents`]. `None` if there are none. It regrows first, as a save does.
+    pub fn save_agents(&mut self) -> Option<Vec<u8>> {
+        self.regrow();
+        self.agents.to_bytes()
+    }
 }
 
 fn regrow(mut saves: MessageReader<SaveTerrain>, mut navigator: Navigator) {
@@ -108,7 +129,7 @@ fn follow_world(
     let (navigation, world) =
         (navigation.into_inner(), terrain.as_ref().and_then(|own| own.world()));
     navigation.deadline = Instant::now().checked_add(settings.budget);
-    if opened.read().count() > 0 || (terrain.is_none() && navigation.navmesh.is_some()) {
+    if opened.read().count() > 0 || (world.is_none() && navigation.navmesh.is_some()) {
         let made = world.map(|world| Navmesh::new(world, settings.navmesh)).transpose();
         navigation.navmesh =
             made.map_err(|error| failures.write(TerrainFailed::logged(error))).unwrap_or_default();

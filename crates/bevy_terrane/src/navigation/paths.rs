@@ -4,7 +4,7 @@ use bevy::ecs::entity::{Entities, EntityHashMap};
 use bevy::prelude::*;
 use terrane::nav::{Path, PathId, PathQuery, Walker};
 
-use super::state::{Navigation, left_until};
+use super::state::{NavCosts, Navigation, left_until, priced};
 use crate::origin::TerrainOrigin;
 use crate::terrain::TerrainFailed;
 
@@ -13,9 +13,9 @@ use crate::terrain::TerrainFailed;
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct FindPath {
-    /// Any entity. Each has one path at a time.
+    /// Any entity. Each has one path at a time, priced by the [`NavCosts`] that it has when it asks.
     pub asker: Entity,
-    /// In Bevy's coordinates. Heights are ignored.
+    /// In Bevy's coordinates. Its height chooses the storey.
     pub from: Vec3,
     /// Likewise.
     pub to: Vec3,
@@ -23,12 +23,14 @@ pub struct FindPath {
     pub walker: Walker,
     /// An end that is blocked is moved by up to this many metres. By default 1.5 radii.
     pub snap: Option<f64>,
+    /// Of a long route, finds only about this many metres, and the rest roughly. See [`PathQuery::ahead`].
+    pub ahead: Option<f64>,
 }
 
 impl FindPath {
     /// For a walker of the default size.
     pub fn new(asker: Entity, from: Vec3, to: Vec3) -> Self {
-        Self { asker, from, to, walker: Walker::default(), snap: None }
+        Self { asker, from, to, walker: Walker::default(), snap: None, ahead: None }
     }
 }
 
@@ -42,9 +44,9 @@ pub struct ForgetPath(pub Entity);
 pub struct PathFound {
     /// Who asked.
     pub asker: Entity,
-    /// Whether it reaches the goal, its length, and its corners in the world's coordinates.
+    /// Whether it reaches the goal, its length, its links, and its corners in the world's coordinates.
     pub path: Path,
-    /// Its corners in Bevy's coordinates, on the ground.
+    /// Its corners in Bevy's coordinates, on the ground or a floor.
     pub corners: Vec<Vec3>,
 }
 
@@ -60,7 +62,7 @@ impl Paths {
 
 pub(super) fn plan(
     (navigation, origin, entities): (ResMut<Navigation>, Res<TerrainOrigin>, &Entities),
-    mut paths: ResMut<Paths>,
+    (mut paths, costs): (ResMut<Paths>, Query<&NavCosts>),
     (mut requests, mut forgotten): (MessageReader<FindPath>, MessageReader<ForgetPath>),
     mut answers: MessageWriter<PathFound>,
     mut failures: MessageWriter<TerrainFailed>,
@@ -68,8 +70,9 @@ pub(super) fn plan(
     let (Navigation { navmesh, deadline, .. }, paths) = (navigation.into_inner(), &mut paths.0);
     let mut ended: Vec<_> = forgotten.read().filter_map(|own| paths.remove(&own.0)).collect();
     for request in requests.read() {
-        let mut query = PathQuery::new(origin.on_map(request.from), origin.on_map(request.to));
-        (query.walker, query.snap) = (request.walker, request.snap);
+        let mut query =
+            PathQuery::between(origin.to_world(request.from), origin.to_world(request.to));
+        (query.walker, query.snap, query.ahead) = (request.walker, request.snap, request.ahead);
         ended.extend(paths.insert(request.asker, (query, None)));
     }
     ended.extend(paths.extract_if(|&asker, _| !entities.contains(asker)).map(|(_, path)| path));
@@ -78,8 +81,12 @@ pub(super) fn plan(
     for id in ended.into_iter().filter_map(|(_, id)| id) {
         navmesh.drop_path(id).unwrap_or_else(&mut refuse);
     }
-    paths.retain(|_, (query, id)| {
-        *id = id.or_else(|| navmesh.request_path(*query).map_err(&mut refuse).ok());
+    paths.retain(|&asker, (query, id)| {
+        let mut request = || {
+            let walker = priced(query.walker, costs.get(asker).ok().map(|own| &own.0), navmesh)?;
+            navmesh.request_path(query.walked_by(walker))
+        };
+        *id = id.or_else(|| request().map_err(&mut refuse).ok());
         id.is_some()
     });
     let planned = navmesh.update(left_until(*deadline));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use terrane::agents::ForagerSettings;
-use terrane::nav::{NavSettings, Navmesh, ObstacleId};
+use terrane::nav::{Costs, NavSettings, Navmesh, ObstacleId, Walker};
 
 /// How paths and agents run. Nothing is built until something asks for it.
 #[derive(Resource, Clone, Debug)]
@@ -17,12 +17,34 @@ pub struct NavigationSettings {
     pub navmesh: NavSettings,
     /// For the first [`Foraging`](crate::Foraging) entity in a world, and all after it.
     pub foragers: ForagerSettings,
+    /// What those prefer and avoid.
+    pub forager_costs: Option<Costs>,
 }
 
 impl Default for NavigationSettings {
     fn default() -> Self {
-        Self { budget: Duration::from_millis(2), navmesh: default(), foragers: default() }
+        Self {
+            budget: Duration::from_millis(2),
+            navmesh: default(),
+            foragers: default(),
+            forager_costs: None,
+        }
     }
+}
+
+/// What a [`NavAgent`](crate::NavAgent), or the asker of a [`FindPath`](crate::FindPath), prefers and avoids.
+/// It takes the place of its walker's `costs`, and outlives a change of recipe. A world takes 64 different ones.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct NavCosts(pub Costs);
+
+/// `walker`, with `costs` if there are any.
+pub(super) fn priced(
+    mut walker: Walker,
+    costs: Option<&Costs>,
+    navmesh: &mut Navmesh,
+) -> terrane::Result<Walker> {
+    walker.costs = costs.map(|own| navmesh.add_costs(own)).transpose()?.or(walker.costs);
+    Ok(walker)
 }
 
 #[derive(Resource, Default)]

@@ -19,6 +19,7 @@ mod scene;
 mod skins;
 mod sky;
 mod stage;
+mod structures;
 mod textures;
 mod uniform;
 
@@ -31,6 +32,7 @@ pub use look::{Drape, GroundTexture, Quality, TerrainLook};
 pub use map::{MapDrawn, TerrainMap};
 pub(crate) use models::{KindMeshes, PropMeshes, Styled, styled_bridge};
 pub use sky::{TerrainSky, TerrainSun};
+pub(crate) use structures::{structure_mesh, structure_style};
 
 use crate::schedule::{Drawing, TerraneSystems};
 use crate::terrain::Terrain;

@@ -15,9 +15,9 @@ use super::layouts;
 use super::look::TerrainLook;
 use super::material::{Paint, Painted, Prop};
 use super::uniform::Scene;
-use crate::parts::{TerrainBridge, TerrainProp};
+use crate::parts::{TerrainBridge, TerrainProp, TerrainStructure};
 use crate::terrain::TerrainSettings;
-use crate::vertices::flat_shaded;
+use crate::vertices::{flat_shaded, mesh_of_model};
 
 /// The `distant_props` at which a quality's own distances hold.
 const USUAL_DISTANT_PROPS: f32 = 40.0;
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 /// What draws a prop, besides its mesh.
 pub(crate) type Styled = (MeshMaterial3d<Painted<Prop>>, MeshTag, Aabb, NoAutoAabb);
 
-fn mesh(model: &Model, triangles: &[[u32; 3]]) -> Mesh {
+pub(super) fn mesh(model: &Model, triangles: &[[u32; 3]]) -> Mesh {
     fn each<T>(vertices: &[&Vertex], field: impl Fn(&Vertex) -> T) -> Vec<T> {
         vertices.iter().map(|own| field(own)).collect()
     }
@@ -183,23 +183,25 @@ pub(crate) struct PropMeshes {
     pub(super) numbering: u64,
     /// By kind and variant.
     plain: FxHashMap<(usize, u32), Handle<Mesh>>,
+    /// By the hash of a structure's model. Each lasts as long as an entity has it.
+    plain_structures: FxHashMap<u64, AssetId<Mesh>>,
 }
 
-/// A prop or a bridge that a game gives a standard material takes its untextured model, which suits one.
+/// A prop, a bridge or a structure that a game gives a standard material takes its untextured model.
 fn restyle(
     added: On<Insert, MeshMaterial3d<StandardMaterial>>,
-    parts: Query<(AnyOf<(&TerrainProp, &TerrainBridge)>, Option<&Mesh3d>)>,
+    parts: Query<(AnyOf<(&TerrainProp, &TerrainBridge, &TerrainStructure)>, Option<&Mesh3d>)>,
     (mut shared, mut meshes): (ResMut<PropMeshes>, ResMut<Assets<Mesh>>),
     mut commands: Commands,
 ) {
     let Ok((part, present)) = parts.get(added.entity) else { return };
-    let PropMeshes { kinds, taken, plain, .. } = &mut *shared;
+    let PropMeshes { kinds, taken, plain, plain_structures, .. } = &mut *shared;
     let is_textured = |mesh: &Mesh| mesh.contains_attribute(layouts::PROP[1]);
     // A distant tree has no mesh at all.
     let needs_mesh = present.is_none_or(|own| meshes.get(own).is_some_and(is_textured));
     let mesh = match part {
         _ if !needs_mesh => None,
-        (Some(&TerrainProp { kind, variant, .. }), _) => {
+        (Some(&TerrainProp { kind, variant, .. }), ..) => {
             kinds.get(kind).filter(|own| !taken.contains(&own.name)).map(|own| {
                 plain
                     .entry((kind, variant))
@@ -207,7 +209,14 @@ fn restyle(
                     .clone()
             })
         }
-        (_, bridge) => bridge.map(|bridge| meshes.add(flat_shaded(&bridge.mesh()))),
+        (.., Some(structure)) => {
+            let hash = structure.model.hash();
+            let known = plain_structures.get(&hash).and_then(|&id| meshes.get_strong_handle(id));
+            let mesh = known.unwrap_or_else(|| meshes.add(mesh_of_model(&structure.model)));
+            plain_structures.insert(hash, mesh.id());
+            Some(mesh)
+        }
+        (_, bridge, _) => bridge.map(|bridge| meshes.add(flat_shaded(&bridge.mesh()))),
     };
     let mut entity = commands.entity(added.entity);
     entity.try_remove::<MeshMaterial3d<Painted<Prop>>>();

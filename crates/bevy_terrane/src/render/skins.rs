@@ -11,6 +11,7 @@ use super::look::Quality;
 use super::models::PropMeshes;
 use super::stage::{Stage, collect, spawn};
 use super::uniform::Scene;
+use crate::parts::TerrainStructure;
 
 #[derive(Default)]
 pub(super) struct Baking {
@@ -22,14 +23,12 @@ pub(super) struct Baking {
 
 pub(super) fn update(
     (mut stage, mut scene, mut uploads): (ResMut<Stage>, ResMut<Scene>, ResMut<Uploads>),
-    models: Res<PropMeshes>,
+    (models, structures): (Res<PropMeshes>, Query<(), With<TerrainStructure>>),
     mut own: Local<Baking>,
 ) {
-    let Some(shown) = stage
-        .shown
-        .as_ref()
-        .filter(|shown| shown.has_props || !shown.world.recipe().sites.is_empty())
-    else {
+    let Some(shown) = stage.shown.as_ref().filter(|shown| {
+        shown.has_props || !structures.is_empty() || !shown.world.recipe().sites.is_empty()
+    }) else {
         if std::mem::take(&mut *own).made_for.is_some() {
             scene.forest[2..].fill(0.0);
             [

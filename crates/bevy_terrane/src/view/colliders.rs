@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use terrane::{Collider, ColliderId};
+use terrane::{Collider, ColliderId, StructureId};
 
 use super::frame::Frame;
 
@@ -30,6 +30,17 @@ impl GroundCollider {
         self.0.footprints().iter().map(move |prop| {
             let centre = DVec3::from(prop.foot) - corner + DVec3::Y * prop.height / 2.0;
             (centre.as_vec3(), Cylinder::new(prop.radius as f32, prop.height as f32))
+        })
+    }
+
+    /// For each structure that reaches over it, the vertices from the entity and the triangles of that
+    /// part. The recipe's bridges and buildings are among them.
+    pub fn structure_meshes(
+        &self,
+    ) -> impl Iterator<Item = (StructureId, Vec<Vec3>, Vec<[u32; 3]>)> {
+        self.0.structures().iter().map(|part| {
+            let vertices = part.vertices.iter().copied().map(Vec3::from).collect();
+            (part.structure, vertices, part.triangles.clone())
         })
     }
 }

@@ -1,4 +1,4 @@
-//! One stream, and the entities for its chunks, props, sites and colliders.
+//! One stream, and the entities for its chunks, props, sites, structures and colliders.
 
 mod chunks;
 mod colliders;
@@ -8,6 +8,7 @@ mod models;
 mod pool;
 mod props;
 mod sites;
+mod structures;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -26,6 +27,7 @@ use self::colliders::Colliders;
 use self::ground::Style;
 use self::props::Props;
 use self::sites::Sites;
+use self::structures::Structures;
 use crate::observers::{ObserverState, Observers};
 use crate::opening::{Opened, Relation};
 use crate::terrain::TerrainStats;
@@ -46,6 +48,7 @@ struct Parts {
     chunks: Chunks,
     props: Props,
     sites: Sites,
+    structures: Structures,
     colliders: Colliders,
 }
 
@@ -56,6 +59,7 @@ impl View {
             chunks: Chunks::new(Style::new(stream.world(), frame)),
             props: Props::new(stream.world(), models, frame),
             sites: Sites::default(),
+            structures: Structures::new(stream.world()),
             colliders: Colliders::default(),
         };
         Self { stream, relation, observers, backlog: changes.into(), parts, failure: None }
@@ -71,6 +75,7 @@ impl View {
         self.observers.follow(&mut self.stream, located, seconds);
         self.parts.chunks.set_tint(frame.settings.tint);
         self.parts.props.follow(located, frame);
+        self.parts.structures.follow(located);
     }
 
     pub fn update(&mut self, frame: &mut Frame, budget: Duration) {
@@ -79,6 +84,7 @@ impl View {
             failure = self.parts.apply(change, frame).or(failure);
         }
         self.parts.props.end_update(frame);
+        self.parts.structures.end_update(self.stream.is_complete(), frame);
         if let Some(error) = failure.as_ref().filter(|_| failure != self.failure) {
             frame.fail(error);
         }
@@ -89,6 +95,7 @@ impl View {
         !self.backlog.is_empty()
             || self.parts.chunks.has_deferred()
             || self.parts.props.has_deferred()
+            || self.parts.structures.has_deferred()
     }
 
     /// Takes one short step of the work that can wait, and says whether there was one.
@@ -99,13 +106,16 @@ impl View {
             self.parts.props.end_update(frame);
             return true;
         }
-        self.parts.chunks.step_deferred(frame) || self.parts.props.step_deferred(frame)
+        self.parts.chunks.step_deferred(frame)
+            || self.parts.structures.step_deferred(frame)
+            || self.parts.props.step_deferred(frame)
     }
 
     pub fn reveal(&mut self, frame: &mut Frame) {
         self.parts.chunks.reveal(frame);
         self.parts.props.reveal(frame);
         self.parts.sites.reveal(frame);
+        self.parts.structures.reveal(frame);
         self.parts.colliders.reveal(frame);
     }
 
@@ -114,6 +124,7 @@ impl View {
         self.parts.chunks.retire(frame);
         self.parts.props.retire(frame);
         self.parts.sites.retire(frame);
+        self.parts.structures.retire(frame);
         self.parts.colliders.retire(frame);
         let stream = self.stream;
         // Freeing its meshes takes longer than a frame has.
@@ -158,6 +169,8 @@ impl Parts {
             Change::RemoveSite { site, .. } => self.sites.remove(&site.id, frame),
             Change::AddBridge { bridge, .. } => self.sites.add_bridge(bridge, frame),
             Change::RemoveBridge { bridge, .. } => self.sites.remove(&bridge.id, frame),
+            Change::AddStructure { structure, .. } => self.structures.add(structure, frame),
+            Change::RemoveStructure { structure, .. } => self.structures.remove(structure, frame),
             Change::Failed { error, .. } => return Some(error),
             _ => {}
         }

@@ -126,6 +126,24 @@ fn props_that_are_given_a_standard_material_get_meshes_for_one_near_and_far() {
 }
 
 #[test]
+fn structures_that_are_given_a_standard_material_share_a_mesh_for_one() {
+    let (mut game, ..) = looking_at("[[biome]]\nnoise = []");
+    for x in [0.0, 5.0, 10.0] {
+        let new = terrane::NewStructure::cuboid([x, 0.0, 0.0], [1.0; 3]);
+        game.send(EditTerrain::from(Edit::AddStructure(new)));
+    }
+    game.settle();
+    let all = game.shown::<TerrainStructure>();
+    for &own in &all[1..] {
+        game.world_mut().entity_mut(own).insert(MeshMaterial3d::<StandardMaterial>::default());
+    }
+    game.update();
+    let is_plain = |&own: &Entity| game.mesh(own).contains_attribute(Mesh::ATTRIBUTE_NORMAL);
+    assert_eq!(Vec::from_iter(all.iter().map(is_plain)), [false, true, true]);
+    assert_eq!(game.get::<Mesh3d>(all[1]), game.get::<Mesh3d>(all[2]));
+}
+
+#[test]
 fn a_view_is_refined_under_a_moving_sun_and_beyond_the_edge_of_its_world() {
     let (mut game, mut sky) = (no_adapter(default()), TerrainSky::default());
     sky.day_length = 30.0;

@@ -17,7 +17,9 @@ mod on_screen;
 mod rivers;
 mod side;
 mod sites;
+mod storeys;
 mod streaming;
+mod structures;
 mod support;
 #[cfg(feature = "render")]
 mod webgl;

@@ -1,5 +1,6 @@
 //! The list of benchmarks.
 
+mod building;
 mod chunk;
 pub mod csharp;
 mod erosion;
@@ -115,6 +116,14 @@ pub const ROWS: &[Row] = &[
         target: Some(0.8),
         run: navigation::agents,
     },
+    Row {
+        name: "navmesh-structure",
+        peer: "Recast, 0.25 m cells",
+        target: Some(3.0),
+        run: building::structure,
+    },
+    Row { name: "path-weighted", peer: "Detour", target: Some(1.0), run: building::weighted },
+    Row { name: "path-long", peer: "building its tiles", target: Some(10.0), run: building::long },
     Row { name: "paths-kept", peer: "its budget", target: Some(1.0), run: navigation::kept },
     Row { name: "csharp", peer: "the same in Rust", target: Some(0.91), run: csharp::flight },
     Row { name: "threads", peer: "one thread", target: Some(1.8), run: view::threads },

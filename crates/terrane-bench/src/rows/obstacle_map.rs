@@ -9,7 +9,7 @@ use image::{GrayImage, Luma};
 pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, limit: i32) -> i32 {
+    pub fn below(&mut self, limit: i32) -> i32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (self.0 >> 33) as i32 % limit
     }

@@ -9,8 +9,9 @@ use terrane::internals::flags::numbers;
 use terrane::internals::overlay::{self, Trail};
 use terrane::nav::{NavSettings, Navmesh};
 
-use crate::args::{Global, PictureArgs, WalkerArgs};
+use crate::args::{Global, PictureArgs};
 use crate::output::{Report, note, progress};
+use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
 
 /// In seconds.
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     at: Option<[f64; 2]>,
     #[command(flatten)]
-    walker: WalkerArgs,
+    walker: PricedWalkerArgs,
     #[command(flatten)]
     picture: PictureArgs,
 }
@@ -57,9 +58,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     );
     args.picture.check()?;
     let (world, mut settings) = (args.world.open(global)?, ForagerSettings::default());
-    (settings.seed, settings.agent.walker) = (world.recipe().seed, args.walker.checked(&world)?);
-    let (mut nav, mut foragers) =
-        (Navmesh::new(&world, NavSettings::default())?, Foragers::new(&world, settings)?);
+    let mut nav = Navmesh::new(&world, NavSettings::default())?;
+    (settings.seed, settings.agent.walker) = (world.recipe().seed, args.walker.checked(&mut nav)?);
+    let mut foragers = Foragers::new(&world, settings)?;
     let centre = args.at.map_or_else(|| world.start(), Ok)?;
     let reach = (f64::from(count) * ROOM / std::f64::consts::PI)
         .sqrt()

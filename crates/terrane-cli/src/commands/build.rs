@@ -11,8 +11,9 @@ use terrane::map::{Map, MapColours, MapSettings};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, WalkerArgs, area};
+use crate::args::{DetailArgs, Global, area};
 use crate::output::{Report, make_folder, progress, write_opaque_png, write_png};
+use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
 use crate::{navmesh_obj, prop_list};
 
@@ -58,7 +59,7 @@ pub struct Args {
     #[command(flatten)]
     detail: DetailArgs,
     #[command(flatten)]
-    walker: WalkerArgs,
+    walker: PricedWalkerArgs,
     /// What map.png shows
     #[arg(long, value_enum, default_value_t, value_name = "KIND")]
     map: MapKind,
@@ -69,8 +70,8 @@ pub struct Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let world = args.world.open(global)?;
-    let (mut nav, walker) =
-        (Navmesh::new(&world, NavSettings::default())?, args.walker.checked(&world)?);
+    let mut nav = Navmesh::new(&world, NavSettings::default())?;
+    let walker = args.walker.checked(&mut nav)?;
     let mut settings = args.detail.settings();
     if args.area.is_some() {
         (settings.area, settings.view_range) = (args.area, None);

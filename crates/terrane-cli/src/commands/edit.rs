@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, bail};
+use serde_json::json;
 use terrane::internals::flags::numbers;
-use terrane::{Area, Edit, Error, ErrorKind, Stamp, World};
+use terrane::{Anchor, Area, Edit, Error, ErrorKind, World};
 
 use crate::args::Global;
+use crate::edit_list::{self, Line};
 use crate::output::{Report, note, progress};
-use crate::table::read_text;
+use crate::structure_list::data_json;
 use crate::world_args::WorldArgs;
 
 /// How often to start again when another program saves first.
 const ATTEMPTS: usize = 50;
+/// The most ids of one kind in the text of a report.
+const MAX_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true).args(["crater", "edits"]))]
@@ -38,14 +41,18 @@ struct Totals {
     volume_removed: f64,
     props_removed: usize,
     props_added: Vec<String>,
+    models_added: Vec<String>,
+    structures_added: Vec<String>,
+    markers_added: Vec<String>,
+    data_removed: Vec<(Anchor, Vec<u8>)>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let craters = args.crater.iter().map(|&[x, z, radius]| {
-        (format!("--crater {x},{z},{radius}"), Edit::crater([x, z], radius))
+        (format!("--crater {x},{z},{radius}"), Line::Plain(Edit::crater([x, z], radius)))
     });
     let edits = match &args.edits {
-        Some(file) => read_list(file).with_context(|| file.display().to_string())?,
+        Some(file) => edit_list::read(file).with_context(|| file.display().to_string())?,
         None => craters.collect(),
     };
     let mut replaces = None;
@@ -83,21 +90,36 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     )
 }
 
-fn apply(world: &World, edits: &[(String, Edit)]) -> Result<Totals> {
-    let (mut totals, bar) = (Totals::default(), progress("Editing", Some(edits.len() as u64)));
-    for (place, edit) in bar.wrap_iter(edits.iter()) {
-        let report = world.apply(edit).with_context(|| format!("{place} (nothing was saved)"))?;
-        totals.area = totals.area.into_iter().chain(report.area).reduce(|a, b| a.joined(&b));
-        totals.volume_added += report.volume_added;
-        totals.volume_removed += report.volume_removed;
-        totals.props_removed += report.props_removed.len();
-        totals.props_added.extend(report.prop_added.map(|id| id.to_string()));
+fn apply(world: &World, lines: &[(String, Line)]) -> Result<Totals> {
+    let (mut totals, bar) = (Totals::default(), progress("Editing", Some(lines.len() as u64)));
+    for (place, line) in bar.wrap_iter(lines.iter()) {
+        line.edits(world)
+            .and_then(|edits| edits.into_iter().try_for_each(|edit| totals.apply(world, edit)))
+            .with_context(|| format!("{place} (nothing was saved)"))?;
     }
     Ok(totals)
 }
 
+impl Totals {
+    fn apply(&mut self, world: &World, edit: Edit) -> Result<()> {
+        let report = world.apply(&edit)?;
+        self.area = self.area.into_iter().chain(report.area).reduce(|a, b| a.joined(&b));
+        self.volume_added += report.volume_added;
+        self.volume_removed += report.volume_removed;
+        self.props_removed += report.props_removed.len();
+        self.props_added.extend(report.prop_added.map(|id| id.to_string()));
+        self.structures_added.extend(report.structure_added.map(|id| id.to_string()));
+        self.markers_added.extend(report.marker_added.map(|id| id.0.to_string()));
+        self.data_removed.extend(report.data_removed);
+        if let Edit::AddModel { name, .. } = edit {
+            self.models_added.push(name);
+        }
+        Ok(())
+    }
+}
+
 fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<Report> {
-    let Totals { area, volume_added, volume_removed, props_removed, props_added } = totals;
+    let Totals { area, volume_added, volume_removed, props_removed, props_added, .. } = totals;
     let json = json!({
         "edits": edits,
         "file": save.display().to_string(),
@@ -106,15 +128,31 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<R
         "volume_removed": volume_removed,
         "props_removed": props_removed,
         "props_added": props_added,
+        "models_added": totals.models_added,
+        "structures_added": totals.structures_added,
+        "markers_added": totals.markers_added,
+        "data_removed": Vec::from_iter(totals.data_removed.iter().map(data_json)),
         "hash": format!("{:016x}", world.try_hash()?),
     });
-    let effect = match area {
+    let mut effect = match area {
         Some(_) => format!(
             "{volume_removed:.1} m³ dug, {volume_added:.1} m³ piled up; props: {props_removed} removed, {} added",
             props_added.len()
         ),
+        None if !totals.models_added.is_empty() => "nothing was placed".into(),
         None => "nothing changed; the edits miss the world, or are smaller than its spacing".into(),
     };
+    for (label, added) in [
+        ("Models", &totals.models_added),
+        ("Structures", &totals.structures_added),
+        ("Markers", &totals.markers_added),
+    ] {
+        match added.len() {
+            0 => {}
+            1..=MAX_LISTED => effect += &format!("\n{label} added: {}", added.join(", ")),
+            count => effect += &format!("\n{label} added: {count}, which --json lists"),
+        }
+    }
     Ok(Report {
         json,
         text: format!(
@@ -123,33 +161,4 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<R
             save.display()
         ),
     })
-}
-
-/// Each edit, with the words that name its line.
-fn read_list(file: &Path) -> Result<Vec<(String, Edit)>> {
-    let text = read_text(file, "list")?;
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    let folder = file.parent().unwrap_or(file);
-    let read = |(line, number): (&str, usize)| {
-        let edit = parse(line, folder).with_context(|| format!("line {number}"))?;
-        Ok((format!("{}: line {number}", file.display()), edit))
-    };
-    lines.map(read).collect()
-}
-
-/// A stamp may name its picture, relative to the list, instead of holding it.
-fn parse(line: &str, folder: &Path) -> Result<Edit> {
-    let hint = |cause: serde_json::Error| {
-        let problem = cause.to_string().replace(" at line 1 column", " at column");
-        anyhow!(
-            r#"{problem}; write one edit to a line, like {{"crater": {{"at": [0, 0], "radius": 6}}}}"#
-        )
-    };
-    let mut value: Value = serde_json::from_str(line).map_err(hint)?;
-    if let Some(picture) = value.pointer_mut("/stamp/picture")
-        && let Some(name) = picture.as_str()
-    {
-        *picture = serde_json::to_value(Stamp::from_file(folder.join(name))?)?;
-    }
-    serde_json::from_value(value).map_err(hint)
 }

@@ -7,8 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use terrane::export::{Export, ExportSettings, Target};
 use terrane::{Area, Progress};
 
-use crate::args::{Global, WalkerArgs, area};
+use crate::args::{Global, area};
 use crate::output::{Report, note, with_progress};
+use crate::walker_args::WalkerArgs;
 use crate::world_args::WorldArgs;
 
 #[derive(clap::Args)]

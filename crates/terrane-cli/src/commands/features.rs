@@ -4,10 +4,13 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use terrane::{Area, Bridge, Features, Lake, Reach, ReachEnd, Site, SiteRoad};
+use terrane::{Area, Bridge, Features, Lake, Reach, ReachEnd, Site, SiteRoad, StructureId};
 
 use crate::args::{Global, area};
 use crate::output::Report;
+use crate::structure_list::{
+    data_json, data_line, marker_json, marker_line, structure_json, structure_line,
+};
 use crate::world_args::WorldArgs;
 
 #[derive(clap::Args)]
@@ -17,7 +20,7 @@ pub struct Args {
     /// List whatever touches this rectangle; lines are whole, not clipped
     #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = area, allow_hyphen_values = true)]
     area: Area,
-    /// List only these, which for sites is quicker [default: all]
+    /// List only these, which for sites is quicker [default: all but buildings and data]
     #[arg(long, value_name = "LIST,...", value_delimiter = ',', ignore_case = true)]
     only: Vec<List>,
 }
@@ -28,6 +31,10 @@ enum List {
     Lakes,
     Sites,
     Roads,
+    Structures,
+    Markers,
+    Buildings,
+    Data,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
@@ -56,6 +63,26 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     }
     if wants(List::Roads) {
         lists.add(["roads", "Roads"], &found.roads, road_json, road_line)?;
+    }
+    if wants(List::Structures) {
+        args.area.check()?;
+        let placed = world.placed_structures(&args.area);
+        lists.add(["structures", "Structures"], &placed, structure_json, structure_line)?;
+    }
+    if wants(List::Markers) {
+        lists.add(["markers", "Markers"], &world.markers(args.area)?, marker_json, marker_line)?;
+    }
+    if args.only.contains(&List::Buildings) {
+        let mut all = world.structures(args.area)?;
+        all.retain(|own| own.is_bridge() || own.id.prop().is_some());
+        lists.add(["buildings", "Buildings and bridges"], &all, structure_json, structure_line)?;
+    }
+    if args.only.contains(&List::Data) {
+        let mut records = Vec::new();
+        for anchor in world.anchors(args.area)? {
+            records.extend(world.attached(anchor)?.map(|bytes| (anchor, bytes)));
+        }
+        lists.add(["data", "Records of data"], &records, data_json, data_line)?;
     }
     report.text = format!("{}\n{}", lists.counts.join(" "), lists.report.text);
     Ok(report)
@@ -144,7 +171,7 @@ fn road_json(SiteRoad { id, from, to, points, width, bridges, .. }: &SiteRoad) -
     let bridge = |own: &Bridge| {
         json!({
             "id": own.id, "ends": own.ends, "deck": own.deck(), "width": own.width,
-            "height": own.height,
+            "height": own.height, "structure": StructureId::of(own).to_string(),
         })
     };
     json!({

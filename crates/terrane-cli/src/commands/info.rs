@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::json;
+use terrane::{Area, MAX_COORDINATE, Model};
 
 use crate::args::Global;
 use crate::output::Report;
@@ -32,6 +33,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
     let edited: Vec<_> =
         world.edited_areas().iter().map(|area| [area.min, area.max].concat()).collect();
+    let everywhere = Area::around([0.0; 2], MAX_COORDINATE);
+    let structures = world.placed_structures(&everywhere).len();
+    let (markers, mut models) = (world.markers(everywhere)?.len(), world.model_names());
+    models.retain(|name| name != Model::BOX);
     let mut json = json!({
         "endless": size.is_none(),
         "size": size,
@@ -50,6 +55,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "roads": recipe.roads.len(),
         "start": start,
         "edited_areas": edited,
+        "structures": structures,
+        "markers": markers,
+        "models": models,
         "assumptions": world.assumptions(),
         "warnings": world.warnings(),
     });
@@ -71,10 +79,19 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     if let Some(level) = sea_level {
         writeln!(text, "Sea level  {level} m")?;
     }
-    for (label, count) in [("Rivers", rivers), ("Lakes", lakes), ("Roads", recipe.roads.len())] {
+    for (label, count) in [
+        ("Rivers", rivers),
+        ("Lakes", lakes),
+        ("Roads", recipe.roads.len()),
+        ("Structures", structures),
+        ("Markers", markers),
+    ] {
         if count > 0 {
             writeln!(text, "{label:<11}{count}")?;
         }
+    }
+    if !models.is_empty() {
+        writeln!(text, "Models     {}", models.join(", "))?;
     }
     if !edited.is_empty() {
         writeln!(

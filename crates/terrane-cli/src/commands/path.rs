@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use terrane::World;
 use terrane::internals::flags::numbers;
 use terrane::internals::overlay;
-use terrane::nav::{NavSettings, Navmesh, Path, PathQuery, PathStatus};
+use terrane::nav::{NavSettings, Navmesh, Path, PathLink, PathQuery, PathStatus};
 
-use crate::args::{Global, PictureArgs, WalkerArgs};
+use crate::args::{Global, PictureArgs};
+use crate::off_mesh;
 use crate::output::{Report, progress};
-use crate::table::read_columns;
+use crate::table::read_rows;
+use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
 
 /// How far the listed points let a path stray from the ground, in spacings.
@@ -23,45 +24,70 @@ const TOLERANCE: f64 = 0.05;
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
-    /// The start
-    #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true, requires = "to")]
-    from: Option<[f64; 2]>,
-    /// The goal
-    #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true, conflicts_with = "queries")]
-    to: Option<[f64; 2]>,
-    /// A table with the columns from_x, from_z, to_x and to_z
+    /// The start; X,Y,Z chooses a storey
+    #[arg(long, value_name = "X,Z", value_parser = End::parse, allow_hyphen_values = true, requires = "to")]
+    from: Option<End>,
+    /// The goal; X,Y,Z chooses a storey
+    #[arg(long, value_name = "X,Z", value_parser = End::parse, allow_hyphen_values = true, conflicts_with = "queries")]
+    to: Option<End>,
+    /// A table with the columns from_x, from_z, to_x and to_z, and perhaps from_y and to_y
     #[arg(long, value_name = "FILE.csv")]
     queries: Option<PathBuf>,
     #[command(flatten)]
-    walker: WalkerArgs,
+    walker: PricedWalkerArgs,
     /// Move an end that is off the navmesh by up to this much [default: 1.5 radii]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     snap: Option<f64>,
     /// Give up after searching this many tiles [default: 20000]
     #[arg(long, value_name = "N")]
     max_tiles: Option<usize>,
-    /// Longer routes are approximate [default: 32 tiles, or none in a small world]
+    /// Longer routes are approximate [default: 32 tiles, 8 with costs, or none in a small world]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     exact_range: Option<f64>,
     #[command(flatten)]
     picture: PictureArgs,
 }
 
+/// A point, and perhaps a height that chooses the storey there.
+#[derive(Clone, Copy)]
+struct End([f64; 2], Option<f64>);
+
+impl End {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text.split(',').count() {
+            2 => numbers(text).map(|point| Self(point, None)),
+            3 => numbers(text).map(|[x, y, z]| Self([x, z], Some(y))),
+            count => Err(format!("give 2 or 3 numbers with commas between them, not {count}")),
+        }
+    }
+
+    /// Those of a query, as they were given.
+    fn both(query: &PathQuery) -> [Vec<f64>; 2] {
+        [(query.from, query.heights[0]), (query.to, query.heights[1])]
+            .map(|([x, z], y)| [Some(x), y, Some(z)].into_iter().flatten().collect())
+    }
+}
+
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     args.picture.check()?;
     let mut asked = Vec::from_iter(args.from.zip(args.to).map(|ends| (None, ends)));
     if let Some(file) = &args.queries {
-        let rows = read_columns(file, ["from_x", "from_z", "to_x", "to_z"])?.into_iter();
-        asked.extend(rows.map(|(line, [x0, z0, x1, z1])| {
-            (Some(format!("{}: line {line}", file.display())), ([x0, z0], [x1, z1]))
+        let rows = read_rows(file, ["from_x", "from_z", "to_x", "to_z"], ["from_y", "to_y"])?;
+        asked.extend(rows.into_iter().map(|(line, [x0, z0, x1, z1], [y0, y1])| {
+            (
+                Some(format!("{}: line {line}", file.display())),
+                (End([x0, z0], y0), End([x1, z1], y1)),
+            )
         }));
     }
     let (world, mut settings) = (args.world.open(global)?, NavSettings::default());
     settings.exact_range = args.exact_range;
-    let (mut nav, walker) = (Navmesh::new(&world, settings)?, args.walker.checked(&world)?);
+    let mut nav = Navmesh::new(&world, settings)?;
+    let walker = args.walker.checked(&mut nav)?;
     let (bar, mut answers) = (progress("Finding paths", Some(asked.len() as u64)), Vec::new());
     for (place, (from, to)) in asked {
-        let mut query = PathQuery::new(from, to).walked_by(walker);
+        let mut query = PathQuery::new(from.0, to.0).walked_by(walker);
+        query.heights = [from.1, to.1];
         (query.snap, query.max_tiles) = (args.snap, args.max_tiles.unwrap_or(query.max_tiles));
         let path = match place {
             Some(place) => nav.find_path(query).context(place)?,
@@ -74,18 +100,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     args.picture.write(global, |size| overlay::paths(&mut nav, walker, &answers, size))?;
     let (mut paths, mut text) = (Vec::new(), String::new());
     for (query, path) in &answers {
-        match global.json {
-            true => paths.push(to_json(&world, query, path)?),
-            false => writeln!(
-                text,
-                "{}, {} to {}, {}: {}",
-                query.from[0],
-                query.from[1],
-                query.to[0],
-                query.to[1],
-                describe(&world, query, path)?
-            )?,
+        if global.json {
+            paths.push(to_json(&mut nav, query, path)?);
+            continue;
         }
+        let [from, to] =
+            End::both(query).map(|end| Vec::from_iter(end.iter().map(f64::to_string)).join(", "));
+        writeln!(text, "{from} to {to}: {}", describe(&mut nav, query, path)?)?;
     }
     if answers.is_empty() {
         text += "The table has no queries.";
@@ -93,30 +114,44 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     Ok(Report { json: json!({ "paths": paths }), text })
 }
 
-fn to_json(world: &World, query: &PathQuery, path: &Path) -> Result<Value> {
+fn to_json(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<Value> {
+    let ([from, to], world) = (End::both(query), nav.world().clone());
+    let link = |PathLink { corner, link, is_reversed, .. }: &PathLink| {
+        let id = link.id.map(|id| id.0.to_string());
+        json!({ "id": id, "kind": link.kind, "corner": corner, "reversed": is_reversed })
+    };
     Ok(json!({
-        "from": query.from,
-        "to": query.to,
+        "from": from,
+        "to": to,
         "status": path.status.name(),
         "length": path.length,
+        "cost": path.cost,
+        "links": Vec::from_iter(path.links.iter().map(link)),
         "approximate": path.approximate,
         "corners": path.corners,
-        "points": path.along_ground(world, TOLERANCE * world.spacing())?,
-        "reason": off_mesh(world, query, path)?,
+        "points": path.along_ground(&world, TOLERANCE * world.spacing())?,
+        "reason": off_mesh::reason(nav, query, path)?,
     }))
 }
 
-fn describe(world: &World, query: &PathQuery, path: &Path) -> Result<String> {
-    if let Some(reason) = off_mesh(world, query, path)? {
+fn describe(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<String> {
+    if let Some(reason) = off_mesh::reason(nav, query, path)? {
         return Ok(format!("{reason}; --snap M moves it to walkable ground within M metres"));
     }
     let [x, _, z] = path.corners.last().copied().unwrap_or_default();
     let (length, corners) = (path.length, path.corners.len().saturating_sub(2));
-    let way = format!(
-        "{length:.3} m with {corners} corner{}{}",
-        if corners == 1 { "" } else { "s" },
-        if path.approximate { ", approximate" } else { "" }
-    );
+    let counted =
+        |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let mut way = format!("{length:.3} m with {}", counted(corners, "corner"));
+    if !path.links.is_empty() {
+        write!(way, " and {}", counted(path.links.len(), "link"))?;
+    }
+    if query.walker.costs.is_some() || !path.links.is_empty() {
+        write!(way, ", at a cost of {:.3}", path.cost)?;
+    }
+    if path.approximate {
+        way += ", approximate";
+    }
     Ok(match path.status {
         PathStatus::Found => format!("found, {way}"),
         PathStatus::Unreachable => {
@@ -124,26 +159,4 @@ fn describe(world: &World, query: &PathQuery, path: &Path) -> Result<String> {
         }
         _ => format!("the search gave up at {x:.2}, {z:.2}, after {way}; raise --max-tiles"),
     })
-}
-
-/// Why an end is off the mesh, if one is.
-fn off_mesh(world: &World, query: &PathQuery, path: &Path) -> Result<Option<String>> {
-    let (end, point) = match path.status {
-        PathStatus::StartOffMesh => ("start", query.from),
-        PathStatus::GoalOffMesh => ("goal", query.to),
-        _ => return Ok(None),
-    };
-    let cause = match world.slope(point)? {
-        _ if world.bounds().is_some_and(|bounds| !bounds.contains(point)) => {
-            "outside the world".into()
-        }
-        None => "in a hole".into(),
-        _ if world.is_no_go(point)? => "in a no-go area".into(),
-        _ if world.water_depth(point)? > query.walker.max_depth => {
-            format!("under {:.1} m of water", world.water_depth(point)?)
-        }
-        Some(slope) if slope > query.walker.max_slope => format!("on a slope of {slope:.0}°"),
-        Some(_) => "in a prop, or has no room around it".into(),
-    };
-    Ok(Some(format!("the {end} is {cause}")))
 }

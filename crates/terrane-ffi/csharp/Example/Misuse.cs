@@ -14,7 +14,11 @@ internal static class Misuse
         using TerrainStream stream = new(world);
         using Navmesh navmesh = new(world);
         using SideTerrain side = SideTerrain.FromPixels(new Rgba[4], 2, 2);
-        Dictionary<string, Owned> live = new() { ["TerraneWorld"] = world, ["TerraneStream"] = stream, ["TerraneNavmesh"] = navmesh, ["TerraneSide"] = side };
+        using Model model = Model.House();
+        Dictionary<string, Owned> live = new()
+        {
+            ["TerraneWorld"] = world, ["TerraneStream"] = stream, ["TerraneNavmesh"] = navmesh, ["TerraneSide"] = side, ["TerraneModel"] = model,
+        };
         MethodInfo[] functions = typeof(World).Assembly.GetType("Terrane.Native.Api")!
             .GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic).Where(function => function.ReturnType == typeof(int)).ToArray();
         if (functions.Length < 70) throw new InvalidOperationException("the binding has lost its functions");

@@ -6,8 +6,8 @@ using Terrane;
 
 /// <summary>
 /// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, follows a
-/// river, visits villages, runs its own stage, carves a sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for
-/// <c>terrane-bench</c>.
+/// river, visits villages, runs its own stage, builds a house and walks in it, carves a sprite, saves into the folder
+/// and prints its hashes. <c>Example fly</c> times a flight for <c>terrane-bench</c>.
 /// </summary>
 internal static class Program
 {
@@ -35,6 +35,13 @@ internal static class Program
         FollowRivers();
         Settling.VisitVillages();
         Settling.RunOwnStage();
+        Building.MakeModels(arguments[1]);
+        Building.PlaceAndStream();
+        Building.AgreeInAnyAxes();
+        Building.PlayAsTwo();
+        Walking.GoUpstairsAndJump();
+        Walking.PayCosts();
+        Walking.StartLongRoute();
         DressHeightmap(arguments[1]);
         ServeLateJoiner(world);
         SaveAfterAnotherWriter(world, arguments[1]);
@@ -50,6 +57,22 @@ internal static class Program
     {
         if (!holds) throw new InvalidOperationException($"it is not so that {what}");
     }
+
+    internal static void RequireRefusal(ErrorKind kind, Action action, string what)
+    {
+        ErrorKind? given = null;
+        try
+        {
+            action();
+        }
+        catch (TerraneException error)
+        {
+            given = error.Kind;
+        }
+        Require(given == kind, $"{what} is refused as {kind}, rather than {given}");
+    }
+
+    internal static bool IsNear(Vec3 a, Vec3 b, double metres = 0.02) => Math.Abs(a.X - b.X) + Math.Abs(a.Y - b.Y) + Math.Abs(a.Z - b.Z) < metres;
 
     /// <summary>A real game would upload the buffers. This one checks them, and counts the chunks.</summary>
     private static int Apply(World world, TerrainStream stream, ReadOnlySpan<Change> changes)

@@ -28,6 +28,16 @@ internal static class Settling
         Require(stream.BridgeModel(bridge.Id).Length > 30, "a bridge has a model");
         stream.RemoveObserver(body);
         Require(stream.Load().ToArray().Any(own => own.Kind == ChangeKind.RemoveSite && own.Id == site.Id), "sites stream out");
+
+        Vec3 from = road.Bridges[0].From, to = road.Bridges[0].To, down = new(0, -1, 0);
+        Vec3 over = new((from.X + to.X) / 2, (from.Y + to.Y) / 2 + 1, (from.Z + to.Z) / 2);
+        StructureId deck = world.Raycast(over, down, 2)!.Value.Structure!.Value;
+        Require(world.FindStructure(deck) is { Name: "bridge", IsWalkable: true, Prop: null }, "a bridge is a structure");
+        world.RemoveStructure(deck);
+        Require(world.Raycast(over, down)!.Value.Structure is null, "it can be torn down");
+        Structure house = world.StructuresIn(Area.Around(middle, capital.Radius)).First(own => own.Prop != null);
+        Hit roof = world.Raycast(new(house.Position.X, house.Bounds.Max.Y + 1, house.Position.Z), down, hitsProps: true)!.Value;
+        Require(roof.Structure.Equals(house.Id) && roof.Prop.Equals(house.Prop), "a building is a structure and a prop");
     }
 
     public static void RunOwnStage()

@@ -20,6 +20,18 @@ namespace Terrane.Native
         
 
         /// <summary>
+        ///  The data goes when `prop` is removed.
+        /// </summary>
+        internal const uint TERRANE_ANCHOR_PROP = 1;
+        /// <summary>
+        ///  The data moves with `structure`, and goes when that is removed.
+        /// </summary>
+        internal const uint TERRANE_ANCHOR_STRUCTURE = 2;
+        /// <summary>
+        ///  The square metre that holds `point`. It includes its north-west corner, and is listed by that.
+        /// </summary>
+        internal const uint TERRANE_ANCHOR_GROUND = 3;
+        /// <summary>
         ///  X east, Y up, Z south, with front faces counter-clockwise: glTF, Godot, Bevy. Nothing is converted.
         /// </summary>
         internal const uint TERRANE_AXES_RIGHT_HANDED = 0;
@@ -73,6 +85,30 @@ namespace Terrane.Native
         /// </summary>
         internal const int TERRANE_ERROR_STAGE = 10;
         /// <summary>
+        ///  Where the material `name` is the strongest.
+        /// </summary>
+        internal const uint TERRANE_COST_MATERIAL = 0;
+        /// <summary>
+        ///  Where the biome `name` is the strongest.
+        /// </summary>
+        internal const uint TERRANE_COST_BIOME = 1;
+        /// <summary>
+        ///  In any zone of this `name`.
+        /// </summary>
+        internal const uint TERRANE_COST_ZONE = 2;
+        /// <summary>
+        ///  On ground that is steeper than `degrees`, up or down. Of several, only the steepest applies.
+        /// </summary>
+        internal const uint TERRANE_COST_SLOPE = 3;
+        /// <summary>
+        ///  On roads, pads and sites' paving, in place of the factors of the material and the biome.
+        /// </summary>
+        internal const uint TERRANE_COST_ROAD = 4;
+        /// <summary>
+        ///  In water of any depth.
+        /// </summary>
+        internal const uint TERRANE_COST_WATER = 5;
+        /// <summary>
         ///  It has no target, and only steps aside for others.
         /// </summary>
         internal const uint TERRANE_AGENT_IDLE = 0;
@@ -90,6 +126,10 @@ namespace Terrane.Native
         ///  No ground near it is walkable any more.
         /// </summary>
         internal const uint TERRANE_AGENT_OFF_MESH = 5;
+        /// <summary>
+        ///  It jumps, climbs or teleports: see `terrane_nav_agent_crossing`.
+        /// </summary>
+        internal const uint TERRANE_AGENT_ON_LINK = 6;
         /// <summary>
         ///  `amount` is its depth; with 0 it is 0.4 radii.
         /// </summary>
@@ -145,6 +185,13 @@ namespace Terrane.Native
         ///  One hue for each biome.
         /// </summary>
         internal const uint TERRANE_MAP_COLOURS_BIOMES = 1;
+        internal const uint TERRANE_MARKER_LINK = 1;
+        internal const uint TERRANE_MARKER_DOOR = 2;
+        internal const uint TERRANE_MARKER_ZONE = 3;
+        /// <summary>
+        ///  As `open_to`: every group of walkers.
+        /// </summary>
+        internal const uint TERRANE_OPEN_TO_ALL = 4294967295;
         /// <summary>
         ///  It has been requested, and not planned yet.
         /// </summary>
@@ -160,6 +207,10 @@ namespace Terrane.Native
         ///  It goes as far as the search got.
         /// </summary>
         internal const uint TERRANE_PATH_LIMIT_REACHED = 5;
+        /// <summary>
+        ///  It is the first part of a long route, as `ahead` asked. Ask again from near its end.
+        /// </summary>
+        internal const uint TERRANE_PATH_PARTIAL = 6;
         /// <summary>
         ///  Removes ground from the map and its fragments. `value` is the width of a burnt rim, up to 32.
         /// </summary>
@@ -263,6 +314,12 @@ namespace Terrane.Native
         internal const uint TERRANE_CHANGE_ADD_BRIDGE = 12;
         internal const uint TERRANE_CHANGE_REMOVE_BRIDGE = 13;
         /// <summary>
+        ///  Draw `terrane_stream_structure`. This and the next come only with a `structure_range`. A structure that
+        ///  moves is removed and added again.
+        /// </summary>
+        internal const uint TERRANE_CHANGE_ADD_STRUCTURE = 14;
+        internal const uint TERRANE_CHANGE_REMOVE_STRUCTURE = 15;
+        /// <summary>
         ///  Grey pictures are heightmaps, and coloured ones pictures.
         /// </summary>
         internal const uint TERRANE_READ_AS_AUTO = 0;
@@ -283,6 +340,26 @@ namespace Terrane.Native
 
 
         /// <summary>
+        ///  Keeps up to 64 KiB with something, in place of any that it has, as an edit. So they are in undo, regions,
+        ///  hashes and saves. A count of 0 removes them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_attach", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_attach(TerraneWorld world, TerraneAnchor* anchor, byte* bytes, uint count);
+
+        /// <summary>
+        ///  Something that has none, or is gone, gives a count of 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_attached", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_attached(TerraneWorld world, TerraneAnchor* anchor, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Whatever in an area has bytes attached, always in the same order. A prop counts where its foot is, a
+        ///  structure where its origin is, and one of the recipe's buildings is listed as a prop.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_anchors", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_anchors(TerraneWorld world, TerraneArea area, TerraneAnchor* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  Why the last call that failed on this thread did. It is never null, and lasts until the next does.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -295,10 +372,25 @@ namespace Terrane.Native
         internal static extern byte* terrane_version();
 
         /// <summary>
+        ///  Checks up to 256 factors, and gives the id that goes in a walker's `costs`. A navmesh takes 64 different
+        ///  sets. Equal ones have the same id, on every navmesh that they were added to.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_add_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_add_costs(TerraneNavmesh navmesh, TerraneCost* costs, uint count, ulong* id);
+
+        /// <summary>
         ///  Adds an agent at the nearest walkable point, within a tile. `speed` is in metres a second.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_nav_add_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_add_agent(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec2 point, double speed, ulong* agent);
+
+        /// <summary>
+        ///  The same on the storey nearest to `position`. With `waits_on_links` it stops at each link, for you to
+        ///  play that out and call `terrane_nav_agent_finish_link`. Without, it glides across in the time that it
+        ///  takes to walk the link's cost.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_add_agent_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_add_agent_at(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec3 position, double speed, uint waits_on_links, ulong* agent);
 
         [DllImport(__DllName, EntryPoint = "terrane_nav_remove_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_remove_agent(TerraneNavmesh navmesh, ulong agent);
@@ -308,6 +400,24 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_nav_agent_go_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_agent_go_to(TerraneNavmesh navmesh, ulong agent, TerraneVec2 point);
+
+        /// <summary>
+        ///  The same on the storey nearest to `position`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_agent_go_to_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_agent_go_to_position(TerraneNavmesh navmesh, ulong agent, TerraneVec3 position);
+
+        /// <summary>
+        ///  The link that an agent is on, while it is `TERRANE_AGENT_ON_LINK`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_agent_crossing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_agent_crossing(TerraneNavmesh navmesh, ulong agent, uint* is_found, TerraneCrossing* crossing);
+
+        /// <summary>
+        ///  Puts an agent at the far end of the link that it is on. It walks on from there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_agent_finish_link", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_agent_finish_link(TerraneNavmesh navmesh, ulong agent);
 
         [DllImport(__DllName, EntryPoint = "terrane_nav_agent_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_agent_follow(TerraneNavmesh navmesh, ulong agent, ulong leader);
@@ -325,6 +435,20 @@ namespace Terrane.Native
         internal static extern int terrane_nav_agents(TerraneNavmesh navmesh, TerraneAgent* buffer, uint capacity, uint* count);
 
         /// <summary>
+        ///  Every agent as bytes, with its walker, costs, target and path. Keep them with `terrane_world_set_data`,
+        ///  or send them to a late joiner. They are the same in any axes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_save_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_save_agents(TerraneNavmesh navmesh, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Puts the agents that gave `bytes` in place of all that the navmesh has. They get new ids, and
+        ///  `terrane_nav_agents` lists them in the order that they had. After a failure the old ones are still there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_restore_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_restore_agents(TerraneNavmesh navmesh, byte* bytes, uint count);
+
+        /// <summary>
         ///  Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -338,7 +462,8 @@ namespace Terrane.Native
         internal static extern int terrane_world_apply_json(TerraneWorld world, byte* json, TerraneEditReport* report);
 
         /// <summary>
-        ///  `has_changed`, which may be null, says whether there was an edit to take back.
+        ///  `has_changed`, which may be null, says whether there was an edit to take back. On a player's handle it
+        ///  takes back that player's last edit, and leaves what others have done since.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_undo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_undo(TerraneWorld world, uint* has_changed);
@@ -350,7 +475,8 @@ namespace Terrane.Native
         internal static extern int terrane_world_redo(TerraneWorld world, uint* has_changed);
 
         /// <summary>
-        ///  How many edits can be taken back, and how many applied again. Either may be null.
+        ///  How many edits can be taken back, and how many applied again, in the history of the whole world.
+        ///  Either may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_undo_steps", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_undo_steps(TerraneWorld world, uint* undo_steps, uint* redo_steps);
@@ -421,6 +547,46 @@ namespace Terrane.Native
         internal static extern int terrane_features_road(TerraneFeatures features, uint number, TerraneRoad* road);
 
         /// <summary>
+        ///  Like `terrane_nav_find_path`, but the height of each end chooses its storey; with NaN, that nearest to
+        ///  the ground. With an `ahead` above 0, of a route that is longer than `exact_range` it finds only about
+        ///  so many metres, and the rest roughly.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_find_path_between", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_find_path_between(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec3 from, TerraneVec3 to, double snap, double ahead, TerraneKeptPath* path);
+
+        /// <summary>
+        ///  The same as a request, like that of `terrane_nav_request_path`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_request_path_between", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_request_path_between(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec3 from, TerraneVec3 to, double snap, double ahead, ulong* request);
+
+        /// <summary>
+        ///  A copy of the latest answer to a request. Take one when the `revision` of `terrane_nav_path` rises.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_keep_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_keep_path(TerraneNavmesh navmesh, ulong request, TerraneKeptPath* path);
+
+        [DllImport(__DllName, EntryPoint = "terrane_kept_path_details", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_kept_path_details(TerraneKeptPath path, TerranePathDetails* details);
+
+        [DllImport(__DllName, EntryPoint = "terrane_kept_path_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_kept_path_destroy(TerraneKeptPath path);
+
+        /// <summary>
+        ///  What the last edit of a world that succeeded on this thread did, whichever function made it. A player's
+        ///  undo or redo counts, and gives its area. The whole world's does not, nor does a region.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_last_edit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_last_edit(TerraneLastEdit* edit);
+
+        /// <summary>
+        ///  Data that went with something that the edit removed, such as a chest's contents, for a `number` below
+        ///  its `data_removed`. `owner` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_last_data_removed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_last_data_removed(uint number, TerraneAnchor* owner, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  `size` is `sizeof` the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_map_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -436,6 +602,61 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_draw_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_draw_map(TerraneWorld world, TerraneArea area, uint pixels, TerraneMapSettings* settings, byte* rgba, uint capacity, uint* width, uint* height);
+
+        /// <summary>
+        ///  Adds a link, as an edit. `id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_link", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_link(TerraneWorld world, TerraneLink* link, ulong* id);
+
+        /// <summary>
+        ///  Adds a door, as an edit. `id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_door", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_door(TerraneWorld world, TerraneDoor* door, ulong* id);
+
+        /// <summary>
+        ///  Adds a zone of 3 to 256 corners, in either order, as an edit. `id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_zone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_zone(TerraneWorld world, TerraneZone* zone, TerraneVec2* corners, uint count, ulong* id);
+
+        /// <summary>
+        ///  Opens a door or a link to the groups whose bits are set, and shuts it to the others, as an edit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_set_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_set_open(TerraneWorld world, ulong marker, uint open_to);
+
+        /// <summary>
+        ///  Removes a link, a door or a zone, as an edit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_remove_marker", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_remove_marker(TerraneWorld world, ulong marker);
+
+        /// <summary>
+        ///  The doors and zones that reach into an area, and the links that have an end there, sorted by id. Skip a
+        ///  kind that you do not know.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_markers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_markers(TerraneWorld world, TerraneArea area, TerraneMarker* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The link with an id. A marker of another kind is not found.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_link", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_link(TerraneWorld world, ulong id, uint* is_found, TerraneLink* link);
+
+        /// <summary>
+        ///  The door with an id. A marker of another kind is not found.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_door", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_door(TerraneWorld world, ulong id, uint* is_found, TerraneDoor* door);
+
+        /// <summary>
+        ///  The zone with an id, and its corners. A marker of another kind is not found.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_zone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_zone(TerraneWorld world, ulong id, uint* is_found, TerraneZone* zone, TerraneVec2* buffer, uint capacity, uint* count);
 
         /// <summary>
         ///  The vertices of a chunk that the last update added.
@@ -468,10 +689,99 @@ namespace Terrane.Native
         internal static extern int terrane_stream_collider_triangles(TerraneStream stream, ulong id, TerraneTriangles* triangles);
 
         /// <summary>
+        ///  The triangles of the structures that reach over that collider, to make solid with it. They include the
+        ///  recipe's bridges and buildings, which have no footprints.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_collider_structures", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_collider_structures(TerraneStream stream, ulong id, TerraneStructureParts* parts);
+
+        /// <summary>
         ///  A batch of props that the last update added.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_stream_props", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_stream_props(TerraneStream stream, ulong id, TerraneProps* props);
+
+        /// <summary>
+        ///  Copies `vertex_count` positions of three floats each, and three indices for each triangle. `colours`
+        ///  is null, or has one for each triangle, as 0xRRGGBB.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_create(uint axes, float* positions, uint vertex_count, uint* indices, uint index_count, uint* colours, TerraneModel* model);
+
+        /// <summary>
+        ///  Reads an OBJ or glTF file. Whatever your axes, the file is in metres and right-handed, with Y up.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_from_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_from_file(byte* path, TerraneModel* model);
+
+        /// <summary>
+        ///  The same from a file's bytes. `name` is for messages. No other file is read, so an OBJ has no colours, and
+        ///  a `.gltf` must hold its own data.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_from_bytes(byte* name, byte* bytes, uint count, TerraneModel* model);
+
+        /// <summary>
+        ///  A sample house of 12 by 8 m, with its door and a balcony to the south, and stairs to its upper floor,
+        ///  which is 3.2 m up. Put its origin on the ground.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_house", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_house(TerraneModel* model);
+
+        /// <summary>
+        ///  A sample footbridge, 3 m wide and 4 to 200 m long. It runs along x, with its origin halfway between its
+        ///  ends, and arches by a sixteenth of its length.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_footbridge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_footbridge(float length, TerraneModel* model);
+
+        /// <summary>
+        ///  A world that it was added to keeps it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_destroy(TerraneModel model);
+
+        [DllImport(__DllName, EntryPoint = "terrane_model_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_info(TerraneModel model, uint axes, TerraneModelInfo* info);
+
+        /// <summary>
+        ///  Three floats for each vertex. `capacity` and `count` are in floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_positions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_positions(TerraneModel model, uint axes, float* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Three for each triangle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_indices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_indices(TerraneModel model, uint axes, uint* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The same mesh to draw as a prop's is drawn: three coloured corners for each triangle. One that has no
+        ///  colours is white.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_model_corners", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_model_corners(TerraneModel model, uint axes, TerraneModelVertex* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  Gives a model a name of 1 to 256 bytes, as an edit, so saves and regions hold it. Structures that were
+        ///  added under that name before keep the mesh that they have.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_model(TerraneWorld world, byte* name, TerraneModel model);
+
+        /// <summary>
+        ///  A new handle to the model that was last added under a name.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_model(TerraneWorld world, byte* name, uint* is_found, TerraneModel* model);
+
+        /// <summary>
+        ///  The names of a world's models, sorted, and each ended by 0. `count` is in bytes. Every world has "box":
+        ///  a cube of 1 m, with the middle of its base at the origin.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_model_names", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_model_names(TerraneWorld world, byte* buffer, uint capacity, uint* count);
 
         /// <summary>
         ///  `size` is `sizeof` the struct.
@@ -502,8 +812,8 @@ namespace Terrane.Native
         internal static extern int terrane_nav_update(TerraneNavmesh navmesh, double seconds, double budget_seconds);
 
         /// <summary>
-        ///  Finds the shortest path now, however long that takes, and lists its start, corners and end. An end
-        ///  that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
+        ///  Finds the shortest or cheapest path now, however long that takes, and lists its start, corners and
+        ///  end. An end that is off the mesh is moved onto it by up to `snap` metres; 0 is 1.5 radii.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_nav_find_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_find_path(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec2 from, TerraneVec2 to, double snap, TerranePath* path, TerraneVec3* buffer, uint capacity, uint* count);
@@ -528,6 +838,12 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_nav_nearest_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_nav_nearest_point(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec2 point, double reach, uint* is_found, TerraneVec3* found);
+
+        /// <summary>
+        ///  The same, but of several storeys it prefers the one nearest to `position`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_nav_nearest_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_nav_nearest_position(TerraneNavmesh navmesh, TerraneWalker* walker, TerraneVec3 position, double reach, uint* is_found, TerraneVec3* found);
 
         /// <summary>
         ///  A point within `reach` metres that can be walked to. A seed always gives the same.
@@ -597,10 +913,31 @@ namespace Terrane.Native
         internal static extern int terrane_world_add_prop(TerraneWorld world, uint kind, TerraneVec2 point, TerraneQuat rotation, float scale, uint variant, TerranePropId* id);
 
         /// <summary>
+        ///  The same, but its id follows from its kind, its place and `number` alone, so a client that predicts
+        ///  the edit has the server's id. `number` is below 2^29, and no prop that stands in the same square of
+        ///  64 m may have it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_numbered_prop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_numbered_prop(TerraneWorld world, uint number, uint kind, TerraneVec2 point, TerraneQuat rotation, float scale, uint variant, TerranePropId* id);
+
+        /// <summary>
         ///  Removes a prop, as an edit.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_remove_prop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_remove_prop(TerraneWorld world, TerranePropId id);
+
+        /// <summary>
+        ///  The first ground or structure on a ray, loaded or not. `length` may be infinite.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_raycast(TerraneWorld world, TerraneVec3 origin, TerraneVec3 direction, double length, uint hits_props, TerraneHit* hit);
+
+        /// <summary>
+        ///  The same, but it says which structure it hit, or passes through them. The recipe's buildings stop
+        ///  only a ray that hits both props and structures.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_raycast_structures", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_raycast_structures(TerraneWorld world, TerraneVec3 origin, TerraneVec3 direction, double length, uint hits_props, uint hits_structures, TerraneStructureHit* hit);
 
         /// <summary>
         ///  Saves to `path`, or with null to the save that the world has. A save is whole or absent.
@@ -885,6 +1222,68 @@ namespace Terrane.Native
         /// <summary>
         ///  `size` is `sizeof` the struct.
         /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_structure_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_structure_settings_init(TerraneStructureSettings* settings, uint size);
+
+        /// <summary>
+        ///  The id of the structure that was, or will be, added with a `number`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_structure_id", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_structure_id(ulong number, TerraneStructureId* id);
+
+        /// <summary>
+        ///  Places an instance of the model that has this name, or of "box", as an edit. It stays where it is when
+        ///  the ground is edited. `id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_add_structure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_add_structure(TerraneWorld world, byte* model, TerraneVec3 position, TerraneStructureSettings* settings, TerraneStructureId* id);
+
+        /// <summary>
+        ///  Moves a structure that an edit added, with its data, as an edit. With a null `rotation` it keeps its own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_move_structure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_move_structure(TerraneWorld world, TerraneStructureId id, TerraneVec3 position, TerraneQuat* rotation);
+
+        /// <summary>
+        ///  Removes a structure and its data, as an edit. It may be one of the recipe's bridges or buildings.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_remove_structure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_remove_structure(TerraneWorld world, TerraneStructureId id);
+
+        /// <summary>
+        ///  The structures that reach into an area, loaded or not, sorted by id: those that edits added, and the
+        ///  recipe's bridges and buildings. In a world that has the latter, the limit is 32 km square.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_structures", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_structures(TerraneWorld world, TerraneArea area, TerraneStructure* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The structure with an id.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_structure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_structure(TerraneWorld world, TerraneStructureId id, uint* is_found, TerraneStructure* structure);
+
+        /// <summary>
+        ///  A new handle to a structure's model, as that was when the structure was added.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_structure_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_structure_model(TerraneWorld world, TerraneStructureId id, TerraneModel* model);
+
+        /// <summary>
+        ///  A structure that the last update added.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_structure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_structure(TerraneStream stream, ulong id, TerraneStructure* structure);
+
+        /// <summary>
+        ///  A new handle to the model of that structure.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_structure_model", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_structure_model(TerraneStream stream, ulong id, TerraneModel* model);
+
+        /// <summary>
+        ///  `size` is `sizeof` the struct.
+        /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_settings_init(TerraneWorldSettings* settings, uint size);
 
@@ -905,6 +1304,15 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_from_recipe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_from_recipe(byte* toml, TerraneWorldSettings* settings, TerraneWorld* world);
+
+        /// <summary>
+        ///  Another handle to the same world, for one player. Every edit through it also joins that player's own
+        ///  history, and `terrane_world_undo` and `terrane_world_redo` on it step through that history alone. A
+        ///  region is no player's edit, and a save is polled on the handle that started it. Destroy the handle like
+        ///  any world; the history stays.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_as_player", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_as_player(TerraneWorld world, uint player, TerraneWorld* players_world);
 
         /// <summary>
         ///  Waits for a save that is under way. It does not save.
@@ -959,13 +1367,22 @@ namespace Terrane.Native
         [DllImport(__DllName, EntryPoint = "terrane_world_ground", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_ground(TerraneWorld world, TerraneVec2 point, TerraneGround* ground);
 
+
+    }
+
+    /// <summary>
+    ///  What bytes are attached to. Only the field that `kind` names counts.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneAnchor
+    {
         /// <summary>
-        ///  The first ground on a ray, loaded or not. `length` may be infinite.
+        ///  One of `TERRANE_ANCHOR`.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_world_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_raycast(TerraneWorld world, TerraneVec3 origin, TerraneVec3 direction, double length, uint hits_props, TerraneHit* hit);
-
-
+        public uint kind;
+        public TerranePropId prop;
+        public TerraneStructureId structure;
+        public TerraneVec2 point;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1002,12 +1419,30 @@ namespace Terrane.Native
         public TerraneVec2 max;
     }
 
+    /// <summary>
+    ///  A metre of ground costs the product of the factors that apply, so 1 where none does.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneCost
+    {
+        /// <summary>
+        ///  One of `TERRANE_COST`, which says whether `name` or `degrees` is read.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  From 0.01 to 1000, or infinite where the walker never goes.
+        /// </summary>
+        public double factor;
+        public byte* name;
+        public double degrees;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneAgent
     {
         public ulong id;
         /// <summary>
-        ///  Its feet, on the ground.
+        ///  Its feet, on the ground or a floor.
         /// </summary>
         public TerraneVec3 position;
         /// <summary>
@@ -1022,6 +1457,28 @@ namespace Terrane.Native
         ///  Of its path, that it has yet to pass.
         /// </summary>
         public uint corners_left;
+    }
+
+    /// <summary>
+    ///  An agent's way across a link.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneCrossing
+    {
+        public TerraneLink link;
+        /// <summary>
+        ///  Where the agent's feet were, and where they will be.
+        /// </summary>
+        public TerraneVec3 from;
+        public TerraneVec3 to;
+        /// <summary>
+        ///  From 0 to 1. For an agent that waits on links, it stays 0 until you have finished the link.
+        /// </summary>
+        public double progress;
+        /// <summary>
+        ///  Whether the link is taken from its `to` to its `from`.
+        /// </summary>
+        public uint is_reversed;
     }
 
     /// <summary>
@@ -1147,6 +1604,76 @@ namespace Terrane.Native
     }
 
     /// <summary>
+    ///  A path that is yours to destroy. It never changes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneKeptPath
+    {
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  A leg of a path that is not walked.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerranePathLink
+    {
+        public TerraneLink link;
+        /// <summary>
+        ///  The number of the corner that it leaves from. It arrives at the next.
+        /// </summary>
+        public uint corner;
+        /// <summary>
+        ///  Whether it is taken from its `to` to its `from`.
+        /// </summary>
+        public uint is_reversed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerranePathDetails
+    {
+        public TerranePath path;
+        /// <summary>
+        ///  Its length, with each metre priced by the walker's costs and each link by its own.
+        /// </summary>
+        public double cost;
+        /// <summary>
+        ///  The start, each corner and the end, on the ground or a floor.
+        /// </summary>
+        public TerraneVec3* corners;
+        /// <summary>
+        ///  Those that it takes, in order.
+        /// </summary>
+        public TerranePathLink* links;
+        /// <summary>
+        ///  After a `TERRANE_PATH_PARTIAL` path, the rough way on to the goal. It may cross cliffs and water.
+        /// </summary>
+        public TerraneVec3* onward;
+        public uint corner_count;
+        public uint link_count;
+        public uint onward_count;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneLastEdit
+    {
+        public TerraneEditReport report;
+        /// <summary>
+        ///  Whether it added each of the next three.
+        /// </summary>
+        public uint has_prop;
+        public uint has_structure;
+        public uint has_marker;
+        /// <summary>
+        ///  How many of the props and structures that it removed had data: see `terrane_last_data_removed`.
+        /// </summary>
+        public uint data_removed;
+        public TerranePropId prop_added;
+        public TerraneStructureId structure_added;
+        public ulong marker_added;
+    }
+
+    /// <summary>
     ///  What a map shows. By default every switch is on.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1164,6 +1691,99 @@ namespace Terrane.Native
         ///  Whether to read the ground around the area too, so that neighbouring maps join.
         /// </summary>
         public uint seamless;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneMarker
+    {
+        public ulong id;
+        /// <summary>
+        ///  One of `TERRANE_MARKER`.
+        /// </summary>
+        public uint kind;
+    }
+
+    /// <summary>
+    ///  A way between two walkable places that is not walked: a jump, a ladder or a teleport.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneLink
+    {
+        /// <summary>
+        ///  To add one, a number that no marker has; with 0 it follows from the other fields.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  Each end must be within about a metre of where the walker can stand.
+        /// </summary>
+        public TerraneVec3 from;
+        public TerraneVec3 to;
+        /// <summary>
+        ///  In metres of plain walking. Without `has_cost`, it costs its length.
+        /// </summary>
+        public double cost;
+        public uint has_cost;
+        public uint both_ways;
+        /// <summary>
+        ///  A bit for each group of walkers that can take it, such as `TERRANE_OPEN_TO_ALL`. With 0 none can.
+        /// </summary>
+        public uint open_to;
+        /// <summary>
+        ///  Your word for how to play it out: text of up to 256 bytes, ended by 0.
+        /// </summary>
+        public fixed byte kind[260];
+    }
+
+    /// <summary>
+    ///  A box that walkers pass only while it is open to them. Rays and bodies pass it always.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneDoor
+    {
+        /// <summary>
+        ///  To add one, a number that no marker has; with 0 it follows from the other fields.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  The middle of its threshold.
+        /// </summary>
+        public TerraneVec3 position;
+        /// <summary>
+        ///  Each from 0.01 to 1024.
+        /// </summary>
+        public double width;
+        public double height;
+        public double thickness;
+        /// <summary>
+        ///  In degrees, clockwise as seen from above. At 0 its width runs from west to east.
+        /// </summary>
+        public double angle;
+        /// <summary>
+        ///  A bit for each group of walkers that can pass. With 0 it is shut.
+        /// </summary>
+        public uint open_to;
+    }
+
+    /// <summary>
+    ///  A marked area, which each kind of walker can price by its name.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneZone
+    {
+        /// <summary>
+        ///  To add one, a number that no marker has; with 0 it follows from the other fields.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  With `has_heights`, it marks only the floors between these.
+        /// </summary>
+        public double lowest;
+        public double highest;
+        public uint has_heights;
+        /// <summary>
+        ///  Text of 1 to 256 bytes, ended by 0. Any number of zones can share one.
+        /// </summary>
+        public fixed byte name[260];
     }
 
     /// <summary>
@@ -1301,6 +1921,24 @@ namespace Terrane.Native
     }
 
     /// <summary>
+    ///  The triangles of one structure that reach over a collider. One that crosses its edge is in the
+    ///  neighbour too.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructurePart
+    {
+        public TerraneStructureId structure;
+        public TerraneTriangles triangles;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructureParts
+    {
+        public TerraneStructurePart* items;
+        public uint count;
+    }
+
+    /// <summary>
     ///  Laid out for an instance buffer.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1329,6 +1967,36 @@ namespace Terrane.Native
         /// </summary>
         public TerraneInstance* instances;
         public TerranePropId* ids;
+    }
+
+    /// <summary>
+    ///  A mesh of up to 100,000 triangles, which is yours to destroy. It belongs to no world, so a function that
+    ///  takes or gives its coordinates has an `axes`, which is one of `TERRANE_AXES`.
+    ///
+    ///  Both sides of a triangle block, and either can be walked on. A part with no open edge is solid, if its
+    ///  front faces are outside.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneModel
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneModelInfo
+    {
+        /// <summary>
+        ///  The same on every machine and in any axes. Key your own meshes by it.
+        /// </summary>
+        public ulong hash;
+        /// <summary>
+        ///  The least and the greatest corner of the box around its triangles.
+        /// </summary>
+        public TerraneVec3 min;
+        public TerraneVec3 max;
+        public uint vertex_count;
+        public uint index_count;
+        public uint has_colours;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1375,6 +2043,26 @@ namespace Terrane.Native
         ///  The deepest water that it wades through.
         /// </summary>
         public double max_depth;
+        /// <summary>
+        ///  The headroom that it needs under a structure, from 0.2 to 64; 0 is the default, 1.8.
+        /// </summary>
+        public double height;
+        /// <summary>
+        ///  How far it steps up or down at a structure's edge. At most half its height.
+        /// </summary>
+        public double step;
+        /// <summary>
+        ///  What it prefers and avoids, from `terrane_nav_add_costs`. With 0 its paths are the shortest.
+        /// </summary>
+        public ulong costs;
+        /// <summary>
+        ///  A bit for each group that it belongs to. It passes the doors and links that are open to any of them.
+        /// </summary>
+        public uint groups;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1504,7 +2192,7 @@ namespace Terrane.Native
     }
 
     /// <summary>
-    ///  A corner of a built-in model. Three in a row make a triangle.
+    ///  A corner of a model. Three in a row make a triangle.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneModelVertex
@@ -1516,6 +2204,31 @@ namespace Terrane.Native
         ///  As 0xRRGGBB.
         /// </summary>
         public uint colour;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneHit
+    {
+        public uint is_hit;
+        /// <summary>
+        ///  Whether it was `prop` that was hit, not the ground.
+        /// </summary>
+        public uint is_prop;
+        public double distance;
+        public TerraneVec3 position;
+        public TerraneVec3 normal;
+        public TerranePropId prop;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructureHit
+    {
+        public TerraneHit hit;
+        /// <summary>
+        ///  Whether it was `structure` that was hit. One of the recipe's buildings is a prop too.
+        /// </summary>
+        public uint is_structure;
+        public TerraneStructureId structure;
     }
 
     /// <summary>
@@ -1981,6 +2694,11 @@ namespace Terrane.Native
         ///  For that: half the picture's rows, over the tangent of half its vertical field of view.
         /// </summary>
         public double focal_length;
+        /// <summary>
+        ///  Structures that edits have placed are sent within about this many metres of any observer, up to
+        ///  4000. 0, the default, sends none. Colliders have them in any case.
+        /// </summary>
+        public double structure_range;
     }
 
     /// <summary>
@@ -1999,7 +2717,7 @@ namespace Terrane.Native
         /// </summary>
         public int table;
         /// <summary>
-        ///  Of the chunk, the collider, the batch of props, the site or the bridge.
+        ///  Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
         /// </summary>
         public ulong id;
         /// <summary>
@@ -2020,6 +2738,72 @@ namespace Terrane.Native
         ///  Whether the host now has all that the observers want.
         /// </summary>
         public uint is_complete;
+    }
+
+    /// <summary>
+    ///  Names a structure for good, on every machine. For one that an edit added, `low` is its number.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructureId
+    {
+        public ulong high;
+        public ulong low;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructureSettings
+    {
+        public uint size;
+        /// <summary>
+        ///  If not, it only blocks walkers. It is by default.
+        /// </summary>
+        public uint is_walkable;
+        /// <summary>
+        ///  For its id: one that no structure has. With 0 it follows from the model's name and where it is put.
+        /// </summary>
+        public ulong number;
+        /// <summary>
+        ///  It is normalised for you.
+        /// </summary>
+        public TerraneQuat rotation;
+        /// <summary>
+        ///  Along the model's own axes, each from 0.001 to 1000. For the model "box" it is the size.
+        /// </summary>
+        public TerraneVec3 scale;
+    }
+
+    /// <summary>
+    ///  An instance of a model. To draw it, scale the model, then rotate it, then move it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneStructure
+    {
+        public TerraneStructureId id;
+        /// <summary>
+        ///  Of its model's origin.
+        /// </summary>
+        public TerraneVec3 position;
+        public TerraneQuat rotation;
+        public TerraneVec3 scale;
+        /// <summary>
+        ///  The least and the greatest corner of a box around it.
+        /// </summary>
+        public TerraneVec3 min;
+        public TerraneVec3 max;
+        /// <summary>
+        ///  The `hash` of its model. Ask for the model only if you have no mesh with this hash yet.
+        /// </summary>
+        public ulong model_hash;
+        /// <summary>
+        ///  With `is_prop`, it is one of the recipe's buildings, and this prop too.
+        /// </summary>
+        public TerranePropId prop;
+        public uint is_prop;
+        public uint is_walkable;
+        /// <summary>
+        ///  Of its model, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
+        /// </summary>
+        public fixed byte name[264];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2076,6 +2860,10 @@ namespace Terrane.Native
         ///  The `id` of a `TerraneStages`, for the stages that the recipe names; 0 is none.
         /// </summary>
         public ulong stages;
+        /// <summary>
+        ///  The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
+        /// </summary>
+        public ulong data_bytes;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2116,20 +2904,6 @@ namespace Terrane.Native
         public double height;
         public double water_depth;
         public TerraneVec3 normal;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct TerraneHit
-    {
-        public uint is_hit;
-        /// <summary>
-        ///  Whether it was `prop` that was hit, not the ground.
-        /// </summary>
-        public uint is_prop;
-        public double distance;
-        public TerraneVec3 position;
-        public TerraneVec3 normal;
-        public TerranePropId prop;
     }
 
 

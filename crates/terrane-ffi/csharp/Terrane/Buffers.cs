@@ -102,6 +102,18 @@ namespace Terrane
         public ReadOnlySpan<int> Indices => new(own.indices, (int)own.index_count);
     }
 
+    /// <summary>The triangles of one structure that reach over a collider.</summary>
+    public readonly struct StructurePart
+    {
+        private readonly TerraneStructurePart own;
+
+        internal StructurePart(TerraneStructurePart own) => this.own = own;
+
+        public StructureId Structure => StructureId.Of(own.structure);
+        /// <summary>From the heightfield's origin. They last until the stream's next update.</summary>
+        public Triangles Triangles => new(own.triangles);
+    }
+
     /// <summary>36 bytes, laid out for an instance buffer.</summary>
     public readonly struct PropInstance
     {

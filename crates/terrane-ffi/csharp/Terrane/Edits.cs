@@ -1,5 +1,6 @@
 #nullable enable
 using Terrane.Native;
+using static Terrane.Interop;
 
 namespace Terrane
 {
@@ -46,5 +47,40 @@ namespace Terrane
         public double VolumeAdded => own.volume_added;
         public double VolumeRemoved => own.volume_removed;
         public int PropsRemoved => (int)own.props_removed;
+    }
+
+    /// <summary>
+    /// What the last edit of a world that succeeded on this thread did, whichever method made it. A player's undo or
+    /// redo counts; the whole world's does not.
+    /// </summary>
+    public static unsafe class LastEdit
+    {
+        private static TerraneLastEdit Read()
+        {
+            TerraneLastEdit own;
+            Check(Api.terrane_last_edit(&own));
+            return own;
+        }
+
+        public static EditReport Report => new(Read().report);
+        public static PropId? PropAdded => Read() is { has_prop: not 0 } own ? PropId.Of(own.prop_added) : null;
+        public static StructureId? StructureAdded => Read() is { has_structure: not 0 } own ? StructureId.Of(own.structure_added) : null;
+        public static ulong? MarkerAdded => Read() is { has_marker: not 0 } own ? own.marker_added : null;
+
+        /// <summary>The data that went with the props and structures that it removed, such as a chest's contents.</summary>
+        public static (Anchor Owner, byte[] Data)[] DataRemoved()
+        {
+            var all = new (Anchor, byte[])[Read().data_removed];
+            for (uint number = 0; number < all.Length; number++)
+            {
+                TerraneAnchor owner;
+                uint count;
+                Check(Api.terrane_last_data_removed(number, &owner, null, 0, &count));
+                byte[] data = new byte[count];
+                fixed (byte* buffer = data) Check(Api.terrane_last_data_removed(number, null, buffer, count, &count));
+                all[number] = (new(owner), data);
+            }
+            return all;
+        }
     }
 }

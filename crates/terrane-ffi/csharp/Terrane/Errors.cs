@@ -52,6 +52,16 @@ namespace Terrane
             _ => Encoding.UTF8.GetBytes(text + "\0"),
         };
 
+        /// <summary>Writes text into a struct's own array, which holds 256 bytes and the 0 that ends them.</summary>
+        public static void ToField(string text, byte* field)
+        {
+            byte[] bytes = Text(text)!;
+            if (bytes.Length > 257) throw new TerraneException(ErrorKind.Argument, $"the text has {bytes.Length - 1} bytes; use at most 256");
+            bytes.CopyTo(new Span<byte>(field, bytes.Length));
+        }
+
+        public static string FromField(byte* field) => Marshal.PtrToStringUTF8((IntPtr)field)!;
+
         /// <summary>A whole list in a new array. It asks again if the list grew meanwhile.</summary>
         public static T[] All<T>(Fill<T> fill) where T : unmanaged
         {

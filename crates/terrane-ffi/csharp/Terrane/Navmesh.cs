@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.InteropServices;
 using Terrane.Native;
 using static Terrane.Interop;
 
@@ -18,6 +19,20 @@ namespace Terrane
             TerraneWalker own = Usual();
             (own.radius, own.max_slope, own.max_depth) = (radius, maxSlope ?? own.max_slope, maxDepth ?? own.max_depth);
             Native = own;
+        }
+
+        private Walker(TerraneWalker own) => Native = own;
+
+        /// <summary>The same walker, with what is not null changed.</summary>
+        /// <param name="height">The headroom that it needs under a structure, from 0.2 to 64 m.</param>
+        /// <param name="step">How far it steps up or down at a structure's edge. At most half its height.</param>
+        /// <param name="groups">A bit for each of its groups. It passes the doors and links that are open to any of them.</param>
+        /// <param name="costs">From <see cref="Navmesh.AddCosts"/>; 0 is none.</param>
+        public Walker With(double? height = null, double? step = null, uint? groups = null, ulong? costs = null)
+        {
+            TerraneWalker own = Resolved;
+            (own.height, own.step, own.groups, own.costs) = (height ?? own.height, step ?? own.step, groups ?? own.groups, costs ?? own.costs);
+            return new(own);
         }
 
         private static unsafe TerraneWalker Usual()
@@ -60,6 +75,8 @@ namespace Terrane
         StartOffMesh = Api.TERRANE_PATH_START_OFF_MESH,
         GoalOffMesh = Api.TERRANE_PATH_GOAL_OFF_MESH,
         LimitReached = Api.TERRANE_PATH_LIMIT_REACHED,
+        /// <summary>It is the first part of a long route. Ask again from near its end.</summary>
+        Partial = Api.TERRANE_PATH_PARTIAL,
     }
 
     public readonly struct PathResult
@@ -87,6 +104,8 @@ namespace Terrane
         /// <summary>It is as near as the ground lets it be, and sets off again if a way opens.</summary>
         Blocked = Api.TERRANE_AGENT_BLOCKED,
         OffMesh = Api.TERRANE_AGENT_OFF_MESH,
+        /// <summary>It jumps, climbs or teleports: see <see cref="Navmesh.Crossing"/>.</summary>
+        OnLink = Api.TERRANE_AGENT_ON_LINK,
     }
 
     public readonly struct Agent
@@ -100,6 +119,24 @@ namespace Terrane
         /// <summary>On the map, in metres a second.</summary>
         public Vec2 Velocity => Vec2.Of(own.velocity);
         public AgentState State => (AgentState)own.state;
+    }
+
+    /// <summary>An agent's way across a link.</summary>
+    public readonly struct Crossing
+    {
+        private readonly TerraneCrossing own;
+
+        internal Crossing(TerraneCrossing own) => this.own = own;
+
+        public Link Link => new(own.link);
+        /// <summary>Whether the link is taken from its <see cref="Link.To"/> to its <see cref="Link.From"/>.</summary>
+        public bool IsReversed => own.is_reversed != 0;
+        /// <summary>Where the agent's feet were.</summary>
+        public Vec3 From => Vec3.Of(own.from);
+        /// <summary>And where they will be.</summary>
+        public Vec3 To => Vec3.Of(own.to);
+        /// <summary>From 0 to 1. For an agent that waits on links, it stays 0 until the game has finished the link.</summary>
+        public double Progress => own.progress;
     }
 
     /// <summary>Paths and agents on a world. It follows the world's edits by itself.</summary>
@@ -122,7 +159,7 @@ namespace Terrane
         /// <summary>Moves the agents, and plans paths within the budget. With an infinite one, nothing waits.</summary>
         public void Update(double seconds, double budgetSeconds = 0.001) => Check(Api.terrane_nav_update(Handle, seconds, budgetSeconds));
 
-        /// <summary>The shortest path, now. An end may be moved onto the mesh by <paramref name="snap"/> metres.</summary>
+        /// <summary>The shortest or cheapest path, now. An end may be moved onto the mesh by <paramref name="snap"/> metres.</summary>
         public PathResult FindPath(Vec2 from, Vec2 to, Span<Vec3> points, Walker walker = default, double snap = 0)
         {
             TerraneWalker own = walker.Resolved;
@@ -150,6 +187,33 @@ namespace Terrane
             return new(path, count);
         }
 
+        /// <summary>Like <see cref="FindPath"/>, but the height of each end chooses its storey; with NaN, that nearest to the ground.</summary>
+        /// <param name="ahead">Above 0: of a route past <see cref="NavSettings.ExactRange"/>, finds only about so many metres, and the rest roughly.</param>
+        public PathDetails FindPathBetween(Vec3 from, Vec3 to, Walker walker = default, double snap = 0, double ahead = 0)
+        {
+            TerraneWalker own = walker.Resolved;
+            TerraneKeptPath path;
+            Check(Api.terrane_nav_find_path_between(Handle, &own, from.Native, to.Native, snap, ahead, &path));
+            return new(path);
+        }
+
+        /// <summary>The same as a request, like that of <see cref="RequestPath"/>.</summary>
+        public ulong RequestPathBetween(Vec3 from, Vec3 to, Walker walker = default, double snap = 0, double ahead = 0)
+        {
+            TerraneWalker own = walker.Resolved;
+            ulong request;
+            Check(Api.terrane_nav_request_path_between(Handle, &own, from.Native, to.Native, snap, ahead, &request));
+            return request;
+        }
+
+        /// <summary>All of the latest answer to a request. Ask when its <see cref="PathResult.Revision"/> rises.</summary>
+        public PathDetails PathDetails(ulong request)
+        {
+            TerraneKeptPath path;
+            Check(Api.terrane_nav_keep_path(Handle, request, &path));
+            return new(path);
+        }
+
         public void DropPath(ulong request) => Check(Api.terrane_nav_drop_path(Handle, request));
 
         public Vec3? NearestPoint(Vec2 point, double reach, Walker walker = default)
@@ -158,6 +222,16 @@ namespace Terrane
             TerraneVec3 found;
             uint isFound;
             Check(Api.terrane_nav_nearest_point(Handle, &own, point.Native, reach, &isFound, &found));
+            return isFound != 0 ? Vec3.Of(found) : null;
+        }
+
+        /// <summary>The same, but of several storeys it prefers the one nearest to the position.</summary>
+        public Vec3? NearestPosition(Vec3 position, double reach, Walker walker = default)
+        {
+            TerraneWalker own = walker.Resolved;
+            TerraneVec3 found;
+            uint isFound;
+            Check(Api.terrane_nav_nearest_position(Handle, &own, position.Native, reach, &isFound, &found));
             return isFound != 0 ? Vec3.Of(found) : null;
         }
 
@@ -178,6 +252,27 @@ namespace Terrane
             uint isClear;
             Check(Api.terrane_nav_walk_straight(Handle, &own, from.Native, to.Native, &isClear));
             return isClear != 0;
+        }
+
+        /// <summary>Gives the id for <see cref="Walker.With"/>. A navmesh takes 64 different sets, of up to 256 factors each.</summary>
+        public ulong AddCosts(params Cost[] costs)
+        {
+            TerraneCost[] own = new TerraneCost[costs.Length];
+            try
+            {
+                for (int at = 0; at < costs.Length; at++)
+                {
+                    own[at] = costs[at].Native;
+                    own[at].name = (byte*)Marshal.StringToCoTaskMemUTF8(costs[at].Name);
+                }
+                ulong id;
+                fixed (TerraneCost* first = own) Check(Api.terrane_nav_add_costs(Handle, first, (uint)own.Length, &id));
+                return id;
+            }
+            finally
+            {
+                foreach (TerraneCost cost in own) Marshal.FreeCoTaskMem((IntPtr)cost.name);
+            }
         }
 
         public ulong AddObstacle(Vec2 centre, double radius)
@@ -206,10 +301,35 @@ namespace Terrane
             return agent;
         }
 
+        /// <summary>The same on the storey nearest to the position.</summary>
+        /// <param name="waitsOnLinks">Whether it stops at each link until <see cref="FinishLink"/>. If not, it glides across.</param>
+        public ulong AddAgentAt(Vec3 position, double speed = 1.5, Walker walker = default, bool waitsOnLinks = false)
+        {
+            TerraneWalker own = walker.Resolved;
+            ulong agent;
+            Check(Api.terrane_nav_add_agent_at(Handle, &own, position.Native, speed, Flag(waitsOnLinks), &agent));
+            return agent;
+        }
+
         public void RemoveAgent(ulong agent) => Check(Api.terrane_nav_remove_agent(Handle, agent));
 
         /// <summary>For a moving target, call it every frame.</summary>
         public void GoTo(ulong agent, Vec2 point) => Check(Api.terrane_nav_agent_go_to(Handle, agent, point.Native));
+
+        /// <summary>The same on the storey nearest to the position.</summary>
+        public void GoToPosition(ulong agent, Vec3 position) => Check(Api.terrane_nav_agent_go_to_position(Handle, agent, position.Native));
+
+        /// <summary>Null unless the agent is <see cref="AgentState.OnLink"/>.</summary>
+        public Crossing? Crossing(ulong agent)
+        {
+            TerraneCrossing crossing;
+            uint isFound;
+            Check(Api.terrane_nav_agent_crossing(Handle, agent, &isFound, &crossing));
+            return isFound != 0 ? new Crossing(crossing) : null;
+        }
+
+        /// <summary>Puts an agent at the far end of the link that it is on. It walks on from there.</summary>
+        public void FinishLink(ulong agent) => Check(Api.terrane_nav_agent_finish_link(Handle, agent));
 
         public void Follow(ulong agent, ulong leader) => Check(Api.terrane_nav_agent_follow(Handle, agent, leader));
 
@@ -223,6 +343,15 @@ namespace Terrane
             uint count;
             fixed (Agent* buffer = agents) Check(Api.terrane_nav_agents(Handle, (TerraneAgent*)buffer, (uint)agents.Length, &count));
             return (int)count;
+        }
+
+        /// <summary>Every agent, with its walker, costs, target and path. The bytes are the same in any axes.</summary>
+        public byte[] SaveAgents() => All<byte>((buffer, room, count) => Api.terrane_nav_save_agents(Handle, buffer, room, count));
+
+        /// <summary>Puts saved agents in place of all that it has. They get new ids, and <see cref="Agents"/> lists them in their old order.</summary>
+        public void RestoreAgents(ReadOnlySpan<byte> saved)
+        {
+            fixed (byte* bytes = saved) Check(Api.terrane_nav_restore_agents(Handle, bytes, (uint)saved.Length));
         }
     }
 }

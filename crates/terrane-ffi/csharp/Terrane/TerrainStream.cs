@@ -27,6 +27,8 @@ namespace Terrane
         public ulong? UploadsPerUpdate;
         /// <summary>Sites and bridges are sent within this many metres of any observer. With 0, none are.</summary>
         public double SiteRange;
+        /// <summary>The same for the structures that edits have placed, up to 4000. Colliders have them in any case.</summary>
+        public double StructureRange;
         /// <summary>In pixels. With it, levels of detail are chosen by how wrong they would look.</summary>
         public double? ScreenError;
         /// <summary>For that: half the picture's rows, over the tangent of half its vertical field of view.</summary>
@@ -40,7 +42,7 @@ namespace Terrane
             (own.prop_detail, own.collision_reach) = (PropDetail ?? own.prop_detail, CollisionReach ?? own.collision_reach);
             (own.look_ahead, own.uploads_per_update) = (LookAhead ?? own.look_ahead, UploadsPerUpdate ?? own.uploads_per_update);
             (own.cache_bytes, own.prop_bytes) = (CacheBytes ?? own.cache_bytes, PropBytes ?? own.prop_bytes);
-            own.site_range = SiteRange;
+            (own.site_range, own.structure_range) = (SiteRange, StructureRange);
             (own.screen_error, own.focal_length) = (ScreenError ?? 0, FocalLength ?? own.focal_length);
             return own;
         }
@@ -66,6 +68,10 @@ namespace Terrane
         RemoveSite = Api.TERRANE_CHANGE_REMOVE_SITE,
         AddBridge = Api.TERRANE_CHANGE_ADD_BRIDGE,
         RemoveBridge = Api.TERRANE_CHANGE_REMOVE_BRIDGE,
+        /// <summary>Draw <see cref="TerrainStream.Structure"/>. This and the next need a <see cref="StreamSettings.StructureRange"/>.</summary>
+        AddStructure = Api.TERRANE_CHANGE_ADD_STRUCTURE,
+        /// <summary>One that moves is removed and added again.</summary>
+        RemoveStructure = Api.TERRANE_CHANGE_REMOVE_STRUCTURE,
     }
 
     /// <summary>One thing for the game to do.</summary>
@@ -76,7 +82,7 @@ namespace Terrane
         internal Change(TerraneChange own) => this.own = own;
 
         public readonly ChangeKind Kind => (ChangeKind)own.kind;
-        /// <summary>Of the chunk, the collider, the batch of props, the site or the bridge.</summary>
+        /// <summary>Of the chunk, the collider, the batch of props, the site, the bridge or the structure.</summary>
         public readonly ulong Id => own.id;
         /// <summary>Which of the 16 shared tables the indices are; null if the chunk has holes.</summary>
         public readonly int? Table => own.table >= 0 ? own.table : null;
@@ -193,6 +199,14 @@ namespace Terrane
             return new(triangles);
         }
 
+        /// <summary>The structures over that collider, to make solid with it. They include the recipe's bridges and buildings.</summary>
+        public ReadOnlySpan<StructurePart> ColliderStructures(ulong id)
+        {
+            TerraneStructureParts parts;
+            Check(Api.terrane_stream_collider_structures(Handle, id, &parts));
+            return new(parts.items, (int)parts.count);
+        }
+
         /// <summary>A batch that the last update added.</summary>
         public PropBatch Props(ulong id)
         {
@@ -220,5 +234,21 @@ namespace Terrane
         /// <summary>A built-in model of that bridge, from its first end, with three vertices to a triangle.</summary>
         public ModelVertex[] BridgeModel(ulong id) => All<ModelVertex>((buffer, room, count) =>
             Api.terrane_stream_bridge_model(Handle, id, (TerraneModelVertex*)buffer, room, count));
+
+        /// <summary>A structure that the last update added.</summary>
+        public Structure Structure(ulong id)
+        {
+            TerraneStructure structure;
+            Check(Api.terrane_stream_structure(Handle, id, &structure));
+            return new(structure);
+        }
+
+        /// <summary>The model of that structure. Dispose it.</summary>
+        public Model StructureModel(ulong id)
+        {
+            TerraneModel model;
+            Check(Api.terrane_stream_structure_model(Handle, id, &model));
+            return new(model);
+        }
     }
 }

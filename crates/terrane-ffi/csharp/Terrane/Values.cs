@@ -120,7 +120,7 @@ namespace Terrane
         public Rgba Colour => Rgba.Of(own.colour);
     }
 
-    /// <summary>A corner of a built-in model. Three in a row make a triangle.</summary>
+    /// <summary>A corner of a model. Three in a row make a triangle.</summary>
     public readonly struct ModelVertex
     {
         private readonly TerraneModelVertex own;
@@ -149,14 +149,16 @@ namespace Terrane
 
     public readonly struct Hit
     {
-        private readonly TerraneHit own;
+        private readonly TerraneStructureHit own;
 
-        internal Hit(TerraneHit own) => this.own = own;
+        internal Hit(TerraneStructureHit own) => this.own = own;
 
-        public double Distance => own.distance;
-        public Vec3 Position => Vec3.Of(own.position);
-        public Vec3 Normal => Vec3.Of(own.normal);
-        /// <summary>Null if it was the ground.</summary>
-        public PropId? Prop => own.is_prop != 0 ? PropId.Of(own.prop) : null;
+        public double Distance => own.hit.distance;
+        public Vec3 Position => Vec3.Of(own.hit.position);
+        public Vec3 Normal => Vec3.Of(own.hit.normal);
+        /// <summary>Null unless it was a prop.</summary>
+        public PropId? Prop => own.hit.is_prop != 0 ? PropId.Of(own.hit.prop) : null;
+        /// <summary>Null unless it was a structure. The recipe's buildings are both.</summary>
+        public StructureId? Structure => own.is_structure != 0 ? StructureId.Of(own.structure) : null;
     }
 }

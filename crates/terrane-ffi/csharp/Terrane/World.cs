@@ -36,7 +36,7 @@ namespace Terrane
         /// <summary>Removes the terraces of an 8-bit heightmap.</summary>
         public bool Smooth;
         /// <summary>Caps on memory.</summary>
-        public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes;
+        public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes, DataBytes;
         /// <summary>The game's own code, for the stages that the recipe names.</summary>
         public readonly List<Stage> Stages = new();
 
@@ -50,12 +50,13 @@ namespace Terrane
             (own.lowest, own.highest) = HeightRange ?? (0, 0);
             (own.edit_bytes, own.undo_bytes) = (EditBytes ?? own.edit_bytes, UndoBytes ?? own.undo_bytes);
             (own.ground_bytes, own.plan_bytes) = (GroundBytes ?? own.ground_bytes, PlanBytes ?? own.plan_bytes);
+            own.data_bytes = DataBytes ?? own.data_bytes;
             return own;
         }
     }
 
     /// <summary>A terrain. Any thread may use it. Disposing does not save.</summary>
-    public sealed unsafe class World : Owned
+    public sealed unsafe partial class World : Owned
     {
         private readonly TerraneWorldInfo info;
 
@@ -241,11 +242,16 @@ namespace Terrane
         /// <summary>Throws unless the game's stages depend on position alone. Give it an area that they change.</summary>
         public void CheckStages(Area area) => Check(Api.terrane_world_check_stages(Handle, area.Native));
 
-        public Hit? Raycast(Vec3 origin, Vec3 direction, double length = double.PositiveInfinity, bool hitsProps = false)
+        /// <summary>The first ground or structure on a ray, loaded or not.</summary>
+        public Hit? Raycast(Vec3 origin, Vec3 direction, double length = double.PositiveInfinity, bool hitsProps = false) =>
+            Raycast(origin, direction, length, hitsProps, hitsStructures: true);
+
+        /// <summary>The recipe's buildings stop only a ray that hits both props and structures.</summary>
+        public Hit? Raycast(Vec3 origin, Vec3 direction, double length, bool hitsProps, bool hitsStructures)
         {
-            TerraneHit hit;
-            Check(Api.terrane_world_raycast(Handle, origin.Native, direction.Native, length, Flag(hitsProps), &hit));
-            return hit.is_hit != 0 ? new Hit(hit) : null;
+            TerraneStructureHit hit;
+            Check(Api.terrane_world_raycast_structures(Handle, origin.Native, direction.Native, length, Flag(hitsProps), Flag(hitsStructures), &hit));
+            return hit.hit.is_hit != 0 ? new Hit(hit) : null;
         }
 
         /// <summary>With <paramref name="pixels"/> along the area's longer side. It takes longer than a frame, so call it from another thread.</summary>
@@ -289,6 +295,16 @@ namespace Terrane
             return PropId.Of(id);
         }
 
+        /// <summary>Its id follows from its kind, its place and the number alone, so a client that predicts the edit has the server's id.</summary>
+        /// <param name="number">Below 2^29. No prop that stands in the same square of 64 m may have it.</param>
+        public PropId AddNumberedProp(uint number, int kind, Vec2 point, Quaternion? rotation = null, float scale = 1, int variant = 0)
+        {
+            Quaternion turn = rotation ?? Quaternion.Identity;
+            TerranePropId id;
+            Check(Api.terrane_world_add_numbered_prop(Handle, number, (uint)kind, point.Native, *(TerraneQuat*)&turn, scale, (uint)variant, &id));
+            return PropId.Of(id);
+        }
+
         public void RemoveProp(PropId id) => Check(Api.terrane_world_remove_prop(Handle, id.Native));
 
         /// <summary>Queries see it at once, and streams and navmeshes at their next updates.</summary>
@@ -307,6 +323,17 @@ namespace Terrane
             return new(report);
         }
 
+        /// <summary>
+        /// The same world, for one player. Every edit through it also joins that player's own history, and its
+        /// <see cref="Undo"/> and <see cref="Redo"/> step through that alone. Dispose it too; the history stays.
+        /// </summary>
+        public World AsPlayer(uint player)
+        {
+            TerraneWorld handle;
+            Check(Api.terrane_world_as_player(Handle, player, &handle));
+            return new(handle);
+        }
+
         /// <summary>False if there was nothing to take back.</summary>
         public bool Undo()
         {
@@ -322,7 +349,7 @@ namespace Terrane
             return hasChanged != 0;
         }
 
-        /// <summary>How many edits can be taken back, and how many applied again.</summary>
+        /// <summary>How many edits can be taken back, and how many applied again, in the history of the whole world.</summary>
         public (int Undo, int Redo) UndoSteps()
         {
             uint undo, redo;

@@ -60,7 +60,7 @@ pub fn kind_bit(tag: u32) -> u128 {
 pub struct PlotChanges {
     /// The recipe's props that are gone, sorted.
     pub removed: Vec<PropId>,
-    /// In the order that they came, which is that of their serial numbers.
+    /// Sorted by serial number.
     pub added: Vec<Added>,
     /// It falls only when an addition is undone, so no id is used twice otherwise.
     pub next_serial: u32,
@@ -79,8 +79,8 @@ impl PlotChanges {
 
     /// The id of the next prop to be added, if it is of the kind with this tag.
     pub fn next_id(&self, plot: Plot, kind: u32) -> Result<PropId> {
-        if self.next_serial > PropId::MAX_SERIAL {
-            return Err(Error::limit("2^30 props have been added within 64 m; that is the limit"));
+        if self.next_serial >= PropId::FIRST_CHOSEN {
+            return Err(Error::limit("2^29 props have been added within 64 m; that is the limit"));
         }
         Ok(PropId::added(plot, kind, self.next_serial))
     }
@@ -103,8 +103,8 @@ impl PlotChanges {
                 before == from && deleted.len() + hidden.len() == edit.remove.len();
             self.next_serial = if is_undisturbed { to } else { to.max(before) };
         }
-        self.next_serial =
-            self.next_serial.max(self.added.last().map_or(0, |last| serial(last) + 1));
+        let counted = &self.added[..self.added.partition_point(|own| !own.id.is_chosen())];
+        self.next_serial = self.next_serial.max(counted.last().map_or(0, |last| serial(last) + 1));
 
         let own = deleted.iter().chain(&inserted).map(|added| (added.point, added.id.kind));
         let props = own.chain(hidden.iter().chain(&shown).map(|id| (id.near(), id.kind))).collect();
@@ -129,7 +129,7 @@ impl PlotChanges {
                 && Plot::containing(added.point) == plot;
             let named = added.id.plot == plot
                 && added.id.is_added()
-                && added.id.serial() < self.next_serial;
+                && (added.id.serial() < self.next_serial || added.id.is_chosen());
             placed && named && (0.01..=20.0).contains(&added.scale) && (length - 1.0).abs() < 1e-3
         };
         self.removed.is_sorted_by(|a, b| a < b)
@@ -168,7 +168,9 @@ impl PlotEdit {
     /// prop has taken.
     pub fn make_way_for(&mut self, id: PropId) {
         let named = self.remove.iter_mut().chain(self.add.iter_mut().map(|added| &mut added.id));
-        for own in named.filter(|own| own.is_added() && own.serial() >= id.serial()) {
+        for own in
+            named.filter(|own| own.is_added() && !own.is_chosen() && own.serial() >= id.serial())
+        {
             own.local = own.local.saturating_add(1);
         }
     }

@@ -64,6 +64,9 @@ pub struct PropId {
 
 impl PropId {
     pub(crate) const MAX_SERIAL: u32 = (1 << 30) - 1;
+    /// Serial numbers from this one on are the caller's to choose.
+    #[doc(hidden)]
+    pub const FIRST_CHOSEN: u32 = 1 << 29;
 
     /// From its place to 2 mm, which no two of a kind and an origin share.
     pub(super) fn at(point: [f64; 2], kind: u32, origin: Origin) -> Self {
@@ -92,7 +95,12 @@ impl PropId {
         self.local >> 30 == Origin::Added as u32
     }
 
-    /// Of an added prop: how many were added to its plot before it.
+    #[doc(hidden)]
+    pub fn is_chosen(self) -> bool {
+        self.is_added() && self.serial() >= Self::FIRST_CHOSEN
+    }
+
+    /// Of an added prop whose number was not chosen: how many were added to its plot before it.
     #[doc(hidden)]
     #[inline]
     pub fn serial(self) -> u32 {

@@ -17,7 +17,8 @@ pub struct PropKind {
     pub colour: Colour,
     /// From its foot to its top.
     pub height: f64,
-    /// The radius of the upright cylinder that blocks bodies and paths. With 0, nothing does.
+    /// The radius of the upright cylinder that blocks bodies and paths. With 0, nothing does. A built-in
+    /// building blocks with its walls instead.
     pub footprint: f64,
     /// How many different shapes it has.
     pub variants: u32,
@@ -37,6 +38,12 @@ pub struct PropKind {
 }
 
 impl PropKind {
+    /// Whether it is a built-in building, which blocks with its walls and its roof in place of a cylinder.
+    #[doc(hidden)]
+    pub fn is_structure(&self) -> bool {
+        self.model.is_building() && self.own_model.is_none() && self.footprint > 0.0
+    }
+
     /// Every kind of a recipe, sorted by name.
     pub(super) fn all(recipe: &Recipe, art: &Art) -> Vec<Self> {
         let resolve = |name: &str| {

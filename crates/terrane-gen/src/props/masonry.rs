@@ -20,9 +20,20 @@ const DECK: Colour = [0xa6, 0x94, 0x76];
 const FOOTING: f64 = 1.5;
 const PROUD: f64 = 0.06;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    Near,
+    /// Only the walls and the roof.
+    Far,
+    /// Those, with floors and any shed.
+    Solid,
+}
+
 /// Builds along the axes. `place` moves each corner to where it belongs in the model.
 struct Mason<F> {
     mesh: PropMesh,
+    /// Whether walls get a floor under them.
+    is_closed: bool,
     place: F,
 }
 
@@ -46,6 +57,10 @@ impl<F: Fn(Point) -> Point> Mason<F> {
         for side in Self::outline(min, max).windows(2) {
             let ([x0, z0], [x1, z1], [low, high]) = (side[0], side[1], [min[1], max[1]]);
             self.face(&[[x0, low, z0], [x1, low, z1], [x1, high, z1], [x0, high, z0]], colour);
+        }
+        if self.is_closed {
+            let [a, b, c, d, _] = Self::outline(min, max).map(|[x, z]| [x, min[1], z]);
+            self.face(&[d, c, b, a], colour);
         }
     }
 
@@ -118,6 +133,12 @@ impl<F: Fn(Point) -> Point> Mason<F> {
             if is_near { 0.45 } else { 0.0 },
             [plaster, tiles],
         );
+        if variant % 2 == 1 && (is_near || self.is_closed) {
+            // A shed against one gable.
+            let eaves = if is_near { 0.2 } else { 0.0 };
+            self.walls([x, -FOOTING, -0.7 * z], [x + 1.5, 1.9, 0.5 * z], TIMBER);
+            self.roof([x, 1.9, -0.7 * z], [x + 1.5, 2.8, 0.5 * z], eaves, [TIMBER, tiles]);
+        }
         if !is_near {
             return;
         }
@@ -136,11 +157,6 @@ impl<F: Fn(Point) -> Point> Mason<F> {
         }
         for wall in [-x, x] {
             self.opening((0, wall), 0.0, [0.8, eaves - 0.1, eaves + 0.8], PANE);
-        }
-        if variant % 2 == 1 {
-            // A shed against one gable.
-            self.walls([x, -FOOTING, -0.7 * z], [x + 1.5, 1.9, 0.5 * z], TIMBER);
-            self.roof([x, 1.9, -0.7 * z], [x + 1.5, 2.8, 0.5 * z], 0.2, [TIMBER, tiles]);
         }
     }
 
@@ -176,8 +192,8 @@ impl<F: Fn(Point) -> Point> Mason<F> {
     }
 }
 
-/// Without `is_near`, it is only its walls and its roof.
-pub(super) fn building(kind: &PropKind, variant: u32, is_near: bool) -> PropMesh {
+pub(super) fn building(kind: &PropKind, variant: u32, detail: Detail) -> PropMesh {
+    let is_near = detail == Detail::Near;
     let seed = Seed(kind.tag.into()).with(variant.into());
     // Roofs weather, each in its own way.
     let [dark, faded] = seed.with(0).unit_pair();
@@ -195,7 +211,7 @@ pub(super) fn building(kind: &PropKind, variant: u32, is_near: bool) -> PropMesh
     let place = |[x, y, z]: Point| {
         if is_turned { [-z, y, x] } else { [x, y, z] }.map(|c| c * kind.height / height)
     };
-    let mut mason = Mason { mesh: PropMesh::default(), place };
+    let mut mason = Mason { mesh: PropMesh::default(), is_closed: detail == Detail::Solid, place };
     match kind.model {
         PropModel::Tower => mason.tower(roof, seed, is_near),
         PropModel::Tent => mason.tent(roof, seed, is_near),
@@ -215,7 +231,8 @@ impl Bridge {
         let (length, [east, south]) = (distance(from, to).max(0.1), towards(from, to));
         let grade = (self.ends[1][1] - self.ends[0][1]) / length;
         let place = |[x, y, z]: Point| [x * east - z * south, y + x * grade, x * south + z * east];
-        let (mut mason, half) = (Mason { mesh: PropMesh::default(), place }, 0.5 * self.width);
+        let (mut mason, half) =
+            (Mason { mesh: PropMesh::default(), is_closed: false, place }, 0.5 * self.width);
         let ([start, end], side, foot) =
             ([-1.0, length + 1.0], half + PARAPET, -self.height - FOOTING);
         // The deck stands a little proud, so that the ground does not show through its ends.
@@ -235,5 +252,13 @@ impl Bridge {
             mason.block([near, foot, -side - 0.15], [far, -0.1, side + 0.15], [STONE; 2]);
         }
         mason.mesh
+    }
+}
+
+impl PropKind {
+    /// A closed mesh of a building's walls and its roof, for bodies, rays and paths.
+    #[doc(hidden)]
+    pub fn solid(&self, variant: u32) -> PropMesh {
+        building(self, variant, Detail::Solid)
     }
 }

@@ -41,7 +41,9 @@ impl PropKind {
             PropModel::Rock => sculptor.boulders(),
             PropModel::Cactus => sculptor.cactus(),
             PropModel::Palm => sculptor.palm(9, true),
-            model if model.is_building() => return masonry::building(self, variant, true),
+            model if model.is_building() => {
+                return masonry::building(self, variant, masonry::Detail::Near);
+            }
             // A tree.
             _ => {
                 sculptor.trunk(0.042, 0.6);
@@ -66,7 +68,9 @@ impl PropKind {
             PropModel::Rock => sculptor.spindle([-0.8, 0.3, 0.95], 0.9),
             PropModel::Cactus => sculptor.spindle([-0.3, 0.55, 1.0], 0.12),
             PropModel::Palm => sculptor.palm(4, false),
-            model if model.is_building() => return masonry::building(self, variant, false),
+            model if model.is_building() => {
+                return masonry::building(self, variant, masonry::Detail::Far);
+            }
             // A tree.
             _ => sculptor.spindle([0.15, 0.66, 1.0], 0.45),
         }

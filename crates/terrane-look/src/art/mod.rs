@@ -27,7 +27,7 @@ pub use self::impostor::{IMPOSTOR_VIEWS, Impostor};
 pub use self::model::{Model, Vertex};
 pub use self::noise::noise;
 pub use self::props::{Impostors, KindArt, MAX_IMPOSTORS, Skins, is_tree};
-pub use self::skins::{BUILT_IN_SKINS, SKIN_GAIN};
+pub use self::skins::{BUILT_IN_SKINS, SKIN_GAIN, Skin};
 pub use self::surfaces::{GameTexture, GroundArt, Surface};
 pub use self::texture::{Layers, Texture};
 pub use terrane_raster::art::Texels;

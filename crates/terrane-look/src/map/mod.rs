@@ -5,6 +5,7 @@
 mod props;
 mod settings;
 mod settlements;
+mod structures;
 
 use std::f32::consts::{SQRT_2, TAU};
 use std::fmt;
@@ -69,6 +70,9 @@ impl Map {
         }
         if settings.props && props::draws_each(&settings) {
             props::draw_each(world, &settings, shader.sun, &mut map)?;
+        }
+        if settings.colours == MapColours::Natural {
+            structures::draw(world, &settings, shader.sun, &mut map)?;
         }
         Ok(map)
     }

@@ -3,6 +3,7 @@
 
 use glam::{DVec2, Vec3};
 use terrane_base::Result;
+use terrane_world::structure::StructureId;
 use terrane_world::world::World;
 
 use super::settings::within_limits;
@@ -60,9 +61,12 @@ pub fn draw(world: &World, settings: &MapSettings, light: Vec3, map: &mut Map) -
     for road in world.site_roads(area)? {
         let width = (road.width / pixel).max(THINNEST);
         let legs = road.points.windows(2).filter(|_| road.width < 2.0 * pixel);
-        for ends in legs.map(|two| [two[0], two[1]]).chain(road.bridges.iter().map(|own| own.ends))
-        {
-            mask.stroke(map, ends.map(flat), width);
+        legs.for_each(|two| mask.stroke(map, [two[0], two[1]].map(flat), width));
+        for bridge in &road.bridges {
+            // An edit may have removed it.
+            if world.structure(StructureId::of(bridge))?.is_some() {
+                mask.stroke(map, bridge.ends.map(flat), width);
+            }
         }
     }
     mask.lay(map, linear(world.field().road_colour().0) * light, 0.9);

@@ -7,6 +7,7 @@ mod rasteriser;
 mod scene;
 mod shadow;
 mod sky;
+mod structures;
 mod viewpoint;
 mod water;
 
@@ -62,8 +63,10 @@ pub fn draw(
     let nearness = nearest_fragments(&fragments, chunks.len());
     let seen = chunks.iter().zip(&nearness).filter(|&(_, &nearness)| with_props && nearness > 0.0);
     let seen: Vec<Area> = seen.map(|(chunk, _)| chunk.area).collect();
-    let (prop_models, facets) = props::models(world, &seen, &camera, pixel_angle)?;
-    models.extend(prop_models);
+    let props = props::models(world, &seen, &camera, pixel_angle)?;
+    let structures = structures::models(world, chunks.iter().map(|own| own.area), &camera)?;
+    let (standing, facets): (Vec<_>, _) = props.into_iter().chain(structures).unzip();
+    models.extend(standing);
     rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
     let shadows = Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096));
     drop(models);

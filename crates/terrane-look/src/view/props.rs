@@ -1,4 +1,4 @@
-//! Props and bridges as triangles for a view.
+//! Props as triangles for a view.
 
 use std::sync::OnceLock;
 
@@ -6,7 +6,6 @@ use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::Area;
-use terrane_gen::field::Bridge;
 use terrane_gen::props::{Prop, PropKind};
 use terrane_world::world::World;
 
@@ -22,10 +21,8 @@ const SMALLEST: f64 = 2.4;
 const DETAILED: f32 = 11.0;
 /// Ground is asked for its props in squares of this many metres.
 const PIECE: f64 = 256.0;
-/// In metres.
-const BRIDGE_REACH: f64 = 4000.0;
 /// The most facets to a model, whose vertices are numbered in 16 bits. Fewer are culled better.
-const MODEL_FACETS: usize = 4096;
+pub const MODEL_FACETS: usize = 4096;
 /// A textured model is cut into facets at this many sizes, each twice the last.
 const SIZES: usize = 8;
 /// In texels.
@@ -47,7 +44,7 @@ pub fn models(
     seen: &[Area],
     camera: &Camera,
     pixel_angle: f32,
-) -> Result<(Vec<Model>, Vec<Vec<Facet>>)> {
+) -> Result<Vec<(Model, Vec<Facet>)>> {
     let (mut all, skins) = (Vec::new(), Skins::new(world, SKIN_SIDE));
     for (kind, art) in world.prop_kinds().iter().zip(&KindArt::all(world, |_| false)) {
         let reach = (f64::from(art.height) / (SMALLEST * f64::from(pixel_angle))).min(8000.0);
@@ -63,31 +60,11 @@ pub fn models(
         });
         all.extend(built.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
-    let near = within_limits(Area::around([camera.position.x, camera.position.z], BRIDGE_REACH));
-    let seen = seen.iter().filter_map(|area| area.overlap(&near)).reduce(|a, b| a.joined(&b));
-    if let Some(seen) = seen {
-        let bridges = world.bridges(seen)?.into_iter().filter(|own| seen.contains(own.on_map()));
-        all.extend(bridges.map(|bridge| bridge_model(&bridge, camera)));
-    }
-    Ok(all.into_iter().unzip())
-}
-
-fn bridge_model(bridge: &Bridge, camera: &Camera) -> (Model, Vec<Facet>) {
-    let (mesh, origin) = (bridge.mesh(), (DVec3::from(bridge.ends[0]) - camera.position).as_vec3());
-    let facets = mesh.triangles.iter().zip(&mesh.colours).map(|(corners, &colour)| {
-        let [a, b, c] = corners.map(Vec3::from);
-        Facet {
-            normal: (b - a).cross(c - a).normalize_or(Vec3::Y),
-            colour: linear(colour),
-            openness: 1.0,
-        }
-    });
-    let positions = mesh.triangles.as_flattened().iter().map(|&own| origin + Vec3::from(own));
-    faceted(positions.collect(), facets.collect())
+    Ok(all)
 }
 
 /// Each facet has three positions of its own.
-fn faceted(positions: Vec<Vec3>, facets: Vec<Facet>) -> (Model, Vec<Facet>) {
+pub fn faceted(positions: Vec<Vec3>, facets: Vec<Facet>) -> (Model, Vec<Facet>) {
     let triangles = (0..facets.len() as u16).map(|first| [0, 1, 2].map(|i| 3 * first + i));
     (Model::new(positions, triangles.collect()), facets)
 }

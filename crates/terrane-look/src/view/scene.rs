@@ -22,7 +22,7 @@ pub struct Scene {
     pub camera: Camera,
     /// Radians across a pixel.
     pub pixel_angle: f32,
-    /// The models are the chunks, each with a texture if it is seen, and then the props.
+    /// The models are the chunks, each with a texture if it is seen, and then props and structures.
     pub textures: Vec<Option<Patch>>,
     pub own_textures: OwnTextures,
     pub facets: Vec<Vec<Facet>>,

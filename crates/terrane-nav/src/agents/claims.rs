@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use terrane_base::grid::Area;
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::props::{NewProp, Plot, Prop, PropId};
-use terrane_world::edit::Edit;
+use terrane_world::edit::{Edit, EditReport};
+use terrane_world::structure::Anchor;
 use terrane_world::world::World;
 
 use crate::cache::TileError;
@@ -53,20 +54,23 @@ impl Harvest {
     }
 }
 
+/// The edit that brings a prop back, and the data that was attached to it.
+pub(super) type Regrowth = (Edit, Option<Vec<u8>>);
+
 /// Shares props between agents. Each agent holds at most one claim.
 ///
 /// Harvests are edits of the world, so streams, colliders, the navmesh and saves follow. They are
 /// left out of undo.
 #[derive(Debug)]
 pub struct Claims {
-    world: World,
-    held: BTreeMap<AgentId, Claim>,
+    pub(super) world: World,
+    pub(super) held: BTreeMap<AgentId, Claim>,
     /// Claimed, or picked bare.
-    taken: BTreeSet<PropId>,
-    /// By the bits of the time at which each returns, with the edit that brings it back.
-    growing: BTreeMap<(u64, PropId), Option<Edit>>,
+    pub(super) taken: BTreeSet<PropId>,
+    /// By the bits of the time at which each returns, with what brings it back.
+    pub(super) growing: BTreeMap<(u64, PropId), Option<Regrowth>>,
     /// In seconds.
-    clock: f64,
+    pub(super) clock: f64,
 }
 
 impl Claims {
@@ -118,7 +122,7 @@ impl Claims {
         self.release(agent.id());
         let home = agent.on_map();
         let Some(mut near) =
-            Surroundings::new(&mut nav.tiles, agent.settings().walker, home, home, reach)?
+            Surroundings::new(&mut nav.tiles, agent.settings().walker, agent.place(), home, reach)?
         else {
             return Ok(None);
         };
@@ -172,7 +176,8 @@ impl Claims {
         let Some(prop) = claimed.map_or(Ok(None), |id| self.world.prop(id))? else {
             return Ok(None);
         };
-        if !matches!(how, Harvest::Pick(_)) && !self.edit(Edit::RemoveProp(prop.id))? {
+        let data = self.world.attached(Anchor::Prop(prop.id))?;
+        if !matches!(how, Harvest::Pick(_)) && self.edit(Edit::RemoveProp(prop.id))?.is_none() {
             return Ok(None);
         }
         let (seconds, regrowth) = match how {
@@ -190,7 +195,8 @@ impl Claims {
             }
         };
         self.taken.insert(prop.id);
-        self.growing.insert(((self.clock + seconds).to_bits(), prop.id), regrowth);
+        self.growing
+            .insert(((self.clock + seconds).to_bits(), prop.id), regrowth.map(|edit| (edit, data)));
         Ok(Some(prop))
     }
 
@@ -202,7 +208,7 @@ impl Claims {
     }
 
     /// Grows everything back now. A save does not know that grazed props are to return, so call
-    /// this before saving, and before dropping the claims.
+    /// this before dropping the claims, and before saving unless you keep [`Claims::to_bytes`] too.
     pub fn regrow_all(&mut self) -> Result<()> {
         self.regrow_until(f64::INFINITY)
     }
@@ -211,21 +217,25 @@ impl Claims {
         while let Some((&key, regrowth)) =
             self.growing.first_key_value().filter(|&(&(due, _), _)| f64::from_bits(due) <= time)
         {
-            regrowth.clone().map(|edit| self.edit(edit)).transpose()?;
+            if let Some((edit, data)) = regrowth.clone()
+                && let Some(id) = self.edit(edit)?.and_then(|report| report.prop_added)
+                && data.is_some()
+            {
+                self.edit(Edit::Attach { to: Anchor::Prop(id), data })?;
+            }
             self.growing.remove(&key);
             self.taken.remove(&key.1);
         }
         Ok(())
     }
 
-    /// Says whether it applied. It does not if the game has meanwhile changed the prop or its
-    /// ground.
-    fn edit(&self, edit: Edit) -> Result<bool> {
+    /// `None` if the game has meanwhile changed the prop or its ground.
+    fn edit(&self, edit: Edit) -> Result<Option<EditReport>> {
         let is_outdated =
             |error: &Error| matches!(error.kind(), ErrorKind::StaleId | ErrorKind::Argument);
         self.world
             .apply_without_undo(edit)
-            .map(|_| true)
-            .or_else(|error| if is_outdated(&error) { Ok(false) } else { Err(error) })
+            .map(Some)
+            .or_else(|error| if is_outdated(&error) { Ok(None) } else { Err(error) })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
 /// What an agent knows: whole numbers by name. `true` is 1, and a fact that was never set is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Facts(BTreeMap<String, i32>);
+pub struct Facts(pub(super) BTreeMap<String, i32>);
 
 impl Facts {
     /// With every fact 0.

@@ -27,7 +27,7 @@ const RETRY: f64 = 1.0;
 const STUCK: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Task {
+pub(super) enum Task {
     FindFood,
     WalkToFood,
     Eat,
@@ -36,7 +36,8 @@ enum Task {
     Stroll,
 }
 
-const TASKS: [(&str, Task); 6] = [
+/// Saved foragers hold a task as its place here.
+pub(super) const TASKS: [(&str, Task); 6] = [
     ("find food", Task::FindFood),
     ("walk to food", Task::WalkToFood),
     ("eat", Task::Eat),
@@ -72,25 +73,25 @@ pub(super) fn planner() -> Result<Planner> {
 #[derive(Clone, Debug)]
 pub struct Forager {
     pub(super) id: AgentId,
-    mind: Mind,
-    seed: Seed,
-    position: [f64; 3],
-    state: AgentState,
+    pub(super) mind: Mind,
+    pub(super) seed: Seed,
+    pub(super) position: [f64; 3],
+    pub(super) state: AgentState,
     /// Whether it is hungry and tired, as its mind was last told.
-    urges: [bool; 2],
+    pub(super) urges: [bool; 2],
     /// Past 1 it starves.
-    hunger: f64,
-    tiredness: f64,
-    meals: u32,
-    is_alive: bool,
+    pub(super) hunger: f64,
+    pub(super) tiredness: f64,
+    pub(super) meals: u32,
+    pub(super) is_alive: bool,
     /// What it has begun, and the seconds since.
-    task: Option<(Task, f64)>,
+    pub(super) task: Option<(Task, f64)>,
     /// The direction that it last went in, which exploring keeps to.
-    heading: DVec2,
+    pub(super) heading: DVec2,
     /// Where it last made progress, and the seconds since.
-    anchor: (DVec2, f64),
+    pub(super) anchor: (DVec2, f64),
     /// Seconds since its mind last thought.
-    since_thinking: f64,
+    pub(super) since_thinking: f64,
 }
 
 impl Forager {
@@ -279,13 +280,18 @@ impl Forager {
         draws: u64,
     ) -> Result<Option<[f64; 2]>, TileError> {
         let home = [self.position[0], self.position[2]];
-        let Some(mut near) =
-            Surroundings::new(&mut nav.tiles, habitat.settings.agent.walker, home, home, reach)?
+        let Some(mut near) = Surroundings::new(
+            &mut nav.tiles,
+            habitat.settings.agent.walker,
+            self.position.into(),
+            home,
+            reach,
+        )?
         else {
             return Ok(None);
         };
         let ways = (0..draws).map(|draw| {
-            Ok(DVec2::from(near.random_point(&mut nav.tiles, self.seed.with(draw))?)
+            Ok(near.random_point(&mut nav.tiles, self.seed.with(draw))?.metres(&nav.tiles.layout)
                 - DVec2::from(home))
         });
         let ways = ways.collect::<Result<Vec<_>, TileError>>()?;
@@ -298,7 +304,7 @@ impl Forager {
     /// Says whether it succeeded, once it is over.
     fn carry_on(&mut self, task: Task, time: f64, habitat: &mut Habitat) -> Result<Option<bool>> {
         let has_arrived = match self.state {
-            AgentState::Planning | AgentState::Moving => None,
+            AgentState::Planning | AgentState::Moving | AgentState::OnLink => None,
             state => Some(state == AgentState::Arrived),
         };
         Ok(match task {

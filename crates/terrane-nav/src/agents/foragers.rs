@@ -18,7 +18,7 @@ use crate::cache::TileError;
 use crate::crowd::Crowd;
 use crate::crowd::{AgentId, AgentSettings};
 use crate::navmesh::Navmesh;
-use crate::query::Surroundings;
+use crate::query::{Aim, Surroundings};
 use crate::settings::within;
 
 /// Points from which the walkable ground is measured, to scatter a herd on the widest stretch.
@@ -61,7 +61,7 @@ impl Food {
 pub struct ForagerSettings {
     /// Decides where they start, how hungry, and where they wander.
     pub seed: u64,
-    /// Their size and speed.
+    /// Their size and speed. They never wait on links.
     pub agent: AgentSettings,
     /// By default, every kind whose model is grass, a bush or a tree.
     pub foods: Option<Vec<Food>>,
@@ -104,12 +104,12 @@ pub(super) struct Habitat {
 /// eats and rests, and starves if it finds none.
 #[derive(Debug)]
 pub struct Foragers {
-    habitat: Habitat,
-    planner: Arc<Planner>,
+    pub(super) habitat: Habitat,
+    pub(super) planner: Arc<Planner>,
     /// Sorted by id.
-    foragers: Vec<Forager>,
+    pub(super) foragers: Vec<Forager>,
     /// The one that thinks first in the next step.
-    turn: usize,
+    pub(super) turn: usize,
 }
 
 impl Foragers {
@@ -143,8 +143,18 @@ impl Foragers {
 
     /// Adds one at the walkable point nearest to `[x, z]`, which must be within a tile.
     pub fn add(&mut self, nav: &mut Navmesh, point: [f64; 2]) -> Result<AgentId> {
+        self.add_near(nav, point.into())
+    }
+
+    /// The same on the storey nearest to `[x, y, z]`.
+    pub fn add_at(&mut self, nav: &mut Navmesh, position: [f64; 3]) -> Result<AgentId> {
+        self.add_near(nav, position.into())
+    }
+
+    fn add_near(&mut self, nav: &mut Navmesh, aim: Aim) -> Result<AgentId> {
         let Habitat { settings, crowd, .. } = &mut self.habitat;
-        let id = crowd.add(nav, point, settings.agent)?;
+        let id =
+            crowd.add_near(nav, aim, AgentSettings { waits_on_links: false, ..settings.agent })?;
         let seed = Seed(settings.seed).named("forager").with(id.0);
         self.foragers.push(Forager::new(
             id,
@@ -191,7 +201,7 @@ impl Foragers {
                 continue;
             };
             let measured = nav.blocking(|nav| {
-                let near = Surroundings::new(&mut nav.tiles, walker, [x, z], centre, reach)?;
+                let near = Surroundings::new(&mut nav.tiles, walker, [x, z].into(), centre, reach)?;
                 near.map(|mut near| Ok((near.area(&mut nav.tiles)?, near))).transpose()
             })?;
             widest = widest
@@ -205,7 +215,7 @@ impl Foragers {
         for number in 0..count {
             let point =
                 nav.blocking(|nav| near.random_point(&mut nav.tiles, seed.with(number as u64)))?;
-            self.add(nav, point)?;
+            self.add_near(nav, nav.tiles.position(&point)?.into())?;
         }
         Ok(())
     }

@@ -10,14 +10,14 @@ use super::planner::Planner;
 /// [`Mind::think`] what to do, and say when that has succeeded or failed.
 #[derive(Clone, Debug)]
 pub struct Mind {
-    planner: Arc<Planner>,
-    facts: Facts,
-    goal: Option<usize>,
-    plan: VecDeque<usize>,
+    pub(super) planner: Arc<Planner>,
+    pub(super) facts: Facts,
+    pub(super) goal: Option<usize>,
+    pub(super) plan: VecDeque<usize>,
     /// Actions that have failed, with the seconds until each may be tried again.
-    cooldowns: Vec<(usize, f64)>,
+    pub(super) cooldowns: Vec<(usize, f64)>,
     /// Whether anything has changed since it last thought.
-    is_stale: bool,
+    pub(super) is_stale: bool,
 }
 
 impl Mind {

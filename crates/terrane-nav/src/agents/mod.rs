@@ -6,6 +6,7 @@ mod forager;
 mod foragers;
 mod mind;
 mod planner;
+mod saved;
 
 pub use self::claims::{Claim, Claims, Harvest};
 pub use self::facts::{Action, Facts, Goal, Values};

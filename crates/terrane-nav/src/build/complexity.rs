@@ -22,7 +22,7 @@ pub(super) fn too_many_crossings() -> Error {
 }
 
 /// It takes what `Triangulation::of` does, and is far quicker to refuse.
-pub(super) fn check(corners: &[IVec2], rings: &[(usize, i32)]) -> Result<()> {
+pub(super) fn check<W>(corners: &[IVec2], rings: &[(usize, W)]) -> Result<()> {
     if corners.len() > MAX_EDGES {
         return Err(refusal(&format!("over {MAX_EDGES} edges")));
     }

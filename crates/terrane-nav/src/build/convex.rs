@@ -10,24 +10,39 @@ const NONE: u32 = u32::MAX;
 
 /// One side of an edge, which starts at `point`. It has the number that it had in the triangulation.
 #[derive(Clone, Copy)]
-struct HalfEdge {
-    point: IVec2,
-    before: u32,
+pub(super) struct HalfEdge {
+    pub point: IVec2,
+    pub before: u32,
     /// `NONE` if the edge is dissolved, or its triangle is blocked.
-    after: u32,
+    pub after: u32,
+}
+
+impl HalfEdge {
+    pub const BLOCKED: Self = Self { point: IVec2::ZERO, before: NONE, after: NONE };
 }
 
 /// A tile with corners and polygons alone, from the edges whose triangles are free. Every outer edge is
 /// a wall.
 pub(super) fn polygons(mesh: &Triangulation, is_free: &[bool]) -> Tile {
-    let blocked = HalfEdge { point: IVec2::ZERO, before: NONE, after: NONE };
-    let (mut edges, free) = (vec![blocked; is_free.len()], chosen(is_free.iter().copied()));
-    for &edge in &free {
+    let mut edges = vec![HalfEdge::BLOCKED; is_free.len()];
+    for edge in chosen(is_free.iter().copied()) {
         let after = mesh.next(edge);
         edges[edge as usize] =
             HalfEdge { point: mesh.point(edge), before: mesh.next(after), after };
     }
-    let inner = chosen(is_free.as_chunks().0.iter().map(|&[left, right]| left & right));
+    merge(edges, is_free, |_| true, |_| {})
+}
+
+/// The same from any triangles. Only the pairs of half-edges that `may_join` are dissolved, and `keep` is
+/// given a half-edge of each polygon in turn.
+pub(super) fn merge(
+    mut edges: Vec<HalfEdge>,
+    is_free: &[bool],
+    may_join: impl Fn(usize) -> bool,
+    mut keep: impl FnMut(usize),
+) -> Tile {
+    let (free, pairs) = (chosen(is_free.iter().copied()), is_free.as_chunks().0.iter().enumerate());
+    let inner = chosen(pairs.map(|(pair, &[left, right])| left & right & may_join(pair)));
     let mut order = Vec::from_iter(inner.into_iter().map(|pair| {
         let [start, end] = [0, 1].map(|side| edges[2 * pair as usize + side].point);
         let length = (end - start).as_vec2().length_squared();
@@ -46,6 +61,7 @@ pub(super) fn polygons(mesh: &Triangulation, is_free: &[bool]) -> Tile {
             at = edges[at].after as usize;
         }
         if kept.len() > first {
+            keep(start as usize);
             let points = kept[first..].iter().map(|&edge| edges[edge].point);
             tile.polygons.push(Polygon::new([first as u32, kept.len() as u32], points));
         }

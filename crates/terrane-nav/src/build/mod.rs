@@ -6,10 +6,11 @@ mod convex;
 mod mask;
 pub(crate) mod obstacle;
 mod outlines;
-mod topology;
+mod storeys;
+pub(crate) mod topology;
 mod triangulation;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec2, I64Vec2};
 use terrane_base::grid::{Area, Rect, TileKey};
@@ -18,18 +19,47 @@ use terrane_base::{Error, Result};
 use terrane_gen::field::NoGo;
 use terrane_gen::props::Plot;
 use terrane_world::ground::{APRON, Surface};
+use terrane_world::props::Footprint;
+use terrane_world::structure::Marker;
 use terrane_world::world::World;
 
 use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
 use self::obstacle::Obstacles;
 use self::outlines::Outlines;
-use crate::mesh::{Layout, Tile};
+use crate::costs::Prices;
+use crate::floors::Terrain;
+use crate::mesh::{Layout, Tile, TileRect};
 use crate::settings::Walker;
 
 /// In one tile. Only a world of very wide spacing comes near it.
 const MAX_FOOTPRINTS: usize = 50_000;
 /// Of a no-go picture, in one tile.
 const MAX_PIXELS: i64 = 1 << 24;
+
+/// A walker, with its costs.
+#[derive(Clone)]
+pub(crate) struct Traveller {
+    pub walker: Walker,
+    pub prices: Option<Arc<Prices>>,
+}
+
+impl Traveller {
+    /// The tiles that a change within `area` can alter.
+    pub fn touched_by(&self, layout: &Layout, area: &Area) -> TileRect {
+        // The borders between costs are simplified across the samples around a tile.
+        let samples = if self.prices.is_some() {
+            (self.margin(layout) + 1) as f64 * layout.spacing
+        } else {
+            0.0
+        };
+        layout.covering(&area.grown(self.walker.margin().max(self.walker.outreach()) + samples))
+    }
+
+    /// The cells around a tile with structures or costs that it is made from.
+    fn margin(&self, layout: &Layout) -> i64 {
+        ((self.walker.outreach() / layout.spacing).ceil() as i64).max(2)
+    }
+}
 
 /// All that a tile is made from.
 pub(crate) struct Builder {
@@ -39,17 +69,54 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    pub async fn build(&self, at: I64Vec2, walker: &Walker) -> Result<Tile> {
-        let (layout, rect) = (self.layout, self.layout.rect(at));
+    /// With every door open.
+    pub async fn build(&self, at: I64Vec2, traveller: &Traveller) -> Result<Tile> {
+        let (rect, walker) = (self.layout.rect(at), &traveller.walker);
         if rect.overlap(&self.world.reachable()).is_none() {
             return Ok(Tile::default());
         }
-        let ground = self.blocked_ground(&rect, walker).await?;
+        let (area, index) = (rect.area(self.layout.spacing), self.world.structure_index());
+        let structures =
+            index.within_in_steps(self.world.prop_index(), &area.grown(walker.outreach())).await?;
+        let markers = index.markers(&area.grown(walker.link_reach()));
+        let has_doors = markers.iter().any(|own| matches!(own, Marker::Door(_)));
+        let mut tile = match structures.is_empty() && !has_doors && traveller.prices.is_none() {
+            true => self.build_plain(at, walker).await?,
+            false => Box::pin(self.build_storeys(at, traveller, &structures, &markers)).await?,
+        };
+        tile.links.extend(markers.into_iter().filter_map(|marker| match marker {
+            Marker::Link(link) if link.open_to & walker.groups != 0 => Some(link),
+            _ => None,
+        }));
+        Ok(topology::finish(tile))
+    }
+
+    /// Of one storey, and one cost.
+    async fn build_plain(&self, at: I64Vec2, walker: &Walker) -> Result<Tile> {
+        let (layout, rect) = (self.layout, self.layout.rect(at));
+        let margin = (1.1 * walker.radius / layout.spacing).ceil() as i64;
+        let ground = self.blocked_ground(&rect, margin, walker, None).await?;
         if ground.is_full() {
             return Ok(Tile::default());
         }
-        let near = rect.area(layout.spacing).grown(walker.margin());
-        let (mut outlines, radius) = (Outlines::new(&layout), walker.radius);
+        let footprints = self.footprints(&rect.area(layout.spacing).grown(walker.margin())).await?;
+        let mut outlines = Outlines::new(&layout);
+        self.outline_blocked(at, walker, &ground, &footprints, &mut outlines)?;
+        pause().await;
+        outlines.free_ground().await
+    }
+
+    /// Adds the blocked ground and the footprints, and the no-go pixels and obstacles near the tile.
+    fn outline_blocked(
+        &self,
+        at: I64Vec2,
+        walker: &Walker,
+        ground: &Mask,
+        footprints: &[Footprint],
+        outlines: &mut Outlines,
+    ) -> Result<()> {
+        let (layout, radius) = (self.layout, walker.radius);
+        let near = layout.rect(at).area(layout.spacing).grown(walker.margin());
         ground.trace(|ring| {
             outlines.add_ring(
                 ring.iter().map(|corner| layout.steps_to_units(at, corner.as_dvec2())),
@@ -66,8 +133,8 @@ impl Builder {
                 );
             });
         }
-        for (centre, own) in self.footprints(&near).await? {
-            outlines.add_disc(layout.to_units(at, centre), own + radius);
+        for &Footprint { foot: [x, _, z], radius: own, .. } in footprints {
+            outlines.add_disc(layout.to_units(at, DVec2::new(x, z)), own + radius);
         }
         let obstacles = lock(&self.obstacles).within(&near, &layout);
         for obstacle in obstacles {
@@ -81,20 +148,23 @@ impl Builder {
                 ),
             }
         }
-        pause().await;
-        Ok(topology::finish(outlines.free_ground().await?))
+        Ok(())
     }
 
-    /// The triangles in and around `rect` that are too steep, too deep, holes, or outside the
-    /// world.
-    async fn blocked_ground(&self, rect: &Rect, walker: &Walker) -> Result<Mask> {
+    /// The triangles within `margin` cells of `rect` that are too steep, too deep, holes, or outside the
+    /// world. The ground there is copied to `terrain`.
+    async fn blocked_ground(
+        &self,
+        rect: &Rect,
+        margin: i64,
+        walker: &Walker,
+        mut terrain: Option<&mut Terrain>,
+    ) -> Result<Mask> {
         const APRON_CELLS: i64 = APRON as i64;
         let (spacing, extent) = (self.layout.spacing, self.world.reachable());
-        let margin = (1.1 * walker.radius / spacing).ceil() as i64;
         let window = rect.grown(margin);
         let mut mask = Mask::filled(window, WHOLE);
-        // The allowance keeps a plane of exactly the limit walkable, however its heights round.
-        let rise = libm::tan(walker.max_slope.to_radians()) * spacing * 1.000_1;
+        let rise = walker.grade() * spacing;
         let sampled = rect.grown((margin - APRON_CELLS).max(0)).overlap(&extent).unwrap_or(*rect);
         for key in Vec::from_iter(TileKey::covering(&sampled, 0)) {
             let cells = key
@@ -105,6 +175,7 @@ impl Builder {
             if let Some(cells) = cells {
                 let surface = self.world.sampler().surface_in_steps(key).await?;
                 pause().await;
+                terrain.iter_mut().for_each(|own| own.copy(&surface, key.rect().min, &cells));
                 classify(
                     &surface,
                     key.rect().min,
@@ -135,8 +206,8 @@ impl Builder {
         Ok(mask)
     }
 
-    /// The centre and radius of each prop that blocks a part of `area`.
-    async fn footprints(&self, area: &Area) -> Result<Vec<(DVec2, f64)>> {
+    /// Of each prop that blocks a part of `area`.
+    async fn footprints(&self, area: &Area) -> Result<Vec<Footprint>> {
         let (mut found, Some([widest, _])) =
             (Vec::new(), self.world.prop_index().largest_footprint())
         else {
@@ -151,7 +222,7 @@ impl Builder {
                 let (centre, reach) =
                     ([footprint.foot[0], footprint.foot[2]], 1.1 * footprint.radius);
                 if area.distance_squared(centre) < reach * reach {
-                    found.push((centre.into(), footprint.radius));
+                    found.push(*footprint);
                 }
             }
             if found.len() > MAX_FOOTPRINTS {

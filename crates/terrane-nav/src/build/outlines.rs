@@ -9,22 +9,24 @@ use glam::{DVec2, IVec2};
 use terrane_base::Result;
 use terrane_base::jobs::pause;
 
-use super::triangulation::{FARTHEST, Triangulation};
+use super::triangulation::{FARTHEST, Triangulation, Winding};
 use super::{complexity, convex};
 use crate::mesh::{CORNERS, Layout, Tile, around};
 
 /// Corners are rounded to this many units, so that one is either on a border or clear of it.
-const ROUNDING: f64 = 16.0;
+pub(super) const ROUNDING: f64 = 16.0;
 /// The winding of the tile's border: more than all other outlines can add up to.
 const INSIDE: i32 = 1 << 28;
 /// In metres. A wider arc gets a corner every 22.5° rather than every 45°.
 const WIDEST_OCTAGON: f64 = 2.0;
 
-pub(super) struct Outlines {
+pub(super) struct Outlines<W = i32> {
     /// Of the tile, and of all that was added until they are past the limit.
     corners: Vec<IVec2>,
     /// Where each ring's corners end, and its winding.
-    rings: Vec<(usize, i32)>,
+    rings: Vec<(usize, W)>,
+    /// How many of them are closed. The rest are open chains.
+    closed: usize,
     units_per_metre: f64,
     given: Vec<DVec2>,
     widened: Vec<DVec2>,
@@ -35,6 +37,7 @@ impl Outlines {
         Self {
             corners: CORNERS.to_vec(),
             rings: vec![(CORNERS.len(), INSIDE)],
+            closed: usize::MAX,
             units_per_metre: layout.units_per_metre(),
             given: Vec::new(),
             widened: Vec::new(),
@@ -79,23 +82,40 @@ impl Outlines {
         self.close();
     }
 
-    /// The corners of the tangents around an arc between two unit normals, so that none cuts into
-    /// it.
     fn arc(&mut self, centre: DVec2, from: DVec2, to: DVec2, radius: f64) {
-        let least_cosine = if radius > WIDEST_OCTAGON { 0.923 } else { 0.707 };
-        if from.dot(to) >= least_cosine || from == DVec2::ZERO || to == DVec2::ZERO {
-            return self.widened.push(centre + mitre(from, to) * radius * self.units_per_metre);
-        }
-        // A turn of over 90° and up to 135° is cut at 45°, which saves a quarter of the corners that halving gives.
-        let middle = match (-0.7072..-0.001).contains(&from.dot(to)) {
-            true => (from + from.perp()) * FRAC_1_SQRT_2,
-            false => (from - to).perp().normalize(),
-        };
-        self.arc(centre, from, middle, radius);
-        self.arc(centre, middle, to, radius);
+        arc(centre, [from, to], radius, self.units_per_metre, &mut self.widened);
     }
 
     fn close(&mut self) {
+        self.finish(1);
+    }
+
+    /// The tile, less all that was added, as polygons.
+    pub async fn free_ground(self) -> Result<Tile> {
+        let mesh = self.triangulate().await?;
+        let is_free = mesh.with_winding(INSIDE);
+        pause().await;
+        Ok(convex::polygons(&mesh, &is_free))
+    }
+
+    /// The same, with other windings for the tile's border and for each ring. Only chains can follow.
+    pub fn with_windings<W: Winding>(self, border: W, ring: W) -> Outlines<W> {
+        let Self { corners, rings, units_per_metre, given, widened, .. } = self;
+        let rings = Vec::from_iter(
+            rings.into_iter().map(|(end, own)| (end, if own == INSIDE { border } else { ring })),
+        );
+        Outlines { corners, closed: rings.len(), rings, units_per_metre, given, widened }
+    }
+}
+
+impl<W: Winding> Outlines<W> {
+    /// `corners` are in units.
+    pub fn add_chain(&mut self, corners: impl Iterator<Item = DVec2>, winding: W) {
+        self.widened.extend(corners);
+        self.finish(winding);
+    }
+
+    fn finish(&mut self, winding: W) {
         if self.corners.len() > complexity::MAX_EDGES {
             return self.widened.clear();
         }
@@ -105,19 +125,48 @@ impl Outlines {
             let steps = (corner.clamp(-limit, limit) + limit) / ROUNDING + 0.5;
             steps.as_ivec2() * ROUNDING as i32 - FARTHEST
         }));
-        self.rings.push((self.corners.len(), 1));
+        self.rings.push((self.corners.len(), winding));
     }
 
-    /// The tile, less all that was added, as polygons.
-    pub async fn free_ground(self) -> Result<Tile> {
+    pub async fn triangulate(self) -> Result<Triangulation<W>> {
         complexity::check(&self.corners, &self.rings)?;
-        let mesh = Triangulation::of(&self.corners, &self.rings, complexity::MAX_CROSSINGS)
-            .await
-            .ok_or_else(complexity::too_many_crossings)?;
-        let is_free = mesh.with_winding(INSIDE);
-        pause().await;
-        Ok(convex::polygons(&mesh, &is_free))
+        let mesh =
+            Triangulation::of(&self.corners, &self.rings, self.closed, complexity::MAX_CROSSINGS);
+        mesh.await.ok_or_else(complexity::too_many_crossings)
     }
+}
+
+/// A point, a segment or a counter-clockwise convex polygon, widened by `radius`. All are in metres.
+pub(super) fn widen_convex(points: &[DVec2], radius: f64) -> Vec<DVec2> {
+    let (mut points, mut widened) = (points.to_vec(), Vec::with_capacity(8));
+    points.dedup_by(|a, b| a.distance_squared(*b) < 1e-12);
+    if let [centre] = points[..] {
+        [DVec2::X, DVec2::NEG_X]
+            .into_iter()
+            .for_each(|from| arc(centre, [from, -from], radius, 1.0, &mut widened));
+        return widened;
+    }
+    for (at, (corner, after)) in around(&points).enumerate() {
+        let edges = [corner - points[(at + points.len() - 1) % points.len()], after - corner];
+        arc(corner, edges.map(|edge| -edge.normalize().perp()), radius, 1.0, &mut widened);
+    }
+    widened
+}
+
+/// Adds the corners of the tangents around an arc between two unit normals, so that none cuts into it.
+/// `radius` is in metres, each of which is `scale` long.
+fn arc(centre: DVec2, [from, to]: [DVec2; 2], radius: f64, scale: f64, out: &mut Vec<DVec2>) {
+    let least_cosine = if radius > WIDEST_OCTAGON { 0.923 } else { 0.707 };
+    if from.dot(to) >= least_cosine || from == DVec2::ZERO || to == DVec2::ZERO {
+        return out.push(centre + mitre(from, to) * radius * scale);
+    }
+    // A turn of over 90° and up to 135° is cut at 45°, which saves a quarter of the corners that halving gives.
+    let middle = match (-0.7072..-0.001).contains(&from.dot(to)) {
+        true => (from + from.perp()) * FRAC_1_SQRT_2,
+        false => (from - to).perp().normalize(),
+    };
+    arc(centre, [from, middle], radius, scale, out);
+    arc(centre, [middle, to], radius, scale, out);
 }
 
 /// Where the tangents with two unit normals cross, on a circle of radius 1.

@@ -4,6 +4,7 @@
 //! their pieces keep the same length along the axes in all, and the cutting must end.
 
 use std::collections::VecDeque;
+use std::ops::{Add, Neg};
 
 use glam::IVec2;
 use terrane_base::jobs::pause;
@@ -17,17 +18,28 @@ const AT_ONCE: usize = 128;
 /// In units. An edge is bent this far to meet the end of one that it crosses.
 const SNAP: f64 = 2.0;
 
+/// What outlines add up to.
+pub(super) trait Winding:
+    Copy + Default + PartialEq + Add<Output = Self> + Neg<Output = Self>
+{
+    const ONE: Self;
+}
+
+impl Winding for i32 {
+    const ONE: Self = 1;
+}
+
 /// One side of an edge, with its triangle on the left. The other side's number is its own `^ 1`.
 #[derive(Clone, Copy)]
-struct HalfEdge {
+struct HalfEdge<W> {
     start: u32,
     next: u32,
     /// How much higher the winding number is on the left. An edge that has any is never flipped.
-    winding: i32,
+    winding: W,
 }
 
 /// A part of an outline that is not yet an edge: its two vertices, and its winding.
-type Segment = ([u32; 2], i32);
+type Segment<W> = ([u32; 2], W);
 
 enum Place {
     Vertex(u32),
@@ -36,11 +48,11 @@ enum Place {
     Triangle(u32),
 }
 
-pub(super) struct Triangulation {
+pub(super) struct Triangulation<W = i32> {
     points: Vec<IVec2>,
     /// For each vertex, an edge that starts there.
     leaving: Vec<u32>,
-    edges: Vec<HalfEdge>,
+    edges: Vec<HalfEdge<W>>,
     /// Edges that may not be Delaunay.
     doubted: Vec<u32>,
     /// Edges in the way of a segment.
@@ -50,10 +62,16 @@ pub(super) struct Triangulation {
     cuts: usize,
 }
 
-impl Triangulation {
+impl<W: Winding> Triangulation<W> {
     /// Each ring is given by where its corners end, and by how much it winds around what is on its left.
+    /// All but the first `closed` are open chains.
     /// `None` if they cross more than `most_cuts` times, which counts the crossings that bending makes.
-    pub async fn of(corners: &[IVec2], rings: &[(usize, i32)], most_cuts: usize) -> Option<Self> {
+    pub async fn of(
+        corners: &[IVec2],
+        rings: &[(usize, W)],
+        closed: usize,
+        most_cuts: usize,
+    ) -> Option<Self> {
         let (mut mesh, mut vertices) = (Self::frame(corners.len()), vec![0; corners.len()]);
         // Coarse to fine, which needs few flips. Each search starts from a neighbour in the list.
         for level in (0..=corners.len().max(1).ilog(4)).rev() {
@@ -73,8 +91,8 @@ impl Triangulation {
             }
         }
         let (mut first, mut pending, mut count) = (0, Vec::new(), 0);
-        for &(end, winding) in rings {
-            for at in first..end {
+        for (number, &(end, winding)) in rings.iter().enumerate() {
+            for at in first..end.saturating_sub(usize::from(number >= closed)) {
                 let next = if at + 1 == end { first } else { at + 1 };
                 pending.push(([vertices[at], vertices[next]], winding));
                 while let Some(segment) = pending.pop() {
@@ -109,7 +127,7 @@ impl Triangulation {
             let edge = mesh.join(corner, (corner + 1) % 4);
             mesh.points.push(IVec2::from(signs) * 2 * FARTHEST);
             mesh.leaving.push(edge);
-            mesh.wind(edge, 1);
+            mesh.wind(edge, W::ONE);
         }
         let diagonal = mesh.join(2, 0);
         mesh.link([0, 2, diagonal]);
@@ -134,7 +152,7 @@ impl Triangulation {
     }
 
     #[inline]
-    fn triangle(&self, edge: u32) -> [u32; 3] {
+    pub fn triangle(&self, edge: u32) -> [u32; 3] {
         [edge, self.next(edge), self.next(self.next(edge))]
     }
 
@@ -149,31 +167,54 @@ impl Triangulation {
         self.point(self.next(edge) ^ 1)
     }
 
-    /// For each edge, whether the rings wind `wanted` times around its triangle.
-    pub fn with_winding(&self, wanted: i32) -> Vec<bool> {
-        let (mut found, mut is_seen) =
-            (vec![false; self.edges.len()], vec![false; self.edges.len()]);
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Gives the edges of each triangle, and how the rings wind around it.
+    fn visit(&self, mut each: impl FnMut([u32; 3], W)) {
+        let mut is_seen = vec![false; self.edges.len()];
         (0..4).for_each(|rim| is_seen[2 * rim + 1] = true);
-        let mut open = vec![(0, 0)];
+        let mut open = vec![(0, W::default())];
         while let Some((first, winding)) = open.pop() {
             if is_seen[first as usize] {
                 continue;
             }
-            for edge in self.triangle(first) {
-                let edge = edge as usize;
-                (is_seen[edge], found[edge]) = (true, winding == wanted);
+            let edges = self.triangle(first);
+            each(edges, winding);
+            for edge in edges.map(|edge| edge as usize) {
+                is_seen[edge] = true;
                 if !is_seen[edge ^ 1] {
-                    open.push((edge as u32 ^ 1, winding - self.edges[edge].winding));
+                    open.push((edge as u32 ^ 1, winding + -self.edges[edge].winding));
                 }
             }
         }
+    }
+
+    /// One edge of each triangle, with the winding there.
+    pub fn triangles(&self) -> Vec<(u32, W)> {
+        let mut all = Vec::with_capacity(self.edges.len() / 3);
+        self.visit(|edges, winding| all.push((edges[0], winding)));
+        all
+    }
+
+    /// For each edge, whether the rings wind `wanted` times around its triangle.
+    pub fn with_winding(&self, wanted: W) -> Vec<bool> {
+        let mut found = vec![false; self.edges.len()];
+        self.visit(|edges, winding| {
+            edges.iter().for_each(|&edge| found[edge as usize] = winding == wanted)
+        });
         found
     }
 
     /// A new edge, which is in no triangle yet.
     #[inline]
     fn join(&mut self, from: u32, to: u32) -> u32 {
-        self.edges.extend([from, to].map(|start| HalfEdge { start, next: u32::MAX, winding: 0 }));
+        self.edges.extend([from, to].map(|start| HalfEdge {
+            start,
+            next: u32::MAX,
+            winding: W::default(),
+        }));
         self.edges.len() as u32 - 2
     }
 
@@ -185,9 +226,10 @@ impl Triangulation {
     }
 
     #[inline]
-    fn wind(&mut self, edge: u32, winding: i32) {
-        self.edges[edge as usize].winding += winding;
-        self.edges[edge as usize ^ 1].winding -= winding;
+    fn wind(&mut self, edge: u32, winding: W) {
+        for (edge, more) in [(edge as usize, winding), (edge as usize ^ 1, -winding)] {
+            self.edges[edge].winding = self.edges[edge].winding + more;
+        }
     }
 
     /// Walks from an edge that is not on the rim's outer side.
@@ -259,7 +301,7 @@ impl Triangulation {
     #[inline]
     fn settle<const NEW: bool>(&mut self) {
         while let Some(edge) = self.doubted.pop() {
-            if self.edges[edge as usize].winding != 0 {
+            if self.edges[edge as usize].winding != W::default() {
                 continue;
             }
             let apex = if NEW { self.points[self.points.len() - 1] } else { self.apex(edge) };
@@ -302,7 +344,7 @@ impl Triangulation {
     }
 
     /// Makes an edge of a segment's first part, or cuts it up. What is left goes to `pending`.
-    fn constrain(&mut self, ([from, to], winding): Segment, pending: &mut Vec<Segment>) {
+    fn constrain(&mut self, ([from, to], winding): Segment<W>, pending: &mut Vec<Segment<W>>) {
         if from == to {
             return;
         }
@@ -337,7 +379,7 @@ impl Triangulation {
         if side(start, end, self.point(edge)) == 0 {
             return Ok(self.start(edge));
         }
-        while self.edges[edge as usize].winding == 0 {
+        while self.edges[edge as usize].winding == W::default() {
             self.crossed.push_back(edge);
             let [_, right, left] = self.triangle(edge ^ 1);
             edge = match side(start, end, self.point(left)).signum() {
@@ -366,7 +408,7 @@ impl Triangulation {
     }
 
     /// Bends a segment and the `wall` that it crosses through one vertex.
-    fn cut(&mut self, ([from, to], winding): Segment, wall: u32, pending: &mut Vec<Segment>) {
+    fn cut(&mut self, ([from, to], winding): Segment<W>, wall: u32, pending: &mut Vec<Segment<W>>) {
         let ends = [self.start(wall), self.start(wall ^ 1)];
         let [a, b, c, d] = [from, to, ends[0], ends[1]].map(|vertex| self.points[vertex as usize]);
         let (min, max) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
@@ -430,7 +472,7 @@ mod tests {
             (0..2000).zip([4.0, 12.0, 300.0, 1e6, FARTHEST.into()].into_iter().cycle())
         {
             let (corners, rings) = tangle(Seed(1).with(case), size);
-            let mesh = finish(Triangulation::of(&corners, &rings, usize::MAX)).unwrap();
+            let mesh = finish(Triangulation::of(&corners, &rings, usize::MAX, usize::MAX)).unwrap();
             let starts = std::iter::once(0).chain(rings.iter().map(|ring| ring.0));
             let sides = Vec::from_iter(starts.zip(&rings).flat_map(|(first, &(end, winding))| {
                 around(&corners[first..end])
@@ -469,7 +511,9 @@ mod tests {
         };
         let corners = Vec::from_iter((0..3 * RINGS).map(corner));
         let rings = Vec::from_iter((1..=RINGS).map(|ring| (3 * ring, 1)));
-        assert!(finish(Triangulation::of(&corners, &rings, 3 * RINGS * RINGS)).is_some());
-        assert!(finish(Triangulation::of(&corners, &rings, RINGS)).is_none());
+        assert!(
+            finish(Triangulation::of(&corners, &rings, usize::MAX, 3 * RINGS * RINGS)).is_some()
+        );
+        assert!(finish(Triangulation::of(&corners, &rings, usize::MAX, RINGS)).is_none());
     }
 }

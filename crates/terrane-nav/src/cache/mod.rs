@@ -7,6 +7,7 @@
 //! A tile that is past a limit is refused. It is cached like any other, as an empty tile with its
 //! error, so it is not built again until it changes.
 
+mod errands;
 mod error;
 mod reader;
 mod requests;
@@ -22,14 +23,18 @@ use terrane_base::grid::{Area, MAX_COORDINATE};
 use terrane_base::jobs::{Budget, StepCost};
 use terrane_base::jobs::{Queue, lock};
 use terrane_base::{Cache, Error, ErrorKind, Result};
-use terrane_world::sparse::Changes;
+use terrane_world::sparse::{Changed, Changes, Subject};
+use terrane_world::structure::Marker;
 use terrane_world::world::World;
 
 use self::requests::{REQUEST_ROUNDS, Requests};
-use crate::build::Builder;
-use crate::mesh::{Layout, Tile, TileRect};
+use crate::build::topology::shut_doors;
+use crate::build::{Builder, Traveller};
+use crate::costs::{Costs, CostsId, Prices};
+use crate::mesh::{Layout, MeshPoint, Tile, TileRect};
 use crate::settings::Walker;
 
+pub(crate) use self::errands::{Errand, Errands};
 pub(crate) use self::error::TileError;
 pub(crate) use self::reader::{Pinned, TileReader};
 
@@ -49,6 +54,8 @@ struct Key {
 #[derive(Clone)]
 pub(crate) struct Built {
     pub tile: Arc<Tile>,
+    /// With every door open.
+    whole: Arc<Tile>,
     /// The number of the first change to it that it may lack, counting from 1; `u64::MAX` if none.
     stale_from: u64,
     refusal: Option<Refusal>,
@@ -78,7 +85,7 @@ struct Failure {
 /// What jobs read.
 struct Shared {
     builder: Builder,
-    walkers: Mutex<Vec<Walker>>,
+    walkers: Mutex<Vec<Traveller>>,
     /// Changes ever made.
     changes: AtomicU64,
 }
@@ -93,8 +100,10 @@ pub(crate) struct TileCache {
     pub skips_refused: bool,
     /// The error of a refused tile that has been skipped for the first time.
     pub skipped: Option<Error>,
+    pub errands: Errands,
     shared: Arc<Shared>,
-    walkers: Vec<Walker>,
+    walkers: Vec<Traveller>,
+    prices: Vec<Arc<Prices>>,
     cache: Cache<Key, Built>,
     /// Each result comes with the number of changes that its job had seen.
     queue: Queue<Key, (u64, Result<Tile>)>,
@@ -117,8 +126,10 @@ impl TileCache {
             Arc::new(Shared { builder, walkers: Mutex::default(), changes: AtomicU64::new(0) });
         let source = Arc::clone(&shared);
         let queue = Queue::new(world.runtime(), move |key: Key| {
-            let (seen, walker) =
-                (source.changes.load(SeqCst), lock(&source.walkers)[usize::from(key.walker)]);
+            let (seen, walker) = (
+                source.changes.load(SeqCst),
+                lock(&source.walkers)[usize::from(key.walker)].clone(),
+            );
             let source = Arc::clone(&source);
             async move { (seen, source.builder.build(key.at.into(), &walker).await) }
         });
@@ -129,8 +140,10 @@ impl TileCache {
             built: 0,
             skips_refused: false,
             skipped: None,
+            errands: Errands::new(world.runtime()),
             shared,
             walkers: Vec::new(),
+            prices: Vec::new(),
             cache: Cache::new(bytes),
             queue,
             requests: Default::default(),
@@ -156,13 +169,22 @@ impl TileCache {
         Ok([point.x, self.world().sampler().height_even_in_holes(point.into())?, point.y])
     }
 
+    /// The same on its floor, if its tile has any.
+    pub fn position(&self, spot: &MeshPoint) -> Result<[f64; 3]> {
+        self.at_height(spot.metres(&self.layout), spot.height())
+    }
+
+    pub fn at_height(&self, point: DVec2, height: Option<f64>) -> Result<[f64; 3]> {
+        height.map_or_else(|| self.on_ground(point), |height| Ok([point.x, height, point.y]))
+    }
+
     pub fn bytes(&self) -> usize {
         self.cache.bytes
     }
 
     /// The number of a walker. A new one is checked and registered.
     pub fn walker_number(&mut self, walker: &Walker) -> Result<u8> {
-        if let Some(known) = self.walkers.iter().position(|known| known == walker) {
+        if let Some(known) = self.walkers.iter().position(|known| known.walker == *walker) {
             return Ok(known as u8);
         }
         walker.check(self.world())?;
@@ -171,9 +193,36 @@ impl TileCache {
                 "a navmesh takes at most {MAX_WALKERS} different walkers; share a few sizes"
             )));
         }
-        lock(&self.shared.walkers).push(*walker);
-        self.walkers.push(*walker);
+        let traveller = Traveller {
+            walker: *walker,
+            prices: walker.costs.map(|id| self.prices(id)).transpose()?,
+        };
+        lock(&self.shared.walkers).push(traveller.clone());
+        self.walkers.push(traveller);
         Ok(self.walkers.len() as u8 - 1)
+    }
+
+    pub fn traveller(&self, walker: u8) -> &Traveller {
+        &self.walkers[usize::from(walker)]
+    }
+
+    pub fn add_costs(&mut self, costs: &Costs) -> Result<CostsId> {
+        let prices = Arc::new(Prices::new(costs, self.world())?);
+        if self.prices(prices.id).is_err() {
+            if self.prices.len() == MAX_WALKERS {
+                return Err(Error::limit(format!(
+                    "a navmesh takes at most {MAX_WALKERS} different costs"
+                )));
+            }
+            self.prices.push(Arc::clone(&prices));
+        }
+        Ok(prices.id)
+    }
+
+    pub fn prices(&self, id: CostsId) -> Result<Arc<Prices>> {
+        self.prices.iter().find(|own| own.id == id).cloned().ok_or_else(|| {
+            Error::new(ErrorKind::StaleId, "the walker's costs have not been added to this navmesh")
+        })
     }
 
     pub fn walker_numbers(&self) -> std::ops::Range<u8> {
@@ -185,18 +234,7 @@ impl TileCache {
         (self.budget, self.has_built_here, self.built_before) = (budget, false, self.built);
         let world = self.world().clone();
         match world.edits().poll(&mut self.edit_cursor) {
-            Some(Changes::Known(changes)) => {
-                let solid = world.prop_index().solid_kinds();
-                let footprint =
-                    world.prop_index().largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
-                for changed in changes {
-                    // A sample that moves takes its triangles along, and a hole takes its props.
-                    if changed.top_level.is_some() || changed.kinds & solid != 0 {
-                        let cells = changed.rect.grown(changed.top_level.is_some().into());
-                        self.invalidate(cells.area(self.layout.spacing).grown(footprint));
-                    }
-                }
-            }
+            Some(Changes::Known(changes)) => self.follow(&changes),
             Some(Changes::Unknown) => self.invalidate(everywhere()),
             None => {}
         }
@@ -213,30 +251,81 @@ impl TileCache {
         self.submit();
     }
 
-    /// Marks as stale the tiles that a change within `area` can alter.
-    pub fn invalidate(&mut self, area: Area) {
-        let change = self.shared.changes.fetch_add(1, SeqCst) + 1;
-        for (walker, settings) in (0..).zip(&self.walkers) {
-            let block = self.layout.touched_by(&area, settings);
-            let keys: Vec<_> = match block.count() < self.cache.len() as f64 {
-                true => block.tiles().map(|at| Key { at: at.into(), walker }).collect(),
-                false => self
-                    .cache
-                    .keys()
-                    .filter(|key| key.walker == walker && block.contains(key.at.into()))
-                    .collect(),
-            };
-            for key in keys {
-                if let Some(built) = self.cache.peek_mut(&key) {
-                    built.stale_from = built.stale_from.min(change);
+    fn follow(&mut self, changes: &[Changed]) {
+        let (world, spacing) = (self.world().clone(), self.layout.spacing);
+        let (props, solid) = (world.prop_index(), world.prop_index().solid_kinds());
+        let footprint = props.largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
+        let footprint = footprint.max(world.structure_index().building_reach(props).unwrap_or(0.0));
+        for changed in changes {
+            match changed.subject {
+                // A sample that moves takes its triangles along, and a hole takes its props.
+                Subject::Ground if changed.top_level.is_some() || changed.kinds & solid != 0 => {
+                    let cells = changed.rect.grown(changed.top_level.is_some().into());
+                    self.invalidate(cells.area(spacing).grown(footprint));
                 }
+                Subject::Structure => self.invalidate(changed.rect.area(spacing)),
+                Subject::Marker => self.invalidate(changed.rect.area(spacing).grown(1.0)),
+                Subject::Door => self.move_doors(changed.rect.area(spacing)),
+                Subject::Ground | Subject::Data => {}
             }
         }
+    }
+
+    /// The cached tiles that a change within `area` can alter.
+    fn keys_near(&self, area: &Area) -> Vec<Key> {
+        let mut keys = Vec::new();
+        for (walker, traveller) in (0..).zip(&self.walkers) {
+            let block = traveller.touched_by(&self.layout, area);
+            match block.count() < self.cache.len() as f64 {
+                true => keys.extend(block.tiles().map(|at| Key { at: at.into(), walker })),
+                false => keys.extend(
+                    self.cache
+                        .keys()
+                        .filter(|key| key.walker == walker && block.contains(key.at.into())),
+                ),
+            }
+        }
+        keys
+    }
+
+    /// Marks those as stale.
+    pub fn invalidate(&mut self, area: Area) {
+        let change = self.record(area);
+        for key in self.keys_near(&area) {
+            if let Some(built) = self.cache.peek_mut(&key) {
+                built.stale_from = built.stale_from.min(change);
+            }
+        }
+    }
+
+    /// Opens and shuts their doors, which builds nothing.
+    fn move_doors(&mut self, area: Area) {
+        self.record(area);
+        for key in self.keys_near(&area) {
+            if let Some(whole) = self.cache.peek(&key).map(|built| Arc::clone(&built.whole)) {
+                let tile = self.with_doors(key, &whole);
+                self.cache
+                    .peek_mut(&key)
+                    .into_iter()
+                    .for_each(|built| built.tile = Arc::clone(&tile));
+            }
+        }
+    }
+
+    fn with_doors(&self, key: Key, whole: &Arc<Tile>) -> Arc<Tile> {
+        let groups = self.traveller(key.walker).walker.groups;
+        let is_shut = |id| matches!(self.world().marker(id), Some(Marker::Door(door)) if door.open_to & groups == 0);
+        shut_doors(whole, is_shut).map_or_else(|| Arc::clone(whole), Arc::new)
+    }
+
+    /// Tells readers of a change, and gives its number.
+    fn record(&mut self, area: Area) -> u64 {
         if self.changes.len() == KEPT_CHANGES {
             self.changes.pop_front();
         }
         self.changes.push_back(area);
         self.revision += 1;
+        self.shared.changes.fetch_add(1, SeqCst) + 1
     }
 
     pub fn change_count(&self) -> u64 {
@@ -250,7 +339,7 @@ impl TileCache {
         let recent =
             self.changes.range(first.map_or(self.changes.len(), |first| first as usize)..).copied();
         let areas = recent.chain(first.is_none().then(everywhere));
-        areas.map(move |area| self.layout.touched_by(&area, &self.walkers[usize::from(walker)]))
+        areas.map(move |area| self.traveller(walker).touched_by(&self.layout, &area))
     }
 
     /// The same, each with the number of the last change that it stands for.
@@ -415,8 +504,16 @@ impl TileCache {
                 return Some((key, None));
             }
         };
-        let bytes = tile.bytes() + refusal.as_ref().map_or(0, |_| REFUSAL_BYTES);
-        let built = Built { tile: Arc::new(tile), stale_from: self.stale_from(key, seen), refusal };
+        // A shut door makes a second copy of the polygons.
+        let copy = if tile.doors.len() > 1 {
+            tile.bytes() - tile.floors.as_ref().map_or(0, |own| own.bytes())
+        } else {
+            0
+        };
+        let (bytes, whole) =
+            (tile.bytes() + copy + refusal.as_ref().map_or(0, |_| REFUSAL_BYTES), Arc::new(tile));
+        let (tile, stale_from) = (self.with_doors(key, &whole), self.stale_from(key, seen));
+        let built = Built { tile, whole, stale_from, refusal };
         self.cache.put(key, built.clone(), bytes);
         self.failures.remove(&key);
         (self.revision, self.built) = (self.revision + 1, self.built + 1);

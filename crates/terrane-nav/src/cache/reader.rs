@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::TileCache;
 use super::error::TileError;
 use crate::mesh::{Layout, Tile, TileRect};
+use crate::settings::Walker;
 
 /// The tiles that a search sees while it is spread over frames.
 #[derive(Default)]
@@ -51,6 +52,10 @@ impl<'a> TileReader<'a> {
         pinned: &'a mut Pinned,
     ) -> Self {
         Self { read, pinned: Some(pinned), ..Self::new(tiles, walker) }
+    }
+
+    pub fn settings(&self) -> Walker {
+        self.tiles.traveller(self.walker).walker
     }
 
     pub fn layout(&self) -> Layout {

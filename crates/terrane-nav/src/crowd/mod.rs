@@ -1,27 +1,33 @@
 //! Agents that follow paths and avoid each other.
 
 mod agent;
+mod crossing;
 mod motion;
 mod neighbours;
 mod orca;
 mod routing;
+mod saved;
 
 use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use terrane_base::grid::check_position;
-use terrane_base::jobs::Budget;
+use terrane_base::jobs::{Budget, lock};
 use terrane_base::{Error, ErrorKind, Result};
 
 use self::agent::Target;
 use self::motion::Motion;
 use crate::cache::TileReader;
+use crate::costs::Prices;
 use crate::navmesh::Navmesh;
-use crate::query::Nearest;
+use crate::query::{Aim, Nearest};
 use crate::search::queue::Searches;
 use crate::settings::within;
 
-pub use self::agent::{Agent, AgentId, AgentSettings, AgentState};
+pub use self::agent::{Agent, AgentId, AgentSettings, AgentState, Crossing};
+pub(crate) use self::orca::Body;
+pub(crate) use self::saved::{STATES, SavedCrowd};
 
 const MAX_AGENTS: usize = 1 << 20;
 /// In seconds. A longer update is cut into steps.
@@ -30,7 +36,7 @@ const LONGEST_UPDATE: f64 = 10.0;
 
 /// Agents that follow paths and moving targets, avoid each other, and never leave the mesh.
 ///
-/// Pass the same [`Navmesh`] to every call.
+/// Pass the same [`Navmesh`] to every call. They avoid the other crowds and the foragers on it too.
 #[derive(Default)]
 pub struct Crowd {
     /// Sorted by id.
@@ -38,12 +44,17 @@ pub struct Crowd {
     /// Their ids again, close together for searching.
     ids: Vec<AgentId>,
     added: u64,
+    /// Those of every walker that it has had.
+    costs: Vec<Arc<Prices>>,
     searches: Searches<AgentId>,
     /// The navmesh that it belongs to, and how many of its changes have been applied.
     seen: Option<(u64, u64)>,
     /// The agent whose surroundings were last prefetched.
     turn: usize,
     motion: Motion,
+    /// Its number among the navmesh's crowds, and its agents as those see them.
+    number: usize,
+    published: Arc<Mutex<Vec<Body>>>,
 }
 
 impl Crowd {
@@ -59,7 +70,27 @@ impl Crowd {
         point: [f64; 2],
         settings: AgentSettings,
     ) -> Result<AgentId> {
-        check_position(&point)?;
+        self.add_near(nav, point.into(), settings)
+    }
+
+    /// The same on the storey nearest to `[x, y, z]`.
+    pub fn add_at(
+        &mut self,
+        nav: &mut Navmesh,
+        position: [f64; 3],
+        settings: AgentSettings,
+    ) -> Result<AgentId> {
+        self.add_near(nav, position.into(), settings)
+    }
+
+    pub(crate) fn add_near(
+        &mut self,
+        nav: &mut Navmesh,
+        aim: Aim,
+        settings: AgentSettings,
+    ) -> Result<AgentId> {
+        let point = aim.point;
+        check_position(&point).and(check_position(aim.height.as_slice()))?;
         settings.check()?;
         self.check_navmesh(nav)?;
         if self.agents.len() == MAX_AGENTS {
@@ -67,12 +98,14 @@ impl Crowd {
         }
         let (walker, reach) = (nav.tiles.walker_number(&settings.walker)?, nav.tile_size());
         let spot = nav.blocking(|nav| {
-            Nearest::find(&mut TileReader::new(&mut nav.tiles, walker), point.into(), reach)
+            Nearest::find(&mut TileReader::new(&mut nav.tiles, walker), aim, reach)
         })?;
         let spot = spot.ok_or_else(|| {
             Error::argument(format!("no ground within {reach} m of {point:?} is walkable"))
         })?;
-        let position = nav.tiles.on_ground(spot.metres(&nav.tiles.layout))?;
+        let position = nav.tiles.position(&spot)?;
+        let prices = nav.tiles.traveller(walker).prices.clone();
+        self.costs.extend(prices.filter(|new| self.costs.iter().all(|known| known.id != new.id)));
         self.added += 1;
         self.ids.push(AgentId(self.added));
         self.agents.push(Agent::new(AgentId(self.added), settings, walker, spot, position));
@@ -84,6 +117,7 @@ impl Crowd {
         let index = self.index_of(id)?;
         self.agents.remove(index);
         self.ids.remove(index);
+        lock(&self.published).retain(|body| body.id != Body::id_of(id.0, self.number));
         self.searches.cancel(id);
         Ok(())
     }
@@ -105,6 +139,22 @@ impl Crowd {
         self.aim(id, Target::Point(point.into()))
     }
 
+    /// The same on the storey nearest to `[x, y, z]`.
+    pub fn go_to_position(&mut self, id: AgentId, position: [f64; 3]) -> Result<()> {
+        check_position(&position)?;
+        self.aim(id, Target::Point(position.into()))
+    }
+
+    /// Puts an agent at the far end of the link that it is on. It walks on from there.
+    pub fn finish_link(&mut self, id: AgentId) -> Result<()> {
+        let index = self.index_of(id)?;
+        if self.agents[index].crossing.is_none() {
+            return Err(Error::argument("the agent is not on a link"));
+        }
+        self.agents[index].land();
+        Ok(())
+    }
+
     /// Makes an agent keep up with another.
     pub fn follow(&mut self, id: AgentId, leader: AgentId) -> Result<()> {
         if self.agent(leader)?.id == id {
@@ -123,7 +173,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// Makes an agent forget its target.
+    /// Makes an agent forget its target. One that is on a link still crosses it.
     pub fn stop(&mut self, id: AgentId) -> Result<()> {
         let index = self.index_of(id)?;
         self.clear_target(index);
@@ -134,7 +184,7 @@ impl Crowd {
         let agent = &mut self.agents[index];
         (agent.target, agent.course, agent.pending_aim, agent.needs_path) =
             (None, None, None, false);
-        if agent.state != AgentState::OffMesh {
+        if !matches!(agent.state, AgentState::OffMesh | AgentState::OnLink) {
             agent.state = AgentState::Idle;
         }
         self.searches.cancel(agent.id);
@@ -178,11 +228,40 @@ impl Crowd {
         self.check_navmesh(nav)?;
         self.apply_changes(nav);
         self.relocate(nav)?;
-        self.motion.step(&mut self.agents, &mut nav.tiles, seconds)
+        self.motion.bodies.clear();
+        self.motion.bodies.extend(self.agents.iter().map(|agent| agent.body(self.number)));
+        for other in nav
+            .crowds
+            .iter()
+            .filter_map(Weak::upgrade)
+            .filter(|own| !Arc::ptr_eq(own, &self.published))
+        {
+            self.motion.bodies.extend(&*lock(&other));
+        }
+        self.motion.step(&mut self.agents, &mut nav.tiles, seconds)?;
+        self.agents.iter_mut().try_for_each(|agent| agent.cross(&nav.tiles, seconds))?;
+        if nav.crowds.len() > 1 {
+            self.publish();
+        }
+        Ok(())
     }
 
-    fn check_navmesh(&mut self, nav: &Navmesh) -> Result<()> {
-        let (own, _) = *self.seen.get_or_insert((nav.identity, nav.tiles.change_count()));
+    fn publish(&self) {
+        lock(&self.published).splice(.., self.agents.iter().map(|agent| agent.body(self.number)));
+    }
+
+    fn check_navmesh(&mut self, nav: &mut Navmesh) -> Result<()> {
+        let (own, _) = *self.seen.get_or_insert_with(|| {
+            // It takes the place of one that has been dropped.
+            self.number = nav
+                .crowds
+                .iter()
+                .position(|own| own.strong_count() == 0)
+                .unwrap_or(nav.crowds.len());
+            nav.crowds.resize(nav.crowds.len().max(self.number + 1), Weak::new());
+            nav.crowds[self.number] = Arc::downgrade(&self.published);
+            (nav.identity, nav.tiles.change_count())
+        });
         if own != nav.identity {
             return Err(Error::argument(
                 "the crowd belongs to another navmesh; make a new crowd for this one",

@@ -1,6 +1,6 @@
 //! One step of a crowd: each agent chooses a velocity from where all were, and then all move.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use terrane_base::Result;
 
 use super::agent::{Agent, AgentState};
@@ -16,9 +16,31 @@ const BEAR_RIGHT: [f64; 2] = [0.08, 1.5];
 /// wall.
 const GIVE_UP: f64 = 0.7;
 
+impl Agent {
+    /// Whether it is on the mesh, where it dodges and is dodged.
+    fn is_present(&self) -> bool {
+        !matches!(self.state, AgentState::OffMesh | AgentState::OnLink)
+    }
+
+    pub(super) fn body(&self, crowd: usize) -> Body {
+        let heights =
+            [self.height, self.height + 0.9 * self.settings.walker.height].map(|own| own as f32);
+        Body {
+            id: Body::id_of(self.id.0, crowd),
+            position: self.position,
+            velocity: self.velocity,
+            radius: self.radius(),
+            squeeze: if self.is_present() { self.squeeze } else { 1.0 },
+            gives_way: self.settings.speed > 0.0,
+            heights: if self.spot.tile.floors.is_some() { heights } else { [f32::MIN, f32::MAX] },
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Motion {
-    bodies: Vec<Body>,
+    /// Its own agents, and then those of other crowds.
+    pub bodies: Vec<Body>,
     neighbours: Neighbours,
     near: Vec<(f64, u32)>,
     planes: Vec<HalfPlane>,
@@ -26,27 +48,18 @@ pub(super) struct Motion {
 }
 
 impl Motion {
+    /// `bodies` must be up to date.
     pub fn step(
         &mut self,
         agents: &mut [Agent],
         tiles: &mut TileCache,
         seconds: f64,
     ) -> Result<()> {
-        let is_present = |agent: &Agent| agent.state != AgentState::OffMesh;
-        self.bodies.clear();
-        self.bodies.extend(agents.iter().map(|agent| Body {
-            id: agent.id.0,
-            position: agent.position,
-            velocity: agent.velocity,
-            radius: agent.radius(),
-            squeeze: if is_present(agent) { agent.squeeze } else { 1.0 },
-            gives_way: agent.settings.speed > 0.0,
-        }));
         let range = |agent: &Agent| 2.0 * agent.radius() + 1.5 * HORIZON * agent.settings.speed;
         self.neighbours.sort(&self.bodies, agents.iter().map(range).fold(0.01, f64::max));
         for index in 0..agents.len() {
-            if is_present(&agents[index]) {
-                self.neighbours.nearest(index, agents[index].position, &mut self.near);
+            if agents[index].is_present() {
+                self.neighbours.nearest(index, &self.bodies, &mut self.near);
                 if self.is_crowded_out(agents, index) {
                     agents[index].end_course();
                 }
@@ -61,8 +74,9 @@ impl Motion {
         let agent = &agents[index];
         let aim = |agent: &Agent| agent.course.as_ref().map(|course| course.aim);
         agent.stalled > GIVE_UP
+            && agent.next_link().is_none()
             && self.near.iter().any(|&(squared, other)| {
-                let other = &agents[other as usize];
+                let Some(other) = agents.get(other as usize) else { return false };
                 let touch = 1.5 * (agent.radius() + other.radius());
                 let has_stopped = matches!(other.state, AgentState::Arrived | AgentState::Blocked);
                 has_stopped
@@ -112,6 +126,13 @@ impl Motion {
             } else if !is_clear {
                 self.round_crowded_corner(agent, &mut reader)?;
             }
+            // Those that queue for a link need not all stand on the very spot.
+            let is_at = |end: &[f64; 2]| {
+                !is_clear && agent.position.distance((*end).into()) <= 1.5 * agent.radius()
+            };
+            if agent.next_link().is_some() && matches!(agent.walk(), [end] if is_at(end)) {
+                agent.pass_corners(1);
+            }
             if agent.path().is_empty() {
                 agent.end_course();
             }
@@ -126,8 +147,18 @@ impl Motion {
         }
         agent.needs_relocating |= reader.has_read_stale;
         if agent.position != before {
-            agent.height =
-                tiles.world().sampler().height_after(agent.on_map(), &mut agent.underfoot)?;
+            agent.height = match &agent.spot.tile.floors {
+                Some(floors) => {
+                    let corner = tiles.layout.to_metres(agent.spot.at, IVec2::ZERO);
+                    floors.height_after(
+                        (before - corner).extend(agent.height).xzy(),
+                        agent.position - corner,
+                    )
+                }
+                None => {
+                    tiles.world().sampler().height_after(agent.on_map(), &mut agent.underfoot)?
+                }
+            };
         }
         Ok(())
     }
@@ -135,7 +166,7 @@ impl Motion {
     /// Every path turns at the very corner of a wall, where there is room for only one. So an agent
     /// near it heads for a point beyond, as soon as that is in sight.
     fn round_crowded_corner(&mut self, agent: &mut Agent, reader: &mut TileReader) -> Result<()> {
-        let &[corner, after, ..] = agent.path() else { return Ok(()) };
+        let &[corner, after, ..] = agent.walk() else { return Ok(()) };
         let (corner, after, room) = (DVec2::from(corner), DVec2::from(after), 6.0 * agent.radius());
         if agent.position.distance(corner) <= room {
             let beyond = corner + (after - corner).clamp_length_max(room);
@@ -152,7 +183,7 @@ impl Motion {
 
     /// Whether it has been pushed behind a wall from its path.
     fn is_off_path(&mut self, agent: &Agent, reader: &mut TileReader) -> Result<bool> {
-        let Some(&corner) = agent.path().first() else { return Ok(false) };
+        let Some(&corner) = agent.walk().first() else { return Ok(false) };
         let near = agent.position
             + ((DVec2::from(corner) - agent.position) * 0.99)
                 .clamp_length_max(reader.layout().metres() / 8.0);

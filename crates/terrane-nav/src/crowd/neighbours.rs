@@ -48,8 +48,9 @@ impl Neighbours {
         }
     }
 
-    /// The squares of their distances and their numbers, nearest first.
-    pub fn nearest(&self, own: usize, position: DVec2, found: &mut Vec<(f64, u32)>) {
+    /// Of those on its storey: the squares of their distances and their numbers, nearest first.
+    pub fn nearest(&self, own: usize, bodies: &[Body], found: &mut Vec<(f64, u32)>) {
+        let position = bodies[own].position;
         found.clear();
         let (home, mut farthest) = (self.cell(position), self.range * self.range);
         for away in [[0, 0], [-1, 0], [1, 0], [-1, -1], [0, -1], [1, -1], [-1, 1], [0, 1], [1, 1]] {
@@ -67,6 +68,7 @@ impl Neighbours {
                 let squared = other.distance_squared(position);
                 if squared < farthest
                     && number as usize != own
+                    && bodies[own].is_level_with(&bodies[number as usize])
                     && !found.contains(&(squared, number))
                 {
                     found.insert(

@@ -9,7 +9,7 @@ use terrane_base::noise::hash::Seed;
 pub(super) const HORIZON: f64 = 1.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Body {
+pub(crate) struct Body {
     pub id: u64,
     pub position: DVec2,
     pub velocity: DVec2,
@@ -17,6 +17,8 @@ pub(super) struct Body {
     pub squeeze: f64,
     /// Whether it takes its half of each dodge.
     pub gives_way: bool,
+    /// Of its feet and its head; infinite on a tile with one storey.
+    pub heights: [f32; 2],
 }
 
 /// The velocities `v` with `v · normal >= least`.
@@ -33,8 +35,17 @@ impl HalfPlane {
 }
 
 impl Body {
+    /// `crowd` is the number of its crowd on the navmesh.
+    pub fn id_of(agent: u64, crowd: usize) -> u64 {
+        agent ^ (crowd as u64) << 48
+    }
+
+    pub fn is_level_with(&self, other: &Self) -> bool {
+        self.heights[0] < other.heights[1] && other.heights[0] < self.heights[1]
+    }
+
     /// The velocities that keep it clear of `other`, in steps of `seconds`.
-    pub fn dodge(&self, other: &Self, seconds: f64) -> Option<HalfPlane> {
+    pub(super) fn dodge(&self, other: &Self, seconds: f64) -> Option<HalfPlane> {
         let radius = (self.radius + other.radius) * (1.0 - self.squeeze.max(other.squeeze));
         if radius <= 0.0 {
             return None;

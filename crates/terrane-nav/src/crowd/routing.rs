@@ -8,12 +8,15 @@ use super::agent::{Agent, AgentState, Target};
 use crate::cache::{TileCache, TileError, TileReader};
 use crate::mesh::{MeshPoint, TileRect};
 use crate::navmesh::Navmesh;
-use crate::query::Nearest;
+use crate::query::{Aim, Nearest};
 use crate::search::Search;
 use crate::search::path::PathQuery;
 
 /// A target may stray by this share of its distance before the path to it is planned again.
 const STRAY: f64 = 0.1;
+/// A long route is refined this far ahead: the metres, or the seconds if those reach farther.
+const LEAD_METRES: f64 = 200.0;
+const LEAD_SECONDS: f64 = 20.0;
 
 impl Crowd {
     pub(super) fn apply_changes(&mut self, nav: &Navmesh) {
@@ -33,41 +36,52 @@ impl Crowd {
 
     /// Moves agents whose tiles have changed onto the new builds. Until then they use the old ones.
     pub(super) fn relocate(&mut self, nav: &mut Navmesh) -> Result<()> {
-        for agent in self.agents.iter_mut().filter(|agent| agent.needs_relocating) {
+        for agent in
+            self.agents.iter_mut().filter(|agent| agent.needs_relocating && !agent.is_in_the_air())
+        {
             agent.underfoot = None;
             let mut reader = TileReader::new(&mut nav.tiles, agent.walker);
             let Some(found) = TileError::none_if_pending(agent.new_spot(&mut reader))? else {
                 continue;
             };
             agent.needs_relocating = reader.has_read_stale;
+            if agent.crossing.take().is_some() {
+                let idle =
+                    if agent.target.is_some() { AgentState::Planning } else { AgentState::Idle };
+                agent.state = if agent.course.is_some() { AgentState::Moving } else { idle };
+            }
             let Some(spot) = found else {
                 (agent.state, agent.velocity) = (AgentState::OffMesh, DVec2::ZERO);
                 continue;
             };
             let position = spot.metres(&nav.tiles.layout);
+            let height = nav.tiles.position(&spot)?[1];
+            let has_moved = position.distance(agent.position) * nav.tiles.layout.units_per_metre()
+                > 2.0
+                || spot.tile.floors.is_some()
+                    && (height - agent.height).abs() > agent.settings.walker.step;
             if agent.state == AgentState::Moving {
                 // An agent that is pushed in every frame would never walk if it waited for each new
                 // path.
-                agent.needs_path |= position != agent.position;
-            } else if position != agent.position || agent.state == AgentState::OffMesh {
+                agent.needs_path |= has_moved;
+            } else if has_moved || agent.state == AgentState::OffMesh {
                 agent.state =
                     if agent.target.is_some() { AgentState::Planning } else { AgentState::Idle };
                 (agent.course, agent.needs_path) = (None, agent.target.is_some());
             }
-            (agent.spot, agent.position, agent.height) =
-                (spot, position, nav.tiles.on_ground(position)?[1]);
+            (agent.spot, agent.position, agent.height) = (spot, position, height);
         }
         Ok(())
     }
 
     /// Where an agent is going, and how near to that it stops.
-    fn destination(&self, agent: &Agent) -> Option<(DVec2, f64)> {
+    fn destination(&self, agent: &Agent) -> Option<(Aim, f64)> {
         match agent.target? {
             Target::Point(point) => Some((point, 0.0)),
             Target::Agent(id) => self
                 .agent(id)
                 .ok()
-                .map(|leader| (leader.position, 1.5 * (agent.radius() + leader.radius()) + 0.1)),
+                .map(|leader| (leader.place(), 1.5 * (agent.radius() + leader.radius()) + 0.1)),
         }
     }
 
@@ -77,17 +91,23 @@ impl Crowd {
             return self.clear_target(index);
         };
         let agent = &mut self.agents[index];
-        let distance = agent.position.distance(point);
+        let distance = agent.place().distance(point);
+        if agent.state == AgentState::OnLink {
+            return;
+        }
         if gap > 0.0 && distance <= gap && agent.can_arrive() && agent.state != AgentState::OffMesh
         {
-            agent.pass_corners(agent.path().len());
-            return agent.state = AgentState::Arrived;
+            return agent.end_course();
         }
         let aim = agent.pending_aim.or(agent.course.as_ref().map(|course| course.aim));
         let has_stopped = agent.state == AgentState::Arrived && agent.pending_aim.is_none();
         let slack = if has_stopped { 0.0 } else { STRAY * distance };
         let has_strayed = aim.is_none_or(|aim| aim.distance(point) > slack);
-        agent.needs_path |= has_strayed;
+        // The next part of a long route is found while it walks the last half of this one.
+        let is_running_out =
+            |agent: &Agent| agent.ahead(agent.lead() / 2.0).1 == agent.path().len();
+        agent.needs_path |= has_strayed
+            || agent.pending_aim.is_none() && agent.is_on_partial_path() && is_running_out(agent);
         if has_strayed && matches!(agent.state, AgentState::Arrived | AgentState::Blocked) {
             agent.state = AgentState::Planning;
         }
@@ -140,20 +160,31 @@ impl Crowd {
 
     fn start_search(&mut self, index: usize, nav: &Navmesh) {
         let agent = &self.agents[index];
-        let is_ready = agent.needs_path && agent.state != AgentState::OffMesh;
+        let is_ready =
+            agent.needs_path && !matches!(agent.state, AgentState::OffMesh | AgentState::OnLink);
         let Some((point, _)) = is_ready.then(|| self.destination(agent)).flatten() else { return };
         // A search under way is left to end, unless the target is now somewhere else altogether.
         if agent.pending_aim.is_some_and(|pending_aim| {
-            pending_aim.distance(point) < 0.5 * agent.position.distance(point)
+            pending_aim.distance(point) < 0.5 * agent.place().distance(point)
         }) {
             return;
         }
+        // One that knows the whole way keeps to that, or it might head into a dead end again.
+        let course = agent
+            .course
+            .as_ref()
+            .filter(|own| own.aim.distance(point) <= STRAY * agent.place().distance(point));
         let query = PathQuery {
             snap: Some(nav.tile_size()),
-            ..PathQuery::new(agent.on_map(), point.into()).walked_by(agent.settings.walker)
+            heights: [Some(agent.height), point.height],
+            ahead: (course.is_none() || agent.is_on_partial_path()).then(|| agent.lead()),
+            ..PathQuery::new(agent.on_map(), point.point).walked_by(agent.settings.walker)
         };
-        let start = (!agent.needs_relocating).then(|| agent.spot.clone());
-        let search = Search::new(&nav.tiles, agent.walker, nav.limits, query, start);
+        let (start, onward) = (
+            (!agent.needs_relocating).then(|| agent.spot.clone()),
+            course.and_then(|own| own.outcome.onward.clone()),
+        );
+        let search = Search::new(&nav.tiles, agent.walker, nav.limits, query, start, onward);
         self.searches.add(agent.id, search, &nav.tiles);
         (self.agents[index].pending_aim, self.agents[index].needs_path) = (Some(point), false);
     }
@@ -174,6 +205,11 @@ impl Crowd {
 }
 
 impl Agent {
+    /// The metres of a long route that are found at a time.
+    fn lead(&self) -> f64 {
+        LEAD_METRES.max(LEAD_SECONDS * self.settings.speed)
+    }
+
     fn check_course(&mut self, tiles: &TileCache, seen: u64) {
         let ahead =
             std::iter::once(self.position).chain(self.path().iter().map(|&corner| corner.into()));
@@ -182,10 +218,10 @@ impl Agent {
             .as_ref()
             .is_some_and(|course| course.outcome.is_invalidated(tiles, self.walker, seen, ahead));
         // An agent whose target is off the mesh looks again when the ground there changes.
-        let is_aim_changed = |aim| {
+        let is_aim_changed = |aim: Aim| {
             tiles
                 .changed_since(seen, self.walker)
-                .any(|block| block.contains(tiles.layout.tile_at(aim)))
+                .any(|block| block.contains(tiles.layout.tile_at(aim.on_map())))
         };
         self.needs_path |= is_invalidated
             || !self.can_arrive()
@@ -193,10 +229,15 @@ impl Agent {
     }
 
     fn new_spot(&self, reader: &mut TileReader) -> Result<Option<MeshPoint>, TileError> {
-        let (MeshPoint { at, point, polygon, .. }, reach) =
-            (self.spot.clone(), reader.layout().metres());
-        match MeshPoint::find(at, &reader.get(at)?, point, polygon) {
-            None => Nearest::find(reader, self.position, reach),
+        let reach = reader.layout().metres();
+        let is_there =
+            self.spot.metres(&reader.layout()) == self.position && self.crossing.is_none();
+        match is_there
+            .then(|| reader.get(self.spot.at))
+            .transpose()?
+            .and_then(|tile| self.spot.on(&tile))
+        {
+            None => Nearest::find(reader, self.place(), reach),
             same => Ok(same),
         }
     }

@@ -4,10 +4,10 @@ use glam::{DVec2, I64Vec2, IVec2};
 use terrane_base::grid::{Area, Rect};
 use terrane_world::world::World;
 
-use crate::settings::Walker;
-
 /// Units along the side of a tile: 61 µm each, in a tile of 64 m.
 pub(crate) const SIDE: i32 = 1 << 20;
+/// Along the side of a tile, for `Tile::cheapest`.
+pub(crate) const CELLS: i32 = 8;
 /// The offset to the neighbour on each side of a tile: north, east, south and west.
 pub(crate) const NEIGHBOURS: [I64Vec2; 4] =
     [I64Vec2::NEG_Y, I64Vec2::X, I64Vec2::Y, I64Vec2::NEG_X];
@@ -75,11 +75,6 @@ impl Layout {
     /// The tiles that hold a point of `area`.
     pub fn covering(&self, area: &Area) -> TileRect {
         TileRect { min: self.tile_at(area.min.into()), max: self.tile_at(area.max.into()) }
-    }
-
-    /// The tiles that a change within `area` can alter for `walker`.
-    pub fn touched_by(&self, area: &Area, walker: &Walker) -> TileRect {
-        self.covering(&area.grown(walker.margin()))
     }
 
     pub fn area(&self, block: &TileRect) -> Area {

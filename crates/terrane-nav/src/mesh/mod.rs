@@ -7,5 +7,5 @@ mod tile;
 pub(crate) use self::geometry::{
     around, closest_on_segment, cross, distance, is_on_segment, segments_touch, side,
 };
-pub(crate) use self::layout::{CORNERS, Layout, NEIGHBOURS, SIDE, TileRect, on_side};
-pub(crate) use self::tile::{Across, Corner, MeshPoint, Polygon, Portal, Region, Tile};
+pub(crate) use self::layout::{CELLS, CORNERS, Layout, NEIGHBOURS, SIDE, TileRect, on_side};
+pub(crate) use self::tile::{Across, Corner, Detail, MeshPoint, Polygon, Portal, Region, Tile};

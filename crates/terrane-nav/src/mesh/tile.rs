@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, I64Vec2, IVec2};
+use glam::{DVec2, DVec3, I64Vec2, IVec2};
+use terrane_world::structure::{Link, MarkerId};
 
 use super::geometry::{around, closest_on_segment, cross, side};
-use super::layout::{Layout, SIDE};
+use super::layout::{Layout, SIDE, on_side};
+use crate::floors::Floors;
 
 /// Units in one step of a polygon's bounds.
 const BOUNDS_STEP: i32 = SIDE / 128;
@@ -19,6 +21,12 @@ pub(crate) enum Across {
     DeadEnd(u32),
     /// The neighbouring tile on this side.
     Border(u8),
+}
+
+impl Across {
+    pub fn polygon(self) -> Option<u32> {
+        if let Self::Polygon(own) | Self::DeadEnd(own) = self { Some(own) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,14 +74,37 @@ pub(crate) struct Portal {
     pub polygon: u32,
 }
 
+/// What sets a polygon apart, on a tile with structures, doors or costs.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    /// A point of it, in metres from the tile's corner, at its true height.
+    pub anchor: DVec3,
+    /// Of a metre.
+    pub cost: f32,
+    /// Its place in `Tile::doors`.
+    pub doors: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Tile {
     pub corners: Vec<Corner>,
     pub polygons: Vec<Polygon>,
-    /// On each side, in rising order.
+    /// On each side, in rising order. Those of different storeys overlap.
     pub portals: [Vec<Portal>; 4],
     /// Whether each of the tile's corners is walkable, with no wall at it.
     pub open_corners: [bool; 4],
+    /// For each polygon; empty on a plain tile.
+    pub details: Vec<Detail>,
+    /// With details, the least cost in each of `CELLS` × `CELLS` squares, row by row.
+    pub cheapest: Vec<f32>,
+    /// Each set of doors that some polygon is in.
+    pub doors: Vec<Vec<MarkerId>>,
+    /// `None` if every polygon is on the ground.
+    pub floors: Option<Arc<Floors>>,
+    /// With floors, a number for each corner, which those at one point of one storey share.
+    pub vertices: Vec<u32>,
+    /// Those that are open to its walker, and may have an end on it.
+    pub links: Vec<Link>,
 }
 
 impl Tile {
@@ -143,18 +174,75 @@ impl Tile {
         })
     }
 
-    /// The parts of a side's portals that lie within `span`, in rising order.
-    pub fn portals_within(
-        &self,
+    /// Of a metre of a polygon.
+    #[inline]
+    pub fn cost(&self, polygon: u32) -> f64 {
+        self.details.get(polygon as usize).map_or(1.0, |own| own.cost.into())
+    }
+
+    /// Of a point of a polygon, in units; `None` on a tile that has only the ground.
+    #[inline]
+    pub fn height(&self, polygon: u32, point: DVec2) -> Option<f64> {
+        let floors = self.floors.as_ref()?;
+        Some(floors.height_after(
+            self.details[polygon as usize].anchor,
+            point * floors.side() / f64::from(SIDE),
+        ))
+    }
+
+    /// The place in `corners` of a polygon's corner at a point.
+    pub fn corner_at(&self, polygon: u32, point: IVec2) -> Option<usize> {
+        let at = self.ring(polygon).iter().position(|corner| corner.point == point)?;
+        Some(self.polygons[polygon as usize].corners[0] as usize + at)
+    }
+
+    /// A number that points of a polygon share only with those of their own storey.
+    #[inline]
+    pub fn storey(&self, polygon: u32, point: IVec2) -> u32 {
+        if self.vertices.is_empty() {
+            return 0;
+        }
+        self.corner_at(polygon, point).map_or(!polygon, |at| self.vertices[at] + 1)
+    }
+
+    /// The parts of the portals of `beyond` that meet `own`, which is on a side of this tile, in rising
+    /// order.
+    #[inline]
+    pub fn portals_across<'a>(
+        &'a self,
         side: usize,
-        span: [i32; 2],
+        own: Portal,
+        beyond: &'a Self,
     ) -> impl DoubleEndedIterator<Item = Portal> {
-        let portals = &self.portals[side];
-        let portals = &portals[portals.partition_point(|portal| portal.span[1] <= span[0])..];
+        let (span, mut portals) = (own.span, &beyond.portals[(side + 2) % 4][..]);
+        if beyond.floors.is_none() {
+            portals = &portals[portals.partition_point(|portal| portal.span[1] <= span[0])..];
+        }
         let portals = &portals[..portals.partition_point(|portal| portal.span[0] < span[1])];
-        portals.iter().map(move |portal| Portal {
+        let shared = portals.iter().map(move |portal| Portal {
             span: [portal.span[0].max(span[0]), portal.span[1].min(span[1])],
             ..*portal
+        });
+        shared.filter(move |portal| {
+            let height = |tile: &Self, side, polygon| {
+                tile.height(
+                    polygon,
+                    on_side(side, portal.span[0].midpoint(portal.span[1])).as_dvec2(),
+                )
+            };
+            // Where one tile has no floors, no structure is near the border.
+            let is_level = |floors: &Arc<Floors>| {
+                let heights = height(self, side, own.polygon).zip(height(
+                    beyond,
+                    (side + 2) % 4,
+                    portal.polygon,
+                ));
+                heights.is_none_or(|(a, b)| (a - b).abs() <= floors.walker.height * 0.6)
+            };
+            beyond
+                .floors
+                .as_ref()
+                .is_none_or(|floors| portal.span[0] < portal.span[1] && is_level(floors))
         })
     }
 
@@ -164,6 +252,11 @@ impl Tile {
             + size_of_val(&self.corners[..])
             + size_of_val(&self.polygons[..])
             + portals
+            + size_of_val(&self.details[..])
+            + size_of_val(&self.cheapest[..])
+            + size_of_val(&self.vertices[..])
+            + size_of_val(&self.links[..])
+            + self.floors.as_ref().map_or(0, |floors| floors.bytes())
     }
 }
 
@@ -180,11 +273,32 @@ pub(crate) struct MeshPoint {
 }
 
 impl MeshPoint {
-    /// `hint` is the polygon that held the point, perhaps in an earlier build of the tile.
+    /// `hint` is the polygon that held the point, perhaps in an earlier build of the tile. On another
+    /// build with floors, it may find any storey.
     pub fn find(at: I64Vec2, tile: &Arc<Tile>, point: IVec2, hint: u32) -> Option<Self> {
         let is_right = (hint as usize) < tile.polygons.len() && tile.contains(hint, point);
         let polygon = if is_right { hint } else { tile.locate(point)? };
         Some(Self { at, tile: Arc::clone(tile), polygon, point })
+    }
+
+    /// The same point of the same storey, in this or another build of its tile.
+    pub fn on(&self, tile: &Arc<Tile>) -> Option<Self> {
+        let Some(floors) = tile.floors.as_ref().filter(|_| !Arc::ptr_eq(tile, &self.tile)) else {
+            return Self::find(self.at, tile, self.point, self.polygon);
+        };
+        let place = self.point.as_dvec2();
+        let ground = || Some(floors.terrain.at(place * floors.side() / f64::from(SIDE))?.height);
+        let height = self.height().or_else(ground)?;
+        let is_level = |own: f64| (own - height).abs() <= floors.walker.height / 2.0;
+        let polygon = (0..tile.polygons.len() as u32).find(|&own| {
+            tile.contains(own, self.point) && tile.height(own, place).is_some_and(is_level)
+        })?;
+        Some(Self { tile: Arc::clone(tile), polygon, ..*self })
+    }
+
+    /// `None` on a tile that has only the ground.
+    pub fn height(&self) -> Option<f64> {
+        self.tile.height(self.polygon, self.point.as_dvec2())
     }
 
     pub fn region(&self) -> Region {

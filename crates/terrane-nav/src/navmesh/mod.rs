@@ -5,6 +5,7 @@ mod queries;
 use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, Weak};
 use std::time::Duration;
 
 use terrane_base::Result;
@@ -14,6 +15,8 @@ use terrane_world::world::World;
 
 use crate::build::obstacle::{Obstacle, ObstacleId};
 use crate::cache::{TileCache, TileError};
+use crate::costs::{Costs, CostsId};
+use crate::crowd::Body;
 use crate::search::path::{Path, PathQuery};
 use crate::search::tracked::{PathId, TrackedPaths};
 use crate::search::{Limits, Search};
@@ -23,7 +26,8 @@ pub use self::queries::StraightWalk;
 
 /// In a bounded world of up to this many tiles, a route of any length is exact.
 const SMALL_WORLD_TILES: f64 = 65.0 * 65.0;
-const EXACT_TILES: f64 = 32.0;
+/// Without costs, and with them.
+const EXACT_TILES: [f64; 2] = [32.0, 8.0];
 
 static NEXT_IDENTITY: AtomicU64 = AtomicU64::new(0);
 
@@ -49,6 +53,8 @@ pub struct Navmesh {
     pub(crate) limits: Limits,
     /// Differs between the navmeshes of a process.
     pub(crate) identity: u64,
+    /// Where the agents of each crowd on it were, so that they avoid each other.
+    pub(crate) crowds: Vec<Weak<Mutex<Vec<Body>>>>,
     paths: TrackedPaths,
 }
 
@@ -62,13 +68,15 @@ impl Navmesh {
         let is_small = world
             .bounds()
             .is_some_and(|bounds| tiles.layout.covering(&bounds).count() <= SMALL_WORLD_TILES);
-        let usual = if is_small { f64::INFINITY } else { EXACT_TILES };
-        let exact_tiles = settings.exact_range.map_or(usual, |range| range / tiles.layout.metres());
+        let usual = if is_small { [f64::INFINITY; 2] } else { EXACT_TILES };
+        let exact_tiles =
+            settings.exact_range.map_or(usual, |range| [range / tiles.layout.metres(); 2]);
         let limits = Limits { bytes: settings.search_bytes, exact_tiles };
         Ok(Self {
             tiles,
             limits,
             identity: NEXT_IDENTITY.fetch_add(1, Relaxed),
+            crowds: Vec::new(),
             paths: TrackedPaths::default(),
         })
     }
@@ -97,7 +105,14 @@ impl Navmesh {
         self.tiles.revision
     }
 
-    /// Blocks a shape for every walker. Obstacles are not saved with the world.
+    /// Checks some costs, and gives the id that goes in [`Walker::costs`](crate::Walker::costs). A navmesh
+    /// takes 64 different ones.
+    pub fn add_costs(&mut self, costs: &Costs) -> Result<CostsId> {
+        self.tiles.add_costs(costs)
+    }
+
+    /// Blocks a shape for every walker, on every storey. Obstacles are not saved with the world, as
+    /// structures are.
     pub fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<ObstacleId> {
         let (id, area) = lock(&self.tiles.builder().obstacles).add(obstacle, &self.tiles.layout)?;
         self.tiles.invalidate(area);
@@ -111,14 +126,14 @@ impl Navmesh {
         Ok(())
     }
 
-    /// Finds the shortest path now, however long that takes.
+    /// Finds the shortest or the cheapest path now, however long that takes.
     pub fn find_path(&mut self, query: PathQuery) -> Result<Path> {
         self.blocking(|nav| {
             let walker = query.check(&mut nav.tiles)?;
-            let mut search = Search::new(&nav.tiles, walker, nav.limits, query, None);
+            let mut search = Search::new(&nav.tiles, walker, nav.limits, query, None, None);
             loop {
                 if let Some(outcome) = search.step(&mut nav.tiles)? {
-                    return Ok(Path::new(&outcome, &nav.tiles)?);
+                    return Ok(Path::new(&outcome, &nav.tiles, &query.walker)?);
                 }
             }
         })

@@ -9,7 +9,7 @@ use terrane_base::{Error, Result};
 use super::Navmesh;
 use crate::cache::TileReader;
 use crate::mesh::{Tile, TileRect};
-use crate::query::{Nearest, Surroundings, Walk, drape};
+use crate::query::{Aim, Nearest, Surroundings, Walk, drape, tread};
 use crate::search::path::MAX_SNAP;
 use crate::settings::{Walker, within};
 
@@ -26,30 +26,46 @@ const AHEAD: usize = 32;
 pub struct StraightWalk {
     /// Whether all of it can.
     pub reached: bool,
-    /// Its end, or the first wall on it, on the ground.
+    /// Its end, or the first wall on it, on the ground or a floor.
     pub end: [f64; 3],
 }
 
 impl Navmesh {
     /// The walkable point that is nearest to `[x, z]` as seen from above, within `reach` metres (at
-    /// most 32 tiles).
+    /// most 32 tiles). Of several storeys, it prefers the one nearest to the ground.
     pub fn nearest_point(
         &mut self,
         walker: Walker,
         point: [f64; 2],
         reach: f64,
     ) -> Result<Option<[f64; 3]>> {
-        check_position(&point)?;
+        self.nearest(walker, point.into(), reach)
+    }
+
+    /// The same, but it prefers the storey nearest to `[x, y, z]`.
+    pub fn nearest_position(
+        &mut self,
+        walker: Walker,
+        position: [f64; 3],
+        reach: f64,
+    ) -> Result<Option<[f64; 3]>> {
+        check_position(&position)?;
+        self.nearest(walker, position.into(), reach)
+    }
+
+    fn nearest(&mut self, walker: Walker, aim: Aim, reach: f64) -> Result<Option<[f64; 3]>> {
+        check_position(&aim.point)?;
         within("the reach", reach, 0.0..=MAX_SNAP * self.tile_size(), "m")?;
         let number = self.tiles.walker_number(&walker)?;
         let spot = self.blocking(|nav| {
-            Nearest::find(&mut TileReader::new(&mut nav.tiles, number), point.into(), reach)
+            Nearest::find(&mut TileReader::new(&mut nav.tiles, number), aim, reach)
         })?;
-        let (layout, given) = (self.tiles.layout, DVec2::from(point));
+        let (layout, given) = (self.tiles.layout, aim.on_map());
         let unless_given = |near: DVec2| {
             if near.distance(given) * layout.units_per_metre() < 1.0 { given } else { near }
         };
-        spot.map(|spot| self.tiles.on_ground(unless_given(spot.metres(&layout)))).transpose()
+        spot.map(|spot| self.tiles.at_height(unless_given(spot.metres(&layout)), spot.height()))
+            .transpose()
     }
 
     /// A point within `reach` metres (at most 16 tiles) that can be walked to from `from` without
@@ -63,10 +79,10 @@ impl Navmesh {
         seed: u64,
     ) -> Result<Option<[f64; 3]>> {
         let point = self.blocking(|nav| {
-            let surroundings = Surroundings::new(&mut nav.tiles, walker, from, from, reach)?;
+            let surroundings = Surroundings::new(&mut nav.tiles, walker, from.into(), from, reach)?;
             surroundings.map(|mut near| near.random_point(&mut nav.tiles, Seed(seed))).transpose()
         })?;
-        point.map(|point| self.tiles.on_ground(point.into())).transpose()
+        point.map(|spot| self.tiles.position(&spot)).transpose()
     }
 
     /// Walks a straight line of at most 256 tiles until a wall stops it. `None` if `from` is off
@@ -94,14 +110,32 @@ impl Navmesh {
             };
             let (wall, from) =
                 (Walk::default().first_wall(&mut reader, &start, to)?, start.metres(&layout));
-            let end = nav.tiles.on_ground(wall.map_or(to, |share| from + (to - from) * share))?;
+            let (end, start) =
+                (wall.map_or(to, |share| from + (to - from) * share), nav.tiles.position(&start)?);
+            let index = nav.world().structure_index();
+            let end = match index.may_reach(&Area::new(from.into(), end.into())) {
+                true => tread(nav.world(), start.into(), end, walker.height)?
+                    .pop()
+                    .unwrap_or_default()
+                    .into(),
+                false => nav.tiles.on_ground(end)?,
+            };
             Ok(Some(StraightWalk { reached: wall.is_none(), end }))
         })
     }
 
     /// The convex polygons of every tile that reaches into `area` (at most 4225 tiles). Corners are
-    /// on the ground, and run counter-clockwise as seen from above.
+    /// on the ground or a floor, and run counter-clockwise as seen from above.
     pub fn polygons(&mut self, walker: Walker, area: Area) -> Result<Vec<Vec<[f64; 3]>>> {
+        self.gather(walker, area, Self::list)
+    }
+
+    fn gather(
+        &mut self,
+        walker: Walker,
+        area: Area,
+        list: impl Fn(&Self, I64Vec2, &Tile, &mut Vec<Vec<[f64; 3]>>) -> Result<()>,
+    ) -> Result<Vec<Vec<[f64; 3]>>> {
         let (number, tiles) =
             (self.tiles.walker_number(&walker)?, Vec::from_iter(self.tiles_in(area)?.tiles()));
         self.blocking(|nav| {
@@ -110,14 +144,14 @@ impl Navmesh {
                 let mut reader = TileReader::new(&mut nav.tiles, number);
                 reader.prefetch(tiles[done..].iter().take(AHEAD).copied());
                 let tile = reader.get(at)?;
-                nav.list(at, &tile, &mut polygons)?;
+                list(nav, at, &tile, &mut polygons)?;
             }
             Ok(polygons)
         })
     }
 
     /// Like [`Navmesh::polygons`], but cut to `area`, and on hills cut up until each piece is
-    /// within about `tolerance` metres of the ground, or one cell wide.
+    /// within about `tolerance` metres of its ground or floor, or one cell wide.
     pub fn polygons_on_ground(
         &mut self,
         walker: Walker,
@@ -125,8 +159,18 @@ impl Navmesh {
         tolerance: f64,
     ) -> Result<Vec<Vec<[f64; 3]>>> {
         within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
-        let polygons = self.polygons(walker, area)?;
-        drape(self.world(), polygons, area, tolerance)
+        self.gather(walker, area, |nav, at, tile, laid| {
+            let (layout, mut polygons) = (nav.tiles.layout, Vec::new());
+            nav.list(at, tile, &mut polygons)?;
+            (0..).zip(polygons).try_for_each(|(polygon, corners)| {
+                let heights = |point| {
+                    Ok(nav
+                        .tiles
+                        .at_height(point, tile.height(polygon, layout.to_units(at, point)))?[1])
+                };
+                drape(corners, &heights, area, [tolerance, layout.spacing], laid)
+            })
+        })
     }
 
     /// Like [`Navmesh::polygons`], but it leaves out tiles that are not built, and asks for them:
@@ -170,7 +214,14 @@ impl Navmesh {
     fn list(&self, at: I64Vec2, tile: &Tile, out: &mut Vec<Vec<[f64; 3]>>) -> Result<()> {
         let points =
             tile.corners.iter().map(|corner| self.tiles.layout.to_metres(at, corner.point));
-        let corners = self.world().sampler().on_ground(points.map(Into::into))?;
+        let mut corners = self.world().sampler().on_ground(points.map(Into::into))?;
+        for (number, polygon) in (0..).zip(&tile.polygons).filter(|_| tile.floors.is_some()) {
+            for at in polygon.corners[0] as usize..polygon.corners[1] as usize {
+                corners[at][1] = tile
+                    .height(number, tile.corners[at].point.as_dvec2())
+                    .unwrap_or(corners[at][1]);
+            }
+        }
         // Z points south, so the mesh's own order is clockwise from above.
         out.extend(tile.polygons.iter().map(|polygon| {
             let [first, end] = polygon.corners.map(|at| at as usize);

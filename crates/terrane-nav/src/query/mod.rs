@@ -4,12 +4,14 @@ mod drape;
 mod nearest;
 mod regions;
 mod surroundings;
+mod tread;
 mod view;
 mod walk;
 
 pub(crate) use self::drape::drape;
-pub(crate) use self::nearest::Nearest;
+pub(crate) use self::nearest::{Aim, Nearest};
 pub(crate) use self::regions::{Crossing, crossings};
 pub(crate) use self::surroundings::Surroundings;
-pub(crate) use self::view::{Edge, PolygonRef, View};
+pub(crate) use self::tread::tread;
+pub(crate) use self::view::{Edge, PolygonRef, View, cut_border};
 pub(crate) use self::walk::Walk;

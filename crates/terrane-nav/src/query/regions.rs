@@ -30,8 +30,7 @@ pub(crate) fn crossings(
     out.clear();
     for side in sides() {
         let (next, beyond) = (at + NEIGHBOURS[side], reader.get(at + NEIGHBOURS[side])?);
-        let portals =
-            own(side).flat_map(|portal| beyond.portals_within((side + 2) % 4, portal.span));
+        let portals = own(side).flat_map(|portal| tile.portals_across(side, *portal, &beyond));
         out.extend(portals.map(|portal| Crossing {
             side,
             portal,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::noise::hash::Seed;
 
-use super::nearest::Nearest;
+use super::nearest::{Aim, Nearest};
 use super::regions::crossings;
 use crate::cache::{TileCache, TileError, TileReader};
 use crate::mesh::{MeshPoint, Region, Tile, TileRect, side};
@@ -35,16 +35,15 @@ impl Surroundings {
     pub fn new(
         tiles: &mut TileCache,
         walker: Walker,
-        start: [f64; 2],
+        start: Aim,
         centre: [f64; 2],
         reach: f64,
     ) -> Result<Option<Self>, TileError> {
-        check_position(&start)?;
+        check_position(&start.point)?;
         check_position(&centre)?;
         within("the reach", reach, 0.0..=Self::widest(tiles), "m")?;
         let number = tiles.walker_number(&walker)?;
-        let start =
-            Nearest::find(&mut TileReader::new(tiles, number), start.into(), walker.margin())?;
+        let start = Nearest::find(&mut TileReader::new(tiles, number), start, walker.margin())?;
         Ok(start.map(|start| Self {
             walker,
             number,
@@ -143,19 +142,19 @@ impl Surroundings {
         &mut self,
         tiles: &mut TileCache,
         seed: Seed,
-    ) -> Result<[f64; 2], TileError> {
+    ) -> Result<MeshPoint, TileError> {
         let (layout, centre, reach) = (tiles.layout, self.centre, self.reach);
         for attempt in 0..TRIES {
             let away = DVec2::from(seed.with(attempt).unit_pair()) * 2.0 - 1.0;
             if away.length_squared() <= 1.0
                 && let Some(spot) = Nearest::find(
                     &mut TileReader::new(tiles, self.number),
-                    centre + away * reach,
+                    (centre + away * reach).into(),
                     0.0,
                 )?
                 && self.holds(tiles, &spot)?
             {
-                return Ok(spot.metres(&layout).into());
+                return Ok(spot);
             }
         }
         let triangles = self.triangles(tiles)?;
@@ -167,9 +166,14 @@ impl Surroundings {
             let parts = if parts.element_sum() > 1.0 { 1.0 - parts } else { parts };
             Some(apex + (from - apex) * parts.x + (to - apex) * parts.y)
         });
-        Ok(draws
-            .find(|point| point.distance(centre) <= reach)
-            .unwrap_or(self.start.metres(&layout))
-            .into())
+        let Some(point) = draws.find(|point| point.distance(centre) <= reach) else {
+            return Ok(self.start.clone());
+        };
+        let mut nearest = Nearest::new(&layout, point.into(), 0.0);
+        while !nearest
+            .step(&mut TileReader::new(tiles, self.number), |region| self.known.contains(&region))?
+        {
+        }
+        Ok(nearest.best.unwrap_or_else(|| self.start.clone()))
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cache::{TileError, TileReader};
 use crate::mesh::{
-    Across, CORNERS, MeshPoint, NEIGHBOURS, SIDE, Tile, around, is_on_segment, on_side,
+    Across, CORNERS, MeshPoint, NEIGHBOURS, Portal, SIDE, Tile, around, is_on_segment, on_side,
 };
 
 /// In tiles from the first. Within it, products of coordinates fit in 64 bits. Beyond it is a wall.
@@ -65,7 +65,7 @@ impl View {
             .copied()
             .unwrap_or_else(|| self.hold(spot.at, Arc::clone(&spot.tile)));
         let Slot { tile, offset, .. } = &self.slots[slot as usize];
-        let polygon = MeshPoint::find(spot.at, tile, spot.point, spot.polygon)?.polygon;
+        let polygon = spot.on(tile)?.polygon;
         Some((PolygonRef { slot, polygon }, spot.point + *offset))
     }
 
@@ -139,14 +139,20 @@ impl View {
                         (usize::from(side), corners.get(number + 1).unwrap_or(&corners[0]).point);
                     let slot = neighbours[side];
                     let beyond = &self.slots.get(slot as usize).ok_or(side)?.tile;
-                    cut_border(beyond, side, [corner.point, end], |along, polygon| {
-                        let next = polygon.map(|polygon| PolygonRef { slot, polygon });
-                        ring.push(Edge {
-                            start: on_side(side, along) + *offset,
-                            next,
-                            is_dead_end: false,
-                        });
-                    });
+                    cut_border(
+                        [tile, beyond],
+                        place.polygon,
+                        side,
+                        [corner.point, end],
+                        |along, polygon| {
+                            let next = polygon.map(|polygon| PolygonRef { slot, polygon });
+                            ring.push(Edge {
+                                start: on_side(side, along) + *offset,
+                                next,
+                                is_dead_end: false,
+                            });
+                        },
+                    );
                     continue;
                 }
             };
@@ -195,17 +201,22 @@ impl View {
     }
 }
 
-/// Gives the start of each piece of an edge on a tile's side, and the polygon of `beyond` behind
+/// Gives the start of each piece of a polygon's edge on a tile's side, and the polygon of `beyond` behind
 /// it.
-fn cut_border(
-    beyond: &Tile,
+pub(crate) fn cut_border(
+    [tile, beyond]: [&Tile; 2],
+    polygon: u32,
     side: usize,
     ends: [IVec2; 2],
     mut piece: impl FnMut(i32, Option<u32>),
 ) {
     let [mut reached, end] = ends.map(|point| point[side % 2]);
     let (mut portals, rises) = (
-        beyond.portals_within((side + 2) % 4, [reached.min(end), reached.max(end)]),
+        tile.portals_across(
+            side,
+            Portal { span: [reached.min(end), reached.max(end)], polygon },
+            beyond,
+        ),
         reached < end,
     );
     while let Some(portal) = if rises { portals.next() } else { portals.next_back() } {

@@ -3,13 +3,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
 use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::compass::Compass;
+use super::links::{Hop, landing, landing_on};
 use crate::cache::{TileError, TileReader};
-use crate::mesh::{MeshPoint, NEIGHBOURS, Region, SIDE, on_side};
+use crate::mesh::{Layout, MeshPoint, Region, SIDE, on_side};
 use crate::query::{Crossing, crossings};
 
 /// Where a route enters a region.
@@ -20,15 +21,30 @@ pub(super) struct Waypoint {
     pub polygon: u32,
     /// From the start, in tiles.
     pub cost: f64,
+    /// Whether it is the end of a link.
+    pub is_linked: bool,
+    /// By the compass, in metres.
+    pub left: f64,
     parent: u32,
+    /// Whether it has been spread from towards the target, and on the other sides too.
+    has_advanced: bool,
     is_done: bool,
 }
 
+/// How a flood spreads.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Course {
+    Forwards,
+    /// Along a rough route. It reads the tiles beside that only when it is held up.
+    Guided,
+    /// From the goal, against the direction of links.
+    Backwards,
+}
+
 pub(super) struct Flood {
-    /// In tiles from the first waypoint's.
-    target: DVec2,
-    /// The heuristic's weight. Above 1 it reads far fewer tiles, for a longer route.
-    weight: f64,
+    layout: Layout,
+    course: Course,
+    compass: Compass,
     waypoints: Vec<Waypoint>,
     numbers: FxHashMap<Region, u32>,
     open: BinaryHeap<Reverse<(u64, u32)>>,
@@ -38,48 +54,45 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    pub fn new(start: &MeshPoint, target: &MeshPoint, weight: f64) -> Self {
-        let first = Waypoint {
-            region: start.region(),
-            point: start.point,
-            polygon: start.polygon,
-            cost: 0.0,
-            parent: 0,
-            is_done: false,
-        };
+    pub fn new(layout: Layout, start: &MeshPoint, compass: Compass, course: Course) -> Self {
         let mut flood = Self {
-            target: DVec2::ZERO,
-            weight,
-            waypoints: vec![first],
-            numbers: FxHashMap::from_iter([(start.region(), 0)]),
+            layout,
+            course,
+            compass,
+            waypoints: Vec::new(),
+            numbers: Default::default(),
             open: BinaryHeap::new(),
             tiles: Default::default(),
             steps: 0,
             ways: Vec::new(),
         };
-        flood.aim(target);
+        flood.reach(start.region(), (start.point, start.polygon), (0, 0.0), false);
         flood
     }
 
     /// Heads for another target, keeping what it has found.
-    pub fn aim(&mut self, target: &MeshPoint) {
-        self.target = self.position(target.at, target.point);
+    pub fn aim(&mut self, target: DVec2) {
+        self.compass.goal = target;
+        for at in 0..self.waypoints.len() {
+            self.waypoints[at].left = self.compass.left(self.position(&self.waypoints[at]));
+        }
         let open = (0..).zip(&self.waypoints).filter(|(_, waypoint)| !waypoint.is_done);
         self.open =
             open.map(|(number, waypoint)| Reverse((self.estimate(waypoint), number))).collect();
     }
 
-    fn position(&self, at: I64Vec2, point: IVec2) -> DVec2 {
-        (at - self.waypoints[0].region.0).as_dvec2() + point.as_dvec2() / f64::from(SIDE)
+    pub fn position(&self, waypoint: &Waypoint) -> DVec2 {
+        self.layout.to_metres(waypoint.region.0, waypoint.point)
     }
 
-    /// In tiles, in a straight line.
-    pub fn distance_left(&self, waypoint: &Waypoint) -> f64 {
-        self.position(waypoint.region.0, waypoint.point).distance(self.target)
-    }
-
+    /// The heuristic has a weight above 1, so it reads far fewer tiles, for a longer route.
     fn estimate(&self, waypoint: &Waypoint) -> u64 {
-        (waypoint.cost + self.weight * self.distance_left(waypoint)).to_bits()
+        let (weight, delay) = match self.course {
+            Course::Forwards => (1.25, 0.0),
+            Course::Guided => (2.0, if waypoint.has_advanced { 2.0 } else { 0.0 }),
+            Course::Backwards => (3.0, 0.0),
+        };
+        (waypoint.cost + weight * waypoint.left / self.layout.metres() + delay).to_bits()
     }
 
     pub fn has_reached(&self, region: &Region) -> bool {
@@ -95,6 +108,11 @@ impl Flood {
         self.open.is_empty()
     }
 
+    /// The one that it would spread from next.
+    pub fn front(&self) -> Option<&Waypoint> {
+        self.open.peek().map(|&Reverse((_, number))| &self.waypoints[number as usize])
+    }
+
     pub fn tiles_read(&self) -> usize {
         self.tiles.len()
     }
@@ -106,40 +124,53 @@ impl Flood {
     /// Spreads from one region, and gives that.
     pub fn step(&mut self, reader: &mut TileReader) -> Result<Option<Region>, TileError> {
         let Some(&Reverse((_, parent))) = self.open.peek() else { return Ok(None) };
-        let from = self.waypoints[parent as usize];
-        crossings(reader, from.region, |_| true, &mut self.ways)?;
-        self.waypoints[parent as usize].is_done = true;
-        let (at, here) = (from.region.0, self.position(from.region.0, from.point));
+        let (from, metres) = (self.waypoints[parent as usize], self.layout.metres());
+        let (at, here) = (from.region.0, self.position(&from));
+        let (target, is_first) =
+            (self.compass.bearing(here).0, self.course == Course::Guided && !from.has_advanced);
+        let left_from =
+            |tile| self.compass.left(self.layout.to_metres(tile, IVec2::splat(SIDE / 2)));
+        let least = is_first.then(|| left_from(at) - metres / 4.0);
+        crossings(
+            reader,
+            from.region,
+            |next| least.is_none_or(|least| left_from(next) < least),
+            &mut self.ways,
+        )?;
+        let landings = self.landings(reader, from.region)?;
+        self.open.pop();
+        self.waypoints[parent as usize] =
+            Waypoint { has_advanced: true, is_done: !is_first, ..from };
+        if is_first {
+            self.open.push(Reverse((self.estimate(&self.waypoints[parent as usize]), parent)));
+        }
         for number in 0..self.ways.len() {
             let Crossing { side, portal, region } = self.ways[number];
             // Cross where a straight line to the target would, or as near to that as the portal
             // allows.
             let (along, across, border) =
-                (side % 2, 1 - side % 2, self.position(at, on_side(side, 0)));
+                (side % 2, 1 - side % 2, self.layout.to_metres(at, on_side(side, 0)));
             let [before, after] =
-                [here, self.target].map(|point| (point[across] - border[across]).abs());
+                [here, target].map(|point| (point[across] - border[across]).abs());
             let wanted = here[along]
-                + (self.target[along] - here[along]) * before / (before + after).max(1e-9)
+                + (target[along] - here[along]) * before / (before + after).max(1e-9)
                 - border[along];
             let inset = ((portal.span[1] - portal.span[0]) / 8).min(SIDE / 64);
-            let crossing = ((wanted * f64::from(SIDE)) as i32)
+            let crossing = ((wanted / metres * f64::from(SIDE)) as i32)
                 .clamp(portal.span[0] + inset, portal.span[1] - inset);
             let point = on_side((side + 2) % 4, crossing);
-            let cost = from.cost + here.distance(self.position(at + NEIGHBOURS[side], point));
-            self.reach(Waypoint {
-                region,
-                point,
-                polygon: portal.polygon,
-                cost,
-                parent,
-                is_done: false,
-            });
+            let cost = from.cost + here.distance(self.layout.to_metres(region.0, point)) / metres;
+            self.reach(region, (point, portal.polygon), (parent, cost), false);
         }
-        while self
-            .open
-            .peek()
-            .is_some_and(|&Reverse((_, number))| self.waypoints[number as usize].is_done)
-        {
+        for (entry, price, spot) in landings {
+            let cost = from.cost + (here.distance(entry) + price) / metres;
+            self.reach(spot.region(), (spot.point, spot.polygon), (parent, cost), true);
+        }
+        // An entry is out of date if its waypoint has since been improved, or spread from.
+        while self.open.peek().is_some_and(|&Reverse((estimate, number))| {
+            let waypoint = &self.waypoints[number as usize];
+            waypoint.is_done || estimate != self.estimate(waypoint)
+        }) {
             self.open.pop();
         }
         self.tiles.insert(at);
@@ -147,15 +178,54 @@ impl Flood {
         Ok(Some(from.region))
     }
 
-    fn reach(&mut self, waypoint: Waypoint) {
-        let (estimate, fresh) = (self.estimate(&waypoint), self.waypoints.len() as u32);
-        let number = match self.numbers.entry(waypoint.region) {
-            Entry::Vacant(new) => *new.insert(fresh),
-            Entry::Occupied(known) => *known.get(),
+    /// For each link out of a region: where it is entered, its price, and where it lands.
+    fn landings(
+        &self,
+        reader: &mut TileReader,
+        region: Region,
+    ) -> Result<Vec<(DVec2, f64, MeshPoint)>, TileError> {
+        let (tile, near, mut all) =
+            (reader.get(region.0)?, usize::from(self.course == Course::Backwards), Vec::new());
+        for hop in Hop::all(&tile.links) {
+            if landing_on(reader, region.0, hop.ends()[near])?
+                .is_some_and(|spot| spot.region() == region)
+            {
+                all.extend(
+                    landing(reader, hop.ends()[1 - near])?
+                        .map(|spot| (hop.on_map()[near], hop.link.price(), spot)),
+                );
+            }
+        }
+        Ok(all)
+    }
+
+    fn reach(
+        &mut self,
+        region: Region,
+        (point, polygon): (IVec2, u32),
+        (parent, cost): (u32, f64),
+        is_linked: bool,
+    ) {
+        let number = *self.numbers.entry(region).or_insert(self.waypoints.len() as u32);
+        if self.waypoints.get(number as usize).is_some_and(|known| known.has_advanced) {
+            return;
+        }
+        let left = self.compass.left(self.layout.to_metres(region.0, point));
+        let waypoint = Waypoint {
+            region,
+            point,
+            polygon,
+            cost,
+            is_linked,
+            left,
+            parent,
+            has_advanced: false,
+            is_done: false,
         };
+        let estimate = self.estimate(&waypoint);
         match self.waypoints.get(number as usize) {
             None => self.waypoints.push(waypoint),
-            Some(known) if known.is_done || self.estimate(known) <= estimate => return,
+            Some(known) if self.estimate(known) <= estimate => return,
             Some(_) => self.waypoints[number as usize] = waypoint,
         }
         self.open.push(Reverse((estimate, number)));
@@ -163,9 +233,9 @@ impl Flood {
 
     /// The region that it has reached nearest to the target.
     pub fn nearest(&self) -> Waypoint {
-        let nearer = |best: Waypoint, next: &Waypoint| {
-            if self.distance_left(next) < self.distance_left(&best) { *next } else { best }
-        };
+        let left = |waypoint: &Waypoint| self.position(waypoint).distance(self.compass.goal);
+        let nearer =
+            |best: Waypoint, next: &Waypoint| if left(next) < left(&best) { *next } else { best };
         self.waypoints.iter().fold(self.waypoints[0], nearer)
     }
 

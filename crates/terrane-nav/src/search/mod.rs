@@ -1,95 +1,62 @@
 //! A search for a path, in steps that can be spread over frames.
 //!
-//! It puts both ends on the mesh, finds a rough route over regions, and then the shortest path: in
-//! one piece if the route is short, and otherwise in overlapping legs along it.
+//! It puts both ends on the mesh, and finds a route over the regions of tiles. For a long trip, a rough route
+//! over samples of the ground guides that. Then it finds the path: the shortest, or with costs or links the
+//! cheapest.
 
+mod coarse;
+pub(crate) mod compass;
 mod flood;
+mod forecast;
+mod funnel;
+mod legs;
+mod links;
+mod outcome;
 pub(crate) mod path;
 mod path_index;
 mod polyanya;
 pub(crate) mod queue;
 mod reachability;
 pub(crate) mod tracked;
+mod weighted;
 
-use glam::DVec2;
-use terrane_base::grid::{Area, Track};
+use glam::{DVec2, I64Vec2};
+use rustc_hash::FxHashSet;
+use terrane_base::Result;
+use terrane_base::grid::Area;
 
+use self::compass::{Compass, Onward};
+use self::forecast::Forecast;
+use self::legs::Legs;
 use self::path::{PathQuery, PathStatus};
-use self::polyanya::{Polyanya, Progress};
 use self::reachability::{Reachability, Route};
-
-use crate::cache::{Pinned, TileCache, TileError, TileReader};
-use crate::mesh::{Layout, MeshPoint, TileRect};
+use self::weighted::{Scope, Weighted};
+use crate::cache::{Errand, Pinned, TileCache, TileError, TileReader};
+use crate::mesh::{MeshPoint, TileRect};
 use crate::query::Nearest;
+
+pub(crate) use self::outcome::Outcome;
 
 /// Nodes between checks of the budget: about 20 µs.
 const NODES_PER_STEP: usize = 128;
-/// Waypoints from the start of a leg to its end.
-const LEG: usize = 8;
+/// In tiles: how far along a rough route the workers build ahead of the search.
+const PREFETCH_TILES: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub bytes: usize,
-    /// The longest route that is searched in one piece, in tiles.
-    pub exact_tiles: f64,
-}
-
-/// What a search found, as seen from above.
-#[derive(Clone)]
-pub(crate) struct Outcome {
-    pub status: PathStatus,
-    pub corners: Vec<DVec2>,
-    pub approximate: bool,
-    /// The tiles that it depends on, if it did not reach the goal.
-    pub watched: TileRect,
-}
-
-impl Outcome {
-    /// Whether the changes since there were `seen` may alter it, for a walker that has yet to pass
-    /// `corners`.
-    pub fn is_invalidated(
-        &self,
-        tiles: &TileCache,
-        walker: u8,
-        seen: u64,
-        corners: impl Iterator<Item = DVec2> + Clone,
-    ) -> bool {
-        let mut blocks = tiles.changed_since(seen, walker);
-        blocks.any(|block| self.depends_on(&tiles.layout, &block, corners.clone()))
-    }
-
-    /// Whether a change to `block` may alter it, for a walker that has yet to pass `corners`.
-    pub fn depends_on(
-        &self,
-        layout: &Layout,
-        block: &TileRect,
-        corners: impl Iterator<Item = DVec2> + Clone,
-    ) -> bool {
-        let Area { min, max } = layout.area(block);
-        let crosses = |(from, to): (DVec2, DVec2)| {
-            Track::new(from.into(), (to - from).into()).clip(min, max, [0.0, 1.0]).is_some()
-        };
-        block.meets(&self.watched) || corners.clone().zip(corners.skip(1)).any(crosses)
-    }
-
-    /// Holds every tile that it depends on.
-    pub fn bounds(&self, layout: &Layout) -> TileRect {
-        let mut bounds = self.watched;
-        for &corner in &self.corners {
-            // A corner on a border depends on the tiles on both sides.
-            let near = layout.covering(&Area::around(corner.into(), layout.metres() / 1024.0));
-            bounds.include(near.min);
-            bounds.include(near.max);
-        }
-        bounds
-    }
+    /// The longest route that is searched in one piece, in tiles: without costs, and with them.
+    pub exact_tiles: [f64; 2],
 }
 
 enum Stage {
     Start(Nearest),
     Goal(MeshPoint, Nearest),
+    Rough([MeshPoint; 2], Errand<Result<Onward>>),
     Route(MeshPoint, Box<Reachability>),
-    Walk(Box<Legs>),
+    Walk([MeshPoint; 2], Box<Legs>),
+    /// With the walk that it must beat, or else an empty path with the status of the route.
+    Weigh(Box<Weighted>, Box<Outcome>),
 }
 
 pub(crate) struct Search {
@@ -97,34 +64,48 @@ pub(crate) struct Search {
     walker: u8,
     limits: Limits,
     stage: Stage,
+    /// Whether it heads for another storey, because the goal's own has no room.
+    falls_short: bool,
+    /// The rough route of a long trip.
+    onward: Option<Onward>,
     read: TileRect,
     pinned: Pinned,
 }
 
 impl Search {
-    /// `query` must be valid. `start` is its first point, if that is known to be on the mesh.
+    /// `query` must be valid. `start` is its first point, if that is known to be on the mesh. `onward` is from
+    /// a partial path to about the same goal.
     pub fn new(
         tiles: &TileCache,
         walker: u8,
         limits: Limits,
         query: PathQuery,
         start: Option<MeshPoint>,
+        onward: Option<Onward>,
     ) -> Self {
         let nearest =
-            |point: [f64; 2]| Nearest::new(&tiles.layout, point.into(), query.snap_distance());
+            |end: usize| Nearest::new(&tiles.layout, query.ends()[end], query.snap_distance());
         let mut read = TileRect::EMPTY;
         start.iter().for_each(|start| read.include(start.at));
-        let stage = start.map_or_else(
-            || Stage::Start(nearest(query.from)),
-            |start| Stage::Goal(start, nearest(query.to)),
-        );
-        Self { query, walker, limits, stage, read, pinned: Pinned::new(limits.bytes / 8) }
+        let stage =
+            start.map_or_else(|| Stage::Start(nearest(0)), |start| Stage::Goal(start, nearest(1)));
+        Self {
+            query,
+            walker,
+            limits,
+            stage,
+            falls_short: false,
+            onward,
+            read,
+            pinned: Pinned::new(limits.bytes / 8),
+        }
     }
 
     fn bytes(&self) -> usize {
         let own = match &self.stage {
             Stage::Route(_, reachability) => reachability.bytes(),
-            Stage::Walk(legs) => legs.leg.as_ref().map_or(0, Polyanya::bytes),
+            Stage::Walk(_, legs) => legs.bytes(),
+            Stage::Weigh(search, _) => search.bytes(),
             _ => 0,
         };
         own + self.pinned.bytes
@@ -137,127 +118,225 @@ impl Search {
         let outcome = self.advance(&mut reader);
         self.read = reader.read;
         self.pinned = pinned;
-        Ok(outcome?.map(|(status, corners, approximate)| {
-            let watched = if status == PathStatus::Found { TileRect::EMPTY } else { self.read };
-            Outcome { status, corners, approximate, watched }
-        }))
+        let Some(mut outcome) = outcome? else { return Ok(None) };
+        if self.falls_short && outcome.status == PathStatus::Found {
+            outcome.status = PathStatus::Unreachable;
+        }
+        match outcome.status {
+            PathStatus::Found => {}
+            PathStatus::Partial => outcome.onward = self.onward.take(),
+            _ => outcome.watched = self.read,
+        }
+        // An end that is on the mesh is given back as it was, not rounded to the mesh's units.
+        let last = outcome.corners.len().saturating_sub(1);
+        for (at, given) in [(0, DVec2::from(self.query.from)), (last, self.query.to.into())] {
+            let is_same =
+                |corner: &&mut DVec2| corner.distance(given) * tiles.layout.units_per_metre() < 1.0;
+            outcome
+                .corners
+                .get_mut(at)
+                .filter(is_same)
+                .into_iter()
+                .for_each(|corner| *corner = given);
+        }
+        Ok(Some(outcome))
     }
 
-    fn advance(
-        &mut self,
-        reader: &mut TileReader,
-    ) -> Result<Option<(PathStatus, Vec<DVec2>, bool)>, TileError> {
-        let (layout, goal) = (reader.layout(), DVec2::from(self.query.to));
+    fn advance(&mut self, reader: &mut TileReader) -> Result<Option<Outcome>, TileError> {
+        let layout = reader.layout();
         match &mut self.stage {
             Stage::Start(nearest) => {
                 if nearest.step(reader, |_| true)? {
                     let Some(start) = nearest.best.take() else {
-                        return Ok(Some((PathStatus::StartOffMesh, Vec::new(), false)));
+                        return Ok(Some(Outcome::empty(PathStatus::StartOffMesh)));
                     };
-                    self.stage =
-                        Stage::Goal(start, Nearest::new(&layout, goal, self.query.snap_distance()));
+                    if nearest.is_astray {
+                        let mut stuck = Outcome::empty(PathStatus::Unreachable);
+                        stuck.push(self.query.from.into(), self.query.ends()[0].height);
+                        return Ok(Some(stuck));
+                    }
+                    self.stage = Stage::Goal(
+                        start,
+                        Nearest::new(&layout, self.query.ends()[1], self.query.snap_distance()),
+                    );
                 }
             }
             Stage::Goal(start, nearest) => {
                 if nearest.step(reader, |_| true)? {
                     let Some(end) = nearest.best.take() else {
-                        return Ok(Some((PathStatus::GoalOffMesh, Vec::new(), false)));
+                        return Ok(Some(Outcome::empty(PathStatus::GoalOffMesh)));
                     };
-                    self.stage = Stage::Route(
-                        start.clone(),
-                        Box::new(Reachability::new(start.clone(), end, goal)),
-                    );
+                    self.falls_short = nearest.is_astray;
+                    let ends = [start.clone(), end];
+                    self.set_out(reader, ends)?;
+                }
+            }
+            Stage::Rough(ends, work) => {
+                if let Some(onward) = reader.tiles.errands.poll(work, &reader.tiles.budget)? {
+                    let ends = ends.clone();
+                    self.follow(reader, ends, onward?);
                 }
             }
             Stage::Route(start, reachability) => {
+                if let Some(onward) = &self.onward {
+                    let (left, least) = (reachability.left(), onward.left);
+                    let next = onward.points().filter(|own| {
+                        (least.max(left - PREFETCH_TILES * layout.metres())..left).contains(&own.1)
+                    });
+                    reader.prefetch(next.map(|(point, _)| layout.tile_at(point)));
+                }
                 if let Some(route) =
                     reachability.step(reader, self.query.max_tiles, self.limits.bytes)?
                 {
-                    let (corners, in_legs) =
-                        (vec![start.metres(&layout)], route.length > self.limits.exact_tiles);
-                    self.stage = Stage::Walk(Box::new(Legs {
-                        route,
-                        from: start.clone(),
-                        passed: 0,
-                        corners,
-                        in_legs,
-                        leg: None,
-                    }));
+                    let start = start.clone();
+                    self.refine(reader, start, route);
                 }
             }
-            Stage::Walk(legs) => {
-                if let Some(status) = legs.step(reader, self.limits.bytes)? {
-                    let mut corners = std::mem::take(&mut legs.corners);
-                    // An end that is on the mesh is given back as it was, not rounded to the mesh's
-                    // units.
-                    for (at, given) in [(0, self.query.from.into()), (corners.len() - 1, goal)] {
-                        if corners[at].distance(given) * layout.units_per_metre() < 1.0 {
-                            corners[at] = given;
-                        }
-                    }
-                    return Ok(Some((status, corners, legs.in_legs)));
+            Stage::Walk(ends, legs) => {
+                if let Some(walk) = legs.step(reader, self.limits.bytes)? {
+                    let ends = ends.clone();
+                    return Ok(self.try_links(reader, &ends, walk));
                 }
+            }
+            Stage::Weigh(search, known) => {
+                let Some(found) = search.run(reader, NODES_PER_STEP)? else { return Ok(None) };
+                let (is_found, is_beaten) =
+                    (found.status == PathStatus::Found, !found.links.is_empty());
+                let known = std::mem::replace(&mut **known, Outcome::empty(found.status));
+                return Ok(Some(match known.corners.is_empty() {
+                    false if !(is_found && is_beaten) => known,
+                    _ if is_found => {
+                        Outcome { status: known.status, approximate: known.approximate, ..found }
+                    }
+                    _ => Outcome { approximate: true, ..found },
+                }));
             }
         }
         Ok(None)
     }
-}
 
-/// The shortest path along a route.
-struct Legs {
-    route: Route,
-    /// Where the next leg starts, and the waypoints that are behind that.
-    from: MeshPoint,
-    passed: usize,
-    corners: Vec<DVec2>,
-    in_legs: bool,
-    leg: Option<Polyanya>,
-}
+    fn exact_tiles(&self) -> f64 {
+        self.limits.exact_tiles[usize::from(self.query.walker.costs.is_some())]
+    }
 
-impl Legs {
-    fn step(
-        &mut self,
-        reader: &mut TileReader,
-        most_bytes: usize,
-    ) -> Result<Option<PathStatus>, TileError> {
-        let waypoint =
-            self.route.waypoints.get(self.passed + LEG).filter(|_| self.in_legs).copied();
-        if self.leg.is_none() {
-            let end = match waypoint {
-                Some(next) => MeshPoint::find(
-                    next.region.0,
-                    &reader.get(next.region.0)?,
-                    next.point,
-                    next.polygon,
-                ),
-                None => Some(self.route.end.clone()),
-            };
-            self.leg = end.map_or(Ok(None), |end| Polyanya::new(reader, &self.from, &end))?;
+    /// With the shortcuts that the walker can take. `rate` is the least that a metre costs.
+    fn compass(&self, reader: &TileReader, ends: &[MeshPoint; 2], rate: f64) -> Compass {
+        let mut shortcuts = reader.tiles.world().structure_index().shortcuts();
+        shortcuts.retain(|link| link.open_to & self.query.walker.groups != 0);
+        Compass::with_shortcuts(
+            ends.each_ref().map(|end| end.metres(&reader.layout())),
+            rate,
+            &shortcuts,
+        )
+    }
+
+    /// A long trip gets a rough route first, unless links make it a short one.
+    fn set_out(&mut self, reader: &mut TileReader, ends: [MeshPoint; 2]) -> Result<()> {
+        let (layout, compass) = (reader.layout(), self.compass(reader, &ends, 1.0));
+        let start = ends[0].metres(&layout);
+        let (towards, left) = compass.bearing(start);
+        if towards != compass.goal || left <= self.exact_tiles() * layout.metres() {
+            let reachability =
+                Reachability::new(layout, ends.clone(), self.query.ends()[1], compass, None);
+            (self.stage, self.onward) =
+                (Stage::Route(ends[0].clone(), Box::new(reachability)), None);
+        } else if let Some(onward) = self.onward.take() {
+            self.follow(reader, ends, onward);
+        } else {
+            let (tiles, traveller) = (&reader.tiles, reader.tiles.traveller(self.walker).clone());
+            let trip = [tiles.position(&ends[0])?.into(), tiles.position(&ends[1])?.into()];
+            let work = coarse::route(tiles.world().clone(), layout, traveller, trip);
+            self.stage = Stage::Rough(ends, reader.tiles.errands.start(work));
         }
-        let progress = match &mut self.leg {
-            Some(leg) if leg.bytes() <= most_bytes => leg.run(reader, NODES_PER_STEP)?,
-            _ => Progress::NoWay,
+        Ok(())
+    }
+
+    fn follow(&mut self, reader: &TileReader, ends: [MeshPoint; 2], mut onward: Onward) {
+        let layout = reader.layout();
+        let (start, compass) = (ends[0].clone(), Compass::along(&onward, ends[1].metres(&layout)));
+        let ahead = self.query.ahead.unwrap_or(f64::INFINITY).max(layout.metres());
+        onward.left = onward.left.min(compass.left(start.metres(&layout)) - ahead);
+        let reachability =
+            Reachability::new(layout, ends, self.query.ends()[1], compass, Some(onward.left));
+        (self.stage, self.onward) = (Stage::Route(start, Box::new(reachability)), Some(onward));
+    }
+
+    fn refine(&mut self, reader: &TileReader, start: MeshPoint, route: Route) {
+        let (layout, ends) = (reader.layout(), [start.clone(), route.end.clone()]);
+        let is_long = self.onward.is_some() || route.length > self.exact_tiles();
+        if let Some((onward, last)) = self.onward.as_mut().zip(route.waypoints.last()) {
+            onward.left = onward.left.min(last.left);
+        }
+        if self.query.walker.costs.is_none() && !route.waypoints.iter().any(|own| own.is_linked) {
+            return self.stage =
+                Stage::Walk(ends, Box::new(Legs::new(&layout, start, route, is_long)));
+        }
+        // A route that only winds is no reason to search less widely, since a cheaper one may lie elsewhere.
+        let is_far = self.onward.is_some() || route.length > self.limits.exact_tiles[0];
+        let corridor = is_far.then(|| {
+            let rough =
+                self.onward.iter().flat_map(Onward::points).map(|(point, _)| layout.tile_at(point));
+            let middles = route.waypoints.iter().map(|own| own.region.0).chain(rough);
+            middles.flat_map(|at| TileRect::around(at, 1).tiles()).collect()
+        });
+        self.weigh(
+            reader,
+            &ends,
+            corridor,
+            Outcome { approximate: is_far, ..Outcome::empty(route.status) },
+        );
+    }
+
+    /// Gives a walk back, unless links may beat it.
+    fn try_links(
+        &mut self,
+        reader: &TileReader,
+        ends: &[MeshPoint; 2],
+        walk: Outcome,
+    ) -> Option<Outcome> {
+        let [start, goal] = ends.each_ref().map(|end| end.metres(&reader.layout()));
+        let (index, straight) = (reader.tiles.world().structure_index(), start.distance(goal));
+        let has_room = walk.cost > 1.001 * straight;
+        let may_beat = has_room
+            && index.has_link_in(&Area::around(start.midpoint(goal).into(), walk.cost / 2.0))
+            || self.compass(reader, ends, 1.0).left(start) < straight;
+        if walk.status != PathStatus::Found || walk.approximate || !may_beat {
+            return Some(walk);
+        }
+        self.weigh(reader, ends, None, walk);
+        None
+    }
+
+    fn weigh(
+        &mut self,
+        reader: &TileReader,
+        ends: &[MeshPoint; 2],
+        corridor: Option<FxHashSet<I64Vec2>>,
+        known: Outcome,
+    ) {
+        let rate = reader.tiles.traveller(self.walker).prices.as_ref().map_or(1.0, |own| own.least);
+        let (layout, world, compass) =
+            (reader.layout(), reader.tiles.world(), self.compass(reader, ends, rate));
+        let (trip, limits) = (
+            ends.each_ref().map(|end| end.metres(&layout)),
+            world.reachable().area(layout.spacing),
+        );
+        let has_use =
+            self.query.walker.costs.is_some() && corridor.is_none() && compass.is_straight();
+        let forecast =
+            has_use.then(|| Forecast::new(&layout, trip, rate, layout.covering(&limits))).flatten();
+        let scope = Scope {
+            forecast: forecast
+                .filter(|own| !world.structure_index().has_link_in(&own.area(&layout))),
+            compass,
+            corridor,
+            bound: if known.corners.is_empty() { f64::INFINITY } else { known.cost },
+            most_tiles: self.query.max_tiles.saturating_mul(3),
+            most_bytes: self.limits.bytes,
         };
-        let spots = match progress {
-            Progress::Searching => return Ok(None),
-            Progress::Found(spots) => spots,
-            Progress::NoWay => {
-                self.leg = None;
-                return Ok(
-                    std::mem::replace(&mut self.in_legs, true).then_some(PathStatus::LimitReached)
-                );
-            }
-        };
-        let corners: Vec<_> = spots.iter().map(|spot| spot.metres(&reader.layout())).collect();
-        let last = corners.len() - 1;
-        // The next leg starts from a corner in this one's second half, which removes the waypoint's
-        // kink.
-        let is_past_half =
-            |&at: &usize| corners[at].distance(corners[0]) >= corners[at].distance(corners[last]);
-        let kept = waypoint.and_then(|_| (1..last).find(is_past_half)).unwrap_or(last);
-        self.corners.extend(&corners[1..=kept]);
-        self.passed += if kept == last { LEG } else { LEG / 2 };
-        (self.from, self.leg) = (spots[kept].clone(), None);
-        Ok(waypoint.is_none().then_some(self.route.status))
+        self.stage = Stage::Weigh(
+            Box::new(Weighted::new(reader.layout(), &ends[0], &ends[1], scope)),
+            Box::new(known),
+        );
     }
 }

@@ -1,12 +1,16 @@
 //! Path queries and their results.
 
-use glam::DVec2;
+use glam::{DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use terrane_base::grid::check_position;
 use terrane_base::{Error, Result};
+use terrane_world::structure::Link;
 use terrane_world::world::World;
 
 use super::Outcome;
+use super::compass::Onward;
 use crate::cache::TileCache;
+use crate::query::{Aim, tread};
 use crate::settings::{Walker, within};
 
 /// In tiles.
@@ -30,12 +34,37 @@ pub struct PathQuery {
     /// The search gives up after it has spread over this many tiles. The default is 20,000: 80 km²
     /// at a spacing of 1 m.
     pub max_tiles: usize,
+    /// Of the start and the goal, to choose their storeys. By default those nearest to the ground.
+    pub heights: [Option<f64>; 2],
+    /// Of a route that is longer than [`NavSettings::exact_range`](crate::NavSettings::exact_range), finds
+    /// only about this many metres, and the rest roughly. The answer is then [`PathStatus::Partial`].
+    pub ahead: Option<f64>,
 }
 
 impl PathQuery {
     /// For the default walker.
     pub fn new(from: [f64; 2], to: [f64; 2]) -> Self {
-        Self { from, to, walker: Walker::default(), snap: None, max_tiles: 20_000 }
+        Self {
+            from,
+            to,
+            walker: Walker::default(),
+            snap: None,
+            max_tiles: 20_000,
+            heights: [None; 2],
+            ahead: None,
+        }
+    }
+
+    /// The same between two positions, as `[x, y, z]`, whose heights choose the storeys.
+    pub fn between(from: [f64; 3], to: [f64; 3]) -> Self {
+        Self {
+            heights: [Some(from[1]), Some(to[1])],
+            ..Self::new([from[0], from[2]], [to[0], to[2]])
+        }
+    }
+
+    pub(crate) fn ends(&self) -> [Aim; 2] {
+        [0, 1].map(|end| Aim { point: [self.from, self.to][end], height: self.heights[end] })
     }
 
     /// The same, for another walker.
@@ -51,6 +80,8 @@ impl PathQuery {
     pub(crate) fn check(&self, tiles: &mut TileCache) -> Result<u8> {
         check_position(&self.from)?;
         check_position(&self.to)?;
+        check_position(&self.heights.map(Option::unwrap_or_default))?;
+        within("`ahead`", self.ahead.unwrap_or(0.0), 0.0..=f64::INFINITY, "m")?;
         within(
             "the snap distance",
             self.snap.unwrap_or(0.0),
@@ -75,6 +106,8 @@ pub enum PathStatus {
     GoalOffMesh,
     /// The search gave up. The path goes as far towards the goal as it got.
     LimitReached,
+    /// The path is the first part of a long route, as [`PathQuery::ahead`] asked. Ask again from near its end.
+    Partial,
 }
 
 impl PathStatus {
@@ -86,8 +119,21 @@ impl PathStatus {
             Self::StartOffMesh => "start_off_mesh",
             Self::GoalOffMesh => "goal_off_mesh",
             Self::LimitReached => "limit_reached",
+            Self::Partial => "partial",
         }
     }
+}
+
+/// A leg of a path that is not walked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PathLink {
+    /// The number of the corner that it leaves from. It arrives at the next.
+    pub corner: usize,
+    /// With its id and its kind.
+    pub link: Link,
+    /// Whether it is taken from its `to` to its `from`.
+    pub is_reversed: bool,
 }
 
 /// The answer to a [`PathQuery`].
@@ -96,25 +142,41 @@ impl PathStatus {
 pub struct Path {
     /// Whether it reaches the goal, and if not, why.
     pub status: PathStatus,
-    /// The start, each corner and the end, on the ground. See also [`Path::along_ground`].
+    /// The start, each corner and the end, on the ground or a floor. See also [`Path::along_ground`].
     pub corners: Vec<[f64; 3]>,
     /// In metres, as seen from above.
     pub length: f64,
     /// Whether it was found in pieces because it is long, and so may not be the shortest.
     pub approximate: bool,
+    /// Its length, with each metre priced by the walker's costs and each link by its own.
+    pub cost: f64,
+    /// Those that it takes, in order.
+    pub links: Vec<PathLink>,
+    /// After a [`PathStatus::Partial`] path, the rough way on to the goal. It may cross cliffs and water.
+    pub onward: Vec<[f64; 3]>,
+    /// The walker's height.
+    tall: f64,
 }
 
 impl Path {
-    pub(crate) fn new(outcome: &Outcome, tiles: &TileCache) -> Result<Self> {
-        let corners =
-            outcome.corners.iter().map(|&corner| tiles.on_ground(corner)).collect::<Result<_>>()?;
-        let length =
-            outcome.corners.windows(2).fold(0.0, |length, pair| length + pair[0].distance(pair[1]));
-        Ok(Self { status: outcome.status, corners, length, approximate: outcome.approximate })
+    pub(crate) fn new(outcome: &Outcome, tiles: &TileCache, walker: &Walker) -> Result<Self> {
+        let Outcome { status, corners, heights, approximate, cost, links, onward, .. } = outcome;
+        let placed =
+            corners.iter().zip(heights).map(|(&corner, &height)| tiles.at_height(corner, height));
+        Ok(Self {
+            status: *status,
+            corners: placed.collect::<Result<_>>()?,
+            length: outcome.length(),
+            approximate: *approximate,
+            cost: *cost,
+            links: links.clone(),
+            onward: onward.iter().flat_map(Onward::rest).collect(),
+            tall: walker.height,
+        })
     }
 
     /// Its corners, with as many points between them as keep each piece within `tolerance` metres
-    /// of the ground, for drawing. The ground is sampled every half spacing, at most 10 million
+    /// of the ground or its floor, for drawing. The ground is sampled every half spacing, at most 10 million
     /// times.
     pub fn along_ground(&self, world: &World, tolerance: f64) -> Result<Vec<[f64; 3]>> {
         within("the tolerance", tolerance, 0.0..=f64::INFINITY, "m")?;
@@ -125,30 +187,25 @@ impl Path {
             ));
         }
         let mut points = Vec::from_iter(self.corners.first().copied());
-        for pair in self.corners.windows(2) {
-            let [from, to] = [pair[0], pair[1]].map(|[x, _, z]| DVec2::new(x, z));
-            let count = (from.distance(to) / step).ceil().max(1.0) as usize;
-            let place = |number: usize| from + (to - from) * (number as f64 / count as f64);
-            let heights = (0..=count)
-                .map(|number| world.sampler().height_even_in_holes(place(number).into()))
-                .collect::<Result<Vec<_>>>()?;
-            points.extend(
-                bends(&heights, tolerance)
-                    .into_iter()
-                    .map(|at| [place(at).x, heights[at], place(at).y]),
-            );
+        for (leg, pair) in self.corners.windows(2).enumerate() {
+            if self.links.iter().all(|link| link.corner != leg) {
+                let steps = tread(world, pair[0].into(), DVec3::from(pair[1]).xz(), self.tall)?;
+                points.extend(bends(&steps, tolerance).into_iter().map(|at| steps[at].to_array()));
+            }
             points.push(pair[1]);
         }
         Ok(points)
     }
 }
 
-/// The inner samples that a line through evenly spaced `heights` needs (Douglas and Peucker, 1973).
-fn bends(heights: &[f64], tolerance: f64) -> Vec<usize> {
-    let (mut bends, mut spans) = (Vec::new(), vec![[0, heights.len() - 1]]);
+/// The inner points that a line needs, of some that are in line from above (Douglas and Peucker, 1973).
+fn bends(points: &[DVec3], tolerance: f64) -> Vec<usize> {
+    let (mut bends, mut spans) = (Vec::new(), vec![[0, points.len() - 1]]);
+    let along = Vec::from_iter(points.iter().map(|point| point.xz().distance(points[0].xz())));
     while let Some([first, last]) = spans.pop() {
-        let rate = (heights[last] - heights[first]) / (last - first) as f64;
-        let error = |at: usize| (heights[first] + rate * (at - first) as f64 - heights[at]).abs();
+        let rate = (points[last].y - points[first].y) / (along[last] - along[first]);
+        let error =
+            |at: usize| (points[first].y + rate * (along[at] - along[first]) - points[at].y).abs();
         let worst = (first + 1..last).max_by(|&a, &b| error(a).total_cmp(&error(b)));
         if let Some(worst) = worst.filter(|&worst| error(worst) > tolerance) {
             bends.push(worst);

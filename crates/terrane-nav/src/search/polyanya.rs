@@ -62,7 +62,8 @@ pub(super) struct Polyanya {
     /// The polygons that hold the goal.
     goal_places: Vec<PolygonRef>,
     roots: Vec<Root>,
-    best_roots: FxHashMap<IVec2, u32>,
+    /// By point and storey.
+    best_roots: FxHashMap<(IVec2, u32), u32>,
     /// The bits of an estimate, and its place in `nodes`.
     open: BinaryHeap<Reverse<(u64, u32)>>,
     nodes: Vec<Node>,
@@ -98,7 +99,10 @@ impl Polyanya {
                 place,
                 is_dominated: false,
             }],
-            best_roots: FxHashMap::from_iter([(start.point, 0)]),
+            best_roots: FxHashMap::from_iter([(
+                (start.point, start.tile.storey(start.polygon, start.point)),
+                0,
+            )]),
             open: BinaryHeap::new(),
             nodes: Vec::new(),
             free_nodes: Vec::new(),
@@ -303,7 +307,8 @@ impl Polyanya {
         };
         let (before, number) = (self.roots[parent as usize], self.roots.len() as u32);
         let cost = before.cost + distance(before.point, point);
-        match self.best_roots.entry(point) {
+        let (tile, offset) = self.view.tile(place);
+        match self.best_roots.entry((point, tile.storey(place.polygon, point - offset))) {
             Entry::Occupied(known) if self.roots[*known.get() as usize].cost <= cost + TIE => {
                 *viewpoint = Viewpoint::Dominated;
                 return None;

@@ -131,8 +131,9 @@ impl Job {
             return seen;
         }
         if is_invalidated {
+            let onward = self.search.onward.take();
             (self.search, self.restarts) =
-                (Search::new(tiles, walker, limits, query, None), self.restarts + 1);
+                (Search::new(tiles, walker, limits, query, None, onward), self.restarts + 1);
         }
         self.search.pinned.min_changes = tiles.change_count();
         *self.seen.insert(tiles.change_count())

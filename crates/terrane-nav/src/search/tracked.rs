@@ -111,7 +111,7 @@ impl TrackedPaths {
             {
                 let Some(path) = self.paths.get_mut(&id) else { continue };
                 (path.state, self.due_count) = (State::Searching, self.due_count - 1);
-                let search = Search::new(tiles, path.walker, limits, path.query, None);
+                let search = Search::new(tiles, path.walker, limits, path.query, None, None);
                 self.searches.add(id, search, tiles);
             }
             let (before, mut searches) = (answered.len(), std::mem::take(&mut self.searches));
@@ -140,18 +140,14 @@ impl TrackedPaths {
         let Some(path) = self.paths.get_mut(&id) else { return };
         let (answer, outcome) = match outcome {
             Ok(outcome) => {
-                let answer = Path::new(&outcome, tiles);
+                let answer = Path::new(&outcome, tiles, &path.query.walker);
                 let outcome = answer.is_ok().then_some(outcome);
                 (answer, outcome)
             }
             // A refused tile is watched like whatever else keeps a search from its goal.
             Err(Failed { error, read }) => {
-                let outcome = (error.kind() == ErrorKind::Limit).then(|| Outcome {
-                    status: PathStatus::LimitReached,
-                    corners: Vec::new(),
-                    approximate: false,
-                    watched: read,
-                });
+                let outcome = (error.kind() == ErrorKind::Limit)
+                    .then(|| Outcome { watched: read, ..Outcome::empty(PathStatus::LimitReached) });
                 (Err(error), outcome)
             }
         };

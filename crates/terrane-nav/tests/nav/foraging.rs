@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use terrane::agents::{Claims, ForagerSettings, Foragers, Harvest};
 use terrane::nav::{AgentSettings, Crowd, Obstacle};
-use terrane::{Area, Edit, NewProp, World};
+use terrane::{Anchor, Area, Edit, NewProp, World};
 
 use super::{FLAT, WOODS, distance, navmesh};
 use crate::support::world;
@@ -128,6 +128,7 @@ fn any_kind_of_prop_can_be_claimed_and_harvested() {
     assert!((1.19..1.31).contains(&distance(claims.of(ids[0]).unwrap().stand, [-10.0, 0.0])));
 
     claims.harvest(ids[0], Harvest::Pick(10.0)).unwrap().unwrap();
+    world.apply(Edit::Attach { to: Anchor::Prop(far), data: Some(vec![7]) }).unwrap();
     claims.harvest(ids[1], Harvest::Graze(20.0)).unwrap().unwrap();
     assert!(
         world.prop(near).unwrap().is_some()
@@ -140,6 +141,7 @@ fn any_kind_of_prop_can_be_claimed_and_harvested() {
     claims.advance(10.0).unwrap();
     let regrown = claim(&mut claims, 0).unwrap().prop;
     assert_eq!(regrown.on_map(), [30.0, 0.0]);
+    assert_eq!(world.attached(Anchor::Prop(regrown.id)), Ok(Some(vec![7])));
     world.apply(Edit::RemoveProp(regrown.id)).unwrap();
     assert_eq!(claims.harvest(ids[0], Harvest::Take), Ok(None));
 }

@@ -1,29 +1,25 @@
 //! Reads a binary glTF file as one model.
 
 use glam::{Mat4, Vec3};
+use gltf::Primitive;
 use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
-use gltf::{Gltf, Node, Primitive};
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::{Error, Result};
 use terrane_recipe::Source;
 
 use super::art::{side_for, square};
 use crate::art::{OwnModel, OwnPart, OwnSkin, Texels};
 use crate::decode_picture;
+use crate::meshes::gltf_file::{GltfFile, is_binary, parse};
+use crate::meshes::{check_triangles, refuse};
 
-const MAX_TRIANGLES: usize = 100_000;
 /// In one part. The last 16-bit index is reserved.
 const MAX_VERTICES: usize = 65_535;
 const MAX_SKINS: usize = 8;
-const MAX_NODES: usize = 10_000;
 /// In texels. Larger skins are shrunk to this.
 const MAX_SIDE: u32 = 1024;
 /// In metres from its foot.
 const MAX_REACH: f32 = 1000.0;
-
-fn refuse(problem: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Format, problem.into())
-}
 
 /// The whole of the file's scene, scaled to `height` if there is one.
 pub(super) fn read(source: &Source, height: Option<f64>) -> Result<OwnModel> {
@@ -32,64 +28,26 @@ pub(super) fn read(source: &Source, height: Option<f64>) -> Result<OwnModel> {
 
 fn decode(source: &Source, height: Option<f64>) -> Result<OwnModel> {
     let bytes = source.bytes()?;
-    let Some([_, _, length]) =
-        bytes.as_chunks().0.first_chunk().filter(|words| words[0] == *b"glTF")
-    else {
+    if !is_binary(&bytes) {
         return Err(refuse("this is not binary glTF; export the mesh as .glb"));
-    };
-    if !(20..=bytes.len()).contains(&(u32::from_le_bytes(*length) as usize)) {
-        return Err(refuse("the file is cut short; export it again"));
     }
-    let unreadable = |cause| refuse(format!("its glTF cannot be read: {cause}"));
-    let file = Gltf::from_slice_without_validation(&bytes).map_err(unreadable)?;
     // These only add to a look, but for the one that holds all of a material's colours.
     let is_harmless = |name: &str| {
         name == "KHR_lights_punctual"
             || name.starts_with("KHR_materials") && !name.ends_with("SpecularGlossiness")
     };
-    if let Some(name) = file.extensions_required().find(|name| !is_harmless(name)) {
-        return Err(refuse(format!(
-            "it needs {name}; export it without that extension, and uncompressed"
-        )));
+    let (root, blob) = parse(&bytes, is_harmless)?;
+    let is_within = |buffer: &gltf::json::Buffer| buffer.uri.is_none();
+    let mut buffers = vec![Vec::new(); root.buffers.len()];
+    if let Some(at) = root.buffers.iter().position(is_within) {
+        buffers[at] = blob;
     }
-    let mut root = file.document.into_json();
-    root.extensions_required.clear();
-    // A tool's own attributes are not read.
-    for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-        primitive
-            .attributes
-            .retain(|meaning, _| *meaning != gltf::json::validation::Checked::Invalid);
-    }
-    // The reader's own check would index with these.
-    let mut accessors = root
-        .meshes
-        .iter()
-        .flat_map(|mesh| &mesh.primitives)
-        .flat_map(|own| own.attributes.values());
-    if accessors.any(|accessor| accessor.value() >= root.accessors.len()) {
-        return Err(refuse("a mesh names data that the file lacks"));
-    }
-    let document = gltf::Document::from_json(root).map_err(unreadable)?;
-    let blob = file.blob.unwrap_or_default();
-    let view_of = |image: &gltf::json::Image| document.views().nth(image.buffer_view?.value());
-    let pictures = document.as_json().images.iter().map(view_of).collect();
+    let file = GltfFile::new(root, buffers)?;
+    let view_of = |image: &gltf::json::Image| file.document.views().nth(image.buffer_view?.value());
+    let pictures = file.document.as_json().images.iter().map(view_of).collect();
     let mut reader =
-        Reader { pictures, blob: &blob, model: OwnModel::default(), materials: Vec::new() };
-    let scene = document.default_scene().or_else(|| document.scenes().next());
-    let mut waiting: Vec<(Node, Mat4)> =
-        scene.iter().flat_map(|scene| scene.nodes()).map(|node| (node, Mat4::IDENTITY)).collect();
-    // The limit also ends a ring of nodes.
-    for visited in 0.. {
-        let Some((node, parent)) = waiting.pop() else { break };
-        if visited + waiting.len() >= MAX_NODES {
-            return Err(Error::limit(format!("it has more than the limit of {MAX_NODES} nodes")));
-        }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
-            reader.add(&primitive, transform)?;
-        }
-        waiting.extend(node.children().map(|child| (child, transform)));
-    }
+        Reader { pictures, file: &file, model: OwnModel::default(), materials: Vec::new() };
+    file.visit(|primitive, transform| reader.add(primitive, transform))?;
     let mut model = reader.model;
     if model.parts.is_empty() {
         return Err(refuse("its scene has no triangles"));
@@ -113,7 +71,7 @@ fn decode(source: &Source, height: Option<f64>) -> Result<OwnModel> {
 struct Reader<'a> {
     /// Where each image is, if it is in the file.
     pictures: Vec<Option<gltf::buffer::View<'a>>>,
-    blob: &'a [u8],
+    file: &'a GltfFile,
     model: OwnModel,
     /// The material that each skin is of.
     materials: Vec<Option<usize>>,
@@ -124,10 +82,10 @@ impl Reader<'_> {
         if primitive.mode() != Mode::Triangles {
             return Err(refuse("it has points, lines or strips; export it as triangles"));
         }
-        self.check_layout(primitive)?;
-        let (material, blob) = (primitive.material(), self.blob);
+        self.file.check_layout(primitive)?;
+        let (material, file) = (primitive.material(), self.file);
         let texture = material.pbr_metallic_roughness().base_color_texture();
-        let data = primitive.reader(|_| Some(blob));
+        let data = primitive.reader(|buffer| file.buffer(&buffer));
         let place = |position| transform.transform_point3(Vec3::from(position));
         let positions = Vec::from_iter(data.read_positions().into_iter().flatten().map(place));
         let count = positions.len();
@@ -143,11 +101,7 @@ impl Reader<'_> {
             return Err(refuse("a triangle names a vertex that the mesh lacks"));
         }
         let earlier: usize = self.model.parts.iter().map(|part| part.triangles.len()).sum();
-        if earlier + indices.len() / 3 > MAX_TRIANGLES {
-            return Err(Error::limit(format!(
-                "it has more than the limit of {MAX_TRIANGLES} triangles"
-            )));
-        }
+        check_triangles(earlier + indices.len() / 3)?;
         let order = if transform.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
         let triangles = Vec::from_iter(
             indices.as_chunks::<3>().0.iter().map(|own| order.map(|at| own[at] as u16)),
@@ -187,52 +141,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The glTF reader takes these on trust.
-    fn check_layout(&self, primitive: &Primitive) -> Result<()> {
-        use gltf::Semantic;
-        use gltf::accessor::DataType::{F32, U8, U16, U32};
-        use gltf::accessor::Dimensions::{Scalar, Vec2, Vec3, Vec4};
-        let attributes =
-            primitive.attributes().map(|(meaning, accessor)| (Some(meaning), accessor));
-        for (meaning, accessor) in attributes.chain(primitive.indices().map(|own| (None, own))) {
-            let is_known = match (meaning, accessor.data_type(), accessor.dimensions()) {
-                (None, U8 | U16 | U32, Scalar)
-                | (Some(Semantic::Positions | Semantic::Normals), F32, Vec3)
-                | (Some(Semantic::TexCoords(_)), U8 | U16 | F32, Vec2)
-                | (Some(Semantic::Colors(_)), U8 | U16 | F32, Vec3 | Vec4) => true,
-                (Some(Semantic::Tangents | Semantic::Joints(_) | Semantic::Weights(_)), ..) => {
-                    continue;
-                }
-                _ => false,
-            };
-            let fits = accessor.view().is_some_and(|view| {
-                let (size, count) = (accessor.size() as u128, accessor.count() as u128);
-                let stride = view.stride().map_or(size, |stride| stride as u128);
-                let length = self.bytes_of(&view).map_or(0, <[u8]>::len) as u128;
-                count > 0
-                    && stride >= size
-                    && accessor.offset() as u128 + stride * (count - 1) + size <= length
-            });
-            if !is_known || !fits || accessor.sparse().is_some() {
-                return Err(refuse(
-                    "its vertices are damaged, sparse or in another file; export it again as one .glb",
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn bytes_of(&self, view: &gltf::buffer::View) -> Option<&[u8]> {
-        let is_within = matches!(view.buffer().source(), gltf::buffer::Source::Bin);
-        self.blob
-            .get(view.offset()..)
-            .and_then(|rest| rest.get(..view.length()))
-            .filter(|_| is_within)
-    }
-
     fn picture(&self, texture: &gltf::Texture) -> Result<Texels> {
         let image = texture.source();
-        let bytes = self.pictures[image.index()].as_ref().and_then(|view| self.bytes_of(view));
+        let bytes = self.pictures[image.index()].as_ref().and_then(|view| self.file.bytes_of(view));
         let bytes = bytes.ok_or_else(|| {
             refuse("a texture is a link or a data URI; export it as one .glb, with its textures embedded")
         })?;

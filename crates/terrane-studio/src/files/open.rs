@@ -10,7 +10,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use terrane::internals::flags::OpenFlags;
 use terrane::side;
 
-use super::save::{self, POSE_KEY, RECIPE_KEY};
+use super::save::{self, AGENTS_KEY, POSE_KEY, RECIPE_KEY};
 use crate::args::Args;
 use crate::document::{Document, DocumentScoped, Kind, SaveFile};
 use crate::input::Action;
@@ -157,6 +157,9 @@ fn replace_document(ecs: &mut World, loaded: Option<Loaded>) {
             match *draft {
                 Ok(draft) => ecs.insert_resource(draft),
                 Err(error) => notices.problem(error.context("its recipe cannot be edited here")),
+            }
+            if let Some(bytes) = world.data(AGENTS_KEY) {
+                ecs.write_message(bevy_terrane::RestoreAgents(bytes));
             }
             crate::land::spawn(ecs, world, pose);
         }

@@ -16,9 +16,10 @@ use crate::notices::Notices;
 use crate::recipe::Draft;
 use crate::recovery::{Note, Recovery, Slot};
 
-/// Keys of the game's data in a save: the recipe with its comments, and the camera.
+/// Keys of the game's data in a save: the recipe with its comments, the camera, and walkers and foragers.
 pub const RECIPE_KEY: &str = "studio/recipe";
 pub const POSE_KEY: &str = "studio/camera";
+pub const AGENTS_KEY: &str = "studio/agents";
 /// The most work that a crash loses.
 const BACKUP_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -97,7 +98,7 @@ impl Saver<'_, '_> {
         if let Ok((rig, transform)) = self.rig.single() {
             world.set_data(POSE_KEY, Some(&rig.pose(transform, self.land.origin()).to_bytes()))?;
         }
-        self.navigator.regrow();
+        world.set_data(AGENTS_KEY, self.navigator.save_agents().as_deref())?;
         let (lost, saving, world) = (world.lost_areas(), world.start_save_as(path)?, world.clone());
         Ok(IoTaskPool::get()
             .spawn(async move { saving.wait().map(|()| world.lost_areas() != lost) }))

@@ -35,11 +35,13 @@ pub enum Tool {
     AddProp,
     RemoveProp,
     RestoreProp,
+    Build,
+    Walkers,
 }
 
 impl Tool {
     /// With its name and what it does. The first ten have the keys 1 to 9 and 0.
-    pub const ALL: [(Self, &str, &str); 15] = [
+    pub const ALL: [(Self, &str, &str); 17] = [
         (Self::Look, "Look", "Drag to look around."),
         (Self::Crater, "Crater", "Click to blast a crater."),
         (Self::Raise, "Raise", "Hold to pile up ground."),
@@ -50,6 +52,12 @@ impl Tool {
         (Self::Stamp, "Stamp", "Click to add a picture's heights. With Shift, to dig them."),
         (Self::Agent, "Agents", "Click to place foragers."),
         (Self::Path, "Path", "Click a start, then any goal. With Shift, a new start."),
+        (Self::Build, "Build", ""),
+        (
+            Self::Walkers,
+            "Walkers",
+            "Click to place some, then any floor to send them. With Shift, to place more.",
+        ),
         (Self::CutHole, "Cut hole", "Drag to take away the ground, as for a cave mouth."),
         (Self::CloseHole, "Close hole", "Drag to bring it back."),
         (Self::AddProp, "Add prop", "Click to stand a prop."),
@@ -62,7 +70,12 @@ impl Tool {
     ];
 
     pub fn has_radius(self) -> bool {
-        !matches!(self, Self::Look | Self::Agent | Self::Path | Self::AddProp)
+        !(self.reaches_floors() || matches!(self, Self::Look | Self::Agent | Self::AddProp))
+    }
+
+    /// Whether structures stop its cursor.
+    pub fn reaches_floors(self) -> bool {
+        matches!(self, Self::Path | Self::Agent | Self::Build | Self::Walkers)
     }
 
     pub fn has_strength(self) -> bool {
@@ -170,7 +183,7 @@ impl Brush {
     }
 }
 
-/// The point of the ground under the pointer.
+/// The point of the ground or of a structure under the pointer.
 #[derive(Resource, Default)]
 pub struct Cursor {
     pub point: Option<Vec3>,
@@ -212,10 +225,18 @@ pub fn aim(
     mut cursor: ResMut<Cursor>,
 ) {
     brush.tool = keys.digit().map_or(brush.tool, |digit| Tool::ALL[digit].0);
+    if keys.tapped(KeyCode::KeyB) {
+        brush.tool = Tool::Build;
+    }
     brush.radius = (brush.radius * keys.resize()).clamp(*brush.radii.start(), *brush.radii.end());
     let (ray, world) = (pointer.ray(*camera).filter(|_| brush.tool != Tool::Look), ground.world());
     cursor.point = ray.zip(world).and_then(|(ray, world)| {
-        let hit = ground.raycast_ground(ray, (REACH * world.spacing()) as f32);
+        let reach = (REACH * world.spacing()) as f32;
+        let hit = if brush.tool.reaches_floors() {
+            ground.raycast_floor(ray, reach)
+        } else {
+            ground.raycast_ground(ray, reach)
+        };
         let from_above = hit.filter(|hit| hit.normal.dot(*ray.direction) < 0.0);
         // A hole has no ground to hit, so over one the cursor stays at the height that it had.
         let over_hole =
@@ -314,7 +335,8 @@ pub fn draw_cursor(
     let rim = (0..=SIDES).map(|side| {
         let Vec2 { x, y } = Vec2::from_angle(f32::from(side) * TAU / f32::from(SIDES)) * radius;
         let point = centre + vec3(x, 0.0, y);
-        point.with_y(ground.height(point).unwrap_or(centre.y) + 0.1 * size)
+        let height = ground.height(point).filter(|_| !brush.tool.reaches_floors());
+        point.with_y(height.unwrap_or(centre.y) + 0.1 * size)
     });
     gizmos.linestrip(rim, Color::WHITE);
     gizmos.line(centre, centre + Vec3::Y * 2.0 * size, Color::WHITE);

@@ -14,6 +14,10 @@ const STEEPEST_PITCH: f32 = 1.55;
 const SPRINT: f32 = 4.0;
 /// For walking, in metres and seconds.
 const EYE_HEIGHT: f32 = 1.7;
+const STEP_HEIGHT: f32 = 0.6;
+const BODY_RADIUS: f32 = 0.3;
+/// The longest move between two looks at the floor, so that a slow frame still climbs stairs.
+const STRIDE: f32 = 0.25;
 const WALKING_SPEED: f32 = 4.0;
 const JUMP_SPEED: f32 = 5.0;
 const GRAVITY: f32 = 9.81;
@@ -72,8 +76,18 @@ impl Rig {
     ) {
         // It swims where the water is deep, and stops at a hole or at the world's edge.
         let standing = |point: Vec3| {
-            Some(ground.height(point)? + EYE_HEIGHT.max(ground.water_depth(point) + 0.3))
+            let on_ground = (ground.height(point))
+                .map(|height| height + EYE_HEIGHT.max(ground.water_depth(point) + 0.3));
+            let down = Ray3d::new(point - Vec3::Y * (EYE_HEIGHT - STEP_HEIGHT), Dir3::NEG_Y);
+            let floor =
+                ground.raycast_floor(down, f32::INFINITY).filter(|hit| hit.structure.is_some());
+            floor
+                .map(|hit| hit.position.y + EYE_HEIGHT)
+                .into_iter()
+                .chain(on_ground)
+                .reduce(f32::max)
         };
+        let step = slide(*eye, step, ground);
         if standing(*eye + step).is_some() || standing(*eye).is_none() {
             *eye += step;
         }
@@ -83,12 +97,31 @@ impl Rig {
             *climb > 0.0 || eye.y - floor > 0.01 + 1.7 * step.length() * f32::from(*climb == 0.0)
         };
         if let Some(climb) = self.climb.filter(is_airborne) {
+            let head = Ray3d::new(*eye, Dir3::Y);
+            let ceiling = ground.raycast_floor(head, climb.max(0.0) * seconds + 0.2);
+            let climb = if ceiling.is_some() { climb.min(-0.01) } else { climb };
             eye.y = floor.max(eye.y + (climb - GRAVITY * seconds / 2.0) * seconds);
             self.climb = Some(if eye.y > floor { climb - GRAVITY * seconds } else { 0.0 });
         } else {
             (eye.y, self.climb) = (floor, Some(if jumps { JUMP_SPEED } else { 0.0 }));
         }
     }
+}
+
+/// What is left of a level step once the walls of structures have turned it aside.
+fn slide(eye: Vec3, step: Vec3, ground: &TerrainQuery) -> Vec3 {
+    let wall = |step: Vec3| {
+        let (way, length) = Dir3::new_and_length(step).ok()?;
+        [EYE_HEIGHT - STEP_HEIGHT, 0.75, 0.0].into_iter().find_map(|below| {
+            let hit =
+                ground.raycast(Ray3d::new(eye - Vec3::Y * below, way), length + BODY_RADIUS)?;
+            let is_wall = hit.structure.is_some() && hit.normal.y < 0.7;
+            hit.normal.with_y(0.0).try_normalize().filter(|_| is_wall)
+        })
+    };
+    let Some(normal) = wall(step) else { return step };
+    let along = step.reject_from_normalized(normal);
+    if wall(along).is_none() { along } else { Vec3::ZERO }
 }
 
 /// Where to walk from with no ground below: the middle of the view, or else the world's start.
@@ -136,7 +169,11 @@ pub fn steer(
                 eye = landing(Ray3d::new(eye, ahead), &ground).unwrap_or(eye);
             }
             let step = rig.level(movement.with_y(0.0)) * WALKING_SPEED;
-            rig.walk(&mut eye, step, keys.tapped(KeyCode::Space), seconds, &ground);
+            let strides = (step.length() / STRIDE).ceil().max(1.0);
+            for stride in 0..strides as u32 {
+                let jumps = stride == 0 && keys.tapped(KeyCode::Space);
+                rig.walk(&mut eye, step / strides, jumps, seconds / strides, &ground);
+            }
         }
     }
     rig.distance = rig.distance.filter(|_| rig.mode == Mode::Orbit);

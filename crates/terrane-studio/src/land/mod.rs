@@ -1,20 +1,27 @@
 //! A 3D world: its scene, camera, brushes and overlays.
 
 mod brushes;
+mod build;
 mod camera;
+mod lines;
+mod navmesh;
 mod overlays;
 mod play;
 mod pose;
+mod preferences;
 mod scene;
+mod walkers;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
 pub use brushes::{Brush, Tool};
+pub use build::{Builder, Piece};
 pub use camera::Rig;
 pub use play::{ForagerSpawner, Route};
 pub use pose::{CameraStart, Mode, Pose};
+pub use preferences::Preferences;
 pub use scene::Graphics;
 
 use crate::document::{Document, DocumentScoped, Kind, is_open};
@@ -25,6 +32,13 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Graphics>()
         .init_resource::<Brush>()
         .init_resource::<ForagerSpawner>()
+        .init_resource::<Builder>()
+        .init_resource::<build::Plan>()
+        .init_resource::<Preferences>()
+        .init_resource::<walkers::WalkerLooks>()
+        .init_gizmo_group::<lines::SeenThrough>()
+        .add_observer(play::dress)
+        .add_observer(walkers::dress)
         .add_systems(Startup, overlays::style_lines)
         .add_systems(Update, camera::steer.in_set(StudioSet::Move).run_if(is_land.clone()))
         .add_systems(
@@ -33,9 +47,12 @@ pub fn plugin(app: &mut App) {
                 count_recipes,
                 brushes::keep_history,
                 brushes::choose_stamp,
+                build::import,
                 brushes::aim,
                 brushes::apply,
+                build::click,
                 play::click,
+                walkers::click,
             )
                 .chain()
                 .in_set(StudioSet::Tools)
@@ -50,7 +67,10 @@ pub fn plugin(app: &mut App) {
                 overlays::colliders,
                 play::draw_route,
                 play::draw_foragers,
-                play::draw_navmesh,
+                walkers::draw,
+                build::draw_markers,
+                build::draw_preview,
+                navmesh::draw,
             )
                 .in_set(StudioSet::Draw)
                 .run_if(is_land),
@@ -66,6 +86,8 @@ pub fn spawn(ecs: &mut World, world: terrane::World, pose: Pose) {
     let camera =
         (Rig::new(&pose, &world), Transform::from_translation(origin.to_local(pose.position)));
     let settings = scene::spawn(ecs, &world, camera, pose.heading as f32);
+    ecs.resource_mut::<Builder>().cancel();
+    ecs.spawn(build::Ghost::default());
     ecs.spawn(Route::default());
     ecs.spawn((overlays::Focus, DocumentScoped));
     ecs.spawn((Terrain::from_world(world), settings, WorldCount(0), DocumentScoped));

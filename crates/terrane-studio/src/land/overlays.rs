@@ -5,6 +5,7 @@ use bevy_terrane::Tint;
 use bevy_terrane::prelude::*;
 
 use super::camera::Rig;
+use super::lines::SeenThrough;
 use crate::args::Overlay;
 use crate::input::Overlays;
 
@@ -20,6 +21,8 @@ pub struct Focus;
 pub fn style_lines(mut configs: ResMut<GizmoConfigStore>) {
     let (config, _) = configs.config_mut::<DefaultGizmoConfigGroup>();
     (config.depth_bias, config.line.width) = (DEPTH_BIAS, 2.5);
+    let (config, _) = configs.config_mut::<SeenThrough>();
+    (config.depth_bias, config.line.width) = (-1.0, 2.0);
 }
 
 /// Lines that are kept from frame to frame.
@@ -69,7 +72,7 @@ pub fn colliders(
     }
 }
 
-/// Every second row and column of its cells, and its props' cylinders.
+/// Every second row and column of its cells, its props' cylinders and its structures.
 fn outline(collider: &GroundCollider) -> GizmoAsset {
     let (mut lines, (vertices, triangles)) = (GizmoAsset::new(), collider.trimesh());
     let columns = collider.size()[0] as u32;
@@ -83,6 +86,11 @@ fn outline(collider: &GroundCollider) -> GizmoAsset {
     }
     for (centre, cylinder) in collider.cylinders() {
         lines.primitive_3d(&cylinder, centre, Color::srgb(1.0, 0.2, 0.2)).resolution(8);
+    }
+    for (_, vertices, triangles) in collider.structure_meshes() {
+        for corners in triangles {
+            lines.lineloop(corners.map(|at| vertices[at as usize]), Color::srgb(1.0, 0.9, 0.2));
+        }
     }
     lines
 }

@@ -1,26 +1,21 @@
-//! Foragers, paths and the navmesh.
+//! Foragers, and the Path tool.
 
 use std::f32::consts::FRAC_PI_2;
-use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy_terrane::AgentKey;
 use bevy_terrane::prelude::*;
-use terrane::Area;
-use terrane::nav::{Path, PathStatus, Walker};
+use terrane::nav::{Path, PathStatus};
 
 use super::brushes::{Brush, Cursor, Tool};
 use super::camera::Rig;
-use super::overlays::{Focus, thin_lines};
-use crate::args::Overlay;
-use crate::document::DocumentScoped;
-use crate::input::{Keys, Overlays, Pointer};
+use super::lines::along_floors;
+use super::preferences::Preferences;
+use crate::document::{Document, DocumentScoped};
+use crate::input::{Keys, Pointer};
 
 /// The most foragers that can be placed.
 const MAX_FORAGERS: usize = 1000;
-/// The navmesh is shown this many tiles each way from the focus.
-const NAVMESH_REACH: f64 = 1.4;
-/// It is drawn again at most this often, as a brush changes it with every dab.
-const NAVMESH_INTERVAL: Duration = Duration::from_millis(250);
 const PATH_COLOUR: Color = Color::srgb(1.0, 0.85, 0.1);
 const MISSED_COLOUR: Color = Color::srgb(1.0, 0.25, 0.2);
 
@@ -39,11 +34,16 @@ impl FromWorld for ForagerSpawner {
     }
 }
 
+/// A piece of a figure, in one colour.
+pub fn part(shape: Mesh, at: Vec3, colour: Color) -> Mesh {
+    let colours = vec![colour.to_linear().to_f32_array(); shape.count_vertices()];
+    shape.translated_by(at).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+}
+
 /// It faces along -z.
 fn sheep() -> Mesh {
     let part = |shape: Mesh, at: Vec3, grey: f32| {
-        let colours = vec![[grey, grey, grey * 0.92, 1.0]; shape.count_vertices()];
-        shape.translated_by(at).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+        part(shape, at, Color::linear_rgb(grey, grey, grey * 0.92))
     };
     let fleece = Capsule3d::new(0.38, 0.5).mesh().longitudes(10).latitudes(6).build();
     let mut whole = part(fleece.rotated_by(Quat::from_rotation_x(FRAC_PI_2)), Vec3::Y * 0.7, 0.9);
@@ -66,38 +66,57 @@ pub struct Route {
     line: Vec<[f64; 3]>,
 }
 
+/// Places for new agents, with keys that none has. A sunflower's spiral keeps them evenly apart.
+pub fn spiral(
+    middle: Vec3,
+    taken: &Query<&AgentKey>,
+) -> impl Iterator<Item = (Transform, AgentKey)> + use<> {
+    let first = taken.iter().map(|key| key.0.wrapping_add(1)).max().unwrap_or_default();
+    (0..u16::MAX).map(move |at| {
+        let spot = Vec2::from_angle(f32::from(at) * 2.4) * 1.5 * f32::from(at).sqrt();
+        let place = Transform::from_translation(middle + vec3(spot.x, 0.0, spot.y));
+        (place, AgentKey(first.wrapping_add(at.into())))
+    })
+}
+
+/// Also for those that come from a save.
+pub fn dress(added: On<Add, Foraging>, spawner: Res<ForagerSpawner>, mut commands: Commands) {
+    let look = (Mesh3d(spawner.mesh.clone()), MeshMaterial3d(spawner.material.clone()));
+    commands.entity(added.entity).insert((look, DocumentScoped));
+}
+
 pub fn click(
     (pointer, keys, brush, cursor): (Res<Pointer>, Keys, Res<Brush>, Res<Cursor>),
     (spawner, foragers): (Res<ForagerSpawner>, Query<(), With<Foraging>>),
     (route, ground): (Single<(Entity, &mut Route)>, TerrainQuery),
+    (taken, preferences, mut document): (Query<&AgentKey>, Res<Preferences>, ResMut<Document>),
     mut commands: Commands,
 ) {
-    let (Some(point), Some(world)) = (cursor.point.filter(|_| pointer.has_pressed), ground.world())
-    else {
-        return;
-    };
+    let Some(world) = ground.world() else { return };
     let ((asker, mut route), origin) = (route.into_inner(), ground.origin());
-    match (brush.tool, route.ends[0].filter(|_| !keys.has_shift())) {
-        (Tool::Agent, _) => {
-            for at in 0..spawner.per_click.min(MAX_FORAGERS.saturating_sub(foragers.iter().len())) {
-                // A sunflower's spiral, which keeps them evenly apart.
-                let spot = Vec2::from_angle(at as f32 * 2.4) * 1.5 * (at as f32).sqrt();
-                let place = Transform::from_translation(point + vec3(spot.x, 0.0, spot.y));
-                let look = (Mesh3d(spawner.mesh.clone()), MeshMaterial3d(spawner.material.clone()));
-                commands.spawn((Foraging, place, look, DocumentScoped));
-            }
+    let mut needs_path = preferences.is_changed();
+    let clicked = cursor.point.filter(|_| pointer.has_pressed);
+    match (brush.tool, clicked, route.ends[0].filter(|_| !keys.has_shift())) {
+        (Tool::Agent, Some(point), _) => {
+            let count = spawner.per_click.min(MAX_FORAGERS.saturating_sub(foragers.iter().len()));
+            spiral(point, &taken).take(count).for_each(|own| _ = commands.spawn((Foraging, own)));
+            document.revision += 1;
         }
-        (Tool::Path, None) => {
+        (Tool::Path, Some(point), None) => {
             *route = Route { ends: [Some(origin.to_world(point)), None], ..default() };
             commands.write_message(bevy_terrane::ForgetPath(asker));
         }
-        (Tool::Path, Some(start)) => {
+        (Tool::Path, Some(point), Some(start)) => {
             *route = Route { ends: [Some(start), Some(origin.to_world(point))], ..default() };
-            let mut request = FindPath::new(asker, origin.to_local(start), point);
-            request.snap = Some(8.0 * world.spacing());
-            commands.write_message(request);
+            needs_path = true;
         }
         _ => {}
+    }
+    if let (true, [Some(start), Some(goal)]) = (needs_path, route.ends) {
+        let mut request = FindPath::new(asker, origin.to_local(start), origin.to_local(goal));
+        request.snap = Some(8.0 * world.spacing());
+        preferences.give_to(commands.entity(asker));
+        commands.write_message(request);
     }
 }
 
@@ -124,75 +143,20 @@ pub fn draw_route(
     }
 }
 
-/// A line from `from` to `to` that follows the ground, a little above it.
-fn draped(from: Vec3, to: Vec3, ground: &TerrainQuery) -> impl Iterator<Item = Vec3> {
-    let step = 2.0 * ground.world().map_or(1.0, terrane::World::spacing) as f32;
-    let steps = (from.xz().distance(to.xz()) / step).ceil().clamp(1.0, 64.0) as u8;
-    (0..=steps).map(move |at| {
-        let point = from.lerp(to, f32::from(at) / f32::from(steps));
-        point.with_y(ground.height(point).unwrap_or(point.y) + 0.1 * step)
-    })
-}
-
 pub fn draw_foragers(
     mut foragers: Query<(Entity, &mut Transform), With<Foraging>>,
     (navigator, ground): (Navigator, TerrainQuery),
     mut gizmos: Gizmos,
 ) {
     /// Drawing a path takes a query for every step of it.
-    const MAX_PATHS: usize = 50;
+    const MAX_PATHS: usize = 24;
     for (number, (entity, mut transform)) in foragers.iter_mut().enumerate() {
         if navigator.forager(entity).is_some_and(|forager| !forager.is_alive()) {
             transform.rotation = Quat::from_rotation_z(FRAC_PI_2);
         }
-        let agent = navigator.agent(entity).filter(|_| number < MAX_PATHS);
-        let mut from = transform.translation;
-        for &[x, z] in agent.into_iter().flat_map(|agent| agent.path()) {
-            let to = ground.origin().to_local([x, 0.0, z]).with_y(from.y);
-            gizmos.linestrip(draped(from, to, &ground), Color::WHITE.with_alpha(0.55));
-            from = to;
+        if let Some(agent) = navigator.agent(entity).filter(|_| number < MAX_PATHS) {
+            let line = along_floors(transform.translation, agent.path(), &ground);
+            gizmos.linestrip(line, Color::WHITE.with_alpha(0.55));
         }
     }
-}
-
-#[derive(Component)]
-pub struct NavmeshLines {
-    /// The navmesh's revision, the area and the origin that they are of.
-    drawn_for: (u64, Area, TerrainOrigin),
-    since: Instant,
-}
-
-pub fn draw_navmesh(
-    (overlays, focus): (Res<Overlays>, Single<&Transform, With<Focus>>),
-    (mut navigator, ground): (Navigator, TerrainQuery),
-    (drawn, mut opened): (Query<(Entity, &NavmeshLines)>, MessageReader<TerrainOpened>),
-    mut assets: ResMut<Assets<GizmoAsset>>,
-    mut commands: Commands,
-) {
-    let (origin, is_new_world) = (ground.origin(), opened.read().count() > 0);
-    let Some(navmesh) =
-        navigator.navmesh().filter(|_| overlays.has(Overlay::Navmesh) && !is_new_world)
-    else {
-        return drawn.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
-    };
-    let tile = navmesh.tile_size();
-    let middle = origin.on_map(focus.translation).map(|at| ((at / tile).floor() + 0.5) * tile);
-    let area = Area::around(middle, NAVMESH_REACH * tile);
-    let is_good = |own: &NavmeshLines| {
-        own.drawn_for == (navmesh.revision(), area, origin)
-            || own.since.elapsed() < NAVMESH_INTERVAL
-    };
-    if drawn.iter().any(|(_, own)| is_good(own)) {
-        return;
-    }
-    let mut lines = GizmoAsset::new();
-    for polygon in navmesh.polygons(Walker::default(), area).unwrap_or_default() {
-        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let edge = draped(origin.to_local(from), origin.to_local(to), &ground);
-            lines.linestrip(edge, Color::srgb(0.1, 0.9, 1.0));
-        }
-    }
-    drawn.iter().for_each(|(entity, _)| commands.entity(entity).despawn());
-    let own = NavmeshLines { drawn_for: (navmesh.revision(), area, origin), since: Instant::now() };
-    commands.spawn((thin_lines(assets.add(lines)), own, DocumentScoped));
 }

@@ -49,7 +49,7 @@ impl Browser {
         match purpose {
             FilePurpose::Save => Some("terrane"),
             FilePurpose::WriteRecipe => Some("toml"),
-            FilePurpose::Open | FilePurpose::Stamp => None,
+            FilePurpose::Open | FilePurpose::Stamp | FilePurpose::Model => None,
         }
     }
 
@@ -95,6 +95,7 @@ impl Browser {
             FilePurpose::Save => Action::Save(Some(path)),
             FilePurpose::WriteRecipe => Action::WriteRecipe(Some(path)),
             FilePurpose::Stamp => Action::UseStamp(path),
+            FilePurpose::Model => Action::UseModel(path),
         })
     }
 
@@ -137,6 +138,7 @@ impl Browser {
             FilePurpose::Save => ("Save the world", "Save"),
             FilePurpose::WriteRecipe => ("Write the recipe", "Write"),
             FilePurpose::Stamp => ("Choose a picture to stamp", "Choose"),
+            FilePurpose::Model => ("Choose an OBJ or glTF model", "Choose"),
         };
         ui.set_width(460.0);
         ui.strong(title);

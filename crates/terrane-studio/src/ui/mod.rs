@@ -2,6 +2,7 @@
 
 mod bars;
 mod browser;
+mod build_panel;
 mod country_panel;
 mod export;
 mod fields;

@@ -1,4 +1,4 @@
-//! What foragers are thinking, and how a path came out.
+//! What foragers are thinking, what walkers are doing, and how a path came out.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -6,11 +6,11 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Ui};
 use bevy_terrane::prelude::*;
 use terrane::agents::Forager;
-use terrane::nav::PathStatus;
+use terrane::nav::{AgentState, PathStatus};
 
-use super::layout::Layout;
+use super::layout::{Layout, Named};
 use crate::input::WorldView;
-use crate::land::{ForagerSpawner, Route};
+use crate::land::{ForagerSpawner, Preferences, Route};
 
 /// Of the nearest foragers.
 const MAX_LABELS: usize = 12;
@@ -19,6 +19,8 @@ const MAX_LABELS: usize = 12;
 pub struct PlayPanel<'w, 's> {
     spawner: ResMut<'w, ForagerSpawner>,
     foragers: Query<'w, 's, Entity, With<Foraging>>,
+    walkers: Query<'w, 's, Entity, With<NavAgent>>,
+    preferences: ResMut<'w, Preferences>,
     route: Query<'w, 's, &'static Route>,
     navigator: Navigator<'w>,
     commands: Commands<'w, 's>,
@@ -45,7 +47,33 @@ impl PlayPanel<'_, '_> {
         }
     }
 
-    pub fn route(&self, ui: &mut Ui) {
+    fn preferences(&mut self, ui: &mut Ui) {
+        let mut chosen = *self.preferences;
+        ui.checkbox(&mut chosen.prefers_roads, "Prefer roads").named("Prefer roads");
+        ui.checkbox(&mut chosen.avoids_zones, "Avoid zones").named("Avoid zones");
+        self.preferences.set_if_neq(chosen);
+    }
+
+    pub fn walkers(&mut self, ui: &mut Ui) {
+        self.preferences(ui);
+        if self.walkers.is_empty() {
+            return;
+        }
+        let count = |states: &[AgentState]| {
+            let agents = self.walkers.iter().filter_map(|own| self.navigator.agent(own));
+            agents.filter(|agent| states.contains(&agent.state())).count()
+        };
+        let walking = count(&[AgentState::Planning, AgentState::Moving, AgentState::OnLink]);
+        let blocked = count(&[AgentState::Blocked, AgentState::OffMesh]);
+        let all = self.walkers.iter().len();
+        ui.label(format!("{walking} of {all} walking, {blocked} blocked"));
+        if ui.button("Remove all").clicked() {
+            self.walkers.iter().for_each(|walker| self.commands.entity(walker).despawn());
+        }
+    }
+
+    pub fn route(&mut self, ui: &mut Ui) {
+        self.preferences(ui);
         let Some(path) = self.route.iter().find_map(|route| route.path.as_ref()) else { return };
         ui.strong(match path.status {
             PathStatus::Found => {

@@ -12,7 +12,7 @@ use super::play_panel::PlayPanel;
 use super::theme::{choice, section};
 use crate::args::{Overlay, Quality};
 use crate::input::{Action, FilePurpose, Overlays};
-use crate::land::{Brush, Graphics, Tool};
+use crate::land::{Brush, Builder, Graphics, Tool};
 use crate::side::{SideBrush, SideTool};
 
 const WIDTH: f32 = 224.0;
@@ -41,7 +41,10 @@ fn tools<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str, &str
         }
     });
     ui.add_space(2.0);
-    ui.weak(all.iter().find(|(tool, ..)| tool == chosen).map_or("", |(.., hint)| *hint));
+    if let Some((.., hint)) = all.iter().find(|(tool, _, hint)| tool == chosen && !hint.is_empty())
+    {
+        ui.weak(*hint);
+    }
 }
 
 fn overlays(ui: &mut Ui, overlays: &mut Overlays, all: &[(Overlay, &str)]) {
@@ -70,7 +73,7 @@ pub fn land(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (mut brush, mut shown, mut graphics): (ResMut<Brush>, ResMut<Overlays>, ResMut<Graphics>),
     (ground, chunks): (TerrainQuery, Query<&TerrainChunk>),
-    mut play: PlayPanel,
+    (mut play, mut builder): (PlayPanel, ResMut<Builder>),
     mut actions: MessageWriter<Action>,
 ) -> Result {
     let mut chosen = graphics.clone();
@@ -81,6 +84,8 @@ pub fn land(
         match brush.tool {
             Tool::Agent => play.foragers(ui),
             Tool::Path => play.route(ui),
+            Tool::Walkers => play.walkers(ui),
+            Tool::Build => super::build_panel::show(ui, &mut builder, &mut actions),
             _ => {}
         }
         let all = [

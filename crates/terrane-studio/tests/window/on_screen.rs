@@ -176,3 +176,23 @@ fn a_screenshot_shows_sky_ground_and_water_with_every_shader_sound() {
         "{counts:?}"
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn a_house_is_built_and_walkers_climb_to_its_balcony() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("lawn.toml"), "size = [64, 64]\n[[biome]]\nnoise = []").unwrap();
+    let mut studio = desktop.start(&["lawn.toml", "--at", "32,32", "--look", "0,-89,30"]);
+    let first = studio.changed_from(0);
+    studio.key("b");
+    studio.click("view");
+    studio.changed_from(first);
+    studio.click("Walkers");
+    studio.click_at("view", [0.5, 0.8]);
+    // The balcony is 5.3 m south of the house's middle.
+    studio.click_at("view", [0.5, 0.705]);
+    studio.until("a walker on the balcony", |status| {
+        let walkers: Vec<[f64; 3]> = serde_json::from_value(status["walkers"].clone()).unwrap();
+        walkers.iter().any(|&[_, y, z]| (y - 3.45).abs() < 0.1 && z > 35.6)
+    });
+}

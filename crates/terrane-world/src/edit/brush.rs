@@ -39,7 +39,7 @@ fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
 }
 
 impl<'a> Brush<'a> {
-    /// `None` for an edit of props alone.
+    /// `None` for an edit that leaves the ground alone.
     pub fn new(edit: &'a Edit, spacing: f64) -> Result<Option<Self>> {
         let (at, radius) = match *edit {
             Edit::Crater { at, radius, depth, rim, scorch } => {
@@ -66,7 +66,7 @@ impl<'a> Brush<'a> {
                 within("angle", angle, -1e6..=1e6).map(|()| (at, size / 2.0))?
             }
             Edit::CutHole { at, radius } | Edit::CloseHole { at, radius } => (at, radius),
-            Edit::AddProp(_) | Edit::RemoveProp(_) | Edit::RestoreProp(_) => return Ok(None),
+            _ => return Ok(None),
         };
         check_position(&at)?;
         let (name, times) =
@@ -186,7 +186,7 @@ impl<'a> Brush<'a> {
                 }
                 Edit::CutHole { .. } => own.hole |= self.takes_cell(sample),
                 Edit::CloseHole { .. } => own.hole &= !self.takes_cell(sample),
-                Edit::AddProp(_) | Edit::RemoveProp(_) | Edit::RestoreProp(_) => {}
+                _ => {}
             }
         }
     }

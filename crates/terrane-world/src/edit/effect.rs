@@ -6,12 +6,15 @@ use terrane_base::grid::Area;
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::props::{Added, NewProp, Plot, PlotEdit, Prop, PropId};
 
+use super::build::taken;
 use super::{Brush, Edit};
 use crate::ground::Sampler;
 use crate::props::PropIndex;
 use crate::sparse::Delta;
+use crate::sparse::kinds::built::Built;
 use crate::sparse::kinds::ground::{GroundEdits, SampleEdit, Window};
 use crate::sparse::kinds::props::PropEdits;
+use crate::structure::{Anchor, MarkerId, StructureId, StructureIndex};
 
 /// In metres. Every prop that goes is listed, so this bounds an edit in a world of wide spacing.
 const MAX_BLAST_SIDE: f64 = 4096.0;
@@ -20,7 +23,7 @@ const MAX_BLAST_SIDE: f64 = 4096.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct EditReport {
-    /// Holds every triangle and prop that changed; `None` if nothing did.
+    /// Holds every triangle, prop, structure, marker and datum that changed; `None` if nothing did.
     pub area: Option<Area>,
     /// Cubic metres of ground that it piled up.
     pub volume_added: f64,
@@ -30,6 +33,12 @@ pub struct EditReport {
     pub props_removed: Vec<Prop>,
     /// The prop that it added or brought back.
     pub prop_added: Option<PropId>,
+    /// The structure that it added.
+    pub structure_added: Option<StructureId>,
+    /// The link, the door or the zone that it added.
+    pub marker_added: Option<MarkerId>,
+    /// The data that went with the props and structures that it removed, such as a chest's contents.
+    pub data_removed: Vec<(Anchor, Vec<u8>)>,
 }
 
 /// What an edit does to the props of each plot.
@@ -39,6 +48,7 @@ type Plots = BTreeMap<Plot, PlotEdit>;
 pub(crate) struct Target<'a> {
     pub ground: &'a Sampler,
     pub props: &'a PropIndex,
+    pub structures: &'a StructureIndex,
 }
 
 impl Target<'_> {
@@ -52,12 +62,16 @@ impl Target<'_> {
                     delta.set::<GroundEdits>(self.ground.tiles().diffs(&window)?);
                 }
             }
-            None => self.change_prop(edit, &mut plots, &mut report)?,
+            None => {
+                self.change_prop(edit, &mut plots, &mut report)?;
+                delta.set::<Built>(self.change_built(edit, &mut report)?);
+            }
         }
         for prop in &report.props_removed {
             plots.entry(prop.id.plot).or_default().remove.push(prop.id);
         }
         delta.set::<PropEdits>(plots.into_iter().collect());
+        report.data_removed = self.change_data(edit, &mut delta)?;
         Ok((delta, report))
     }
 
@@ -123,6 +137,26 @@ impl Target<'_> {
                     added.id.plot,
                     PlotEdit { add: vec![added], serial, ..Default::default() },
                 );
+                report.prop_added = Some(added.id);
+            }
+            Edit::AddNumberedProp { ref prop, number } => {
+                let (mut added, most) = (self.check_new_prop(prop)?, PropId::FIRST_CHOSEN - 1);
+                if number > most {
+                    return Err(Error::argument(format!(
+                        "the prop's number is {number}; use 0 to {most}"
+                    )));
+                }
+                added.id =
+                    PropId::added(added.id.plot, added.id.kind, PropId::FIRST_CHOSEN + number);
+                let serial = |own: &Added| own.id.serial();
+                if changes_of(added.id).added.binary_search_by_key(&serial(&added), serial).is_ok()
+                {
+                    return Err(taken(format!(
+                        "a prop near {:?} has the number {number}",
+                        prop.at
+                    )));
+                }
+                plots.entry(added.id.plot).or_default().add.push(added);
                 report.prop_added = Some(added.id);
             }
             Edit::RemoveProp(id) => {

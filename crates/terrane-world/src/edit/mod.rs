@@ -1,6 +1,8 @@
 //! Edits as values, and what each would do to a world.
 
+mod attach;
 mod brush;
+mod build;
 mod effect;
 mod value;
 

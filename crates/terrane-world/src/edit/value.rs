@@ -5,6 +5,7 @@ use terrane_gen::props::{NewProp, PropId};
 use terrane_recipe::Colour;
 
 use super::Stamp;
+use crate::structure::{Anchor, Door, Link, MarkerId, Model, NewStructure, StructureId, Zone};
 
 /// One change to a world. Points are `[x, z]`, and lengths metres.
 ///
@@ -115,6 +116,58 @@ pub enum Edit {
     RemoveProp(PropId),
     /// Brings back one of the recipe's props that was removed.
     RestoreProp(PropId),
+    /// Like `AddProp`, but the prop's id follows from its kind, its place and a number alone. So it is the
+    /// same on a client that predicts the edit as on the server, whatever came between.
+    AddNumberedProp {
+        /// What to add.
+        prop: NewProp,
+        /// Below 2²⁹. No prop that stands in the same square of 64 m may have it.
+        number: u32,
+    },
+    /// Gives a mesh a name, for structures to be instances of. Those that were added under that name
+    /// before keep the mesh that they have.
+    AddModel {
+        /// Of 1 to 256 bytes.
+        name: String,
+        /// The mesh, which saves and regions then hold.
+        model: Model,
+    },
+    /// Places an instance of a model.
+    AddStructure(NewStructure),
+    /// Moves a structure that an edit added, with its data.
+    MoveStructure {
+        /// Which.
+        id: StructureId,
+        /// Of its model's origin.
+        position: [f64; 3],
+        /// A quaternion, as `[x, y, z, w]`. By default it keeps its own.
+        #[serde(default)]
+        rotation: Option<[f32; 4]>,
+    },
+    /// Removes a structure and its data. It may be one of the recipe's bridges or buildings.
+    RemoveStructure(StructureId),
+    /// Adds a jump, a ladder or a teleport for walkers.
+    AddLink(Link),
+    /// Adds a door for walkers.
+    AddDoor(Door),
+    /// Marks an area, for walkers to price.
+    AddZone(Zone),
+    /// Opens or shuts a door or a link.
+    SetOpen {
+        /// Which.
+        marker: MarkerId,
+        /// A bit for each group of walkers that can pass: 0 for none, and `u32::MAX` for all.
+        open_to: u32,
+    },
+    /// Removes a link, a door or a zone.
+    RemoveMarker(MarkerId),
+    /// Keeps the game's own bytes with a prop, a structure or a square metre of ground.
+    Attach {
+        /// What they belong to.
+        to: Anchor,
+        /// Up to 64 KiB, in place of any that it has. `None` takes those away.
+        data: Option<Vec<u8>>,
+    },
 }
 
 fn usual_scorch() -> f64 {

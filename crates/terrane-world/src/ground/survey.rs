@@ -3,10 +3,11 @@
 use terrane_base::Result;
 use terrane_base::grid::{Axes, TILE_SIDE};
 use terrane_base::jobs::lanes;
+use terrane_gen::field::{Samples, Scratch};
 use terrane_gen::props::Habitat;
 
-use super::Sampler;
 use super::patch::{PIECE_SIDE, PatchLayout, Piece};
+use super::{Sampler, add_offsets};
 use crate::mesh::ChunkMesh;
 use crate::sparse::kinds::ground::SampleEdit;
 
@@ -76,6 +77,22 @@ impl Sampler {
             })?;
         }
         self.field.check()
+    }
+
+    /// The height and the depth of water at each sample, row by row. It shades nothing, and can pause. The
+    /// stride is a power of two, which divides `first`.
+    pub async fn sound(&self, Square { first, stride, side }: Square) -> Result<Vec<[f32; 2]>> {
+        let (mut axes, mut scratch, mut samples) = <(Axes, Scratch, Samples)>::default();
+        axes.lay_out(first, stride, [side; 2], &self.extent(), lanes(self.field.simd));
+        let (grid, mut edits) = (axes.grid(), Vec::new());
+        self.field.fill_in_steps(grid, &mut scratch, &mut samples).await?;
+        self.gather_edits(grid, stride.ilog2() as u8, None, &mut edits)?;
+        add_offsets(&edits, &mut samples.heights);
+        let places =
+            (0..side).flat_map(|row| (0..side).map(move |column| row * grid.pitch() + column));
+        let sounding =
+            |at| [samples.heights[at], (samples.water_level(at) - samples.heights[at]).max(0.0)];
+        Ok(places.map(sounding).collect())
     }
 
     /// The edits at each vertex of a chunk, or none if it has none.

@@ -9,6 +9,7 @@ use terrane_base::grid::{Area, Rect, TileKey};
 
 use crate::ground::Surface;
 use crate::props::Footprint;
+use crate::structure::{Structure, StructurePart};
 use crate::world::World;
 
 struct Inner {
@@ -18,6 +19,7 @@ struct Inner {
     heights: Vec<f32>,
     holes: Vec<[u16; 2]>,
     footprints: Vec<Footprint>,
+    structures: Vec<StructurePart>,
     /// For the ground just beyond its edges.
     surroundings: (Arc<Surface>, Rect),
 }
@@ -48,12 +50,17 @@ impl Collider {
             .map(|cell| cell.map(|at| at as u16))
             .collect();
         let footprints = world.prop_index().footprints_of(key, &rect.area(spacing))?;
+        let (area, index) = (rect.area(spacing), world.structure_index());
+        let near = index.within_in_steps(world.prop_index(), &area).await?;
+        let part = |own: &Structure| own.part(&area, [area.min[0], 0.0, area.min[1]]);
+        let structures = near.iter().filter_map(part).collect();
         Ok(Self(Arc::new(Inner {
             rect,
             spacing,
             heights,
             holes,
             footprints,
+            structures,
             surroundings: (surface, world.extent()),
         })))
     }
@@ -110,7 +117,12 @@ impl Collider {
         &self.0.footprints
     }
 
-    /// The same ground as vertices, in metres from [`Collider::origin`], and
+    /// The triangles of structures that reach over it. One that crosses its edge is in its neighbour too.
+    pub fn structures(&self) -> &[StructurePart] {
+        &self.0.structures
+    }
+
+    /// Its ground as vertices, in metres from [`Collider::origin`], and
     /// triangles, counter-clockwise seen from above.
     pub fn triangle_mesh(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
         let [columns, rows] = self.size();

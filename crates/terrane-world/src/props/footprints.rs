@@ -5,10 +5,10 @@ use std::sync::Arc;
 use terrane_base::grid::{Area, Rect, TileKey};
 use terrane_base::jobs::is_sliced;
 use terrane_base::{Cache, Result};
-use terrane_gen::props::{PLOT_SIDE, Plot, PropId, kind_bit};
+use terrane_gen::props::{PLOT_SIDE, Plot, PropId, PropKind, kind_bit};
 
 use super::PropIndex;
-use crate::sparse::Changed;
+use crate::sparse::{Changed, Subject};
 
 /// The upright cylinder with which a prop blocks bodies and rays. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,10 @@ pub struct Footprint {
     pub height: f64,
 }
 
+fn has_cylinder(kind: &PropKind) -> bool {
+    kind.footprint > 0.0 && !kind.is_structure()
+}
+
 /// Drops the plots that a change reaches.
 pub(super) fn invalidate(
     cache: &mut Cache<Plot, Arc<[Footprint]>>,
@@ -32,6 +36,9 @@ pub(super) fn invalidate(
 ) {
     /// Past this many plots, finding them costs more than starting afresh.
     const MOST_PLOTS: f64 = 4096.0;
+    if changed.subject != Subject::Ground {
+        return;
+    }
     let area = changed.rect.grown(1).area(spacing);
     if area.size().iter().map(|side| side / PLOT_SIDE).product::<f64>() > MOST_PLOTS {
         cache.clear();
@@ -47,7 +54,7 @@ impl PropIndex {
             return Ok(footprints);
         }
         let (revision, kinds, mut props) = (self.ground.edits.revision(), self.kinds(), Vec::new());
-        for kind in (0..kinds.len()).filter(|&kind| kinds[kind].footprint > 0.0) {
+        for kind in (0..kinds.len()).filter(|&kind| has_cylinder(&kinds[kind])) {
             self.props_on(plot, kind, &mut props)?;
         }
         let footprints: Arc<[Footprint]> = props
@@ -82,7 +89,7 @@ impl PropIndex {
         for plot in Vec::from_iter(Plot::covering(area)) {
             if self.footprints.get(&self.ground.edits, &plot).is_none() {
                 for (number, kind) in self.kinds().iter().enumerate() {
-                    if kind.footprint > 0.0 {
+                    if has_cylinder(kind) {
                         self.unedited.on_plot_in_steps(&self.ground.field, number, plot).await?;
                     }
                 }
@@ -114,18 +121,33 @@ impl PropIndex {
 
     /// The greatest radius and height that a footprint can have; `None` if there can be none.
     pub fn largest_footprint(&self) -> Option<[f64; 2]> {
-        let solid = self.kinds().iter().enumerate().filter(|(_, kind)| kind.footprint > 0.0);
+        let solid = self.kinds().iter().enumerate().filter(|(_, kind)| has_cylinder(kind));
         let sizes = solid.filter_map(|(number, kind)| {
-            let placed =
-                self.unedited.places(number).then(|| self.unedited.largest_scale(number).max(1.0));
-            let scale = placed
-                .into_iter()
-                .chain(self.plots().largest_added(kind.tag).map(f64::from))
-                .reduce(f64::max)?;
-            // The margin covers the rounding of a scale to `f32`.
-            Some([kind.footprint, kind.height].map(|length| length * scale * 1.001))
+            let scale = self.largest_scale(number)?;
+            Some([kind.footprint, kind.height].map(|length| length * scale))
         });
         sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])])
+    }
+
+    /// No prop of a kind is larger; `None` if there can be none.
+    pub(crate) fn largest_scale(&self, kind: usize) -> Option<f64> {
+        let placed = self.unedited.places(kind).then(|| self.unedited.largest_scale(kind).max(1.0));
+        let added = self.plots().largest_added(self.kinds()[kind].tag).map(f64::from);
+        // The margin covers the rounding of a scale to `f32`.
+        Some(placed.into_iter().chain(added).reduce(f64::max)? * 1.001)
+    }
+
+    /// Like `plan_footprints`, for the buildings that are structures.
+    pub(crate) async fn plan_buildings(&self, area: &Area) -> Result<()> {
+        let near = area.overlap(&self.ground.reachable.area(self.ground.spacing()));
+        for plot in Vec::from_iter(near.iter().filter(|_| is_sliced()).flat_map(Plot::covering)) {
+            for number in 0..self.kinds().len() {
+                if self.kinds()[number].is_structure() {
+                    self.unedited.on_plot_in_steps(&self.ground.field, number, plot).await?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether the recipe places any prop that has a footprint.

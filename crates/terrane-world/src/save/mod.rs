@@ -16,12 +16,15 @@ use crate::save::inputs::Inputs;
 use crate::sparse::{self, Captured, is_loss};
 use crate::world::World;
 
+/// Its one record says that some props have numbers that the game chose.
+const NUMBERED_SHELF: &str = "numbered";
+
 const KIND: SaveKind = SaveKind {
     name: "world",
     noun: "3D world",
     advice: "open it with `carve` or `terrane::side`, or name another file",
     shelves: || {
-        let own = [(DATA_SHELF, 1), (CACHE_SHELF, 1)];
+        let own = [(DATA_SHELF, 1), (CACHE_SHELF, 1), (NUMBERED_SHELF, 2)];
         own.into_iter().chain(Inputs::SHELVES).chain(sparse::shelves()).collect()
     },
 };
@@ -43,7 +46,9 @@ impl Contents for WorldContents {
             .edits
             .save_records(whole)
             .inspect(move |record| self.met_loss.set(whole && record.as_ref().is_err_and(is_loss)));
-        inputs.into_iter().flatten().chain(edits)
+        let has_chosen = self.world.prop_index().plots().records().index.has_chosen;
+        let marker = has_chosen.then(|| Ok(Record::new(NUMBERED_SHELF, [], Some(Vec::new()))));
+        inputs.into_iter().flatten().chain(marker).chain(edits)
     }
 
     fn written(&self, save: &Attachment, previous: Option<&Attachment>) {

@@ -2,22 +2,26 @@
 
 mod ground_texture;
 mod props;
+mod structures;
 
 use std::path::Path;
 
 use terrane_base::colour::{LIGHT, linear};
 use terrane_base::glb::{Filter, Glb, Surface};
-use terrane_base::grid::TILE_SIDE;
+use terrane_base::grid::{Area, TILE_SIDE};
 use terrane_base::{Error, Result};
 use terrane_gen::props::Prop;
 
 pub use self::props::{PropModels, add_props};
+pub use self::structures::{PLAIN_STRUCTURE, StructureModels, add_structures, standing_bridges};
 
 use crate::scene::ground_texture::GroundTexture;
 use crate::stream::{PropBatch, ShownChunk, Stream};
 
 /// Past this many metres from the origin, a float no longer holds a centimetre.
 const FARTHEST_IN_PLACE: f64 = 100_000.0;
+/// In metres from the finest chunk. Farther roads would take long to plan.
+const BRIDGE_REACH: f64 = 8192.0;
 
 /// What [`Stream::write_glb`] wrote.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +43,7 @@ impl Stream {
     ///
     /// Heights are exact samples. Normals and colours are morphed, so that levels meet unseen. Water
     /// has nodes of its own. Props are instances (`EXT_mesh_gpu_instancing`) of their kinds' meshes.
+    /// Each placed structure on that ground is a node, as is each bridge within 8 km of the finest chunk.
     /// A bounded world that pictures colour gets a texture in place of vertex colours.
     pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
         let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
@@ -95,6 +100,10 @@ pub fn write_glb_with_props(
     }
     add_water(&mut glb, &shown, stream.world().water_colour().0, summary.origin);
     add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
+    let near = Area::around(shown[0].mesh.area().centre(), BRIDGE_REACH).overlap(&area);
+    let bridges = standing_bridges(stream.world(), &near.unwrap_or(area))?;
+    let placed = stream.world().placed_structures(&area);
+    add_structures(&mut glb, placed.iter().chain(&bridges), summary.origin);
     glb.write(path.as_ref())?;
     Ok(summary)
 }

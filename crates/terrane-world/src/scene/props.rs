@@ -98,7 +98,7 @@ fn add_parts(
     Ok(parts.collect())
 }
 
-fn flat_shaded(mesh: &PropMesh) -> Surface {
+pub(super) fn flat_shaded(mesh: &PropMesh) -> Surface {
     let mut surface = Surface::default();
     for (&[a, b, c], &[red, green, blue]) in mesh.triangles.iter().zip(&mesh.colours) {
         let [to_b, to_c] = [b, c].map(|to| [0, 1, 2].map(|i| f64::from(to[i] - a[i])));

@@ -15,6 +15,8 @@ use super::{Delta, Diff, Effects, Held, Kind, Snapshot, Table};
 
 /// How many records are unpacked and put in place at a time: 50 MB of tiles.
 const PART_RECORDS: usize = 4096;
+/// A part of larger records ends at this many bytes.
+const PART_BYTES: usize = 48 << 20;
 
 /// Deltas that share no record, made one at a time.
 pub(super) type Parts<'a> = Box<dyn Iterator<Item = Result<Delta>> + 'a>;
@@ -31,9 +33,6 @@ pub(super) enum Selection {
 pub(super) trait AnyTable: Any + Send + Sync {
     /// Of the records in the region of `area`, or of all.
     fn hash(&self, area: Option<&Area>) -> u64;
-
-    /// The memory that counts against the cap.
-    fn paged_bytes(&self) -> usize;
 
     /// The area of each record that is not derived.
     fn areas(&self) -> Vec<Area>;
@@ -82,10 +81,6 @@ impl<K: Kind> AnyTable for Table<K> {
         K::keys_in(&records, area, self.spacing)
             .into_iter()
             .fold(0, |all, key| all ^ records.hash_of(key))
-    }
-
-    fn paged_bytes(&self) -> usize {
-        if K::PAGES { self.records().resident.bytes } else { 0 }
     }
 
     fn areas(&self) -> Vec<Area> {
@@ -206,8 +201,18 @@ fn in_parts<'a, K: Kind>(
         |(key, new): (K::Key, Held<K>)| Ok((key, K::Diff::between(table.get(key, None)?, new)));
     let mut diffs = values.map(move |value| value.and_then(diff));
     Box::new(std::iter::from_fn(move || {
-        let part: Result<Vec<_>> = diffs.by_ref().take(PART_RECORDS).collect();
-        part.map(|part| (!part.is_empty()).then(|| Delta::of::<K>(part))).transpose()
+        let (mut part, mut bytes) = (Vec::new(), 0);
+        while part.len() < PART_RECORDS && bytes < PART_BYTES {
+            match diffs.next() {
+                Some(Ok((key, diff))) => {
+                    bytes += diff.heap_bytes();
+                    part.push((key, diff));
+                }
+                Some(Err(error)) => return Some(Err(error)),
+                None => break,
+            }
+        }
+        (!part.is_empty()).then(|| Ok(Delta::of::<K>(part)))
     }))
 }
 

@@ -7,12 +7,24 @@ use terrane_base::jobs::lock;
 use terrane_base::store::Spill;
 
 use super::kinds::props::Serials;
+use super::players::Players;
+use super::revert::{Reverted, revert};
 use super::step::Step;
 use super::{Changed, Delta, Edits};
 
 /// For the steps in the temporary file, before compression. One step counts for at most half of
 /// it, so that none pushes out all the others.
-const MOST_SPILLED_BYTES: usize = 1 << 30;
+pub(super) const MOST_SPILLED_BYTES: usize = 1 << 30;
+
+/// Who can take an edit back.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Author {
+    /// It happened in the world by itself.
+    Nobody,
+    Anyone,
+    /// Anyone, and this player out of turn.
+    Player(u32),
+}
 
 #[derive(Clone)]
 pub(crate) struct History {
@@ -20,12 +32,13 @@ pub(crate) struct History {
     undo: VecDeque<Step>,
     /// The next to redo is last.
     redo: VecDeque<Step>,
-    /// In memory.
-    pub bytes: usize,
+    /// In memory, besides those of `players`.
+    bytes: usize,
     spilled_bytes: usize,
     cap: usize,
     spill: Spill,
     serials: Serials,
+    players: Players,
 }
 
 impl History {
@@ -38,7 +51,13 @@ impl History {
             cap,
             spill: Spill::default(),
             serials: Serials::default(),
+            players: Players::new(cap / 2),
         }
+    }
+
+    /// The memory that counts against the cap.
+    pub fn bytes(&self) -> usize {
+        self.bytes + self.players.bytes
     }
 
     /// How many steps can be undone, and how many redone.
@@ -67,6 +86,7 @@ impl History {
             return outcome.map(|_| false);
         };
         self.uncount(&step);
+        inverse.ticket = step.ticket.and_then(|ticket| self.players.turn_over(ticket));
         // The way back can be far larger than the way there, and must not push other steps out.
         if self.bytes + inverse.held_bytes() > self.cap {
             inverse.spill(&mut self.spill);
@@ -103,19 +123,42 @@ impl History {
     }
 
     /// Puts one edit in place, and returns where the world changed.
-    pub fn commit(
-        &mut self,
-        edits: &Edits,
-        delta: &Delta,
-        can_be_undone: bool,
-    ) -> Result<Vec<Changed>> {
+    pub fn commit(&mut self, edits: &Edits, delta: &Delta, author: Author) -> Result<Vec<Changed>> {
         let (inverse, changes) = edits.commit(delta)?;
-        if can_be_undone {
-            self.push(inverse.into());
+        if author != Author::Nobody {
+            let mut step = Step::from(inverse.clone());
+            if let Author::Player(player) = author {
+                self.players.forget_redo(player);
+                step.ticket =
+                    self.players.push(player, false, [delta.clone(), inverse], &mut self.spill);
+            }
+            self.push(step);
         } else if let Some(amendment) = self.serials.make_way_for(delta) {
+            self.players.amend(&amendment);
             self.undo.iter_mut().chain(&mut self.redo).for_each(|step| step.amend(&amendment));
         }
         Ok(changes)
+    }
+
+    /// Undoes or redoes one player's edit, as a new edit. `complete` adds what must go with it. Returns
+    /// where the world changed, or `None` if the player has no such edit.
+    pub fn step_as(
+        &mut self,
+        edits: &Edits,
+        player: u32,
+        forwards: bool,
+        complete: impl FnOnce(&mut Delta, Reverted) -> Result<()>,
+    ) -> Result<Option<Vec<Changed>>> {
+        let Some([done, back]) = self.players.last(player, forwards)? else { return Ok(None) };
+        let (mut delta, data) = revert(edits, &done, &back)?;
+        complete(&mut delta, data)?;
+        let (inverse, changes) = edits.commit(&delta)?;
+        self.serials.note(&inverse);
+        self.players.pop(player, forwards);
+        let mut step = Step::from(inverse.clone());
+        step.ticket = self.players.push(player, !forwards, [delta, inverse], &mut self.spill);
+        self.push(step);
+        Ok(Some(changes))
     }
 
     fn stack(&mut self, redo: bool) -> &mut VecDeque<Step> {
@@ -136,7 +179,7 @@ impl History {
         self.bytes += step.held_bytes();
         self.spilled_bytes += step.spilled_bytes().min(MOST_SPILLED_BYTES / 2);
         self.stack(redo).push_back(step);
-        while (self.bytes > self.cap || self.spilled_bytes > MOST_SPILLED_BYTES)
+        while (self.bytes() > self.cap || self.spilled_bytes > MOST_SPILLED_BYTES)
             && let Some(furthest) = self.undo.pop_front().or_else(|| self.redo.pop_front())
         {
             self.uncount(&furthest);

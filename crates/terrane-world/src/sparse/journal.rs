@@ -18,11 +18,31 @@ pub struct Changed {
     pub top_level: Option<u8>,
     /// The kinds of the props that came or went, each as its `kind_bit`.
     pub kinds: u128,
+    pub subject: Subject,
+}
+
+/// What has changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    /// Or its props.
+    Ground,
+    Structure,
+    Marker,
+    /// Only whom a door is open to.
+    Door,
+    /// The game's data, or a model. Nothing is built from those, so consumers are not told.
+    Data,
 }
 
 impl Changed {
     pub(super) fn anything_in(area: &Area, spacing: f64) -> Self {
-        Self { rect: Rect::covering(area, spacing), top_level: Some(u8::MAX), kinds: u128::MAX }
+        let all = Self::of(Subject::Ground, Rect::covering(area, spacing));
+        Self { top_level: Some(u8::MAX), kinds: u128::MAX, ..all }
+    }
+
+    /// No ground and no prop has changed.
+    pub(super) fn of(subject: Subject, rect: Rect) -> Self {
+        Self { rect, top_level: None, kinds: 0, subject }
     }
 }
 
@@ -46,15 +66,23 @@ impl Changes {
 }
 
 #[derive(Default)]
+struct Recent {
+    /// Each with the revision that it led to.
+    changes: VecDeque<(u64, Changed)>,
+    /// That of the last change that was dropped.
+    forgotten: u64,
+}
+
+#[derive(Default)]
 pub(super) struct Journal {
-    recent: Mutex<VecDeque<Changed>>,
+    recent: Mutex<Recent>,
     /// Changes ever made. It rises only under the lock.
     revision: AtomicU64,
 }
 
 /// A locked journal. No edit is made while another thread holds it.
 pub(super) struct Recorder<'a> {
-    recent: MutexGuard<'a, VecDeque<Changed>>,
+    recent: MutexGuard<'a, Recent>,
     journal: &'a Journal,
 }
 
@@ -75,22 +103,25 @@ impl Recorder<'_> {
     }
 
     pub fn record(&mut self, changes: &[Changed]) {
-        for &changed in changes {
-            if self.recent.len() == LENGTH {
-                self.recent.pop_front();
+        let numbered = (self.revision() + 1..).zip(changes.iter().copied());
+        for entry in numbered.filter(|(_, changed)| changed.subject != Subject::Data) {
+            if self.recent.changes.len() == LENGTH
+                && let Some((revision, _)) = self.recent.changes.pop_front()
+            {
+                self.recent.forgotten = revision;
             }
-            self.recent.push_back(changed);
+            self.recent.changes.push_back(entry);
         }
         self.journal.revision.fetch_add(changes.len() as u64, Ordering::Release);
     }
 
     /// The changes after revision `from`, up to and including `to`.
     pub fn between(&self, from: u64, to: u64) -> Changes {
-        let oldest = self.revision() - self.recent.len() as u64;
-        from.checked_sub(oldest).map_or(Changes::Unknown, |start| {
-            Changes::Known(
-                self.recent.range(start as usize..(to - oldest) as usize).copied().collect(),
-            )
-        })
+        let Recent { changes, forgotten } = &*self.recent;
+        if from < *forgotten {
+            return Changes::Unknown;
+        }
+        let [start, end] = [from, to].map(|limit| changes.partition_point(|own| own.0 <= limit));
+        Changes::Known(changes.range(start..end).map(|own| own.1).collect())
     }
 }

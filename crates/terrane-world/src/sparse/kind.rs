@@ -11,6 +11,7 @@ use terrane_base::store::{pack, unpack};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Changed, Records, Table};
+use crate::world::MemoryCaps;
 
 /// A record's value; `None` where nothing is edited.
 pub type Held<K> = Option<Arc<<K as Kind>::Value>>;
@@ -23,7 +24,7 @@ pub trait Kind: Sized + 'static {
     const SHELF: &'static str;
     /// The first format of saves and regions that has it.
     const FORMAT: i64;
-    /// Whether its records leave memory past the cap on edits.
+    /// Whether its records leave memory past their cap.
     const PAGES: bool;
     /// The most that `encode` gives.
     const MAX_BYTES: usize;
@@ -37,6 +38,11 @@ pub trait Kind: Sized + 'static {
     type Bounds: Copy + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
     /// What it keeps over all its records, to answer queries without reading them.
     type Index: Default + Send;
+
+    /// The cap on its records in memory, if they page.
+    fn cap(caps: &MemoryCaps) -> usize {
+        caps.edits
+    }
 
     /// The part of the world that a record covers.
     fn area(key: Self::Key, spacing: f64) -> Area;

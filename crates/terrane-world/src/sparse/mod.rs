@@ -9,8 +9,10 @@ mod history;
 mod journal;
 mod kind;
 pub mod kinds;
+mod players;
 mod records;
 mod region;
+mod revert;
 mod salvage;
 mod step;
 mod table;
@@ -30,11 +32,13 @@ use self::journal::Journal;
 use self::kind::{Diff, Effects, Fetch, Held, Kind, Planned, Replace};
 use self::kinds::KINDS;
 use self::records::{Records, Snapshot};
+use crate::world::MemoryCaps;
 
 pub(crate) use self::delta::Delta;
-pub(crate) use self::history::History;
-pub use self::journal::{Changed, Changes};
+pub(crate) use self::history::{Author, History};
+pub use self::journal::{Changed, Changes, Subject};
 pub(crate) use self::kind::encode;
+pub(crate) use self::revert::Reverted;
 pub(crate) use self::salvage::is_loss;
 pub(crate) use self::table::Table;
 
@@ -45,14 +49,14 @@ const SQUARE_SIDE: f64 = 1024.0;
 struct Registered {
     shelf: &'static str,
     format: i64,
-    pages: bool,
-    new_table: fn(f64, usize) -> Arc<dyn AnyTable>,
+    new_table: fn(f64, &MemoryCaps) -> Arc<dyn AnyTable>,
 }
 
 const fn register<K: Kind>() -> Registered {
-    let new_table =
-        |spacing, cap_bytes| -> Arc<dyn AnyTable> { Arc::new(Table::<K>::new(spacing, cap_bytes)) };
-    Registered { shelf: K::SHELF, format: K::FORMAT, pages: K::PAGES, new_table }
+    let new_table = |spacing, caps: &MemoryCaps| -> Arc<dyn AnyTable> {
+        Arc::new(Table::<K>::new(spacing, K::cap(caps)))
+    };
+    Registered { shelf: K::SHELF, format: K::FORMAT, new_table }
 }
 
 /// The shelf of each kind, with the first format that has it.
@@ -85,10 +89,8 @@ impl Captured {
 }
 
 impl Edits {
-    /// The kinds that page share `cap_bytes` equally.
-    pub(crate) fn new(spacing: f64, cap_bytes: usize) -> Self {
-        let share = cap_bytes / KINDS.iter().filter(|kind| kind.pages).count();
-        let tables = KINDS.iter().map(|kind| (kind.new_table)(spacing, share)).collect();
+    pub(crate) fn new(spacing: f64, caps: &MemoryCaps) -> Self {
+        let tables = KINDS.iter().map(|kind| (kind.new_table)(spacing, caps)).collect();
         Self { tables, journal: Journal::default(), unfinished: Mutex::default(), spacing }
     }
 
@@ -139,8 +141,9 @@ impl Edits {
         self.tables.iter().fold(0, |all, table| all ^ table.hash(area))
     }
 
-    pub(crate) fn paged_bytes(&self) -> usize {
-        self.tables.iter().map(|table| table.paged_bytes()).sum()
+    /// The memory that counts against a kind's cap.
+    pub(crate) fn paged_bytes<K: Kind>(&self) -> usize {
+        self.table::<K>().records().resident.bytes
     }
 
     /// For each square of `SQUARE_SIDE` with edits, row by row, an area that holds them.

@@ -9,6 +9,7 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use super::Delta;
 use super::delta::ReadDiffs;
+use super::players::Ticket;
 
 const SHELF: &str = "undo";
 
@@ -39,6 +40,8 @@ pub(crate) struct Step {
     /// The size of the parts since the last `spill`, and that of those before it.
     held: usize,
     spilled: usize,
+    /// The entry that it made in a player's own history.
+    pub(super) ticket: Option<Ticket>,
 }
 
 impl From<Delta> for Step {

@@ -5,6 +5,7 @@ use terrane_gen::field::{Bridge, Site};
 
 use super::{BatchId, PropBatch};
 use crate::mesh::{ChunkMesh, Collider, Indices, Stitch};
+use crate::structure::{Structure, StructureId};
 
 /// Names a chunk from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -84,7 +85,7 @@ pub enum Change {
     AddCollider {
         /// Its id from now on.
         collider: ColliderId,
-        /// Its heights, holes and props.
+        /// Its heights, holes, props and structures.
         shape: Collider,
     },
     /// Drop a collider. If its ground was edited, the very next change adds its successor.
@@ -119,11 +120,24 @@ pub enum Change {
         /// Which.
         bridge: Bridge,
     },
-    /// A bridge that was added is out of range again.
+    /// A bridge that was added is out of range again, or an edit has removed it.
     #[non_exhaustive]
     RemoveBridge {
         /// Which.
         bridge: Bridge,
+    },
+    /// A structure that an edit placed has its origin within about
+    /// [`StreamSettings::structure_range`](super::StreamSettings::structure_range) of an observer: draw it.
+    #[non_exhaustive]
+    AddStructure {
+        /// Which, with its model and its place.
+        structure: Structure,
+    },
+    /// A structure that was added is out of range, or gone. If it has moved, it is added again.
+    #[non_exhaustive]
+    RemoveStructure {
+        /// Which.
+        structure: StructureId,
     },
 }
 

@@ -12,7 +12,7 @@ use super::tree::Outbox;
 use super::{Change, ColliderId};
 use crate::ground::APRON;
 use crate::mesh::Collider;
-use crate::sparse::Changes;
+use crate::sparse::{Changes, Subject};
 use crate::world::World;
 
 /// Bodies per step of a plan.
@@ -102,9 +102,15 @@ impl Colliders {
                 self.slots.values_mut().for_each(|slot| slot.edited_at = self.cursor)
             }
             Changes::Known(changes) => {
-                let keys = changes.iter().flat_map(|changed| {
-                    TileKey::covering(&changed.rect.grown(APRON as i64 + 1), 0)
+                // A building moves with the ground at its foot, and goes with its prop.
+                let reach = self.world.structure_index().building_reach(self.world.prop_index());
+                let reach = (reach.unwrap_or(0.0) / self.world.spacing()).ceil() as i64;
+                let grown = changes.iter().filter_map(|changed| match changed.subject {
+                    Subject::Ground => Some(changed.rect.grown(APRON as i64 + 1 + reach)),
+                    Subject::Structure => Some(changed.rect.grown(1)),
+                    _ => None,
                 });
+                let keys = grown.flat_map(|rect| TileKey::covering(&rect, 0));
                 for key in keys {
                     self.slots.entry(key).and_modify(|slot| slot.edited_at = self.cursor);
                 }

@@ -14,6 +14,7 @@ mod round_robin;
 mod scheduler;
 mod settings;
 mod sites;
+mod structures;
 mod tree;
 mod update;
 
@@ -33,6 +34,7 @@ use self::plan::Planner;
 use self::props::PropStream;
 use self::scheduler::Scheduler;
 use self::sites::SiteStream;
+use self::structures::StructureStream;
 use self::tree::Tree;
 use self::update::Goal;
 use crate::world::World;
@@ -87,6 +89,7 @@ pub struct Stream {
     loader: Loader,
     props: PropStream,
     sites: SiteStream,
+    structures: StructureStream,
     scheduler: Scheduler,
     /// Made, and not yet taken by the host.
     changes: VecDeque<Change>,
@@ -100,6 +103,7 @@ impl Stream {
         Ok(Self {
             props: PropStream::new(world, limits, levels.view_range, &settings),
             sites: SiteStream::new(world, limits, settings.site_range)?,
+            structures: StructureStream::new(world, settings.structure_range)?,
             world: world.clone(),
             observers: Observers::default(),
             bodies: Observers::default(),
@@ -178,6 +182,8 @@ impl Stream {
             && self.planner.is_settled(&self.observers)
             && self.props.is_settled(&self.observers)
             && self.sites.is_settled([&self.observers, &self.bodies])
+            && self.structures.is_up_to_date()
+            && self.structures.is_settled([&self.observers, &self.bodies])
     }
 
     /// Whether ground is shown at `[x, z]`, as finely as the observers now want it.

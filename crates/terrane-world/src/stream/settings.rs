@@ -42,6 +42,8 @@ pub struct StreamSettings {
     /// Sites and bridges are sent as changes within this many metres of a camera or a body, at most
     /// 16,000. With 0, which is the default, none are.
     pub site_range: f64,
+    /// The same for the structures that edits have placed, up to 4000. Colliders have them in any case.
+    pub structure_range: f64,
 }
 
 impl Default for StreamSettings {
@@ -60,6 +62,7 @@ impl Default for StreamSettings {
             prop_detail: 1.0,
             prop_bytes: 32 << 20,
             site_range: 0.0,
+            structure_range: 0.0,
         }
     }
 }

@@ -11,6 +11,8 @@ use terrane_gen::field::{Bridge, Site};
 use super::Change;
 use super::levels::HYSTERESIS;
 use super::observer::Observers;
+use crate::sparse::{Changes, Subject};
+use crate::structure::StructureId;
 use crate::world::World;
 
 /// In metres: the side of the squares that are listed at a time, and the longest range.
@@ -41,6 +43,8 @@ struct Square {
 }
 
 pub(super) struct SiteStream {
+    world: World,
+    cursor: u64,
     /// In metres; 0 if the host has not asked for them, or the world has none.
     range: f64,
     limits: Area,
@@ -103,6 +107,8 @@ impl SiteStream {
         let limits = limits.overlap(&Area::around([0.0; 2], MAX_COORDINATE)).unwrap_or(limits);
         let lister = world.clone();
         Ok(Self {
+            world: world.clone(),
+            cursor: world.edits().revision(),
             range: if world.recipe().sites.is_empty() { 0.0 } else { range },
             limits,
             queue: Queue::new(world.runtime(), move |key| list(lister.clone(), key, limits)),
@@ -119,6 +125,17 @@ impl SiteStream {
         let is_planned = self.planned_for == Some(observers.map(|own| own.revision));
         self.range == 0.0
             || is_planned && self.planning.is_none() && self.missing == 0 && self.due.is_empty()
+    }
+
+    /// Plans again if a bridge may have been removed, or brought back.
+    pub fn follow_world(&mut self) {
+        let is_due = match self.world.edits().poll(&mut self.cursor) {
+            Some(Changes::Known(changes)) => {
+                changes.iter().any(|own| own.subject == Subject::Structure)
+            }
+            other => other.is_some(),
+        };
+        self.planned_for = self.planned_for.filter(|_| !is_due);
     }
 
     /// Hands over one change, or plans a little, and says whether there was anything to do.
@@ -186,10 +203,12 @@ impl SiteStream {
     /// Ends a plan: adds and removes, nearest first, and orders the squares that are missing.
     fn settle(&mut self) {
         let (plan, mut jobs, mut due) = (self.plan, Vec::new(), Vec::new());
+        let built = self.world.structure_index().table();
         self.squares.retain(|&key, square| {
             let priority = Priority::render(square.distance);
             for (index, entry) in square.entries.iter_mut().flatten().enumerate() {
-                let is_shown = if entry.is_shown { entry.kept } else { entry.wanted } == plan;
+                let is_removed = matches!(&entry.thing, Thing::Bridge(own) if built.is_removed(StructureId::of(own)));
+                let is_shown = !is_removed && if entry.is_shown { entry.kept } else { entry.wanted } == plan;
                 if std::mem::replace(&mut entry.is_shown, is_shown) != is_shown {
                     due.push(((is_shown, priority, key, index), entry.thing.change(is_shown)));
                 }

@@ -39,6 +39,8 @@ impl<'a> Update<'a> {
         let mut update =
             Self { stream, goal, world_revision, running: None, planned_for: None, over: false };
         update.stream.colliders.follow_world();
+        update.stream.sites.follow_world();
+        update.stream.structures.follow_world();
         update.follow_world();
         let Stream {
             observers,
@@ -47,6 +49,7 @@ impl<'a> Update<'a> {
             colliders,
             props,
             sites,
+            structures,
             scheduler,
             morpher,
             world,
@@ -66,7 +69,7 @@ impl<'a> Update<'a> {
             colliders.is_settled(bodies),
             planner.is_settled(observers),
             props.is_settled(observers),
-            sites.is_settled([observers, bodies]),
+            sites.is_settled([observers, bodies]) && structures.is_settled([observers, bodies]),
         ]
         .map(|settled| !settled);
         scheduler.begin_update();
@@ -160,6 +163,7 @@ impl<'a> Update<'a> {
             colliders,
             props,
             sites,
+            structures,
             changes,
             ..
         } = &mut *self.stream;
@@ -180,7 +184,10 @@ impl<'a> Update<'a> {
                 !morpher.step(tree, observers.revision, self.goal == Goal::Everything, changes)
             }
             Task::Props => props.step(observers, changes)?,
-            Task::Sites => sites.step([observers, bodies], changes)?,
+            Task::Sites => {
+                structures.step([observers, bodies], changes)
+                    || sites.step([observers, bodies], changes)?
+            }
             Task::ListSites => sites.queue.step_here(budget),
             Task::Deliver => loader.deliver(tree, observers, changes)?,
             Task::Build => loader.queue.step_here(budget),
@@ -208,6 +215,9 @@ impl<'a> Update<'a> {
             if !self.step(Task::Sites)? && !self.step(Task::ListSites)? {
                 self.stream.sites.queue.wait();
             }
+        } else if !self.stream.structures.is_settled([&self.stream.observers, &self.stream.bodies])
+        {
+            self.step(Task::Sites)?;
         } else if self.stream.scheduler.has_work(Task::Morph) {
             let more = self.step(Task::Morph)?;
             self.stream.scheduler.set_work(Task::Morph, more);

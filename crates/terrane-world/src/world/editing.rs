@@ -9,28 +9,27 @@ use terrane_base::jobs::lock;
 use super::World;
 use crate::edit::{Edit, EditReport, Target};
 use crate::identity::Identity;
-use crate::sparse::Changed;
+use crate::sparse::{Author, Changed};
 
 impl World {
     /// Changes the world, loaded or not. Queries see it at once, and streams at their next updates.
     ///
     /// An edit that fails changes nothing. The limit on a radius is 1024 spacings.
     pub fn apply(&self, edit: impl Borrow<Edit>) -> Result<EditReport> {
-        self.commit(edit.borrow(), true)
+        self.commit(edit.borrow(), Author::Anyone)
     }
 
     /// For what happens in the world by itself, which a player should not have to undo.
     #[doc(hidden)]
     pub fn apply_without_undo(&self, edit: Edit) -> Result<EditReport> {
-        self.commit(&edit, false)
+        self.commit(&edit, Author::Nobody)
     }
 
-    fn commit(&self, edit: &Edit, can_be_undone: bool) -> Result<EditReport> {
+    fn commit(&self, edit: &Edit, author: Author) -> Result<EditReport> {
         // Holding the history lets one edit in at a time.
         let mut history = lock(&self.0.history);
-        let (delta, report) =
-            Target { ground: self.sampler(), props: self.prop_index() }.effect_of(edit)?;
-        let changes = history.commit(self.edits(), &delta, can_be_undone)?;
+        let (delta, report) = self.target().effect_of(edit)?;
+        let changes = history.commit(self.edits(), &delta, author)?;
         Ok(EditReport { area: self.area_of(&changes), ..report })
     }
 
@@ -47,8 +46,50 @@ impl World {
         lock(&self.0.history).step(self.edits(), true)
     }
 
+    /// Like [`World::apply`], and the edit also joins a history of the player's own.
+    pub fn apply_as(&self, player: u32, edit: impl Borrow<Edit>) -> Result<EditReport> {
+        self.commit(edit.borrow(), Author::Player(player))
+    }
+
+    /// Takes back a player's last edit, and leaves what others have done since. That is a new edit for
+    /// [`World::undo`]. `None` if the player has none; otherwise the report has the area that changed,
+    /// and the data of what it removed.
+    ///
+    /// Heights go back by as much as the edit moved them. Whatever else another edit has changed since
+    /// stays as it is.
+    pub fn undo_as(&self, player: u32) -> Result<Option<EditReport>> {
+        self.step_as(player, false)
+    }
+
+    /// Does again what [`World::undo_as`] last took back for a player, by the same rules.
+    pub fn redo_as(&self, player: u32) -> Result<Option<EditReport>> {
+        self.step_as(player, true)
+    }
+
+    fn step_as(&self, player: u32, forwards: bool) -> Result<Option<EditReport>> {
+        let mut data_removed = Vec::new();
+        let changes =
+            lock(&self.0.history).step_as(self.edits(), player, forwards, |delta, data| {
+                self.target().revert_data(delta, data).map(|dropped| data_removed = dropped)
+            })?;
+        Ok(changes.map(|changes| EditReport {
+            area: self.area_of(&changes),
+            data_removed,
+            ..EditReport::default()
+        }))
+    }
+
+    pub(super) fn target(&self) -> Target<'_> {
+        Target {
+            ground: self.sampler(),
+            props: self.prop_index(),
+            structures: self.structure_index(),
+        }
+    }
+
     /// A hash of the recipe, its pictures and all that edits have left. Worlds with the same hash
-    /// have the same ground and props, however they came by them. The game's data is no part of it.
+    /// have the same ground and props, however they came by them. Attached data is part of it, and that of
+    /// [`World::set_data`] is not.
     /// The first call reads the files; later ones only the plots whose props have changed since.
     ///
     /// A file that cannot be read counts as empty. [`World::try_hash`] fails instead.

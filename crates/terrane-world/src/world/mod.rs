@@ -5,6 +5,7 @@ mod open;
 mod queries;
 mod saves;
 mod sites;
+mod structures;
 
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,7 +24,10 @@ use crate::ground::Sampler;
 use crate::identity::Identity;
 use crate::props::PropIndex;
 use crate::recipe_hash::RecipeHash;
+use crate::sparse::kinds::attached::Attached;
+use crate::sparse::kinds::ground::GroundEdits;
 use crate::sparse::{Edits, History};
+use crate::structure::StructureIndex;
 
 pub use self::open::OpenSettings;
 
@@ -41,11 +45,13 @@ pub struct MemoryCaps {
     /// For the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least
     /// 16 MiB, and a default view needs about 40.
     pub plans: usize,
+    /// For the data that is attached to props, structures and ground. The rest pages as edits do.
+    pub data: usize,
 }
 
 impl Default for MemoryCaps {
     fn default() -> Self {
-        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20, plans: 64 << 20 }
+        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20, plans: 64 << 20, data: 16 << 20 }
     }
 }
 
@@ -71,6 +77,8 @@ pub struct WorldStats {
     pub undo_steps: usize,
     /// How many times [`World::redo`] would succeed.
     pub redo_steps: usize,
+    /// Memory in use under [`MemoryCaps::data`].
+    pub data_bytes: usize,
 }
 
 struct Inner {
@@ -79,6 +87,7 @@ struct Inner {
     sources: Vec<Source>,
     ground: Arc<Sampler>,
     props: PropIndex,
+    structures: StructureIndex,
     history: Mutex<History>,
     save: SaveSlot,
     recipe_hash: RecipeHash,
@@ -92,13 +101,16 @@ pub struct World(Arc<Inner>);
 impl World {
     /// `recipe` must be valid, and `field` made from it.
     fn assemble(recipe: Recipe, field: Field, runtime: Runtime, caps: MemoryCaps) -> Self {
-        let (edits, save) = (Edits::new(field.spacing, caps.edits), SaveSlot::default());
+        let (edits, save) = (Edits::new(field.spacing, &caps), SaveSlot::default());
         let (shaping, art) = (&field.rasters.sources, &field.rasters.art.sources);
         let sources = shaping.iter().chain(art.iter().filter(|own| !shaping.contains(own)));
         let sources = sources.cloned().collect();
         let ground = Arc::new(Sampler::new(field, edits, runtime, save.clone(), caps.ground));
+        let props = PropIndex::new(&recipe, Arc::clone(&ground), caps.ground);
+        let road_width = recipe.road_network.as_ref().map(|roads| roads.width);
         Self(Arc::new(Inner {
-            props: PropIndex::new(&recipe, Arc::clone(&ground), caps.ground),
+            structures: StructureIndex::new(Arc::clone(&ground), props.kinds(), road_width),
+            props,
             history: Mutex::new(History::new(caps.undo)),
             recipe_hash: RecipeHash::default(),
             identity: OnceLock::new(),
@@ -178,13 +190,14 @@ impl World {
         // One lock at a time.
         let (undo_bytes, [undo_steps, redo_steps]) = {
             let history = lock(history);
-            (history.bytes, history.steps())
+            (history.bytes(), history.steps())
         };
         WorldStats {
             tiles_computed: ground.tiles_computed.load(Relaxed),
             tiles_recalled: ground.explored.recalled.load(Relaxed),
             explored_bytes: ground.explored.bytes(),
-            edit_bytes: ground.edits.paged_bytes(),
+            edit_bytes: ground.edits.paged_bytes::<GroundEdits>(),
+            data_bytes: ground.edits.paged_bytes::<Attached>(),
             undo_bytes,
             ground_bytes: ground.cached_bytes() + props.cached_bytes(),
             plan_bytes: ground.field.plan_bytes(),
@@ -205,6 +218,11 @@ impl World {
     #[inline]
     pub fn prop_index(&self) -> &PropIndex {
         &self.0.props
+    }
+
+    #[inline]
+    pub fn structure_index(&self) -> &StructureIndex {
+        &self.0.structures
     }
 
     #[inline]

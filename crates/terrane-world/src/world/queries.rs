@@ -81,8 +81,14 @@ impl World {
     ///
     /// It is an error for a ray to skim the ground for more than 8192 chunks of the finest level.
     pub fn raycast(&self, ray: &Ray) -> Result<Option<Hit>> {
-        let (caster, revision) =
-            (Caster { ground: self.sampler(), props: self.prop_index() }, self.edits().revision());
+        let (caster, revision) = (
+            Caster {
+                ground: self.sampler(),
+                props: self.prop_index(),
+                structures: self.structure_index(),
+            },
+            self.edits().revision(),
+        );
         // A ray that only passes over ground has not asked for any.
         let hit = caster.raycast(ray).and_then(|hit| self.field().check().map(|()| hit));
         if self.edits().revision() == revision {
@@ -93,7 +99,7 @@ impl World {
         caster.raycast(ray)
     }
 
-    /// Whether neither ground nor a prop is between two points. They may lie on the ground.
+    /// Whether no ground, prop or structure is between two points. They may lie on the ground.
     pub fn line_of_sight(&self, from: [f64; 3], to: [f64; 3]) -> Result<bool> {
         /// In metres, left out at each end.
         const LEEWAY: f64 = 0.01;

@@ -60,7 +60,7 @@ impl World {
         self.list_in(area, |area| self.field().site_roads(area))
     }
 
-    /// The bridges of those roads, each once and sorted by id.
+    /// The bridges of those roads, each once and sorted by id. Edits may have removed some.
     #[doc(hidden)]
     pub fn bridges(&self, area: Area) -> Result<Vec<Bridge>> {
         let mut all =

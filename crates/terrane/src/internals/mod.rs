@@ -13,6 +13,7 @@ pub use terrane_base::write_whole;
 pub use terrane_export::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 pub use terrane_look::{overlay, view};
 pub use terrane_recipe::parse::decode_text;
+pub use terrane_recipe::suggest;
 pub use terrane_world::scene::write_glb_with_props;
 use terrane_world::world::World;
 

@@ -12,16 +12,20 @@ use terrane_base::grid::{Rect, check_position, triangle};
 use terrane_gen::props::PropId;
 use terrane_world::mesh::Collider;
 use terrane_world::stream::{Change, ColliderId};
+use terrane_world::structure::{StructureId, StructurePart};
 
 /// How far each ring of a heightfield's apron lies under its neighbour, in metres.
 ///
 /// Rapier treats a heightfield's outer edge as a ledge, which trips a body that slides over a seam.
 /// So each goes on under the next, and its edge ends deeper than Rapier looks for contacts.
 const APRON_DEPTHS: [f32; 3] = [0.0, 0.006, 0.025];
+/// parry's rounding leaves cracks of a few micrometres between cells, and a ball that is exactly over one on level
+/// ground falls through. A heightfield is this much wider, so that they are not at round coordinates.
+const STRETCH: f64 = 1.0 + 1e-5;
 
 struct Tile {
     shape: Collider,
-    /// The heightfield, then the props.
+    /// The heightfield, then the props, then the structures.
     handles: Vec<ColliderHandle>,
 }
 
@@ -33,6 +37,7 @@ pub struct RapierGround {
     template: ColliderBuilder,
     tiles: BTreeMap<ColliderId, Tile>,
     props: FxHashMap<ColliderHandle, PropId>,
+    structures: FxHashMap<ColliderHandle, StructureId>,
     /// The tile that was removed last and the bodies that touched it, in case a successor follows.
     left_behind: Option<(Collider, Vec<RigidBodyHandle>)>,
 }
@@ -51,6 +56,7 @@ impl RapierGround {
             template,
             tiles: BTreeMap::new(),
             props: FxHashMap::default(),
+            structures: FxHashMap::default(),
             left_behind: None,
         }
     }
@@ -110,7 +116,12 @@ impl RapierGround {
 
     /// The prop that one of Rapier's colliders stands for.
     pub fn prop(&self, handle: ColliderHandle) -> Option<PropId> {
-        self.props.get(&handle).copied()
+        self.props.get(&handle).copied().or_else(|| self.structure(handle)?.prop())
+    }
+
+    /// The structure that one of Rapier's colliders is a part of.
+    pub fn structure(&self, handle: ColliderHandle) -> Option<StructureId> {
+        self.structures.get(&handle).copied()
     }
 
     fn add(&mut self, id: ColliderId, shape: &Collider, physics: &mut PhysicsWorld) {
@@ -125,6 +136,7 @@ impl RapierGround {
         let handles: Vec<_> = [heightfield(shape)]
             .into_iter()
             .chain(cylinders)
+            .chain(shape.structures().iter().map(triangle_mesh))
             .zip(centres(shape))
             .map(place)
             .collect();
@@ -134,6 +146,8 @@ impl RapierGround {
                 .copied()
                 .zip(shape.footprints().iter().map(|footprint| footprint.prop)),
         );
+        let parts = handles[1 + shape.footprints().len()..].iter().zip(shape.structures());
+        self.structures.extend(parts.map(|(&handle, part)| (handle, part.structure)));
         self.tiles.insert(id, Tile { shape: shape.clone(), handles });
 
         // A heightfield has no inside, so a body that it rose over would fall for ever.
@@ -168,6 +182,7 @@ impl RapierGround {
         for handle in handles {
             physics.remove_collider(handle);
             self.props.remove(&handle);
+            self.structures.remove(&handle);
         }
         self.left_behind = Some((shape, bodies));
     }
@@ -182,14 +197,22 @@ impl std::fmt::Debug for RapierGround {
     }
 }
 
-/// Where in the world the middles of a tile's heightfield and props are.
+/// Where in the world the middles of a tile's heightfield and props are, and its structures' origin.
 fn centres(shape: &Collider) -> impl Iterator<Item = [f64; 3]> {
     let ([x, z], corner) = (shape.with_apron().1.area(shape.spacing()).centre(), shape.area().min);
     let props = shape
         .footprints()
         .iter()
         .map(|prop| [prop.foot[0], prop.foot[1] + prop.height / 2.0, prop.foot[2]]);
-    [[corner[0] + x, 0.0, corner[1] + z]].into_iter().chain(props)
+    [[corner[0] + x, 0.0, corner[1] + z]]
+        .into_iter()
+        .chain(props)
+        .chain(shape.structures().iter().map(|_| shape.origin()))
+}
+
+fn triangle_mesh(part: &StructurePart) -> SharedShape {
+    let vertices = part.vertices.iter().copied().map(Vector::from).collect();
+    SharedShape::trimesh(vertices, part.triangles.clone()).expect("a part has a triangle")
 }
 
 fn heightfield(shape: &Collider) -> SharedShape {
@@ -206,7 +229,7 @@ fn heightfield(shape: &Collider) -> SharedShape {
     });
     let mut field = HeightField::with_flags(
         heights,
-        Vector::new(width as f32, 1.0, depth as f32),
+        Vector::new((width * STRETCH) as f32, 1.0, (depth * STRETCH) as f32),
         HeightFieldFlags::FIX_INTERNAL_EDGES,
     );
     let cells = (0..if surface.has_holes() { rows } else { 0 })

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rapier3d::prelude::*;
 use terrane::physics::rapier3d::RapierGround;
-use terrane::{Change, Edit, NewProp, Observer, ObserverId, Stream, World};
+use terrane::{Change, Edit, NewProp, NewStructure, Observer, ObserverId, Stream, World};
 
 use crate::edits::FLAT;
 use crate::support::{HILLS, lod, world};
@@ -61,7 +61,8 @@ impl Scene {
             .load_colliders()
             .for_each(|change| self.ground.apply(&change, &mut self.physics));
         (0..500).for_each(|_| self.tick());
-        assert!(self.physics.bodies[self.body].is_sleeping());
+        let body = &self.physics.bodies[self.body];
+        assert!(body.is_sleeping(), "at {:?}, moving by {}", self.position(), body.linvel());
     }
 
     /// Of the ball's centre over the plane of the triangle below it.
@@ -213,4 +214,38 @@ fn colliders_come_first_and_reach_as_far_as_is_set() {
     stream.set_velocity(body, [0.0, 0.0, -200.0]).unwrap();
     stream.load_colliders().for_each(drop);
     assert_eq!([-130.0, -200.0].map(|z| stream.is_solid_at([92.0, z])), [true, false]);
+}
+
+#[test]
+fn a_ball_rests_on_a_structure_until_that_is_moved() {
+    let world = world(FLAT, 0);
+    let id = crate::structures::build(
+        &world,
+        NewStructure::cuboid([64.0, 14.0, 64.0], [6.0, 1.0, 6.0]).turned(30.0),
+    );
+    let mut scene = Scene::ball(&world, [64.0, 18.0, 64.0]);
+    scene.settle();
+    assert!((scene.position()[1] - 15.5).abs() < 0.05, "{:?}", scene.position());
+    assert_eq!(
+        scene
+            .physics
+            .colliders
+            .iter()
+            .filter(|own| scene.ground.structure(own.0) == Some(id))
+            .count(),
+        4
+    );
+    world.apply(Edit::MoveStructure { id, position: [80.0, 14.0, 64.0], rotation: None }).unwrap();
+    scene.settle();
+    assert!((scene.position()[1] - 10.5).abs() < 0.05, "{:?}", scene.position());
+}
+
+#[test]
+fn a_ball_rests_on_level_ground_at_every_whole_metre() {
+    let world = world(FLAT, 0);
+    for metre in (0..64).map(f64::from) {
+        let mut scene = Scene::ball(&world, [metre, 11.0, metre]);
+        scene.settle();
+        assert!((scene.position()[1] - 10.5).abs() < 0.01, "{:?}", scene.position());
+    }
 }

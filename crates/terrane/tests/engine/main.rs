@@ -1,6 +1,7 @@
 //! Tests of the public API. One binary, so that it is linked once.
 
 mod ambiguity;
+mod attached;
 #[cfg(feature = "rapier3d")]
 mod collision;
 mod country;
@@ -21,6 +22,7 @@ mod old_readings;
 mod own_art;
 mod pictures;
 mod planes;
+mod players;
 mod props;
 mod rays;
 mod real_places;
@@ -39,6 +41,7 @@ mod soak;
 mod stages;
 mod steps;
 mod streaming;
+mod structures;
 mod support;
 mod surveys;
 mod undo;

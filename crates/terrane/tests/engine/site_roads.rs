@@ -168,10 +168,13 @@ fn rays_meet_cuttings_and_embankments_and_no_prop_stands_on_a_road() {
     let (world, found) = country("sierra", 3, [0.0; 2], 2500.0);
     let points = found.roads.iter().flat_map(|road| road.points.iter().step_by(23));
     for at in points.map(|&point| flat(point)).chain(found.sites.iter().map(|own| own.on_map())) {
-        let hit = world
-            .raycast(&Ray::new([at[0], 3000.0, at[1]], [0.0, -1.0, 0.0], 4000.0))
-            .unwrap()
-            .unwrap();
+        let mut ray = Ray::new([at[0], 3000.0, at[1]], [0.0, -1.0, 0.0], 4000.0);
+        let structure = world.raycast(&ray).unwrap().unwrap().structure;
+        assert!(
+            structure.is_none_or(|id| &*world.structure(id).unwrap().unwrap().name == "bridge")
+        );
+        ray.hits_structures = false;
+        let hit = world.raycast(&ray).unwrap().unwrap();
         assert!((hit.position[1] - world.height(at).unwrap().unwrap()).abs() < 1e-3);
     }
     for &point in found.roads[0].points.iter().step_by(5) {

@@ -7,7 +7,8 @@ use std::time::Duration;
 use terrane::nav::{NavSettings, Navmesh, PathQuery};
 use terrane::recipe::Colour;
 use terrane::{
-    Area, Edit, MAX_COORDINATE, MemoryCaps, NewProp, Observer, ObserverId, Ray, Simd, Stream, World,
+    Anchor, Area, Edit, MAX_COORDINATE, MemoryCaps, NewProp, NewStructure, Observer, ObserverId,
+    Ray, Simd, Stream, World,
 };
 
 use crate::host::Host;
@@ -101,6 +102,7 @@ impl<'a> Session<'a> {
         let mut settings = settings_for(workers, Simd::Auto);
         let caps = &mut settings.memory;
         (caps.edits, caps.undo, caps.ground, caps.plans) = (200_000, 300_000, 2 << 20, 16 << 20);
+        caps.data = 3000;
         let world = World::open_with(&soak.path, &settings).unwrap();
         world.keep_explored(workers << 19);
         soak.twin.apply_region(&soak.saved.0).unwrap();
@@ -170,7 +172,7 @@ impl<'a> Session<'a> {
         }
         assert!(stream.cache_bytes <= MESH_CACHE && stream.prop_bytes <= PROP_CAP, "{stream:?}");
         assert!(stream.mesh_bytes <= 80 << 20 && self.host.colliders.len() <= 18, "{stream:?}");
-        assert!(world.plan_bytes <= self.caps.plans);
+        assert!(world.plan_bytes <= self.caps.plans && world.data_bytes <= self.caps.data);
         assert!(world.edit_bytes <= self.caps.edits && world.undo_bytes <= self.caps.undo);
         assert!(
             world.ground_bytes <= self.caps.ground && self.nav.stats().cache_bytes <= NAV_CACHE
@@ -181,7 +183,7 @@ impl<'a> Session<'a> {
     fn edit(&mut self) {
         let (at, random) = (self.soak.near(40.0), &mut self.soak.random);
         let (radius, height) = (random.between(1.0, 18.0), random.between(0.1, 6.0));
-        let edit = match random.bits() % 10 {
+        let edit = match random.bits() % 14 {
             0 => Edit::Raise { at, radius, height },
             1 => Edit::Smooth { at, radius, strength: 0.8 },
             2 => Edit::Flatten { at, radius, height: None, strength: 1.0 },
@@ -193,15 +195,43 @@ impl<'a> Session<'a> {
                 Some(prop) => Edit::RemoveProp(prop.id),
                 None => return,
             },
+            8 | 9 => {
+                let position = [
+                    at[0],
+                    self.world.height(at).unwrap().unwrap_or_default() + height - 1.0,
+                    at[1],
+                ];
+                Edit::AddStructure(
+                    NewStructure::cuboid(position, [radius as f32, 0.3, radius as f32])
+                        .turned(60.0 * height),
+                )
+            }
+            10 => match self.world.structures(Area::around(at, 30.0)).unwrap().pop() {
+                Some(structure) => {
+                    return self
+                        .apply(Edit::RemoveStructure(structure.id), structure.area().grown(70.0));
+                }
+                None => return,
+            },
+            11 => {
+                return self.apply(
+                    Edit::Attach { to: Anchor::Ground(at), data: Some(vec![7; 900]) },
+                    Area::around(at, 70.0),
+                );
+            }
             _ => Edit::crater(at, radius),
         };
+        self.apply(edit, Area::around(at, 1.3 * radius + 4.0 * self.world.spacing()));
+    }
+
+    /// It may change only `own`.
+    fn apply(&mut self, edit: Edit, own: Area) {
         let computed = self.world.stats().tiles_computed;
         let report = self.world.apply(&edit);
         assert_eq!(report, self.soak.twin.apply(&edit), "{edit:?}");
         assert_eq!(self.world.hash(), self.soak.twin.hash(), "{edit:?}");
         assert!(self.has_workers || self.world.stats().tiles_computed <= computed + 4);
         if let Some(area) = report.ok().and_then(|report| report.area) {
-            let own = Area::around(at, 1.3 * radius + 4.0 * self.world.spacing());
             assert!(own.contains(area.min) && own.contains(area.max), "{edit:?} changed {area:?}");
         }
     }
@@ -221,7 +251,12 @@ impl<'a> Session<'a> {
         let mut fresh = Navmesh::new(&self.soak.twin, NavSettings::default()).unwrap();
         assert_eq!(path, fresh.find_path(query).unwrap());
         for &[x, y, z] in &path.corners {
-            assert!(self.world.height([x, z]).unwrap().is_none_or(|own| (own - y).abs() < 1e-3));
+            let mut down = Ray::new([x, y + 0.01, z], [0.0, -1.0, 0.0], 0.02);
+            down.hits_props = false;
+            assert!(
+                self.world.height([x, z]).unwrap().is_none()
+                    || self.world.raycast(&down).unwrap().is_some()
+            );
         }
         self.soak.paths_found += usize::from(path.length > 0.0);
     }
@@ -249,7 +284,7 @@ impl<'a> Session<'a> {
             assert_eq!(height, self.soak.twin.height(point).unwrap());
             let solid = self.host.colliders.values().find_map(|own| own.height(point));
             let mut ray = Ray::new([x, 500.0, z], [0.0, -1.0, 0.0], 1000.0);
-            ray.hits_props = false;
+            (ray.hits_props, ray.hits_structures) = (false, false);
             let hit = self.world.raycast(&ray).unwrap().map(|hit| hit.position[1]);
             assert!(
                 is_close(solid, height) && is_close(hit, height),

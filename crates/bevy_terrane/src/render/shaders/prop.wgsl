@@ -65,7 +65,9 @@ fn vertex(in: Vertex) -> Fragment {
     var out: Fragment;
     out.pixel = select(to_clip(place), NOWHERE, ending >= 1.0 || scene.forest.z == 0.0);
     out.place = vec4(place, ending * kind.w);
-    out.normal = vec4(normalize((model * vec4(in.normal.xyz, 0.0)).xyz), in.traits.w);
+    // A structure may be stretched along its own axes.
+    let stretch = vec3(dot(model[0], model[0]), dot(model[1], model[1]), dot(model[2], model[2]));
+    out.normal = vec4(normalize((model * vec4(in.normal.xyz / stretch, 0.0)).xyz), in.traits.w);
     out.uv = vec4(in.uv, 1.0, 1.0);
     out.numbers = vec2(in.instance, u32(round(in.traits.x * 255.0)));
 #ifndef PREPASS_PIPELINE

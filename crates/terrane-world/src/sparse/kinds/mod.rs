@@ -1,5 +1,7 @@
 //! The kinds of sparse state. A new one is a file here that implements `Kind`, and a line of `KINDS`.
 
+pub mod attached;
+pub mod built;
 pub mod ground;
 pub mod props;
 #[cfg(all(test, feature = "formats"))]
@@ -11,6 +13,8 @@ use super::{Registered, register};
 pub(super) const KINDS: &[Registered] = &[
     register::<ground::GroundEdits>(),
     register::<props::PropEdits>(),
+    register::<built::Built>(),
+    register::<attached::Attached>(),
     #[cfg(all(test, feature = "formats"))]
     register::<tests::Notes>(),
 ];

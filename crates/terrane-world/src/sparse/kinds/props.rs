@@ -8,9 +8,19 @@ use terrane_base::grid::{Area, Rect};
 use terrane_gen::props::{PLOT_SIDE, Plot, PlotChanges, PlotEdit, kind_bit};
 
 use crate::sparse::step::Amendment;
-use crate::sparse::{Changed, Delta, Diff, Effects, Held, Kind, Planned, Records, Table, encode};
+use crate::sparse::{
+    Changed, Delta, Diff, Effects, Held, Kind, Planned, Records, Subject, Table, encode,
+};
 
 pub struct PropEdits;
+
+#[derive(Default)]
+pub struct Index {
+    /// The largest scale that a prop was ever added at, by the tag of its kind.
+    largest: FxHashMap<u32, f32>,
+    /// Whether one was ever added with a chosen number, which the first release cannot read.
+    pub has_chosen: bool,
+}
 
 impl Kind for PropEdits {
     const SHELF: &str = "plot";
@@ -23,8 +33,7 @@ impl Kind for PropEdits {
     /// Not whole plots: those can be large, and harvests change them outside the undo history.
     type Diff = PlotEdit;
     type Bounds = ();
-    /// The largest scale that a prop was ever added at, by the tag of its kind.
-    type Index = FxHashMap<u32, f32>;
+    type Index = Index;
 
     fn area(plot: Plot, _: f64) -> Area {
         plot.area()
@@ -87,7 +96,8 @@ impl Diff<PropEdits> for PlotEdit {
         effects: Effects<PropEdits>,
     ) -> Option<Self> {
         for added in &self.add {
-            let largest = effects.index.entry(added.id.kind).or_default();
+            effects.index.has_chosen |= added.id.is_chosen();
+            let largest = effects.index.largest.entry(added.id.kind).or_default();
             *largest = largest.max(added.scale);
         }
         let (undo, props) = Arc::make_mut(record.get_or_insert_default()).apply(self);
@@ -98,11 +108,8 @@ impl Diff<PropEdits> for PlotEdit {
         let kinds = props.iter().fold(0, |kinds, &(_, tag)| kinds | kind_bit(tag));
         let boxes = props.into_iter().map(|(point, _)| Area::around(point, 0.01));
         let area = boxes.reduce(|a, b| a.joined(&b)).unwrap_or(plot.area());
-        effects.changes.push(Changed {
-            rect: Rect::covering(&area, effects.spacing),
-            top_level: None,
-            kinds,
-        });
+        let rect = Rect::covering(&area, effects.spacing);
+        effects.changes.push(Changed { kinds, ..Changed::of(Subject::Ground, rect) });
         Some(undo)
     }
 
@@ -127,7 +134,7 @@ impl Table<PropEdits> {
 
     /// The largest scale that a prop of the kind with this tag was ever added at.
     pub fn largest_added(&self, kind: u32) -> Option<f32> {
-        self.records().index.get(&kind).copied()
+        self.records().index.largest.get(&kind).copied()
     }
 }
 

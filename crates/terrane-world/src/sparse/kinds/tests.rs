@@ -1,4 +1,4 @@
-//! A third kind, which gets everything from `Kind`'s defaults.
+//! One more kind, which gets everything from `Kind`'s defaults.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use terrane_base::noise::hash::Seed;
 use terrane_recipe::Recipe;
 
 use crate::edit::Edit;
-use crate::sparse::{Delta, Kind, Replace};
+use crate::sparse::{Author, Delta, Kind, Replace};
 use crate::world::{OpenSettings, World};
 
 /// Bytes for each square of 10 m.
@@ -61,7 +61,7 @@ fn new_world() -> World {
 
 fn write(world: &World, key: [i32; 2], note: Option<Vec<u8>>) {
     let delta = Delta::of::<Notes>(vec![(key, Replace(note.map(Arc::new)))]);
-    lock(world.history()).commit(world.edits(), &delta, true).unwrap();
+    lock(world.history()).commit(world.edits(), &delta, Author::Anyone).unwrap();
 }
 
 fn read(world: &World) -> Model {
@@ -98,7 +98,10 @@ fn a_new_kind_is_paged_undone_hashed_sent_and_saved() {
             }
         }
         let model = states.last().unwrap();
-        assert!(read(&world) == *model && world.stats().edit_bytes <= 30_000, "at step {step}");
+        assert!(
+            read(&world) == *model && world.edits().paged_bytes::<Notes>() <= 30_000,
+            "at step {step}"
+        );
         if step % 10 == 9 {
             world.save().unwrap();
             let (opened, heir) = (World::open_with(&path, &cramped()).unwrap(), new_world());

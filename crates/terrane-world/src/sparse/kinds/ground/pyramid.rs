@@ -11,7 +11,7 @@ use terrane_base::grid::Rect;
 
 use super::window::rows;
 use super::{EditKey, EditTile, SampleEdit, Window};
-use crate::sparse::Changed;
+use crate::sparse::{Changed, Subject};
 
 /// The level above the coarsest that a stream can show.
 pub(super) const TOP_LEVEL: u8 = 37;
@@ -77,7 +77,10 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<EditTile>>>> Draft<F> {
         self.dirty.clear();
         Ok(places
             .into_iter()
-            .map(|rect| Changed { rect, top_level: Some(top_level), kinds: 0 })
+            .map(|rect| Changed {
+                top_level: Some(top_level),
+                ..Changed::of(Subject::Ground, rect)
+            })
             .collect())
     }
 }

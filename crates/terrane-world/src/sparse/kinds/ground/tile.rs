@@ -37,6 +37,13 @@ impl SampleEdit {
         self.offset = offset.clamp((-MAX_OFFSET).into(), MAX_OFFSET.into()) as i32;
     }
 
+    /// Takes away what an edit did to the height. Paint and holes go back only if they are as it left them.
+    pub(crate) fn revert(&mut self, after: &Self, before: &Self) {
+        self.offset = (self.offset - after.offset + before.offset).clamp(-MAX_OFFSET, MAX_OFFSET);
+        self.paint = if self.paint == after.paint { before.paint } else { self.paint };
+        self.hole = if self.hole == after.hole { before.hole } else { self.hole };
+    }
+
     /// The paint over a colour that is packed as little-endian bytes.
     pub fn colour(&self, under: u32) -> u32 {
         let (mut bytes, showing) = (under.to_le_bytes(), 255 - u32::from(self.paint[3]));

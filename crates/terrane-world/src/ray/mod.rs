@@ -1,8 +1,10 @@
-//! Rays against the finest triangles and the props' footprints.
+//! Rays against the finest triangles, the props' footprints and structures.
 //!
 //! A ray steps through tiles, then blocks, then cells, and enters only
 //! those whose heights it passes through. Ground that is not loaded is sampled only if its
 //! conservative bounds do not rule it out.
+
+mod structures;
 
 use terrane_base::grid::{
     Area, MAX_COORDINATE, Rect, TILE_CELLS, TileKey, Track, check_position, triangle,
@@ -12,6 +14,7 @@ use terrane_gen::props::{PLOT_SIDE, Plot, PropId};
 
 use crate::ground::{BLOCK_CELLS, BLOCKS, Sampler, Surface};
 use crate::props::{Footprint, PropIndex};
+use crate::structure::{StructureId, StructureIndex};
 
 /// The most tiles that a ray crosses while it is among the ground's heights.
 const MAX_TILES: usize = 8192;
@@ -32,12 +35,14 @@ pub struct Ray {
     pub length: f64,
     /// Whether props' footprints stop it.
     pub hits_props: bool,
+    /// Whether structures do. The recipe's buildings are props too, and need both.
+    pub hits_structures: bool,
 }
 
 impl Ray {
-    /// A ray that both the ground and props stop.
+    /// A ray that the ground, props and structures all stop.
     pub fn new(origin: [f64; 3], direction: [f64; 3], length: f64) -> Self {
-        Self { origin, direction, length, hits_props: true }
+        Self { origin, direction, length, hits_props: true, hits_structures: true }
     }
 
     pub(crate) fn at(&self, distance: f64) -> [f64; 3] {
@@ -62,14 +67,17 @@ pub struct Hit {
     pub position: [f64; 3],
     /// A unit vector out of what was hit. The ground's points up, also when hit from below.
     pub normal: [f64; 3],
-    /// The prop, if it was not the ground.
+    /// The prop, if it was one.
     pub prop: Option<PropId>,
+    /// The structure, if it was one. The recipe's buildings are both.
+    pub structure: Option<StructureId>,
 }
 
 /// What rays are cast against.
 pub(crate) struct Caster<'a> {
     pub ground: &'a Sampler,
     pub props: &'a PropIndex,
+    pub structures: &'a StructureIndex,
 }
 
 impl Caster<'_> {
@@ -104,7 +112,13 @@ impl Caster<'_> {
         } else {
             None
         };
-        Ok(prop.or(ground))
+        let nearest = prop.or(ground);
+        let rest = Ray { length: nearest.map_or(ray.length, |hit| hit.distance), ..*ray };
+        Ok(if ray.hits_structures {
+            self.hit_structure(&rest, clear)?.or(nearest)
+        } else {
+            nearest
+        })
     }
 
     /// The hit, and the distances between which the ray is near enough to the ground to meet a prop.
@@ -163,7 +177,8 @@ impl Caster<'_> {
             .map(|key| self.ground.height_bounds(key));
         let [low, high] = quadrants
             .fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
-        let high = high + self.props.largest_footprint().map_or(0.0, |[_, height]| height);
+        let tallest = self.props.largest_footprint().map_or(0.0, |[_, height]| height);
+        let high = high + tallest.max(self.tallest_generated().unwrap_or(0.0));
         let upright = Track::new([ray.origin[1], 0.0], [ray.direction[1], 0.0]);
         upright.clip([low, 0.0], [high, 0.0], [0.0, ray.length]).unwrap_or([1.0, 0.0])
     }
@@ -278,7 +293,13 @@ fn hit_surface(
                         from + (to - from) * share,
                         triangle::normal(corners, within((from + to) / 2.0), spacing),
                     );
-                    return Some(Hit { distance, position: ray.at(distance), normal, prop: None });
+                    return Some(Hit {
+                        distance,
+                        position: ray.at(distance),
+                        normal,
+                        prop: None,
+                        structure: None,
+                    });
                 }
             }
         }
@@ -310,5 +331,6 @@ fn hit_cylinder(ray: &Ray, footprint: &Footprint) -> Option<Hit> {
         position: ray.at(distance),
         normal,
         prop: Some(footprint.prop),
+        structure: None,
     })
 }
