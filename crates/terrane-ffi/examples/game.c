@@ -385,7 +385,8 @@ static void wade_through_mud(TerraneWorld world, TerraneNavmesh navmesh) {
     REQUIRE(terrane_nav_add_costs(navmesh, costs, 2, &walker.costs) == TERRANE_ERROR_ARGUMENT);
     TRY(terrane_nav_add_costs(navmesh, costs, 1, &walker.costs));
     TerranePathDetails way = find_way(navmesh, &walker, (TerraneVec3){4, 9, 0}, (TerraneVec3){16, 9, 0}, 0);
-    REQUIRE(fabs(way.cost - (8 + 4 * 3)) < 1);
+    /* The walker's radius widens the mud by 0.4 m on either side. */
+    REQUIRE(fabs(way.cost - (7.2 + 4.8 * 3)) < 0.2);
 }
 
 static void play_as_two(TerraneWorld world, TerraneStructureId house) {
