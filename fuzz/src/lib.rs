@@ -43,12 +43,24 @@ pub fn ask(world: &World) {
     }
 }
 
+/// Whatever was dug, only what is solid has a material, and a floor is never overhead.
+pub fn ask_underground(world: &World) {
+    for position in [[66.0, -1.0, 62.0], [75.0, -6.0, 66.0], [88.0, 9.0, 20.0]] {
+        if let (Ok(is_solid), Ok(material)) =
+            (world.is_solid(position), world.material_at(position))
+        {
+            assert!(is_solid || material.is_none());
+        }
+        assert!(world.floor(position).ok().flatten().is_none_or(|own| own < position[1] + 0.01));
+    }
+}
+
 /// Also builds a mesh and a collider, lists props and digs.
 pub fn play(world: &World) {
     ask(world);
     let mut settings = StreamSettings::default();
     (settings.lod_distances, settings.view_range) = (Some(Vec::new()), Some(world.spacing()));
-    settings.prop_detail = 0.0;
+    (settings.prop_detail, settings.volumes) = (0.0, true);
     let at = 30.0 * world.spacing();
     let _ = world.props(Area::around([30.0; 2], 1.0), None);
     let _ = world.apply(Edit::Raise { at: [at; 2], radius: 3.0 * world.spacing(), height: 1.0 });

@@ -34,9 +34,13 @@ pub fn try_recipe(bytes: &[u8]) {
 pub fn try_edits(text: &str) {
     let (world, mut terrain) = (crate::small_world(), TERRAIN.clone());
     for line in text.lines() {
-        if let Ok(edit) = serde_json::from_str::<Edit>(line) {
-            let before = world.hash();
-            assert!(world.apply(edit).is_ok() || world.hash() == before);
+        match serde_json::from_str::<Edit>(line) {
+            // These may rightly take seconds.
+            Ok(Edit::Flow { seconds: 30.0..=3600.0 }) | Err(_) => {}
+            Ok(edit) => {
+                let before = world.hash();
+                assert!(world.apply(edit).is_ok() || world.hash() == before);
+            }
         }
         match serde_json::from_str::<side::Edit>(line) {
             // These may rightly take seconds.
@@ -48,5 +52,6 @@ pub fn try_edits(text: &str) {
         }
     }
     crate::ask(&world);
+    crate::ask_underground(&world);
     crate::play_side(terrain);
 }

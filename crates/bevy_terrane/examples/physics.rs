@@ -1,4 +1,4 @@
-//! Avian's bodies on the ground. Click to drop a ball, and right-click to blast a crater.
+//! Avian's bodies on the ground. Click to drop a ball, right-click to blast a crater, and middle-click to bore a tunnel.
 //!
 //! `cargo run --release -p bevy_terrane --example physics`
 
@@ -33,5 +33,11 @@ fn play(
     }
     if let Some(hit) = clicks.on_ground(MouseButton::Right) {
         edits.write(Edit::crater(hit.on_map, 8.0).into());
+    }
+    if let Some(hit) = clicks.on_ground(MouseButton::Middle) {
+        let [x, y, z] = hit.in_world;
+        edits.write(
+            Edit::Dig { from: hit.in_world, to: Some([x, y - 12.0, z - 25.0]), radius: 3.0 }.into(),
+        );
     }
 }

@@ -8,6 +8,7 @@
 
 mod assets;
 mod edits;
+mod flow;
 mod inherit;
 mod navigation;
 mod observers;
@@ -33,6 +34,7 @@ use bevy::prelude::*;
 
 pub use assets::WorldRecipe;
 pub use edits::{EditTerrain, EditUndone, TerrainEdited};
+pub use flow::WaterFlow;
 pub use inherit::InheritFromTerrain;
 pub use navigation::{
     AgentKey, AgentStateChanged, FindPath, FinishLink, Foraging, ForgetPath, LinkEntered,
@@ -42,7 +44,8 @@ pub use navigation::{
 pub use observers::{CollisionObserver, TerrainObserver};
 pub use origin::{FloatingOrigin, NoOriginShift, OriginShifted, TerrainOrigin};
 pub use parts::{
-    OwnLook, TerrainBridge, TerrainChunk, TerrainProp, TerrainStructure, TerrainWater,
+    OwnLook, TerrainBridge, TerrainChunk, TerrainProp, TerrainStructure, TerrainVolume,
+    TerrainWater,
 };
 #[cfg(feature = "render")]
 pub use prop_looks::{PropLook, PropLooks};
@@ -57,7 +60,7 @@ pub use terrain::{Terrain, TerrainFailed, TerrainOpened, TerrainSettings, Terrai
 /// The library that this release is built on.
 pub use terrane;
 pub use vertices::mesh_of_model;
-pub use view::{GroundCollider, TerrainSite};
+pub use view::{GroundCollider, TerrainSite, VolumeCollider};
 
 /// What most games need. It leaves out `terrane::World`, whose name Bevy has too.
 pub mod prelude {
@@ -69,7 +72,7 @@ pub mod prelude {
         InheritFromTerrain, MoveAgent, NavAgent, NavCosts, Navigator, Order, PathFound,
         SaveTerrain, Terrain, TerrainChunk, TerrainEdited, TerrainFailed, TerrainObserver,
         TerrainOpened, TerrainOrigin, TerrainProp, TerrainQuery, TerrainSaved, TerrainSettings,
-        TerrainSite, TerrainStructure, TerranePlugin,
+        TerrainSite, TerrainStructure, TerranePlugin, VolumeCollider, WaterFlow,
     };
     #[cfg(feature = "render")]
     pub use crate::{Drape, GroundTexture, PropLook, PropLooks, TerrainLook, TerrainSky};
@@ -96,6 +99,7 @@ impl Plugin for TerranePlugin {
         )
         .add_plugins((
             edits::plugin,
+            flow::plugin,
             navigation::plugin,
             opening::plugin,
             origin::plugin,

@@ -1,7 +1,7 @@
 //! The components of the entities that a terrain spawns, and that its look dresses.
 
 use bevy::prelude::*;
-use terrane::{Bridge, ChunkMesh, PropId, Structure};
+use terrane::{Bridge, ChunkMesh, PropId, Structure, VolumeMesh};
 
 /// A chunk of ground. Hidden ones wait for the view to coarsen, or for their siblings.
 ///
@@ -22,6 +22,17 @@ impl TerrainChunk {
 #[derive(Component, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TerrainWater;
+
+/// A piece of a tunnel, an arch or a cave. It is a child of its chunk, and morphs with that.
+#[derive(Component, Clone, Debug)]
+pub struct TerrainVolume(pub(crate) VolumeMesh);
+
+impl TerrainVolume {
+    /// Its vertices, with their materials and daylight.
+    pub fn mesh(&self) -> &VolumeMesh {
+        &self.0
+    }
+}
 
 /// A tree, a rock or a tuft. It keeps its entity while it is in range, also when its ground moves.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use terrane::{Anchor, Marker, MarkerId, PropId, Ray, Structure, StructureId};
+use terrane::{Anchor, Marker, MarkerId, Material, PropId, Ray, Structure, StructureId};
 
 use crate::origin::TerrainOrigin;
 use crate::streaming::Streaming;
@@ -27,6 +27,8 @@ pub struct GroundHit {
     pub position: Vec3,
     /// The same as the world's `[x, z]`, as edits take it.
     pub on_map: [f64; 2],
+    /// The same as the world's `[x, y, z]`, as [`Edit::Dig`](terrane::Edit::Dig) takes it.
+    pub in_world: [f64; 3],
     /// A unit vector out of what was hit.
     pub normal: Vec3,
     /// From the ray's origin, in metres.
@@ -48,10 +50,29 @@ impl TerrainQuery<'_, '_> {
         *self.origin
     }
 
-    /// The y of the ground straight above or below a point.
+    /// The y of the top of the ground, straight above or below a point.
     pub fn height(&self, point: Vec3) -> Option<f32> {
         let height = ok_or_log(self.world()?.height(self.origin.on_map(point)))??;
         Some((height - self.origin.0.y) as f32)
+    }
+
+    /// The y of the first ground at or under a point that faces up: the floor of a tunnel, the top of an
+    /// arch, or the open ground.
+    pub fn floor(&self, point: Vec3) -> Option<f32> {
+        let floor = ok_or_log(self.world()?.floor(self.origin.to_world(point)))??;
+        Some((floor - self.origin.0.y) as f32)
+    }
+
+    /// Whether a point is inside the ground, with its tunnels, arches and caves.
+    pub fn is_in_ground(&self, point: Vec3) -> bool {
+        let is_solid =
+            |world: &terrane::World| ok_or_log(world.is_solid(self.origin.to_world(point)));
+        self.world().and_then(is_solid).unwrap_or_default()
+    }
+
+    /// What the ground at a point is made of; `None` in the air.
+    pub fn material_at(&self, point: Vec3) -> Option<&Material> {
+        ok_or_log(self.world()?.material_at(self.origin.to_world(point)))?
     }
 
     /// The unit normal of the ground straight above or below a point.
@@ -98,6 +119,7 @@ impl TerrainQuery<'_, '_> {
         Some(GroundHit {
             position: self.origin.to_local(hit.position),
             on_map: [hit.position[0], hit.position[2]],
+            in_world: hit.position,
             normal: DVec3::from(hit.normal).as_vec3(),
             distance: hit.distance as f32,
             prop: hit.prop,

@@ -60,6 +60,7 @@ fn stream_terrain(
     let mut settings = settings.clone();
     let look_time = ecs.get::<Terrain>(terrain).map(|own| own.look_time).unwrap_or_default();
     settings.budget -= look_time.min(settings.budget.mul_f32(LOOK_SHARE));
+    adapt_stream(&mut settings, ecs);
     let origin = *ecs.resource::<TerrainOrigin>();
     let located = queries.locate(ecs, origin);
     let mut pool = std::mem::take(&mut streaming.pool);
@@ -78,6 +79,20 @@ fn stream_terrain(
         terrain.stats.update_time = started.elapsed();
     }
     entity.insert(streaming);
+}
+
+/// Asks the stream for what the plugin itself takes care of.
+#[cfg_attr(
+    not(feature = "render"),
+    expect(unused_variables, reason = "only the renderer reads it")
+)]
+fn adapt_stream(settings: &mut TerrainSettings, ecs: &World) {
+    settings.stream.water_updates = true;
+    #[cfg(feature = "render")]
+    if settings.draw_volumes && ecs.contains_resource::<crate::render::ChunkTable>() {
+        let is_asked = std::mem::replace(&mut settings.stream.volumes, true);
+        settings.stream.uncut_colliders |= !is_asked;
+    }
 }
 
 impl Streaming {

@@ -125,8 +125,13 @@ pub struct TerrainSettings {
     /// The main thread's time for streaming and the look in each frame, with all meshes and entities.
     pub budget: Duration,
     /// Levels of detail, the view range, the reach of colliders and caps on memory. Here its
-    /// `site_range` and its `structure_range` are 2 km by default.
+    /// `site_range` and its `structure_range` are 2 km by default, and `water_updates` is always set.
+    ///
+    /// Set its `volumes` once your physics takes [`VolumeCollider`](crate::VolumeCollider)s, and any
+    /// renderer of your own takes [`TerrainVolume`](crate::TerrainVolume)s. Until then they get uncut ground.
     pub stream: StreamSettings,
+    /// Whether the plugin's own look shows tunnels, arches and caves even if `stream.volumes` is not set.
+    pub draw_volumes: bool,
     /// Threads, caps on memory, the game's stages and overrides, for the next world that is opened.
     pub open: OpenSettings,
     /// A game's own props take their distant meshes beyond this many times their height. The distances of
@@ -143,6 +148,7 @@ impl Default for TerrainSettings {
         Self {
             budget: Duration::from_millis(2),
             stream,
+            draw_volumes: true,
             open: OpenSettings::default(),
             distant_props: 40.0,
             tint: Tint::Natural,

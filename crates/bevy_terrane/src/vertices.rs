@@ -5,7 +5,7 @@ use bevy::mesh::{
     Indices, MeshVertexAttribute, PrimitiveTopology, VertexAttributeValues, VertexFormat,
 };
 use bevy::prelude::*;
-use terrane::{ChunkMesh, Model, PropMesh, Stitch};
+use terrane::{ChunkMesh, Model, PropMesh, Stitch, VolumeMesh};
 
 use crate::terrain::Tint;
 
@@ -33,8 +33,10 @@ pub const WEIGHTS: MeshVertexAttribute = attribute("Weights", 4, VertexFormat::U
 pub const CHUNK: MeshVertexAttribute = attribute("Chunk", 5, VertexFormat::Uint32x3);
 /// The depth of water, then its flow along x and z.
 pub const WATER: MeshVertexAttribute = attribute("Water", 6, VertexFormat::Float32x3);
+/// Of a volume's vertex: its share of the open ground, and its daylight.
+pub const VOLUME: MeshVertexAttribute = attribute("Volume", 7, VertexFormat::Unorm8x4);
 
-fn with_indices(indices: Vec<u16>) -> Mesh {
+pub fn with_indices(indices: Vec<u16>) -> Mesh {
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_indices(Indices::U16(indices))
 }
@@ -58,6 +60,49 @@ pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
         .with_inserted_attribute(PARENT_COLOUR, VertexAttributeValues::Unorm8x4(parent_colours))
         .with_inserted_attribute(WEIGHTS, VertexAttributeValues::Uint32x4(weights))
         .with_inserted_attribute(CHUNK, VertexAttributeValues::Uint32x3(chunk))
+}
+
+/// With every attribute of its chunk's mesh, so that one material serves both.
+pub fn volume(mesh: &VolumeMesh, chunk: &ChunkMesh, tint: Tint) -> Mesh {
+    let line = |metres: f32| ((f64::from(metres) / chunk.side() * 64.0).round() as usize).min(64);
+    let nearest = Vec::from_iter(mesh.positions().iter().map(|&[x, _, z]| line(z) * 65 + line(x)));
+    let natural = || [mesh.colours().to_vec(), mesh.parent_colours().to_vec()];
+    let [colours, parent_colours] = tinted(&chunk.compact(), tint)
+        .map_or_else(natural, |all| [(); 2].map(|()| nearest.iter().map(|&at| all[at]).collect()));
+
+    let (mut slots, mut weights) = (Vec::new(), vec![[0_u32; 4]; nearest.len()]);
+    let vertices: &mut [[u8; 2 * SLOTS]] = bytemuck::cast_slice_mut(&mut weights);
+    let planes = Vec::from_iter(chunk.material_planes());
+    for (at, vertex) in vertices.iter_mut().enumerate() {
+        let share = mesh.ground_shares()[at];
+        let scaled = |weight: u8| (u16::from(weight) * u16::from(share) / 255) as u8;
+        let ground =
+            planes.iter().map(|own| (own.material as u8, scaled(own.weights[nearest[at]])));
+        for (material, weight) in ground.chain([(mesh.materials()[at], !share)]) {
+            if weight > 0 && slots.len() < SLOTS && !slots.contains(&material) {
+                slots.push(material);
+            }
+            if let Some(slot) = slots.iter().position(|&own| own == material) {
+                vertex[slot] = vertex[slot].saturating_add(weight);
+                vertex[SLOTS + slot] = vertex[slot];
+            }
+        }
+    }
+    let materials: [u8; SLOTS] = std::array::from_fn(|at| slots.get(at).copied().unwrap_or(0));
+    let [low, high]: [u32; 2] = bytemuck::cast(materials);
+    let chunk = vec![[low, high, (chunk.side() as f32).to_bits()]; nearest.len()];
+    let traits = mesh.ground_shares().iter().zip(mesh.daylight());
+    let traits = traits.map(|(&share, &light)| [share, light, 0, 0]).collect();
+    with_indices(mesh.triangles().as_flattened().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions().to_vec())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals().to_vec())
+        .with_inserted_attribute(COLOUR, VertexAttributeValues::Unorm8x4(colours))
+        .with_inserted_attribute(PARENT_HEIGHT, mesh.parent_heights().to_vec())
+        .with_inserted_attribute(PARENT_NORMAL, mesh.parent_normals().to_vec())
+        .with_inserted_attribute(PARENT_COLOUR, VertexAttributeValues::Unorm8x4(parent_colours))
+        .with_inserted_attribute(WEIGHTS, VertexAttributeValues::Uint32x4(weights))
+        .with_inserted_attribute(CHUNK, VertexAttributeValues::Uint32x3(chunk))
+        .with_inserted_attribute(VOLUME, VertexAttributeValues::Unorm8x4(traits))
 }
 
 fn material_slots(mesh: &ChunkMesh) -> ([u8; SLOTS], Vec<[u32; 4]>) {

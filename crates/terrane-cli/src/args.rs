@@ -57,6 +57,9 @@ pub struct DetailArgs {
     /// Multiply every prop's draw distance; 0 leaves props out
     #[arg(long, default_value_t = 1.0, value_name = "FACTOR", allow_negative_numbers = true)]
     pub prop_detail: f64,
+    /// Stream the uncut top of the ground, with no tunnels, arches or caves
+    #[arg(long)]
+    no_volumes: bool,
 }
 
 impl DetailArgs {
@@ -67,6 +70,7 @@ impl DetailArgs {
         settings.screen_error = self.screen_error;
         settings.view_range = self.view_range;
         settings.prop_detail = self.prop_detail;
+        (settings.volumes, settings.water_updates) = (!self.no_volumes, true);
         settings
     }
 }
@@ -108,6 +112,21 @@ impl PictureArgs {
         let map = global.in_parallel(|| Ok(draw(self.picture_size)?))?;
         make_parent(path)?;
         write_opaque_png(path, map.size, &map.rgba)
+    }
+}
+
+/// A point, and perhaps a height there.
+#[derive(Clone, Copy)]
+pub struct Place(pub [f64; 2], pub Option<f64>);
+
+impl Place {
+    /// From `X,Z` or `X,Y,Z`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text.split(',').count() {
+            2 => numbers(text).map(|point| Self(point, None)),
+            3 => numbers(text).map(|[x, y, z]| Self([x, z], Some(y))),
+            count => Err(format!("give 2 or 3 numbers with commas between them, not {count}")),
+        }
     }
 }
 

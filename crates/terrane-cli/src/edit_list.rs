@@ -117,7 +117,9 @@ impl Reader<'_> {
                     return Ok(Line::Plain(Edit::AddModel { name: name.clone(), model }));
                 }
             }
-            Some(("move_structure", Value::Object(fields))) => turn(fields)?,
+            Some(("move_structure" | "dig_box" | "fill_box", Value::Object(fields))) => {
+                turn(fields)?
+            }
             Some(("stamp", Value::Object(fields))) => {
                 if let Some(Value::String(name)) = fields.get("picture") {
                     fields["picture"] = json!(Stamp::from_file(self.folder.join(name))?);

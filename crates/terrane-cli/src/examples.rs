@@ -27,11 +27,13 @@ Examples:
   terrane build sierra -o out --seed 7
   terrane build N44W072.hgt --like sierra -o out
   terrane build my.toml -o out --viewer -500,120 --eye 40 --heading 90
+  terrane build mine.terrane -o out --viewer 20,-6.5,0
   terrane build island.png -o out --spacing 4 --height-range -20,300";
 
 pub const SAMPLE: &str = "\
 Examples:
   terrane sample highlands --at -5,120 --at 0,0
+  terrane sample mine.terrane --inside 20,-6.5,0 --inside -3,40,8
   terrane sample my.toml --points spawns.csv --json";
 
 pub const FEATURES: &str = "\
@@ -53,12 +55,19 @@ Each line of an edit list is one JSON object:
   {"raise": {"at": [0, 0], "radius": 30, "height": 8}}
   {"paint": {"at": [0, 0], "radius": 5, "colour": "#c8b070"}}
   {"stamp": {"at": [0, 0], "size": 200, "height": 40, "picture": "hill.png"}}
+  {"dig": {"from": [0, 12, 0], "to": [30, 10, 0], "radius": 2}}
+  {"fill": {"from": [0, 20, 0], "to": [9, 20, 0], "radius": 1.5, "material": "rock"}}
+  {"level": {"points": [[0, 0], [40, 0], [40, 30]], "width": 4, "height": 2.5}}
+  {"paint_material": {"at": [5, 5], "radius": 3, "material": "dirt"}}
+  {"pour": {"at": [5, 5], "volume": 40}}
+  {"flow": {"seconds": 60}}
   {"add_structure": {"model": "tower.obj", "position": [10, 31, 4], "angle": 90}}
   {"add_structure": {"model": "house", "position": [40, 0]}}
   {"add_link": {"from": [0, 9, 0], "to": [0, 3, 4], "kind": "jump"}}
   {"attach": {"to": {"ground": [5, 5]}, "data": "3 coins"}}
-The others are lower, smooth, flatten, cut_hole, close_hole, add_prop, add_numbered_prop, remove_prop,
-restore_prop, add_model, move_structure, remove_structure, add_door, add_zone, set_open and remove_marker."##;
+The others are lower, smooth, flatten, cut_hole, close_hole, dig_box, fill_box, smooth_volume, add_prop,
+add_numbered_prop, remove_prop, restore_prop, add_model, move_structure, remove_structure, add_door,
+add_zone, set_open and remove_marker."##;
 
 pub const PATH: &str = "\
 Examples:

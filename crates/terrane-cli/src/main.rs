@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod dug_places;
 mod edit_list;
 mod examples;
 mod navmesh_obj;
@@ -44,7 +45,7 @@ enum Command {
     /// Write terrain.glb, props.csv, navmesh.obj, map.png and view.png
     #[command(after_help = examples::BUILD)]
     Build(build::Args),
-    /// Query the ground at points
+    /// Query the ground at points, or what is at positions under it
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
     /// List the rivers, lakes, sites, roads and structures of an area
@@ -53,7 +54,7 @@ enum Command {
     /// Stream along a flight with no window, and time each update
     #[command(after_help = examples::FLY)]
     Fly(fly::Args),
-    /// Dig craters or apply a list of edits, and save the result
+    /// Dig craters, or apply a list of edits, and save the result
     #[command(after_help = examples::EDIT)]
     Edit(edit::Args),
     /// Find the shortest or cheapest paths over the ground and its structures

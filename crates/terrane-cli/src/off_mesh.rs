@@ -6,12 +6,28 @@ use terrane::{Area, Marker, Structure, World};
 
 /// `None` if both ends are on it.
 pub fn reason(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<Option<String>> {
-    let (end, point) = match path.status {
-        PathStatus::StartOffMesh => ("start", query.from),
-        PathStatus::GoalOffMesh => ("goal", query.to),
+    let (end, point, height) = match path.status {
+        PathStatus::StartOffMesh => ("start", query.from, query.heights[0]),
+        PathStatus::GoalOffMesh => ("goal", query.to, query.heights[1]),
         _ => return Ok(None),
     };
-    Ok(Some(format!("the {end} is {}", cause(nav, point, query.walker)?)))
+    let underground =
+        height.map_or(Ok(None), |y| cause_underground(nav.world(), [point[0], y, point[1]]))?;
+    let cause = underground.map_or_else(|| cause(nav, point, query.walker), Ok)?;
+    Ok(Some(format!("the {end} is {cause}")))
+}
+
+/// `None` unless `position` is well under the top of the ground.
+fn cause_underground(world: &World, position @ [x, y, z]: [f64; 3]) -> Result<Option<String>> {
+    /// In metres. An end that is less deep stands for the open ground.
+    const DEPTH: f64 = 2.0;
+    Ok(match world.height([x, z])?.filter(|&top| y < top - DEPTH) {
+        None => None,
+        Some(_) if !world.is_solid(position)? || !world.is_solid([x, y + 1.0, z])? => {
+            Some("under the ground, with too steep a floor or too little room to stand".into())
+        }
+        Some(top) => Some(format!("in solid ground, {:.1} m under its top", top - y)),
+    })
 }
 
 fn cause(nav: &mut Navmesh, point: [f64; 2], walker: Walker) -> Result<String> {

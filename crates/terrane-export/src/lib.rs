@@ -16,6 +16,7 @@ mod settings;
 mod structures;
 mod textures;
 mod tiling;
+mod volumes;
 
 use std::fmt;
 use std::path::Path;
@@ -50,6 +51,7 @@ pub struct Export {
     scene_origin: [f64; 2],
     has_props: bool,
     has_navmesh: bool,
+    has_volumes: bool,
     /// Those that edits placed, and the recipe's bridges.
     structures: Vec<Structure>,
     warnings: Vec<String>,
@@ -120,6 +122,8 @@ impl Export {
         {
             warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
         }
+        let has_volumes =
+            volumes::are_exported(world, &settings, &area, (ratio, is_too_wide), &mut warnings)?;
         Ok(Self {
             settings,
             ground,
@@ -128,6 +132,7 @@ impl Export {
             scene_origin,
             has_props,
             has_navmesh,
+            has_volumes,
             structures,
             warnings,
         })

@@ -1,5 +1,6 @@
-//! A tile as reduced meshes: ground, water, props, structures and navmesh.
+//! A tile as reduced meshes: ground, volumes, water, props, structures and navmesh.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -17,13 +18,17 @@ use crate::maps::normal;
 use crate::pictures::encode_rgb;
 use crate::reduce::HeightGrid;
 use crate::tiling::Tile;
+use crate::volumes::Volumes;
 use crate::{Export, Target, obj, props, structures};
 
 /// Cells along the side of one mesh, so that its indices have 16 bits.
 const PATCH: usize = 128;
 
+#[derive(Default)]
 pub(super) struct Scene {
     pub ground: Vec<(String, Surface)>,
+    /// Of volumes, by their place in `World::underground_materials`.
+    pub walls: BTreeMap<u8, Vec<(String, Surface)>>,
     pub water: Vec<(String, Surface)>,
     /// The ground's colours, as a PNG with a texel on each sample.
     pub texture: Vec<u8>,
@@ -49,15 +54,17 @@ pub(super) fn write(
         });
     }
     let mut glb = Glb::default();
+    let walls = scene.walls.values().map(|surfaces| ("volume", surfaces));
     for (name, surfaces) in [("ground", &scene.ground), ("water", &scene.water)]
         .into_iter()
+        .chain(walls)
         .filter(|(_, surfaces)| !surfaces.is_empty())
     {
         let material = glb.add_material(name);
-        if name == "ground" {
-            glb.set_texture(material, &scene.texture, Filter::Linear)
-        } else {
-            glb.set_liquid(material)
+        match name {
+            "ground" => glb.set_texture(material, &scene.texture, Filter::Linear),
+            "water" => glb.set_liquid(material),
+            _ => {}
         }
         surfaces
             .iter()
@@ -89,7 +96,7 @@ impl Export {
 }
 
 fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -> Result<Scene> {
-    let mut scene = Scene { ground: Vec::new(), water: Vec::new(), texture: Vec::new() };
+    let (mut scene, volumes) = (Scene::default(), Volumes::new(export, tile)?);
     let mut colours = vec![[0; 3]; tile.size[0] * tile.size[1]];
     // From the apron before a patch's first sample to the one after its last.
     let span = |axis: usize, start: usize| -> Range<i64> {
@@ -100,8 +107,11 @@ fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -
         report(top as f64 / tile.size[1] as f64)?;
         let patches =
             export.in_parallel((0..tile.size[0] - 1).step_by(PATCH).collect(), |left| {
-                let block = export.ground.block([span(0, left), span(1, top)])?;
-                Ok((left, mesh_patch(export, tile, [left, top], &block), block))
+                let spans = [span(0, left), span(1, top)];
+                let first = [0, 1].map(|axis| export.ground.first[axis] + spans[axis].start);
+                let mut block = export.ground.block(spans)?;
+                let kept = volumes.cut(export, first, &mut block);
+                Ok((left, mesh_patch(export, tile, [left, top], &block, &kept), block))
             })?;
         for (left, [ground, water], block) in patches {
             for (row, line) in block
@@ -123,19 +133,27 @@ fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -
                 .extend((!water.indices.is_empty()).then(|| (format!("water_{x}_{z}"), water)));
         }
     }
+    volumes.add_to(export, tile, &mut scene);
     scene.texture = encode_rgb(tile.size, &colours)?;
     Ok(scene)
 }
 
-/// The ground and the water of a block whose first sample is `corner` of its tile.
-fn mesh_patch(export: &Export, tile: &Tile, corner: [usize; 2], block: &Block) -> [Surface; 2] {
+/// The ground and the water of a block whose first sample is `corner` of its tile. The ground has
+/// every sample that is `kept`.
+fn mesh_patch(
+    export: &Export,
+    tile: &Tile,
+    corner: [usize; 2],
+    block: &Block,
+    kept: &[bool],
+) -> [Surface; 2] {
     let (pitch, spacing) = (block.size[0], export.ground.spacing() as f32);
     let in_tile = |point: IVec2| [0, 1].map(|axis| corner[axis] as i64 + i64::from(point[axis]));
     let reduce = |heights: &[f32],
-                  gaps: &[bool],
+                  [gaps, kept]: [&[bool]; 2],
                   add_attributes: &dyn Fn(&mut Surface, IVec2, usize)| {
         let (grid, mut surface, mut numbers) = (
-            HeightGrid { heights, gaps, size: block.size },
+            HeightGrid { heights, gaps, kept, size: block.size },
             Surface::default(),
             FxHashMap::default(),
         );
@@ -152,7 +170,7 @@ fn mesh_patch(export: &Export, tile: &Tile, corner: [usize; 2], block: &Block) -
         }
         surface
     };
-    let ground = reduce(&block.heights, &block.holes, &|surface, point, at| {
+    let ground = reduce(&block.heights, [&block.holes, kept], &|surface, point, at| {
         surface.normals.push(normal(&block.heights, pitch, at, spacing));
         surface
             .uvs
@@ -169,7 +187,7 @@ fn mesh_patch(export: &Export, tile: &Tile, corner: [usize; 2], block: &Block) -
     }
     // Its vertices are mostly on the shore, so their depths cannot say how clear it is.
     let tint = water_tint(export.world().water_colour().0, 4.0);
-    let water = reduce(&block.water_levels, &is_dry, &|surface, _, _| {
+    let water = reduce(&block.water_levels, [&is_dry, &[]], &|surface, _, _| {
         surface.normals.push([0.0, 1.0, 0.0]);
         surface.colours.push(tint);
     });

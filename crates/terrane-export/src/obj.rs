@@ -56,11 +56,18 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
         "newmtl ground\nKd 1 1 1\nKs 0 0 0\nmap_Kd {texture}\n\nnewmtl water\nKd {}\nd 0.85\nNs 700\n",
         diffuse(world.water_colour().0)
     );
+    let mut groups = vec![("ground".to_string(), &scene.ground), ("water".into(), &scene.water)];
+    for (&number, surfaces) in &scene.walls {
+        let own = &world.underground_materials()[usize::from(number)];
+        let name = format!("volume{number}_{}", safe_name(&own.name));
+        materials += &format!("\nnewmtl {name}\nKd {}\nKs 0 0 0\n", diffuse(own.colour.0));
+        groups.push((name, surfaces));
+    }
     write_whole(&folder.join(texture), |file| file.write_all(&scene.texture))?;
     write_whole(&folder.join(tile.file("terrain", "obj")), |file| {
         let mut counts = Counts::default();
         writeln!(file, "# Metres. X is east, Y up and Z south.\nmtllib {library}")?;
-        for (material, surfaces) in [("ground", &scene.ground), ("water", &scene.water)] {
+        for (material, surfaces) in groups {
             for (name, surface) in surfaces {
                 writeln!(file, "o {name}\nusemtl {material}")?;
                 counts.write(file, surface)?;

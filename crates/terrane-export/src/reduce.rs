@@ -16,6 +16,8 @@ pub(super) struct HeightGrid<'a> {
     pub heights: &'a [f32],
     /// Of the cell south-east of each sample.
     pub gaps: &'a [bool],
+    /// The samples that the mesh must have. It may be empty.
+    pub kept: &'a [bool],
     /// With the apron.
     pub size: [usize; 2],
 }
@@ -95,13 +97,13 @@ impl HeightGrid<'_> {
         self.gaps[self.index((a + b + c) / 3)]
     }
 
-    /// The corners, the rims of gaps, and what each border needs.
+    /// The corners, the rims of gaps, the kept samples, and what each border needs.
     fn fixed_points(&self, tolerance: f64) -> Vec<IVec2> {
         let last = self.last();
-        let is_on_rim = |point: IVec2| {
+        let is_fixed = |point: IVec2| {
             let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
                 .map(|back| self.gaps[self.index(point - back)]);
-            around.contains(&!around[0])
+            around.contains(&!around[0]) || self.kept.get(self.index(point)) == Some(&true)
         };
         let mut points = vec![IVec2::ZERO, last.with_y(0), last.with_x(0), last];
         for (start, along, length) in [
@@ -110,10 +112,10 @@ impl HeightGrid<'_> {
             (points[0], IVec2::Y, last.y),
             (points[1], IVec2::Y, last.y),
         ] {
-            let stops =
-                Vec::from_iter((0..=length).filter(|&step| {
-                    step == 0 || step == length || is_on_rim(start + along * step)
-                }));
+            let stops = Vec::from_iter(
+                (0..=length)
+                    .filter(|&step| step == 0 || step == length || is_fixed(start + along * step)),
+            );
             let mut spans = Vec::from_iter(stops.windows(2).map(|pair| [pair[0], pair[1]]));
             while let Some([from, to]) = spans.pop() {
                 if let Some(step) =
@@ -127,7 +129,7 @@ impl HeightGrid<'_> {
         points.extend(
             (0..=last.y)
                 .flat_map(|z| (0..=last.x).map(move |x| IVec2::new(x, z)))
-                .filter(|&point| is_on_rim(point)),
+                .filter(|&point| is_fixed(point)),
         );
         points
     }

@@ -108,6 +108,9 @@ pub struct ExportSettings {
     pub max_error: Option<f64>,
     /// Whether props are exported.
     pub props: bool,
+    /// For meshes: whether they have tunnels, arches and caves. If not, they have the uncut top of the
+    /// ground, as heightmaps always do.
+    pub volumes: bool,
     /// For meshes: the walker whose navmesh is exported, if any.
     pub navmesh: Option<Walker>,
     /// `[i, n]` writes every `n`th tile, from the `i`th. `[0, n]` is the same as `[n, n]`, so
@@ -125,6 +128,7 @@ impl ExportSettings {
             tile_size: None,
             max_error: None,
             props: true,
+            volumes: true,
             navmesh: Some(Walker::default()),
             shard: [1, 1],
         }

@@ -1,5 +1,6 @@
 /* A small game in C: it streams, digs, walks an agent, draws a map, finds a river, adds a stage
- * and a camp, builds a house and walks upstairs, carves a sprite and saves.
+ * and a camp, builds a house and walks upstairs, digs a tunnel, floods a moat, carves a sprite
+ * and saves.
  *
  *   cargo build --release -p terrane-ffi
  *   cc -I crates/terrane-ffi/include crates/terrane-ffi/examples/game.c \
@@ -435,6 +436,116 @@ static void build(TerraneWorldSettings settings) {
     TRY(terrane_world_destroy(world));
 }
 
+/* In Unreal's axes again. The tunnel runs south, 5 m down, from a shaft at 16, 10. */
+static void dig_tunnel(TerraneWorld world) {
+    const TerraneVec3 top = {16, 10, 1}, from = {16, 10, -5}, to = {16, 40, -5}, inside = {16, 30, -5};
+    TerraneEditReport report;
+    TerraneRemoved removed[8];
+    TerraneBool is_solid;
+    uint32_t count;
+    int32_t material;
+    double floor_height, sum = 0;
+    char name[16];
+    TRY(terrane_world_material_at(world, inside, &material));
+    TRY(terrane_world_name(world, TERRANE_LIST_UNDERGROUND_MATERIALS, material, name, sizeof name, &count));
+    REQUIRE(!strcmp(name, "rock"));
+    TRY(terrane_world_dig(world, from, to, 2, &report));
+    TRY(terrane_last_materials_removed(removed, 8, &count));
+    REQUIRE(count > 0 && count <= 8);
+    for (uint32_t i = 0; i < count; i++) {
+        sum += removed[i].volume;
+    }
+    /* A cylinder and a ball hold 410 cubic metres. */
+    REQUIRE(NEAR(sum, report.volume_removed) && fabs(sum - 410) < 40);
+    TRY(terrane_world_dig(world, top, from, 2, NULL));
+    TRY(terrane_world_is_solid(world, inside, &is_solid));
+    TRY(terrane_world_floor(world, inside, &floor_height));
+    TRY(terrane_world_material_at(world, inside, &material));
+    REQUIRE(!is_solid && material == -1 && fabs(floor_height + 7) < 0.3);
+    TRY(terrane_world_is_solid(world, (TerraneVec3){16, 30, -1}, &is_solid));
+    REQUIRE(is_solid);
+    REQUIRE(terrane_world_dig(world, from, to, 1e6, NULL) == TERRANE_ERROR_LIMIT);
+    REQUIRE(terrane_world_fill(world, from, to, 2, 99, NULL) == TERRANE_ERROR_ARGUMENT);
+    printf("a tunnel gave %.0f cubic metres of %s\n", sum, name);
+}
+
+/* The triangles that are drawn are those that are solid, and the deep ones are dark. */
+static void stream_tunnel(TerraneStream stream) {
+    TerraneChanges changes;
+    uint32_t drawn = 0, solid = 0, dark = 0, holes = 0;
+    TRY(terrane_stream_update(stream, INFINITY, &changes));
+    for (const TerraneChange *change = changes.items; change < changes.items + changes.count; change++) {
+        if (change->kind == TERRANE_CHANGE_ADD_VOLUME) {
+            TerraneVolume volume;
+            TRY(terrane_stream_volume(stream, change->id, &volume));
+            drawn += volume.index_count;
+            for (uint32_t i = 0; i < volume.index_count; i++) {
+                const float *position = &volume.positions[3 * volume.indices[i]];
+                REQUIRE(position[2] > -7.3 && position[2] < 0.3);
+                dark += position[1] > 35 && volume.daylight[volume.indices[i]] < 64;
+            }
+        } else if (change->kind == TERRANE_CHANGE_ADD_COLLIDER) {
+            TerraneCollider collider;
+            TerraneVolumeParts parts;
+            TRY(terrane_stream_collider(stream, change->id, &collider));
+            TRY(terrane_stream_collider_volumes(stream, change->id, &parts));
+            holes += collider.hole_count;
+            for (uint32_t part = 0; part < parts.count; part++) {
+                solid += parts.items[part].triangles.index_count;
+            }
+        }
+    }
+    REQUIRE(drawn > 1000 && solid == drawn && dark > 100 && holes > 12);
+}
+
+static void flood_moat(TerraneWorld world, TerraneStream stream) {
+    const TerraneVec2 ring[] = {{36, 20}, {52, 20}, {52, 36}, {36, 36}, {36, 20}};
+    TerraneLevelSettings trench;
+    TerraneChanges changes;
+    TerraneGround near_side, far_side, keep;
+    TerraneWater water = {0};
+    TRY(terrane_level_settings_init(&trench, sizeof trench));
+    trench.height = -2;
+    TRY(terrane_world_level(world, ring, 5, 4, &trench, NULL));
+    TRY(terrane_stream_update(stream, INFINITY, &changes));
+    TRY(terrane_world_pour(world, ring[0], 150, NULL));
+    TRY(terrane_world_advance_water(world, 120, NULL));
+    TRY(terrane_world_ground(world, ring[0], &near_side));
+    TRY(terrane_world_ground(world, ring[2], &far_side));
+    TRY(terrane_world_ground(world, (TerraneVec2){44, 28}, &keep));
+    REQUIRE(far_side.water_depth > 0.3 && fabs(far_side.water_depth - near_side.water_depth) < 0.05);
+    REQUIRE(keep.water_depth == 0 && keep.height == 0);
+    TRY(terrane_stream_update(stream, INFINITY, &changes));
+    for (const TerraneChange *change = changes.items; change < changes.items + changes.count; change++) {
+        REQUIRE(change->kind != TERRANE_CHANGE_ADD_CHUNK);
+        if (change->kind == TERRANE_CHANGE_UPDATE_WATER) {
+            TRY(terrane_stream_chunk_water(stream, change->id, &water));
+        }
+    }
+    REQUIRE(water.index_count > 0);
+    printf("the moat is %.2f m deep\n", far_side.water_depth);
+}
+
+static void dig_and_flood(TerraneWorldSettings settings) {
+    TerraneWorld world;
+    TerraneStreamSettings wanted;
+    TerraneStream stream;
+    uint64_t observer;
+    settings.axes = TERRANE_AXES_LEFT_HANDED_Z_UP;
+    TRY(terrane_world_from_recipe("size = [64, 64]\nbiome = [{ name = 'plain', noise = [] }]", &settings, &world));
+    TRY(terrane_stream_settings_init(&wanted, sizeof wanted));
+    wanted.volumes = wanted.water_updates = 1;
+    wanted.prop_detail = 0;
+    TRY(terrane_stream_create(world, &wanted, &stream));
+    TRY(terrane_stream_add_observer(stream, 0, yard, &observer));
+    TRY(terrane_stream_add_observer(stream, 1, yard, &observer));
+    dig_tunnel(world);
+    stream_tunnel(stream);
+    flood_moat(world, stream);
+    TRY(terrane_stream_destroy(stream));
+    TRY(terrane_world_destroy(world));
+}
+
 static void carve(void) {
     static uint8_t rgba[100 * 40 * 4];
     TerraneSide side;
@@ -490,6 +601,7 @@ int main(int count, char **arguments) {
     add_stage_and_camp(settings);
     serve_late_joiner(world, &settings);
     build(settings);
+    dig_and_flood(settings);
     carve();
 
     TRY(terrane_world_save(world, arguments[1]));

@@ -154,6 +154,8 @@
 
 #define TERRANE_FEATURE_ROAD 3
 
+#define TERRANE_FEATURE_CAVE 4
+
 // What a reach flows into.
 #define TERRANE_REACH_END_RIVER 0
 
@@ -287,6 +289,16 @@
 
 #define TERRANE_CHANGE_REMOVE_STRUCTURE 15
 
+// Draw `terrane_stream_volume`. This and the next come only with `volumes`. A volume is removed before its
+// chunk is hidden.
+#define TERRANE_CHANGE_ADD_VOLUME 16
+
+#define TERRANE_CHANGE_REMOVE_VOLUME 17
+
+// Replace the water of a chunk, which may be hidden, with `terrane_stream_chunk_water`. It comes only with
+// `water_updates`.
+#define TERRANE_CHANGE_UPDATE_WATER 18
+
 // Grey pictures are heightmaps, and coloured ones pictures.
 #define TERRANE_READ_AS_AUTO 0
 
@@ -308,6 +320,9 @@
 #define TERRANE_LIST_PROP_KINDS 2
 
 #define TERRANE_LIST_SITE_KINDS 3
+
+// What can be dug and filled: `TERRANE_LIST_MATERIALS` with the same numbers, and then any others.
+#define TERRANE_LIST_UNDERGROUND_MATERIALS 4
 
 // `TERRANE_OK`, or one of the `TERRANE_ERROR` codes. Later releases may add codes.
 typedef int32_t TerraneStatus;
@@ -433,6 +448,23 @@ typedef struct {
   uint32_t corners_left;
 } TerraneAgent;
 
+typedef struct {
+  TerraneBool has_changed;
+  uint32_t props_removed;
+  // Holds all that changed.
+  TerraneArea area;
+  // In cubic metres.
+  double volume_added;
+  double volume_removed;
+} TerraneEditReport;
+
+typedef struct {
+  float x;
+  float y;
+  float z;
+  float w;
+} TerraneQuat;
+
 // A round brush. Machines that apply the same edits in the same order have the same world.
 typedef struct {
   // One of `TERRANE_EDIT`.
@@ -443,16 +475,6 @@ typedef struct {
   double radius;
   double amount;
 } TerraneEdit;
-
-typedef struct {
-  TerraneBool has_changed;
-  uint32_t props_removed;
-  // Holds all that changed.
-  TerraneArea area;
-  // In cubic metres.
-  double volume_added;
-  double volume_removed;
-} TerraneEditReport;
 
 // A list of what touches an area. What it lends stays valid until it is destroyed.
 typedef struct {
@@ -487,13 +509,6 @@ typedef struct {
   // The height of its surface.
   double level;
 } TerraneLake;
-
-typedef struct {
-  float x;
-  float y;
-  float z;
-  float w;
-} TerraneQuat;
 
 // A place of one of the recipe's kinds, such as a village.
 typedef struct {
@@ -539,6 +554,17 @@ typedef struct {
   uint32_t bridge_count;
   double width;
 } TerraneRoad;
+
+// A natural cave.
+typedef struct {
+  // The same from any area.
+  const char *id;
+  // On the floor, in the middle of each. There is at least one.
+  const TerraneVec3 *chambers;
+  uint32_t chamber_count;
+  // On walkable ground, just outside.
+  TerraneVec3 mouth;
+} TerraneCave;
 
 // A path that is yours to destroy. It never changes.
 typedef struct {
@@ -592,6 +618,30 @@ typedef struct {
   TerraneStructureId structure_added;
   uint64_t marker_added;
 } TerraneLastEdit;
+
+// What an edit took away of one material.
+typedef struct {
+  // In `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+  uint32_t material;
+  // In cubic metres.
+  double volume;
+} TerraneRemoved;
+
+typedef struct {
+  uint32_t size;
+  // Whether the points are a polygon, rather than a line.
+  TerraneBool is_polygon;
+  TerraneBool keeps_props;
+  // Paints it with one of `TERRANE_LIST_MATERIALS` too; -1, the default, does not.
+  int32_t material;
+  // At the first point. With NaN, the default, that of the ground there.
+  double height;
+  // Makes a ramp, which has this height at a line's last point, or at the corner of a polygon that is
+  // farthest from its first. With NaN, the default, it is level.
+  double end_height;
+  // The width of a bank that blends into the ground outside. With 0 the edge is crisp.
+  double edge;
+} TerraneLevelSettings;
 
 // What a map shows. By default every switch is on.
 typedef struct {
@@ -712,7 +762,7 @@ typedef struct {
   uint32_t footprint_count;
   // Row by row.
   const float *heights;
-  // The column and row of each cell that has no ground.
+  // The column and row of each cell that has no ground, or whose ground is in its volumes.
   const uint16_t *holes;
   const TerraneFootprint *footprints;
 } TerraneCollider;
@@ -1102,7 +1152,7 @@ typedef struct {
   // Caps on memory, in bytes: for meshes that are no longer shown, and for props that are.
   uint64_t cache_bytes;
   uint64_t prop_bytes;
-  // An update ends once it has added this many chunks, colliders and batches of props, since the
+  // An update ends once it has added this many chunks, volumes, colliders and batches of props, since the
   // time that you spend on them is outside its budget. 16 by default; 0 is no limit.
   uint64_t uploads_per_update;
   // Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
@@ -1114,6 +1164,11 @@ typedef struct {
   // Structures that edits have placed are sent within about this many metres of any observer, up to
   // 4000. 0, the default, sends none. Colliders have them in any case.
   double structure_range;
+  // Whether you take tunnels, arches and caves, as changes and in colliders. If not, which is the default,
+  // you get the uncut top of the ground.
+  TerraneBool volumes;
+  // Whether you take `TERRANE_CHANGE_UPDATE_WATER`. If not, a chunk whose water has moved is replaced.
+  TerraneBool water_updates;
 } TerraneStreamSettings;
 
 // One thing for the host to do. Skip a kind that you do not know.
@@ -1121,9 +1176,9 @@ typedef struct {
   // One of `TERRANE_CHANGE`.
   uint32_t kind;
   // Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
-  // holes, and so indices of its own.
+  // holes or the mouth of a volume, and so indices of its own.
   int32_t table;
-  // Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
+  // Of the chunk, the collider, the batch of props, the site, the bridge, the structure or the volume.
   uint64_t id;
   // From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
   // its last vertex.
@@ -1171,6 +1226,47 @@ typedef struct {
   char name[264];
 } TerraneStructure;
 
+// A piece of a tunnel, an arch or a cave, with the ground around its mouth. Arrays of vectors are tightly
+// packed.
+typedef struct {
+  // What positions are relative to: its chunk's origin.
+  TerraneVec3 origin;
+  // The id of the shown chunk that it belongs to, and morphs with.
+  uint64_t chunk;
+  uint32_t vertex_count;
+  uint32_t index_count;
+  // Three floats each.
+  const float *positions;
+  const float *normals;
+  // sRGB and alpha: four bytes each. They are not darkened.
+  const uint8_t *colours;
+  // One byte each: a number in `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+  const uint8_t *materials;
+  // One byte each: how much of it is the open ground, out of 255. Shade that share as you shade the chunk.
+  const uint8_t *ground_shares;
+  // One byte each: how much of the light of the sun and the sky reaches it, out of 255.
+  const uint8_t *daylight;
+  // For morphing. Only the vertices that it shares with its chunk move.
+  const float *parent_heights;
+  const float *parent_normals;
+  const uint8_t *parent_colours;
+  // Front faces are towards the air.
+  const uint16_t *indices;
+} TerraneVolume;
+
+// The walls, floors and ceilings in a cube of 16 voxels a side.
+typedef struct {
+  // Parts with the same id have the same triangles. Most outlive an edit, so keep the shapes that you
+  // have made of them.
+  uint64_t id;
+  TerraneTriangles triangles;
+} TerraneVolumePart;
+
+typedef struct {
+  const TerraneVolumePart *items;
+  uint32_t count;
+} TerraneVolumeParts;
+
 typedef struct {
   uint32_t size;
   // One of `TERRANE_AXES`.
@@ -1199,6 +1295,8 @@ typedef struct {
   uint64_t stages;
   // The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
   uint64_t data_bytes;
+  // And for volumes: half for what was dug and filled, which pages too, and half for their triangles.
+  uint64_t volume_bytes;
 } TerraneWorldSettings;
 
 typedef struct {
@@ -1327,6 +1425,65 @@ TerraneStatus terrane_nav_restore_agents(TerraneNavmesh navmesh,
                                          const uint8_t *bytes,
                                          uint32_t count);
 
+// Takes away a capsule of ground, or a ball if its ends are the same. Here and in the edits that follow,
+// `report` may be null.
+TerraneStatus terrane_world_dig(TerraneWorld world,
+                                TerraneVec3 from,
+                                TerraneVec3 to,
+                                double radius,
+                                TerraneEditReport *report);
+
+// Makes a capsule or a ball solid. `material` is in `TERRANE_LIST_UNDERGROUND_MATERIALS`, or -1 for rock.
+// What is solid already keeps its own.
+TerraneStatus terrane_world_fill(TerraneWorld world,
+                                 TerraneVec3 from,
+                                 TerraneVec3 to,
+                                 double radius,
+                                 int32_t material,
+                                 TerraneEditReport *report);
+
+// Takes away a box of ground. `size` is along its own axes. With a null `rotation` it is not turned.
+TerraneStatus terrane_world_dig_box(TerraneWorld world,
+                                    TerraneVec3 centre,
+                                    TerraneVec3 size,
+                                    const TerraneQuat *rotation,
+                                    TerraneEditReport *report);
+
+// Makes such a box solid. `material` is as for `terrane_world_fill`.
+TerraneStatus terrane_world_fill_box(TerraneWorld world,
+                                     TerraneVec3 centre,
+                                     TerraneVec3 size,
+                                     const TerraneQuat *rotation,
+                                     int32_t material,
+                                     TerraneEditReport *report);
+
+// Rounds off what was dug or filled within a ball, and the walls of caves. `strength` is from 0 to 1.
+TerraneStatus terrane_world_smooth_volume(TerraneWorld world,
+                                          TerraneVec3 centre,
+                                          double radius,
+                                          double strength,
+                                          TerraneEditReport *report);
+
+// The length of `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+TerraneStatus terrane_world_underground_material_count(TerraneWorld world, uint32_t *count);
+
+// Whether a position is inside the ground, with its tunnels, arches and caves. Props and structures do
+// not count.
+TerraneStatus terrane_world_is_solid(TerraneWorld world,
+                                     TerraneVec3 position,
+                                     TerraneBool *is_solid);
+
+// The height of the first ground at or under a position that faces up: the floor of a tunnel, the top of
+// an arch, or the open ground. NaN if there is none, as deep in solid rock.
+TerraneStatus terrane_world_floor(TerraneWorld world,
+                                  TerraneVec3 position,
+                                  double *height);
+
+// What the ground at a position is made of, in `TERRANE_LIST_UNDERGROUND_MATERIALS`; -1 in the air.
+TerraneStatus terrane_world_material_at(TerraneWorld world,
+                                        TerraneVec3 position,
+                                        int32_t *material);
+
 // Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
 TerraneStatus terrane_world_apply(TerraneWorld world,
                                   const TerraneEdit *edit,
@@ -1375,7 +1532,7 @@ TerraneStatus terrane_world_apply_region(TerraneWorld world, const uint8_t *byte
 // The current on the map, in metres a second; 0 in still water and on dry land.
 TerraneStatus terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2 *flow);
 
-// Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+// Lists the rivers, lakes, sites, roads and caves that touch `area`, whole, and as they were before any edit.
 // Far from what is loaded it takes longer than a frame.
 TerraneStatus terrane_world_features(TerraneWorld world,
                                      TerraneArea area,
@@ -1400,6 +1557,8 @@ TerraneStatus terrane_features_lake(TerraneFeatures features, uint32_t number, T
 TerraneStatus terrane_features_site(TerraneFeatures features, uint32_t number, TerraneSite *site);
 
 TerraneStatus terrane_features_road(TerraneFeatures features, uint32_t number, TerraneRoad *road);
+
+TerraneStatus terrane_features_cave(TerraneFeatures features, uint32_t number, TerraneCave *cave);
 
 // Like `terrane_nav_find_path`, but the height of each end chooses its storey; with NaN, that nearest to
 // the ground. With an `ahead` above 0, of a route that is longer than `exact_range` it finds only about
@@ -1434,6 +1593,11 @@ TerraneStatus terrane_kept_path_destroy(TerraneKeptPath path);
 // undo or redo counts, and gives its area. The whole world's does not, nor does a region.
 TerraneStatus terrane_last_edit(TerraneLastEdit *edit);
 
+// That edit's `volume_removed`, by material, in the order of their names.
+TerraneStatus terrane_last_materials_removed(TerraneRemoved *buffer,
+                                             uint32_t capacity,
+                                             uint32_t *count);
+
 // Data that went with something that the edit removed, such as a chest's contents, for a `number` below
 // its `data_removed`. `owner` may be null.
 TerraneStatus terrane_last_data_removed(uint32_t number,
@@ -1441,6 +1605,27 @@ TerraneStatus terrane_last_data_removed(uint32_t number,
                                         uint8_t *buffer,
                                         uint32_t capacity,
                                         uint32_t *count);
+
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_level_settings_init(TerraneLevelSettings *settings, uint32_t size);
+
+// Levels or ramps a strip of `width` along a line, or a polygon grown by half of that, and clears its
+// props. `report` may be null.
+TerraneStatus terrane_world_level(TerraneWorld world,
+                                  const TerraneVec2 *points,
+                                  uint32_t count,
+                                  double width,
+                                  const TerraneLevelSettings *settings,
+                                  TerraneEditReport *report);
+
+// Covers a circle with one of `TERRANE_LIST_MATERIALS`, or with -1 brings back the recipe's. Queries and the
+// costs of paths follow. `strength` is from 0 to 1, and `report` may be null.
+TerraneStatus terrane_world_paint_material(TerraneWorld world,
+                                           TerraneVec2 at,
+                                           double radius,
+                                           int32_t material,
+                                           double strength,
+                                           TerraneEditReport *report);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_map_settings_init(TerraneMapSettings *settings, uint32_t size);
@@ -1517,8 +1702,11 @@ TerraneStatus terrane_stream_chunk_material(TerraneStream stream,
                                             uint32_t number,
                                             TerraneWeights *weights);
 
-// The water over that chunk, to show and hide with it. With none, the counts are 0.
-TerraneStatus terrane_stream_chunk_water(TerraneStream stream, uint64_t id, TerraneWater *water);
+// The water over that chunk, or over one whose water the last update moved, to show and hide with it.
+// With none, the counts are 0.
+TerraneStatus terrane_stream_chunk_water(TerraneStream stream,
+                                         uint64_t id,
+                                         TerraneWater *water);
 
 // A collider that the last update added.
 TerraneStatus terrane_stream_collider(TerraneStream stream, uint64_t id, TerraneCollider *collider);
@@ -2059,6 +2247,28 @@ TerraneStatus terrane_stream_structure(TerraneStream stream,
 TerraneStatus terrane_stream_structure_model(TerraneStream stream,
                                              uint64_t id,
                                              TerraneModel *model);
+
+// A piece of a volume that the last update added.
+TerraneStatus terrane_stream_volume(TerraneStream stream, uint64_t id, TerraneVolume *volume);
+
+// The triangles of the volumes of a collider that the last update added, to make solid with it. Its
+// `holes` include the cells that these replace. There are none unless the stream has `volumes`.
+TerraneStatus terrane_stream_collider_volumes(TerraneStream stream,
+                                              uint64_t id,
+                                              TerraneVolumeParts *parts);
+
+// Heaps `volume` cubic metres of water on the ground, for `terrane_world_advance_water` to move. `report`
+// may be null.
+TerraneStatus terrane_world_pour(TerraneWorld world,
+                                 TerraneVec2 at,
+                                 double volume,
+                                 TerraneEditReport *report);
+
+// The edit `flow`: lets poured water run, and rivers, lakes and the sea fill what was dug beside them, for
+// up to 3600 `seconds`. It is no step of undo, so call it in every frame. `report` may be null.
+TerraneStatus terrane_world_advance_water(TerraneWorld world,
+                                          double seconds,
+                                          TerraneEditReport *report);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_world_settings_init(TerraneWorldSettings *settings, uint32_t size);

@@ -59,7 +59,7 @@ impl WorldState {
             Some(player) => self.world.apply_as(player, edit),
             None => self.world.apply(edit),
         };
-        Ok(last_edit::record(report?, self.axes))
+        Ok(last_edit::record(report?, self))
     }
 
     /// Undoes or redoes, and says whether there was anything to.
@@ -69,8 +69,20 @@ impl WorldState {
         };
         let step = if is_redo { World::redo_as } else { World::undo_as };
         let report = step(&self.world, player)?;
-        Ok(report.map(|report| last_edit::record(report, self.axes)).is_some())
+        Ok(report.map(|report| last_edit::record(report, self)).is_some())
     }
+}
+
+/// The body of a function that makes one edit, and reports it.
+pub(crate) fn apply_to(
+    world: TerraneWorld,
+    report: Out<TerraneEditReport>,
+    edit: impl FnOnce(&WorldState) -> Result<Edit>,
+) -> TerraneStatus {
+    call(|| {
+        let state = world.get()?;
+        report.set(state.apply(edit(&state)?)?.report)
+    })
 }
 
 /// Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.

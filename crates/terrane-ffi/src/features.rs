@@ -1,10 +1,10 @@
-//! The rivers, lakes, sites and roads of an area, and the current at a point.
+//! The rivers, lakes, sites, roads and caves of an area, and the current at a point.
 
 use std::ffi::{CString, c_char};
 use std::ptr::null;
 use std::sync::Arc;
 
-use terrane::{Features, Lake, Reach, ReachEnd, SiteRoad, World};
+use terrane::{Cave, Features, Lake, Reach, ReachEnd, SiteRoad, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneStatus, call};
@@ -18,6 +18,7 @@ pub const TERRANE_FEATURE_REACH: u32 = 0;
 pub const TERRANE_FEATURE_LAKE: u32 = 1;
 pub const TERRANE_FEATURE_SITE: u32 = 2;
 pub const TERRANE_FEATURE_ROAD: u32 = 3;
+pub const TERRANE_FEATURE_CAVE: u32 = 4;
 
 /// What a reach flows into.
 pub const TERRANE_REACH_END_RIVER: u32 = 0;
@@ -81,6 +82,24 @@ pub struct TerraneRoad {
     pub width: f64,
 }
 
+/// A natural cave.
+#[repr(C)]
+pub struct TerraneCave {
+    /// The same from any area.
+    pub id: *const c_char,
+    /// On the floor, in the middle of each. There is at least one.
+    pub chambers: *const TerraneVec3,
+    pub chamber_count: u32,
+    /// On walkable ground, just outside.
+    pub mouth: TerraneVec3,
+}
+
+struct ListedCave {
+    id: CString,
+    mouth: TerraneVec3,
+    chambers: Vec<TerraneVec3>,
+}
+
 struct ListedRoad {
     /// Its own, and its sites'.
     ids: [CString; 3],
@@ -108,6 +127,7 @@ struct Listed {
     lakes: Vec<ListedLake>,
     sites: Vec<TerraneSite>,
     roads: Vec<ListedRoad>,
+    caves: Vec<ListedCave>,
 }
 
 impl TerraneFeatures {
@@ -150,6 +170,11 @@ fn list_road(
     }
 }
 
+fn list_cave(Cave { id, mouth, chambers, .. }: Cave, axes: Axes) -> ListedCave {
+    let chambers = chambers.into_iter().map(|own| axes.export(own)).collect();
+    ListedCave { id: c_id(id), mouth: axes.export(mouth), chambers }
+}
+
 unsafe fn list(
     world: TerraneWorld,
     area: TerraneArea,
@@ -163,6 +188,7 @@ unsafe fn list(
         lakes: found.lakes.into_iter().map(|own| list_lake(own, axes)).collect(),
         sites: found.sites.iter().map(|own| TerraneSite::new(own, &state.world, axes)).collect(),
         roads: found.roads.into_iter().map(|own| list_road(own, axes)).collect(),
+        caves: found.caves.into_iter().map(|own| list_cave(own, axes)).collect(),
     };
     out.set(TerraneFeatures { id: handles::add(listed) })
 }
@@ -185,7 +211,7 @@ pub unsafe extern "C" fn terrane_world_flow(
     })
 }
 
-/// Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+/// Lists the rivers, lakes, sites, roads and caves that touch `area`, whole, and as they were before any edit.
 /// Far from what is loaded it takes longer than a frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_features(
@@ -230,6 +256,7 @@ pub unsafe extern "C" fn terrane_features_count(
             TERRANE_FEATURE_LAKE => listed.lakes.len() as u32,
             TERRANE_FEATURE_SITE => listed.sites.len() as u32,
             TERRANE_FEATURE_ROAD => listed.roads.len() as u32,
+            TERRANE_FEATURE_CAVE => listed.caves.len() as u32,
             _ => return Err(Failure::unknown(kind, "TERRANE_FEATURE")),
         })
     })
@@ -300,6 +327,24 @@ pub unsafe extern "C" fn terrane_features_road(
             point_count: points.len() as u32,
             bridge_count: bridges.len() as u32,
             width: *width,
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_features_cave(
+    features: TerraneFeatures,
+    number: u32,
+    cave: *mut TerraneCave,
+) -> TerraneStatus {
+    call(|| {
+        let (out, listed) = (unsafe { Out::new(cave, "cave") }?, features.get()?);
+        let ListedCave { id, mouth, chambers } = member(&listed.caves, number)?;
+        out.set(TerraneCave {
+            id: id.as_ptr(),
+            chambers: chambers.as_ptr(),
+            chamber_count: chambers.len() as u32,
+            mouth: *mouth,
         })
     })
 }

@@ -5,12 +5,13 @@ use std::cell::RefCell;
 use terrane::EditReport;
 
 use crate::attached::TerraneAnchor;
-use crate::axes::Axes;
 use crate::call::{Failure, TerraneBool, TerraneStatus, call};
+use crate::digging::material_number;
 use crate::edits::TerraneEditReport;
 use crate::pointers::{List, Out};
 use crate::props::TerranePropId;
 use crate::structures::TerraneStructureId;
+use crate::world::WorldState;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -27,17 +28,29 @@ pub struct TerraneLastEdit {
     pub marker_added: u64,
 }
 
+/// What an edit took away of one material.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TerraneRemoved {
+    /// In `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+    pub material: u32,
+    /// In cubic metres.
+    pub volume: f64,
+}
+
 #[derive(Default)]
 struct Kept {
     edit: TerraneLastEdit,
     data_removed: Vec<(TerraneAnchor, Vec<u8>)>,
+    materials: Vec<TerraneRemoved>,
 }
 
 thread_local! {
     static LAST_EDIT: RefCell<Kept> = RefCell::default();
 }
 
-pub(crate) fn record(report: EditReport, axes: Axes) -> TerraneLastEdit {
+pub(crate) fn record(report: EditReport, state: &WorldState) -> TerraneLastEdit {
+    let axes = state.axes;
     let edit = TerraneLastEdit {
         report: TerraneEditReport {
             has_changed: report.area.is_some().into(),
@@ -57,8 +70,12 @@ pub(crate) fn record(report: EditReport, axes: Axes) -> TerraneLastEdit {
     let removed = report.data_removed.into_iter();
     let data_removed =
         removed.map(|(owner, data)| (TerraneAnchor::new(owner, axes), data)).collect();
+    let numbered = |(name, volume): &(String, f64)| {
+        Some(TerraneRemoved { material: material_number(&state.world, name)?, volume: *volume })
+    };
+    let materials = report.removed.iter().filter_map(numbered).collect();
     // A thread that is ending has nowhere to keep it.
-    let _ = LAST_EDIT.try_with(|last| last.replace(Kept { edit, data_removed }));
+    let _ = LAST_EDIT.try_with(|last| last.replace(Kept { edit, data_removed, materials }));
     edit
 }
 
@@ -67,6 +84,19 @@ pub(crate) fn record(report: EditReport, axes: Axes) -> TerraneLastEdit {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_last_edit(edit: *mut TerraneLastEdit) -> TerraneStatus {
     call(|| unsafe { Out::new(edit, "edit") }?.set(LAST_EDIT.with_borrow(|last| last.edit)))
+}
+
+/// That edit's `volume_removed`, by material, in the order of their names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_last_materials_removed(
+    buffer: *mut TerraneRemoved,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let out = unsafe { List::new(buffer, capacity, count) }?;
+        LAST_EDIT.with_borrow(|last| out.fill(last.materials.iter().copied()))
+    })
 }
 
 /// Data that went with something that the edit removed, such as a chest's contents, for a `number` below

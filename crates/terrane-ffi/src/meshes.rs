@@ -91,7 +91,7 @@ pub struct TerraneCollider {
     pub footprint_count: u32,
     /// Row by row.
     pub heights: *const f32,
-    /// The column and row of each cell that has no ground.
+    /// The column and row of each cell that has no ground, or whose ground is in its volumes.
     pub holes: *const u16,
     pub footprints: *const TerraneFootprint,
 }
@@ -160,7 +160,7 @@ impl LentBuffers {
         self.spare.truncate(MAX_SPARE);
     }
 
-    fn keep<T: Send + 'static>(&mut self, items: Vec<T>) -> *const T {
+    pub fn keep<T: Send + 'static>(&mut self, items: Vec<T>) -> *const T {
         let pointer = items.as_ptr();
         self.kept.push(Box::new(items));
         pointer
@@ -182,7 +182,7 @@ impl LentBuffers {
         pointer
     }
 
-    fn vectors(&mut self, vectors: &[[f32; 3]], axes: Axes) -> *const f32 {
+    pub fn vectors(&mut self, vectors: &[[f32; 3]], axes: Axes) -> *const f32 {
         self.convert(vectors, axes, |vector| axes.flip(vector)).cast()
     }
 
@@ -195,7 +195,7 @@ impl LentBuffers {
     }
 
     /// A mesh that starts from the library's origin of `shape`, moved to start from the host's.
-    fn triangles(
+    pub fn triangles(
         &mut self,
         shape: &Collider,
         positions: &[[f32; 3]],
@@ -222,7 +222,7 @@ impl StreamState {
         }
     }
 
-    fn collider(&self, id: u64) -> Result<Collider> {
+    pub(crate) fn collider(&self, id: u64) -> Result<Collider> {
         if let Some(Added::Collider(shape)) = self.added.get(&id) {
             Ok(shape.clone())
         } else {
@@ -295,7 +295,8 @@ pub unsafe extern "C" fn terrane_stream_chunk_material(
     })
 }
 
-/// The water over that chunk, to show and hide with it. With none, the counts are 0.
+/// The water over that chunk, or over one whose water the last update moved, to show and hide with it.
+/// With none, the counts are 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_stream_chunk_water(
     stream: TerraneStream,

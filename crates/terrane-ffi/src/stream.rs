@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 use terrane::{
     BatchId, Bridge, Change, ChunkId, ChunkMesh, Collider, ColliderId, Indices, Observer,
-    ObserverId, PropBatch, Stitch, Stream, StreamSettings, Structure, StructureId,
+    ObserverId, PropBatch, Stitch, Stream, StreamSettings, Structure, StructureId, VolumeId,
+    VolumeMesh,
 };
 
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
@@ -44,6 +45,13 @@ pub const TERRANE_CHANGE_REMOVE_BRIDGE: u32 = 13;
 /// moves is removed and added again.
 pub const TERRANE_CHANGE_ADD_STRUCTURE: u32 = 14;
 pub const TERRANE_CHANGE_REMOVE_STRUCTURE: u32 = 15;
+/// Draw `terrane_stream_volume`. This and the next come only with `volumes`. A volume is removed before its
+/// chunk is hidden.
+pub const TERRANE_CHANGE_ADD_VOLUME: u32 = 16;
+pub const TERRANE_CHANGE_REMOVE_VOLUME: u32 = 17;
+/// Replace the water of a chunk, which may be hidden, with `terrane_stream_chunk_water`. It comes only with
+/// `water_updates`.
+pub const TERRANE_CHANGE_UPDATE_WATER: u32 = 18;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -70,7 +78,7 @@ pub struct TerraneStreamSettings {
     /// Caps on memory, in bytes: for meshes that are no longer shown, and for props that are.
     pub cache_bytes: u64,
     pub prop_bytes: u64,
-    /// An update ends once it has added this many chunks, colliders and batches of props, since the
+    /// An update ends once it has added this many chunks, volumes, colliders and batches of props, since the
     /// time that you spend on them is outside its budget. 16 by default; 0 is no limit.
     pub uploads_per_update: u64,
     /// Sites and bridges are sent within this many metres of any observer. 0, the default, sends none.
@@ -82,6 +90,11 @@ pub struct TerraneStreamSettings {
     /// Structures that edits have placed are sent within about this many metres of any observer, up to
     /// 4000. 0, the default, sends none. Colliders have them in any case.
     pub structure_range: f64,
+    /// Whether you take tunnels, arches and caves, as changes and in colliders. If not, which is the default,
+    /// you get the uncut top of the ground.
+    pub volumes: TerraneBool,
+    /// Whether you take `TERRANE_CHANGE_UPDATE_WATER`. If not, a chunk whose water has moved is replaced.
+    pub water_updates: TerraneBool,
 }
 
 impl Default for TerraneStreamSettings {
@@ -119,9 +132,9 @@ pub struct TerraneChange {
     /// One of `TERRANE_CHANGE`.
     pub kind: u32,
     /// Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
-    /// holes, and so indices of its own.
+    /// holes or the mouth of a volume, and so indices of its own.
     pub table: i32,
-    /// Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
+    /// Of the chunk, the collider, the batch of props, the site, the bridge, the structure or the volume.
     pub id: u64,
     /// From 0 to 1, at the chunk's first vertex, the end of its first row, the start of its last row and
     /// its last vertex.
@@ -149,6 +162,7 @@ pub(crate) enum Added {
     Site(TerraneSite),
     Bridge(Bridge),
     Structure(Structure),
+    Volume { chunk: u64, mesh: VolumeMesh },
 }
 
 pub(crate) struct StreamState {
@@ -162,6 +176,7 @@ pub(crate) struct StreamState {
     /// And bridges.
     sites: IdMap<Id>,
     structures: IdMap<StructureId>,
+    volumes: IdMap<VolumeId>,
     changes: Vec<TerraneChange>,
     pub added: FxHashMap<u64, Added>,
     pub lent: LentBuffers,
@@ -196,6 +211,7 @@ impl StreamState {
             batches,
             sites,
             structures,
+            volumes,
             changes,
             added,
             lent,
@@ -270,6 +286,16 @@ impl StreamState {
                 Change::RemoveStructure { structure, .. } => {
                     (TERRANE_CHANGE_REMOVE_STRUCTURE, structures.forget(structure))
                 }
+                Change::AddVolume { volume, chunk, mesh, .. } => {
+                    let piece = Added::Volume { chunk: chunks.number(chunk), mesh };
+                    (TERRANE_CHANGE_ADD_VOLUME, add(volumes.number(volume), piece))
+                }
+                Change::RemoveVolume { volume, .. } => {
+                    (TERRANE_CHANGE_REMOVE_VOLUME, volumes.forget(volume))
+                }
+                Change::UpdateWater { chunk, mesh, .. } => {
+                    (TERRANE_CHANGE_UPDATE_WATER, add(chunks.number(chunk), Added::Chunk(mesh)))
+                }
                 Change::Failed { error, .. } => {
                     *failure = Some(error);
                     continue;
@@ -328,6 +354,7 @@ pub unsafe extern "C" fn terrane_stream_create(
         (own.cache_bytes, own.prop_bytes) = (bytes(given.cache_bytes), bytes(given.prop_bytes));
         (own.site_range, own.focal_length) = (given.site_range, given.focal_length);
         own.structure_range = given.structure_range;
+        (own.volumes, own.water_updates) = (given.volumes != 0, given.water_updates != 0);
         own.screen_error = (given.screen_error != 0.0).then_some(given.screen_error);
         own.view_range = (given.view_range != 0.0).then_some(given.view_range);
         let state = StreamState {
@@ -340,6 +367,7 @@ pub unsafe extern "C" fn terrane_stream_create(
             batches: IdMap::new("batch"),
             sites: IdMap::new("site"),
             structures: IdMap::new("structure"),
+            volumes: IdMap::new("volume"),
             changes: Vec::new(),
             added: Default::default(),
             lent: LentBuffers::default(),

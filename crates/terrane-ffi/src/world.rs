@@ -24,6 +24,8 @@ pub const TERRANE_LIST_BIOMES: u32 = 0;
 pub const TERRANE_LIST_MATERIALS: u32 = 1;
 pub const TERRANE_LIST_PROP_KINDS: u32 = 2;
 pub const TERRANE_LIST_SITE_KINDS: u32 = 3;
+/// What can be dug and filled: `TERRANE_LIST_MATERIALS` with the same numbers, and then any others.
+pub const TERRANE_LIST_UNDERGROUND_MATERIALS: u32 = 4;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -61,6 +63,8 @@ pub struct TerraneWorldSettings {
     pub stages: u64,
     /// The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
     pub data_bytes: u64,
+    /// And for volumes: half for what was dug and filled, which pages too, and half for their triangles.
+    pub volume_bytes: u64,
 }
 
 impl Default for TerraneWorldSettings {
@@ -75,6 +79,7 @@ impl Default for TerraneWorldSettings {
             ground_bytes,
             plan_bytes,
             data_bytes,
+            volume_bytes: caps.volumes as u64,
             ..Zeroable::zeroed()
         }
     }
@@ -160,7 +165,7 @@ fn open(
     let caps = &mut settings.memory;
     [caps.edits, caps.undo, caps.ground, caps.plans] =
         [given.edit_bytes, given.undo_bytes, given.ground_bytes, given.plan_bytes].map(bytes);
-    caps.data = bytes(given.data_bytes);
+    [caps.data, caps.volumes] = [given.data_bytes, given.volume_bytes].map(bytes);
     Ok(TerraneWorld {
         id: handles::add(WorldState {
             world: make(&mut settings)?,
@@ -308,6 +313,9 @@ pub unsafe extern "C" fn terrane_world_name(
             }
             TERRANE_LIST_SITE_KINDS => {
                 world.recipe().sites.get(number as usize).map(|kind| &kind.name)
+            }
+            TERRANE_LIST_UNDERGROUND_MATERIALS => {
+                world.underground_materials().get(number as usize).map(|material| &material.name)
             }
             _ => return Err(Failure::unknown(list, "TERRANE_LIST")),
         };

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use terrane_base::grid::{Area, Rect};
 
+use crate::caves::Cave;
 use crate::generator::RiverPoint;
 use crate::kernels::coarse::Frame;
 use crate::kernels::contour;
@@ -25,6 +26,8 @@ pub struct Features {
     pub sites: Vec<Site>,
     /// The roads between sites. `World::roads` gives the recipe's own.
     pub roads: Vec<SiteRoad>,
+    /// The natural caves that have a part under it.
+    pub caves: Vec<Cave>,
 }
 
 /// A stretch of river, from a source, a lake or a junction down to the next junction, lake or sea.
@@ -73,10 +76,11 @@ impl Features {
         self.lakes.extend(other.lakes);
         self.sites.extend(other.sites);
         self.roads.extend(other.roads);
+        self.caves.extend(other.caves);
         self
     }
 
-    /// Sorted, with each once, and without those that miss `area`.
+    /// Sorted, with each once, and without those that miss `area`. The caves all touch it already.
     pub(crate) fn touching(mut self, area: &Area) -> Self {
         fn sort<T>(list: &mut Vec<T>, id: fn(&T) -> &str) {
             list.sort_by(|a, b| id(a).cmp(id(b)));
@@ -86,6 +90,7 @@ impl Features {
         sort(&mut self.lakes, |own| &own.id);
         sort(&mut self.sites, |own| &own.id);
         sort(&mut self.roads, |own| &own.id);
+        sort(&mut self.caves, |own| &own.id);
         self.sites.retain(|own| area.distance_squared(own.on_map()) <= own.radius * own.radius);
         self.roads.retain(|SiteRoad { points, width, .. }| {
             let area = area.grown(0.5 * width);

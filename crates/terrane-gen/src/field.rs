@@ -9,13 +9,16 @@ use terrane_base::{Error, ErrorKind, Result};
 use terrane_raster::Rasters;
 use terrane_recipe::{Colour, Recipe};
 
+use crate::caves::Caves;
 use crate::game::{Game, Stage};
 use crate::gen2::Settled;
 use crate::generator::{Generator, Inputs, NearBiome, ON_PAVING, View};
 use crate::kernels::near_lines::Crossings;
 use crate::stages::roads::Works;
+use crate::underground::Underground;
 use crate::{gen1, gen2};
 
+pub use crate::caves::Cave;
 pub use crate::features::{Features, Lake, Reach, ReachEnd};
 pub use crate::generator::{Facts, Material, RiverPoint, Simulated};
 pub use crate::kernels::shading::{Shading, nearest_byte};
@@ -49,8 +52,10 @@ pub struct Field {
     pub simd: Level,
     pub rasters: Arc<Rasters>,
     pub facts: Facts,
+    pub underground: Underground,
     pub(crate) game: Arc<Game>,
-    generator: Box<dyn Generator>,
+    pub(crate) caves: Option<Caves>,
+    pub(crate) generator: Box<dyn Generator>,
 }
 
 impl Field {
@@ -81,8 +86,20 @@ impl Field {
         game.check()?;
         progress.report(1.0)?;
         facts.warnings.extend(game.warnings(stages));
+        let caves = Caves::new(recipe, &rasters, plan_bytes, &mut facts.warnings);
         facts.warnings.splice(..0, rasters.warnings.iter().cloned());
-        Ok(Self { spacing, extent, simd: runtime.simd_level(), rasters, facts, game, generator })
+        let underground = Underground::new(recipe, &facts);
+        Ok(Self {
+            spacing,
+            extent,
+            simd: runtime.simd_level(),
+            rasters,
+            facts,
+            underground,
+            game,
+            caves,
+            generator,
+        })
     }
 
     /// Fails if one of the game's stages has.
@@ -206,7 +223,11 @@ impl Field {
     /// See `World::features`. `area` is in metres.
     pub fn features(&self, area: &Area) -> Result<Features> {
         self.check_list(area)?;
-        self.list(area, |rect| self.generator.features(rect))
+        let list = |part: &Rect| Features {
+            caves: self.caves_touching(area, part),
+            ..self.generator.features(part)
+        };
+        self.list(area, |rect| self.generator.in_blocks(rect, &list))
     }
 
     fn list(&self, area: &Area, find: impl FnOnce(&Rect) -> Features) -> Result<Features> {
@@ -249,7 +270,7 @@ impl Field {
     }
 
     pub fn plan_bytes(&self) -> usize {
-        self.generator.plan_bytes()
+        self.generator.plan_bytes() + self.caves.as_ref().map_or(0, Caves::bytes)
     }
 
     fn works(&self) -> Option<&Works> {
@@ -271,6 +292,13 @@ impl Field {
     pub(crate) fn may_be_cleared(&self, rect: &Rect) -> bool {
         self.works().is_some_and(|works| works.near(rect, VERGE).next().is_some())
             || self.settled().is_some_and(|settled| settled.may_clear(rect, VERGE))
+    }
+
+    /// False only if no road, pad or site is within `reach` metres of a point.
+    pub(crate) fn may_be_built_near(&self, point: [f64; 2], reach: f32) -> bool {
+        let rect = Rect::around(&[point]).grown((f64::from(reach) / self.spacing) as i64);
+        self.works().is_some_and(|works| works.hold(point, reach))
+            || self.settled().is_some_and(|settled| settled.may_clear(&rect, 0.0))
     }
 
     /// Of the roads between sites.

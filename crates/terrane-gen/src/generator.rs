@@ -88,6 +88,11 @@ pub(crate) trait Generator: Send + Sync {
     /// At least those that touch `rect`, in any order, and some of them twice.
     fn features(&self, rect: &Rect) -> Features;
 
+    /// Joins the lists of the parts of `rect`, each of whose plans fit in memory together.
+    fn in_blocks(&self, rect: &Rect, list: &(dyn Fn(&Rect) -> Features + Sync)) -> Features {
+        list(rect)
+    }
+
     /// Its sites and their roads, if it has any.
     fn settled(&self) -> Option<&Settled> {
         None

@@ -5,6 +5,7 @@
 
 #![warn(clippy::disallowed_methods)]
 
+pub mod caves;
 mod conditions;
 mod features;
 pub mod field;
@@ -21,3 +22,4 @@ mod samples;
 mod settlements;
 mod stages;
 mod surface;
+pub mod underground;

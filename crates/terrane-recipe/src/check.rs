@@ -126,6 +126,8 @@ impl Recipe {
         self.simulation.iter().try_for_each(|own| own.check(&top.inner("simulation")))?;
         self.water.iter().try_for_each(|own| own.check(&top.inner("water")))?;
         self.check_materials(top)?;
+        self.check_underground(top)?;
+        self.check_caves(top)?;
         self.check_roads(top)?;
         self.check_props(top)?;
         self.check_rasters(top)

@@ -49,6 +49,7 @@ impl Recipe {
             ("guide", self.has_guide()),
             ("site", !self.sites.is_empty()),
             ("road_network", self.road_network.is_some()),
+            ("caves", self.caves.is_some()),
             ("stage", !self.stages.is_empty()),
         ];
         refuse(top, first(&tables))?;

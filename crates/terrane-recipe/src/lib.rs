@@ -4,6 +4,7 @@
 
 mod art;
 mod biome;
+mod caves;
 #[doc(hidden)]
 pub mod check;
 mod check_generators;
@@ -32,12 +33,14 @@ mod site;
 mod source;
 mod stage;
 mod suggest;
+mod underground;
 mod water;
 
 use serde::{Deserialize, Serialize};
 
 pub use art::TextureSet;
 pub use biome::{Biome, BiomeMap};
+pub use caves::Caves;
 pub use colour::Colour;
 pub use erosion::{Erosion, Simulation};
 pub use land::{Guide, Land, Landform, Start};
@@ -55,6 +58,7 @@ pub use source::{Files, Source};
 pub use stage::{StagePlace, StageSettings};
 #[doc(hidden)]
 pub use suggest::suggest;
+pub use underground::{Soil, Stratum, Underground, Vein};
 pub use water::Water;
 
 pub use terrane_base::noise::{Fractal, NoiseKind};
@@ -132,6 +136,10 @@ pub struct Recipe {
     /// What the ground is made of. With none, it has the biomes' colours.
     #[serde(rename = "material")]
     pub materials: Vec<MaterialRule>,
+    /// Soil, strata and ore, and a floor that cannot be dug.
+    pub underground: Option<Underground>,
+    /// Natural caves, in generator 2.
+    pub caves: Option<Caves>,
     /// Kinds of prop besides the built-in ones, and changes to those.
     #[serde(rename = "prop")]
     pub props: Vec<PropSettings>,
@@ -169,6 +177,8 @@ impl Default for Recipe {
             road_network: None,
             stages: Vec::new(),
             materials: Vec::new(),
+            underground: None,
+            caves: None,
             props: Vec::new(),
             scatter: None,
         }

@@ -49,7 +49,8 @@ pub struct MaterialRule {
     /// Ranges of the game's own fields, by name. They need generator 2.
     #[serde(skip_serializing_if = "FieldRanges::is_empty")]
     pub fields: FieldRanges,
-    /// The share of such ground that it takes, in patches, 0 to 1. With 0, only roads have it.
+    /// The share of such ground that it takes, in patches, 0 to 1. With 0, only roads, paint and the
+    /// underground have it.
     pub share: f64,
     /// How much it hides of what is beneath, 0 to 1.
     pub opacity: f64,
@@ -97,6 +98,9 @@ impl Recipe {
     #[doc(hidden)]
     pub fn material_names(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.materials.iter().map(|rule| rule.name.as_str()).collect();
+        if self.underground.is_some() && !names.is_empty() {
+            names.extend(["dirt", "rock"]);
+        }
         names.sort_unstable();
         names.dedup();
         names

@@ -37,6 +37,7 @@ impl Dialect for Recipe {
         if generator == 1 && self.heightmap.is_some() && !written.contains_key("spacing") {
             self.spacing = 0.0;
         }
+        self.drop_orphaned_strata(written);
     }
 }
 
@@ -98,6 +99,7 @@ impl Recipe {
     pub fn needs_format_2(&self) -> bool {
         self.generator > 1
             || self.has_art()
+            || self.underground.is_some()
             || self.heightmap.as_ref().is_some_and(Heightmap::needs_format_2)
             || (self.props.iter().filter_map(|kind| kind.model))
                 .any(|model| model == PropModel::Reed || model.is_building())

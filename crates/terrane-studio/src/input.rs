@@ -39,6 +39,8 @@ pub enum Action {
     ChooseFile(FilePurpose),
     /// Opens or closes the export window.
     Export,
+    /// Takes the camera to the nearest cave that it has not been taken to.
+    GoToCave,
     Undo,
     Redo,
     Screenshot,

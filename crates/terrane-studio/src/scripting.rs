@@ -16,6 +16,7 @@ use crate::args::Args;
 use crate::document::{Document, WorldCamera};
 use crate::files::{Opening, Saving};
 use crate::input::Action;
+use crate::land::{History, Rig};
 use crate::notices::Notices;
 use crate::ui::{Gallery, Layout};
 
@@ -103,6 +104,7 @@ fn write_status(
     (layout, saving, mut notices): (Res<Layout>, Res<Saving>, ResMut<Notices>),
     side: Query<&SideTerrain>,
     (walkers, origin): (Query<&Transform, With<NavAgent>>, Res<TerrainOrigin>),
+    (camera, history): (Query<&Transform, With<Rig>>, Option<Res<History>>),
 ) {
     let Some(path) = &args.status else { return };
     let (land, document) = (progress.land.single().ok(), progress.document.as_ref());
@@ -122,6 +124,8 @@ fn write_status(
         "backed_up": !saving.is_busy() && document.is_none_or(|own| own.backed_up == own.revision),
         "problems": problems.collect::<Vec<_>>(),
         "walkers": Vec::from_iter(walkers.iter().map(|at| origin.to_world(at.translation))),
+        "camera": camera.single().ok().map(|at| origin.to_world(at.translation)),
+        "dug": history.as_ref().filter(|_| land.is_some()).map(|own| own.dug()),
         "widgets": rects.collect::<serde_json::Map<_, _>>(),
     });
     // Renamed into place, so that a reader never sees half of it.

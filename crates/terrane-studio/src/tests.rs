@@ -1,6 +1,7 @@
 //! The camera, the brushes and the files, in an app with no window.
 
 mod building;
+mod digging;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -36,9 +37,13 @@ struct Studio {
 impl Studio {
     /// Over the middle of the hills. A frame is a tenth of a second.
     fn looking(look: &str) -> Self {
+        Self::over(HILLS, look)
+    }
+
+    fn over(text: &str, look: &str) -> Self {
         let (mut app, folder) = (App::new(), tempfile::tempdir().unwrap());
         let [recipe, recovery] = ["hills.toml", "recovery"].map(|name| folder.path().join(name));
-        std::fs::write(&recipe, HILLS).unwrap();
+        std::fs::write(&recipe, text).unwrap();
         let mut args = Args::parse_from(["", "--at", "64,64", "--look", look]);
         (args.world, args.recovery) = (Some(recipe), Some(recovery));
         let sets = (StudioSet::Input, StudioSet::Files, StudioSet::Move, StudioSet::Tools).chain();

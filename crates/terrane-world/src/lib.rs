@@ -7,6 +7,7 @@
 )]
 
 pub mod edit;
+mod flow;
 pub mod ground;
 mod identity;
 pub mod mesh;
@@ -22,4 +23,5 @@ pub mod scene;
 pub mod sparse;
 pub mod stream;
 pub mod structure;
+pub mod volume;
 pub mod world;

@@ -9,8 +9,9 @@ use terrane_base::grid::{Axes, Rect, triangle};
 use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch, Shading};
 
-use crate::ground::{add_offsets, add_paint};
-use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
+use crate::ground::{Edited, add_offsets};
+use crate::sparse::Snapshots;
+use crate::sparse::kinds::ground::SampleEdit;
 use crate::world::World;
 
 /// Evenly spaced points. Past a bounded world's edge they repeat the edge.
@@ -20,7 +21,7 @@ pub struct Resampler {
     pub first: [i64; 2],
     /// Lattice steps between points.
     pub ratio: f64,
-    snapshot: Arc<Snapshot>,
+    pub(crate) snapshot: Arc<Snapshots>,
 }
 
 /// The ground at a rectangle of points, row by row.
@@ -103,8 +104,16 @@ impl Resampler {
             &mut edits,
         )?;
         add_offsets(&edits, &mut samples.heights);
-        field.shade(grid, stride, 1, &samples, &mut scratch, &mut shading)?;
-        add_paint(&edits, &mut shading.colours);
+        let ground = Edited {
+            grid,
+            stride,
+            apron: 1,
+            samples: &samples,
+            edits: &edits,
+            snapshot: Some(&self.snapshot),
+        };
+        self.world.sampler().shade(ground, &mut scratch, &mut shading)?;
+        world.sampler().flooding(Some(&self.snapshot)).cover(grid, &mut samples)?;
 
         let [columns, rows] = [0, 1].map(|axis| {
             let tap = |step: &f64| {

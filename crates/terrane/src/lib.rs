@@ -31,7 +31,7 @@ pub use terrane_base::jobs::{Progress, Runtime, Simd};
 pub use terrane_base::store::Saving;
 pub use terrane_base::{Error, ErrorKind, Result};
 pub use terrane_gen::field::{
-    Bridge, Features, Lake, Material, Reach, ReachEnd, RiverPoint, Site, SiteRoad,
+    Bridge, Cave, Features, Lake, Material, Reach, ReachEnd, RiverPoint, Site, SiteRoad,
 };
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use terrane_raster::RasterInfo;
@@ -39,7 +39,7 @@ pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, S
 pub use terrane_world::edit::{Edit, EditReport, Stamp};
 pub use terrane_world::ground::{Ground, Patch, SplatMaps};
 pub use terrane_world::mesh::{
-    ChunkMesh, ChunkPlanes, Collider, Indices, MaterialPlanes, Stitch, WaterMesh,
+    ChunkMesh, ChunkPlanes, Collider, Indices, MaterialPlanes, Stitch, VolumeMesh, WaterMesh,
 };
 pub use terrane_world::props::Footprint;
 pub use terrane_world::ray::{Hit, Ray};
@@ -47,12 +47,13 @@ pub use terrane_world::ray::{Hit, Ray};
 pub use terrane_world::scene::GlbSummary;
 pub use terrane_world::stream::{
     BatchId, Change, ChunkId, ColliderId, Observer, ObserverId, PropBatch, PropInstance,
-    ShownChunk, Stream, StreamSettings, StreamStats, Update,
+    ShownChunk, Stream, StreamSettings, StreamStats, Update, VolumeId,
 };
 pub use terrane_world::structure::{
     Anchor, Door, Link, Marker, MarkerId, Model, NewStructure, Structure, StructureId,
     StructurePart, Zone,
 };
+pub use terrane_world::volume::VolumePart;
 pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 
 /// Compiles and runs the manual's examples.
@@ -62,10 +63,13 @@ pub use terrane_world::world::{MemoryCaps, OpenSettings, World, WorldStats};
 #[doc = include_str!("../../../docs/reference/landscapes.md")]
 #[doc = include_str!("../../../docs/reference/water.md")]
 #[doc = include_str!("../../../docs/reference/sites.md")]
+#[doc = include_str!("../../../docs/reference/caves.md")]
 #[doc = include_str!("../../../docs/reference/stages.md")]
 #[doc = include_str!("../../../docs/reference/materials.md")]
+#[doc = include_str!("../../../docs/reference/underground.md")]
 #[doc = include_str!("../../../docs/reference/props.md")]
 #[doc = include_str!("../../../docs/reference/editing.md")]
+#[doc = include_str!("../../../docs/reference/volumes.md")]
 #[doc = include_str!("../../../docs/reference/structures.md")]
 #[doc = include_str!("../../../docs/reference/saves.md")]
 #[doc = include_str!("../../../docs/reference/maps.md")]

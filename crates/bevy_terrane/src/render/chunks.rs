@@ -91,8 +91,8 @@ pub(super) struct Row {
     /// The fine planes that shade it, its parent's, and how much of its own has faded in.
     pub pages: [u32; 3],
     /// Whether it has the plain material, once it has any, and whether it casts shadows.
-    is_plain: Option<bool>,
-    casts: bool,
+    pub is_plain: Option<bool>,
+    pub casts: bool,
 }
 
 #[derive(Resource)]
@@ -101,6 +101,8 @@ pub(crate) struct ChunkTable {
     rows: Vec<Option<Row>>,
     /// Rises when a chunk is added, shown, hidden or removed.
     pub(super) revision: u64,
+    /// The chunks whose `is_plain` or `casts` has just changed.
+    pub(super) restyled: Vec<Entity>,
     /// As the GPU has it.
     texels: Vec<[u32; 4]>,
 }
@@ -111,6 +113,7 @@ impl Default for ChunkTable {
             atlas: Atlas::new(Sheet::Planes, CHUNK_TEXELS),
             rows: Vec::new(),
             revision: 0,
+            restyled: Vec::new(),
             texels: Vec::new(),
         }
     }
@@ -129,13 +132,19 @@ impl ChunkTable {
         self.rows.iter_mut().flatten().filter(|row| row.is_shown)
     }
 
-    /// Of the water that is drawn at a place in the world.
-    pub(super) fn water_level(&self, [x, _, z]: [f64; 3]) -> Option<f32> {
+    pub(super) fn row(&self, tag: &MeshTag) -> Option<&Row> {
+        self.rows.get(tag.0 as usize)?.as_ref()
+    }
+
+    /// Of the water that is drawn at a place in the world. A tunnel under its bed is dry.
+    pub(super) fn water_level(&self, [x, y, z]: [f64; 3]) -> Option<f32> {
         let mesh = &self.shown().find(|(_, row)| row.area.contains([x, z]))?.1.mesh;
         let [column, row] = [x - mesh.origin()[0], z - mesh.origin()[2]]
             .map(|own| (own / mesh.side() * 64.0).round() as usize);
-        mesh.water_level(row * 65 + column)
-            .filter(|&level| level > mesh.planes().height([column, row]))
+        let bed = mesh.planes().height([column, row]);
+        // The bed may fall this far from its nearest vertex.
+        let is_over_bed = y > f64::from(bed) - mesh.side() / 64.0;
+        mesh.water_level(row * 65 + column).filter(|&level| level > bed && is_over_bed)
     }
 }
 
@@ -182,6 +191,15 @@ impl GridChunk {
 
     fn row<'a>(&self, table: &'a mut ChunkTable) -> Option<&'a mut Row> {
         table.rows.get_mut(self.slot)?.as_mut().filter(|row| row.entity == self.entity)
+    }
+
+    pub fn tag(&self) -> MeshTag {
+        MeshTag(self.slot as u32)
+    }
+
+    /// Takes a mesh with the same ground and other water.
+    pub fn set_mesh(&self, ecs: &mut World, mesh: &ChunkMesh) {
+        self.row(&mut ecs.resource_mut()).into_iter().for_each(|row| row.mesh = mesh.compact());
     }
 
     /// The planes are packed on the render thread.
@@ -240,10 +258,13 @@ pub(super) fn update(
         let (is_plain, is_last) = (is_plain(0), is_plain(1));
         let [own, parent, fade] = row.pages;
         *texel = [u32::from_le_bytes(row.morph), own, parent, fade | u32::from(is_last) << 8];
+        let casts = !shadowless.contains(row.entity);
+        if (row.is_plain, row.casts) != (Some(is_plain), casts) {
+            table.restyled.push(row.entity);
+        }
         if row.is_plain.replace(is_plain) != Some(is_plain) {
             commands.entity(row.entity).try_insert(paint.get(is_plain));
         }
-        let casts = !shadowless.contains(row.entity);
         match (std::mem::replace(&mut row.casts, casts), casts) {
             (true, false) => drop(commands.entity(row.caster).try_insert(NotShadowCaster)),
             (false, true) => drop(commands.entity(row.caster).try_remove::<NotShadowCaster>()),

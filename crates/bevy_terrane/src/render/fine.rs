@@ -24,6 +24,8 @@ const MAX_DEPTH: u8 = 9;
 const IN_FLIGHT: usize = 12;
 /// Out of 255: how much more of a new page shows in each frame.
 const FADE_STEP: u8 = 26;
+/// In frames: how long a page may show water where it used to be. Water can move in every frame.
+const WATER_LAG: u64 = 300;
 
 #[derive(Default)]
 struct Page {
@@ -31,6 +33,8 @@ struct Page {
     task: Option<Task<terrane::Result<FinePlanes>>>,
     /// Whether what it has, or is making, has every edit.
     is_current: bool,
+    /// The first frame whose water it lacks.
+    flooded: Option<u64>,
     fade: u8,
     /// The last frame that wanted it.
     used: u64,
@@ -100,6 +104,10 @@ pub(super) fn update(
     own.pages.retain(|&key, page| {
         let step = spacing * (1_u64 << (key.level - finer)) as f64;
         page.is_current &= !stage.edits.iter().any(|edit| edit.shows_in(&key.area(spacing), step));
+        if stage.flooded.is_some_and(|own| own.overlap(&key.area(spacing)).is_some()) {
+            page.flooded.get_or_insert(frame);
+        }
+        page.is_current &= page.flooded.take_if(|since| frame > *since + WATER_LAG).is_none();
         if page.slot.is_some() {
             is_fading |= page.fade < u8::MAX;
             page.fade = page.fade.saturating_add(FADE_STEP);

@@ -2,7 +2,7 @@
 
 use bevy::mesh::{Mesh, MeshVertexAttribute, VertexFormat};
 
-use crate::vertices::attribute;
+use crate::vertices::{self, attribute};
 
 /// The fields of the library's `Vertex`.
 pub(super) const PROP: [MeshVertexAttribute; 6] = [
@@ -22,3 +22,18 @@ pub(super) const IMPOSTOR: [MeshVertexAttribute; 3] = [Mesh::ATTRIBUTE_POSITION,
 
 /// Of a blade. Its position is its place in its square, with its rank as y.
 pub(super) const CORNER: MeshVertexAttribute = attribute("Corner", 12, VertexFormat::Float32);
+
+/// The fields of the library's `WallVertices`.
+pub(super) const WALL_SURFACES: MeshVertexAttribute =
+    attribute("WallSurfaces", 17, VertexFormat::Uint32);
+pub(super) const WALL_WEIGHTS: MeshVertexAttribute =
+    attribute("WallWeights", 18, VertexFormat::Unorm8x4);
+pub(super) const VOLUME: [MeshVertexAttribute; 7] = [
+    Mesh::ATTRIBUTE_POSITION,
+    Mesh::ATTRIBUTE_NORMAL,
+    vertices::PARENT_HEIGHT,
+    vertices::COLOUR,
+    WALL_SURFACES,
+    WALL_WEIGHTS,
+    vertices::VOLUME,
+];

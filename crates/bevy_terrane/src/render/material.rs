@@ -33,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
     }
     [
         add::<Ground>,
+        add::<Volume>,
         add::<Caster>,
         add::<Water>,
         add::<Prop>,
@@ -85,6 +86,7 @@ pub(super) fn rebind(
     if known.replace(extras) != Some(extras) || is_stale {
         [
             touch::<Ground>,
+            touch::<Volume>,
             touch::<Caster>,
             touch::<Water>,
             touch::<Prop>,
@@ -105,6 +107,7 @@ pub(crate) trait Part: TypePath + Clone + Send + Sync + 'static {
     const ALPHA: AlphaMode = AlphaMode::Opaque;
     const IS_TWO_SIDED: bool = true;
     const IS_CUT_OUT: bool = false;
+    const IS_VOLUME: bool = false;
     const HAS_PREPASS: bool = true;
     const CASTS_SHADOWS: bool = false;
     /// What its shader reads as `colours` and `details`.
@@ -113,6 +116,8 @@ pub(crate) trait Part: TypePath + Clone + Send + Sync + 'static {
 
 #[derive(TypePath, Clone)]
 pub(crate) struct Ground;
+#[derive(TypePath, Clone)]
+pub(crate) struct Volume;
 /// What casts the ground's shadows. It is not seen.
 #[derive(TypePath, Clone)]
 pub(crate) struct Caster;
@@ -130,6 +135,14 @@ pub(crate) struct Sky;
 impl Part for Ground {
     const SHADER: &str = "embedded://bevy_terrane/render/shaders/ground.wgsl";
     const IS_TWO_SIDED: bool = false;
+}
+
+impl Part for Volume {
+    const SHADER: &str = Ground::SHADER;
+    const ATTRIBUTES: &[MeshVertexAttribute] = &layouts::VOLUME;
+    const IS_TWO_SIDED: bool = false;
+    const IS_VOLUME: bool = true;
+    const CASTS_SHADOWS: bool = true;
 }
 
 impl Part for Caster {
@@ -288,7 +301,8 @@ impl<P: Part> Material for Painted<P> {
 
     fn alpha_mode(&self) -> AlphaMode {
         // Masks are drawn after what is opaque, so near ground then hides far ground before that is shaded.
-        if self.is_plain && P::ALPHA == AlphaMode::Opaque { AlphaMode::Mask(0.5) } else { P::ALPHA }
+        let is_late = self.is_plain && P::ALPHA == AlphaMode::Opaque && !P::CASTS_SHADOWS;
+        if is_late { AlphaMode::Mask(0.5) } else { P::ALPHA }
     }
 
     fn enable_prepass() -> bool {
@@ -321,6 +335,7 @@ impl<P: Part> Material for Painted<P> {
         let (is_plain, extras) = key.bind_group_data;
         let flags = [
             ("NEARBY", !is_plain),
+            ("VOLUME", P::IS_VOLUME),
             ("MANY_LIGHTS", extras.lights),
             ("DRAPE", extras.drape),
             ("SOFT_EDGES", is_soft),

@@ -1,4 +1,4 @@
-//! The look: ground, water, props, forest, ground cover and sky. And maps as images.
+//! The look: ground, volumes, water, props, forest, ground cover and sky. And maps as images.
 
 mod atlas;
 mod chunks;
@@ -22,6 +22,7 @@ mod stage;
 mod structures;
 mod textures;
 mod uniform;
+mod volumes;
 
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
@@ -33,6 +34,7 @@ pub use map::{MapDrawn, TerrainMap};
 pub(crate) use models::{KindMeshes, PropMeshes, Styled, styled_bridge};
 pub use sky::{TerrainSky, TerrainSun};
 pub(crate) use structures::{structure_mesh, structure_style};
+pub(crate) use volumes::volume_mesh;
 
 use crate::schedule::{Drawing, TerraneSystems};
 use crate::terrain::Terrain;
@@ -67,6 +69,8 @@ pub(crate) fn plugin(app: &mut App) {
         forest::update,
         cover::update,
         chunks::update,
+        volumes::update,
+        volumes::warm_up,
         scene::update,
         material::rebind,
         stage::report,

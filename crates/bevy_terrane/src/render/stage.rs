@@ -48,6 +48,8 @@ pub(super) struct Stage {
     /// In the world's metres.
     pub eyes: Vec<[f64; 3]>,
     pub edits: Vec<Edited>,
+    /// Around the water that has moved since the last frame.
+    pub flooded: Option<Area>,
     /// Systems set these in each frame that they have work left.
     pub awaits_textures: bool,
     pub is_refining: bool,
@@ -101,6 +103,7 @@ pub(super) fn follow(
     );
     (stage.edits, stage.quality, stage.is_natural) =
         (watcher.poll(world), look.quality, settings.tint == Tint::Natural);
+    stage.flooded = watcher.flooded;
     stage.eyes = terrain
         .eyes
         .iter()

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::tasks::Task;
 use image::DynamicImage;
 use image::imageops::FilterType;
-use terrane_look::art::{GameTexture, GroundArt, Surface, Texels, Texture};
+use terrane_look::art::{GameTexture, GroundArt, Style, Surface, Texels, Texture};
 
 use super::gpu::{Sheet, Uploads};
 use super::look::{GroundTexture, Quality, TerrainLook};
@@ -106,8 +106,9 @@ pub(super) fn update(
             .iter_mut()
             .zip(&art.surfaces)
             .for_each(|(uniform, surface)| *uniform = packed(surface));
-        scene.surfaces[SURFACES - 3..]
-            .copy_from_slice(&[&art.forest_floor, &art.soil, &art.crags].map(packed));
+        let bedrock = Surface { size: Style::Rock.size(), ..art.crags };
+        scene.surfaces[SURFACES - 4..]
+            .copy_from_slice(&[&art.forest_floor, &art.soil, &art.crags, &bedrock].map(packed));
         scene.look[3] = 1.0;
         uploads.fill(Sheet::GroundColours, art.colours);
         uploads.fill(Sheet::GroundDetails, art.details);

@@ -9,8 +9,8 @@ use terrane_look::live::MAX_LAND_LEVELS;
 pub(super) const MAX_EYES: usize = 4;
 /// In metres. Every texture repeats a whole number of times in this, so places can be taken modulo it.
 pub(super) const PERIOD: f64 = 8192.0;
-/// As many as a recipe may have materials, then the forest floor, soil and crags.
-pub(super) const SURFACES: usize = 67;
+/// As many as a recipe may have materials, then the forest floor, soil, crags and bedrock.
+pub(super) const SURFACES: usize = 68;
 /// One for bridges, and one for each kind that a recipe may have.
 pub(super) const KINDS: usize = 272;
 

@@ -1,15 +1,15 @@
-//! An entity for each chunk of ground, with a child for its water.
+//! An entity for each chunk of ground, with children for its water and its volumes.
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoAutoAabb;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use terrane::{ChunkId, ChunkMesh, Indices, Stitch};
+use terrane::{ChunkId, ChunkMesh, Indices, Stitch, VolumeId, VolumeMesh};
 
 use super::frame::{Frame, visibility};
 use super::ground::{Ground, Style};
-use crate::parts::{TerrainChunk, TerrainWater};
+use crate::parts::{TerrainChunk, TerrainVolume, TerrainWater};
 use crate::terrain::Tint;
 use crate::vertices;
 
@@ -17,7 +17,10 @@ struct Chunk {
     entity: Entity,
     mesh: ChunkMesh,
     ground: Ground,
-    water: Option<Handle<Mesh>>,
+    water: Option<(Entity, Handle<Mesh>)>,
+    volumes: FxHashMap<VolumeId, (Entity, VolumeMesh)>,
+    /// Out of 255.
+    morph: [u8; 4],
     /// What it is drawn with.
     indices: Indices,
     is_shown: bool,
@@ -28,19 +31,43 @@ impl Chunk {
         if self.is_shown { self.indices.len() / 3 } else { 0 }
     }
 
-    fn restitch(&self, tint: Tint, frame: &mut Frame) {
+    fn restitch(&mut self, tint: Tint, frame: &mut Frame) {
         self.ground.stitch(&self.mesh, &self.indices, tint, frame);
-        let water = |own| Some((own, vertices::water(&self.mesh, self.indices.stitch())?));
-        if let Some((handle, mesh)) = self.water.as_ref().and_then(water) {
-            frame
-                .ecs
-                .resource_mut::<Assets<Mesh>>()
-                .insert(handle, mesh)
-                .expect("the handle keeps its id alive");
+        self.remake_water(frame);
+    }
+
+    /// Makes, changes or removes the child that draws its water.
+    fn remake_water(&mut self, frame: &mut Frame) {
+        let water = vertices::water(&self.mesh, self.indices.stitch());
+        let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
+        match (water, &self.water) {
+            (Some(water), Some((entity, handle))) => {
+                assets.insert(handle, water).expect("the handle keeps its id alive");
+                // Bevy then measures it again.
+                frame
+                    .ecs
+                    .get_entity_mut(*entity)
+                    .into_iter()
+                    .for_each(|mut own| _ = own.remove::<Aabb>());
+            }
+            (Some(water), None) => {
+                let handle = assets.add(water);
+                let child = self.spawn_child((TerrainWater, Mesh3d(handle.clone())), frame);
+                self.water = child.map(|entity| (entity, handle));
+            }
+            (None, _) => self.water.take().into_iter().for_each(|(gone, _)| frame.despawn(gone)),
         }
     }
 
-    fn set_visible(&self, is_visible: bool, frame: &mut Frame) {
+    /// `None` if the game has despawned the chunk.
+    fn spawn_child(&self, parts: impl Bundle, frame: &mut Frame) -> Option<Entity> {
+        frame.ecs.get_entity(self.entity).ok()?;
+        Some(frame.ecs.spawn((parts, Visibility::Inherited, ChildOf(self.entity))).id())
+    }
+
+    /// Volumes may have taken every triangle of its own.
+    fn set_visible(&self, is_revealed: bool, frame: &mut Frame) {
+        let is_visible = is_revealed && (self.is_shown || !self.volumes.is_empty());
         self.ground.show(is_visible, frame);
         frame.set(self.entity, visibility(is_visible));
     }
@@ -48,17 +75,26 @@ impl Chunk {
 
 pub(super) struct Chunks {
     chunks: FxHashMap<ChunkId, Chunk>,
+    /// The chunk of each volume.
+    owners: FxHashMap<VolumeId, ChunkId>,
     is_revealed: bool,
     style: Style,
     /// Chunks whose colours are of an earlier tint.
     stale: Vec<ChunkId>,
-    /// Of the shown chunks.
+    /// Of the shown chunks and their volumes.
     pub triangles: usize,
 }
 
 impl Chunks {
     pub fn new(style: Style) -> Self {
-        Self { chunks: default(), is_revealed: false, style, stale: Vec::new(), triangles: 0 }
+        Self {
+            chunks: default(),
+            owners: default(),
+            is_revealed: false,
+            style,
+            stale: Vec::new(),
+            triangles: 0,
+        }
     }
 
     pub fn add(&mut self, id: ChunkId, mesh: ChunkMesh, frame: &mut Frame) {
@@ -67,8 +103,6 @@ impl Chunks {
         let corner = Vec3::new(x as f32, low, z as f32);
         let bounds =
             Aabb::from_min_max(corner, corner + Vec3::new(width as f32, high - low, depth as f32));
-        let mut assets = frame.ecs.resource_mut::<Assets<Mesh>>();
-        let water = vertices::water(&mesh, Stitch::default()).map(|water| assets.add(water));
         let entity = frame.take_chunk((
             TerrainChunk(mesh.clone()),
             Mesh3d::default(),
@@ -83,10 +117,55 @@ impl Chunks {
             mesh.indices(Stitch::default()),
         );
         ground.upload(&mesh, &indices, self.style.tint, frame);
-        if let Some(water) = water.clone() {
-            frame.ecs.spawn((TerrainWater, Mesh3d(water), Visibility::Inherited, ChildOf(entity)));
+        let (water, volumes, morph) = default();
+        let mut chunk =
+            Chunk { entity, mesh, ground, water, volumes, morph, indices, is_shown: false };
+        chunk.remake_water(frame);
+        self.chunks.insert(id, chunk);
+    }
+
+    /// `mesh` has the same ground as the chunk's.
+    pub fn update_water(&mut self, id: ChunkId, mesh: ChunkMesh, frame: &mut Frame) {
+        let Some(chunk) = self.chunks.get_mut(&id) else { return };
+        if let Some(mut own) = frame.ecs.get_mut::<TerrainChunk>(chunk.entity) {
+            own.0 = mesh.clone();
         }
-        self.chunks.insert(id, Chunk { entity, mesh, ground, water, indices, is_shown: false });
+        chunk.mesh = mesh;
+        chunk.ground.soak(&chunk.mesh, self.style.tint, frame);
+        chunk.remake_water(frame);
+    }
+
+    pub fn add_volume(
+        &mut self,
+        id: VolumeId,
+        owner: ChunkId,
+        mesh: VolumeMesh,
+        frame: &mut Frame,
+    ) {
+        let Some(chunk) = self.chunks.get_mut(&owner) else { return };
+        let targets = mesh.positions().iter().zip(mesh.parent_heights());
+        let points = targets.flat_map(|(&[x, y, z], &parent)| [vec3(x, y, z), vec3(x, parent, z)]);
+        let parts = (
+            TerrainVolume(mesh.clone()),
+            chunk.ground.volume(&mesh, &chunk.mesh, &self.style, frame),
+            chunk.ground.volume_tag(chunk.morph),
+            (Aabb::enclosing(points).unwrap_or_default(), NoAutoAabb),
+        );
+        let Some(entity) = chunk.spawn_child(parts, frame) else { return };
+        self.triangles += mesh.triangles().len();
+        chunk.volumes.insert(id, (entity, mesh));
+        self.owners.insert(id, owner);
+        if !chunk.is_shown {
+            chunk.set_visible(self.is_revealed, frame);
+        }
+    }
+
+    pub fn remove_volume(&mut self, id: VolumeId, frame: &mut Frame) {
+        let chunk = self.owners.remove(&id).and_then(|owner| self.chunks.get_mut(&owner));
+        if let Some((entity, mesh)) = chunk.and_then(|own| own.volumes.remove(&id)) {
+            self.triangles -= mesh.triangles().len();
+            frame.despawn(entity);
+        }
     }
 
     /// Shows a chunk with these indices, or with `None` hides it.
@@ -99,11 +178,14 @@ impl Chunks {
             chunk.restitch(self.style.tint, frame);
         }
         self.triangles += chunk.triangles();
-        chunk.set_visible(chunk.is_shown && self.is_revealed, frame);
+        chunk.set_visible(self.is_revealed, frame);
     }
 
-    pub fn morph(&self, id: ChunkId, factors: [f32; 4], frame: &mut Frame) {
-        self.chunks.get(&id).into_iter().for_each(|chunk| chunk.ground.morph(factors, frame));
+    /// Rounding to bytes keeps equal factors equal, and 0 and 1 exact, so it opens no crack.
+    pub fn morph(&mut self, id: ChunkId, factors: [f32; 4], frame: &mut Frame) {
+        let Some(chunk) = self.chunks.get_mut(&id) else { return };
+        chunk.morph = factors.map(|factor| (factor * 255.0).round() as u8);
+        chunk.ground.morph(chunk.morph, chunk.volumes.values().map(|own| own.0), frame);
     }
 
     pub fn remove(&mut self, id: ChunkId, frame: &mut Frame) {
@@ -127,6 +209,10 @@ impl Chunks {
         let Some(id) = self.stale.pop() else { return false };
         if let Some(chunk) = self.chunks.get(&id) {
             chunk.ground.upload(&chunk.mesh, &chunk.indices, self.style.tint, frame);
+            for (entity, mesh) in chunk.volumes.values() {
+                let tinted = chunk.ground.volume(mesh, &chunk.mesh, &self.style, frame);
+                frame.set(*entity, tinted);
+            }
         }
         true
     }
@@ -134,7 +220,7 @@ impl Chunks {
     pub fn reveal(&mut self, frame: &mut Frame) {
         self.is_revealed = true;
         for chunk in self.chunks.values() {
-            chunk.set_visible(chunk.is_shown, frame);
+            chunk.set_visible(true, frame);
         }
     }
 

@@ -1,10 +1,10 @@
-//! An entity for each tile of solid ground, as plain data for any physics plugin.
+//! An entity for each tile of solid ground and each part of its volumes, as plain data for any physics plugin.
 
 use std::collections::BTreeMap;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use terrane::{Collider, ColliderId, StructureId};
+use terrane::{Collider, ColliderId, StructureId, VolumePart};
 
 use super::frame::Frame;
 
@@ -18,7 +18,7 @@ pub struct GroundCollider(Collider);
 
 impl GroundCollider {
     /// Vertices from the entity, and triangles that are counter-clockwise seen from above. There
-    /// are no triangles if it is all hole.
+    /// are none where it has a hole, or where a [`VolumeCollider`] takes its place.
     pub fn trimesh(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let (vertices, triangles) = self.0.triangle_mesh();
         (vertices.into_iter().map(Vec3::from).collect(), triangles)
@@ -45,6 +45,28 @@ impl GroundCollider {
     }
 }
 
+/// Walls, floors and ceilings of a tunnel, an arch or a cave, in a cube of 16 voxels a side. There are none
+/// unless `volumes` is set in [`TerrainSettings::stream`](crate::TerrainSettings::stream).
+///
+/// Give it your physics plugin's components in an observer of `On<Add, VolumeCollider>`. It stands where its
+/// tile's [`GroundCollider`] does, and outlives that unless an edit changes its own triangles.
+#[derive(Component, Clone, Debug, Deref)]
+pub struct VolumeCollider(VolumePart);
+
+impl VolumeCollider {
+    /// Vertices from the entity, and triangles that are counter-clockwise seen from the air.
+    pub fn trimesh(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let triangles = self.0.triangles().iter().map(|own| own.map(u32::from));
+        (self.0.vertices().map(Vec3::from).collect(), triangles.collect())
+    }
+}
+
+fn spawn(solid: impl Component, shape: &Collider, frame: &mut Frame) -> Entity {
+    let place = frame.place(corner_of(shape));
+    let global = GlobalTransform::from(place.1);
+    frame.ecs.spawn((solid, place, global, ChildOf(frame.terrain))).id()
+}
+
 fn corner_of(shape: &Collider) -> [f64; 3] {
     let [x, z] = shape.area().min;
     [x, 0.0, z]
@@ -52,7 +74,12 @@ fn corner_of(shape: &Collider) -> [f64; 3] {
 
 #[derive(Default)]
 pub(super) struct Colliders {
-    entities: BTreeMap<ColliderId, Entity>,
+    /// Each with the ids of its parts.
+    entities: BTreeMap<ColliderId, (Entity, Vec<u64>)>,
+    /// Each with how many tiles have it. For a moment that may be a tile and its successor.
+    parts: BTreeMap<u64, (Entity, u32)>,
+    /// Parts whose tiles have gone in this update.
+    released: Vec<u64>,
     /// A collider cannot be hidden, so those of a hidden view have no entity yet.
     waiting: BTreeMap<ColliderId, Collider>,
     is_revealed: bool,
@@ -61,11 +88,12 @@ pub(super) struct Colliders {
 impl Colliders {
     pub fn add(&mut self, id: ColliderId, shape: Collider, frame: &mut Frame) {
         if self.is_revealed {
-            let place = frame.place(corner_of(&shape));
-            let global = GlobalTransform::from(place.1);
-            let entity =
-                frame.ecs.spawn((GroundCollider(shape), place, global, ChildOf(frame.terrain)));
-            self.entities.insert(id, entity.id());
+            for part in shape.volumes() {
+                let new = || (spawn(VolumeCollider(part.clone()), &shape, frame), 0);
+                self.parts.entry(part.id()).or_insert_with(new).1 += 1;
+            }
+            let parts = shape.volumes().iter().map(VolumePart::id).collect();
+            self.entities.insert(id, (spawn(GroundCollider(shape.clone()), &shape, frame), parts));
         } else {
             self.waiting.insert(id, shape);
         }
@@ -73,9 +101,26 @@ impl Colliders {
 
     pub fn remove(&mut self, id: ColliderId, frame: &mut Frame) {
         self.waiting.remove(&id);
-        if let Some(entity) = self.entities.remove(&id) {
+        if let Some((entity, parts)) = self.entities.remove(&id) {
             frame.despawn(entity);
+            self.released.extend(parts);
         }
+    }
+
+    /// Despawns the parts that no new tile has taken over.
+    pub fn end_update(&mut self, frame: &mut Frame) {
+        for id in self.released.drain(..) {
+            let Some((entity, count)) = self.parts.get_mut(&id) else { continue };
+            *count -= 1;
+            if *count == 0 {
+                frame.despawn(*entity);
+                self.parts.remove(&id);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entities.is_empty()
     }
 
     pub fn reveal(&mut self, frame: &mut Frame) {
@@ -86,6 +131,7 @@ impl Colliders {
     }
 
     pub fn retire(self, frame: &mut Frame) {
-        self.entities.into_values().for_each(|entity| frame.despawn(entity));
+        self.entities.into_values().for_each(|(entity, _)| frame.despawn(entity));
+        self.parts.into_values().for_each(|(entity, _)| frame.despawn(entity));
     }
 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use bevy::camera::primitives::Aabb;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use terrane::{ChunkMesh, Indices};
+use terrane::{ChunkMesh, Indices, VolumeMesh};
 #[cfg(feature = "render")]
-use terrane_look::live::Packer;
+use terrane_look::live::{Packer, Walls};
 
 use super::frame::Frame;
 #[cfg(feature = "render")]
-use crate::render::{ChunkTable, GridChunk};
+use crate::render::{ChunkTable, GridChunk, volume_mesh};
 use crate::terrain::Tint;
 use crate::vertices;
 
@@ -22,6 +22,8 @@ pub(super) struct Style {
     pub tint: Tint,
     #[cfg(feature = "render")]
     packer: Option<Arc<Packer>>,
+    #[cfg(feature = "render")]
+    walls: Walls,
 }
 
 impl Style {
@@ -37,6 +39,8 @@ impl Style {
                 .ecs
                 .contains_resource::<ChunkTable>()
                 .then(|| Arc::new(Packer::new(world))),
+            #[cfg(feature = "render")]
+            walls: Walls::new(world),
         }
     }
 }
@@ -94,6 +98,39 @@ impl Ground {
         }
     }
 
+    /// Takes a mesh whose water has moved. The look's planes say how wet the ground is.
+    pub fn soak(&self, mesh: &ChunkMesh, tint: Tint, frame: &mut Frame) {
+        #[cfg(feature = "render")]
+        if let Self::Grid(Some(grid), packer) = self {
+            grid.set_mesh(frame.ecs, mesh);
+            grid.upload(frame.ecs, packer, tint);
+        }
+    }
+
+    /// The mesh of one of the chunk's volumes.
+    pub fn volume(
+        &self,
+        mesh: &VolumeMesh,
+        chunk: &ChunkMesh,
+        style: &Style,
+        frame: &mut Frame,
+    ) -> Mesh3d {
+        Mesh3d(frame.ecs.add_asset(match self {
+            Self::Mesh(..) => vertices::volume(mesh, chunk, style.tint),
+            #[cfg(feature = "render")]
+            Self::Grid(..) => volume_mesh(mesh, &style.walls),
+        }))
+    }
+
+    /// That of the chunk, while it has these morph factors.
+    pub fn volume_tag(&self, morph: [u8; 4]) -> MeshTag {
+        match self {
+            Self::Mesh(..) => MeshTag(u32::from_le_bytes(morph)),
+            #[cfg(feature = "render")]
+            Self::Grid(grid, _) => grid.as_ref().map_or(MeshTag(u32::MAX), GridChunk::tag),
+        }
+    }
+
     pub fn show(&self, is_shown: bool, frame: &mut Frame) {
         #[cfg(feature = "render")]
         if let Self::Grid(Some(grid), _) = self {
@@ -101,11 +138,11 @@ impl Ground {
         }
     }
 
-    /// Rounding to bytes keeps equal factors equal, and 0 and 1 exact, so it opens no crack.
-    pub fn morph(&self, factors: [f32; 4], frame: &mut Frame) {
-        let bytes = factors.map(|factor| (factor * 255.0).round() as u8);
+    pub fn morph(&self, bytes: [u8; 4], volumes: impl Iterator<Item = Entity>, frame: &mut Frame) {
         match self {
-            Self::Mesh(entity, _) => frame.set(*entity, MeshTag(u32::from_le_bytes(bytes))),
+            Self::Mesh(entity, _) => {
+                volumes.chain([*entity]).for_each(|own| frame.set(own, self.volume_tag(bytes)))
+            }
             #[cfg(feature = "render")]
             Self::Grid(grid, _) => grid.iter().for_each(|grid| grid.morph(frame.ecs, bytes)),
         }

@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use bevy::tasks::AsyncComputeTaskPool;
 use terrane::{Change, Stream};
 
-pub use colliders::GroundCollider;
+pub use colliders::{GroundCollider, VolumeCollider};
 pub(crate) use frame::Frame;
 pub(crate) use pool::{Pool, Pooled};
 pub use sites::TerrainSite;
@@ -83,6 +83,7 @@ impl View {
         for change in self.stream.update(budget) {
             failure = self.parts.apply(change, frame).or(failure);
         }
+        self.parts.colliders.end_update(frame);
         self.parts.props.end_update(frame);
         self.parts.structures.end_update(self.stream.is_complete(), frame);
         if let Some(error) = failure.as_ref().filter(|_| failure != self.failure) {
@@ -159,6 +160,17 @@ impl Parts {
             Change::HideChunk { chunk, .. } => self.chunks.show(chunk, None, frame),
             Change::Morph { chunk, morph, .. } => self.chunks.morph(chunk, morph, frame),
             Change::RemoveChunk { chunk, .. } => self.chunks.remove(chunk, frame),
+            Change::AddVolume { volume, chunk, mesh, .. } => {
+                if frame.settings.stream.uncut_colliders && !self.colliders.is_empty() {
+                    warn_once!(
+                        "bodies cannot enter the tunnels and caves that are drawn; give each `VolumeCollider` \
+                         to your physics, and set `TerrainSettings::stream.volumes`"
+                    );
+                }
+                self.chunks.add_volume(volume, chunk, mesh, frame);
+            }
+            Change::RemoveVolume { volume, .. } => self.chunks.remove_volume(volume, frame),
+            Change::UpdateWater { chunk, mesh, .. } => self.chunks.update_water(chunk, mesh, frame),
             Change::AddProps { batch, props, .. } => self.props.add(batch, props, frame),
             Change::RemoveProps { batch, .. } => self.props.remove(batch),
             Change::AddCollider { collider, shape, .. } => {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use bevy::camera::visibility::RenderLayers;
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy::render::settings::WgpuSettings;
 use bevy_terrane::prelude::*;
-use bevy_terrane::{Quality, TerrainSun};
+use bevy_terrane::{Quality, TerrainSun, TerrainVolume};
 
 use crate::support::{Game, HILLS, recipe, small_view};
 
@@ -199,4 +200,36 @@ fn art_that_an_asset_lacks_is_reported_and_the_world_opens() {
     assert!(reason.contains("oak.glb") && reason.contains("not found"), "{reason}");
     game.refine();
     assert!(game.terrain().stats().impostors > 100);
+}
+
+#[test]
+fn the_look_shows_a_tunnel_and_colliders_stay_whole_until_they_are_asked_for() {
+    let (mut game, terrain, camera) = looking_at("[[biome]]\nheight = 5\nnoise = []");
+    game.inherit_from_terrain::<NotShadowCaster, TerrainChunk>();
+    game.world_mut()
+        .entity_mut(camera)
+        .insert((CollisionObserver, Transform::from_xyz(50.0, 8.0, 30.0)));
+    game.send(EditTerrain::from(crate::volumes::tunnel()));
+    let counts = |game: &mut Game| {
+        game.update();
+        game.settle();
+        let tiles = game.all::<GroundCollider>();
+        let holes = tiles.iter().map(|&own| game.get::<GroundCollider>(own).holes().len()).sum();
+        [game.shown::<TerrainVolume>().len(), game.all::<VolumeCollider>().len(), holes]
+            .map(|own| own > 0)
+    };
+    assert_eq!(counts(&mut game), [true, false, false]);
+    game.get_mut::<TerrainSettings>(terrain).draw_volumes = false;
+    assert_eq!(counts(&mut game), [false; 3]);
+    game.get_mut::<TerrainSettings>(terrain).stream.volumes = true;
+    assert_eq!(counts(&mut game), [true; 3]);
+
+    for casts in [true, false] {
+        let volumes = game.shown::<TerrainVolume>();
+        assert!(
+            volumes.iter().all(|&own| game.world().get::<NotShadowCaster>(own).is_none() == casts)
+        );
+        game.world_mut().entity_mut(terrain).insert(NotShadowCaster);
+        (0..2).for_each(|_| game.update());
+    }
 }

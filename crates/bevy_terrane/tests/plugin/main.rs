@@ -21,5 +21,7 @@ mod storeys;
 mod streaming;
 mod structures;
 mod support;
+mod volumes;
+mod water;
 #[cfg(feature = "render")]
 mod webgl;

@@ -131,6 +131,8 @@ fn the_ground_is_drawn_as_asked() {
     mountains_cast_shadows_with_no_shadow_map(&mut scene);
     a_tree_covers_as_much_at_every_distance(&mut scene);
     the_prepasses_morph_as_the_ground_does(&mut scene);
+    a_volume_joins_the_ground_unseen(&mut scene);
+    a_cave_under_a_lake_is_dry_and_dark_but_for_a_torch(&mut scene);
     all_of_the_look_draws_together_in_webgl2(&mut scene);
 }
 
@@ -243,6 +245,61 @@ fn a_tree_covers_as_much_at_every_distance(scene: &mut Scene) {
     );
     scene.game.world_mut().despawn(observer);
     scene.game.world_mut().entity_mut(scene.camera).insert(TerrainObserver);
+}
+
+/// The cells around a shaft are drawn by its volume.
+fn a_volume_joins_the_ground_unseen(scene: &mut Scene) {
+    let hills = "size = [128, 128]\n[[biome]]\ncolour = '#40a030'\n\
+        [[biome.noise]]\nwavelength = 30\namplitude = 3\noctaves = 3";
+    scene.show(hills, 16.0);
+    scene.look().ground_cover = false;
+    scene.game.settle();
+    (0..12).for_each(|_| scene.game.update());
+    let (before, world) = (scene.photograph(), scene.game.ground());
+    let y = world.height([8.0; 2]).unwrap().unwrap();
+    world
+        .apply(Edit::Dig { from: [8.0, y + 1.0, 8.0], to: Some([8.0, y - 1.0, 8.0]), radius: 2.0 })
+        .unwrap();
+    let after = scene.photograph();
+    let cuts = scene
+        .game
+        .shown::<TerrainChunk>()
+        .into_iter()
+        .find_map(|own| scene.game.get::<TerrainChunk>(own).mesh().cuts().copied());
+    let (cuts, mut joined) = (cuts.unwrap(), 0);
+    for (x, z, pixel) in after.enumerate_pixels() {
+        assert!(pixel[1] >= pixel[2], "a crack at {x}, {z}");
+        if ((uvec2(x, z).as_vec2() + 0.5) / 4.0).distance(Vec2::splat(8.0)) > 4.6 {
+            let change = (0..3).map(|at| pixel[at].abs_diff(before[(x, z)][at])).max().unwrap();
+            assert!(change <= 6, "{change} at {x}, {z}");
+            joined += cuts[z as usize / 4] >> (x / 4) & 1;
+        }
+    }
+    assert!(joined > 20, "{joined}");
+    let [red, green, _] = after[(SIDE / 2, SIDE / 2)].0;
+    assert!(red >= green && red > 40, "the pit should show lit earth, and is {red} {green}");
+}
+
+fn a_cave_under_a_lake_is_dry_and_dark_but_for_a_torch(scene: &mut Scene) {
+    scene.show(&format!("{PLAIN}[water]\nsea_level = 3"), 1.0);
+    scene.game.send(EditTerrain::from(Edit::Dig {
+        from: [60.0, -20.0, 60.0],
+        to: None,
+        radius: 5.0,
+    }));
+    let eye = Transform::from_xyz(60.0, -20.0, 60.0);
+    scene.game.world_mut().entity_mut(scene.camera).insert((eye, Projection::default()));
+    assert_eq!(scene.photograph().iter().max(), Some(&0));
+    let torch = scene.game.spawn((PointLight::default(), eye));
+    let lit = scene.photograph();
+    let mean = |at: usize| lit.pixels().map(|own| u32::from(own[at])).sum::<u32>() / (SIDE * SIDE);
+    assert!(
+        mean(1) > 60 && mean(0) >= mean(1) && mean(0) < mean(1) + 25,
+        "{} {}",
+        mean(0),
+        mean(1)
+    );
+    scene.game.world_mut().despawn(torch);
 }
 
 fn all_of_the_look_draws_together_in_webgl2(scene: &mut Scene) {

@@ -12,6 +12,7 @@ mod simplify;
 mod tile;
 mod track;
 pub mod triangle;
+mod voxel;
 mod weights;
 
 pub use area::check_position;
@@ -23,4 +24,5 @@ pub use plane::{Plane, extremes};
 pub use rect::{Rect, round_down};
 pub use tile::{TILE_CELLS, TILE_SIDE, TileKey};
 pub use track::Track;
+pub use voxel::{voxel_shift, voxel_size};
 pub use weights::Weights;

@@ -49,6 +49,12 @@ struct Shot {
     /// Blast a crater, for this picture only
     #[arg(long, value_name = "X,Z,RADIUS", value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
     crater: Option<[f64; 3]>,
+    /// Apply an edit, in JSON with no spaces, for this picture only. It may be repeated
+    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Edit>(text))]
+    edit: Vec<Edit>,
+    /// Put a torch there, in the world's metres. It may be repeated
+    #[arg(long, value_name = "X,Y,Z", value_parser = flags::numbers::<3>, allow_hyphen_values = true)]
+    torch: Vec<[f64; 3]>,
     #[arg(long, default_value = "high", value_parser = screen::quality)]
     quality: Quality,
 }
@@ -89,10 +95,11 @@ fn main() -> Result<()> {
         ecs.get_mut::<TerrainLook>(*terrain)
             .into_iter()
             .for_each(|mut look| look.quality = shot.quality);
-        let crater = shot
-            .crater
-            .map(|[x, z, radius]| world.apply(Edit::crater([x, z], radius)))
-            .transpose()?;
+        let torches = Vec::from_iter(shot.torch.iter().map(|&at| light_torch(ecs, at)));
+        let crater = shot.crater.map(|[x, z, radius]| Edit::crater([x, z], radius));
+        for edit in crater.iter().chain(&shot.edit) {
+            world.apply(edit)?;
+        }
         screen.refine(*terrain)?;
         let (picture, path) = (screen.photograph()?, cli.folder.join(&shot.name));
         let written = match path.extension().is_some_and(|own| own == "jpg") {
@@ -102,10 +109,17 @@ fn main() -> Result<()> {
             false => picture.save(&path),
         };
         written.with_context(|| path.display().to_string())?;
-        crater.map(|_| world.undo()).transpose()?;
+        while world.undo()? {}
+        torches.into_iter().for_each(|torch| _ = screen.app.world_mut().despawn(torch));
         println!("{}", path.display());
     }
     Ok(())
+}
+
+fn light_torch(ecs: &mut World, position: [f64; 3]) -> Entity {
+    let place = Transform::from_translation(ecs.resource::<TerrainOrigin>().to_local(position));
+    let color = Color::srgb(1.0, 0.9, 0.76);
+    ecs.spawn((PointLight { color, intensity: 9e5, range: 50.0, ..default() }, place)).id()
 }
 
 fn aim(ecs: &mut World, camera: Entity, world: &terrane::World, shot: &Shot) -> Result<()> {

@@ -3,7 +3,9 @@
 mod building;
 mod chunk;
 pub mod csharp;
+mod digging;
 mod erosion;
+mod flow;
 mod import;
 mod navigation;
 mod noise;
@@ -107,6 +109,16 @@ pub const ROWS: &[Row] = &[
         target: Some(0.7),
         run: solid::history,
     },
+    Row { name: "volume-mesh", peer: "fast-surface-nets", target: Some(1.0), run: digging::mesh },
+    Row { name: "dig", peer: "a chunk of the plain mesher", target: Some(1.0), run: digging::dig },
+    Row {
+        name: "dig-history",
+        peer: "the same after 10 digs",
+        target: Some(0.7),
+        run: digging::history,
+    },
+    Row { name: "caves-flight", peer: "no caves", target: Some(0.952), run: digging::flight },
+    Row { name: "flow", peer: "the game's time", target: None, run: flow::flood },
     Row { name: "raycast", peer: "parry3d's heightfield", target: Some(1.0), run: solid::raycast },
     Row { name: "navmesh", peer: "C++ Recast", target: Some(20.0), run: navigation::navmesh },
     Row { name: "path", peer: "polyanya", target: Some(0.8), run: navigation::path },

@@ -18,7 +18,7 @@ use crate::timing::{Times, compare};
 const SITE_CHUNKS: usize = 9;
 
 /// Evenly spread numbers from 0 to 1, a different series for each `series`.
-fn spread(index: usize, series: usize) -> f64 {
+pub(super) fn spread(index: usize, series: usize) -> f64 {
     (index as f64 * [2.0_f64, 3.0, 5.0, 7.0, 11.0][series].sqrt()).fract()
 }
 

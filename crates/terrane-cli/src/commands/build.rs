@@ -11,14 +11,16 @@ use terrane::map::{Map, MapColours, MapSettings};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, area};
+use crate::args::{DetailArgs, Global, Place, area};
 use crate::output::{Report, make_folder, progress, write_opaque_png, write_png};
 use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
-use crate::{navmesh_obj, prop_list};
+use crate::{dug_places, navmesh_obj, prop_list};
 
 /// The viewer's height above the ground, in spacings: near enough for full detail.
 const EYE_HEIGHT: f64 = 2.0;
+/// In metres, up or down.
+const MAX_ALTITUDE: f64 = 100_000.0;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum MapKind {
@@ -40,10 +42,10 @@ pub struct Args {
     /// The folder to write into; made if it is missing
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Where detail is finest, and where view.png is seen from [default: the middle, with a
-    /// viewpoint chosen nearby]
-    #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
-    viewer: Option<[f64; 2]>,
+    /// Where detail is finest, and where view.png is seen from; X,Y,Z may be in a tunnel or a cave
+    /// [default: the middle, with a viewpoint chosen nearby]
+    #[arg(long, value_name = "X,Z", value_parser = Place::parse, allow_hyphen_values = true)]
+    viewer: Option<Place>,
     /// How far above the ground view.png is seen from [default: chosen]
     #[arg(long, value_name = "M", value_parser = |text: &str| within(text, 0.1..=100_000.0))]
     eye: Option<f64>,
@@ -76,13 +78,25 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     if args.area.is_some() {
         (settings.area, settings.view_range) = (args.area, None);
     }
-    let mut stream = Stream::new(&world, settings)?;
+    let mut stream = Stream::new(&world, settings.clone())?;
     let limits = match (world.bounds(), args.area) {
         (Some(bounds), Some(area)) => bounds.overlap(&area),
         (bounds, area) => bounds.or(area),
     };
-    let viewer = args.viewer.or(limits.map(|limits| limits.centre())).unwrap_or_default();
+    let (point, altitude) = (args.viewer.map(|own| own.0), args.viewer.and_then(|own| own.1));
+    let viewer = point.or(limits.map(|limits| limits.centre())).unwrap_or_default();
     stream.add_observer(Observer::camera(eye(&world, viewer)?))?;
+    if let Some(y) = altitude {
+        ensure!(args.eye.is_none(), "--viewer has a height already; leave out --eye, or give X,Z");
+        ensure!(
+            y.abs() <= MAX_ALTITUDE,
+            "the viewer's height is {y}; use -{MAX_ALTITUDE} to {MAX_ALTITUDE}"
+        );
+        ensure!(
+            !world.is_solid([viewer[0], y, viewer[1]])?,
+            "the viewer is in solid ground; `terrane sample --inside X,Y,Z` tells where there is air"
+        );
+    }
     ensure!(
         !args.splat || !world.materials().is_empty(),
         "--splat needs materials, and this world has none; add a [[material]] to its recipe"
@@ -92,10 +106,16 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 
     let bar = progress("Building chunks", None);
     let mut built = 0;
-    super::finish(stream.load().inspect(|change| {
-        built += usize::from(matches!(change, Change::AddChunk { .. }));
-        bar.set_message(built.to_string());
-    }))?;
+    let mut load = |stream: &mut Stream| {
+        super::finish(stream.load().inspect(|change| {
+            built += usize::from(matches!(change, Change::AddChunk { .. }));
+            bar.set_message(built.to_string());
+        }))
+    };
+    load(&mut stream)?;
+    if settings.volumes {
+        dug_places::refine(&mut stream, &settings, viewer, load)?;
+    }
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
     // Chunks at the very edge of an endless world reach past the limit on coordinates.
@@ -131,8 +151,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     drop((stream, nav, map));
     bar.set_prefix("Drawing the view");
     let fixed = args.viewer.is_some();
-    let search =
-        ViewpointSearch { near: viewer, fixed, eye: args.eye, heading: args.heading, limits };
+    let search = ViewpointSearch {
+        near: viewer,
+        fixed,
+        eye: args.eye,
+        altitude,
+        heading: args.heading,
+        limits,
+    };
     let (view_size, view) =
         global.in_parallel(|| Ok(view::draw(&world, &search, args.picture_size, with_props)?))?;
     write_opaque_png(&args.output.join("view.png"), view_size, &view)?;
@@ -190,7 +216,7 @@ fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, Strin
 }
 
 /// Just above the ground at `point`, or at the height of the nearest ground if there is none.
-fn eye(world: &World, point: [f64; 2]) -> Result<[f64; 3]> {
+pub fn eye(world: &World, point: [f64; 2]) -> Result<[f64; 3]> {
     let nearest =
         world.bounds().map_or(point, |b| [0, 1].map(|i| point[i].clamp(b.min[i], b.max[i])));
     // A patch has a height even in a hole.

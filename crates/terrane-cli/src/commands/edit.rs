@@ -1,5 +1,6 @@
 //! `terrane edit`
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -39,6 +40,8 @@ struct Totals {
     area: Option<Area>,
     volume_added: f64,
     volume_removed: f64,
+    /// In cubic metres, by material.
+    removed: BTreeMap<String, f64>,
     props_removed: usize,
     props_added: Vec<String>,
     models_added: Vec<String>,
@@ -106,6 +109,9 @@ impl Totals {
         self.area = self.area.into_iter().chain(report.area).reduce(|a, b| a.joined(&b));
         self.volume_added += report.volume_added;
         self.volume_removed += report.volume_removed;
+        for (material, volume) in report.removed {
+            *self.removed.entry(material).or_default() += volume;
+        }
         self.props_removed += report.props_removed.len();
         self.props_added.extend(report.prop_added.map(|id| id.to_string()));
         self.structures_added.extend(report.structure_added.map(|id| id.to_string()));
@@ -126,6 +132,7 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<R
         "area": area.map(|area| [area.min[0], area.min[1], area.max[0], area.max[1]]),
         "volume_added": volume_added,
         "volume_removed": volume_removed,
+        "removed": totals.removed,
         "props_removed": props_removed,
         "props_added": props_added,
         "models_added": totals.models_added,
@@ -142,6 +149,11 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<R
         None if !totals.models_added.is_empty() => "nothing was placed".into(),
         None => "nothing changed; the edits miss the world, or are smaller than its spacing".into(),
     };
+    if !totals.removed.is_empty() {
+        let each =
+            totals.removed.iter().map(|(material, volume)| format!("{volume:.1} m³ of {material}"));
+        effect += &format!("\nRemoved: {}", Vec::from_iter(each).join(", "));
+    }
     for (label, added) in [
         ("Models", &totals.models_added),
         ("Structures", &totals.structures_added),

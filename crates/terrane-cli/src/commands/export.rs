@@ -41,6 +41,9 @@ pub struct Args {
     /// Leave the props out
     #[arg(long)]
     no_props: bool,
+    /// For gltf and obj: leave tunnels, arches and caves out, and the top of the ground uncut
+    #[arg(long)]
+    no_volumes: bool,
     /// For gltf and obj: leave the navmesh out
     #[arg(long)]
     no_navmesh: bool,
@@ -66,6 +69,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (world, mut settings) = (args.world.open(global)?, ExportSettings::new(args.to));
     (settings.area, settings.size, settings.tile_size) = (args.area, args.size, args.tile_size);
     (settings.max_error, settings.props) = (args.max_error, !args.no_props);
+    settings.volumes = !args.no_volumes;
     settings.shard = args.shard.unwrap_or(settings.shard);
     settings.navmesh = (!args.no_navmesh).then(|| args.walker.checked(&world)).transpose()?;
     let (export, count) = (Export::new(&world, settings)?, Progress::default());

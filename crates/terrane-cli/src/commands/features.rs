@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use terrane::{Area, Bridge, Features, Lake, Reach, ReachEnd, Site, SiteRoad, StructureId};
+use terrane::{Area, Bridge, Cave, Features, Lake, Reach, ReachEnd, Site, SiteRoad, StructureId};
 
 use crate::args::{Global, area};
 use crate::output::Report;
@@ -31,6 +31,7 @@ enum List {
     Lakes,
     Sites,
     Roads,
+    Caves,
     Structures,
     Markers,
     Buildings,
@@ -40,7 +41,7 @@ enum List {
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (world, mut found) = (args.world.open(global)?, Features::default());
     let wants = |list: List| args.only.is_empty() || args.only.contains(&list);
-    if wants(List::Rivers) || wants(List::Lakes) {
+    if wants(List::Rivers) || wants(List::Lakes) || wants(List::Caves) {
         found = world.features(args.area)?;
     } else {
         if wants(List::Sites) {
@@ -63,6 +64,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     }
     if wants(List::Roads) {
         lists.add(["roads", "Roads"], &found.roads, road_json, road_line)?;
+    }
+    if wants(List::Caves) {
+        lists.add(["caves", "Caves"], &found.caves, cave_json, cave_line)?;
     }
     if wants(List::Structures) {
         args.area.check()?;
@@ -188,5 +192,17 @@ fn road_line(SiteRoad { id, points, bridges, .. }: &SiteRoad) -> String {
         legs.sum::<f64>(),
         bridges.len(),
         if bridges.len() == 1 { "" } else { "s" }
+    )
+}
+
+fn cave_json(Cave { id, mouth, chambers, .. }: &Cave) -> Value {
+    json!({ "id": id, "mouth": mouth, "chambers": chambers })
+}
+
+fn cave_line(Cave { id, mouth: [x, y, z], chambers, .. }: &Cave) -> String {
+    format!(
+        "{id}: a cave with its mouth at {x:.0}, {z:.0}, at a height of {y:.1} m, and {} chamber{}",
+        chambers.len(),
+        if chambers.len() == 1 { "" } else { "s" }
     )
 }

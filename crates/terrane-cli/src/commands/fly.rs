@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use terrane::internals::flags::numbers;
-use terrane::{Area, Observer, Stream, World};
+use terrane::{Area, Change, Observer, Stream, World};
 
 use crate::args::{DetailArgs, Global};
 use crate::output::{Report, note, progress};
@@ -96,6 +96,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let bar = progress("Flying", Some(updates as u64));
     let (mut times, mut ready, mut first_ready) = (Vec::with_capacity(updates), 0, None);
     let warm_up = WARM_UP.min(updates / 2);
+    let mut volumes_added = 0;
+    let mut count =
+        |own: &Change| volumes_added += u64::from(matches!(own, Change::AddVolume { .. }));
     let started = Instant::now();
     for update in 0..updates {
         let seconds = update as f64 / UPDATES_PER_SECOND;
@@ -105,14 +108,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         let at = position(&world, start, (seconds * args.speed).min(args.distance))?;
         let began = Instant::now();
         stream.move_observer(camera, at)?;
-        super::finish(stream.update(budget))?;
+        super::finish(stream.update(budget).inspect(&mut count))?;
         times.push(began.elapsed().as_secs_f32() * 1000.0);
         if stream.is_ready_at([at[0], at[2]]) {
             (ready, first_ready) =
                 (ready + usize::from(update >= warm_up), first_ready.or(Some(seconds)));
         }
         if args.no_wait && !stream.is_complete() {
-            super::finish(stream.load())?;
+            super::finish(stream.load().inspect(&mut count))?;
         }
         bar.inc(1);
     }
@@ -140,6 +143,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         "ground_ready": ground_ready,
         "first_ready_s": first_ready,
         "chunks_built": stats.chunks_built,
+        "volumes_added": volumes_added,
         "cache_hits": stats.cache_hits,
         "tiles_computed": ground.tiles_computed,
         "tiles_recalled": ground.tiles_recalled,

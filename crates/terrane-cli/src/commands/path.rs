@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use terrane::internals::flags::numbers;
 use terrane::internals::overlay;
 use terrane::nav::{NavSettings, Navmesh, Path, PathLink, PathQuery, PathStatus};
 
-use crate::args::{Global, PictureArgs};
+use crate::args::{Global, PictureArgs, Place};
 use crate::off_mesh;
 use crate::output::{Report, progress};
 use crate::table::read_rows;
@@ -24,12 +23,12 @@ const TOLERANCE: f64 = 0.05;
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
-    /// The start; X,Y,Z chooses a storey
-    #[arg(long, value_name = "X,Z", value_parser = End::parse, allow_hyphen_values = true, requires = "to")]
-    from: Option<End>,
-    /// The goal; X,Y,Z chooses a storey
-    #[arg(long, value_name = "X,Z", value_parser = End::parse, allow_hyphen_values = true, conflicts_with = "queries")]
-    to: Option<End>,
+    /// The start; X,Y,Z chooses a storey or a tunnel
+    #[arg(long, value_name = "X,Z", value_parser = Place::parse, allow_hyphen_values = true, requires = "to")]
+    from: Option<Place>,
+    /// The goal; X,Y,Z chooses a storey or a tunnel
+    #[arg(long, value_name = "X,Z", value_parser = Place::parse, allow_hyphen_values = true, conflicts_with = "queries")]
+    to: Option<Place>,
     /// A table with the columns from_x, from_z, to_x and to_z, and perhaps from_y and to_y
     #[arg(long, value_name = "FILE.csv")]
     queries: Option<PathBuf>,
@@ -48,24 +47,10 @@ pub struct Args {
     picture: PictureArgs,
 }
 
-/// A point, and perhaps a height that chooses the storey there.
-#[derive(Clone, Copy)]
-struct End([f64; 2], Option<f64>);
-
-impl End {
-    fn parse(text: &str) -> Result<Self, String> {
-        match text.split(',').count() {
-            2 => numbers(text).map(|point| Self(point, None)),
-            3 => numbers(text).map(|[x, y, z]| Self([x, z], Some(y))),
-            count => Err(format!("give 2 or 3 numbers with commas between them, not {count}")),
-        }
-    }
-
-    /// Those of a query, as they were given.
-    fn both(query: &PathQuery) -> [Vec<f64>; 2] {
-        [(query.from, query.heights[0]), (query.to, query.heights[1])]
-            .map(|([x, z], y)| [Some(x), y, Some(z)].into_iter().flatten().collect())
-    }
+/// The ends of a query, as they were given.
+fn ends(query: &PathQuery) -> [Vec<f64>; 2] {
+    [(query.from, query.heights[0]), (query.to, query.heights[1])]
+        .map(|([x, z], y)| [Some(x), y, Some(z)].into_iter().flatten().collect())
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
@@ -76,7 +61,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         asked.extend(rows.into_iter().map(|(line, [x0, z0, x1, z1], [y0, y1])| {
             (
                 Some(format!("{}: line {line}", file.display())),
-                (End([x0, z0], y0), End([x1, z1], y1)),
+                (Place([x0, z0], y0), Place([x1, z1], y1)),
             )
         }));
     }
@@ -105,7 +90,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
             continue;
         }
         let [from, to] =
-            End::both(query).map(|end| Vec::from_iter(end.iter().map(f64::to_string)).join(", "));
+            ends(query).map(|end| Vec::from_iter(end.iter().map(f64::to_string)).join(", "));
         writeln!(text, "{from} to {to}: {}", describe(&mut nav, query, path)?)?;
     }
     if answers.is_empty() {
@@ -115,7 +100,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 }
 
 fn to_json(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<Value> {
-    let ([from, to], world) = (End::both(query), nav.world().clone());
+    let ([from, to], world) = (ends(query), nav.world().clone());
     let link = |PathLink { corner, link, is_reversed, .. }: &PathLink| {
         let id = link.id.map(|id| id.0.to_string());
         json!({ "id": id, "kind": link.kind, "corner": corner, "reversed": is_reversed })

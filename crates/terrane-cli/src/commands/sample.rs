@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
+use terrane::World;
 use terrane::internals::flags::numbers;
 
 use crate::args::Global;
@@ -13,7 +14,7 @@ use crate::table::read_columns;
 use crate::world_args::WorldArgs;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("where").required(true).args(["at", "points"]))]
+#[command(group = clap::ArgGroup::new("where").required(true).multiple(true).args(["at", "points", "inside"]))]
 pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
@@ -21,8 +22,11 @@ pub struct Args {
     #[arg(long, value_name = "X,Z", value_parser = numbers::<2>, allow_hyphen_values = true)]
     at: Vec<[f64; 2]>,
     /// A table with the columns x and z
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv", conflicts_with = "at")]
     points: Option<PathBuf>,
+    /// A position, to tell whether it is in the ground, and in what; may be repeated
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    inside: Vec<[f64; 3]>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Report> {
@@ -88,5 +92,25 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         }
         text.push('\n');
     }
-    Ok(Report { json: json!({ "points": points }), text })
+    let mut json = json!({ "points": points });
+    if !args.inside.is_empty() {
+        let each = args.inside.iter().map(|&position| inside(&world, position, &mut text));
+        json["inside"] = each.collect::<Result<_>>()?;
+    }
+    Ok(Report { json, text })
+}
+
+/// Also adds a line to `text`.
+fn inside(world: &World, position @ [x, y, z]: [f64; 3], text: &mut String) -> Result<Value> {
+    let (is_solid, floor) = (world.is_solid(position)?, world.floor(position)?);
+    let material = world.material_at(position)?.map(|own| &*own.name);
+    write!(text, "{x}, {y}, {z}: {}", if is_solid { "solid" } else { "air" })?;
+    if let Some(name) = material {
+        write!(text, " {name}")?;
+    }
+    if let Some(height) = floor {
+        write!(text, ", {:.3} m over a floor at {height:.3} m", (y - height).max(0.0))?;
+    }
+    text.push('\n');
+    Ok(json!({ "position": position, "solid": is_solid, "material": material, "floor": floor }))
 }

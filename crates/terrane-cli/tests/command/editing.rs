@@ -57,7 +57,7 @@ fn a_list_of_edits_is_applied_whole_or_not_at_all() {
     let before = folder.read("a.terrane");
     for (bad, words) in [
         (r#"{"crater": {"at": [1, 1], "radius": -1}}"#, "line 6"),
-        (r#"{"dig": {}}"#, "line 6: unknown variant"),
+        (r#"{"drill": {}}"#, "line 6: unknown variant"),
     ] {
         folder.write("list.jsonl", format!("{}\n{bad}", list.join("\n")));
         folder.fails("edit a.terrane --edits list.jsonl", 1, words);

@@ -2,6 +2,7 @@
 
 mod building;
 mod carving;
+mod digging;
 mod editing;
 mod everywhere;
 mod exporting;

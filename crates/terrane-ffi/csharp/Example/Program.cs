@@ -6,8 +6,8 @@ using Terrane;
 
 /// <summary>
 /// A small game in Unity's axes. <c>Example play FOLDER</c> streams, digs, finds a path, draws a map, follows a
-/// river, visits villages, runs its own stage, builds a house and walks in it, carves a sprite, saves into the folder
-/// and prints its hashes. <c>Example fly</c> times a flight for <c>terrane-bench</c>.
+/// river, visits villages, runs its own stage, builds a house and walks in it, digs a tunnel, floods a moat,
+/// carves a sprite, saves into the folder and prints its hashes. <c>Example fly</c> times a flight for <c>terrane-bench</c>.
 /// </summary>
 internal static class Program
 {
@@ -39,6 +39,9 @@ internal static class Program
         Building.PlaceAndStream();
         Building.AgreeInAnyAxes();
         Building.PlayAsTwo();
+        Digging.TunnelInAnyAxes();
+        Digging.TillAndFlood();
+        Digging.FindCave();
         Walking.GoUpstairsAndJump();
         Walking.PayCosts();
         Walking.StartLongRoute();

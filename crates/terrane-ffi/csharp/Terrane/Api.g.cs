@@ -167,6 +167,7 @@ namespace Terrane.Native
         internal const uint TERRANE_FEATURE_LAKE = 1;
         internal const uint TERRANE_FEATURE_SITE = 2;
         internal const uint TERRANE_FEATURE_ROAD = 3;
+        internal const uint TERRANE_FEATURE_CAVE = 4;
         /// <summary>
         ///  What a reach flows into.
         /// </summary>
@@ -320,6 +321,17 @@ namespace Terrane.Native
         internal const uint TERRANE_CHANGE_ADD_STRUCTURE = 14;
         internal const uint TERRANE_CHANGE_REMOVE_STRUCTURE = 15;
         /// <summary>
+        ///  Draw `terrane_stream_volume`. This and the next come only with `volumes`. A volume is removed before its
+        ///  chunk is hidden.
+        /// </summary>
+        internal const uint TERRANE_CHANGE_ADD_VOLUME = 16;
+        internal const uint TERRANE_CHANGE_REMOVE_VOLUME = 17;
+        /// <summary>
+        ///  Replace the water of a chunk, which may be hidden, with `terrane_stream_chunk_water`. It comes only with
+        ///  `water_updates`.
+        /// </summary>
+        internal const uint TERRANE_CHANGE_UPDATE_WATER = 18;
+        /// <summary>
         ///  Grey pictures are heightmaps, and coloured ones pictures.
         /// </summary>
         internal const uint TERRANE_READ_AS_AUTO = 0;
@@ -335,6 +347,10 @@ namespace Terrane.Native
         internal const uint TERRANE_LIST_MATERIALS = 1;
         internal const uint TERRANE_LIST_PROP_KINDS = 2;
         internal const uint TERRANE_LIST_SITE_KINDS = 3;
+        /// <summary>
+        ///  What can be dug and filled: `TERRANE_LIST_MATERIALS` with the same numbers, and then any others.
+        /// </summary>
+        internal const uint TERRANE_LIST_UNDERGROUND_MATERIALS = 4;
 
 
 
@@ -449,6 +465,64 @@ namespace Terrane.Native
         internal static extern int terrane_nav_restore_agents(TerraneNavmesh navmesh, byte* bytes, uint count);
 
         /// <summary>
+        ///  Takes away a capsule of ground, or a ball if its ends are the same. Here and in the edits that follow,
+        ///  `report` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_dig", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_dig(TerraneWorld world, TerraneVec3 from, TerraneVec3 to, double radius, TerraneEditReport* report);
+
+        /// <summary>
+        ///  Makes a capsule or a ball solid. `material` is in `TERRANE_LIST_UNDERGROUND_MATERIALS`, or -1 for rock.
+        ///  What is solid already keeps its own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_fill", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_fill(TerraneWorld world, TerraneVec3 from, TerraneVec3 to, double radius, int material, TerraneEditReport* report);
+
+        /// <summary>
+        ///  Takes away a box of ground. `size` is along its own axes. With a null `rotation` it is not turned.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_dig_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_dig_box(TerraneWorld world, TerraneVec3 centre, TerraneVec3 size, TerraneQuat* rotation, TerraneEditReport* report);
+
+        /// <summary>
+        ///  Makes such a box solid. `material` is as for `terrane_world_fill`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_fill_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_fill_box(TerraneWorld world, TerraneVec3 centre, TerraneVec3 size, TerraneQuat* rotation, int material, TerraneEditReport* report);
+
+        /// <summary>
+        ///  Rounds off what was dug or filled within a ball, and the walls of caves. `strength` is from 0 to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_smooth_volume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_smooth_volume(TerraneWorld world, TerraneVec3 centre, double radius, double strength, TerraneEditReport* report);
+
+        /// <summary>
+        ///  The length of `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_underground_material_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_underground_material_count(TerraneWorld world, uint* count);
+
+        /// <summary>
+        ///  Whether a position is inside the ground, with its tunnels, arches and caves. Props and structures do
+        ///  not count.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_is_solid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_is_solid(TerraneWorld world, TerraneVec3 position, uint* is_solid);
+
+        /// <summary>
+        ///  The height of the first ground at or under a position that faces up: the floor of a tunnel, the top of
+        ///  an arch, or the open ground. NaN if there is none, as deep in solid rock.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_floor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_floor(TerraneWorld world, TerraneVec3 position, double* height);
+
+        /// <summary>
+        ///  What the ground at a position is made of, in `TERRANE_LIST_UNDERGROUND_MATERIALS`; -1 in the air.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_material_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_material_at(TerraneWorld world, TerraneVec3 position, int* material);
+
+        /// <summary>
         ///  Queries see it at once, and streams and navmeshes at their next updates. `report` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -513,7 +587,7 @@ namespace Terrane.Native
         internal static extern int terrane_world_flow(TerraneWorld world, TerraneVec2 point, TerraneVec2* flow);
 
         /// <summary>
-        ///  Lists the rivers, lakes, sites and roads that touch `area`, whole, and as they were before any edit.
+        ///  Lists the rivers, lakes, sites, roads and caves that touch `area`, whole, and as they were before any edit.
         ///  Far from what is loaded it takes longer than a frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -545,6 +619,9 @@ namespace Terrane.Native
 
         [DllImport(__DllName, EntryPoint = "terrane_features_road", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_features_road(TerraneFeatures features, uint number, TerraneRoad* road);
+
+        [DllImport(__DllName, EntryPoint = "terrane_features_cave", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_features_cave(TerraneFeatures features, uint number, TerraneCave* cave);
 
         /// <summary>
         ///  Like `terrane_nav_find_path`, but the height of each end chooses its storey; with NaN, that nearest to
@@ -580,11 +657,37 @@ namespace Terrane.Native
         internal static extern int terrane_last_edit(TerraneLastEdit* edit);
 
         /// <summary>
+        ///  That edit's `volume_removed`, by material, in the order of their names.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_last_materials_removed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_last_materials_removed(TerraneRemoved* buffer, uint capacity, uint* count);
+
+        /// <summary>
         ///  Data that went with something that the edit removed, such as a chest's contents, for a `number` below
         ///  its `data_removed`. `owner` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_last_data_removed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_last_data_removed(uint number, TerraneAnchor* owner, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  `size` is `sizeof` the struct.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_level_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_level_settings_init(TerraneLevelSettings* settings, uint size);
+
+        /// <summary>
+        ///  Levels or ramps a strip of `width` along a line, or a polygon grown by half of that, and clears its
+        ///  props. `report` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_level(TerraneWorld world, TerraneVec2* points, uint count, double width, TerraneLevelSettings* settings, TerraneEditReport* report);
+
+        /// <summary>
+        ///  Covers a circle with one of `TERRANE_LIST_MATERIALS`, or with -1 brings back the recipe's. Queries and the
+        ///  costs of paths follow. `strength` is from 0 to 1, and `report` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_paint_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_paint_material(TerraneWorld world, TerraneVec2 at, double radius, int material, double strength, TerraneEditReport* report);
 
         /// <summary>
         ///  `size` is `sizeof` the struct.
@@ -671,7 +774,8 @@ namespace Terrane.Native
         internal static extern int terrane_stream_chunk_material(TerraneStream stream, ulong id, uint number, TerraneWeights* weights);
 
         /// <summary>
-        ///  The water over that chunk, to show and hide with it. With none, the counts are 0.
+        ///  The water over that chunk, or over one whose water the last update moved, to show and hide with it.
+        ///  With none, the counts are 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_stream_chunk_water", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_stream_chunk_water(TerraneStream stream, ulong id, TerraneWater* water);
@@ -1282,6 +1386,33 @@ namespace Terrane.Native
         internal static extern int terrane_stream_structure_model(TerraneStream stream, ulong id, TerraneModel* model);
 
         /// <summary>
+        ///  A piece of a volume that the last update added.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_volume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_volume(TerraneStream stream, ulong id, TerraneVolume* volume);
+
+        /// <summary>
+        ///  The triangles of the volumes of a collider that the last update added, to make solid with it. Its
+        ///  `holes` include the cells that these replace. There are none unless the stream has `volumes`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_stream_collider_volumes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_stream_collider_volumes(TerraneStream stream, ulong id, TerraneVolumeParts* parts);
+
+        /// <summary>
+        ///  Heaps `volume` cubic metres of water on the ground, for `terrane_world_advance_water` to move. `report`
+        ///  may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_pour", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_pour(TerraneWorld world, TerraneVec2 at, double volume, TerraneEditReport* report);
+
+        /// <summary>
+        ///  The edit `flow`: lets poured water run, and rivers, lakes and the sea fill what was dug beside them, for
+        ///  up to 3600 `seconds`. It is no step of undo, so call it in every frame. `report` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_advance_water", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_advance_water(TerraneWorld world, double seconds, TerraneEditReport* report);
+
+        /// <summary>
         ///  `size` is `sizeof` the struct.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1604,6 +1735,27 @@ namespace Terrane.Native
     }
 
     /// <summary>
+    ///  A natural cave.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneCave
+    {
+        /// <summary>
+        ///  The same from any area.
+        /// </summary>
+        public byte* id;
+        /// <summary>
+        ///  On the floor, in the middle of each. There is at least one.
+        /// </summary>
+        public TerraneVec3* chambers;
+        public uint chamber_count;
+        /// <summary>
+        ///  On walkable ground, just outside.
+        /// </summary>
+        public TerraneVec3 mouth;
+    }
+
+    /// <summary>
     ///  A path that is yours to destroy. It never changes.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1671,6 +1823,50 @@ namespace Terrane.Native
         public TerranePropId prop_added;
         public TerraneStructureId structure_added;
         public ulong marker_added;
+    }
+
+    /// <summary>
+    ///  What an edit took away of one material.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneRemoved
+    {
+        /// <summary>
+        ///  In `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+        /// </summary>
+        public uint material;
+        /// <summary>
+        ///  In cubic metres.
+        /// </summary>
+        public double volume;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneLevelSettings
+    {
+        public uint size;
+        /// <summary>
+        ///  Whether the points are a polygon, rather than a line.
+        /// </summary>
+        public uint is_polygon;
+        public uint keeps_props;
+        /// <summary>
+        ///  Paints it with one of `TERRANE_LIST_MATERIALS` too; -1, the default, does not.
+        /// </summary>
+        public int material;
+        /// <summary>
+        ///  At the first point. With NaN, the default, that of the ground there.
+        /// </summary>
+        public double height;
+        /// <summary>
+        ///  Makes a ramp, which has this height at a line's last point, or at the corner of a polygon that is
+        ///  farthest from its first. With NaN, the default, it is level.
+        /// </summary>
+        public double end_height;
+        /// <summary>
+        ///  The width of a bank that blends into the ground outside. With 0 the edge is crisp.
+        /// </summary>
+        public double edge;
     }
 
     /// <summary>
@@ -1902,7 +2098,7 @@ namespace Terrane.Native
         /// </summary>
         public float* heights;
         /// <summary>
-        ///  The column and row of each cell that has no ground.
+        ///  The column and row of each cell that has no ground, or whose ground is in its volumes.
         /// </summary>
         public ushort* holes;
         public TerraneFootprint* footprints;
@@ -2678,7 +2874,7 @@ namespace Terrane.Native
         public ulong cache_bytes;
         public ulong prop_bytes;
         /// <summary>
-        ///  An update ends once it has added this many chunks, colliders and batches of props, since the
+        ///  An update ends once it has added this many chunks, volumes, colliders and batches of props, since the
         ///  time that you spend on them is outside its budget. 16 by default; 0 is no limit.
         /// </summary>
         public ulong uploads_per_update;
@@ -2699,6 +2895,15 @@ namespace Terrane.Native
         ///  4000. 0, the default, sends none. Colliders have them in any case.
         /// </summary>
         public double structure_range;
+        /// <summary>
+        ///  Whether you take tunnels, arches and caves, as changes and in colliders. If not, which is the default,
+        ///  you get the uncut top of the ground.
+        /// </summary>
+        public uint volumes;
+        /// <summary>
+        ///  Whether you take `TERRANE_CHANGE_UPDATE_WATER`. If not, a chunk whose water has moved is replaced.
+        /// </summary>
+        public uint water_updates;
     }
 
     /// <summary>
@@ -2713,11 +2918,11 @@ namespace Terrane.Native
         public uint kind;
         /// <summary>
         ///  Which of the 16 tables `indices` is, so that each need be uploaded only once; -1 if the chunk has
-        ///  holes, and so indices of its own.
+        ///  holes or the mouth of a volume, and so indices of its own.
         /// </summary>
         public int table;
         /// <summary>
-        ///  Of the chunk, the collider, the batch of props, the site, the bridge or the structure.
+        ///  Of the chunk, the collider, the batch of props, the site, the bridge, the structure or the volume.
         /// </summary>
         public ulong id;
         /// <summary>
@@ -2806,6 +3011,77 @@ namespace Terrane.Native
         public fixed byte name[264];
     }
 
+    /// <summary>
+    ///  A piece of a tunnel, an arch or a cave, with the ground around its mouth. Arrays of vectors are tightly
+    ///  packed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneVolume
+    {
+        /// <summary>
+        ///  What positions are relative to: its chunk's origin.
+        /// </summary>
+        public TerraneVec3 origin;
+        /// <summary>
+        ///  The id of the shown chunk that it belongs to, and morphs with.
+        /// </summary>
+        public ulong chunk;
+        public uint vertex_count;
+        public uint index_count;
+        /// <summary>
+        ///  Three floats each.
+        /// </summary>
+        public float* positions;
+        public float* normals;
+        /// <summary>
+        ///  sRGB and alpha: four bytes each. They are not darkened.
+        /// </summary>
+        public byte* colours;
+        /// <summary>
+        ///  One byte each: a number in `TERRANE_LIST_UNDERGROUND_MATERIALS`.
+        /// </summary>
+        public byte* materials;
+        /// <summary>
+        ///  One byte each: how much of it is the open ground, out of 255. Shade that share as you shade the chunk.
+        /// </summary>
+        public byte* ground_shares;
+        /// <summary>
+        ///  One byte each: how much of the light of the sun and the sky reaches it, out of 255.
+        /// </summary>
+        public byte* daylight;
+        /// <summary>
+        ///  For morphing. Only the vertices that it shares with its chunk move.
+        /// </summary>
+        public float* parent_heights;
+        public float* parent_normals;
+        public byte* parent_colours;
+        /// <summary>
+        ///  Front faces are towards the air.
+        /// </summary>
+        public ushort* indices;
+    }
+
+    /// <summary>
+    ///  The walls, floors and ceilings in a cube of 16 voxels a side.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneVolumePart
+    {
+        /// <summary>
+        ///  Parts with the same id have the same triangles. Most outlive an edit, so keep the shapes that you
+        ///  have made of them.
+        /// </summary>
+        public ulong id;
+        public TerraneTriangles triangles;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneVolumeParts
+    {
+        public TerraneVolumePart* items;
+        public uint count;
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneWorld
     {
@@ -2864,6 +3140,10 @@ namespace Terrane.Native
         ///  The cap on memory, in bytes, for attached data. The rest is paged out, as edits are.
         /// </summary>
         public ulong data_bytes;
+        /// <summary>
+        ///  And for volumes: half for what was dug and filled, which pages too, and half for their triangles.
+        /// </summary>
+        public ulong volume_bytes;
     }
 
     [StructLayout(LayoutKind.Sequential)]

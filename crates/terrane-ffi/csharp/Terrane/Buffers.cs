@@ -87,7 +87,7 @@ namespace Terrane
         public int Columns => (int)own.columns;
         public int Rows => (int)own.rows;
         public ReadOnlySpan<float> Heights => new(own.heights, Columns * Rows);
-        /// <summary>The column and then the row of each cell that has no ground.</summary>
+        /// <summary>The column and then the row of each cell that has no ground, or whose ground is in its volumes.</summary>
         public ReadOnlySpan<ushort> Holes => new(own.holes, 2 * (int)own.hole_count);
         public ReadOnlySpan<Footprint> Footprints => new(own.footprints, (int)own.footprint_count);
     }
@@ -110,6 +110,50 @@ namespace Terrane
         internal StructurePart(TerraneStructurePart own) => this.own = own;
 
         public StructureId Structure => StructureId.Of(own.structure);
+        /// <summary>From the heightfield's origin. They last until the stream's next update.</summary>
+        public Triangles Triangles => new(own.triangles);
+    }
+
+    /// <summary>A piece of a tunnel, an arch or a cave, with the ground around its mouth.</summary>
+    public readonly unsafe ref struct Volume
+    {
+        private readonly TerraneVolume own;
+
+        internal Volume(TerraneVolume own) => this.own = own;
+
+        private int Count => (int)own.vertex_count;
+
+        /// <summary>What positions are relative to: its chunk's origin.</summary>
+        public Vec3 Origin => Vec3.Of(own.origin);
+        /// <summary>The id of the shown chunk that it belongs to, and morphs with.</summary>
+        public ulong Chunk => own.chunk;
+        public ReadOnlySpan<Vector3> Positions => new(own.positions, Count);
+        public ReadOnlySpan<Vector3> Normals => new(own.normals, Count);
+        /// <summary>They are not darkened.</summary>
+        public ReadOnlySpan<Rgba> Colours => new(own.colours, Count);
+        /// <summary>Places in <see cref="World.UndergroundMaterials"/>.</summary>
+        public ReadOnlySpan<byte> Materials => new(own.materials, Count);
+        /// <summary>How much of each vertex is the open ground, out of 255. Shade that share as the chunk is shaded.</summary>
+        public ReadOnlySpan<byte> GroundShares => new(own.ground_shares, Count);
+        /// <summary>How much of the light of the sun and the sky reaches each vertex, out of 255.</summary>
+        public ReadOnlySpan<byte> Daylight => new(own.daylight, Count);
+        /// <summary>For morphing. Only the vertices that it shares with its chunk move.</summary>
+        public ReadOnlySpan<float> ParentHeights => new(own.parent_heights, Count);
+        public ReadOnlySpan<Vector3> ParentNormals => new(own.parent_normals, Count);
+        public ReadOnlySpan<Rgba> ParentColours => new(own.parent_colours, Count);
+        /// <summary>Front faces are towards the air.</summary>
+        public ReadOnlySpan<ushort> Indices => new(own.indices, (int)own.index_count);
+    }
+
+    /// <summary>The walls, floors and ceilings in a cube of 16 voxels a side.</summary>
+    public readonly struct VolumePart
+    {
+        private readonly TerraneVolumePart own;
+
+        internal VolumePart(TerraneVolumePart own) => this.own = own;
+
+        /// <summary>Parts with the same id have the same triangles. Most outlive an edit, so keep the shapes made of them.</summary>
+        public ulong Id => own.id;
         /// <summary>From the heightfield's origin. They last until the stream's next update.</summary>
         public Triangles Triangles => new(own.triangles);
     }

@@ -49,6 +49,19 @@ namespace Terrane
         public int PropsRemoved => (int)own.props_removed;
     }
 
+    /// <summary>What an edit took away of one material.</summary>
+    public readonly struct Removed
+    {
+        private readonly TerraneRemoved own;
+
+        internal Removed(TerraneRemoved own) => this.own = own;
+
+        /// <summary>Its place in <see cref="World.UndergroundMaterials"/>.</summary>
+        public int Material => (int)own.material;
+        /// <summary>In cubic metres.</summary>
+        public double Volume => own.volume;
+    }
+
     /// <summary>
     /// What the last edit of a world that succeeded on this thread did, whichever method made it. A player's undo or
     /// redo counts; the whole world's does not.
@@ -66,6 +79,10 @@ namespace Terrane
         public static PropId? PropAdded => Read() is { has_prop: not 0 } own ? PropId.Of(own.prop_added) : null;
         public static StructureId? StructureAdded => Read() is { has_structure: not 0 } own ? StructureId.Of(own.structure_added) : null;
         public static ulong? MarkerAdded => Read() is { has_marker: not 0 } own ? own.marker_added : null;
+
+        /// <summary>Its <see cref="EditReport.VolumeRemoved"/> by material, in the order of their names.</summary>
+        public static Removed[] MaterialsRemoved() =>
+            All<Removed>((buffer, room, count) => Api.terrane_last_materials_removed((TerraneRemoved*)buffer, room, count));
 
         /// <summary>The data that went with the props and structures that it removed, such as a chest's contents.</summary>
         public static (Anchor Owner, byte[] Data)[] DataRemoved()

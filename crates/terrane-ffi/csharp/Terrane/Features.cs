@@ -59,6 +59,23 @@ namespace Terrane
         public Vec2[] Outline { get; }
     }
 
+    /// <summary>A natural cave.</summary>
+    public sealed class Cave
+    {
+        internal unsafe Cave(TerraneCave own)
+        {
+            (Id, Mouth) = (Marshal.PtrToStringUTF8((IntPtr)own.id)!, Vec3.Of(own.mouth));
+            Chambers = new ReadOnlySpan<Vec3>(own.chambers, (int)own.chamber_count).ToArray();
+        }
+
+        /// <summary>The same from any area.</summary>
+        public string Id { get; }
+        /// <summary>On walkable ground, just outside.</summary>
+        public Vec3 Mouth { get; }
+        /// <summary>On the floor, in the middle of each. There is at least one.</summary>
+        public Vec3[] Chambers { get; }
+    }
+
     /// <summary>What touches an area, each sorted by id. Lines are whole, and so may run far outside it.</summary>
     public sealed unsafe class Features
     {
@@ -82,6 +99,7 @@ namespace Terrane
             Lakes = Array.ConvertAll(Read<TerraneLake>(list, Api.TERRANE_FEATURE_LAKE, Api.terrane_features_lake), own => new Lake(own));
             Sites = Array.ConvertAll(Read<TerraneSite>(list, Api.TERRANE_FEATURE_SITE, Api.terrane_features_site), own => new Site(own));
             Roads = Array.ConvertAll(Read<TerraneRoad>(list, Api.TERRANE_FEATURE_ROAD, Api.terrane_features_road), own => new SiteRoad(own));
+            Caves = Array.ConvertAll(Read<TerraneCave>(list, Api.TERRANE_FEATURE_CAVE, Api.terrane_features_cave), own => new Cave(own));
         }
 
         /// <summary>Copies a list, and destroys it.</summary>
@@ -101,5 +119,6 @@ namespace Terrane
         public Lake[] Lakes { get; }
         public Site[] Sites { get; }
         public SiteRoad[] Roads { get; }
+        public Cave[] Caves { get; }
     }
 }

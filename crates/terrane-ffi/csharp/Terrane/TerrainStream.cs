@@ -33,6 +33,10 @@ namespace Terrane
         public double? ScreenError;
         /// <summary>For that: half the picture's rows, over the tangent of half its vertical field of view.</summary>
         public double? FocalLength;
+        /// <summary>Whether the game takes tunnels, arches and caves, as changes and in colliders. If not, it gets the uncut top of the ground.</summary>
+        public bool Volumes;
+        /// <summary>Whether the game takes <see cref="ChangeKind.UpdateWater"/>. If not, a chunk whose water has moved is replaced.</summary>
+        public bool WaterUpdates;
 
         internal unsafe TerraneStreamSettings Native()
         {
@@ -44,6 +48,7 @@ namespace Terrane
             (own.cache_bytes, own.prop_bytes) = (CacheBytes ?? own.cache_bytes, PropBytes ?? own.prop_bytes);
             (own.site_range, own.structure_range) = (SiteRange, StructureRange);
             (own.screen_error, own.focal_length) = (ScreenError ?? 0, FocalLength ?? own.focal_length);
+            (own.volumes, own.water_updates) = (Flag(Volumes), Flag(WaterUpdates));
             return own;
         }
     }
@@ -72,6 +77,12 @@ namespace Terrane
         AddStructure = Api.TERRANE_CHANGE_ADD_STRUCTURE,
         /// <summary>One that moves is removed and added again.</summary>
         RemoveStructure = Api.TERRANE_CHANGE_REMOVE_STRUCTURE,
+        /// <summary>Draw <see cref="TerrainStream.Volume"/>. This and the next need <see cref="StreamSettings.Volumes"/>.</summary>
+        AddVolume = Api.TERRANE_CHANGE_ADD_VOLUME,
+        /// <summary>A volume is removed before its chunk is hidden.</summary>
+        RemoveVolume = Api.TERRANE_CHANGE_REMOVE_VOLUME,
+        /// <summary>Replace a chunk's water with <see cref="TerrainStream.ChunkWater"/>. It needs <see cref="StreamSettings.WaterUpdates"/>.</summary>
+        UpdateWater = Api.TERRANE_CHANGE_UPDATE_WATER,
     }
 
     /// <summary>One thing for the game to do.</summary>
@@ -82,9 +93,9 @@ namespace Terrane
         internal Change(TerraneChange own) => this.own = own;
 
         public readonly ChangeKind Kind => (ChangeKind)own.kind;
-        /// <summary>Of the chunk, the collider, the batch of props, the site, the bridge or the structure.</summary>
+        /// <summary>Of the chunk, the collider, the batch of props, the site, the bridge, the structure or the volume.</summary>
         public readonly ulong Id => own.id;
-        /// <summary>Which of the 16 shared tables the indices are; null if the chunk has holes.</summary>
+        /// <summary>Which of the 16 shared tables the indices are; null if the chunk has holes, or the mouth of a volume.</summary>
         public readonly int? Table => own.table >= 0 ? own.table : null;
         public readonly ReadOnlySpan<ushort> Indices => new(own.indices, (int)own.index_count);
         /// <summary>At the chunk's north-west, north-east, south-west and south-east corners.</summary>
@@ -205,6 +216,22 @@ namespace Terrane
             TerraneStructureParts parts;
             Check(Api.terrane_stream_collider_structures(Handle, id, &parts));
             return new(parts.items, (int)parts.count);
+        }
+
+        /// <summary>The tunnels, arches and caves of that collider, to make solid with it.</summary>
+        public ReadOnlySpan<VolumePart> ColliderVolumes(ulong id)
+        {
+            TerraneVolumeParts parts;
+            Check(Api.terrane_stream_collider_volumes(Handle, id, &parts));
+            return new(parts.items, (int)parts.count);
+        }
+
+        /// <summary>A piece of a volume that the last update added.</summary>
+        public Volume Volume(ulong id)
+        {
+            TerraneVolume volume;
+            Check(Api.terrane_stream_volume(Handle, id, &volume));
+            return new(volume);
         }
 
         /// <summary>A batch that the last update added.</summary>

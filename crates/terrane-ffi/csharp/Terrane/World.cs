@@ -36,7 +36,7 @@ namespace Terrane
         /// <summary>Removes the terraces of an 8-bit heightmap.</summary>
         public bool Smooth;
         /// <summary>Caps on memory.</summary>
-        public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes, DataBytes;
+        public ulong? EditBytes, UndoBytes, GroundBytes, PlanBytes, DataBytes, VolumeBytes;
         /// <summary>The game's own code, for the stages that the recipe names.</summary>
         public readonly List<Stage> Stages = new();
 
@@ -50,7 +50,7 @@ namespace Terrane
             (own.lowest, own.highest) = HeightRange ?? (0, 0);
             (own.edit_bytes, own.undo_bytes) = (EditBytes ?? own.edit_bytes, UndoBytes ?? own.undo_bytes);
             (own.ground_bytes, own.plan_bytes) = (GroundBytes ?? own.ground_bytes, PlanBytes ?? own.plan_bytes);
-            own.data_bytes = DataBytes ?? own.data_bytes;
+            (own.data_bytes, own.volume_bytes) = (DataBytes ?? own.data_bytes, VolumeBytes ?? own.volume_bytes);
             return own;
         }
     }
@@ -71,6 +71,9 @@ namespace Terrane
             uint siteKinds;
             Check(Api.terrane_world_site_kind_count(handle, &siteKinds));
             SiteKinds = Names(Api.TERRANE_LIST_SITE_KINDS, siteKinds);
+            uint underground;
+            Check(Api.terrane_world_underground_material_count(handle, &underground));
+            UndergroundMaterials = Names(Api.TERRANE_LIST_UNDERGROUND_MATERIALS, underground);
         }
 
         private delegate int Opener(TerraneWorldSettings* settings, TerraneWorld* world);
@@ -136,6 +139,8 @@ namespace Terrane
 
         public IReadOnlyList<string> Biomes { get; }
         public IReadOnlyList<string> Materials { get; }
+        /// <summary>What can be dug and filled: <see cref="Materials"/> at the same places, and then any others.</summary>
+        public IReadOnlyList<string> UndergroundMaterials { get; }
         public IReadOnlyList<PropKind> PropKinds { get; }
         /// <summary>In the recipe's order.</summary>
         public IReadOnlyList<string> SiteKinds { get; }
@@ -201,7 +206,7 @@ namespace Terrane
             return Vec2.Of(flow);
         }
 
-        /// <summary>The rivers and lakes that touch an area, as they were before any edit. Far from what is loaded it takes longer than a frame.</summary>
+        /// <summary>The rivers, lakes, sites, roads and caves that touch an area, as they were before any edit. Far from what is loaded it takes longer than a frame.</summary>
         public Features FeaturesIn(Area area)
         {
             TerraneFeatures list;

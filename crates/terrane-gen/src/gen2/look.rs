@@ -9,7 +9,7 @@ use crate::kernels::shading::Shading;
 use crate::samples::{Samples, Scratch};
 
 #[derive(Default)]
-pub(super) struct Look {
+pub(crate) struct Look {
     pub axes: Axes,
     pub scratch: Scratch,
     pub samples: Samples,

@@ -28,7 +28,6 @@ use terrane_base::jobs::{Runtime, Steps, lanes, vectorised};
 use terrane_base::noise::hash::Seed;
 use terrane_recipe::Colour;
 
-use self::look::Look;
 use self::plans::Plans;
 use self::setup::{STAGES, water, widest_view};
 use self::stages::biomes::Biomes;
@@ -45,8 +44,12 @@ use crate::pipeline::{Pipeline, Setup};
 use crate::samples::{Channel, Samples, Scratch};
 use crate::surface::{SlopeCorrection, Surface, list_materials, sorted_biomes};
 
+pub(crate) use self::look::Look;
 pub(crate) use self::lots::{Lot, Need};
+pub(crate) use self::plans::each;
+pub(crate) use self::plans::store::{Caps, Store};
 pub(crate) use self::settled::Settled;
+pub(crate) use self::setup::sea_level;
 
 /// In metres: the side of the largest square whose features are listed at once.
 const WIDEST_LIST: f64 = 131_072.0;
@@ -201,12 +204,17 @@ impl Generator for Gen2 {
     }
 
     fn features(&self, rect: &Rect) -> Features {
-        let parts = features::in_blocks(&self.plans, &self.runtime, rect, |part| Features {
-            rivers: features::reaches(&self.plans, part),
-            lakes: features::lakes(&self.plans, &self.ground, part),
-            sites: self.settled.as_ref().map(|own| own.sites(part, None)).unwrap_or_default(),
-            roads: self.settled.as_ref().map(|own| own.roads(part)).unwrap_or_default(),
-        });
+        Features {
+            rivers: features::reaches(&self.plans, rect),
+            lakes: features::lakes(&self.plans, &self.ground, rect),
+            sites: self.settled.as_ref().map(|own| own.sites(rect, None)).unwrap_or_default(),
+            roads: self.settled.as_ref().map(|own| own.roads(rect)).unwrap_or_default(),
+            caves: Vec::new(),
+        }
+    }
+
+    fn in_blocks(&self, rect: &Rect, list: &(dyn Fn(&Rect) -> Features + Sync)) -> Features {
+        let parts = features::in_blocks(&self.plans, &self.runtime, rect, list);
         parts.into_iter().fold(Features::default(), Features::joined)
     }
 

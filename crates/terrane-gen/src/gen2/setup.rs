@@ -55,6 +55,10 @@ pub(super) fn water(recipe: &Recipe) -> Water {
     recipe.water.clone().unwrap_or_default()
 }
 
+pub(crate) fn sea_level(recipe: &Recipe, rasters: &Rasters) -> f64 {
+    water(recipe).sea_level.or(rasters.sea.map(f64::from)).unwrap_or(0.0)
+}
+
 /// In metres.
 pub(super) fn widest_view(units: &Units) -> f64 {
     WIDEST_VIEW * plans::relief::SIDE as f64 * f64::from(units.cell_metres())
@@ -75,7 +79,7 @@ pub(super) fn add_land(setup: &mut Setup) -> Result<()> {
     let Inputs { recipe, rasters, extent, plan_bytes, .. } = setup.inputs;
     let (mut land, water) = (recipe.land.clone().unwrap_or_default(), water(recipe));
     land.peaks *= HEADROOM;
-    let sea_level = water.sea_level.or(rasters.sea.map(f64::from)).unwrap_or(0.0);
+    let sea_level = sea_level(recipe, rasters);
     let Ground { units, source, climate, range, gives_heights } =
         match extent.filter(|_| rasters.coverage.is_some()) {
             Some(extent) => survey(setup, &land, sea_level, extent)?,

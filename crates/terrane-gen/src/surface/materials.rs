@@ -16,6 +16,7 @@ use crate::kernels::ramp::greater;
 use crate::kernels::shading::{Shading, pack};
 use crate::pipeline::Setup;
 use crate::samples::Channel;
+use crate::underground::BUILT_IN;
 
 /// LODs above this one borrow its corrections to slopes.
 pub(crate) const CORRECTED_LODS: usize = 12;
@@ -45,9 +46,11 @@ pub(crate) fn list(recipe: &Recipe, biomes: &[Biome]) -> Vec<Material> {
     let names = recipe.material_names();
     let material = |&name: &&str| {
         let own = || recipe.materials.iter().filter(|rule| rule.name == name);
+        let built_in = BUILT_IN.iter().find(|it| it.0 == name && own().next().is_none());
+        let usual = built_in.map_or(biomes[0].colour, |it| it.1);
         Material {
             name: name.into(),
-            colour: own().find_map(|rule| rule.colour).unwrap_or(biomes[0].colour),
+            colour: own().find_map(|rule| rule.colour).unwrap_or(usual),
             roughness: own().find_map(|rule| rule.roughness).unwrap_or(0.9) as f32,
         }
     };
@@ -94,6 +97,12 @@ impl Materials {
             }
             all
         })
+    }
+
+    /// Whether its first rule takes its colour from the biomes.
+    pub fn is_colourless(&self, material: usize) -> bool {
+        let first = self.rules.iter().find(|rule| rule.material == material);
+        first.is_some_and(|rule| rule.colours.is_none())
     }
 
     /// Whether any takes its colour from the biomes.

@@ -4,6 +4,7 @@ mod colours;
 mod materials;
 mod palette;
 mod paving;
+mod repainting;
 mod rule;
 
 use std::sync::Arc;

@@ -29,17 +29,20 @@ pub enum Style {
 
 /// The first that a name holds decides.
 const WORDS: [(&[&str], Style); 12] = [
-    (&["sandstone", "strata", "limestone", "shale"], Style::Strata),
+    (&["sandstone", "strata", "limestone", "shale", "slate", "coal"], Style::Strata),
     (&["road", "path", "track", "trail"], Style::Road),
     (&["scree", "talus", "rubble"], Style::Scree),
     (&["gravel", "shingle", "pebble", "cobble", "reef"], Style::Gravel),
-    (&["rock", "stone", "cliff", "granite", "basalt", "crag"], Style::Rock),
+    (
+        &["rock", "stone", "cliff", "granite", "basalt", "crag", "ore", "marble", "quartz"],
+        Style::Rock,
+    ),
     (&["sand", "beach", "dune"], Style::Sand),
     (&["snow", "ice", "glacier"], Style::Snow),
-    (&["mud", "silt", "clay", "bog"], Style::Mud),
+    (&["mud", "silt", "clay", "bog", "peat"], Style::Mud),
     (&["forest", "litter", "leaves", "needles"], Style::ForestFloor),
     (&["scrub", "heath", "steppe", "tundra"], Style::Scrub),
-    (&["dirt", "dust", "soil", "earth", "ash"], Style::Soil),
+    (&["dirt", "dust", "soil", "earth", "ash", "loam"], Style::Soil),
     (&["grass", "turf", "meadow", "moss", "lawn"], Style::Turf),
 ];
 

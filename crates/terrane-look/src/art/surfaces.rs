@@ -87,7 +87,14 @@ impl GroundArt {
         };
         let [forest_floor, soil] =
             [Style::ForestFloor, Style::Soil].map(|style| stack.built_in(style));
-        let crags = if styles.contains(&Style::Strata) { Style::Strata } else { Style::Rock };
+        // Beds that lie only underground do not band the cliffs.
+        let is_exposed = |name: &str| {
+            let mut rules = world.recipe().materials.iter().enumerate();
+            rules.any(|(at, rule)| rule.name == name && (at == 0 || rule.share > 0.0))
+        };
+        let mut each = world.materials().iter().zip(&styles);
+        let is_banded = each.any(|(own, &style)| style == Style::Strata && is_exposed(&own.name));
+        let crags = if is_banded { Style::Strata } else { Style::Rock };
         let crags = Surface { size: 128.0, ..stack.built_in(crags) };
 
         let materials =

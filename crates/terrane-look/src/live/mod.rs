@@ -7,9 +7,10 @@ mod land;
 mod planes;
 mod shade;
 mod sky;
+mod walls;
 
 use terrane_base::grid::Area;
-use terrane_world::sparse::Changes;
+use terrane_world::sparse::{Changed, Changes, Subject};
 use terrane_world::world::World;
 
 pub use self::cover::{COVER_LEVELS, cover_mesh};
@@ -17,9 +18,14 @@ pub use self::forest::{FOREST_LEVELS, Forest, ForestTile, Tree};
 pub use self::land::{Land, LandLevel, MAX_LAND_LEVELS};
 pub use self::planes::{CHUNK_TEXELS, ChunkTexels, FinePlanes, Packer, SHADOW_STRIDE};
 pub use self::sky::Daylight;
+pub use self::walls::{WallVertices, Walls};
 
 /// Follows a world's edits.
-pub struct Watcher(u64);
+pub struct Watcher {
+    cursor: u64,
+    /// Around the water that the last poll found to have moved.
+    pub flooded: Option<Area>,
+}
 
 /// An area whose ground or props have changed.
 #[derive(Clone, Copy, Debug)]
@@ -31,24 +37,32 @@ pub struct Edited {
 
 impl Watcher {
     pub fn new(world: &World) -> Self {
-        Self(world.edits().revision())
+        Self { cursor: world.edits().revision(), flooded: None }
     }
 
-    /// What has changed since the last call.
+    /// What has changed since the last call, but for water.
     pub fn poll(&mut self, world: &World) -> Vec<Edited> {
         /// Past this many, looking for each costs more than making everything again.
         const MOST: usize = 256;
         let spacing = world.spacing();
-        match world.edits().poll(&mut self.0) {
+        let everything =
+            || vec![Edited { area: world.reachable().area(spacing), step: f64::INFINITY }];
+        self.flooded = None;
+        let all = match world.edits().poll(&mut self.cursor) {
             None => Vec::new(),
-            Some(Changes::Known(all)) if all.len() <= MOST => {
-                Vec::from_iter(all.into_iter().map(|own| Edited {
-                    area: own.rect.grown(1).area(spacing),
-                    step: own.top_level.map_or(0.0, |level| f64::from(level).exp2() * spacing),
-                }))
-            }
-            Some(_) => vec![Edited { area: world.reachable().area(spacing), step: f64::INFINITY }],
-        }
+            Some(Changes::Known(all)) => all,
+            Some(_) => return everything(),
+        };
+        let area = |own: &Changed| own.rect.grown(1).area(spacing);
+        let (water, rest): (Vec<_>, Vec<_>) =
+            (all.iter().filter(|own| own.subject != Subject::Data))
+                .partition(|own| matches!(own.subject, Subject::Water(_)));
+        self.flooded = water.into_iter().map(area).reduce(|a, b| a.joined(&b));
+        let edited = rest.iter().map(|own| Edited {
+            area: area(own),
+            step: own.top_level.map_or(0.0, |level| f64::from(level).exp2() * spacing),
+        });
+        if rest.len() <= MOST { edited.collect() } else { everything() }
     }
 }
 

@@ -57,15 +57,18 @@ fn greenness(colour: [u8; 4]) -> f32 {
 }
 
 /// How bare an edit leaves the ground, from 0 to 1, and its colour then. Digging turns turf to soil, and
-/// paint that is not green covers it.
-fn disturbed(edit: Option<&SampleEdit>, colour: [u8; 4]) -> (f32, [u8; 4]) {
+/// paint that is not green covers it. `known` is the share of it, out of 255, whose materials already say
+/// what digging left.
+fn disturbed(edit: Option<&SampleEdit>, known: u8, colour: [u8; 4]) -> (f32, [u8; 4]) {
     let Some(&SampleEdit { offset, paint, .. }) =
         edit.filter(|own| own.offset < 0 || own.paint[3] > 0)
     else {
         return (0.0, colour);
     };
     let (painted, is_lawn) = (f32::from(paint[3]) / 255.0, greenness(paint));
-    let dug = smooth_step(0.1, 0.5, -SampleEdit::metres(offset) as f32) * (1.0 - painted * is_lawn);
+    let dug = smooth_step(0.1, 0.5, -SampleEdit::metres(offset) as f32)
+        * (1.0 - painted * is_lawn)
+        * (f32::from(!known) / 255.0);
     let (burnt, is_green) = ((2.5 * painted).min(1.0) * (1.0 - is_lawn), greenness(colour));
     let soil = decode(colour).lerp(SOIL * (1.0 - 0.7 * painted), dug.max(burnt) * is_green);
     let [red, green, blue] = soil.to_array().map(srgb_byte);
@@ -81,10 +84,21 @@ impl Packer {
         Self { world: world.clone(), styles: Style::all_of(world) }
     }
 
+    /// For [`disturbed`], at each sample of a square. Pits show an underground, and a painted material is
+    /// what it says.
+    fn known_shares(&self, square: Square) -> impl Fn(usize) -> u8 + use<> {
+        let all = if self.world.field().underground.is_in_recipe { 255 } else { 0 };
+        let painted = self.world.sampler().painted_shares(square).unwrap_or_default();
+        move |at| painted.get(at).map_or(all, |&own| own.max(all))
+    }
+
     /// `colours` stand in for the chunk's own and its parent's, if there are any.
     pub fn chunk(&self, mesh: &ChunkMesh, colours: Option<&[[u8; 4]]>) -> ChunkTexels {
         // The stream reports a save that cannot be read.
         let edits = self.world.sampler().edits_on(mesh).unwrap_or_default();
+        let ([west, _, north], stride) = (mesh.origin(), 1 << mesh.level());
+        let first = [west, north].map(|own| (own / self.world.spacing()).round() as i64);
+        let known = self.known_shares(Square { first, stride, side: TILE_SIDE });
         let mut slots = Vec::from_iter(mesh.material_planes());
         if slots.len() > SLOTS {
             let total = |own: &MaterialPlanes| {
@@ -122,8 +136,8 @@ impl Packer {
                 turf += f32::from(weight) * cover;
                 crags += f32::from(weight) * cragginess;
             }
-            let (bare, own) = disturbed(edits.get(at), planes.colours[at]);
-            let (_, parent) = disturbed(edits.get(at), parent_colours[at]);
+            let (bare, own) = disturbed(edits.get(at), known(at), planes.colours[at]);
+            let (_, parent) = disturbed(edits.get(at), known(at), parent_colours[at]);
             let [own, parent] = colours.map_or([own, parent], |given| [given[at]; 2]);
             // Where nothing names the ground, only its colour says what it is.
             let turf = if slots.is_empty() { turf * greenness(own) } else { turf } * (1.0 - bare);
@@ -190,12 +204,15 @@ impl Packer {
         let (wide, first) = (side + 2, origin.map(|own| (own / spacing).round() as i64 - stride));
         let step = (stride as f64 * spacing) as f32;
         let (mut rgba, mut heights) = (vec![[0; 4]; 2 * side * side], vec![0.0; wide * wide]);
-        self.world.sampler().survey(Square { first, stride, side: wide }, |sample| {
+        let square = Square { first, stride, side: wide };
+        let known = self.known_shares(square);
+        self.world.sampler().survey(square, |sample| {
             heights[sample.index] = sample.height();
             let [column, row] =
                 [sample.index % wide, sample.index / wide].map(|own| own.wrapping_sub(1));
             if column < side && row < side {
-                let (_, [red, green, blue, _]) = disturbed(sample.edit(), sample.colour());
+                let (_, [red, green, blue, _]) =
+                    disturbed(sample.edit(), known(sample.index), sample.colour());
                 let [x, z] = normal_bytes(sample.normal());
                 rgba[2 * row * side + column] =
                     [red, green, blue, byte((sample.depth() / 0.4).clamp(0.0, 1.0))];

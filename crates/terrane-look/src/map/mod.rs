@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod caves;
 mod props;
 mod settings;
 mod settlements;
@@ -73,6 +74,7 @@ impl Map {
         }
         if settings.colours == MapColours::Natural {
             structures::draw(world, &settings, shader.sun, &mut map)?;
+            caves::draw(world, &settings, &mut map);
         }
         Ok(map)
     }

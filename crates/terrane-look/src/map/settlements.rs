@@ -18,11 +18,15 @@ const THINNEST: f64 = 1.1;
 const ROOFS: [u8; 3] = [0xa0, 0x5c, 0x44];
 
 /// How much of each pixel is covered, so that lines which overlap are laid once.
-struct Mask(Vec<u8>);
+pub(super) struct Mask(Vec<u8>);
 
 impl Mask {
+    pub fn new(map: &Map) -> Self {
+        Self(vec![0; map.rgba.len() / 4])
+    }
+
     /// Points are `[x, z]`, and `width` is in pixels.
-    fn stroke(&mut self, map: &Map, ends: [[f64; 2]; 2], width: f64) {
+    pub fn stroke(&mut self, map: &Map, ends: [[f64; 2]; 2], width: f64) {
         let ([from, to], size) =
             (ends.map(|end| DVec2::from(map.to_pixels(end))), map.size.map(f64::from));
         let [low, high] = [from.min(to) - 0.5 * width - 0.5, from.max(to) + 0.5 * width + 1.5]
@@ -37,7 +41,7 @@ impl Mask {
     }
 
     /// It is clear again afterwards.
-    fn lay(&mut self, map: &mut Map, colour: Vec3, opacity: f32) {
+    pub fn lay(&mut self, map: &mut Map, colour: Vec3, opacity: f32) {
         let pixels = map.rgba.as_chunks_mut().0.iter_mut().zip(&mut self.0);
         for (pixel, cover) in pixels.filter(|(pixel, cover)| **cover > 0 && pixel[3] > 0) {
             let share = opacity * f32::from(std::mem::take(cover)) / 255.0;
@@ -55,8 +59,7 @@ pub fn draw(world: &World, settings: &MapSettings, light: Vec3, map: &mut Map) -
     {
         return Ok(());
     }
-    let (area, mut mask) =
-        (within_limits(area.grown(2.0 * pixel)), Mask(vec![0; map.rgba.len() / 4]));
+    let (area, mut mask) = (within_limits(area.grown(2.0 * pixel)), Mask::new(map));
     let flat = |[x, _, z]: [f64; 3]| [x, z];
     for road in world.site_roads(area)? {
         let width = (road.width / pixel).max(THINNEST);

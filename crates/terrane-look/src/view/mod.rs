@@ -9,6 +9,7 @@ mod shadow;
 mod sky;
 mod structures;
 mod viewpoint;
+mod volumes;
 mod water;
 
 use glam::{DVec3, Vec3, dvec3};
@@ -26,6 +27,7 @@ use self::scene::{SUPERSAMPLING, Scene};
 use self::shadow::Shadows;
 use self::sky::Sky;
 use self::viewpoint::Surroundings;
+use self::volumes::Wall;
 use crate::light::encode;
 use crate::map::within_limits;
 use crate::relief::openness;
@@ -42,6 +44,14 @@ struct Chunk {
     level: u8,
 }
 
+/// The ground that is drawn.
+struct Land {
+    chunks: Vec<Chunk>,
+    walls: Vec<Wall>,
+    /// Of each chunk, and then of each wall.
+    models: Vec<Model>,
+}
+
 /// Draws a picture `width` pixels wide, in 16:9. Gives its size and its RGBA bytes.
 pub fn draw(
     world: &World,
@@ -54,27 +64,31 @@ pub fn draw(
     let Surroundings { land, reach, sees_all } = surroundings;
     // Low and from the left, a little behind the camera, where it brings out the most relief.
     let sun = (camera.forward.with_y(0.0) * -0.2 - camera.right + Vec3::Y * 0.47).normalize();
-    let (chunks, mut models) = ground(world, search, (&camera, sun), reach)?;
+    let Land { chunks, walls, mut models } = ground(world, search, (&camera, sun), reach)?;
 
     let pixels = [width as usize, (width as f32 * ASPECT).round() as usize];
     let size = pixels.map(|side| side * SUPERSAMPLING);
     let mut fragments = rasterise(&models, camera.projection(), size);
     let pixel_angle = 2.0 * HALF_WIDTH / width as f32;
-    let nearness = nearest_fragments(&fragments, chunks.len());
+    let nearness = nearest_fragments(&fragments, chunks.len(), &walls);
     let seen = chunks.iter().zip(&nearness).filter(|&(_, &nearness)| with_props && nearness > 0.0);
     let seen: Vec<Area> = seen.map(|(chunk, _)| chunk.area).collect();
     let props = props::models(world, &seen, &camera, pixel_angle)?;
     let structures = structures::models(world, chunks.iter().map(|own| own.area), &camera)?;
     let (standing, facets): (Vec<_>, _) = props.into_iter().chain(structures).unzip();
     models.extend(standing);
-    rasterise_onto(&mut fragments, &models, chunks.len(), camera.projection(), size);
+    rasterise_onto(&mut fragments, &models, chunks.len() + walls.len(), camera.projection(), size);
     let shadows = Shadows::new(&models, &camera, sun, reach as f32, (pixels[0] * 3 / 2).min(4096));
     drop(models);
-    let textures = textures(world, &chunks, &fragments, pixel_angle)?;
+    let nearness = nearest_fragments(&fragments, chunks.len(), &walls);
+    let textures = textures(world, &chunks, nearness, pixel_angle)?;
+    let DVec3 { x, y, z } = camera.position;
     let scene = Scene {
         world: world.clone(),
         own_textures: OwnTextures::new(world, &textures)?,
         textures,
+        walls,
+        has_lamp: search.altitude.is_some() && world.height([x, z])?.is_some_and(|top| y < top),
         facets,
         shadows,
         sky: Sky {
@@ -109,18 +123,26 @@ fn open_sea(world: &World, search: &ViewpointSearch, land: &Patch) -> Option<f32
     (search.limits.is_none() || balance > 0).then_some(level)
 }
 
-/// The chunks that a camera may see or that may shade those, and a model of each.
+/// The chunks that a camera may see or that may shade those, with their volumes.
 fn ground(
     world: &World,
     search: &ViewpointSearch,
     (camera, sun): (&Camera, Vec3),
     reach: f64,
-) -> Result<(Vec<Chunk>, Vec<Model>)> {
+) -> Result<Land> {
     let mut settings = StreamSettings::default();
     (settings.area, settings.view_range) = (search.limits, Some(reach));
     (settings.detail, settings.cache_bytes, settings.prop_detail) = (DETAIL, 0, 0.0);
+    settings.volumes = true;
     let mut stream = Stream::new(world, settings)?;
     stream.add_observer(Observer::camera(camera.position.into()))?;
+    // Distances are to the top of the ground, so a deep cave would have too coarse a LOD for its own walls.
+    let DVec3 { x, y, z } = camera.position;
+    if let Some(top) =
+        search.altitude.and(world.height([x, z]).ok().flatten()).filter(|&top| y < top)
+    {
+        stream.add_observer(Observer::camera([x, top, z]))?;
+    }
     for change in stream.load() {
         if let Change::Failed { error, .. } = change {
             return Err(error);
@@ -142,11 +164,16 @@ fn ground(
         let shadow = sun * ((lowest - high) / sun.y);
         camera.may_see(corners.flat_map(|corner| [corner, corner + shadow]))
     });
+    let volumes =
+        shown.iter().enumerate().flat_map(|(at, own)| volumes::models(at, own, camera.position));
+    let (wall_models, walls): (Vec<_>, _) = volumes.unzip();
     let each = shown.into_par_iter().map(|own| {
         let chunk = Chunk { area: own.mesh.area(), side: own.mesh.side(), level: own.mesh.level() };
         (chunk, model(&own, camera.position))
     });
-    Ok(each.unzip())
+    let (chunks, mut models): (_, Vec<_>) = each.unzip();
+    models.extend(wall_models);
+    Ok(Land { chunks, walls, models })
 }
 
 fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
@@ -159,9 +186,9 @@ fn model(chunk: &ShownChunk, eye: DVec3) -> Model {
     Model::new(positions.collect(), mesh.triangles(chunk.stitch).collect())
 }
 
-/// For each of the first `count` models, the nearness of its nearest fragment; 0 if it has none.
-fn nearest_fragments(fragments: &[Fragment], count: usize) -> Vec<f32> {
-    let mut nearness = vec![0.0_f32; count];
+/// For each of `count` chunks, the nearness of its nearest fragment, or its walls'; 0 if it has none.
+fn nearest_fragments(fragments: &[Fragment], count: usize, walls: &[Wall]) -> Vec<f32> {
+    let mut nearness = vec![0.0_f32; count + walls.len()];
     for fragment in fragments {
         if let Some(most) = fragment
             .model()
@@ -171,6 +198,9 @@ fn nearest_fragments(fragments: &[Fragment], count: usize) -> Vec<f32> {
             *most = fragment.nearness;
         }
     }
+    for (wall, own) in walls.iter().zip(nearness.split_off(count)) {
+        nearness[wall.chunk] = own.max(nearness[wall.chunk]);
+    }
     nearness
 }
 
@@ -178,7 +208,7 @@ fn nearest_fragments(fragments: &[Fragment], count: usize) -> Vec<f32> {
 fn textures(
     world: &World,
     chunks: &[Chunk],
-    fragments: &[Fragment],
+    nearness: Vec<f32>,
     pixel_angle: f32,
 ) -> Result<Vec<Option<Patch>>> {
     const MAX_TEXELS: f64 = 512.0;
@@ -189,5 +219,5 @@ fn textures(
         // A chunk at the very edge of the world's limit reaches past it.
         (nearness > 0.0).then(|| world.patch(within_limits(chunk.area), step)).transpose()
     };
-    chunks.par_iter().zip(nearest_fragments(fragments, chunks.len())).map(texture).collect()
+    chunks.par_iter().zip(nearness).map(texture).collect()
 }

@@ -10,6 +10,7 @@ use super::props::Facet;
 use super::rasteriser::Fragment;
 use super::shadow::Shadows;
 use super::sky::{Sky, fractal_noise};
+use super::volumes::{Wall, WallPoint, underground_light};
 use super::water;
 use crate::bilinear::Bilinear;
 use crate::light::{daylight, linear, smooth_step, under_water};
@@ -22,9 +23,13 @@ pub struct Scene {
     pub camera: Camera,
     /// Radians across a pixel.
     pub pixel_angle: f32,
-    /// The models are the chunks, each with a texture if it is seen, and then props and structures.
+    /// The models are the chunks, each with a texture if it is seen, then the walls, and then props and
+    /// structures.
     pub textures: Vec<Option<Patch>>,
     pub own_textures: OwnTextures,
+    pub walls: Vec<Wall>,
+    /// Whether the camera carries one, as it does under the ground.
+    pub has_lamp: bool,
     pub facets: Vec<Vec<Facet>>,
     pub shadows: Shadows,
     pub sky: Sky,
@@ -59,7 +64,7 @@ impl Scene {
     }
 
     fn facet(&self, fragment: Fragment) -> Option<Facet> {
-        let model = fragment.model()?.checked_sub(self.textures.len())?;
+        let model = fragment.model()?.checked_sub(self.textures.len() + self.walls.len())?;
         Some(self.facets[model][fragment.triangle()])
     }
 
@@ -70,7 +75,12 @@ impl Scene {
                 daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
             return self.sky.through_haze(colour * light, point);
         }
-        let Some(texture) = fragment.model().and_then(|model| self.textures[model].as_ref()) else {
+        let wall = fragment
+            .model()
+            .and_then(|own| own.checked_sub(self.textures.len()))
+            .map(|at| &self.walls[at]);
+        let chunk = wall.map(|own| own.chunk).or(fragment.model());
+        let Some(texture) = chunk.and_then(|own| self.textures[own].as_ref()) else {
             let open_sea = self.open_sea.and_then(|level| self.water(ray, level, Vec3::ZERO, 1e3));
             return open_sea.unwrap_or_else(|| self.sky.colour(ray.normalize()));
         };
@@ -78,17 +88,40 @@ impl Scene {
         let (here, blur) = (Bilinear::at(texture, on_map), self.pixel_angle * point.length());
         let draped = self.world.drape_colour(on_map, f64::from(1.6 * blur));
         let (normal, grain) = roughen(here.normal(texture), on_map, point.y, blur);
-        let own = fragment.model().map_or(Vec3::ONE, |chunk| {
+        let own = chunk.map_or(Vec3::ONE, |chunk| {
             self.own_textures.at(chunk, point.as_dvec3() + self.camera.position, normal, blur)
         });
         let colour = draped.map_or_else(|| here.colour(texture) * own, linear) * grain;
+        let mut surface = WallPoint { normal, colour, ground_share: 1.0, daylight: 1.0 };
+        if let Some(own) = wall
+            .map(|own| own.at(fragment.triangle(), point))
+            .filter(|own| own.ground_share < 0.999)
+        {
+            let rock = own.fractured(point.as_dvec3() + self.camera.position, blur);
+            surface = WallPoint {
+                normal: rock.normal.lerp(normal, own.ground_share).normalize_or(normal),
+                colour: rock.colour.lerp(colour, own.ground_share),
+                ..own
+            };
+        }
+        let WallPoint { normal, colour, daylight: reached, .. } = surface;
         // A ray that enters water ends on its bed, so the surface needs no triangles of its own.
-        let flooded =
-            here.water(texture).and_then(|(level, depth)| self.water(ray, level, colour, depth));
+        let flooded = here
+            .water(texture)
+            .filter(|_| reached > 0.2)
+            .and_then(|(level, depth)| self.water(ray, level, colour, depth));
         flooded.unwrap_or_else(|| {
             let openness = Bilinear::at(&self.land, on_map).blend(|at| self.openness[at]);
             let sunlit = self.shadows.sunlit(point, normal);
-            self.sky.through_haze(colour * daylight(normal, self.sky.sun, sunlit, openness), point)
+            let mut light = daylight(normal, self.sky.sun, sunlit, openness);
+            if reached < 1.0 {
+                // The shadow maps know where a beam falls, but are too coarse to trust deep inside.
+                let beam = sunlit * smooth_step(0.05, 0.4, reached);
+                let outside = daylight(normal, self.sky.sun, beam, openness * reached * reached);
+                light = outside + underground_light(point, normal, self.has_lamp) * (1.0 - reached);
+            }
+            // The air of a tunnel is as dark as its walls.
+            (colour * light).lerp(self.sky.through_haze(colour * light, point), reached * reached)
         })
     }
 

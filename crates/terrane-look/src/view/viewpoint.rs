@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use terrane_base::Result;
 use terrane_base::grid::{Area, MAX_COORDINATE};
 use terrane_world::ground::Patch;
+use terrane_world::ray::Ray;
 use terrane_world::world::World;
 
 use super::camera::{ASPECT, Camera, HALF_WIDTH};
@@ -36,6 +37,8 @@ pub struct ViewpointSearch {
     pub fixed: bool,
     /// Its metres above the ground. By default the best.
     pub eye: Option<f64>,
+    /// Its height in the world, in place of that. It may be in a tunnel or a cave.
+    pub altitude: Option<f64>,
     /// The compass bearing that it faces, in degrees. By default the best.
     pub heading: Option<f64>,
     /// The ground that can be seen, if not all of an endless world.
@@ -83,6 +86,14 @@ impl Surroundings {
     }
 
     pub fn choose_camera(&self, world: &World, search: &ViewpointSearch) -> Result<Camera> {
+        if let Some(y) = search.altitude {
+            let ([x, z], ground) = (search.near, world.height(search.near)?.unwrap_or(y));
+            if y < ground {
+                return camera_underground(world, dvec3(x, y, z), search.heading);
+            }
+            let over = ViewpointSearch { eye: Some(y - ground), altitude: None, ..*search };
+            return Ok(Camera { position: dvec3(x, y, z), ..self.choose_camera(world, &over)? });
+        }
         let (land, spacing) = (&self.land, world.spacing() as f32);
         let near = Area::around(search.near, 0.45 * self.reach.min(USUAL_REACH));
         let sights = match near.overlap(&land.area) {
@@ -97,6 +108,25 @@ impl Surroundings {
         }
         Ok(camera)
     }
+}
+
+/// It looks level, and with no `bearing` along the longest passage.
+fn camera_underground(world: &World, position: DVec3, bearing: Option<f64>) -> Result<Camera> {
+    /// In metres.
+    const FARTHEST: f64 = 200.0;
+    if let Some(bearing) = bearing {
+        return Ok(Camera::new(position, (bearing as f32 - 90.0).to_radians(), 0.0));
+    }
+    let facing = |ray: usize| Camera::new(position, ray as f32 * TAU / RAYS as f32, 0.0);
+    let mut best = (0.0, facing(0));
+    for camera in (0..RAYS).map(facing) {
+        let ray = Ray::new(position.into(), camera.forward.as_dvec3().into(), FARTHEST);
+        let depth = world.raycast(&ray)?.map_or(FARTHEST, |hit| hit.distance);
+        if depth > best.0 {
+            best = (depth, camera);
+        }
+    }
+    Ok(best.1)
 }
 
 /// What one column of the picture would show, in shares of its height.

@@ -199,3 +199,26 @@ fn daylight_never_jumps_and_never_comes_from_below() {
             && Daylight::at(6.0, 90.0).sun[2] > 0.99
     );
 }
+
+#[test]
+fn blades_follow_painted_materials_and_pits() {
+    let flat = "biome = [{ noise = [] }]\nmaterial = [{ name = 'grass' }, { name = 'dirt', share = 0, colour = '#705030' }]";
+    for text in [flat.into(), format!("{flat}\n[underground]")] {
+        let (world, at) = (world(&text), [30.0; 2]);
+        let blades = |edit: Edit| {
+            world.apply(edit).unwrap();
+            let is_home = |own: &ChunkMesh| own.level() == 0 && own.area().min == [0.0; 2];
+            let mesh = chunks(&world).into_iter().find(is_home).unwrap();
+            Packer::new(&world).chunk(&mesh, None).0[2 * (30 * 65 + 30)][2] >> 24
+        };
+        let paint = |name: &str| Edit::PaintMaterial {
+            at,
+            radius: 4.0,
+            material: Some(name.into()),
+            strength: 1.0,
+        };
+        assert_eq!(blades(Edit::Lower { at, radius: 20.0, depth: 5.0 }), 0);
+        assert_eq!(blades(paint("grass")), 255);
+        assert_eq!(blades(paint("dirt")), 0);
+    }
+}

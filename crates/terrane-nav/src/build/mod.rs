@@ -27,7 +27,7 @@ use self::mask::{Mask, NORTH_WEST, SOUTH_EAST, WHOLE};
 use self::obstacle::Obstacles;
 use self::outlines::Outlines;
 use crate::costs::Prices;
-use crate::floors::Terrain;
+use crate::floors::{Terrain, Volumes};
 use crate::mesh::{Layout, Tile, TileRect};
 use crate::settings::Walker;
 
@@ -80,9 +80,17 @@ impl Builder {
             index.within_in_steps(self.world.prop_index(), &area.grown(walker.outreach())).await?;
         let markers = index.markers(&area.grown(walker.link_reach()));
         let has_doors = markers.iter().any(|own| matches!(own, Marker::Door(_)));
-        let mut tile = match structures.is_empty() && !has_doors && traveller.prices.is_none() {
+        let volumes = Volumes::around(&self.world, area.grown(walker.outreach())).await?;
+        let mut tile = match structures.is_empty()
+            && volumes.is_empty()
+            && !has_doors
+            && traveller.prices.is_none()
+        {
             true => self.build_plain(at, walker).await?,
-            false => Box::pin(self.build_storeys(at, traveller, &structures, &markers)).await?,
+            false => {
+                Box::pin(self.build_storeys(at, traveller, (&structures, &volumes), &markers))
+                    .await?
+            }
         };
         tile.links.extend(markers.into_iter().filter_map(|marker| match marker {
             Marker::Link(link) if link.open_to & walker.groups != 0 => Some(link),

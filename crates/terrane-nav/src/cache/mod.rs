@@ -25,6 +25,7 @@ use terrane_base::jobs::{Queue, lock};
 use terrane_base::{Cache, Error, ErrorKind, Result};
 use terrane_world::sparse::{Changed, Changes, Subject};
 use terrane_world::structure::Marker;
+use terrane_world::volume::REACH;
 use terrane_world::world::World;
 
 use self::requests::{REQUEST_ROUNDS, Requests};
@@ -256,15 +257,19 @@ impl TileCache {
         let (props, solid) = (world.prop_index(), world.prop_index().solid_kinds());
         let footprint = props.largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
         let footprint = footprint.max(world.structure_index().building_reach(props).unwrap_or(0.0));
+        // Ground that moves may open a volume, which cuts the cells around.
+        let moved = if world.volume_index().may_exist() { REACH + 1 } else { 1 };
         for changed in changes {
             match changed.subject {
                 // A sample that moves takes its triangles along, and a hole takes its props.
                 Subject::Ground if changed.top_level.is_some() || changed.kinds & solid != 0 => {
-                    let cells = changed.rect.grown(changed.top_level.is_some().into());
+                    let cells = changed.rect.grown(changed.top_level.map_or(0, |_| moved));
                     self.invalidate(cells.area(spacing).grown(footprint));
                 }
                 Subject::Structure => self.invalidate(changed.rect.area(spacing)),
                 Subject::Marker => self.invalidate(changed.rect.area(spacing).grown(1.0)),
+                Subject::Volume(_) => self.invalidate(changed.rect.grown(REACH).area(spacing)),
+                Subject::Water(_) => self.invalidate(changed.rect.grown(1).area(spacing)),
                 Subject::Door => self.move_doors(changed.rect.area(spacing)),
                 Subject::Ground | Subject::Data => {}
             }

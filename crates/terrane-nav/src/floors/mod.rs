@@ -1,4 +1,5 @@
-//! The heights at which a walker can stand over any point of a tile: on the ground, or on structures.
+//! The heights at which a walker can stand over any point of a tile: on the ground, on structures, or
+//! in volumes.
 //!
 //! Every triangle counts as `SPREAD` wider than it is. That closes the cracks between planks and
 //! modules, and gives a wall with no thickness some.
@@ -6,6 +7,7 @@
 mod buckets;
 mod face;
 mod terrain;
+mod volumes;
 
 use glam::{DVec2, DVec3, DVec4, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -19,6 +21,7 @@ use crate::settings::Walker;
 pub(crate) use self::buckets::{Bounds, Buckets, Found, bounds_of, meet};
 pub(crate) use self::face::{Face, Footing};
 pub(crate) use self::terrain::Terrain;
+pub(crate) use self::volumes::Volumes;
 
 /// In metres, along x and along z. It is no round number, which a model's details might share.
 pub(crate) const SPREAD: f64 = 0.0283;
@@ -34,7 +37,7 @@ const MAX_ENTRIES: usize = 4_000_000;
 
 pub(crate) fn too_complex() -> Error {
     Error::limit(format!(
-        "the structures on one tile of the navmesh have over {MAX_FACES} triangles, or too many over one another; use simpler meshes, or ones that are not walkable"
+        "the structures and volumes on one tile of the navmesh have over {MAX_FACES} triangles, or too many over one another; use simpler meshes, or ones that are not walkable"
     ))
 }
 
@@ -80,11 +83,15 @@ impl Floors {
     /// Of the triangles that reach into `area`, for a tile whose corner is `origin`.
     pub async fn new(
         terrain: Terrain,
-        structures: &[Structure],
+        (structures, volumes): (&[Structure], &Volumes),
         (area, origin): (&Area, DVec2),
         walker: &Walker,
     ) -> Result<Self> {
-        let (mut faces, grade) = (Vec::new(), walker.grade());
+        let (mut faces, grade) =
+            (volumes.faces(&terrain, structures, origin, walker).await, walker.grade());
+        if faces.len() > MAX_FACES {
+            return Err(too_complex());
+        }
         for structure in structures {
             let footing = if structure.is_bridge() { Footing::Road } else { Footing::Floor };
             let (first, mut steep) = (faces.len(), Vec::new());

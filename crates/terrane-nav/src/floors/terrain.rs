@@ -68,6 +68,12 @@ impl Terrain {
         }
     }
 
+    /// Leaves a cell to a volume.
+    pub fn cut(&mut self, cell: [i64; 2]) {
+        let at = self.index(cell);
+        self.cells[at] &= !PRESENT;
+    }
+
     /// The cells that `bounds` meet.
     fn cells_in(&self, bounds: &Bounds) -> impl Iterator<Item = [i64; 2]> + use<> {
         let [first, last] =
@@ -103,26 +109,42 @@ impl Terrain {
         (sample - self.origin).as_dvec2() * self.spacing
     }
 
-    /// `None` in a hole, or outside the world.
+    /// The place of the cell under a point, and where in it that is.
     #[inline]
-    pub fn at(&self, point: DVec2) -> Option<Underfoot> {
+    fn locate(&self, point: DVec2) -> (usize, DVec2) {
         let steps =
             point / self.spacing + (self.origin - I64Vec2::from(self.window.min)).as_dvec2();
         let cell = steps.as_uvec2().min(I64Vec2::from(self.window.cells()).as_uvec2() - 1);
-        let (at, within) =
-            (cell.y as usize * self.pitch + cell.x as usize, steps - cell.as_dvec2());
-        let value = |all: &[f32]| {
-            interpolate(
-                [0, 1, self.pitch, self.pitch + 1].map(|step| all[at + step]),
-                within.into(),
-            )
-        };
+        (cell.y as usize * self.pitch + cell.x as usize, steps - cell.as_dvec2())
+    }
+
+    #[inline]
+    fn value(&self, all: &[f32], (at, within): (usize, DVec2)) -> f64 {
+        interpolate([0, 1, self.pitch, self.pitch + 1].map(|step| all[at + step]), within.into())
+    }
+
+    /// `None` in a hole, or outside the world.
+    #[inline]
+    pub fn at(&self, point: DVec2) -> Option<Underfoot> {
+        let place @ (at, within) = self.locate(point);
         let (flags, half) = (self.cells[at], if within.element_sum() <= 1.0 { 1 } else { 2 });
         (flags & PRESENT != 0 || flags & NEAR_STRUCTURE == 0).then(|| Underfoot {
-            height: value(&self.heights),
-            depth: value(&self.depths),
+            height: self.value(&self.heights, place),
+            depth: self.value(&self.depths, place),
             is_walkable: flags & half == 0,
         })
+    }
+
+    /// The height of the heightfield and the depth of its water, even where it is cut away.
+    pub fn sounding(&self, point: DVec2) -> (f64, f64) {
+        let place = self.locate(point);
+        (self.value(&self.heights, place), self.value(&self.depths, place))
+    }
+
+    /// `None` where it is cut away.
+    pub fn uncut_height(&self, point: DVec2) -> Option<f64> {
+        let place = self.locate(point);
+        (self.cells[place.0] & PRESENT != 0).then(|| self.value(&self.heights, place))
     }
 
     /// The triangles that `bounds` meet, each with the depths at its corners and whether it is walkable.

@@ -189,7 +189,9 @@ impl Search {
                     reachability.step(reader, self.query.max_tiles, self.limits.bytes)?
                 {
                     let start = start.clone();
-                    self.refine(reader, start, route);
+                    let is_buried = is_underground(reader.tiles, &start)?
+                        || is_underground(reader.tiles, &route.end)?;
+                    self.refine(reader, start, route, is_buried);
                 }
             }
             Stage::Walk(ends, legs) => {
@@ -261,13 +263,17 @@ impl Search {
         (self.stage, self.onward) = (Stage::Route(start, Box::new(reachability)), Some(onward));
     }
 
-    fn refine(&mut self, reader: &TileReader, start: MeshPoint, route: Route) {
+    /// Where an end `is_buried`, Polyanya would take seconds over the ragged walls and the ground overhead.
+    fn refine(&mut self, reader: &TileReader, start: MeshPoint, route: Route, is_buried: bool) {
         let (layout, ends) = (reader.layout(), [start.clone(), route.end.clone()]);
         let is_long = self.onward.is_some() || route.length > self.exact_tiles();
         if let Some((onward, last)) = self.onward.as_mut().zip(route.waypoints.last()) {
             onward.left = onward.left.min(last.left);
         }
-        if self.query.walker.costs.is_none() && !route.waypoints.iter().any(|own| own.is_linked) {
+        if self.query.walker.costs.is_none()
+            && !is_buried
+            && !route.waypoints.iter().any(|own| own.is_linked)
+        {
             return self.stage =
                 Stage::Walk(ends, Box::new(Legs::new(&layout, start, route, is_long)));
         }
@@ -339,4 +345,16 @@ impl Search {
             Box::new(known),
         );
     }
+}
+
+/// Whether a point is in a tunnel or a cave.
+fn is_underground(tiles: &TileCache, point: &MeshPoint) -> Result<bool> {
+    /// In metres under the heightfield.
+    const DEPTH: f64 = 2.0;
+
+    if point.tile.floors.is_none() || !tiles.world().volume_index().may_exist() {
+        return Ok(false);
+    }
+    let [x, y, z] = tiles.position(point)?;
+    Ok(y < tiles.world().sampler().height_even_in_holes([x, z])? - DEPTH)
 }

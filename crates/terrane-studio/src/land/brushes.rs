@@ -1,5 +1,6 @@
 //! A brush for every edit, with its cursor on the ground, and undo by whole strokes.
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
@@ -7,14 +8,17 @@ use bevy_terrane::prelude::*;
 use terrane::recipe::Colour;
 use terrane::{NewProp, Prop, Stamp};
 
+use super::camera::{REACH, Rig};
+use super::digging::Aim;
+use super::pose::Mode;
 use crate::document::Document;
 use crate::input::{Action, Keys, Pointer, WorldView};
 use crate::notices::Notices;
 
 /// Seconds between the dabs of a brush that is held down.
 const DAB_INTERVAL: f32 = 0.05;
-/// How far the cursor reaches, in spacings.
-pub const REACH: f64 = 20_000.0;
+/// The same for Dig and Fill, each of which moves the ground by a whole radius.
+const BITE_INTERVAL: f32 = 0.3;
 /// The widest brush, in spacings. Edits can be wider, but would hold up the frame.
 const MAX_RADIUS: f64 = 256.0;
 
@@ -37,15 +41,21 @@ pub enum Tool {
     RestoreProp,
     Build,
     Walkers,
+    Dig,
+    Fill,
+    Round,
+    Level,
+    Material,
+    Pour,
 }
 
 impl Tool {
     /// With its name and what it does. The first ten have the keys 1 to 9 and 0.
-    pub const ALL: [(Self, &str, &str); 17] = [
+    pub const ALL: [(Self, &str, &str); 23] = [
         (Self::Look, "Look", "Drag to look around."),
         (Self::Crater, "Crater", "Click to blast a crater."),
         (Self::Raise, "Raise", "Hold to pile up ground."),
-        (Self::Lower, "Lower", "Hold to dig."),
+        (Self::Lower, "Lower", "Hold to sink the ground."),
         (Self::Smooth, "Smooth", "Hold to even out bumps."),
         (Self::Flatten, "Flatten", "Drag to level ground to the height where you began."),
         (Self::Paint, "Paint", "Drag to colour the ground. With Shift, to wipe it clean."),
@@ -58,7 +68,13 @@ impl Tool {
             "Walkers",
             "Click to place some, then any floor to send them. With Shift, to place more.",
         ),
-        (Self::CutHole, "Cut hole", "Drag to take away the ground, as for a cave mouth."),
+        (Self::Dig, "Dig", "Hold to tunnel where you aim. Press G to walk in."),
+        (Self::Fill, "Fill", "Hold to build out from the ground, as for an arch."),
+        (Self::Round, "Round off", "Hold to smooth what was dug or filled."),
+        (Self::Level, "Level", "Click corners, then the first again or Enter."),
+        (Self::Material, "Material", "Drag to lay a material. With Shift, to take it up."),
+        (Self::Pour, "Pour", "Hold to pour water."),
+        (Self::CutHole, "Cut hole", "Drag to take away the ground, as for a mesh of your own."),
         (Self::CloseHole, "Close hole", "Drag to bring it back."),
         (Self::AddProp, "Add prop", "Click to stand a prop."),
         (Self::RemoveProp, "Clear props", "Drag to remove props."),
@@ -70,7 +86,13 @@ impl Tool {
     ];
 
     pub fn has_radius(self) -> bool {
-        !(self.reaches_floors() || matches!(self, Self::Look | Self::Agent | Self::AddProp))
+        use Tool::*;
+        !(self.reaches_floors() || self.has_ball() || matches!(self, Look | AddProp | Level | Pour))
+    }
+
+    /// Whether it works in three dimensions.
+    pub fn has_ball(self) -> bool {
+        matches!(self, Self::Dig | Self::Fill | Self::Round)
     }
 
     /// Whether structures stop its cursor.
@@ -80,11 +102,17 @@ impl Tool {
 
     pub fn has_strength(self) -> bool {
         use Tool::*;
-        matches!(self, Crater | Raise | Lower | Smooth | Flatten | Paint | Stamp)
+        matches!(self, Crater | Raise | Lower | Smooth | Flatten | Paint | Stamp | Round | Material)
     }
 
-    fn repeats(self) -> bool {
-        self.has_radius() && !matches!(self, Self::Crater | Self::Stamp)
+    /// The seconds between its dabs, if it repeats while it is held.
+    fn interval(self) -> Option<f32> {
+        match self {
+            Self::Dig | Self::Fill => Some(BITE_INTERVAL),
+            Self::Round | Self::Pour => Some(DAB_INTERVAL),
+            Self::Crater | Self::Stamp => None,
+            _ => self.has_radius().then_some(DAB_INTERVAL),
+        }
     }
 }
 
@@ -102,6 +130,14 @@ pub struct Brush {
     pub angle: f64,
     /// The name of a kind of prop.
     pub kind: String,
+    /// The radius of the tools that work in three dimensions, in metres.
+    pub ball: f64,
+    pub balls: std::ops::RangeInclusive<f64>,
+    /// The names of what Fill builds with, and of what Material and Level lay.
+    pub filling: String,
+    pub material: String,
+    /// What each dab pours, in cubic metres.
+    pub bucket: f64,
 }
 
 impl Default for Brush {
@@ -115,6 +151,11 @@ impl Default for Brush {
             stamp: volcano(),
             angle: 0.0,
             kind: "tree".into(),
+            ball: 2.0,
+            balls: 1.0..=12.0,
+            filling: "rock".into(),
+            material: "dirt".into(),
+            bucket: 10.0,
         }
     }
 }
@@ -138,6 +179,18 @@ impl Brush {
         (self.radius, self.radii) = (12.0 * spacing, spacing..=MAX_RADIUS * spacing);
         if world.prop_kinds().iter().all(|kind| kind.name != self.kind) {
             self.kind = Self::default().kind;
+        }
+        // A voxel is about a metre, but for a finer world's, which is its spacing.
+        let voxel = spacing.min(1.0);
+        (self.ball, self.balls) = (2.0_f64.min(12.0 * voxel), voxel..=12.0 * voxel);
+        let lists = [
+            (&mut self.filling, world.underground_materials()),
+            (&mut self.material, world.materials()),
+        ];
+        for (name, known) in lists {
+            if let Some(last) = known.last().filter(|_| known.iter().all(|own| own.name != *name)) {
+                name.clone_from(&last.name);
+            }
         }
     }
 
@@ -170,6 +223,13 @@ impl Brush {
                 angle: self.angle,
                 picture: self.stamp.clone(),
             },
+            Tool::Material => Edit::PaintMaterial {
+                at,
+                radius,
+                material: (!has_shift).then(|| self.material.clone()),
+                strength,
+            },
+            Tool::Pour => Edit::Pour { at, volume: self.bucket },
             Tool::CutHole => Edit::CutHole { at, radius },
             Tool::CloseHole => Edit::CloseHole { at, radius },
             Tool::AddProp => {
@@ -191,16 +251,39 @@ pub struct Cursor {
     height: Option<f32>,
 }
 
+#[derive(Default)]
+struct Stroke {
+    edits: usize,
+    /// The cubic metres that they removed, by material.
+    dug: BTreeMap<String, f64>,
+}
+
 #[derive(Resource, Default)]
 pub struct History {
-    /// The number of edits in each stroke, oldest first.
-    strokes: Vec<usize>,
-    undone: Vec<usize>,
+    /// Oldest first.
+    strokes: Vec<Stroke>,
+    undone: Vec<Stroke>,
     /// The props that edits have removed, so that they can be found again.
     removed: Vec<Prop>,
     /// The height at which the present stroke began, and the seconds since its last dab.
     start_height: f64,
     waited: f32,
+}
+
+impl History {
+    pub fn begin_stroke(&mut self) {
+        self.strokes.retain(|own| own.edits > 0);
+        self.strokes.push(Stroke::default());
+    }
+
+    /// The cubic metres removed since the world was opened, by material, less what was undone.
+    pub fn dug(&self) -> BTreeMap<&str, f64> {
+        let mut all = BTreeMap::new();
+        for (material, volume) in self.strokes.iter().flat_map(|own| &own.dug) {
+            *all.entry(&**material).or_default() += volume;
+        }
+        all
+    }
 }
 
 pub fn choose_stamp(
@@ -228,7 +311,12 @@ pub fn aim(
     if keys.tapped(KeyCode::KeyB) {
         brush.tool = Tool::Build;
     }
-    brush.radius = (brush.radius * keys.resize()).clamp(*brush.radii.start(), *brush.radii.end());
+    if keys.tapped(KeyCode::KeyT) {
+        brush.tool = if brush.tool == Tool::Dig { Tool::Fill } else { Tool::Dig };
+    }
+    let Brush { tool, radius, radii, ball, balls, .. } = &mut *brush;
+    let (size, range) = if tool.has_ball() { (ball, balls) } else { (radius, radii) };
+    *size = (*size * keys.resize()).clamp(*range.start(), *range.end());
     let (ray, world) = (pointer.ray(*camera).filter(|_| brush.tool != Tool::Look), ground.world());
     cursor.point = ray.zip(world).and_then(|(ray, world)| {
         let reach = (REACH * world.spacing()) as f32;
@@ -249,7 +337,7 @@ pub fn aim(
 
 pub fn apply(
     (pointer, keys, time): (Res<Pointer>, Keys, Res<Time>),
-    (brush, cursor): (Res<Brush>, Res<Cursor>),
+    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, Single<(&Rig, &Transform)>),
     ground: TerrainQuery,
     mut history: ResMut<History>,
     mut notices: ResMut<Notices>,
@@ -257,11 +345,11 @@ pub fn apply(
 ) {
     let (Some(point), Some(world)) = (cursor.point, ground.world()) else { return };
     history.waited += time.delta_secs();
+    let is_due = brush.tool.interval().is_some_and(|own| history.waited >= own);
     if pointer.has_pressed {
-        history.strokes.retain(|&edits| edits > 0);
-        history.strokes.push(0);
+        history.begin_stroke();
         history.start_height = ground.origin().to_world(point)[1];
-    } else if !(pointer.is_held && brush.tool.repeats() && history.waited >= DAB_INTERVAL) {
+    } else if !(pointer.is_held && is_due) {
         return;
     }
     history.waited = 0.0;
@@ -278,9 +366,21 @@ pub fn apply(
             let is_gone = |prop: &&Prop| is_under(prop) && world.prop(prop.id) == Ok(None);
             history.removed.iter().filter(is_gone).map(|prop| Edit::RestoreProp(prop.id)).collect()
         }
+        Tool::Dig => vec![aim_at(point, &brush, *camera).dig(ground.origin())],
+        Tool::Fill => {
+            Vec::from_iter(aim_at(point, &brush, *camera).fill(&brush.filling, ground.origin()))
+        }
+        Tool::Round => {
+            vec![aim_at(point, &brush, *camera).round_off(brush.strength, ground.origin())]
+        }
         _ => brush.dab(at, history.start_height, keys.has_shift()).into_iter().collect(),
     };
     edits.write_batch(dab.into_iter().map(EditTerrain::Apply));
+}
+
+fn aim_at(point: Vec3, brush: &Brush, (rig, camera): (&Rig, &Transform)) -> Aim {
+    let is_tunnelling = rig.mode == Mode::Walk && brush.tool == Tool::Dig;
+    Aim { eye: camera.translation, point, radius: brush.ball, is_tunnelling }
 }
 
 pub fn keep_history(
@@ -292,10 +392,17 @@ pub fn keep_history(
 ) {
     let History { strokes, undone, removed, .. } = history.into_inner();
     for TerrainEdited { edit, report, .. } in edited.read() {
-        match strokes.last_mut() {
-            Some(stroke) => *stroke += 1,
-            None => strokes.push(1),
+        // A flow is no step of undo.
+        if matches!(edit, Edit::Flow { .. }) {
+            document.revision += u64::from(report.area.is_some());
+            continue;
         }
+        let mut stroke = strokes.pop().unwrap_or_default();
+        stroke.edits += 1;
+        for (material, volume) in &report.removed {
+            *stroke.dug.entry(material.clone()).or_default() += volume;
+        }
+        strokes.push(stroke);
         if report.area.is_some() {
             undone.clear();
         }
@@ -314,23 +421,30 @@ pub fn keep_history(
             Action::Redo => (&mut *undone, &mut *strokes, EditTerrain::Redo),
             _ => continue,
         };
-        from.retain(|&edits| edits > 0);
-        if let Some(count) = from.pop() {
-            to.push(count);
-            edits.write_batch(std::iter::repeat_n(step, count));
+        from.retain(|own| own.edits > 0);
+        if let Some(stroke) = from.pop() {
+            edits.write_batch(std::iter::repeat_n(step, stroke.edits));
+            to.push(stroke);
             document.revision += 1;
         }
     }
 }
 
 pub fn draw_cursor(
-    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, WorldView),
+    (brush, cursor, camera): (Res<Brush>, Res<Cursor>, Single<(&Rig, &Transform)>),
     ground: TerrainQuery,
     mut gizmos: Gizmos,
 ) {
     const SIDES: u8 = 48;
     let Some(centre) = cursor.point else { return };
-    let size = centre.distance(camera.1.translation()) * 0.012;
+    let size = centre.distance(camera.1.translation) * 0.012;
+    if brush.tool.has_ball() {
+        let middle = aim_at(centre, &brush, *camera).centre();
+        let facing = Isometry3d::new(middle, camera.1.rotation);
+        gizmos.circle(facing, brush.ball as f32, Color::WHITE).resolution(SIDES.into());
+        gizmos.sphere(centre, size, Color::WHITE);
+        return;
+    }
     let radius = if brush.tool.has_radius() { brush.radius as f32 } else { size };
     let rim = (0..=SIDES).map(|side| {
         let Vec2 { x, y } = Vec2::from_angle(f32::from(side) * TAU / f32::from(SIDES)) * radius;

@@ -1,19 +1,22 @@
 //! Flying, orbiting and walking.
 
 use bevy::prelude::*;
+use bevy_terrane::GroundHit;
 use bevy_terrane::prelude::*;
 
-use super::brushes::REACH;
 use super::pose::{Mode, Pose};
 use crate::input::{Keys, Pointer};
 
+/// How far the cursor reaches, in spacings.
+pub const REACH: f64 = 20_000.0;
 /// Radians for each pixel of a drag.
 const TURN_RATE: f32 = 0.004;
 const STEEPEST_PITCH: f32 = 1.55;
 /// What Shift multiplies speeds by.
 const SPRINT: f32 = 4.0;
 /// For walking, in metres and seconds.
-const EYE_HEIGHT: f32 = 1.7;
+pub const EYE_HEIGHT: f32 = 1.7;
+const HEADROOM: f32 = 0.1;
 const STEP_HEIGHT: f32 = 0.6;
 const BODY_RADIUS: f32 = 0.3;
 /// The longest move between two looks at the floor, so that a slow frame still climbs stairs.
@@ -74,24 +77,17 @@ impl Rig {
         seconds: f32,
         ground: &TerrainQuery,
     ) {
-        // It swims where the water is deep, and stops at a hole or at the world's edge.
-        let standing = |point: Vec3| {
-            let on_ground = (ground.height(point))
-                .map(|height| height + EYE_HEIGHT.max(ground.water_depth(point) + 0.3));
-            let down = Ray3d::new(point - Vec3::Y * (EYE_HEIGHT - STEP_HEIGHT), Dir3::NEG_Y);
-            let floor =
-                ground.raycast_floor(down, f32::INFINITY).filter(|hit| hit.structure.is_some());
-            floor
-                .map(|hit| hit.position.y + EYE_HEIGHT)
-                .into_iter()
-                .chain(on_ground)
-                .reduce(f32::max)
+        // It stops at a hole or at the world's edge, and where it has no room to stand.
+        let (step, here) = (slide(*eye, step, ground), standing(*eye, ground));
+        let has_room = |there: f32| {
+            there - eye.y < 2.0 * STEP_HEIGHT
+                && !ground.is_in_ground((*eye + step).with_y(there.max(eye.y) + HEADROOM))
         };
-        let step = slide(*eye, step, ground);
-        if standing(*eye + step).is_some() || standing(*eye).is_none() {
-            *eye += step;
-        }
-        let Some(floor) = standing(*eye) else { return };
+        let is_stuck = here.is_none_or(|own| own > eye.y + STEP_HEIGHT);
+        let there = standing(*eye + step, ground);
+        let moves = is_stuck || there.is_some_and(has_room);
+        *eye += if moves { step } else { Vec3::ZERO };
+        let Some(floor) = (if moves { there } else { here }) else { return };
         // Its feet keep to any slope of up to 60°.
         let is_airborne = |climb: &f32| {
             *climb > 0.0 || eye.y - floor > 0.01 + 1.7 * step.length() * f32::from(*climb == 0.0)
@@ -108,14 +104,47 @@ impl Rig {
     }
 }
 
-/// What is left of a level step once the walls of structures have turned it aside.
+/// The height of an eye that stands on the floor under `eye`, or swims over it. One whose knees are in the
+/// ground stands on the surface over them.
+fn standing(eye: Vec3, ground: &TerrainQuery) -> Option<f32> {
+    let knee = eye - Vec3::Y * (EYE_HEIGHT - STEP_HEIGHT);
+    let facing_up = |hit: &GroundHit| hit.normal.y > 0.0;
+    let over = ground.raycast_ground(Ray3d::new(knee, Dir3::Y), f32::INFINITY).filter(facing_up);
+    let floor = over.map(|hit| hit.position.y).or_else(|| ground.floor(knee));
+    // A tunnel under a lake is dry.
+    let top = ground.height(eye).filter(|&top| floor.is_some_and(|own| own > top - STEP_HEIGHT));
+    let swimming = top.map(|top| top + ground.water_depth(eye) + 0.3);
+    let built = ground.raycast_floor(Ray3d::new(knee, Dir3::NEG_Y), f32::INFINITY);
+    let built = built.filter(|hit| hit.structure.is_some()).map(|hit| hit.position.y);
+    floor.into_iter().chain(built).map(|own| own + EYE_HEIGHT).chain(swimming).reduce(f32::max)
+}
+
+/// Where a camera that is not walking ends up, when it moves from `before` to `eye`. Walls stop it in a cave,
+/// and anywhere else the ground lifts it.
+fn kept_clear(before: Vec3, eye: Vec3, ground: &TerrainQuery) -> Vec3 {
+    let Some(top) = ground.height(eye).filter(|top| eye.y < top + CLEARANCE) else { return eye };
+    if !ground.is_in_ground(eye) {
+        let lifted =
+            ground.floor(eye).map_or(eye, |floor| eye.with_y(eye.y.max(floor + CLEARANCE)));
+        return if ground.is_in_ground(lifted + Vec3::Y * HEADROOM) { eye } else { lifted };
+    }
+    let was_in_cave =
+        ground.height(before).is_some_and(|own| before.y < own) && !ground.is_in_ground(before);
+    if was_in_cave { before } else { eye.with_y(top + CLEARANCE) }
+}
+
+/// What is left of a level step once walls have turned it aside.
 fn slide(eye: Vec3, step: Vec3, ground: &TerrainQuery) -> Vec3 {
     let wall = |step: Vec3| {
         let (way, length) = Dir3::new_and_length(step).ok()?;
         [EYE_HEIGHT - STEP_HEIGHT, 0.75, 0.0].into_iter().find_map(|below| {
             let hit =
                 ground.raycast(Ray3d::new(eye - Vec3::Y * below, way), length + BODY_RADIUS)?;
-            let is_wall = hit.structure.is_some() && hit.normal.y < 0.7;
+            // It climbs structures of up to 45°, and ground of up to 63°.
+            let is_wall = match hit.structure {
+                Some(_) => hit.normal.y < 0.7,
+                None => hit.prop.is_none() && hit.normal.y < 0.45,
+            };
             hit.normal.with_y(0.0).try_normalize().filter(|_| is_wall)
         })
     };
@@ -178,6 +207,8 @@ pub fn steer(
     }
     rig.distance = rig.distance.filter(|_| rig.mode == Mode::Orbit);
     rig.climb = rig.climb.filter(|_| rig.mode == Mode::Walk);
-    eye.y = ground.height(eye).map_or(eye.y, |floor| eye.y.max(floor + CLEARANCE));
+    if rig.mode != Mode::Walk {
+        eye = kept_clear(transform.translation, eye, &ground);
+    }
     transform.set_if_neq(Transform::from_translation(eye).with_rotation(rig.rotation()));
 }

@@ -3,6 +3,10 @@
 mod brushes;
 mod build;
 mod camera;
+mod caves;
+mod digging;
+mod lamp;
+mod levelling;
 mod lines;
 mod navmesh;
 mod overlays;
@@ -11,18 +15,23 @@ mod pose;
 mod preferences;
 mod scene;
 mod walkers;
+mod water;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-pub use brushes::{Brush, Tool};
+pub use brushes::{Brush, History, Tool};
 pub use build::{Builder, Piece};
 pub use camera::Rig;
+pub use caves::CaveSearch;
+pub use lamp::Lamp;
+pub use levelling::Leveller;
 pub use play::{ForagerSpawner, Route};
 pub use pose::{CameraStart, Mode, Pose};
 pub use preferences::Preferences;
 pub use scene::Graphics;
+pub use water::Water;
 
 use crate::document::{Document, DocumentScoped, Kind, is_open};
 use crate::schedule::StudioSet;
@@ -35,12 +44,21 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Builder>()
         .init_resource::<build::Plan>()
         .init_resource::<Preferences>()
+        .init_resource::<Lamp>()
+        .init_resource::<Leveller>()
+        .init_resource::<Water>()
         .init_resource::<walkers::WalkerLooks>()
         .init_gizmo_group::<lines::SeenThrough>()
         .add_observer(play::dress)
         .add_observer(walkers::dress)
         .add_systems(Startup, overlays::style_lines)
-        .add_systems(Update, camera::steer.in_set(StudioSet::Move).run_if(is_land.clone()))
+        .add_systems(
+            Update,
+            (caves::visit, camera::steer, lamp::follow)
+                .chain()
+                .in_set(StudioSet::Move)
+                .run_if(is_land.clone()),
+        )
         .add_systems(
             Update,
             (
@@ -50,6 +68,8 @@ pub fn plugin(app: &mut App) {
                 build::import,
                 brushes::aim,
                 brushes::apply,
+                levelling::click,
+                water::follow,
                 build::click,
                 play::click,
                 walkers::click,
@@ -63,6 +83,7 @@ pub fn plugin(app: &mut App) {
             (
                 scene::follow_graphics,
                 brushes::draw_cursor,
+                levelling::draw,
                 overlays::tint,
                 overlays::colliders,
                 play::draw_route,
@@ -82,7 +103,9 @@ pub fn spawn(ecs: &mut World, world: terrane::World, pose: Pose) {
     ecs.insert_resource(origin);
     ecs.insert_resource(brushes::History::default());
     ecs.insert_resource(brushes::Cursor::default());
+    ecs.insert_resource(CaveSearch::default());
     ecs.resource_mut::<Brush>().fit_to(&world);
+    ecs.resource_mut::<Leveller>().corners.clear();
     let camera =
         (Rig::new(&pose, &world), Transform::from_translation(origin.to_local(pose.position)));
     let settings = scene::spawn(ecs, &world, camera, pose.heading as f32);
@@ -90,7 +113,13 @@ pub fn spawn(ecs: &mut World, world: terrane::World, pose: Pose) {
     ecs.spawn(build::Ghost::default());
     ecs.spawn(Route::default());
     ecs.spawn((overlays::Focus, DocumentScoped));
-    ecs.spawn((Terrain::from_world(world), settings, WorldCount(0), DocumentScoped));
+    ecs.spawn((
+        Terrain::from_world(world),
+        settings,
+        WaterFlow::new(0.0),
+        WorldCount(0),
+        DocumentScoped,
+    ));
 }
 
 /// How many worlds the terrain has had.

@@ -49,6 +49,7 @@ pub fn colliders(
     camera: Single<&Transform, With<Rig>>,
     focus: Single<(Entity, &mut Transform, Has<CollisionObserver>), (With<Focus>, Without<Rig>)>,
     fresh: Query<(Entity, &GroundCollider), Without<Gizmo>>,
+    fresh_volumes: Query<(Entity, &VolumeCollider), Without<Gizmo>>,
     mut assets: ResMut<Assets<GizmoAsset>>,
     mut commands: Commands,
 ) {
@@ -69,6 +70,13 @@ pub fn colliders(
     }
     for (entity, collider) in &fresh {
         commands.entity(entity).try_insert(thin_lines(assets.add(outline(collider))));
+    }
+    for (entity, part) in &fresh_volumes {
+        let (mut lines, (vertices, triangles)) = (GizmoAsset::new(), part.trimesh());
+        for corners in triangles {
+            lines.lineloop(corners.map(|at| vertices[at as usize]), COLLIDER_COLOUR);
+        }
+        commands.entity(entity).try_insert(thin_lines(assets.add(lines)));
     }
 }
 

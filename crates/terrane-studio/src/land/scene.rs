@@ -79,6 +79,7 @@ impl Graphics {
     }
 
     fn apply(&self, settings: &mut TerrainSettings, look: &mut TerrainLook) {
+        settings.stream.volumes = true;
         settings.stream.detail = self.detail;
         settings.stream.screen_error = self.screen_error;
         settings.stream.prop_detail = self.prop_detail;

@@ -137,7 +137,11 @@ pub fn keys(mut contexts: EguiContexts, layout: Res<Layout>, rig: Query<&Rig>) -
         Ok((Mode::Walk, _)) => "WASD walk · Space jump · Right drag look".into(),
         Err(_) => "WASD or right drag move · Wheel zoom · F whole map".into(),
     };
-    let modes = if rig.is_empty() { "" } else { "F fly · O orbit · G walk · B build · " };
+    let modes = if rig.is_empty() {
+        ""
+    } else {
+        "F fly · O orbit · G walk · B build · T dig, fill · "
+    };
     let text = format!(
         "{moving} · Shift faster\n{modes}1 to 0 tools · [ ] radius\n\
          Ctrl+Z undo · Ctrl+S save · Ctrl+Q quit · F1 hide panels · F12 screenshot"

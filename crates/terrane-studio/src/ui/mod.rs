@@ -4,6 +4,7 @@ mod bars;
 mod browser;
 mod build_panel;
 mod country_panel;
+mod earth_panel;
 mod export;
 mod fields;
 mod layout;
@@ -14,6 +15,7 @@ mod start;
 mod theme;
 mod thumbnails;
 mod tool_panel;
+mod underground_panel;
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CameraOutputMode, Viewport};
@@ -48,7 +50,14 @@ pub fn plugin(app: &mut App) {
     let systems = (
         begin,
         panels.chain().run_if(has_document).run_if(is_shown),
-        (view, play_panel::plans, bars::keys.run_if(is_shown)).chain().run_if(has_document),
+        (
+            view,
+            play_panel::plans,
+            earth_panel::dug.run_if(is_open(Kind::Land)),
+            bars::keys.run_if(is_shown),
+        )
+            .chain()
+            .run_if(has_document),
         start::show.run_if(not(has_document)),
         export::show.run_if(is_open(Kind::Land)),
         bars::notices,

@@ -13,6 +13,7 @@ use super::fields::{Form, choose, slider};
 use super::layout::{Layout, Named};
 use super::sites_panel;
 use super::theme;
+use super::underground_panel;
 use crate::input::{Action, FilePurpose};
 use crate::land::{Graphics, Rig};
 use crate::recipe::Draft;
@@ -116,6 +117,11 @@ fn sections(ui: &mut Ui, recipe: &mut Form, world: &terrane::World, here: [f64; 
     }
     let title = if is_new { "Props" } else { "Props in every biome" };
     section(ui, title, false, |ui| scatter(ui, recipe, world));
+    recipe.hide(&["underground", "caves"]);
+    section(ui, "Underground", false, |ui| underground_panel::underground(ui, recipe, world));
+    if is_new {
+        section(ui, "Caves", false, |ui| underground_panel::caves(ui, recipe));
+    }
 }
 
 fn picture(ui: &mut Ui, mut heightmap: Form, world: &terrane::World) {

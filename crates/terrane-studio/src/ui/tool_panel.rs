@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Color32, Slider, Ui};
 use bevy_terrane::Tint;
 use bevy_terrane::prelude::*;
 
+use super::earth_panel::EarthPanel;
 use super::fields::choose;
 use super::layout::{Layout, Named};
 use super::play_panel::PlayPanel;
@@ -73,7 +74,7 @@ pub fn land(
     (mut contexts, mut layout): (EguiContexts, ResMut<Layout>),
     (mut brush, mut shown, mut graphics): (ResMut<Brush>, ResMut<Overlays>, ResMut<Graphics>),
     (ground, chunks): (TerrainQuery, Query<&TerrainChunk>),
-    (mut play, mut builder): (PlayPanel, ResMut<Builder>),
+    (mut play, mut earth, mut builder): (PlayPanel, EarthPanel, ResMut<Builder>),
     mut actions: MessageWriter<Action>,
 ) -> Result {
     let mut chosen = graphics.clone();
@@ -86,8 +87,9 @@ pub fn land(
             Tool::Path => play.route(ui),
             Tool::Walkers => play.walkers(ui),
             Tool::Build => super::build_panel::show(ui, &mut builder, &mut actions),
-            _ => {}
+            _ => earth.tool_settings(ui, &mut brush, world),
         }
+        earth.water_and_caves(ui, world, &mut actions);
         let all = [
             (Overlay::Quadtree, "Quadtree levels"),
             (Overlay::Biomes, "Biomes"),

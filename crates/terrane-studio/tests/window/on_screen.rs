@@ -196,3 +196,42 @@ fn a_house_is_built_and_walkers_climb_to_its_balcony() {
         walkers.iter().any(|&[_, y, z]| (y - 3.45).abs() < 0.1 && z > 35.6)
     });
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Vulkan"]
+fn a_walker_digs_pours_into_a_trench_and_adds_a_vein() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.path("lawn.toml"), "size = [64, 64]\n[[biome]]\nnoise = []").unwrap();
+    let mut studio = desktop.start(&["lawn.toml", "--at", "32,32", "--look", "0,-30,1.7"]);
+    let first = studio.changed_from(0);
+    ["g", "t"].into_iter().for_each(|key| studio.key(key));
+    studio.click("view");
+    let dug = studio.changed_from(first);
+    studio.until("the tally", |status| status["dug"]["dirt"].as_f64() > Some(5.0));
+    studio.key("ctrl+z");
+    studio.shows("lawn", first);
+    studio.key("ctrl+y");
+    studio.shows("lawn", dug);
+
+    studio.key("p");
+    studio.click("Level");
+    studio.click_at("Sunk by", [0.25, 0.5]);
+    [[0.2, 0.1], [0.8, 0.1]].into_iter().for_each(|at| studio.click_at("view", at));
+    studio.key("Return");
+    let cut = studio.changed_from(dug);
+    studio.click("Pour");
+    studio.click_at("view", [0.5, 0.1]);
+    let poured = studio.changed_from(cut);
+    for widget in ["Biomes", "Underground", "Soil, strata and ore", "Add vein"] {
+        studio.click(widget);
+        studio.frames(6);
+    }
+    studio.changed_from(poured);
+    studio.key("ctrl+s");
+    studio.answer("dug");
+    studio.until("the save", |status| status["unsaved"] == false);
+    let world = World::open(desktop.path("dug.terrane")).unwrap();
+    assert_eq!(world.is_solid([32.0, -1.0, 29.0]), Ok(false));
+    assert!((10..29).any(|z| world.water_depth([32.0, z.into()]).unwrap() > 0.05));
+    assert_eq!(world.recipe().underground.as_ref().unwrap().veins.len(), 1);
+}

@@ -7,13 +7,14 @@ use terrane_base::noise::hash::Seed;
 use terrane_base::{Error, Result};
 
 use super::Edit;
+use super::earthworks::{Manner, sample_count};
 use crate::sparse::kinds::ground::{SampleEdit, Window};
 
 /// In spacings. The largest crater changes about seven million samples.
-const MAX_RADIUS: f64 = 1024.0;
-const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
+pub(super) const MAX_RADIUS: f64 = 1024.0;
+pub(super) const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
 const DEPTHS: RangeInclusive<f64> = 0.0..=100_000.0;
-const SHARES: RangeInclusive<f64> = 0.0..=1.0;
+pub(super) const SHARES: RangeInclusive<f64> = 0.0..=1.0;
 /// Either side of a crater's rim, in radii.
 const RIM_WIDTH: f64 = 0.3;
 const SOOT: [u8; 3] = [0x2e, 0x24, 0x1c];
@@ -27,7 +28,7 @@ pub(crate) struct Brush<'a> {
     spacing: f64,
 }
 
-fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
+pub(super) fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }
@@ -36,6 +37,27 @@ fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
         range.start(),
         range.end()
     )))
+}
+
+/// A stamp's messages name its size, which is twice its radius.
+pub(super) fn check_circle(at: [f64; 2], radius: f64, spacing: f64, is_stamp: bool) -> Result<()> {
+    check_position(&at)?;
+    let (name, times) = if is_stamp { ("size", 2.0) } else { ("radius", 1.0) };
+    if radius.is_nan() || radius <= 0.0 {
+        return Err(Error::argument(format!(
+            "the edit's {name} is {}; use a length above 0",
+            radius * times
+        )));
+    }
+    if radius > MAX_RADIUS * spacing {
+        return Err(Error::limit(format!(
+            "the edit's {name} of {:?} m is past the limit of {} spacings, here {} m; use several smaller edits",
+            radius * times,
+            MAX_RADIUS * times,
+            MAX_RADIUS * times * spacing
+        )));
+    }
+    Ok(())
 }
 
 impl<'a> Brush<'a> {
@@ -68,23 +90,7 @@ impl<'a> Brush<'a> {
             Edit::CutHole { at, radius } | Edit::CloseHole { at, radius } => (at, radius),
             _ => return Ok(None),
         };
-        check_position(&at)?;
-        let (name, times) =
-            if matches!(edit, Edit::Stamp { .. }) { ("size", 2.0) } else { ("radius", 1.0) };
-        if radius.is_nan() || radius <= 0.0 {
-            return Err(Error::argument(format!(
-                "the edit's {name} is {}; use a length above 0",
-                radius * times
-            )));
-        }
-        if radius > MAX_RADIUS * spacing {
-            return Err(Error::limit(format!(
-                "the edit's {name} of {:?} m is past the limit of {} spacings, here {} m; use several smaller edits",
-                radius * times,
-                MAX_RADIUS * times,
-                MAX_RADIUS * times * spacing
-            )));
-        }
+        check_circle(at, radius, spacing, matches!(edit, Edit::Stamp { .. }))?;
         Ok(Some(Self { edit, at, radius, spacing }))
     }
 
@@ -99,9 +105,20 @@ impl<'a> Brush<'a> {
         Rect::covering(&Area::around(self.at, radii * self.radius), self.spacing).grown(margin)
     }
 
-    /// Whether `apply` needs the field's heights.
-    pub fn reads_heights(&self) -> bool {
-        matches!(self.edit, Edit::Smooth { .. } | Edit::Flatten { .. })
+    /// For the samples of `rect`.
+    pub(super) fn manner(&self, rect: &Rect) -> Manner {
+        Manner {
+            reads_heights: matches!(self.edit, Edit::Smooth { .. } | Edit::Flatten { .. }),
+            may_lower: !matches!(
+                self.edit,
+                Edit::Raise { .. }
+                    | Edit::Paint { .. }
+                    | Edit::CutHole { .. }
+                    | Edit::CloseHole { .. }
+            ),
+            digs_paint: !matches!(self.edit, Edit::Smooth { .. }),
+            samples: sample_count(rect),
+        }
     }
 
     /// The square around the props that it may remove.
@@ -121,7 +138,7 @@ impl<'a> Brush<'a> {
         }
     }
 
-    /// `field` has the unedited height at each sample of the window, if `reads_heights`.
+    /// `field` has the unedited height at each sample of the window, if its manner reads those.
     pub fn apply(&self, window: &mut Window, field: &[f32]) {
         let (samples, radius) = (window.samples(), self.radius);
         let height =
@@ -213,7 +230,7 @@ fn bell(x: f64) -> f64 {
 }
 
 /// 1 up to `from`, falling smoothly to 0 at `to`.
-fn fade(from: f64, to: f64, x: f64) -> f64 {
+pub(super) fn fade(from: f64, to: f64, x: f64) -> f64 {
     let t = ((to - x) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

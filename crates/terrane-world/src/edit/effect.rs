@@ -7,14 +7,15 @@ use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::props::{Added, NewProp, Plot, PlotEdit, Prop, PropId};
 
 use super::build::taken;
+use super::earthworks::Earthworks;
 use super::{Brush, Edit};
 use crate::ground::Sampler;
 use crate::props::PropIndex;
 use crate::sparse::Delta;
 use crate::sparse::kinds::built::Built;
-use crate::sparse::kinds::ground::{GroundEdits, SampleEdit, Window};
 use crate::sparse::kinds::props::PropEdits;
 use crate::structure::{Anchor, MarkerId, StructureId, StructureIndex};
+use crate::volume::VolumeIndex;
 
 /// In metres. Every prop that goes is listed, so this bounds an edit in a world of wide spacing.
 const MAX_BLAST_SIDE: f64 = 4096.0;
@@ -39,6 +40,8 @@ pub struct EditReport {
     pub marker_added: Option<MarkerId>,
     /// The data that went with the props and structures that it removed, such as a chest's contents.
     pub data_removed: Vec<(Anchor, Vec<u8>)>,
+    /// `volume_removed` by the name of each material, sorted by name.
+    pub removed: Vec<(String, f64)>,
 }
 
 /// What an edit does to the props of each plot.
@@ -49,6 +52,7 @@ pub(crate) struct Target<'a> {
     pub ground: &'a Sampler,
     pub props: &'a PropIndex,
     pub structures: &'a StructureIndex,
+    pub volumes: &'a VolumeIndex,
 }
 
 impl Target<'_> {
@@ -58,11 +62,17 @@ impl Target<'_> {
         match Brush::new(edit, self.ground.spacing())? {
             Some(brush) => {
                 self.find_blasted(&brush, &mut report.props_removed)?;
-                if let Some(window) = self.brush_ground(&brush, &mut report)? {
-                    delta.set::<GroundEdits>(self.ground.tiles().diffs(&window)?);
+                if let Some(rect) = brush.rect().shared(&self.ground.extent()) {
+                    let mut works = Earthworks::new(self.ground, brush.manner(&rect));
+                    works.reshape(rect, |window, field| brush.apply(window, field))?;
+                    works.finish(&mut delta, &mut report)?;
                 }
             }
             None => {
+                self.sculpt(edit, &mut delta, &mut report)?;
+                self.move_water(edit, &mut delta)?;
+                self.level(edit, &mut delta, &mut report)?;
+                self.paint_material(edit, &mut delta)?;
                 self.change_prop(edit, &mut plots, &mut report)?;
                 delta.set::<Built>(self.change_built(edit, &mut report)?);
             }
@@ -75,47 +85,33 @@ impl Target<'_> {
         Ok((delta, report))
     }
 
-    /// The samples under a brush as they will be; `None` if it misses the world.
-    fn brush_ground(&self, brush: &Brush, report: &mut EditReport) -> Result<Option<Window>> {
-        let (Some(rect), extent) =
-            (brush.rect().shared(&self.ground.extent()), self.ground.extent())
-        else {
-            return Ok(None);
-        };
-        let mut window = self.ground.tiles().window(rect)?;
-        let before: Vec<i32> = window.edits.iter().map(|edited| edited.offset).collect();
-        brush.apply(
-            &mut window,
-            &if brush.reads_heights() { self.ground.unedited_heights(&rect)? } else { Vec::new() },
-        );
-        // In sixths of a cell: each triangle at a sample gains a third of its own area.
-        let (mut added, mut removed) = (0_i64, 0_i64);
-        for ((sample, edited), before) in window.samples().zip(&window.edits).zip(before) {
-            let [west, north] = [0, 1].map(|axis| i64::from(sample[axis] > extent.min[axis]));
-            let [east, south] = [0, 1].map(|axis| i64::from(sample[axis] < extent.max[axis]));
-            let triangles = west * north + east * south + 2 * (east * north + west * south);
-            let moved = i64::from(edited.offset - before) * triangles;
-            (added, removed) = (added + moved.max(0), removed - moved.min(0));
-        }
-        let unit = SampleEdit::metres(1) * self.ground.spacing() * self.ground.spacing() / 6.0;
-        (report.volume_added, report.volume_removed) = (added as f64 * unit, removed as f64 * unit);
-        Ok(Some(window))
+    pub(super) fn has_props(&self) -> bool {
+        (0..self.props.kinds().len()).any(|kind| self.props.may_have_props(kind))
     }
 
-    fn find_blasted(&self, brush: &Brush, removed: &mut Vec<Prop>) -> Result<()> {
-        let any_props = (0..self.props.kinds().len()).any(|kind| self.props.may_have_props(kind));
-        let area = brush
-            .blast()
-            .and_then(|blast| blast.overlap(&self.ground.reachable.area(self.ground.spacing())));
-        let Some(area) = area.filter(|_| any_props) else { return Ok(()) };
-        if area.size().iter().product::<f64>() > MAX_BLAST_SIDE * MAX_BLAST_SIDE {
+    /// Refuses to clear the props from too many square metres.
+    pub(super) fn check_blast(area: f64) -> Result<()> {
+        if area > MAX_BLAST_SIDE * MAX_BLAST_SIDE {
             return Err(Error::limit(format!(
                 "the edit would clear props from more than the limit of {MAX_BLAST_SIDE} m square; use several smaller edits"
             )));
         }
+        Ok(())
+    }
+
+    /// `area` may reach past the limit on coordinates.
+    pub(super) fn props_in(&self, area: Area) -> Result<Vec<Prop>> {
         let limit = Area::around([0.0; 2], terrane_base::grid::MAX_COORDINATE);
-        *removed =
-            area.overlap(&limit).map_or(Ok(Vec::new()), |area| self.props.props(area, None))?;
+        area.overlap(&limit).map_or(Ok(Vec::new()), |area| self.props.props(area, None))
+    }
+
+    fn find_blasted(&self, brush: &Brush, removed: &mut Vec<Prop>) -> Result<()> {
+        let area = brush
+            .blast()
+            .and_then(|blast| blast.overlap(&self.ground.reachable.area(self.ground.spacing())));
+        let Some(area) = area.filter(|_| self.has_props()) else { return Ok(()) };
+        Self::check_blast(area.size().iter().product())?;
+        *removed = self.props_in(area)?;
         removed.retain(|prop| {
             self.ground
                 .extent()
@@ -182,7 +178,7 @@ impl Target<'_> {
         let &NewProp { at: point, scale, rotation, variant, .. } = new;
         let kind = &self.props.kinds()[self.props.kind_named(&new.kind)?];
         let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
-        let problem = if self.ground.height(point)?.is_none() {
+        let problem = if self.props.footing(point)?.is_none() {
             format!("there is no ground at {point:?} to stand a prop on")
         } else if !(0.01..=20.0).contains(&scale) {
             format!("the prop's scale is {scale}; use 0.01 to 20")

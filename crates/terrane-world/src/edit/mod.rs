@@ -3,12 +3,20 @@
 mod attach;
 mod brush;
 mod build;
+mod earthworks;
 mod effect;
+mod level;
+mod outline;
+mod paint_material;
+mod sculpt;
+mod shape;
 mod value;
+mod water;
 
 use self::brush::Brush;
 
 pub use self::effect::EditReport;
 pub(crate) use self::effect::Target;
+pub(crate) use self::sculpt::material_of;
 pub use self::value::Edit;
 pub use terrane_raster::Stamp;

@@ -168,6 +168,115 @@ pub enum Edit {
         /// Up to 64 KiB, in place of any that it has. `None` takes those away.
         data: Option<Vec<u8>>,
     },
+    /// Takes away a ball of ground, or a capsule, as for a tunnel. Positions are `[x, y, z]`.
+    Dig {
+        /// The centre of the ball.
+        from: [f64; 3],
+        /// Where the ball is swept to.
+        #[serde(default)]
+        to: Option<[f64; 3]>,
+        /// Of the ball.
+        radius: f64,
+    },
+    /// Makes a ball or a capsule solid, as for an arch. What is solid already keeps its material.
+    Fill {
+        /// The centre of the ball.
+        from: [f64; 3],
+        /// Where the ball is swept to.
+        #[serde(default)]
+        to: Option<[f64; 3]>,
+        /// Of the ball.
+        radius: f64,
+        /// One of [`World::underground_materials`](crate::world::World::underground_materials). By default `rock`.
+        #[serde(default)]
+        material: Option<String>,
+    },
+    /// Takes away a box of ground, as for a cellar.
+    DigBox {
+        /// Its centre.
+        at: [f64; 3],
+        /// Its sides, along its own x, y and z.
+        size: [f64; 3],
+        /// A quaternion, as `[x, y, z, w]`. By default it is not turned.
+        #[serde(default)]
+        rotation: Option<[f32; 4]>,
+    },
+    /// Makes a box solid.
+    FillBox {
+        /// Its centre.
+        at: [f64; 3],
+        /// Its sides, along its own x, y and z.
+        size: [f64; 3],
+        /// A quaternion, as `[x, y, z, w]`. By default it is not turned.
+        #[serde(default)]
+        rotation: Option<[f32; 4]>,
+        /// As for [`Edit::Fill`].
+        #[serde(default)]
+        material: Option<String>,
+    },
+    /// Rounds off what was dug or filled within a ball, and the walls of caves.
+    SmoothVolume {
+        /// The centre.
+        at: [f64; 3],
+        /// It has full effect within 0.6 radii, and none at 1.
+        radius: f64,
+        /// From 0 to 1.
+        #[serde(default = "full")]
+        strength: f64,
+    },
+    /// Levels or ramps the ground along a line or inside a polygon, and clears its props.
+    Level {
+        /// The corners of the line, or of the polygon: at most 1024.
+        points: Vec<[f64; 2]>,
+        /// Of the strip along the line, whose ends are round. A polygon grows by half of it.
+        #[serde(default)]
+        width: f64,
+        /// At the first point. By default that of the ground there.
+        #[serde(default)]
+        height: Option<f64>,
+        /// Makes a ramp, which has this height at a line's last point, or at the corner of a polygon that
+        /// is farthest from its first.
+        #[serde(default)]
+        end_height: Option<f64>,
+        /// Whether the points are a polygon.
+        #[serde(default)]
+        polygon: bool,
+        /// The width of a bank that blends into the ground outside. With 0 the edge is crisp.
+        #[serde(default)]
+        edge: f64,
+        /// Leaves the props standing.
+        #[serde(default)]
+        keep_props: bool,
+        /// Paints it with one of [`World::materials`](crate::world::World::materials) too.
+        #[serde(default)]
+        material: Option<String>,
+    },
+    /// Covers the ground with a material. Queries, ground cover and the costs of paths follow.
+    PaintMaterial {
+        /// The centre.
+        at: [f64; 2],
+        /// It fades out over the last spacing.
+        radius: f64,
+        /// One of [`World::materials`](crate::world::World::materials). `None` brings back the recipe's.
+        material: Option<String>,
+        /// From 0 to 1.
+        #[serde(default = "full")]
+        strength: f64,
+    },
+    /// Heaps water on the ground. It moves with [`Edit::Flow`].
+    Pour {
+        /// Where.
+        at: [f64; 2],
+        /// In cubic metres, up to a cube of 100 spacings.
+        volume: f64,
+    },
+    /// Lets poured water run, and rivers, lakes and the sea flow into what was dug beside them.
+    ///
+    /// It is no step of undo, so a game can apply one in every frame.
+    Flow {
+        /// Of the game's time, up to 3600. Short flows add up to the same as one long one.
+        seconds: f64,
+    },
 }
 
 fn usual_scorch() -> f64 {

@@ -20,10 +20,12 @@ impl Sampler {
         }
         let (cell, within) = self.extent().locate(point, 1.0).unwrap_or_default();
         if self.tiles().offset_bounds(&Rect { min: cell, max: cell }.grown(1)).is_none() {
-            return Some([red, green, blue]);
+            return (!self.is_resurfaced(cell, &Default::default())).then_some([red, green, blue]);
         }
-        let edits =
-            Reader::new(&self.edits, None).corners(cell).ok().filter(|edits| !edits[0].hole)?;
+        let edits = Reader::new(&self.edits, None)
+            .corners(cell)
+            .ok()
+            .filter(|edits| !edits[0].hole && !self.is_resurfaced(cell, edits))?;
         let painted =
             edits.map(|edit| edit.colour(u32::from_le_bytes([red, green, blue, 0])).to_le_bytes());
         Some([0, 1, 2].map(|channel| {

@@ -5,13 +5,17 @@ mod edited_cache;
 mod explored;
 #[cfg(feature = "formats")]
 mod extremes;
+mod flooding;
+mod overhead;
 mod patch;
 mod point;
 mod samples;
+mod shading;
 mod splat;
 mod start;
 mod surface;
 mod survey;
+mod unedited_ground;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
@@ -28,12 +32,14 @@ use crate::sparse::kinds::ground::GroundEdits;
 use crate::sparse::{Edits, Table};
 
 pub(crate) use self::edited_cache::EditedCache;
+pub(crate) use self::overhead::Overheads;
 pub use self::patch::Patch;
 pub use self::point::Ground;
 pub(crate) use self::point::slope;
 pub(crate) use self::samples::PADDED_SIDE;
+pub(crate) use self::samples::add_offsets;
 pub use self::samples::{APRON, TileSamples};
-pub(crate) use self::samples::{add_offsets, add_paint};
+pub(crate) use self::shading::Edited;
 pub use self::splat::SplatMaps;
 pub(crate) use self::start::find_start;
 pub use self::surface::Surface;

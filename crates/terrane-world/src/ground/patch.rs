@@ -9,8 +9,9 @@ use terrane_base::{Error, Result};
 use terrane_gen::field::{Samples, Scratch, Shading};
 use terrane_gen::props::Habitat;
 
-use super::{Sampler, add_offsets, add_paint};
-use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
+use super::{Edited, Sampler, add_offsets};
+use crate::sparse::Snapshots;
+use crate::sparse::kinds::ground::SampleEdit;
 
 /// 1.4 GB of results.
 const MAX_SAMPLES: u128 = 8193 * 8193;
@@ -46,7 +47,7 @@ pub(super) struct PatchLayout {
     pub rect: Rect,
     pub stride: i64,
     pub size: [usize; 2],
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<Snapshots>,
 }
 
 /// One square of a band, with an apron of one sample.
@@ -89,7 +90,7 @@ impl Sampler {
             normals: vec![[0.0; 3]; len],
             colours: vec![[0; 4]; len],
             biomes: vec![0; len],
-            water_depths: vec![0.0; if self.field.has_water() { len } else { 0 }],
+            water_depths: vec![0.0; if self.has_water() { len } else { 0 }],
         };
         let looks = patch.colours.chunks_mut(band).zip(patch.biomes.chunks_mut(band));
         let bands = patch.heights.chunks_mut(band).zip(patch.normals.chunks_mut(band)).zip(looks);
@@ -121,7 +122,7 @@ impl Sampler {
                             if weight >= *most { (biome as u16, weight) } else { (*out, *most) };
                     }
                 }
-                if let Some(levels) = samples.water() {
+                if let Some(levels) = samples.water().filter(|_| !depths.is_empty()) {
                     let inputs = levels[from.clone()].iter().zip(&heights[to.clone()]);
                     depths[to.clone()]
                         .iter_mut()
@@ -230,8 +231,13 @@ impl PatchLayout {
                 edits,
             )?;
             add_offsets(edits, &mut samples.heights);
-            field.shade(grid, stride, 1, samples, &mut scratch, shading)?;
-            add_paint(edits, &mut shading.colours);
+            let snapshot = Some(&*self.snapshot);
+            ground.shade(
+                Edited { grid, stride, apron: 1, samples, edits, snapshot },
+                &mut scratch,
+                shading,
+            )?;
+            ground.flooding(snapshot).cover(grid, samples)?;
             (piece.left, piece.size, piece.pitches) = (left, size, [grid.pitch(), width]);
             take(&piece);
         }

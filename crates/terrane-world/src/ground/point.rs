@@ -8,7 +8,7 @@ use terrane_base::grid::{Axes, MAX_COORDINATE, Rect, TileKey, check_position, tr
 use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch, Shading, water_corners};
 
-use super::{Sampler, Surface, add_offsets};
+use super::{Edited, Sampler, Surface, add_offsets};
 use crate::sparse::kinds::ground::Reader;
 
 /// The ground at a point.
@@ -142,12 +142,13 @@ impl Sampler {
         })?;
         biomes.retain(|&(_, weight)| weight > 0.0);
         let Some([heights, water]) = corners else { return Ok(None) };
+        let flooded = if self.may_be_flooded(cell) { self.cell(point)? } else { None };
         Ok(Some(Ground {
             height: triangle::interpolate(heights, within),
             normal: triangle::normal(heights, within, self.spacing()),
             biomes,
             materials: self.materials_in(cell, within)?,
-            water_depth: Cell { heights, water, within }.water_depth(),
+            water_depth: flooded.unwrap_or(Cell { heights, water, within }).water_depth(),
         }))
     }
 
@@ -163,7 +164,11 @@ impl Sampler {
             field.fill(grid, scratch, samples)?;
             self.gather_edits(grid, 0, None, &mut edits)?;
             add_offsets(&edits, &mut samples.heights);
-            field.shade(grid, 1, 1, samples, scratch, shading)?;
+            self.shade(
+                Edited { grid, stride: 1, apron: 1, samples, edits: &edits, snapshot: None },
+                scratch,
+                shading,
+            )?;
             let corners = [pitch + 1, pitch + 2, 2 * pitch + 1, 2 * pitch + 2];
             let weights = shading.materials.reaches().map(|(material, _, plane)| {
                 (material, triangle::interpolate(corners.map(|at| plane[at]), within))
@@ -181,7 +186,11 @@ impl Sampler {
     pub(crate) fn cell(&self, point: [f64; 2]) -> Result<Option<Cell>> {
         let Some((cell, within)) = self.locate(point)? else { return Ok(None) };
         let key = TileKey::containing(cell, 0);
-        let corners = match self.cached_surface(key) {
+        let surface = match self.cached_surface(key) {
+            None if self.may_be_flooded(cell) => Some(self.surface(key)?),
+            cached => cached,
+        };
+        let corners = match surface {
             Some(surface) => {
                 let cell = [0, 1].map(|axis| cell[axis] - key.rect().min[axis]);
                 surface.corners(cell).map(|heights| [heights, surface.water_levels(cell)])
@@ -191,7 +200,7 @@ impl Sampler {
         Ok(corners.map(|[heights, water]| Cell { heights, water, within }))
     }
 
-    /// The heights and the water's levels at a cell's corners, unless it is a hole. Each biome's
+    /// The heights and the recipe's water levels at a cell's corners, unless it is a hole. Each biome's
     /// weights go to `weigh`.
     fn sample_cell(
         &self,

@@ -9,7 +9,8 @@ use terrane_base::jobs::{lanes, lock};
 use terrane_gen::field::{CHANNELS, Samples, Scratch};
 
 use super::Sampler;
-use crate::sparse::kinds::ground::{Reader, SampleEdit, Snapshot};
+use crate::sparse::Snapshots;
+use crate::sparse::kinds::ground::{Reader, SampleEdit};
 
 /// Samples beyond each edge of a tile. Its parent's normals need one of their own, which is two.
 pub const APRON: usize = 2;
@@ -104,7 +105,7 @@ impl Sampler {
         &self,
         key: TileKey,
         extent: &Rect,
-        snapshot: Option<&Snapshot>,
+        snapshot: Option<&Snapshots>,
         out: &mut TileSamples,
     ) -> Result<()> {
         let place = self.lay_out(key, extent, &mut out.axes);
@@ -171,7 +172,7 @@ impl Sampler {
         key: TileKey,
         first: [usize; 2],
         count: [usize; 2],
-        snapshot: &Snapshot,
+        snapshot: &Snapshots,
         out: &mut TileSamples,
     ) -> Result<()> {
         let (field, padded) = (&self.field, key.rect().grown(APRON as i64 * key.stride()));
@@ -218,7 +219,7 @@ impl Sampler {
         &self,
         grid: Grid,
         level: u8,
-        snapshot: Option<&Snapshot>,
+        snapshot: Option<&Snapshots>,
         edits: &mut Vec<SampleEdit>,
     ) -> Result<()> {
         edits.clear();
@@ -240,9 +241,4 @@ impl Sampler {
 
 pub(crate) fn add_offsets(edits: &[SampleEdit], heights: &mut [f32]) {
     heights.iter_mut().zip(edits).for_each(|(height, edit)| *height = edit.height(*height));
-}
-
-pub(crate) fn add_paint(edits: &[SampleEdit], colours: &mut [u32]) {
-    let painted = colours.iter_mut().zip(edits).filter(|(_, edit)| edit.paint != [0; 4]);
-    painted.for_each(|(colour, edit)| *colour = edit.colour(*colour));
 }

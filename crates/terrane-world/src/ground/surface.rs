@@ -1,17 +1,17 @@
 //! Finished tiles of the finest level, cached for colliders, rays and height queries.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use terrane_base::grid::{Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes};
+use terrane_base::grid::{Rect, TILE_CELLS, TILE_SIDE, TileKey, extremes, voxel_size};
 use terrane_base::jobs::{finish, is_sliced, lock};
 use terrane_base::{Cache, Result};
 use terrane_gen::field::{Channel, NO_WATER};
 
 use super::Sampler;
 use super::samples::{APRON, PADDED_SIDE, TileSamples, Unedited, add_offsets};
-use crate::sparse::Changed;
-use crate::sparse::kinds::ground::Snapshot;
+use crate::sparse::{Changed, Snapshots, Subject};
 
 /// Cells along the side of a block, the least that a ray skips.
 pub(crate) const BLOCK_CELLS: usize = 8;
@@ -86,7 +86,7 @@ impl Surface {
 
     /// The same, even in a hole.
     #[inline]
-    pub(super) fn heights_around(&self, cell: [i64; 2]) -> [f32; 4] {
+    pub(crate) fn heights_around(&self, cell: [i64; 2]) -> [f32; 4] {
         let heights = &self.heights[Self::index(cell)..][..PADDED_SIDE + 2];
         [heights[0], heights[1], heights[PADDED_SIDE], heights[PADDED_SIDE + 1]]
     }
@@ -96,7 +96,7 @@ impl Surface {
         unedited: &Unedited,
         padded: &Rect,
         ground: &Sampler,
-        snapshot: &Snapshot,
+        snapshot: &Snapshots,
     ) -> Result<Self> {
         let (mut heights, mut holes) = (unedited.heights.clone(), Vec::new());
         let index = |[x, z]: [i64; 2]| {
@@ -126,11 +126,20 @@ impl Surface {
                 }
             }
         }
-        let levels = &unedited.channels[Channel::Water as usize];
+        let mut levels = Cow::from(&unedited.channels[Channel::Water as usize]);
+        if ground.water().may_have(&own) {
+            let [xs, zs] = [0, 1].map(|i| {
+                Vec::from_iter(
+                    (padded.min[i]..=padded.max[i]).map(|c| c.clamp(own.min[i], own.max[i])),
+                )
+            });
+            levels.to_mut().resize(heights.len(), NO_WATER);
+            ground.flooding(Some(snapshot)).cover_planes([&xs, &zs], &heights, levels.to_mut())?;
+        }
         let is_wet =
             levels.iter().zip(&heights).fold(false, |any, (level, height)| any | (level > height));
         let (water, blocks) =
-            (if is_wet { levels.clone() } else { Vec::new() }, block_ranges(&heights));
+            (if is_wet { levels.into_owned() } else { Vec::new() }, block_ranges(&heights));
         Ok(Self {
             range: extremes([blocks.as_flattened()].into_iter()),
             heights,
@@ -168,14 +177,14 @@ fn block_ranges(heights: &[f32]) -> [[f32; 2]; BLOCKS * BLOCKS] {
 
 /// Drops the surfaces that a change reaches.
 pub(super) fn invalidate(cache: &mut Cache<TileKey, Arc<Surface>>, changed: &Changed, _: f64) {
-    if changed.top_level.is_some() {
+    if changed.top_level.is_some() || matches!(changed.subject, Subject::Water(_)) {
         TileKey::covering(&changed.rect.grown(APRON as i64 + 1), 0)
             .for_each(|key| cache.remove(&key));
     }
 }
 
 thread_local! {
-    static WORK: RefCell<TileSamples> = RefCell::default();
+    pub(super) static WORK: RefCell<TileSamples> = RefCell::default();
 }
 
 impl Sampler {
@@ -207,6 +216,36 @@ impl Sampler {
         let source = (snapshot.revision, key.rect());
         self.surfaces.put(&self.edits, source, key, Arc::clone(&surface), bytes);
         Ok(surface)
+    }
+
+    /// The same with the heights and holes that it had for a snapshot, if there is one.
+    pub(crate) fn surface_as_of(
+        &self,
+        key: TileKey,
+        snapshot: Option<&Snapshots>,
+    ) -> Result<Arc<Surface>> {
+        let (now, padded) = (self.surface(key)?, key.rect().grown(APRON as i64));
+        let is_old =
+            |own: &&Snapshots| self.edits.changes(own.revision, u64::MAX).moves_ground(&padded);
+        let Some(snapshot) = snapshot.filter(is_old) else { return Ok(now) };
+        let unedited = WORK.with_borrow_mut(|work| finish(self.unedited_tile(key, work)))?;
+        Surface::new(&unedited, &padded, self, snapshot).map(Arc::new)
+    }
+
+    /// Whether a change is to volumes alone, and known to be too deep to disturb the surface. It samples no ground.
+    pub(crate) fn is_buried(&self, changed: &Changed) -> bool {
+        let Subject::Volume([_, top]) = changed.subject else { return false };
+        let (rect, voxel) = (changed.rect.grown(1), voxel_size(self.spacing()));
+        let is_over = |key: TileKey| {
+            let (surface, corner) = (self.cached_surface(key)?, key.rect().min);
+            let Rect { min, max } = rect.shared(&key.rect())?;
+            let row = |z: i64| {
+                &surface.heights_from([min[0] - corner[0], z - corner[1]])
+                    [..=(max[0] - min[0]) as usize]
+            };
+            Some(f64::from(extremes((min[1]..=max[1]).map(row))[0]) > (top + 3) as f64 * voxel)
+        };
+        TileKey::covering(&rect, 0).all(|key| is_over(key) == Some(true))
     }
 
     /// Conservative bounds on the height in a tile of any level, without sampling all of it.

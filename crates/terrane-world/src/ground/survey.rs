@@ -88,6 +88,7 @@ impl Sampler {
         self.field.fill_in_steps(grid, &mut scratch, &mut samples).await?;
         self.gather_edits(grid, stride.ilog2() as u8, None, &mut edits)?;
         add_offsets(&edits, &mut samples.heights);
+        self.flooding(None).cover(grid, &mut samples)?;
         let places =
             (0..side).flat_map(|row| (0..side).map(move |column| row * grid.pitch() + column));
         let sounding =

@@ -4,13 +4,14 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
-use terrane_base::grid::{Area, Rect, TILE_SIDE, TileKey};
+use terrane_base::grid::{Area, Rect, TILE_CELLS, TILE_SIDE, TileKey};
 
 use super::VERTICES;
 use super::arrays::Arrays;
 use super::planes::{Biomes, ChunkPlanes, MaterialPlanes, Planes};
 use super::pool::{Pool, Pooled};
 use super::stitch::{Holes, Indices, Stitch};
+use super::volume::{ChunkVolumes, VolumeMesh};
 use super::water::Levels;
 
 /// What all the chunks of a stream share.
@@ -24,11 +25,15 @@ pub(super) struct Source {
     pub arrays: Arc<Pool<Arrays>>,
 }
 
+/// A chunk shares with its successor what an edit has left alone.
+#[derive(Clone)]
 pub(super) struct Contents {
-    pub planes: Planes,
+    pub planes: Arc<Planes>,
     pub height_range: [f32; 2],
     pub holes: Option<Box<Holes>>,
-    pub water: Option<Levels>,
+    pub water: Option<Arc<Levels>>,
+    /// Only if the stream has asked for them.
+    pub volumes: Option<Arc<ChunkVolumes>>,
 }
 
 struct Inner {
@@ -75,7 +80,7 @@ impl ChunkMesh {
     }
 
     pub(super) fn levels(&self) -> Option<&Levels> {
-        self.contents().water.as_ref()
+        self.contents().water.as_deref()
     }
 
     /// Another handle to the same chunk, which holds none of the arrays that this one has made.
@@ -188,15 +193,45 @@ impl ChunkMesh {
     /// # Panics
     ///
     /// If `vertex` is not an index into [`ChunkMesh::positions`].
-    pub fn morph_at(&self, vertex: usize, [nw, ne, sw, se]: [f32; 4]) -> f32 {
-        let ([x, _, z], side) = (self.position(vertex), self.side() as f32);
+    pub fn morph_at(&self, vertex: usize, factors: [f32; 4]) -> f32 {
+        self.morph_over(self.position(vertex), factors)
+    }
+
+    /// The same for a position from its origin, such as one of a [`VolumeMesh`].
+    pub fn morph_over(&self, [x, _, z]: [f32; 3], [nw, ne, sw, se]: [f32; 4]) -> f32 {
+        let side = self.side() as f32;
         let mix = |from: f32, to: f32, share: f32| from * (1.0 - share) + to * share;
         mix(mix(nw, ne, x / side), mix(sw, se, x / side), z / side)
     }
 
-    /// The table of `stitch`, less the chunk's holes.
+    /// The table of `stitch`, less the chunk's holes and the cells that its volumes draw.
     pub fn indices(&self, stitch: Stitch) -> Indices {
+        let Some(cuts) = self.cuts() else { return self.uncut_indices(stitch) };
+        let holes = self.contents().holes.as_deref().unwrap_or(&[0; TILE_CELLS]);
+        Indices::new(stitch, Some(&std::array::from_fn(|row| holes[row] | cuts[row])))
+    }
+
+    pub(super) fn uncut_indices(&self, stitch: Stitch) -> Indices {
         Indices::new(stitch, self.contents().holes.as_deref())
+    }
+
+    /// The cells that volumes draw, if any do: a word for each row, with the west in its lowest bit.
+    pub fn cuts(&self) -> Option<&[u64; 64]> {
+        self.contents().volumes.as_ref().map(|own| &own.cuts).filter(|own| **own != [0; TILE_CELLS])
+    }
+
+    pub(crate) fn volumes(&self) -> &[VolumeMesh] {
+        self.contents().volumes.as_ref().map_or(&[], |own| &own.meshes)
+    }
+
+    /// Whether it differs from another in nothing but its water and its volumes' meshes.
+    pub(crate) fn has_ground_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.contents().planes, &other.contents().planes)
+            && self.cuts() == other.cuts()
+    }
+
+    pub(crate) fn has_water_of(&self, other: &Self) -> bool {
+        self.contents().water == other.contents().water
     }
 
     /// The triangles of [`ChunkMesh::indices`] that have an area: all of them, except at a world's border.
@@ -247,7 +282,10 @@ impl ChunkMesh {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.contents().planes.bytes() + self.levels().map_or(0, Levels::bytes)
+        let Contents { planes, volumes, .. } = self.contents();
+        planes.bytes()
+            + self.levels().map_or(0, Levels::bytes)
+            + volumes.as_ref().map_or(0, |own| own.bytes())
     }
 }
 

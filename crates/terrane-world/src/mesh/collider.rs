@@ -3,13 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
+use glam::DVec3;
 use terrane_base::Result;
 use terrane_base::grid::triangle::{CELL_TRIANGLES, interpolate};
-use terrane_base::grid::{Area, Rect, TileKey};
+use terrane_base::grid::{Area, Rect, TileKey, voxel_size};
 
 use crate::ground::Surface;
 use crate::props::Footprint;
 use crate::structure::{Structure, StructurePart};
+use crate::volume::{TileVolume, VolumePart};
 use crate::world::World;
 
 struct Inner {
@@ -20,6 +22,7 @@ struct Inner {
     holes: Vec<[u16; 2]>,
     footprints: Vec<Footprint>,
     structures: Vec<StructurePart>,
+    volume: Option<Arc<TileVolume>>,
     /// For the ground just beyond its edges.
     surroundings: (Arc<Surface>, Rect),
 }
@@ -33,20 +36,28 @@ pub struct Collider(Arc<Inner>);
 
 impl Collider {
     /// `key` is of the finest level, and overlaps the world.
-    pub(crate) async fn build(world: &World, key: TileKey) -> Result<Self> {
+    pub(crate) async fn build(world: &World, key: TileKey, has_volumes: bool) -> Result<Self> {
         let spacing = world.spacing();
         world.prop_index().plan_footprints(&key.rect().area(spacing).grown(-0.5 * spacing)).await?;
-        let surface = world.sampler().surface_in_steps(key).await?;
+        let mut surface = world.sampler().surface_in_steps(key).await?;
+        let mut volume = None;
+        if has_volumes && world.volume_index().may_exist() {
+            // The two share a rim, so they must be of one revision.
+            let snapshot = world.edits().snapshot(false);
+            volume = world.volume_index().tile_in_steps(key, Some(&snapshot)).await?;
+            surface = world.sampler().surface_as_of(key, Some(&snapshot))?;
+        }
+        let cut = volume.as_deref().filter(|own| own.cuts.rows().any(|row| row != 0));
         let rect = key.rect().overlap(&world.extent()).unwrap_or(key.rect());
         let [columns, rows] = rect.cells();
         let mut heights = Vec::with_capacity(((columns + 1) * (rows + 1)) as usize);
         (0..=rows).for_each(|row| {
             heights.extend_from_slice(&surface.heights_from([0, row])[..=columns as usize])
         });
-        let cells = (0..if surface.has_holes() { rows } else { 0 })
+        let cells = (0..if surface.has_holes() || cut.is_some() { rows } else { 0 })
             .flat_map(|row| (0..columns).map(move |column| [column, row]));
         let holes = cells
-            .filter(|&cell| surface.is_hole(cell))
+            .filter(|&cell| surface.is_hole(cell) || cut.is_some_and(|own| own.is_cut(cell)))
             .map(|cell| cell.map(|at| at as u16))
             .collect();
         let footprints = world.prop_index().footprints_of(key, &rect.area(spacing))?;
@@ -61,6 +72,7 @@ impl Collider {
             holes,
             footprints,
             structures,
+            volume,
             surroundings: (surface, world.extent()),
         })))
     }
@@ -107,7 +119,8 @@ impl Collider {
         &self.0.heights
     }
 
-    /// The cells that have no ground, each as the column and row of its north-west corner.
+    /// The cells that have no ground, or whose ground is in [`Collider::volumes`], each as the column and row of
+    /// its north-west corner.
     pub fn holes(&self) -> &[[u16; 2]] {
         &self.0.holes
     }
@@ -122,7 +135,58 @@ impl Collider {
         &self.0.structures
     }
 
-    /// Its ground as vertices, in metres from [`Collider::origin`], and
+    /// Its tunnels, arches and caves, if [`StreamSettings::volumes`](crate::stream::StreamSettings::volumes)
+    /// is set.
+    pub fn volumes(&self) -> &[VolumePart] {
+        self.0.volume.as_ref().map_or(&[], |own| &own.parts)
+    }
+
+    /// If `[x, y, z]` is inside its ground, the height of the surface over that. A collider has no inside, so
+    /// lift a body that an edit has buried.
+    pub fn surface_over(&self, position: [f64; 3]) -> Option<f64> {
+        self.first_surface(position, 1.0)
+    }
+
+    /// The height of its first surface under `[x, y, z]`, if that faces up.
+    ///
+    /// Within half a voxel of its edge a volume's triangles may be its neighbour's, so this and
+    /// [`Collider::surface_over`] measure that far in.
+    pub fn floor(&self, position: [f64; 3]) -> Option<f64> {
+        self.first_surface(position, -1.0)
+    }
+
+    /// Straight up, or with a `way` of -1 down, if it faces up.
+    fn first_surface(&self, [x, y, z]: [f64; 3], way: f64) -> Option<f64> {
+        self.area().contains([x, z]).then_some(())?;
+        let margin = if self.volumes().is_empty() { 0.0 } else { voxel_size(self.0.spacing) / 2.0 };
+        let Area { min, max } = self.area().grown(-margin);
+        let position = [x.max(min[0]).min(max[0]), y, z.max(min[1]).min(max[1])];
+        let ground =
+            self.height([position[0], position[2]]).filter(|own| (own - position[1]) * way > 0.0);
+        let length = ground.map_or(f64::MAX, |own| (own - position[1]).abs());
+        let hit = self
+            .0
+            .volume
+            .as_ref()
+            .and_then(|own| own.hit(position.into(), DVec3::Y * way, length, self.0.spacing));
+        hit.map_or(ground, |(distance, normal)| {
+            (normal.y > 0.0).then_some(position[1] + distance * way)
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn may_lack_cells(&self) -> bool {
+        self.0.surroundings.0.has_holes() || self.0.volume.is_some()
+    }
+
+    /// Whether a cell of its tile or its apron is left out of the heightfield.
+    #[doc(hidden)]
+    pub fn lacks(&self, cell: [i64; 2]) -> bool {
+        self.0.surroundings.0.is_hole(cell)
+            || self.0.volume.as_ref().is_some_and(|own| own.is_cut(cell))
+    }
+
+    /// Its heightfield as vertices, in metres from [`Collider::origin`], and
     /// triangles, counter-clockwise seen from above.
     pub fn triangle_mesh(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
         let [columns, rows] = self.size();

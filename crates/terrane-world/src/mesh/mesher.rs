@@ -13,9 +13,10 @@ use super::parent::Parent;
 use super::planes::{Biomes, Bytes, Ground, Planes, pack_normal};
 use super::pool::{Pool, Usage};
 use super::stitch::Holes;
+use super::volume::ChunkVolumes;
 use super::water::Levels;
-use crate::ground::{APRON, PADDED_SIDE, TileSamples, add_paint};
-use crate::sparse::kinds::ground::Snapshot;
+use crate::ground::{APRON, Edited, PADDED_SIDE, TileSamples};
+use crate::sparse::Snapshots;
 use crate::world::World;
 
 /// Free buffers of each kind past these are given back to the system.
@@ -115,7 +116,7 @@ impl Mesher {
     }
 
     /// `key` must overlap the extent.
-    pub async fn build(&self, key: TileKey, snapshot: Option<&Snapshot>) -> Result<ChunkMesh> {
+    pub async fn build(&self, key: TileKey, snapshot: Option<&Snapshots>) -> Result<ChunkMesh> {
         let (field, mut scratch) =
             (self.world.field(), lock(&self.scratch).pop().unwrap_or_default());
         let (sampler, extent) = (self.world.sampler(), &self.source.extent);
@@ -123,10 +124,10 @@ impl Mesher {
         field.plan_shading(scratch.tile.axes.grid(), key.stride()).await;
         self.shade(key, Window::WHOLE, snapshot, &mut scratch).await?;
 
-        let TileSamples { axes, samples, .. } = &scratch.tile;
+        let TileSamples { axes, samples, .. } = &mut scratch.tile;
+        sampler.flood(axes.grid(), key.level, snapshot, samples)?;
         let biomes = Arc::new(vectorised!(field.simd, self.weigh_biomes(axes.grid(), samples)));
-        let step = (key.stride() as f64 * field.spacing) as f32;
-        let water = Levels::of(samples, axes.grid().pitch(), step);
+        let water = self.levels(key, &scratch.tile);
         let planes = Planes { ground: self.grounds.take(), materials: Vec::new(), biomes };
         Ok(self.write(key, Window::WHOLE, scratch, (planes, [0; TILE_CELLS], water)))
     }
@@ -137,7 +138,7 @@ impl Mesher {
         &self,
         before: &ChunkMesh,
         changed: &Rect,
-        snapshot: &Snapshot,
+        snapshot: &Snapshots,
     ) -> Result<ChunkMesh> {
         let (key, extent) = (before.key(), &self.source.extent);
         let (window, padded) =
@@ -155,7 +156,10 @@ impl Mesher {
             .sampler()
             .sample_part(key, window.first, count, snapshot, &mut scratch.tile)
             .await?;
-        let samples = &scratch.tile.samples;
+        self.world.field().plan_shading(scratch.tile.axes.grid(), key.stride()).await;
+        self.shade(key, window, Some(snapshot), &mut scratch).await?;
+        let TileSamples { axes, samples, .. } = &mut scratch.tile;
+        self.world.sampler().flood(axes.grid(), key.level, Some(snapshot), samples)?;
         if samples
             .water()
             .is_some_and(|levels| levels.iter().zip(&*samples.heights).any(|(a, b)| a > b))
@@ -163,8 +167,6 @@ impl Mesher {
             lock(&self.scratch).push(scratch);
             return self.build(key, Some(snapshot)).await;
         }
-        self.world.field().plan_shading(scratch.tile.axes.grid(), key.stride()).await;
-        self.shade(key, window, Some(snapshot), &mut scratch).await?;
         let Contents { planes, holes, .. } = before.contents();
         let holes = holes.as_deref().copied().unwrap_or([0; TILE_CELLS]);
         Ok(self.write(
@@ -175,17 +177,58 @@ impl Mesher {
         ))
     }
 
+    /// A chunk whose ground is still that of `before`, with the water of `snapshot`.
+    pub(crate) async fn reflood(
+        &self,
+        before: &ChunkMesh,
+        snapshot: &Snapshots,
+    ) -> Result<ChunkMesh> {
+        let (key, sampler) = (before.key(), self.world.sampler());
+        let mut scratch = lock(&self.scratch).pop().unwrap_or_default();
+        let tile = &mut scratch.tile;
+        sampler.sample_tile(key, &self.source.extent, Some(snapshot), tile).await?;
+        sampler.flood(tile.axes.grid(), key.level, Some(snapshot), &mut tile.samples)?;
+        let water = self.levels(key, tile).map(Arc::new);
+        lock(&self.scratch).push(scratch);
+        Ok(ChunkMesh::new(key, &self.source, Contents { water, ..before.contents().clone() }))
+    }
+
+    /// `mesh` with the volumes of `snapshot`, in place of any that it has.
+    pub(crate) async fn with_volumes(
+        &self,
+        mesh: ChunkMesh,
+        snapshot: &Snapshots,
+    ) -> Result<ChunkMesh> {
+        let before = mesh.contents().volumes.as_deref();
+        let volumes =
+            ChunkVolumes::build(&self.world, &mesh, Some(snapshot), before).await?.map(Arc::new);
+        Ok(ChunkMesh::new(
+            mesh.key(),
+            &self.source,
+            Contents { volumes, ..mesh.contents().clone() },
+        ))
+    }
+
+    fn levels(&self, key: TileKey, tile: &TileSamples) -> Option<Levels> {
+        let step = (key.stride() as f64 * self.source.spacing) as f32;
+        Levels::of(&tile.samples, tile.axes.grid().pitch(), step)
+    }
+
     async fn shade(
         &self,
         key: TileKey,
         window: Window,
-        snapshot: Option<&Snapshot>,
+        snapshot: Option<&Snapshots>,
         scratch: &mut Scratch,
     ) -> Result<()> {
         let Scratch { tile, shading, parent } = scratch;
         let TileSamples { axes, scratch: work, samples, edits } = tile;
-        self.world.field().shade(axes.grid(), key.stride(), APRON, samples, work, shading)?;
-        add_paint(edits, &mut shading.colours);
+        let (grid, stride) = (axes.grid(), key.stride());
+        self.world.sampler().shade(
+            Edited { grid, stride, apron: APRON, samples, edits, snapshot },
+            work,
+            shading,
+        )?;
         pause().await;
         let first = [0, 1]
             .map(|i| key.rect().min[i] + (window.first[i] as i64 - APRON as i64) * key.stride());
@@ -216,7 +259,12 @@ impl Mesher {
         write_holes(window, tile, &mut holes);
         lock(&self.scratch).push(scratch);
         let holes = (holes != [0; TILE_CELLS]).then(|| Box::new(holes));
-        ChunkMesh::new(key, &self.source, Contents { planes, height_range, holes, water })
+        let (planes, water) = (Arc::new(planes), water.map(Arc::new));
+        ChunkMesh::new(
+            key,
+            &self.source,
+            Contents { planes, height_range, holes, water, volumes: None },
+        )
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ mod planes;
 mod pool;
 mod roughness;
 mod stitch;
+mod volume;
 mod water;
 
 pub use chunk::ChunkMesh;
@@ -17,6 +18,8 @@ pub use collider::Collider;
 pub use mesher::Mesher;
 pub use planes::{ChunkPlanes, MaterialPlanes};
 pub use stitch::{Indices, Stitch};
+pub(crate) use volume::Borders;
+pub use volume::VolumeMesh;
 pub use water::WaterMesh;
 pub(crate) use {roughness::Block, water::current};
 

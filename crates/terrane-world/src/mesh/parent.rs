@@ -5,8 +5,9 @@ use terrane_base::grid::{Axes, Grid, Rect};
 use terrane_base::jobs::{lanes, vectorised};
 use terrane_gen::field::{Field, Samples, Shading};
 
-use crate::ground::{TileSamples, add_paint};
-use crate::sparse::kinds::ground::{SampleEdit, Snapshot};
+use crate::ground::{Edited, TileSamples};
+use crate::sparse::Snapshots;
+use crate::sparse::kinds::ground::SampleEdit;
 use crate::world::World;
 
 /// With an apron of one sample.
@@ -25,7 +26,7 @@ impl Parent {
         &mut self,
         world: &World,
         (level, first, extent): (u8, [i64; 2], &Rect),
-        snapshot: Option<&Snapshot>,
+        snapshot: Option<&Snapshots>,
         chunk: &mut TileSamples,
     ) -> Result<()> {
         let (field, fine, stride) = (world.field(), chunk.axes.grid(), 2 << level);
@@ -33,10 +34,13 @@ impl Parent {
         self.axes.lay_out(first, stride, count, extent, lanes(field.simd));
         self.take_samples(field, fine, &chunk.samples);
         let grid = self.axes.grid();
-        field.shade(grid, stride, 1, &self.samples, &mut chunk.scratch, &mut self.shading)?;
         world.sampler().gather_edits(grid, level + 1, snapshot, &mut self.edits)?;
-        add_paint(&self.edits, &mut self.shading.colours);
-        Ok(())
+        let Self { samples, edits, shading, .. } = self;
+        world.sampler().shade(
+            Edited { grid, stride, apron: 1, samples, edits, snapshot },
+            &mut chunk.scratch,
+            shading,
+        )
     }
 
     fn take_samples(&mut self, field: &Field, fine: Grid, samples: &Samples) {

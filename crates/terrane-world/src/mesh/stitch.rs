@@ -82,7 +82,7 @@ impl Stitch {
 
     /// Odd vertices on a stitched edge slide onto an even neighbour. They slide towards the two
     /// corners that no diagonal touches, which leaves no sliver where two stitched edges meet.
-    fn vertex(self, mut column: usize, mut row: usize) -> u16 {
+    pub(super) fn vertex(self, mut column: usize, mut row: usize) -> u16 {
         let [north, east, south, west] = [0, 1, 2, 3].map(|bit| self.0 >> bit & 1 == 1);
         match (column, row) {
             (_, 0) if north && column % 2 == 1 => column -= 1,

@@ -13,6 +13,7 @@ const SWIFTNESS: f32 = 9.0;
 const FASTEST: f32 = 5.0;
 
 /// The level of the water at each vertex of a chunk that has some.
+#[derive(PartialEq)]
 pub(super) enum Levels {
     /// The open sea, or the middle of a lake, takes no memory.
     Flat(f32),
@@ -106,7 +107,7 @@ impl ChunkMesh {
         let depth = |vertex: usize| levels.at(vertex) - ground[vertex][1];
         let is_wet: [bool; VERTICES] = std::array::from_fn(|vertex| depth(vertex) > 0.0);
         // Hosts call this within their budgets for every stitch, so each pass is a plain loop.
-        let (all, has_area) = (self.indices(stitch), self.has_area());
+        let (all, has_area) = (self.uncut_indices(stitch), self.has_area());
         let mut wet = all.as_chunks::<3>().0.to_vec();
         wet.retain(|corners| {
             corners.iter().any(|&at| is_wet[usize::from(at)]) && has_area(corners)

@@ -36,7 +36,7 @@ pub(super) fn invalidate(
 ) {
     /// Past this many plots, finding them costs more than starting afresh.
     const MOST_PLOTS: f64 = 4096.0;
-    if changed.subject != Subject::Ground {
+    if !matches!(changed.subject, Subject::Ground | Subject::Volume(_)) {
         return;
     }
     let area = changed.rect.grown(1).area(spacing);

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use terrane_base::grid::{Area, Rect, check_position, triangle};
 use terrane_base::jobs::lock;
 use terrane_base::{Error, Result};
+use terrane_gen::caves::MOUTH_CLEARING;
 use terrane_gen::props::{Added, Habitat, PLOT_SIDE, Plot, Prop, PropId, PropKind, Props};
 use terrane_recipe::{Recipe, suggest};
 
@@ -15,6 +16,7 @@ use crate::ground::{EditedCache, Patch, Sampler};
 use crate::sparse::Table;
 use crate::sparse::kinds::ground::{Reader, SampleEdit};
 use crate::sparse::kinds::props::PropEdits;
+use crate::volume::VolumeIndex;
 
 pub use self::footprints::Footprint;
 
@@ -27,15 +29,21 @@ const MAX_REACH: f64 = 10_000.0;
 
 pub struct PropIndex {
     ground: Arc<Sampler>,
+    volumes: Arc<VolumeIndex>,
     unedited: Props,
     footprints: EditedCache<Plot, Arc<[Footprint]>>,
 }
 
 impl PropIndex {
     /// It takes the part of `cap_bytes` that the sampler leaves.
-    pub(crate) fn new(recipe: &Recipe, ground: Arc<Sampler>, cap_bytes: usize) -> Self {
+    pub(crate) fn new(
+        recipe: &Recipe,
+        ground: Arc<Sampler>,
+        volumes: Arc<VolumeIndex>,
+        cap_bytes: usize,
+    ) -> Self {
         let footprints = EditedCache::new(cap_bytes / 64 * 11, footprints::invalidate);
-        Self { unedited: Props::new(recipe, &ground.field), ground, footprints }
+        Self { unedited: Props::new(recipe, &ground.field), ground, volumes, footprints }
     }
 
     pub(crate) fn kinds(&self) -> &[PropKind] {
@@ -196,6 +204,7 @@ impl PropIndex {
         out: &mut Vec<Prop>,
     ) -> Result<()> {
         self.unedited.on_plot_in_steps(&self.ground.field, kind, plot).await?;
+        self.ground.field.plan_caves(&plot.area()).await;
         self.props_on(plot, kind, out)
     }
 
@@ -239,6 +248,21 @@ impl PropIndex {
             }
             out.truncate(kept);
         }
+        if out.len() > first {
+            for [x, z] in self.ground.field.cave_mouths(&plot.area()) {
+                let is_in_the_way = |prop: &mut Prop| {
+                    let footprint = self.kinds()[kind].footprint * f64::from(prop.scale);
+                    let reach = (MOUTH_CLEARING + footprint).min(20.0);
+                    Area::around([x, z], 0.0).distance_squared(prop.on_map()) < reach * reach
+                };
+                out.extract_if(first.., is_in_the_way).for_each(drop);
+            }
+        }
+        if out.len() > first && self.volumes.may_open(&plot.area()) {
+            for prop in out.split_off(first) {
+                out.extend((!self.volumes.has_lost_ground(prop.on_map())?).then_some(prop));
+            }
+        }
         let tag = self.kinds()[kind].tag;
         for added in
             changes.added.iter().filter(|added| added.id.kind == tag && is_wanted(added.point))
@@ -248,12 +272,20 @@ impl PropIndex {
         Ok(())
     }
 
-    /// An added prop on the ground as it now is; `None` over a hole.
+    /// An added prop on the ground as it now is, if that is there.
     fn stand(&self, added: &Added, kind: usize) -> Result<Option<Prop>> {
         let &Added { id, point: [x, z], scale, rotation, variant } = added;
         let variant = variant % self.kinds()[kind].variants;
         let stand = |y| Prop::from_parts(id, kind, [x, y, z], scale, rotation, variant);
-        Ok(self.ground.height([x, z])?.map(stand))
+        Ok(self.footing([x, z])?.map(stand))
+    }
+
+    /// The height of the ground that a prop would stand on; `None` over a hole, or where a volume has taken it.
+    pub(crate) fn footing(&self, point: [f64; 2]) -> Result<Option<f64>> {
+        let Some(height) = self.ground.height(point)? else { return Ok(None) };
+        let is_lost = self.volumes.may_open(&Area::around(point, 0.0))
+            && self.volumes.has_lost_ground(point)?;
+        Ok((!is_lost).then_some(height))
     }
 
     /// The work of placing a kind on one plot, in samples of the field.

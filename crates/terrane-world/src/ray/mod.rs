@@ -1,10 +1,11 @@
-//! Rays against the finest triangles, the props' footprints and structures.
+//! Rays against the finest triangles, volumes, the props' footprints and structures.
 //!
 //! A ray steps through tiles, then blocks, then cells, and enters only
 //! those whose heights it passes through. Ground that is not loaded is sampled only if its
 //! conservative bounds do not rule it out.
 
 mod structures;
+mod volumes;
 
 use terrane_base::grid::{
     Area, MAX_COORDINATE, Rect, TILE_CELLS, TileKey, Track, check_position, triangle,
@@ -15,6 +16,7 @@ use terrane_gen::props::{PLOT_SIDE, Plot, PropId};
 use crate::ground::{BLOCK_CELLS, BLOCKS, Sampler, Surface};
 use crate::props::{Footprint, PropIndex};
 use crate::structure::{StructureId, StructureIndex};
+use crate::volume::VolumeIndex;
 
 /// The most tiles that a ray crosses while it is among the ground's heights.
 const MAX_TILES: usize = 8192;
@@ -65,7 +67,7 @@ pub struct Hit {
     pub distance: f64,
     /// The point.
     pub position: [f64; 3],
-    /// A unit vector out of what was hit. The ground's points up, also when hit from below.
+    /// A unit vector out of what was hit. The ground's points into the air, also when hit from inside.
     pub normal: [f64; 3],
     /// The prop, if it was one.
     pub prop: Option<PropId>,
@@ -78,6 +80,7 @@ pub(crate) struct Caster<'a> {
     pub ground: &'a Sampler,
     pub props: &'a PropIndex,
     pub structures: &'a StructureIndex,
+    pub volumes: &'a VolumeIndex,
 }
 
 impl Caster<'_> {
@@ -103,7 +106,12 @@ impl Caster<'_> {
     }
 
     fn hit(&self, ray: &Ray) -> Result<Option<Hit>> {
-        let (ground, clear) = self.hit_ground(ray)?;
+        let has_volumes = self.volumes.may_exist();
+        let (mut ground, clear) = self.hit_ground(ray, has_volumes)?;
+        if has_volumes {
+            let length = ground.map_or(ray.length, |hit| hit.distance);
+            ground = self.hit_volume(&Ray { length, ..*ray })?.or(ground);
+        }
         let prop = if ray.hits_props {
             self.hit_prop(
                 &Ray { length: ground.map_or(ray.length, |hit| hit.distance), ..*ray },
@@ -122,7 +130,7 @@ impl Caster<'_> {
     }
 
     /// The hit, and the distances between which the ray is near enough to the ground to meet a prop.
-    fn hit_ground(&self, ray: &Ray) -> Result<(Option<Hit>, [f64; 2])> {
+    fn hit_ground(&self, ray: &Ray, has_volumes: bool) -> Result<(Option<Hit>, [f64; 2])> {
         let (spacing, extent) = (self.ground.spacing(), self.ground.reachable);
         let [x, _, z] = ray.origin.map(|c| c / spacing);
         let track = Track::new([x, z], [ray.direction[0] / spacing, ray.direction[2] / spacing]);
@@ -163,7 +171,12 @@ impl Caster<'_> {
                         self.ground.surface(key)?
                     }
                 };
-                if let Some(hit) = hit_surface(ray, track, &surface, key, &cells, part, spacing) {
+                let is_cut = |cell| {
+                    Ok(has_volumes && self.volumes.tile(key)?.is_some_and(|own| own.is_cut(cell)))
+                };
+                if let Some(hit) =
+                    hit_surface(ray, track, (&surface, is_cut), key, &cells, part, spacing)?
+                {
                     return Ok((Some(hit), near));
                 }
             }
@@ -171,12 +184,16 @@ impl Caster<'_> {
         }
     }
 
-    /// The distances between which a ray is neither above all ground and props nor below them.
-    fn among_heights(&self, ray: &Ray) -> [f64; 2] {
+    /// Bounds on all of the heightfield.
+    fn world_heights(&self) -> [f64; 2] {
         let quadrants = TileKey::covering(&self.ground.reachable, BOUND_LEVELS[0])
             .map(|key| self.ground.height_bounds(key));
-        let [low, high] = quadrants
-            .fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])]);
+        quadrants.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])])
+    }
+
+    /// The distances between which a ray is neither above all ground and props nor below them.
+    fn among_heights(&self, ray: &Ray) -> [f64; 2] {
+        let [low, high] = self.world_heights();
         let tallest = self.props.largest_footprint().map_or(0.0, |[_, height]| height);
         let high = high + tallest.max(self.tallest_generated().unwrap_or(0.0));
         let upright = Track::new([ray.origin[1], 0.0], [ray.direction[1], 0.0]);
@@ -242,14 +259,14 @@ fn too_long(spacing: f64) -> Error {
 fn hit_surface(
     ray: &Ray,
     track: Track,
-    surface: &Surface,
+    (surface, is_cut): (&Surface, impl Fn([i64; 2]) -> Result<bool>),
     key: TileKey,
     cells: &Rect,
     span: [f64; 2],
     spacing: f64,
-) -> Option<Hit> {
+) -> Result<Option<Hit>> {
     if !ray.passes(span, surface.range.map(f64::from)) {
-        return None;
+        return Ok(None);
     }
     let corner = key.rect().min;
     let track = track.from(corner);
@@ -287,24 +304,24 @@ fn hit_surface(
             for ([from, to], [a, b]) in
                 [([span[0], bend], [gaps[0], gaps[1]]), ([bend, span[1]], [gaps[1], gaps[2]])]
             {
-                if (a <= TOUCH || b <= TOUCH) && (a >= -TOUCH || b >= -TOUCH) {
+                if (a <= TOUCH || b <= TOUCH) && (a >= -TOUCH || b >= -TOUCH) && !is_cut(cell)? {
                     let share = if a.abs() <= TOUCH { 0.0 } else { (a / (a - b)).clamp(0.0, 1.0) };
                     let (distance, normal) = (
                         from + (to - from) * share,
                         triangle::normal(corners, within((from + to) / 2.0), spacing),
                     );
-                    return Some(Hit {
+                    return Ok(Some(Hit {
                         distance,
                         position: ray.at(distance),
                         normal,
                         prop: None,
                         structure: None,
-                    });
+                    }));
                 }
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// A ray that starts inside a cylinder leaves it unhindered.

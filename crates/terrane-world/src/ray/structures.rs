@@ -13,11 +13,11 @@ const BRIDGE_HEIGHT: f64 = 8.0;
 /// In metres. The ground is bounded over tiles this wide, so that a ravine's rims count.
 const BRIDGE_TILE: f64 = 512.0;
 
-fn track_of(ray: &Ray) -> Track {
+pub(super) fn track_of(ray: &Ray) -> Track {
     Track::new([ray.origin[0], ray.origin[2]], [ray.direction[0], ray.direction[2]])
 }
 
-fn swept(ray: &Ray, span: [f64; 2]) -> Area {
+pub(super) fn swept(ray: &Ray, span: [f64; 2]) -> Area {
     let [from, to] = span.map(|distance| ray.at(distance)).map(|[x, _, z]| [x, z]);
     Area::new(from, to)
 }

@@ -3,6 +3,8 @@
 mod ground_texture;
 mod props;
 mod structures;
+mod volume_tiles;
+mod volumes;
 
 use std::path::Path;
 
@@ -14,6 +16,8 @@ use terrane_gen::props::Prop;
 
 pub use self::props::{PropModels, add_props};
 pub use self::structures::{PLAIN_STRUCTURE, StructureModels, add_structures, standing_bridges};
+pub use self::volume_tiles::{VolumeTile, VolumeTiles, dug_tiles, has_volumes};
+pub use self::volumes::{bake_volumes, lit_share};
 
 use crate::scene::ground_texture::GroundTexture;
 use crate::stream::{PropBatch, ShownChunk, Stream};
@@ -27,7 +31,7 @@ const BRIDGE_REACH: f64 = 8192.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GlbSummary {
-    /// Nodes of ground.
+    /// Nodes of ground, and of its volumes.
     pub chunks: usize,
     /// Their triangles.
     pub triangles: usize,
@@ -92,6 +96,20 @@ pub fn write_glb_with_props(
         summary.triangles += surface.indices.len() / 3;
         summary.full_triangles += 2 * (last[0] - first[0]) as u128 * (last[1] - first[1]) as u128;
         glb.add_surface(format!("chunk_{}_{}_{}", key.level, key.x, key.z), &surface, material);
+    }
+    let mut rock = None;
+    for chunk in &shown {
+        for (number, surface) in bake_volumes(chunk, origin, spacing).iter().enumerate() {
+            let (key, material) =
+                (chunk.mesh.key(), *rock.get_or_insert_with(|| glb.add_material("volume")));
+            summary.triangles += surface.indices.len() / 3;
+            summary.chunks += 1;
+            glb.add_surface(
+                format!("chunk_{}_{}_{}_volume_{number}", key.level, key.x, key.z),
+                surface,
+                material,
+            );
+        }
     }
     if summary.triangles == 0 {
         return Err(Error::argument(

@@ -7,6 +7,7 @@ use terrane_base::jobs::lock;
 use terrane_base::store::Spill;
 
 use super::kinds::props::Serials;
+use super::kinds::water::Flowed;
 use super::players::Players;
 use super::revert::{Reverted, revert};
 use super::step::Step;
@@ -39,6 +40,8 @@ pub(crate) struct History {
     spill: Spill,
     serials: Serials,
     players: Players,
+    /// It joins the next step of undo and of redo, so that both put the water back too.
+    flowed: Flowed,
 }
 
 impl History {
@@ -52,12 +55,13 @@ impl History {
             spill: Spill::default(),
             serials: Serials::default(),
             players: Players::new(cap / 2),
+            flowed: Flowed::default(),
         }
     }
 
     /// The memory that counts against the cap.
     pub fn bytes(&self) -> usize {
-        self.bytes + self.players.bytes
+        self.bytes + self.players.bytes + self.flowed.bytes
     }
 
     /// How many steps can be undone, and how many redone.
@@ -73,12 +77,14 @@ impl History {
         if !inverse.is_empty() {
             std::mem::take(&mut self.redo).iter().for_each(|step| self.uncount(step));
         }
+        self.end_flow();
         self.spill_if_large(&mut inverse);
         self.keep(inverse, false);
     }
 
     /// Undoes or redoes one edit, and says whether there was one.
     pub fn step(&mut self, edits: &Edits, forwards: bool) -> Result<bool> {
+        self.end_flow();
         let Some(step) = self.stack(forwards).pop_back() else { return Ok(false) };
         let outcome = self.commit_parts(edits, step.parts());
         let Ok((mut inverse, _)) = outcome else {
@@ -96,7 +102,7 @@ impl History {
         Ok(true)
     }
 
-    /// Puts `parts`, which share no record, in place: all of them, or on an error none. One
+    /// Puts `parts` in place, in order: all of them, or on an error none. One
     /// is in memory at a time. Returns what would undo them, and where the world changed.
     pub fn commit_parts(
         &mut self,
@@ -138,6 +144,34 @@ impl History {
             self.undo.iter_mut().chain(&mut self.redo).for_each(|step| step.amend(&amendment));
         }
         Ok(changes)
+    }
+
+    /// Puts a flow of water in place, and returns where the world changed. It is no step of its own.
+    pub fn commit_flow(&mut self, edits: &Edits, delta: &Delta) -> Result<Vec<Changed>> {
+        let (inverse, changes) = edits.commit(delta)?;
+        if self.steps() != [0, 0] {
+            self.flowed.add(&inverse);
+        }
+        if self.bytes() > self.cap {
+            self.hand_over_flow();
+        }
+        Ok(changes)
+    }
+
+    fn end_flow(&mut self) {
+        self.hand_over_flow();
+        self.flowed = Flowed::default();
+    }
+
+    fn hand_over_flow(&mut self) {
+        let Some(delta) = self.flowed.take() else { return };
+        for redo in [false, true] {
+            let Some(mut step) = self.stack(redo).pop_back() else { continue };
+            self.uncount(&step);
+            step.push(delta.clone());
+            self.spill_if_large(&mut step);
+            self.keep(step, redo);
+        }
     }
 
     /// Undoes or redoes one player's edit, as a new edit. `complete` adds what must go with it. Returns

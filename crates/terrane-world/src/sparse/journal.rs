@@ -30,6 +30,10 @@ pub enum Subject {
     Marker,
     /// Only whom a door is open to.
     Door,
+    /// Dug or filled voxels, from the lowest layer to the highest.
+    Volume([i64; 2]),
+    /// Flowing water. It shows at every LOD up to this one. No ground has changed.
+    Water(u8),
     /// The game's data, or a model. Nothing is built from those, so consumers are not told.
     Data,
 }
@@ -54,6 +58,12 @@ pub enum Changes {
 }
 
 impl Changes {
+    /// Whether the ground itself may have changed at a sample of `rect`.
+    pub(crate) fn moves_ground(&self, rect: &Rect) -> bool {
+        let Self::Known(changes) = self else { return true };
+        changes.iter().any(|own| own.top_level.is_some() && own.rect.shared(rect).is_some())
+    }
+
     /// Whether a sample within `margin` steps of `rect` may have changed, or a prop on one.
     pub fn touches(&self, rect: &Rect, margin: i64) -> bool {
         match self {

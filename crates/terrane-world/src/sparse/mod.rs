@@ -14,6 +14,7 @@ mod records;
 mod region;
 mod revert;
 mod salvage;
+mod snapshots;
 mod step;
 mod table;
 
@@ -29,7 +30,7 @@ use terrane_base::store::{Record, Store};
 use self::any_table::{AnyCapture, AnyTable, Selection};
 use self::delta::Diffs;
 use self::journal::Journal;
-use self::kind::{Diff, Effects, Fetch, Held, Kind, Planned, Replace};
+use self::kind::{Diff, Effects, Fetch, Held, Kind, Planned};
 use self::kinds::KINDS;
 use self::records::{Records, Snapshot};
 use crate::world::MemoryCaps;
@@ -37,9 +38,10 @@ use crate::world::MemoryCaps;
 pub(crate) use self::delta::Delta;
 pub(crate) use self::history::{Author, History};
 pub use self::journal::{Changed, Changes, Subject};
-pub(crate) use self::kind::encode;
+pub(crate) use self::kind::{Replace, encode};
 pub(crate) use self::revert::Reverted;
 pub(crate) use self::salvage::is_loss;
+pub use self::snapshots::Snapshots;
 pub(crate) use self::table::Table;
 
 /// The side of the squares that edited areas are listed by, in lattice steps.
@@ -117,12 +119,6 @@ impl Edits {
             let journal = self.journal.lock();
             journal.between(std::mem::replace(cursor, journal.revision()), journal.revision())
         })
-    }
-
-    /// One that may expire suits a holder that might stop calling while edits go on.
-    pub(crate) fn snapshot<K: Kind>(&self, may_expire: bool) -> Arc<Snapshot<K>> {
-        let journal = self.journal.lock();
-        self.table::<K>().records().snapshot(journal.revision(), may_expire)
     }
 
     /// Puts `delta` in place, all at once, or on an error not at all. Returns what would undo it,

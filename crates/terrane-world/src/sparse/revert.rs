@@ -10,6 +10,7 @@ use super::kinds::attached::{Attached, Owner};
 use super::kinds::built::{Built, Key};
 use super::kinds::ground::GroundEdits;
 use super::kinds::props::PropEdits;
+use super::kinds::{bricks, cover, water};
 use super::{Delta, Edits, Replace};
 use crate::structure::Anchor;
 
@@ -33,6 +34,9 @@ pub(super) fn revert(edits: &Edits, done: &Delta, back: &Delta) -> Result<(Delta
         tiles.push((*key, Replace(Some(tile))));
     }
     delta.set::<GroundEdits>(tiles);
+    for revert in [bricks::revert, cover::revert, water::revert] {
+        revert(edits, [done, back], &mut delta)?;
+    }
 
     let is_undisturbed = is_undisturbed(edits, done)?;
     if is_undisturbed {

@@ -33,7 +33,7 @@ enum Part {
     Spilled(Arc<Spilled>, Vec<Amendment>),
 }
 
-/// What takes the world from one state to the next, in parts that share no record.
+/// What takes the world from one state to the next, in parts that are put in place in order.
 #[derive(Clone, Default)]
 pub(crate) struct Step {
     parts: Vec<Part>,
@@ -53,13 +53,14 @@ impl From<Delta> for Step {
 }
 
 impl Step {
+    /// Adds a part that comes before the others.
     pub(super) fn push(&mut self, delta: Delta) {
         if delta.0.is_empty() {
             return;
         }
         self.held += delta.bytes();
         self.parts.reserve_exact(1);
-        self.parts.push(Part::Held(delta));
+        self.parts.insert(0, Part::Held(delta));
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -4,7 +4,7 @@ use terrane_base::Error;
 use terrane_gen::field::{Bridge, Site};
 
 use super::{BatchId, PropBatch};
-use crate::mesh::{ChunkMesh, Collider, Indices, Stitch};
+use crate::mesh::{ChunkMesh, Collider, Indices, Stitch, VolumeMesh};
 use crate::structure::{Structure, StructureId};
 
 /// Names a chunk from when it is added until it is removed. A stream never uses one twice.
@@ -14,6 +14,10 @@ pub struct ChunkId(pub(super) u64);
 /// Names a collider from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ColliderId(pub(super) u64);
+
+/// Names a piece of a volume from when it is added until it is removed. A stream never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct VolumeId(pub(super) u64);
 
 /// One thing for the host to do. Apply them in order, and draw only after the last of an update.
 #[derive(Clone, Debug)]
@@ -139,6 +143,30 @@ pub enum Change {
         /// Which.
         structure: StructureId,
     },
+    /// Start drawing a piece of a tunnel, an arch or a cave. It is removed before its chunk is hidden.
+    #[non_exhaustive]
+    AddVolume {
+        /// Its id from now on.
+        volume: VolumeId,
+        /// The shown chunk that it belongs to, and morphs with.
+        chunk: ChunkId,
+        /// Its triangles.
+        mesh: VolumeMesh,
+    },
+    /// Stop drawing such a piece, and free it.
+    #[non_exhaustive]
+    RemoveVolume {
+        /// Which.
+        volume: VolumeId,
+    },
+    /// The water on a chunk has moved. The chunk may be hidden.
+    #[non_exhaustive]
+    UpdateWater {
+        /// Which.
+        chunk: ChunkId,
+        /// Keep this in place of the one that was added. Only its water differs.
+        mesh: ChunkMesh,
+    },
 }
 
 /// A chunk that is on screen.
@@ -151,6 +179,8 @@ pub struct ShownChunk {
     pub mesh: ChunkMesh,
     /// Its edges that meet coarser chunks; see [`ChunkMesh::indices`].
     pub stitch: Stitch,
+    /// Its volumes, if the stream has asked for them.
+    pub volumes: Vec<VolumeMesh>,
     /// Its morph factors, as in [`Change::Morph`].
     pub morph: [f32; 4],
 }

@@ -9,10 +9,11 @@ use super::levels::HYSTERESIS;
 use super::observer::{Observer, Observers};
 use super::round_robin::{RoundRobin, Turn};
 use super::tree::Outbox;
-use super::{Change, ColliderId};
+use super::{Change, ColliderId, StreamSettings};
 use crate::ground::APRON;
 use crate::mesh::Collider;
 use crate::sparse::{Changes, Subject};
+use crate::volume::REACH;
 use crate::world::World;
 
 /// Bodies per step of a plan.
@@ -48,6 +49,7 @@ pub(super) struct Colliders {
     /// In metres and in seconds.
     reach: f64,
     look_ahead: f64,
+    has_volumes: bool,
     pub queue: Queue<TileKey, (u64, Result<Collider>)>,
     slots: FxHashMap<TileKey, Slot>,
     /// Tiles that a body is on or about to reach, by the last plan.
@@ -65,18 +67,21 @@ pub(super) struct Colliders {
     next_id: u64,
 }
 
-async fn build(world: World, key: TileKey) -> (u64, Result<Collider>) {
-    (world.edits().revision(), Collider::build(&world, key).await)
+async fn build(world: World, key: TileKey, has_volumes: bool) -> (u64, Result<Collider>) {
+    (world.edits().revision(), Collider::build(&world, key, has_volumes).await)
 }
 
 impl Colliders {
-    pub fn new(world: &World, reach: f64, look_ahead: f64) -> Self {
-        let builder = world.clone();
+    pub fn new(world: &World, reach: f64, settings: &StreamSettings) -> Self {
+        let (builder, &StreamSettings { look_ahead, volumes: has_volumes, .. }) =
+            (world.clone(), settings);
+        let has_volumes = has_volumes && !settings.uncut_colliders;
         Self {
             world: world.clone(),
             reach,
             look_ahead,
-            queue: Queue::new(world.runtime(), move |key| build(builder.clone(), key)),
+            has_volumes,
+            queue: Queue::new(world.runtime(), move |key| build(builder.clone(), key, has_volumes)),
             slots: FxHashMap::default(),
             underfoot: Vec::new(),
             urgent: Vec::new(),
@@ -105,8 +110,17 @@ impl Colliders {
                 // A building moves with the ground at its foot, and goes with its prop.
                 let reach = self.world.structure_index().building_reach(self.world.prop_index());
                 let reach = (reach.unwrap_or(0.0) / self.world.spacing()).ceil() as i64;
+                let cuts = if self.has_volumes && self.world.volume_index().may_exist() {
+                    REACH
+                } else {
+                    0
+                };
                 let grown = changes.iter().filter_map(|changed| match changed.subject {
-                    Subject::Ground => Some(changed.rect.grown(APRON as i64 + 1 + reach)),
+                    Subject::Ground => Some(changed.rect.grown(APRON as i64 + 1 + reach.max(cuts))),
+                    Subject::Volume(_) if self.world.sampler().is_buried(changed) => {
+                        self.has_volumes.then_some(changed.rect)
+                    }
+                    Subject::Volume(_) => Some(changed.rect.grown(reach.max(cuts))),
                     Subject::Structure => Some(changed.rect.grown(1)),
                     _ => None,
                 });
@@ -158,7 +172,7 @@ impl Colliders {
         let due = self.urgent.iter().rev().find(|key| !self.turns.has_had(slots[key].turn));
         // Alone, one that has had its turn goes behind the rest of the queue.
         if let Some(&key) = due.or(self.urgent.last().filter(|_| !is_alone)) {
-            self.deliver(key, finish(build(self.world.clone(), key)), changes)?;
+            self.deliver(key, finish(build(self.world.clone(), key, self.has_volumes)), changes)?;
             self.order();
             return Ok(true);
         }

@@ -9,11 +9,13 @@ use terrane_base::grid::{Rect, TileKey};
 use terrane_base::jobs::{Priority, Queue, lock};
 use terrane_base::{Cache, Result};
 
-use super::StreamStats;
 use super::observer::Observers;
-use super::refresh::{Dirty, Refresh, Round};
+use super::refresh::{Dirty, Refresh, Round, Touched};
 use super::tree::{Outbox, State, Tree};
+use super::{StreamSettings, StreamStats};
 use crate::mesh::{ChunkMesh, Mesher};
+use crate::sparse::Snapshots;
+use crate::volume::TOP_LEVEL;
 use crate::world::World;
 
 /// The most free buffers to have at hand for queued jobs.
@@ -24,6 +26,30 @@ const OVERDUE: usize = 4;
 struct Ready {
     mesh: ChunkMesh,
     from_cache: bool,
+}
+
+/// `base` is an earlier mesh of the chunk, with what has changed since.
+async fn build(
+    mesher: &Mesher,
+    key: TileKey,
+    base: Option<(ChunkMesh, Touched)>,
+    snapshot: &Snapshots,
+    has_volumes: bool,
+) -> Result<ChunkMesh> {
+    let mesh = match base {
+        Some((before, Touched { ground: Some(changed), water: false })) => {
+            mesher.rebuild(&before, &changed, snapshot).await?
+        }
+        Some((before, Touched { ground: None, water: true })) => {
+            mesher.reflood(&before, snapshot).await?
+        }
+        Some((before, Touched { ground: None, water: false })) => before,
+        _ => mesher.build(key, Some(snapshot)).await?,
+    };
+    match has_volumes && key.level <= TOP_LEVEL {
+        true => Box::pin(mesher.with_volumes(mesh, snapshot)).await,
+        false => Ok(mesh),
+    }
 }
 
 /// Every mesh that it holds is right for the newest snapshot.
@@ -45,19 +71,15 @@ pub(super) struct Loader {
 }
 
 impl Loader {
-    pub fn new(world: &World, extent: Rect, cache_cap: usize) -> Self {
-        let (mesher, refresh) = (Arc::new(Mesher::new(world, extent)), Refresh::new(world));
+    pub fn new(world: &World, extent: Rect, settings: &StreamSettings) -> Self {
+        let &StreamSettings { cache_bytes: cache_cap, volumes: has_volumes, .. } = settings;
+        let (mesher, refresh) =
+            (Arc::new(Mesher::new(world, extent)), Refresh::new(world, has_volumes));
         let (builder, source) = (Arc::clone(&mesher), Arc::clone(&refresh.source));
         let build = move |key| {
             let (builder, Round { snapshot, bases }) = (Arc::clone(&builder), &*lock(&source));
             let (snapshot, base) = (Arc::clone(snapshot), bases.get(&key).cloned());
-            async move {
-                let mesh = match base {
-                    Some((before, changed)) => builder.rebuild(&before, &changed, &snapshot).await,
-                    None => builder.build(key, Some(&snapshot)).await,
-                };
-                (snapshot.revision, mesh)
-            }
+            async move { (snapshot.revision, build(&builder, key, base, &snapshot, has_volumes).await) }
         };
         Self {
             mesher,
@@ -183,7 +205,7 @@ impl Loader {
             self.refresh.stage(mesh, tree, changes);
         } else if tree.nodes.get(&key).is_some_and(|node| node.stale && node.state == State::Split)
         {
-            let id = tree.announce(&mesh, changes);
+            let id = tree.announce_successor(&mesh, changes);
             tree.replace(id, mesh, changes);
         } else if tree.accepts(key) {
             self.stats.cache_hits += usize::from(from_cache);

@@ -17,6 +17,7 @@ mod sites;
 mod structures;
 mod tree;
 mod update;
+mod volumes;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -40,7 +41,7 @@ use self::update::Goal;
 use crate::world::World;
 
 pub use batch::{BatchId, PropBatch, PropInstance};
-pub use change::{Change, ChunkId, ColliderId, ShownChunk};
+pub use change::{Change, ChunkId, ColliderId, ShownChunk, VolumeId};
 pub use observer::{Observer, ObserverId};
 pub use settings::StreamSettings;
 pub use update::Update;
@@ -105,11 +106,11 @@ impl Stream {
             sites: SiteStream::new(world, limits, settings.site_range)?,
             structures: StructureStream::new(world, settings.structure_range)?,
             world: world.clone(),
-            observers: Observers::default(),
+            observers: Observers::new(settings.volumes),
             bodies: Observers::default(),
-            colliders: Colliders::new(world, levels.collision_reach, settings.look_ahead),
-            loader: Loader::new(world, levels.extent, settings.cache_bytes),
-            tree: Tree::new(levels, settings.morph),
+            colliders: Colliders::new(world, levels.collision_reach, &settings),
+            loader: Loader::new(world, levels.extent, &settings),
+            tree: Tree::new(levels, &settings),
             planner: Planner::new(),
             morpher: Morpher::default(),
             scheduler: Scheduler::default(),

@@ -46,9 +46,15 @@ pub(super) struct Observers {
     list: Vec<(ObserverId, Observer)>,
     /// Rises with every change.
     pub revision: u64,
+    /// Whether they may be deep under the ground, and need the volumes around them.
+    may_burrow: bool,
 }
 
 impl Observers {
+    pub fn new(may_burrow: bool) -> Self {
+        Self { may_burrow, ..Self::default() }
+    }
+
     pub fn add(&mut self, observer: Observer) -> Result<ObserverId> {
         check_position(&observer.position)?;
         if self.list.len() == MAX_OBSERVERS {
@@ -106,8 +112,11 @@ impl Observers {
     pub fn distance(&self, area: &Area, heights: [f32; 2]) -> f64 {
         let [low, high] = heights.map(f64::from);
         self.nearest(|observer| {
-            let above = (observer.position[1] - high).max(low - observer.position[1]).max(0.0);
-            area.distance_squared(observer.on_map()) + above * above
+            let (y, aside) = (observer.position[1], area.distance_squared(observer.on_map()));
+            // Ground that is steeply overhead counts as no higher than it is far.
+            let under = if self.may_burrow { (low - y).min(aside.sqrt()) } else { low - y };
+            let above = (y - high).max(under).max(0.0);
+            aside + above * above
         })
     }
 

@@ -16,7 +16,7 @@ use super::levels::HYSTERESIS;
 use super::observer::Observers;
 use super::round_robin::{RoundRobin, Turn};
 use super::{Change, StreamSettings};
-use crate::sparse::Changes;
+use crate::sparse::{Changed, Changes, Subject};
 use crate::world::World;
 
 /// The most batches to have with the workers. It bounds the memory of results not yet taken.
@@ -123,7 +123,11 @@ impl PropStream {
         const MOST_CHANGES: usize = 256;
         match self.world.edits().poll(&mut self.cursor) {
             Some(Changes::Known(changes)) if changes.len() <= MOST_CHANGES => {
-                for changed in changes {
+                let world = self.world.clone();
+                let spares_props = |own: &Changed| {
+                    matches!(own.subject, Subject::Water(_)) || world.sampler().is_buried(own)
+                };
+                for changed in changes.iter().filter(|own| !spares_props(own)) {
                     self.invalidate(
                         &changed
                             .rect

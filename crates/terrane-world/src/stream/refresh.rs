@@ -13,9 +13,11 @@ use terrane_base::jobs::lock;
 use super::levels::Levels;
 use super::tree::{Outbox, State, Tree};
 use super::{Change, ChunkId};
+use crate::ground::Sampler;
 use crate::mesh::{ChunkMesh, Mesher};
-use crate::sparse::Changes;
-use crate::sparse::kinds::ground::Snapshot;
+use crate::sparse::Snapshots;
+use crate::sparse::{Changed, Changes, Subject};
+use crate::volume::{LIGHT_REACH, TOP_LEVEL};
 use crate::world::World;
 
 /// After this many snapshots in a row have expired, the next may not, or no round would ever end.
@@ -28,10 +30,28 @@ pub(super) enum Dirty {
 }
 
 impl Dirty {
-    fn add(&mut self, edited: &Changes, levels: &Levels) {
+    /// `volumes` is the ground, if the stream shows any.
+    fn add(&mut self, edited: &Changes, levels: &Levels, volumes: Option<&Sampler>) {
         let (Self::These(keys), Changes::Known(changes)) = (&mut *self, edited) else {
             return *self = Self::All;
         };
+        for changed in changes {
+            let (rect, top_level) = match changed.subject {
+                Subject::Water(top_level) => (changed.rect, top_level),
+                _ if volumes.is_some_and(|own| own.is_buried(changed)) => (changed.rect, TOP_LEVEL),
+                // Daylight reaches under the ground from each opening.
+                Subject::Volume(_) if volumes.is_some() => {
+                    (changed.rect.grown(LIGHT_REACH), TOP_LEVEL)
+                }
+                _ if volumes.is_some() && changed.top_level.is_some() => {
+                    (changed.rect.grown(LIGHT_REACH), TOP_LEVEL)
+                }
+                _ => continue,
+            };
+            for level in 0..=top_level.min(levels.top()) {
+                keys.extend(TileKey::covering(&rect.grown(Mesher::reach(level)), level));
+            }
+        }
         for (rect, top_level) in
             changes.iter().filter_map(|changed| Some((changed.rect, changed.top_level?)))
         {
@@ -61,15 +81,39 @@ impl Dirty {
     }
 }
 
+/// What has changed on a chunk, besides its volumes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Touched {
+    /// Around every sample whose ground has.
+    pub ground: Option<Rect>,
+    pub water: bool,
+}
+
+impl Touched {
+    /// With those of `changes` that reach the chunk at `key`.
+    fn and(mut self, changes: &[Changed], key: TileKey) -> Self {
+        let near = key.rect().grown(Mesher::reach(key.level));
+        for (changed, rect) in changes.iter().filter_map(|own| Some((own, own.rect.shared(&near)?)))
+        {
+            self.water |= matches!(changed.subject, Subject::Water(_));
+            if changed.top_level.is_some() {
+                self.ground = Some(self.ground.map_or(rect, |own| own.joined(&rect)));
+            }
+        }
+        self
+    }
+}
+
 /// What new meshes are built from.
 pub(super) struct Round {
-    pub snapshot: Arc<Snapshot>,
-    /// For a dirty chunk: an earlier mesh, and a rectangle around every sample that has changed since.
-    pub bases: FxHashMap<TileKey, (ChunkMesh, Rect)>,
+    pub snapshot: Arc<Snapshots>,
+    /// For a dirty chunk: an earlier mesh, and what has changed since.
+    pub bases: FxHashMap<TileKey, (ChunkMesh, Touched)>,
 }
 
 pub(super) struct Refresh {
     world: World,
+    has_volumes: bool,
     pub source: Arc<Mutex<Round>>,
     pub revision: u64,
     previous_revision: u64,
@@ -80,17 +124,18 @@ pub(super) struct Refresh {
     /// Whether the shown chunks are still those of the snapshot before.
     pub open: bool,
     /// The dirty chunks that are shown or waiting, each with its successor once that has arrived.
-    successors: FxHashMap<TileKey, Option<(ChunkId, ChunkMesh)>>,
+    successors: FxHashMap<TileKey, Option<(Option<ChunkId>, ChunkMesh)>>,
     /// Dirty chunks that were wanted as the round began. It waits for them too, or under constant
     /// edits they would be out of date whenever they arrived. So it does for a few that are overdue.
     pub awaited: FxHashSet<TileKey>,
 }
 
 impl Refresh {
-    pub fn new(world: &World) -> Self {
+    pub fn new(world: &World, has_volumes: bool) -> Self {
         let snapshot = world.edits().snapshot(true);
         Self {
             world: world.clone(),
+            has_volumes,
             revision: snapshot.revision,
             previous_revision: snapshot.revision,
             expiries: 0,
@@ -118,7 +163,8 @@ impl Refresh {
             self.dirty = Dirty::These(FxHashSet::default());
         }
         let edited = self.world.edits().changes(self.revision, snapshot.revision);
-        self.dirty.add(&edited, &tree.levels);
+        let has_volumes = self.has_volumes && self.world.volume_index().may_exist();
+        self.dirty.add(&edited, &tree.levels, has_volumes.then(|| self.world.sampler()));
         (self.previous_revision, self.revision, self.open) =
             (self.revision, snapshot.revision, true);
         let (mut earlier, mut bases) =
@@ -126,16 +172,14 @@ impl Refresh {
         changes.extend(
             self.successors
                 .drain()
-                .filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })),
+                .filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0? })),
         );
         for (key, node) in tree.nodes.iter_mut().filter(|(key, _)| self.dirty.contains(key)) {
-            let earlier = earlier.remove(key).filter(|_| node.stale).map(|(_, rect)| rect);
+            let earlier = earlier.remove(key).filter(|_| node.stale).map(|(_, touched)| touched);
             if let (Changes::Known(edited), true) = (&edited, earlier.is_some() || !node.stale) {
-                let near = key.rect().grown(Mesher::reach(key.level));
-                let touching = edited.iter().filter(|own| own.top_level.is_some());
-                let all = touching.filter_map(|own| own.rect.shared(&near)).chain(earlier);
-                bases.extend(
-                    all.reduce(|a, b| a.joined(&b)).map(|rect| (*key, (node.mesh.clone(), rect))),
+                bases.insert(
+                    *key,
+                    (node.mesh.clone(), earlier.unwrap_or_default().and(edited, *key)),
                 );
             }
             node.stale = true;
@@ -166,13 +210,13 @@ impl Refresh {
     pub fn missing(&mut self, tree: &Tree, changes: &mut Outbox) -> impl Iterator<Item = TileKey> {
         let gone = self.successors.extract_if(|key, _| !tree.nodes.contains_key(key));
         changes
-            .extend(gone.filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0 })));
+            .extend(gone.filter_map(|(_, staged)| Some(Change::RemoveChunk { chunk: staged?.0? })));
         self.successors.iter().filter(|(_, staged)| staged.is_none()).map(|(key, _)| *key)
     }
 
     /// Hands over a successor that it `wants`, hidden.
     pub fn stage(&mut self, mesh: ChunkMesh, tree: &mut Tree, changes: &mut Outbox) {
-        self.successors.insert(mesh.key(), Some((tree.announce(&mesh, changes), mesh)));
+        self.successors.insert(mesh.key(), Some((tree.announce_successor(&mesh, changes), mesh)));
     }
 
     /// Swaps in every successor. None may be `missing`.

@@ -44,6 +44,15 @@ pub struct StreamSettings {
     pub site_range: f64,
     /// The same for the structures that edits have placed, up to 4000. Colliders have them in any case.
     pub structure_range: f64,
+    /// Whether the host takes tunnels, arches and caves: as [`Change::AddVolume`](super::Change::AddVolume),
+    /// and in its colliders. If not, which is the default, it gets the uncut top of the ground.
+    pub volumes: bool,
+    /// Whether the host takes [`Change::UpdateWater`](super::Change::UpdateWater). If not, which is the default,
+    /// a chunk whose water has moved is replaced.
+    pub water_updates: bool,
+    /// Keeps volumes out of colliders, for a host that draws them but whose physics knows only heightfields.
+    #[doc(hidden)]
+    pub uncut_colliders: bool,
 }
 
 impl Default for StreamSettings {
@@ -63,6 +72,9 @@ impl Default for StreamSettings {
             prop_bytes: 32 << 20,
             site_range: 0.0,
             structure_range: 0.0,
+            volumes: false,
+            water_updates: false,
+            uncut_colliders: false,
         }
     }
 }

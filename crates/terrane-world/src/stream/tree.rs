@@ -8,8 +8,10 @@ use terrane_base::grid::{Area, TileKey};
 
 use super::levels::Levels;
 use super::observer::Observers;
-use super::{Change, ChunkId, ShownChunk};
-use crate::mesh::{Block, ChunkMesh, Stitch};
+use super::volumes::ShownVolumes;
+use super::{Change, ChunkId, ShownChunk, StreamSettings};
+use crate::mesh::{Block, Borders, ChunkMesh, Stitch};
+use crate::volume::TOP_LEVEL;
 
 pub(super) type Outbox = VecDeque<Change>;
 
@@ -45,6 +47,7 @@ pub(super) struct Node {
     /// Split nodes one level finer that it anchors. It cannot merge while there are any.
     holds: u8,
     stitch: Stitch,
+    volumes: ShownVolumes,
     pub morph: [f32; 4],
 }
 
@@ -53,6 +56,10 @@ pub(super) struct Tree {
     pub nodes: FxHashMap<TileKey, Node>,
     pub roots: FxHashSet<TileKey>,
     pub morphing: bool,
+    /// Whether the host takes new water for a chunk that it has.
+    updates_water: bool,
+    /// That of the last volume.
+    volume_id: u64,
     /// Rises with every change of shape.
     pub revision: u64,
     shown_count: usize,
@@ -63,14 +70,16 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(levels: Levels, morphing: bool) -> Self {
+    pub fn new(levels: Levels, settings: &StreamSettings) -> Self {
         // Room for a usual view, so that no frame pays for growing it.
         let nodes = FxHashMap::with_capacity_and_hasher(768, Default::default());
         Self {
             levels,
             nodes,
             roots: Default::default(),
-            morphing,
+            morphing: settings.morph,
+            updates_water: settings.water_updates,
+            volume_id: 0,
             revision: 0,
             shown_count: 0,
             due: VecDeque::new(),
@@ -113,21 +122,58 @@ impl Tree {
         ChunkId(self.revision)
     }
 
-    /// Gives a node an announced mesh in place of its stale one.
-    pub fn replace(&mut self, id: ChunkId, mesh: ChunkMesh, changes: &mut Outbox) {
+    /// The same for a mesh that is to replace a node's; `None` if the host can keep the chunk that it has.
+    pub fn announce_successor(
+        &mut self,
+        mesh: &ChunkMesh,
+        changes: &mut Outbox,
+    ) -> Option<ChunkId> {
+        let is_alike = |Node { mesh: old, .. }: &Node| {
+            mesh.has_ground_of(old) && (self.updates_water || mesh.has_water_of(old))
+        };
+        (!self.nodes.get(&mesh.key()).is_some_and(is_alike)).then(|| self.announce(mesh, changes))
+    }
+
+    /// Gives a node such a mesh in place of its stale one.
+    pub fn replace(&mut self, id: Option<ChunkId>, mesh: ChunkMesh, changes: &mut Outbox) {
         self.revision += 1;
-        let (blocks, node) = (self.levels.blocks_of(&mesh), self.node(mesh.key()));
-        if node.state == State::Shown {
-            changes.push_back(Change::HideChunk { chunk: node.id });
-            changes.push_back(Change::ShowChunk {
-                chunk: id,
-                indices: mesh.indices(node.stitch),
-                morph: node.morph,
+        let (key, blocks) = (mesh.key(), self.levels.blocks_of(&mesh));
+        let node = self.node(key);
+        if let Some(id) = id {
+            if node.state == State::Shown {
+                node.volumes.hide(changes);
+                changes.push_back(Change::HideChunk { chunk: node.id });
+                changes.push_back(Change::ShowChunk {
+                    chunk: id,
+                    indices: mesh.indices(node.stitch),
+                    morph: node.morph,
+                });
+            }
+            changes.push_back(Change::RemoveChunk { chunk: std::mem::replace(&mut node.id, id) });
+        } else if !mesh.has_water_of(&node.mesh) {
+            changes.push_back(Change::UpdateWater { chunk: node.id, mesh: mesh.compact() });
+        }
+        node.bounds = (mesh.area(), mesh.height_range());
+        (node.mesh, node.blocks, node.stale) = (mesh, blocks, false);
+        if node.mesh.volumes().is_empty() {
+            node.volumes.hide(changes);
+        }
+        self.show_volumes(key, changes);
+    }
+
+    /// Brings the host's volumes for a node up to date, if that is shown.
+    fn show_volumes(&mut self, key: TileKey, changes: &mut Outbox) {
+        if self
+            .nodes
+            .get(&key)
+            .is_some_and(|own| own.state == State::Shown && !own.mesh.volumes().is_empty())
+        {
+            let coarser = Borders::of(|[east, south]| self.is_coarser(key.offset(east, south)));
+            let Self { nodes, volume_id, .. } = self;
+            nodes.entry(key).and_modify(|Node { id, mesh, volumes, .. }| {
+                volumes.show((*id, mesh), coarser, volume_id, changes)
             });
         }
-        changes.push_back(Change::RemoveChunk { chunk: node.id });
-        node.bounds = (mesh.area(), mesh.height_range());
-        (node.id, node.mesh, node.blocks, node.stale) = (id, mesh, blocks, false);
     }
 
     /// Whether `key` could merge, but for its own mesh being stale.
@@ -152,6 +198,7 @@ impl Tree {
             waiting: 0,
             holds: 0,
             stitch: Stitch::default(),
+            volumes: ShownVolumes::default(),
             morph: [0.0; 4],
         };
         [node.distance, node.lod_distance] = self.levels.distances(&node, observers);
@@ -276,6 +323,7 @@ impl Tree {
             indices: node.mesh.indices(stitch),
             morph,
         });
+        self.show_volumes(key, changes);
         self.shown_count += 1;
         self.revision += 1;
     }
@@ -283,6 +331,7 @@ impl Tree {
     fn hide(&mut self, key: TileKey, state: State, changes: &mut Outbox) {
         let node = self.node(key);
         node.state = state;
+        node.volumes.hide(changes);
         changes.push_back(Change::HideChunk { chunk: node.id });
         self.shown_count -= 1;
     }
@@ -315,6 +364,13 @@ impl Tree {
                     });
                 }
             }
+        }
+        // Volumes also depend on what touches their corners.
+        if first.level <= TOP_LEVEL {
+            let ring = (0..16)
+                .map(|at| [at % 4 - 1, at / 4 - 1])
+                .filter(|own| own.contains(&-1) || own.contains(&2));
+            ring.for_each(|[east, south]| self.show_volumes(first.offset(east, south), changes));
         }
     }
 
@@ -360,6 +416,7 @@ impl Tree {
                 chunk: node.id,
                 mesh: node.mesh.compact(),
                 stitch: node.stitch,
+                volumes: node.volumes.meshes(),
                 morph: node.morph,
             })
             .collect();

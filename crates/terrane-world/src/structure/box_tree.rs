@@ -7,7 +7,7 @@ const LEAF_TRIANGLES: usize = 4;
 const TOUCH: f64 = 1e-9;
 
 /// Node `n` has the children `2n + 1` and `2n + 2`, each with half of its triangles.
-pub(super) struct BoxTree {
+pub(crate) struct BoxTree {
     boxes: Vec<[Vec3; 2]>,
     triangles: Vec<[Vec3; 3]>,
 }
@@ -30,13 +30,20 @@ impl BoxTree {
         Self { boxes, triangles }
     }
 
+    /// Whether a ray meets a box within `length` times `direction`.
+    pub fn meets([min, max]: [Vec3; 2], origin: DVec3, direction: DVec3, length: f64) -> bool {
+        let (min, max) = (min.as_dvec3() - 1e-6 - origin, max.as_dvec3() + 1e-6 - origin);
+        let (a, b) = (min / direction, max / direction);
+        a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(length)
+    }
+
     /// The first triangle on either side that is within `length` times `direction`: that multiple, and
     /// a normal of any length.
     pub fn hit(&self, origin: DVec3, direction: DVec3, length: f64) -> Option<(f64, DVec3)> {
         let (mut nearest, mut open) = (None, vec![(0, &self.triangles[..])]);
         while let Some((node, own)) = open.pop() {
             let mut reach = nearest.map_or(length, |(distance, _)| distance);
-            if !meets_box(self.boxes[node], origin, direction, reach) {
+            if !Self::meets(self.boxes[node], origin, direction, reach) {
                 continue;
             }
             if own.len() > LEAF_TRIANGLES {
@@ -54,14 +61,8 @@ impl BoxTree {
     }
 }
 
-pub(super) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::MAX, Vec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
-}
-
-fn meets_box([min, max]: [Vec3; 2], origin: DVec3, direction: DVec3, length: f64) -> bool {
-    let (min, max) = (min.as_dvec3() - 1e-6 - origin, max.as_dvec3() + 1e-6 - origin);
-    let (a, b) = (min / direction, max / direction);
-    a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(length)
 }
 
 /// Möller and Trumbore, 1997.

@@ -1,6 +1,6 @@
 //! What stands on the ground: structures, the markers that guide walkers, and the game's data on them.
 
-mod box_tree;
+pub(crate) mod box_tree;
 #[cfg(feature = "formats")]
 mod files;
 mod house;

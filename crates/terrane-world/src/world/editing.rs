@@ -9,7 +9,7 @@ use terrane_base::jobs::lock;
 use super::World;
 use crate::edit::{Edit, EditReport, Target};
 use crate::identity::Identity;
-use crate::sparse::{Author, Changed};
+use crate::sparse::{Author, Changed, Delta, Subject};
 
 impl World {
     /// Changes the world, loaded or not. Queries see it at once, and streams at their next updates.
@@ -28,6 +28,12 @@ impl World {
     fn commit(&self, edit: &Edit, author: Author) -> Result<EditReport> {
         // Holding the history lets one edit in at a time.
         let mut history = lock(&self.0.history);
+        if let Edit::Flow { seconds } = *edit {
+            let commit = |delta: &Delta| history.commit_flow(self.edits(), delta);
+            let mut changes = lock(&self.0.simulation).flow(self.sampler(), seconds, commit)?;
+            changes.retain(|changed| changed.subject != Subject::Data);
+            return Ok(EditReport { area: self.area_of(&changes), ..EditReport::default() });
+        }
         let (delta, report) = self.target().effect_of(edit)?;
         let changes = history.commit(self.edits(), &delta, author)?;
         Ok(EditReport { area: self.area_of(&changes), ..report })
@@ -37,6 +43,7 @@ impl World {
     ///
     /// It reverts only what that edit did: props that were harvested or grew back since stay so.
     /// An edit that changed nothing is a step like any other, but leaves what can be redone.
+    /// [`Edit::Flow`] is no step: all water goes back to where it was before the edit.
     pub fn undo(&self) -> Result<bool> {
         lock(&self.0.history).step(self.edits(), false)
     }
@@ -70,6 +77,7 @@ impl World {
         let mut data_removed = Vec::new();
         let changes =
             lock(&self.0.history).step_as(self.edits(), player, forwards, |delta, data| {
+                self.target().stop_at_floor(delta)?;
                 self.target().revert_data(delta, data).map(|dropped| data_removed = dropped)
             })?;
         Ok(changes.map(|changes| EditReport {
@@ -84,6 +92,7 @@ impl World {
             ground: self.sampler(),
             props: self.prop_index(),
             structures: self.structure_index(),
+            volumes: self.volume_index(),
         }
     }
 
@@ -136,7 +145,7 @@ impl World {
     }
 
     /// Takes the edits, the undo history and the game's data of `old`, in place of its own. Edits
-    /// are offsets, so they ride on this world's ground. It does not take `old`'s save.
+    /// are offsets, so they ride on this world's ground, but volumes and water keep their heights. It does not take `old`'s save.
     ///
     /// If `old` has edits, the two must have the same spacing. A failure changes nothing.
     pub fn take_over_from(&self, old: &Self) -> Result<()> {
@@ -160,8 +169,9 @@ impl World {
 
     fn area_of(&self, changes: &[Changed]) -> Option<Area> {
         // A sample that moves takes the triangles around it along.
-        let rects =
-            changes.iter().map(|changed| changed.rect.grown(changed.top_level.map_or(0, |_| 1)));
+        let moves =
+            |own: &Changed| own.top_level.is_some() || matches!(own.subject, Subject::Water(_));
+        let rects = changes.iter().map(|changed| changed.rect.grown(moves(changed).into()));
         let all = rects.reduce(|a, b| a.joined(&b))?;
         Some(all.shared(&self.extent()).unwrap_or(all).area(self.spacing()))
     }

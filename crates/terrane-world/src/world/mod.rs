@@ -6,6 +6,7 @@ mod queries;
 mod saves;
 mod sites;
 mod structures;
+mod underground;
 
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,14 +21,17 @@ use terrane_gen::props::PropKind;
 use terrane_raster::RasterInfo;
 use terrane_recipe::{Colour, Recipe, Source, Water};
 
+use crate::flow::Simulation;
 use crate::ground::Sampler;
 use crate::identity::Identity;
 use crate::props::PropIndex;
 use crate::recipe_hash::RecipeHash;
 use crate::sparse::kinds::attached::Attached;
+use crate::sparse::kinds::bricks::Bricks;
 use crate::sparse::kinds::ground::GroundEdits;
 use crate::sparse::{Edits, History};
 use crate::structure::StructureIndex;
+use crate::volume::VolumeIndex;
 
 pub use self::open::OpenSettings;
 
@@ -36,22 +40,33 @@ pub use self::open::OpenSettings;
 #[non_exhaustive]
 pub struct MemoryCaps {
     /// For edited ground. The rest pages to the save, or until it is saved to a temporary file.
+    /// Flowing water may take as much again, and painted materials an eighth.
     pub edits: usize,
     /// For undo and redo. The oldest steps are forgotten first; 0 turns undo off. A step that
     /// would take over half of this, or 1 MiB when it is full, goes to a temporary file instead.
     pub undo: usize,
-    /// For the finest ground that colliders, rays and edits have lately used.
+    /// For the finest ground that colliders, rays and edits have lately used. While water moves, the ground
+    /// under it may take half as much again.
     pub ground: usize,
     /// For the rivers, valleys, sites and roads that generator 2 has worked out. It takes at least
     /// 16 MiB, and a default view needs about 40.
     pub plans: usize,
     /// For the data that is attached to props, structures and ground. The rest pages as edits do.
     pub data: usize,
+    /// Half for what was dug and filled, which pages as edits do, and half for the triangles of volumes.
+    pub volumes: usize,
 }
 
 impl Default for MemoryCaps {
     fn default() -> Self {
-        Self { edits: 64 << 20, undo: 32 << 20, ground: 48 << 20, plans: 64 << 20, data: 16 << 20 }
+        Self {
+            edits: 64 << 20,
+            undo: 32 << 20,
+            ground: 48 << 20,
+            plans: 64 << 20,
+            data: 16 << 20,
+            volumes: 64 << 20,
+        }
     }
 }
 
@@ -79,6 +94,8 @@ pub struct WorldStats {
     pub redo_steps: usize,
     /// Memory in use under [`MemoryCaps::data`].
     pub data_bytes: usize,
+    /// Memory in use under [`MemoryCaps::volumes`].
+    pub volume_bytes: usize,
 }
 
 struct Inner {
@@ -88,7 +105,10 @@ struct Inner {
     ground: Arc<Sampler>,
     props: PropIndex,
     structures: StructureIndex,
+    volumes: Arc<VolumeIndex>,
     history: Mutex<History>,
+    /// It is locked only under `history`.
+    simulation: Mutex<Simulation>,
     save: SaveSlot,
     recipe_hash: RecipeHash,
     identity: OnceLock<Identity>,
@@ -106,12 +126,15 @@ impl World {
         let sources = shaping.iter().chain(art.iter().filter(|own| !shaping.contains(own)));
         let sources = sources.cloned().collect();
         let ground = Arc::new(Sampler::new(field, edits, runtime, save.clone(), caps.ground));
-        let props = PropIndex::new(&recipe, Arc::clone(&ground), caps.ground);
+        let volumes = Arc::new(VolumeIndex::new(Arc::clone(&ground), caps.volumes / 2));
+        let props = PropIndex::new(&recipe, Arc::clone(&ground), Arc::clone(&volumes), caps.ground);
         let road_width = recipe.road_network.as_ref().map(|roads| roads.width);
         Self(Arc::new(Inner {
             structures: StructureIndex::new(Arc::clone(&ground), props.kinds(), road_width),
             props,
+            volumes,
             history: Mutex::new(History::new(caps.undo)),
+            simulation: Mutex::new(Simulation::new(caps.ground / 2)),
             recipe_hash: RecipeHash::default(),
             identity: OnceLock::new(),
             recipe,
@@ -147,6 +170,12 @@ impl World {
         &self.field().facts.materials
     }
 
+    /// What can be dug and filled: [`World::materials`] at the same places, and then `dirt` and `rock` if
+    /// those lack them.
+    pub fn underground_materials(&self) -> &[Material] {
+        &self.field().underground.materials
+    }
+
     /// The kinds of prop, sorted by name. A prop refers to its kind by its place in this list.
     pub fn prop_kinds(&self) -> &[PropKind] {
         self.0.props.kinds()
@@ -174,9 +203,9 @@ impl World {
         &self.field().rasters.assumptions
     }
 
-    /// Whether its recipe has a sea, rivers or lakes.
+    /// Whether its recipe has a sea, rivers or lakes, or it has poured water.
     pub fn has_water(&self) -> bool {
-        self.field().has_water()
+        self.sampler().has_water()
     }
 
     /// Of deep water.
@@ -198,6 +227,7 @@ impl World {
             explored_bytes: ground.explored.bytes(),
             edit_bytes: ground.edits.paged_bytes::<GroundEdits>(),
             data_bytes: ground.edits.paged_bytes::<Attached>(),
+            volume_bytes: ground.edits.paged_bytes::<Bricks>() + self.0.volumes.cached_bytes(),
             undo_bytes,
             ground_bytes: ground.cached_bytes() + props.cached_bytes(),
             plan_bytes: ground.field.plan_bytes(),
@@ -223,6 +253,11 @@ impl World {
     #[inline]
     pub fn structure_index(&self) -> &StructureIndex {
         &self.0.structures
+    }
+
+    #[inline]
+    pub fn volume_index(&self) -> &VolumeIndex {
+        &self.0.volumes
     }
 
     #[inline]

@@ -86,6 +86,7 @@ impl World {
                 ground: self.sampler(),
                 props: self.prop_index(),
                 structures: self.structure_index(),
+                volumes: self.volume_index(),
             },
             self.edits().revision(),
         );
@@ -165,6 +166,11 @@ impl World {
     pub fn flow(&self, point: [f64; 2]) -> Result<[f64; 2]> {
         if self.water_depth(point)? == 0.0 {
             return Ok([0.0; 2]);
+        }
+        if let Some((cell, within)) = self.sampler().locate(point)?
+            && let Some(current) = self.sampler().current_in(cell, within)?
+        {
+            return Ok(current);
         }
         Ok(current(self.field().fall(point.map(|c| c / self.spacing()))).map(f64::from))
     }

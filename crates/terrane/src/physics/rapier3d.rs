@@ -13,6 +13,7 @@ use terrane_gen::props::PropId;
 use terrane_world::mesh::Collider;
 use terrane_world::stream::{Change, ColliderId};
 use terrane_world::structure::{StructureId, StructurePart};
+use terrane_world::volume::VolumePart;
 
 /// How far each ring of a heightfield's apron lies under its neighbour, in metres.
 ///
@@ -25,8 +26,10 @@ const STRETCH: f64 = 1.0 + 1e-5;
 
 struct Tile {
     shape: Collider,
-    /// The heightfield, then the props, then the structures.
+    /// The heightfield, then the props, then the structures, then the volumes.
     handles: Vec<ColliderHandle>,
+    /// By the id of each part.
+    volumes: FxHashMap<u64, SharedShape>,
 }
 
 /// The ground of one [`Stream`](crate::Stream) in one Rapier world.
@@ -39,7 +42,7 @@ pub struct RapierGround {
     props: FxHashMap<ColliderHandle, PropId>,
     structures: FxHashMap<ColliderHandle, StructureId>,
     /// The tile that was removed last and the bodies that touched it, in case a successor follows.
-    left_behind: Option<(Collider, Vec<RigidBodyHandle>)>,
+    left_behind: Option<(Tile, Vec<RigidBodyHandle>)>,
 }
 
 impl Default for RapierGround {
@@ -125,6 +128,20 @@ impl RapierGround {
     }
 
     fn add(&mut self, id: ColliderId, shape: &Collider, physics: &mut PhysicsWorld) {
+        let left_behind =
+            self.left_behind.take().filter(|(before, _)| before.shape.area() == shape.area());
+        let volume = |part: &VolumePart| {
+            let kept = left_behind.as_ref().and_then(|own| own.0.volumes.get(&part.id()));
+            let triangles = || part.triangles().iter().map(|own| own.map(u32::from)).collect();
+            (
+                part.id(),
+                kept.cloned().unwrap_or_else(|| triangle_mesh(part.vertices(), triangles())),
+            )
+        };
+        let volumes = FxHashMap::from_iter(shape.volumes().iter().map(volume));
+        let structure = |part: &StructurePart| {
+            triangle_mesh(part.vertices.iter().copied(), part.triangles.clone())
+        };
         let cylinders = shape
             .footprints()
             .iter()
@@ -136,7 +153,8 @@ impl RapierGround {
         let handles: Vec<_> = [heightfield(shape)]
             .into_iter()
             .chain(cylinders)
-            .chain(shape.structures().iter().map(triangle_mesh))
+            .chain(shape.structures().iter().map(structure))
+            .chain(shape.volumes().iter().map(|part| volumes[&part.id()].clone()))
             .zip(centres(shape))
             .map(place)
             .collect();
@@ -148,22 +166,15 @@ impl RapierGround {
         );
         let parts = handles[1 + shape.footprints().len()..].iter().zip(shape.structures());
         self.structures.extend(parts.map(|(&handle, part)| (handle, part.structure)));
-        self.tiles.insert(id, Tile { shape: shape.clone(), handles });
+        self.tiles.insert(id, Tile { shape: shape.clone(), handles, volumes });
 
-        // A heightfield has no inside, so a body that it rose over would fall for ever.
-        let Some((before, bodies)) =
-            self.left_behind.take().filter(|(before, _)| before.area() == shape.area())
-        else {
-            return;
-        };
+        // Ground has no inside, so a body that it rose over would fall for ever.
+        let Some((Tile { shape: before, .. }, bodies)) = left_behind else { return };
         for handle in bodies {
             let Some(body) = physics.bodies.get_mut(handle).filter(|body| body.is_dynamic()) else {
                 continue;
             };
-            let [x, _, z] = self.to_world(body.translation());
-            let rise = height_at(shape, [x, z])
-                .zip(height_at(&before, [x, z]))
-                .map_or(0.0, |(now, then)| now - then);
+            let rise = rise([&before, shape], self.to_world(body.translation()));
             if rise > 0.0 {
                 body.set_translation(body.translation() + Vector::Y * rise as f32, true);
             }
@@ -171,20 +182,20 @@ impl RapierGround {
     }
 
     fn remove(&mut self, id: ColliderId, physics: &mut PhysicsWorld) {
-        let Some(Tile { shape, handles }) = self.tiles.remove(&id) else { return };
-        let pairs = handles.iter().flat_map(|&handle| physics.contact_pairs_with(handle));
+        let Some(tile) = self.tiles.remove(&id) else { return };
+        let pairs = tile.handles.iter().flat_map(|&handle| physics.contact_pairs_with(handle));
         let touching = pairs.flat_map(|pair| [pair.collider1, pair.collider2]);
         let mut bodies: Vec<_> =
             touching.filter_map(|handle| physics.colliders.get(handle)?.parent()).collect();
         bodies.sort_unstable_by_key(|handle| handle.into_raw_parts());
         bodies.dedup();
         bodies.iter().for_each(|&body| physics.wake_up(body, true));
-        for handle in handles {
+        for &handle in &tile.handles {
             physics.remove_collider(handle);
             self.props.remove(&handle);
             self.structures.remove(&handle);
         }
-        self.left_behind = Some((shape, bodies));
+        self.left_behind = Some((tile, bodies));
     }
 }
 
@@ -197,22 +208,39 @@ impl std::fmt::Debug for RapierGround {
     }
 }
 
-/// Where in the world the middles of a tile's heightfield and props are, and its structures' origin.
+/// Where in the world the middles of a tile's heightfield and props are, and the origin of its meshes.
 fn centres(shape: &Collider) -> impl Iterator<Item = [f64; 3]> {
     let ([x, z], corner) = (shape.with_apron().1.area(shape.spacing()).centre(), shape.area().min);
     let props = shape
         .footprints()
         .iter()
         .map(|prop| [prop.foot[0], prop.foot[1] + prop.height / 2.0, prop.foot[2]]);
-    [[corner[0] + x, 0.0, corner[1] + z]]
-        .into_iter()
-        .chain(props)
-        .chain(shape.structures().iter().map(|_| shape.origin()))
+    [[corner[0] + x, 0.0, corner[1] + z]].into_iter().chain(props).chain(std::iter::repeat_n(
+        shape.origin(),
+        shape.structures().len() + shape.volumes().len(),
+    ))
 }
 
-fn triangle_mesh(part: &StructurePart) -> SharedShape {
-    let vertices = part.vertices.iter().copied().map(Vector::from).collect();
-    SharedShape::trimesh(vertices, part.triangles.clone()).expect("a part has a triangle")
+fn triangle_mesh(
+    vertices: impl Iterator<Item = [f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+) -> SharedShape {
+    SharedShape::trimesh(vertices.map(Vector::from).collect(), triangles)
+        .expect("a part has a triangle")
+}
+
+/// How far to lift a body at `position` as one tile gives way to the next.
+fn rise([before, now]: [&Collider; 2], position @ [x, y, z]: [f64; 3]) -> f64 {
+    if before.volumes().is_empty() && now.volumes().is_empty() {
+        return height_at(now, [x, z])
+            .zip(height_at(before, [x, z]))
+            .map_or(0.0, |(now, then)| now - then);
+    }
+    // It keeps its height over the floor that it had.
+    let floor = before.floor(position);
+    floor
+        .and_then(|floor| Some(now.surface_over([x, floor.midpoint(y), z])? - floor))
+        .unwrap_or(0.0)
 }
 
 fn heightfield(shape: &Collider) -> SharedShape {
@@ -232,9 +260,9 @@ fn heightfield(shape: &Collider) -> SharedShape {
         Vector::new((width * STRETCH) as f32, 1.0, (depth * STRETCH) as f32),
         HeightFieldFlags::FIX_INTERNAL_EDGES,
     );
-    let cells = (0..if surface.has_holes() { rows } else { 0 })
+    let cells = (0..if shape.may_lack_cells() { rows } else { 0 })
         .flat_map(|row| (0..columns).map(move |column| (row, column)));
-    for (row, column) in cells.filter(|&(row, column)| surface.is_hole(sample(row, column))) {
+    for (row, column) in cells.filter(|&(row, column)| shape.lacks(sample(row, column))) {
         field.set_cell_status(row, column, HeightFieldCellStatus::CELL_REMOVED);
     }
     SharedShape::new(field)

@@ -8,6 +8,7 @@ use terrane::{Change, Edit, NewProp, NewStructure, Observer, ObserverId, Stream,
 
 use crate::edits::FLAT;
 use crate::support::{HILLS, lod, world};
+use crate::volumes::dig;
 
 struct Scene {
     world: World,
@@ -20,7 +21,9 @@ struct Scene {
 
 impl Scene {
     fn new(world: &World, spawn: [f64; 3], body: RigidBodyBuilder, shape: ColliderBuilder) -> Self {
-        let mut stream = Stream::new(world, lod(&[192.0], Some(200.0))).unwrap();
+        let mut settings = lod(&[192.0], Some(200.0));
+        settings.volumes = true;
+        let mut stream = Stream::new(world, settings).unwrap();
         let (mut physics, mut ground) = (PhysicsWorld::new(), RapierGround::default());
         ground.shift_origin([spawn[0], 0.0, spawn[2]], &mut physics).unwrap();
         let (body, _) = physics.insert(body.translation(ground.to_physics(spawn)), shape);
@@ -248,4 +251,45 @@ fn a_ball_rests_on_level_ground_at_every_whole_metre() {
         scene.settle();
         assert!((scene.position()[1] - 10.5).abs() < 0.01, "{:?}", scene.position());
     }
+}
+
+#[test]
+fn a_ball_rolls_through_a_tunnel_that_is_dug_at_in_every_frame() {
+    for [x, z] in [[0.0, 0.3], [1e9 - 256.0, -64.0]] {
+        let world = world(FLAT, 1);
+        world.apply(dig([x + 20.0, 12.0, z], [x + 160.0, -30.0, z], 2.0)).unwrap();
+        let body = RigidBodyBuilder::dynamic().linvel(Vector::X * 5.0).ccd_enabled(true);
+        let mut scene = Scene::new(&world, [x + 15.0, 10.5, z], body, ColliderBuilder::ball(0.5));
+        for frame in 0..1200 {
+            let at @ [east, y, south] = scene.position();
+            assert!(!world.is_solid(at).unwrap(), "{at:?}");
+            if east > x + 150.0 {
+                break;
+            }
+            let edit = match frame % 2 {
+                0 => dig([east, y + 3.0, south], [east, y + 3.0, south], 1.0),
+                _ => Edit::Raise { at: [east.max(x + 60.0), south], radius: 9.0, height: 0.05 },
+            };
+            world.apply(edit).unwrap();
+            scene.tick();
+        }
+        let [east, y, _] = scene.position();
+        assert!(east > x + 150.0 && y < -25.0, "{:?}", scene.position());
+    }
+}
+
+#[test]
+fn a_ball_drops_into_a_shaft_and_is_lifted_by_what_fills_it() {
+    let world = world(FLAT, 0);
+    let mut scene = Scene::ball(&world, [63.7, 11.0, 0.2]);
+    scene.settle();
+    let shaft = |height: f64| ([64.0, height / 2.0, 0.0], [6.0, height, 6.0]);
+    let (at, size) = shaft(30.0);
+    world.apply(Edit::DigBox { at, size, rotation: None }).unwrap();
+    scene.settle();
+    assert!((scene.position()[1] - 0.5).abs() < 0.03, "{:?}", scene.position());
+    let (at, size) = shaft(4.0);
+    world.apply(Edit::FillBox { at, size, rotation: None, material: None }).unwrap();
+    scene.settle();
+    assert!((scene.position()[1] - 4.5).abs() < 0.03, "{:?}", scene.position());
 }

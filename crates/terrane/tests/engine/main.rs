@@ -2,6 +2,7 @@
 
 mod ambiguity;
 mod attached;
+mod caves;
 #[cfg(feature = "rapier3d")]
 mod collision;
 mod country;
@@ -10,9 +11,11 @@ mod edits;
 mod elevation;
 mod erosion;
 mod files;
+mod flowing;
 mod golden;
 mod heightmaps;
 mod held_brush;
+mod hoe;
 mod host;
 mod limits;
 mod maps;
@@ -44,5 +47,7 @@ mod streaming;
 mod structures;
 mod support;
 mod surveys;
+mod underground;
 mod undo;
+mod volumes;
 mod water;

@@ -13,6 +13,7 @@ use terrane::{
 
 use crate::host::Host;
 use crate::support::{HILLS, Random, lod, settings_for};
+use crate::volumes::random_edit;
 
 const EXTRAS: &str = "
 erosion = { size = 80, octaves = 2, strength = 0.3 }
@@ -102,7 +103,7 @@ impl<'a> Session<'a> {
         let mut settings = settings_for(workers, Simd::Auto);
         let caps = &mut settings.memory;
         (caps.edits, caps.undo, caps.ground, caps.plans) = (200_000, 300_000, 2 << 20, 16 << 20);
-        caps.data = 3000;
+        (caps.data, caps.volumes) = (3000, 2 << 20);
         let world = World::open_with(&soak.path, &settings).unwrap();
         world.keep_explored(workers << 19);
         soak.twin.apply_region(&soak.saved.0).unwrap();
@@ -183,7 +184,7 @@ impl<'a> Session<'a> {
     fn edit(&mut self) {
         let (at, random) = (self.soak.near(40.0), &mut self.soak.random);
         let (radius, height) = (random.between(1.0, 18.0), random.between(0.1, 6.0));
-        let edit = match random.bits() % 14 {
+        let edit = match random.bits() % 20 {
             0 => Edit::Raise { at, radius, height },
             1 => Edit::Smooth { at, radius, strength: 0.8 },
             2 => Edit::Flatten { at, radius, height: None, strength: 1.0 },
@@ -218,6 +219,19 @@ impl<'a> Session<'a> {
                     Edit::Attach { to: Anchor::Ground(at), data: Some(vec![7; 900]) },
                     Area::around(at, 70.0),
                 );
+            }
+            14..=16 => {
+                let edit = random_edit(&self.world, random, at, 1.0);
+                return self.apply(edit, Area::around(at, 30.0));
+            }
+            17 => Edit::PaintMaterial { at, radius, material: Some("rock".into()), strength: 0.9 },
+            18 | 19 => {
+                for edit in
+                    [Edit::Pour { at, volume: radius }, Edit::Flow { seconds: height / 5.0 }]
+                {
+                    assert_eq!(self.world.apply(&edit), self.soak.twin.apply(&edit), "{edit:?}");
+                }
+                return assert_eq!(self.world.hash(), self.soak.twin.hash());
             }
             _ => Edit::crater(at, radius),
         };
@@ -286,9 +300,10 @@ impl<'a> Session<'a> {
             let mut ray = Ray::new([x, 500.0, z], [0.0, -1.0, 0.0], 1000.0);
             (ray.hits_props, ray.hits_structures) = (false, false);
             let hit = self.world.raycast(&ray).unwrap().map(|hit| hit.position[1]);
+            let floor = self.soak.twin.floor([x, 500.0, z]).unwrap();
             assert!(
-                is_close(solid, height) && is_close(hit, height),
-                "{solid:?} {hit:?} {height:?}"
+                is_close(solid, height) && is_close(hit, floor),
+                "{solid:?} {hit:?} {height:?} {floor:?}"
             );
             self.soak.points_checked += 1;
         }

@@ -40,10 +40,12 @@ struct Point {
     unshaded: f32,
     // How much light it lets through.
     leafiness: f32,
+    // How much of any other directional light gets to it past the ground overhead.
+    outdoors: f32,
 }
 
 fn matte(pixel: vec4<f32>, instance: u32, place: vec3<f32>, normal: vec3<f32>, colour: vec3<f32>) -> Point {
-    return Point(pixel, instance, place, normal, place, normal, colour, 0.9, 0.004, 1.0, 1.0, 1.0, 0.0);
+    return Point(pixel, instance, place, normal, place, normal, colour, 0.9, 0.004, 1.0, 1.0, 1.0, 0.0, 1.0);
 }
 
 fn to_viewer(place: vec3<f32>) -> vec3<f32> {
@@ -91,7 +93,15 @@ fn has_shadow_maps(point: Point, id: u32) -> bool {
 // How much of a directional light the mountains and clouds let past.
 fn past_land(point: Point, id: u32) -> f32 {
     let is_sun = dot(lights.directional_lights[id].direction_to_light, scene.light.xyz) > 0.999;
-    return select(1.0, point.sunlit * cloud_shade(point.place), is_sun);
+    return select(point.outdoors, point.sunlit * cloud_shade(point.place), is_sun);
+}
+
+// What the walls of a cave throw back of a lamp's light. Without it, all that faces away would be black.
+fn bounced(id: u32, place: vec3<f32>) -> vec3<f32> {
+    let lamp = clustered_lights.data[id].color_inverse_square_range;
+    let away = clustered_lights.data[id].position_radius.xyz - place;
+    let left = saturate(1.0 - dot(away, away) * lamp.w);
+    return 0.1 * lamp.rgb * left * left / (dot(away, away) + 40.0);
 }
 
 fn lit(point: Point) -> vec3<f32> {
@@ -144,6 +154,9 @@ fn lit(point: Point) -> vec3<f32> {
             shadow = shadows::fetch_point_shadow(id, place, point.shadow_normal, point.pixel.xy);
         }
         light += shadow * lighting::point_light(id, &surface, true, true);
+#ifdef VOLUME
+        light += (1.0 - point.outdoors) * (0.5 + 0.5 * shadow) * point.colour * bounced(id, point.place);
+#endif
     }
     for (var at = ranges.first_spot_light_index_offset; at < ranges.first_reflection_probe_index_offset; at++) {
         let id = clustering::get_clusterable_object_id(at);

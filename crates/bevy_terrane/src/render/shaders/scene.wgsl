@@ -49,7 +49,7 @@ struct Scene {
     glow: vec4<f32>,
     // With their cover.
     clouds: vec4<f32>,
-    surfaces: array<Surface, 67>,
+    surfaces: array<Surface, 68>,
     // By a prop's tag: where its far model takes over, where that ends, its height, and whether it has an impostor.
     kinds: array<vec4<f32>, 272>,
     // By layer: half the width and half the height of a view, the height of its middle, and half its depth.

@@ -4,7 +4,7 @@
 
 #import bevy_terrane::scene::{colours, details, draws, noise, repeating, scene}
 
-// They follow the world's materials.
+// They follow the world's materials, and bedrock follows them.
 const FOREST_FLOOR: u32 = 64u;
 const SOIL: u32 = 65u;
 const CRAGS: u32 = 66u;
@@ -123,11 +123,11 @@ fn blended(at: Footprint, best: Ranking, pattern: f32, sharpness: f32) -> Texel 
     }
     let lead = 2.0 * second - 1.0 + (other.height - one.height) * 1.3;
     let share = smoothstep(-0.12, 0.12, lead) * smoothstep(0.04, 0.14, second);
-    // The ground's colour is a soft blend of the two, which this sharpens. Soil has the colour of its paint.
+    // The ground's colour is a soft blend of the two, which this sharpens. Soil and bedrock have no colour of their own.
     let first_colour = scene.surfaces[best.numbers.x].colour.rgb;
     let second_colour = scene.surfaces[best.numbers.y].colour.rgb;
     let parted = mix(first_colour, second_colour, share) / max(mix(first_colour, second_colour, second), vec3(1e-4));
-    let parting = mix(vec3(1.0), clamp(parted, vec3(0.12), vec3(4.0)), sharpness * f32(all(best.numbers != vec2(SOIL))));
+    let parting = mix(vec3(1.0), clamp(parted, vec3(0.12), vec3(4.0)), sharpness * f32(all(best.numbers < vec2(SOIL))));
     return Texel(
         mix(one.shade, other.shade, share) * parting,
         mix(one.tilt, other.tilt, share),

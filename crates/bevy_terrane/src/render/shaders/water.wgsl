@@ -2,7 +2,7 @@
 
 #import bevy_pbr::{mesh_functions::get_world_from_local, mesh_view_bindings::{lights, view}}
 #import bevy_terrane::{
-    air::{absorption, clear_sky, clouds, daylight, through_air, through_water},
+    air::{absorption, clear_sky, clouds, daylight, flood_level, through_air, through_water},
     light::{lit, matte, seen, to_viewer},
     passes::to_clip,
     scene::{TAU, clamping, land_at, land_level, land_uv, noise, phase, repeating, scene, skyline},
@@ -111,6 +111,8 @@ fn fragment(in: Fragment, @builtin(front_facing) is_above: bool) -> @location(0)
         let window = smoothstep(0.5, 0.75, -dot(normalize(normal * vec3(5.0, 1.0, 5.0)), way));
         let depths = through_water(vec3(0.0), vec3(0.0, clamp(14.0 * tilt.x + 0.4, -0.6, 2.0), 0.0), 1e3);
         colour = vec4(mix(depths, clear_sky(-way) + 0.3 * daylight(), max(window, 0.5 * foam)), (1.0 - 0.5 * window) * edge);
+        // A camera that is under it but not in it is in a tunnel.
+        colour.a *= f32(flood_level() > -1e8);
     }
     return seen(colour, in.place, in.pixel);
 }

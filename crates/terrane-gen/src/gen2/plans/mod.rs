@@ -136,6 +136,6 @@ impl Plans {
 }
 
 /// Row by row.
-pub(super) fn each(&Rect { min, max }: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
+pub(crate) fn each(&Rect { min, max }: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
     (min[1]..=max[1]).flat_map(move |row| (min[0]..=max[0]).map(move |column| [column, row]))
 }

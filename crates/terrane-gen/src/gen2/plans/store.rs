@@ -12,7 +12,7 @@ use terrane_base::jobs::{finish, is_sliced, lock, pause};
 const LEAST_BYTES: usize = 16 << 20;
 
 /// The bytes for each kind of plan.
-pub(in crate::gen2) struct Caps {
+pub(crate) struct Caps {
     /// For the three finest levels, and for those above.
     pub networks: [usize; 2],
     pub reliefs: usize,
@@ -21,18 +21,19 @@ pub(in crate::gen2) struct Caps {
     pub sites: usize,
     pub roads: usize,
     pub lattice: usize,
+    pub caves: usize,
 }
 
 impl Caps {
     pub fn sharing(bytes: usize) -> Self {
-        let [fine, coarse, reliefs, rivers, sites, roads, lattice] =
-            [48, 12, 46, 6, 1, 4, 5].map(|share| bytes.max(LEAST_BYTES) / 128 * share);
-        Self { networks: [fine, coarse], reliefs, rivers, sites, roads, lattice }
+        let [fine, coarse, reliefs, rivers, sites, roads, lattice, caves] =
+            [48, 12, 44, 6, 1, 4, 5, 2].map(|share| bytes.max(LEAST_BYTES) / 128 * share);
+        Self { networks: [fine, coarse], reliefs, rivers, sites, roads, lattice, caves }
     }
 }
 
 /// A plan that one thread makes, while any other that needs it waits.
-pub(in crate::gen2) struct Plan<T>(Arc<OnceLock<T>>);
+pub(crate) struct Plan<T>(Arc<OnceLock<T>>);
 
 impl<T> std::ops::Deref for Plan<T> {
     type Target = T;
@@ -42,7 +43,7 @@ impl<T> std::ops::Deref for Plan<T> {
     }
 }
 
-pub(in crate::gen2) struct Store<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
+pub(crate) struct Store<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
 
 impl<K: Copy + Eq + Hash, T> Store<K, T> {
     pub fn new(cap: usize) -> Self {

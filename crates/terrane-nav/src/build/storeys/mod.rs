@@ -1,4 +1,4 @@
-//! Builds a tile that has structures, doors or costs.
+//! Builds a tile that has structures, volumes, doors or costs.
 //!
 //! It finds the walls at which floors end, and widens each into a prism that blocks only its own storey.
 //! One triangulation takes the outlines of all storeys, and `layers` stacks polygons on it. There are no
@@ -23,11 +23,12 @@ use self::layers::Layers;
 use self::prisms::{Effect, Heights, Prism, Prisms};
 use self::tally::Tally;
 use self::walls::Surveyor;
+use super::mask::WHOLE;
 use super::outlines::{Outlines, ROUNDING};
 use super::triangulation::Winding;
 use super::{Builder, Traveller};
 use crate::costs::Prices;
-use crate::floors::{Bounds, Floors, Terrain};
+use crate::floors::{Bounds, Floors, Terrain, Volumes};
 use crate::mesh::{Tile, around};
 use crate::settings::Walker;
 
@@ -39,7 +40,7 @@ impl Builder {
         &self,
         at: I64Vec2,
         traveller: &Traveller,
-        structures: &[Structure],
+        (structures, volumes): (&[Structure], &Volumes),
         markers: &[Marker],
     ) -> Result<Tile> {
         let Traveller { walker, prices } = traveller;
@@ -48,12 +49,17 @@ impl Builder {
         let (origin, mut terrain) =
             (DVec2::from(area.min), Terrain::new(rect.grown(margin), rect.min, layout.spacing));
         let mut ground = self.blocked_ground(&rect, margin, walker, Some(&mut terrain)).await?;
+        for cell @ [x, z] in volumes.cut_cells(terrain.window) {
+            terrain.cut(cell);
+            ground.row(z, x..x + 1)[0] = WHOLE;
+        }
         let costs = match prices {
             Some(prices) => pricing::factors(&self.world, &terrain, prices, &mut ground).await?,
             None => Vec::new(),
         };
         let mut floors =
-            Floors::new(terrain, structures, (&area.grown(reach), origin), walker).await?;
+            Floors::new(terrain, (structures, volumes), (&area.grown(reach), origin), walker)
+                .await?;
         // Near a structure, what blocks the ground may not block a floor, so it is found as walls.
         for [min, max] in floors.buckets.occupied() {
             let take = |[x, z]: [i64; 2]| std::mem::take(&mut ground.row(z, x..x + 1)[0]);

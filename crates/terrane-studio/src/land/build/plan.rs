@@ -9,7 +9,7 @@ use terrane::{Area, Door, Link, Marker, Model, NewStructure, Structure, Structur
 
 use super::builder::{Builder, Piece, Thing};
 use super::markers;
-use crate::land::brushes::REACH;
+use crate::land::camera::REACH;
 use crate::land::preferences::ZONE;
 
 /// In metres: the lengths of [`Model::footbridge`].

@@ -1,7 +1,11 @@
 //! Pinned hashes for each feature of generator 1. Those in this file and `rasters.rs` never change.
 
+#[path = "caves.rs"]
+mod caves;
 #[path = "countries.rs"]
 mod countries;
+#[path = "flood.rs"]
+mod flood;
 #[path = "navigation.rs"]
 mod navigation;
 #[cfg(feature = "formats")]
@@ -111,8 +115,12 @@ pub fn mismatches(runtime: &Runtime) -> Result<Vec<String>> {
     for (name, recipe, pinned) in FEATURES {
         check(name, &meshes(&open(recipe, runtime)?)?, &pinned);
     }
-    for (name, scene, pinned) in
-        SCENES.into_iter().chain(navigation::SCENES).chain(countries::SCENES)
+    for (name, scene, pinned) in SCENES
+        .into_iter()
+        .chain(navigation::SCENES)
+        .chain(countries::SCENES)
+        .chain(flood::SCENES)
+        .chain(caves::SCENES)
     {
         check(name, &[scene(runtime)?], &[pinned]);
     }

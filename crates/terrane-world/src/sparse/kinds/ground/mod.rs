@@ -13,15 +13,16 @@ use terrane_base::grid::{Area, Rect};
 use terrane_base::noise::hash::Seed;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use self::pyramid::{Draft, TOP_LEVEL};
-use self::tile::{EditKey, EditTile, SIDE};
-use crate::sparse::{Changed, Fetch, Held, Kind, Planned, Records, Replace, Table};
+use self::pyramid::Draft;
+use crate::sparse::{Changed, Fetch, Held, Kind, Planned, Records, Replace, Snapshots, Table};
 
+pub(crate) use self::pyramid::{TOP_LEVEL, above, joined_neighbours};
 pub(crate) use self::reader::Reader;
 pub use self::tile::SampleEdit;
-pub(crate) use self::window::Window;
+pub(crate) use self::tile::{EditKey, EditTile, SAMPLES, SIDE};
+pub(crate) use self::window::{Window, rows};
 
-pub type Snapshot = crate::sparse::Snapshot<GroundEdits>;
+pub(crate) type TileDiffs = Vec<(EditKey, Replace<GroundEdits>)>;
 
 pub struct GroundEdits;
 
@@ -98,28 +99,11 @@ impl Kind for GroundEdits {
         key.level == 0 && (first.x..=last.x).contains(&key.x) && (first.z..=last.z).contains(&key.z)
     }
 
-    /// The cost follows their number.
     fn keys_in(records: &Records<Self>, area: &Area, spacing: f64) -> Vec<EditKey> {
-        let rect = Rect::covering(area, spacing);
-        let (mut found, mut squares): (Vec<_>, Vec<_>) =
-            (Vec::new(), EditKey::covering(&rect.coarser(TOP_LEVEL), TOP_LEVEL).collect());
-        while let Some(key) = squares.pop() {
-            let Some(shared) = rect
-                .coarser(key.level)
-                .shared(&key.rect())
-                .filter(|_| records.index.contains_key(&key))
-            else {
-                continue;
-            };
-            match key.level.checked_sub(1) {
-                Some(finer) => squares.extend(EditKey::covering(
-                    &Rect { min: shared.min.map(|c| 2 * c), max: shared.max.map(|c| 2 * c + 1) },
-                    finer,
-                )),
-                None => found.extend(records.contains(key).then_some(key)),
-            }
-        }
-        found
+        let mut keys =
+            marked_keys(&Rect::covering(area, spacing), |key| records.index.contains_key(&key));
+        keys.retain(|&key| records.contains(key));
+        keys
     }
 
     fn plan(
@@ -149,6 +133,26 @@ impl Kind for GroundEdits {
     }
 }
 
+/// The finest tiles in `rect` that are marked, as is each square that holds them. The cost follows their number.
+pub(super) fn marked_keys(rect: &Rect, is_marked: impl Fn(EditKey) -> bool) -> Vec<EditKey> {
+    let (mut found, mut squares): (Vec<_>, Vec<_>) =
+        (Vec::new(), EditKey::covering(&rect.coarser(TOP_LEVEL), TOP_LEVEL).collect());
+    while let Some(key) = squares.pop() {
+        let Some(shared) = rect.coarser(key.level).shared(&key.rect()).filter(|_| is_marked(key))
+        else {
+            continue;
+        };
+        match key.level.checked_sub(1) {
+            Some(finer) => squares.extend(EditKey::covering(
+                &Rect { min: shared.min.map(|c| 2 * c), max: shared.max.map(|c| 2 * c + 1) },
+                finer,
+            )),
+            None => found.push(key),
+        }
+    }
+    found
+}
+
 impl Table<GroundEdits> {
     /// Bounds, in metres, on the offsets in and near `rect`; `None` if nothing there was edited.
     pub fn offset_bounds(&self, rect: &Rect) -> Option<[f64; 2]> {
@@ -170,11 +174,11 @@ impl Table<GroundEdits> {
     pub(crate) fn visit_rows(
         &self,
         rect: &Rect,
-        snapshot: &Snapshot,
+        snapshot: &Snapshots,
         mut visit: impl FnMut([i64; 2], &[SampleEdit]),
     ) -> Result<()> {
         for key in EditKey::covering(rect, 0) {
-            let Some(tile) = self.get(key, Some(snapshot))? else { continue };
+            let Some(tile) = self.get(key, Some(&snapshot.ground))? else { continue };
             for (start, length) in window::rows(rect, key) {
                 visit(start, &tile.0[EditTile::index(start)..][..length]);
             }
@@ -188,7 +192,7 @@ impl Table<GroundEdits> {
     }
 
     /// What would put a window in place.
-    pub(crate) fn diffs(&self, window: &Window) -> Result<Vec<(EditKey, Replace<GroundEdits>)>> {
+    pub(crate) fn diffs(&self, window: &Window) -> Result<TileDiffs> {
         let diff = |key| {
             let mut tile = self.get(key, None)?.unwrap_or_default();
             window.write(key, Arc::make_mut(&mut tile));

@@ -14,7 +14,7 @@ use super::{EditKey, EditTile, SampleEdit, Window};
 use crate::sparse::{Changed, Subject};
 
 /// The level above the coarsest that a stream can show.
-pub(super) const TOP_LEVEL: u8 = 37;
+pub(crate) const TOP_LEVEL: u8 = 37;
 
 /// A tile before and after. A blank tile is `None`.
 pub(super) type Versions = [Option<Arc<EditTile>>; 2];
@@ -86,7 +86,7 @@ impl<F: Fn(EditKey) -> Result<Option<Arc<EditTile>>>> Draft<F> {
 }
 
 /// The samples of the next level that depend on those of `rect`.
-pub(super) fn above(rect: &Rect) -> Rect {
+pub(crate) fn above(rect: &Rect) -> Rect {
     Rect { min: rect.min.map(|c| c >> 1), max: rect.max.map(|c| (c + 1) >> 1) }
 }
 
@@ -113,7 +113,7 @@ pub(super) fn rebuild(
 }
 
 /// One rectangle if they lie close together, as after one edit; otherwise each by itself.
-fn joined_neighbours<'a>(rects: impl Iterator<Item = &'a Rect>) -> Vec<Rect> {
+pub(crate) fn joined_neighbours<'a>(rects: impl Iterator<Item = &'a Rect>) -> Vec<Rect> {
     let rects: Vec<Rect> = rects.copied().collect();
     let samples =
         |rect: &Rect| rect.cells().iter().map(|&cells| cells as f64 + 1.0).product::<f64>();

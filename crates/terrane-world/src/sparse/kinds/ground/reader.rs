@@ -5,13 +5,13 @@ use std::sync::Arc;
 use terrane_base::Result;
 
 use super::tile::SIDE;
-use super::{EditKey, EditTile, GroundEdits, SampleEdit, Snapshot};
-use crate::sparse::{Edits, Table};
+use super::{EditKey, EditTile, GroundEdits, SampleEdit};
+use crate::sparse::{Edits, Snapshots, Table};
 
 /// Reads edits sample by sample, remembering the last four tiles: as many as a row of a chunk crosses.
 pub(crate) struct Reader<'a> {
     table: &'a Table<GroundEdits>,
-    snapshot: Option<&'a Snapshot>,
+    snapshot: Option<&'a Snapshots>,
     recent: [Option<(EditKey, Option<Arc<EditTile>>)>; 4],
     /// The one that was read last.
     last: usize,
@@ -20,7 +20,7 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(edits: &'a Edits, snapshot: Option<&'a Snapshot>) -> Self {
+    pub fn new(edits: &'a Edits, snapshot: Option<&'a Snapshots>) -> Self {
         Self { table: edits.table(), snapshot, recent: Default::default(), last: 0, oldest: 0 }
     }
 
@@ -79,7 +79,8 @@ impl<'a> Reader<'a> {
         if !holds(&self.recent[self.last]) {
             self.last = self.recent.iter().position(holds).unwrap_or(self.oldest);
             if !holds(&self.recent[self.last]) {
-                self.recent[self.last] = Some((key, self.table.get(key, self.snapshot)?));
+                self.recent[self.last] =
+                    Some((key, self.table.get(key, self.snapshot.map(|own| &*own.ground))?));
                 self.oldest = (self.oldest + 1) % self.recent.len();
             }
         }

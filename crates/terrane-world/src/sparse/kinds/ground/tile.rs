@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use terrane_base::grid::Rect;
 
 /// Small, so that an edit copies and saves little more than it touches.
-pub(super) const SIDE: i64 = 32;
-const SAMPLES: usize = (SIDE * SIDE) as usize;
+pub(crate) const SIDE: i64 = 32;
+pub(crate) const SAMPLES: usize = (SIDE * SIDE) as usize;
 /// Offsets are whole numbers of this many metres.
 const UNIT: f64 = 1.0 / 1024.0;
 /// In units: 100 km.
@@ -64,24 +64,24 @@ pub struct EditKey {
 
 impl EditKey {
     /// `sample` counts the samples of `level`.
-    pub(super) fn containing(sample: [i64; 2], level: u8) -> Self {
+    pub(crate) fn containing(sample: [i64; 2], level: u8) -> Self {
         let [x, z] = sample.map(|c| c.div_euclid(SIDE));
         Self { level, x, z }
     }
 
     /// Every tile that holds a sample of `rect`, which counts the samples of `level`.
-    pub(super) fn covering(rect: &Rect, level: u8) -> impl Iterator<Item = Self> + use<> {
+    pub(crate) fn covering(rect: &Rect, level: u8) -> impl Iterator<Item = Self> + use<> {
         let [first, last] = [rect.min, rect.max].map(|corner| Self::containing(corner, level));
         (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| Self { level, x, z }))
     }
 
     /// Its samples, counted at its own level.
-    pub(super) fn rect(&self) -> Rect {
+    pub(crate) fn rect(&self) -> Rect {
         let min = [self.x * SIDE, self.z * SIDE];
         Rect { min, max: min.map(|c| c + SIDE - 1) }
     }
 
-    pub(super) fn parent(&self) -> Self {
+    pub(crate) fn parent(&self) -> Self {
         Self { level: self.level + 1, x: self.x >> 1, z: self.z >> 1 }
     }
 }
@@ -100,7 +100,7 @@ impl EditTile {
     pub(super) const ENCODED_BYTES: usize = 9 * SAMPLES;
 
     /// Where a sample of its level is in whichever tile holds it.
-    pub(super) fn index(sample: [i64; 2]) -> usize {
+    pub(crate) fn index(sample: [i64; 2]) -> usize {
         (sample[1].rem_euclid(SIDE) * SIDE + sample[0].rem_euclid(SIDE)) as usize
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use terrane_base::Result;
 use terrane_base::grid::Rect;
 
-use super::{EditKey, EditTile, SampleEdit};
+use super::{EditKey, EditTile, GroundEdits, SampleEdit};
+use crate::sparse::Replace;
 
 #[derive(Clone)]
 pub(crate) struct Window {
@@ -37,6 +38,11 @@ impl Window {
             }
         }
         Ok(window)
+    }
+
+    /// A part of the tile that a diff would leave.
+    pub fn of_diff(rect: Rect, (_, tile): &(EditKey, Replace<GroundEdits>)) -> Result<Self> {
+        Self::read(0, rect, |_| Ok(tile.0.clone()))
     }
 
     pub fn index(&self, sample: [i64; 2]) -> usize {
@@ -72,7 +78,7 @@ impl Window {
 }
 
 /// The first sample and the length of each row that `rect` shares with a tile that it touches.
-pub(super) fn rows(rect: &Rect, key: EditKey) -> impl Iterator<Item = ([i64; 2], usize)> + use<> {
+pub(crate) fn rows(rect: &Rect, key: EditKey) -> impl Iterator<Item = ([i64; 2], usize)> + use<> {
     let shared = rect.shared(&key.rect());
     shared.into_iter().flat_map(|Rect { min, max }| {
         (min[1]..=max[1]).map(move |z| ([min[0], z], (max[0] - min[0]) as usize + 1))
