@@ -1,6 +1,7 @@
 //! Worker threads that always take the most urgent job of any queue.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::JoinHandle;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -54,19 +55,24 @@ struct Board {
 pub(super) struct Pool {
     threads: rayon::ThreadPool,
     board: Arc<Mutex<Board>>,
+    pub handles: Mutex<Vec<JoinHandle<()>>>,
 }
 
 impl Pool {
     pub fn new(workers: usize) -> Result<Self> {
+        let mut handles = Vec::new();
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(workers)
-            .thread_name(|index| format!("terrane-{index}"))
+            .spawn_handler(|worker| {
+                let named = std::thread::Builder::new().name(format!("terrane-{}", worker.index()));
+                named.spawn(|| worker.run()).map(|handle| handles.push(handle))
+            })
             .build()
             .map_err(|cause| {
                 let message = format!("cannot start {workers} threads ({cause}); ask for fewer");
                 Error::new(ErrorKind::Io, message)
             })?;
-        Ok(Self { threads, board: Arc::default() })
+        Ok(Self { threads, board: Arc::default(), handles: handles.into() })
     }
 
     pub fn threads(&self) -> &rayon::ThreadPool {

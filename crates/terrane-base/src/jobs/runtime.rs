@@ -46,6 +46,12 @@ impl Runtime {
         self.level
     }
 
+    /// Its threads, which end once no clone is left. A host that unloads the library must wait for them.
+    #[doc(hidden)]
+    pub fn into_threads(self) -> Vec<std::thread::JoinHandle<()>> {
+        self.pool.map(|pool| std::mem::take(&mut *lock(&pool.handles))).unwrap_or_default()
+    }
+
     /// Runs `work` on every item, on the workers and the calling thread together.
     #[doc(hidden)]
     pub fn for_each<I>(&self, items: I, work: impl Fn(I::Item) + Sync)

@@ -7,6 +7,7 @@ mod land;
 mod planes;
 mod shade;
 mod sky;
+mod task;
 mod walls;
 
 use terrane_base::grid::Area;
@@ -18,6 +19,7 @@ pub use self::forest::{FOREST_LEVELS, Forest, ForestTile, Tree};
 pub use self::land::{Land, LandLevel, MAX_LAND_LEVELS};
 pub use self::planes::{CHUNK_TEXELS, ChunkTexels, FinePlanes, Packer, SHADOW_STRIDE};
 pub use self::sky::Daylight;
+pub use self::task::{Spawner, Task, Work, collect};
 pub use self::walls::{WallVertices, Walls};
 
 /// Follows a world's edits.

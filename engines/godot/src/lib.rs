@@ -1,0 +1,24 @@
+//! Terrane as an add-on for Godot 4. Comments on what Godot sees are the editor's help.
+
+mod api;
+mod editor;
+mod nav;
+mod origin;
+mod physics;
+mod recipe;
+mod report;
+mod side;
+mod terrain;
+mod view;
+mod workers;
+
+#[expect(unsafe_code, reason = "Godot's entry point is a foreign interface")]
+mod entry {
+    use godot::prelude::*;
+
+    struct Extension;
+
+    // SAFETY: nothing but Godot calls it, and every class is used from the main thread.
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Extension {}
+}

@@ -1,0 +1,2 @@
+pub struct Solid;
+impl Solid { pub fn set_origin(&mut self, _: crate::origin::Origin) {} }

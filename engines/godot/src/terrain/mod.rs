@@ -1,0 +1,200 @@
+//! The terrain node: its properties and signals, and the order of its frame.
+
+mod frame;
+mod opening;
+mod shifting;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, INode3D, PhysicsMaterial};
+use godot::prelude::*;
+use terrane::World;
+
+use self::frame::Places;
+use self::opening::Opening;
+use crate::api::Calls;
+use crate::nav::Navigation;
+use crate::origin::Origin;
+use crate::physics::Solid;
+use crate::recipe::TerraneRecipe;
+use crate::view::{TerraneProp, TerraneTexture, View};
+use crate::workers::Workers;
+
+/// An endless terrain, with its water, plants, caves and colliders.
+///
+/// Pick a preset in its [member recipe]. It is drawn around the current camera, and is solid around each moving
+/// body. It ignores its own transform, and positions in its methods are global. A scene tree has one at a time.
+///
+/// A call that fails logs the reason, changes nothing, and gives an empty answer.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct Terrane3D {
+    base: Base<Node3D>,
+
+    /// What the world is made from. When it changes the terrain follows, and keeps its edits.
+    #[export]
+    #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
+    pub(crate) recipe: Option<Gd<TerraneRecipe>>,
+    /// What the editor's brushes have done. The scene stores it.
+    #[var(get = get_scene_edits, usage_flags = [STORAGE])]
+    pub(crate) scene_edits: PackedByteArray,
+
+    /// How finely it is drawn. Low suits phones, and medium integrated graphics.
+    #[export_group(name = "Look")]
+    #[export(enum = (Low, Medium, High))]
+    #[init(val = 2)]
+    quality: i32,
+    /// In metres a second along x and z. It moves plants, ripples and clouds.
+    #[export]
+    #[init(val = Vector2::new(3.0, 1.5))]
+    wind: Vector2,
+    /// Whether blades and flowers grow on turf.
+    #[export]
+    #[init(val = true)]
+    ground_cover: bool,
+    /// The project's own textures. Other materials have a built-in one.
+    #[export]
+    textures: Array<Option<Gd<TerraneTexture>>>,
+    /// The project's own scenes, for kinds of prop and for the models of structures.
+    #[export]
+    props: Array<Option<Gd<TerraneProp>>>,
+    /// The render layers of all that it draws.
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    render_layers: u32,
+
+    /// The main thread's time for streaming in each frame, in milliseconds. Uploads are part of it.
+    #[export_group(name = "Streaming")]
+    #[export(range = (0.5, 16.0, or_greater, suffix = "ms"))]
+    #[init(val = 2.0)]
+    budget: f64,
+    /// How far ground is drawn. With 0 it is 8192 spacings, or all of a bounded world.
+    #[export(range = (0.0, 32000.0, or_greater, suffix = "m"))]
+    view_range: f64,
+    /// Multiplies the distance of each level of detail.
+    #[export(range = (0.25, 4.0))]
+    #[init(val = 1.0)]
+    detail: f64,
+    /// Multiplies the draw distance of every kind of prop. With 0 none is drawn.
+    #[export(range = (0.0, 4.0))]
+    #[init(val = 1.0)]
+    prop_detail: f64,
+    /// Sites, bridges and structures appear within this distance of a camera or a body.
+    #[export(range = (0.0, 4000.0, suffix = "m"))]
+    #[init(val = 2000.0)]
+    site_range: f64,
+
+    /// Which nodes have solid ground around them: every [CharacterBody3D] and [RigidBody3D] and also the group
+    /// `terrane_body`, or only that group.
+    #[export_group(name = "Collision", prefix = "collision_")]
+    #[export(enum = (AllBodies, GroupOnly))]
+    collision_follows: i32,
+    /// The physics layers of the ground, its props and its structures.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+    /// Their friction and bounce.
+    #[export]
+    collision_material: Option<Gd<PhysicsMaterial>>,
+
+    /// When this node is [member origin_distance] from the origin, the origin shifts to it. See
+    /// [method shift_origin].
+    #[export_group(name = "Origin", prefix = "origin_")]
+    #[export]
+    origin_follows: Option<Gd<Node3D>>,
+    /// See [member origin_follows].
+    #[export(range = (64.0, 8192.0, or_greater, suffix = "m"))]
+    #[init(val = 2048.0)]
+    origin_distance: f64,
+
+    origin: Origin,
+    pub(crate) calls: Calls,
+    pub(crate) navigation: Navigation,
+    solid: Option<Solid>,
+    /// The one on screen, and the one that is loading behind it.
+    views: [Option<View>; 2],
+    places: Places,
+    opening: Opening,
+    world: Option<World>,
+    /// It is last, since it waits for the rest to let go of its threads.
+    workers: Option<Workers>,
+}
+
+#[godot_api]
+impl INode3D for Terrane3D {
+    // The internal notifications still come if a script has its own `_process`.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => self.enter(),
+            Node3DNotification::EXIT_TREE => self.leave(),
+            Node3DNotification::INTERNAL_PROCESS => self.draw(),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => self.step(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let missing = self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
+        missing.or(self.opening.problem.as_deref()).into_iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl Terrane3D {
+    /// Another world is open. The first one opens before any `_ready`, unless the node has no recipe.
+    #[signal]
+    pub fn opened();
+
+    /// A recipe or a file could not be opened, or ground could not be read. The log has the same message.
+    #[signal]
+    pub fn failed(message: GString);
+
+    /// All that the cameras see has arrived, for the first time in this world.
+    #[signal]
+    pub fn view_loaded();
+
+    /// The origin has shifted, and nodes were moved by `offset`. Add it to any position that you keep.
+    #[signal]
+    pub fn origin_shifted(offset: Vector3);
+
+    /// A village or another site has come within [member site_range].
+    #[signal]
+    pub fn site_entered(id: GString);
+
+    /// It is out of range again.
+    #[signal]
+    pub fn site_exited(id: GString);
+
+    /// A structure that an edit placed has come within [member site_range], or has been moved.
+    #[signal]
+    pub fn structure_entered(id: GString);
+
+    /// It is out of range, gone, or about to enter at another place.
+    #[signal]
+    pub fn structure_exited(id: GString);
+
+    #[func]
+    fn get_scene_edits(&self) -> PackedByteArray {
+        self.pack_scene_edits().unwrap_or_else(|| self.scene_edits.clone())
+    }
+}
+
+impl Terrane3D {
+    /// No clone of it may outlive the node.
+    pub(crate) fn world(&self) -> Result<&World, &'static str> {
+        self.world.as_ref().ok_or("the terrain has no world; give it a recipe, and add it to the tree")
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    /// Logs an error, and tells scripts.
+    pub(crate) fn fail(&mut self, error: impl std::fmt::Display) {
+        crate::report::log(&error);
+        self.signals().failed().emit(&error.to_string());
+    }
+}
+
+pub fn is_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
