@@ -11,8 +11,6 @@ use crate::terrain::Tint;
 
 /// The most materials that one chunk blends. Those that cover least of it give no texture.
 const SLOTS: usize = 8;
-/// Of a model that has no colours, in sRGB.
-const UNPAINTED: [u8; 3] = [0xc2, 0xb8, 0xa6];
 
 pub const fn attribute(
     name: &'static str,
@@ -168,16 +166,7 @@ pub fn flat_shaded(model: &PropMesh) -> Mesh {
         .with_computed_flat_normals()
 }
 
-pub fn facets(model: &Model) -> PropMesh {
-    let corners = |triangle: &[u32; 3]| triangle.map(|at| model.vertices()[at as usize]);
-    let mut facets = PropMesh::default();
-    facets.triangles = model.triangles().iter().map(corners).collect();
-    facets.colours = model.colours().to_vec();
-    facets.colours.resize(facets.triangles.len(), UNPAINTED);
-    facets
-}
-
 /// A structure's model as a flat-shaded mesh with vertex colours, for a preview or a material of your own.
 pub fn mesh_of_model(model: &Model) -> Mesh {
-    flat_shaded(&facets(model))
+    flat_shaded(&model.facets())
 }

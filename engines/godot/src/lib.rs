@@ -2,6 +2,7 @@
 
 mod api;
 mod editor;
+mod feed;
 mod nav;
 mod origin;
 mod physics;

@@ -9,8 +9,8 @@ use bevy::camera::visibility::NoAutoAabb;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use terrane::{Area, ChunkMesh, Indices};
-use terrane_look::live::{CHUNK_TEXELS, Packer};
+use terrane::{ChunkMesh, Indices};
+use terrane_look::live::{CHUNK_TEXELS, LiveChunk, Packer, Page, textured_cell};
 
 use super::atlas::Atlas;
 use super::gpu::{Sheet, Uploads};
@@ -24,8 +24,6 @@ use crate::vertices;
 
 /// Texels across the table.
 const TABLE_WIDTH: usize = 256;
-/// In metres. Textures end with the last level whose cells are smaller, and level 0 always has them.
-const PLAIN_CELL: f64 = 1.9;
 
 pub(super) fn plugin(app: &mut App) {
     let dress_water =
@@ -51,45 +49,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(free);
 }
 
-/// A square of the quadtree.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Key {
-    pub level: u8,
-    pub place: [i64; 2],
-}
-
-impl Key {
-    fn of(mesh: &ChunkMesh) -> Self {
-        let ([x, _, z], side) = (mesh.origin(), mesh.side());
-        Self { level: mesh.level(), place: [x, z].map(|own| (own / side).round() as i64) }
-    }
-
-    pub fn up(self, levels: u8) -> Self {
-        Self { level: self.level + levels, place: self.place.map(|own| own >> levels) }
-    }
-
-    pub fn area(self, spacing: f64) -> Area {
-        let side = 64.0 * spacing * (1_u64 << self.level) as f64;
-        let min = self.place.map(|own| own as f64 * side);
-        Area { min, max: min.map(|own| own + side) }
-    }
-}
-
+#[derive(Deref, DerefMut)]
 pub(super) struct Row {
+    #[deref]
+    chunk: LiveChunk,
     pub entity: Entity,
     caster: Entity,
-    /// No other chunk has had it.
-    pub serial: u64,
-    pub mesh: ChunkMesh,
-    /// The mesh's, kept here because every frame reads them.
-    pub area: Area,
-    pub key: Key,
-    cell: f64,
-    pub is_shown: bool,
-    /// Out of 255.
-    pub morph: [u8; 4],
-    /// The fine planes that shade it, its parent's, and how much of its own has faded in.
-    pub pages: [u32; 3],
+    is_shown: bool,
     /// Whether it has the plain material, once it has any, and whether it casts shadows.
     pub is_plain: Option<bool>,
     pub casts: bool,
@@ -121,30 +87,17 @@ impl Default for ChunkTable {
 
 impl ChunkTable {
     /// Each with its slot.
-    pub(super) fn shown(&self) -> impl Iterator<Item = (usize, &Row)> {
-        self.rows
-            .iter()
-            .enumerate()
-            .filter_map(|(slot, row)| Some((slot, row.as_ref().filter(|row| row.is_shown)?)))
+    pub(super) fn shown(&self) -> impl Iterator<Item = (usize, &LiveChunk)> {
+        let rows = self.rows.iter().enumerate();
+        rows.filter_map(|(slot, row)| Some((slot, &row.as_ref().filter(|row| row.is_shown)?.chunk)))
     }
 
-    pub(super) fn shown_mut(&mut self) -> impl Iterator<Item = &mut Row> {
-        self.rows.iter_mut().flatten().filter(|row| row.is_shown)
+    pub(super) fn shown_mut(&mut self) -> impl Iterator<Item = &mut LiveChunk> {
+        self.rows.iter_mut().flatten().filter(|row| row.is_shown).map(|row| &mut row.chunk)
     }
 
     pub(super) fn row(&self, tag: &MeshTag) -> Option<&Row> {
         self.rows.get(tag.0 as usize)?.as_ref()
-    }
-
-    /// Of the water that is drawn at a place in the world. A tunnel under its bed is dry.
-    pub(super) fn water_level(&self, [x, y, z]: [f64; 3]) -> Option<f32> {
-        let mesh = &self.shown().find(|(_, row)| row.area.contains([x, z]))?.1.mesh;
-        let [column, row] = [x - mesh.origin()[0], z - mesh.origin()[2]]
-            .map(|own| (own / mesh.side() * 64.0).round() as usize);
-        let bed = mesh.planes().height([column, row]);
-        // The bed may fall this far from its nearest vertex.
-        let is_over_bed = y > f64::from(bed) - mesh.side() / 64.0;
-        mesh.water_level(row * 65 + column).filter(|&level| level > bed && is_over_bed)
     }
 }
 
@@ -169,23 +122,10 @@ impl GridChunk {
         let mut table = ecs.resource_mut::<ChunkTable>();
         let capacity = table.atlas.capacity();
         table.rows.resize_with(capacity, || None);
-        let (mesh, morph, pages) = (mesh.compact(), [0; 4], [0; 3]);
         table.revision += 1;
-        let serial = table.revision;
-        table.rows[slot] = Some(Row {
-            entity,
-            caster,
-            serial,
-            area: mesh.area(),
-            key: Key::of(&mesh),
-            cell: mesh.side() / 64.0,
-            mesh,
-            is_shown: false,
-            morph,
-            pages,
-            is_plain: None,
-            casts: true,
-        });
+        let chunk = LiveChunk::new(mesh, table.revision);
+        table.rows[slot] =
+            Some(Row { chunk, entity, caster, is_shown: false, is_plain: None, casts: true });
         Some(Self { slot, entity })
     }
 
@@ -230,6 +170,11 @@ impl GridChunk {
     }
 }
 
+/// As `in_page` of ground.wgsl takes it.
+fn packed(Page { slot, depth, place: [x, z] }: Page) -> u32 {
+    (slot as u32 + 1) | u32::from(depth) << 10 | x << 14 | z << 23
+}
+
 /// Gives chunks their materials, and sends the table.
 pub(super) fn update(
     (mut table, mut uploads, stage): (ResMut<ChunkTable>, ResMut<Uploads>, Res<Stage>),
@@ -243,21 +188,14 @@ pub(super) fn update(
     };
     let mut texels = vec![[0; 4]; table.rows.len().next_multiple_of(TABLE_WIDTH)];
     let has_textures = look.detail > 0.0 && stage.is_natural;
-    // Larger textures show from farther off. Those given in code may be of any colour, so they never end.
-    let owns =
-        stage.shown.iter().flat_map(|shown| shown.world.field().rasters.art.textures.values());
-    let plain_cell = owns
-        .map(|own| own.size / 4.0)
-        .fold(if look.textures.is_empty() { PLAIN_CELL } else { f64::MAX }, f64::max);
+    let has_own = !look.textures.is_empty();
+    let cell = stage.shown.as_ref().map_or(0.0, |shown| textured_cell(&shown.world, has_own));
     for (row, texel) in table.rows.iter_mut().zip(&mut texels) {
         let Some(row) = row.as_mut().filter(|row| row.is_shown) else { continue };
-        let is_plain = |levels_up: u8| {
-            let cell = row.cell * f64::from(1 << levels_up);
-            !has_textures || row.key.level + levels_up > 0 && cell > plain_cell
-        };
-        let (is_plain, is_last) = (is_plain(0), is_plain(1));
-        let [own, parent, fade] = row.pages;
-        *texel = [u32::from_le_bytes(row.morph), own, parent, fade | u32::from(is_last) << 8];
+        let [is_plain, is_last] = [0, 1].map(|up| !has_textures || row.is_plain_at(up, cell));
+        let [own, parent] = row.pages.map(|page| page.map_or(0, packed));
+        let flags = u32::from(row.fade) | u32::from(is_last) << 8;
+        *texel = [u32::from_le_bytes(row.morph), own, parent, flags];
         let casts = !shadowless.contains(row.entity);
         if (row.is_plain, row.casts) != (Some(is_plain), casts) {
             table.restyled.push(row.entity);

@@ -2,21 +2,18 @@
 //! too few vertices for them.
 
 use bevy::prelude::*;
-use bevy::tasks::Task;
 use image::imageops::FilterType;
 use image::{DynamicImage, RgbaImage};
 use terrane::Area;
 use terrane_look::art::Layers;
+use terrane_look::live::{Drape, Task, collect};
 
 use super::gpu::{Sheet, Uploads};
 use super::look::TerrainLook;
 use super::pictures::Pictures;
-use super::stage::{Stage, collect, spawn};
+use super::stage::Stage;
 use super::uniform::Scene;
 use crate::origin::TerrainOrigin;
-
-/// In texels: 85 MB with its mip levels.
-const MAX_SIDE: f64 = 4096.0;
 
 #[derive(Default)]
 pub(super) struct Draping {
@@ -27,30 +24,15 @@ pub(super) struct Draping {
     shown: Option<Option<Area>>,
 }
 
-/// `None` unless the world is bounded, and a picture colours it. It is clear where none does.
 fn bake(world: &terrane::World) -> Option<(Layers, Option<Area>)> {
-    let (resolution, area) = (world.drape_resolution()?, world.bounds()?);
-    let texel = resolution.max(area.size()[0].max(area.size()[1]) / (MAX_SIDE - 1.0));
-    let cells = area.size().map(|side| (side / texel).round().max(1.0));
-    let [width, height] = cells.map(|cells| cells as u32 + 1);
-    let step = [0, 1].map(|axis| area.size()[axis] / cells[axis]);
-    let picture = RgbaImage::from_fn(width, height, |column, row| {
-        let point =
-            [area.min[0] + f64::from(column) * step[0], area.min[1] + f64::from(row) * step[1]];
-        let colour = world.drape_colour(point, texel);
-        colour.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]).into()
-    });
-    // The middles of the corner texels lie on the world's corners.
-    let covered = Area {
-        min: [0, 1].map(|axis| area.min[axis] - step[axis] / 2.0),
-        max: [0, 1].map(|axis| area.max[axis] + step[axis] / 2.0),
-    };
-    Some((shrink(&picture.into()), Some(covered)))
+    let Drape { size: [width, height], rgba, area } = Drape::of(world)?;
+    let picture = RgbaImage::from_raw(width as u32, height as u32, rgba.into_flattened())?;
+    Some((shrink(&picture.into()), Some(area)))
 }
 
 /// A picture as a texture with mip levels, within the limit on its sides.
 fn shrink(picture: &DynamicImage) -> Layers {
-    let size = [picture.width(), picture.height()].map(|own| own.min(MAX_SIDE as u32));
+    let size = [picture.width(), picture.height()].map(|own| own.min(Drape::MAX_SIDE as u32));
     let (mips, mut picture, mut rgba) =
         (size[0].max(size[1]).ilog2() + 1, DynamicImage::from(picture.to_rgba8()), Vec::new());
     for level in 0..mips {
@@ -95,7 +77,7 @@ pub(super) fn update(
             look.drape.as_ref().map(|drape| pictures.read(&drape.image, "the drape")),
             shown.world.clone(),
         );
-        own.task = Some(spawn(move || {
+        own.task = Some(stage.spawner.spawn(move || {
             given.map_or_else(|| bake(&world), |picture| Some((shrink(&picture?), None)))
         }));
         own.made_for = Some(wanted);
@@ -104,10 +86,5 @@ pub(super) fn update(
 
     let given = look.drape.as_ref().map(|drape| drape.area);
     let area = own.shown.and_then(|baked| baked.or(given)).filter(|_| stage.is_natural);
-    scene.drape_kind = [area.is_some().into(), own.shown.flatten().is_some().into(), 0.0, 0.0];
-    if let Some(area) = area {
-        let (corner, [width, depth]) =
-            (origin.to_local([area.min[0], 0.0, area.min[1]]), area.size());
-        scene.drape = [corner.x, corner.z, width.recip() as f32, depth.recip() as f32];
-    }
+    scene.set_drape(area, own.shown.flatten().is_some(), origin.0.into());
 }

@@ -1,14 +1,10 @@
-//! The flat grids that chunks are drawn with.
-//!
-//! A vertex has its place in cells as its x and z, and as its y the number of its height.
+//! The meshes of the grids that chunks are drawn with.
 
-use bevy::asset::RenderAssetUsages;
-use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use terrane::{ChunkMesh, Stitch};
-use terrane_look::live::SHADOW_STRIDE;
+use terrane_look::live::Grid;
 
-const SIDE: usize = 65;
+use crate::vertices::with_indices;
 
 /// The same for every chunk that is whole.
 #[derive(Resource)]
@@ -17,63 +13,33 @@ pub(super) struct Grids {
     coarse: Handle<Mesh>,
 }
 
-fn grid(places: impl Iterator<Item = [f32; 3]>, indices: Vec<u16>) -> Mesh {
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, Vec::from_iter(places))
-        .with_inserted_indices(Indices::U16(indices))
-}
-
-fn place(at: usize) -> [f32; 3] {
-    [at % SIDE, at, at / SIDE].map(|own| own as f32)
+fn add(ecs: &mut World, Grid { places, indices }: Grid) -> Handle<Mesh> {
+    if indices.is_empty() {
+        return ecs.resource::<Assets<Mesh>>().reserve_handle();
+    }
+    ecs.add_asset(with_indices(indices).with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, places))
 }
 
 impl FromWorld for Grids {
     fn from_world(ecs: &mut World) -> Self {
-        let whole = |stitch: Stitch| grid((0..SIDE * SIDE).map(place), stitch.indices().to_vec());
-        let stitches = Stitch::all().map(|stitch| ecs.add_asset(whole(stitch))).collect();
-        // Its heights are numbered after the chunk's own.
-        let side = (SIDE - 1) / SHADOW_STRIDE + 1;
-        let places = (0..side * side).map(|at| {
-            [at % side * SHADOW_STRIDE, SIDE * SIDE + at, at / side * SHADOW_STRIDE]
-                .map(|own| own as f32)
-        });
-        let cells = (0..side * (side - 1)).filter(|at| at % side != side - 1);
-        let indices =
-            cells.flat_map(|at| [at, at + side, at + 1, at + 1, at + side, at + side + 1]);
-        Self {
-            stitches,
-            coarse: ecs.add_asset(grid(places, indices.map(|at| at as u16).collect())),
-        }
+        let stitches = Stitch::all().map(|stitch| add(ecs, Grid::whole(stitch))).collect();
+        Self { stitches, coarse: add(ecs, Grid::coarse()) }
     }
 }
 
-/// The part of a chunk that has ground, in cells.
-fn bounds(mesh: &ChunkMesh) -> [Vec2; 2] {
-    let (area, origin, cell) = (mesh.area(), mesh.origin(), mesh.side() / (SIDE - 1) as f64);
-    [area.min, area.max]
-        .map(|[x, z]| vec2(((x - origin[0]) / cell) as f32, ((z - origin[2]) / cell) as f32))
-}
-
 impl Grids {
-    /// The grid of a chunk, and the one that casts its shadows. Only a chunk with holes, or one at the
-    /// world's edge, needs a grid of its own.
+    /// The grid of a chunk, and the one that casts its shadows.
     pub fn of(ecs: &mut World, mesh: &ChunkMesh, indices: &terrane::Indices) -> [Handle<Mesh>; 2] {
-        let [min, max] = bounds(mesh);
-        let is_whole = (max - min).min_element() > (SIDE - 1) as f32 - 1e-3;
-        if let Some(stitch) = indices.shared().filter(|_| is_whole) {
-            let grids = ecs.resource::<Self>();
-            let own = &grids.stitches[stitch.number()];
-            return [own.clone(), if mesh.level() == 0 { own } else { &grids.coarse }.clone()];
+        match Grid::of(mesh, indices) {
+            Ok(stitch) => {
+                let grids = ecs.resource::<Self>();
+                let own = &grids.stitches[stitch.number()];
+                [own.clone(), if mesh.level() == 0 { own } else { &grids.coarse }.clone()]
+            }
+            Err(grid) => {
+                let own = add(ecs, grid);
+                [own.clone(), own]
+            }
         }
-        let places = (0..SIDE * SIDE)
-            .map(place)
-            .map(|[x, at, z]| [x.clamp(min.x, max.x), at, z.clamp(min.y, max.y)]);
-        let mut meshes = ecs.resource_mut::<Assets<Mesh>>();
-        let own = if indices.is_empty() {
-            meshes.reserve_handle()
-        } else {
-            meshes.add(grid(places, indices.to_vec()))
-        };
-        [own.clone(), own]
     }
 }

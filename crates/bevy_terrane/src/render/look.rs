@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use terrane::Area;
+use terrane_look::live::Limits;
 
 /// The look of a [`Terrain`](crate::Terrain), which has a default one. Change it at any time.
 #[derive(Component, Clone, Debug)]
@@ -55,45 +56,9 @@ pub enum Quality {
     High,
 }
 
-/// What a quality stands for. Lengths are in metres, and sides in texels.
-pub(super) struct Limits {
-    pub texture_side: usize,
-    pub skin_side: usize,
-    pub impostor_side: usize,
-    pub land_side: usize,
-    /// Shading has `2^finer` samples along each cell of a chunk.
-    pub finer: u8,
-    /// In a prop's heights: where its far model takes over, and where its impostor does.
-    pub models: [f32; 2],
-    /// How far the impostors are those of the true trees.
-    pub true_trees: f64,
-    /// On a square of 8 m. Beyond `thick_cover` they thin out, and at `cover` they end.
-    pub blades: usize,
-    pub thick_cover: f32,
-    pub cover: f32,
-    /// Along a reflection.
-    pub mirror_steps: u32,
-    /// Of the sky's sun: how many cascades it has, where the first ends, and where the last does.
-    pub shadows: (usize, f32, f32),
-}
-
 impl Quality {
     pub(super) fn limits(self) -> Limits {
-        let at = self as usize;
-        Limits {
-            texture_side: [256, 512, 512][at],
-            skin_side: [128, 256, 256][at],
-            impostor_side: [48, 64, 96][at],
-            land_side: [256, 384, 512][at],
-            finer: [1, 1, 2][at],
-            models: [[1.5, 4.5], [3.0, 9.0], [5.0, 15.0]][at],
-            true_trees: [500.0, 1000.0, 1700.0][at],
-            blades: [1000, 3200, 6400][at],
-            thick_cover: [5.0, 6.0, 7.0][at],
-            cover: [24.0, 44.0, 64.0][at],
-            mirror_steps: [10, 16, 24][at],
-            shadows: [(1, 50.0, 60.0), (3, 22.0, 350.0), (4, 18.0, 900.0)][at],
-        }
+        Limits::of(self as usize)
     }
 }
 

@@ -21,8 +21,6 @@ use crate::vertices::{flat_shaded, mesh_of_model};
 
 /// The `distant_props` at which a quality's own distances hold.
 const USUAL_DISTANT_PROPS: f32 = 40.0;
-/// In metres. A prop that is lower keeps its near model as far as one of this height.
-const LOWEST: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PropMeshes>().add_observer(restyle);
@@ -32,16 +30,10 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) type Styled = (MeshMaterial3d<Painted<Prop>>, MeshTag, Aabb, NoAutoAabb);
 
 pub(super) fn mesh(model: &Model, triangles: &[[u32; 3]]) -> Mesh {
-    fn each<T>(vertices: &[&Vertex], field: impl Fn(&Vertex) -> T) -> Vec<T> {
-        vertices.iter().map(|own| field(own)).collect()
+    fn each<T>(vertices: &[Vertex], field: impl Fn(&Vertex) -> T) -> Vec<T> {
+        vertices.iter().map(field).collect()
     }
-    let (mut numbers, mut used) = (vec![None; model.vertices.len()], Vec::new());
-    let indices = Vec::from_iter(triangles.as_flattened().iter().map(|&at| {
-        *numbers[at as usize].get_or_insert_with(|| {
-            used.push(&model.vertices[at as usize]);
-            used.len() as u32 - 1
-        })
-    }));
+    let (used, indices) = model.part(triangles);
     let values = [
         each(&used, |own| own.position).into(),
         each(&used, |own| own.far_position).into(),
@@ -93,26 +85,10 @@ impl KindMeshes {
 
     /// Follows the settings, and says whether that changed a range.
     pub fn set_ranges(&mut self, ecs: &World, terrain: Entity, settings: &TerrainSettings) -> bool {
-        let [near, impostor] = ecs
-            .get::<TerrainLook>(terrain)
-            .map(|look| look.quality)
-            .unwrap_or_default()
-            .limits()
-            .models;
-        let (stream, scale) =
-            (&settings.stream, settings.distant_props as f32 / USUAL_DISTANT_PROPS);
-        let ranges = Vec::from_iter(self.kinds.iter().zip(&*self.art).map(|(kind, art)| {
-            let streamed = (kind.draw_distance * stream.prop_detail)
-                .min(stream.view_range.unwrap_or(f64::MAX)) as f32;
-            let height = (art.height.max(LOWEST) * scale).max(0.1);
-            // The margin is for a batch that is still on its way.
-            let end = if art.first_impostor.is_some() {
-                (impostor * height).min(0.8 * streamed)
-            } else {
-                streamed
-            };
-            [(near * height).min(0.8 * end), end].map(|own| own.max(0.1))
-        }));
+        let quality = ecs.get::<TerrainLook>(terrain).map(|look| look.quality).unwrap_or_default();
+        let scale = settings.distant_props as f32 / USUAL_DISTANT_PROPS;
+        let range = |kind| quality.limits().model_ranges(kind, &settings.stream, scale);
+        let ranges = Vec::from_iter(self.kinds.iter().zip(&*self.art).map(range));
         std::mem::replace(&mut self.ranges, ranges) != self.ranges
     }
 
@@ -126,13 +102,7 @@ impl KindMeshes {
 
     /// Makes these the kinds that the shaders, the skins and the forest are for.
     pub fn publish(&self, ecs: &mut World) {
-        let mut scene = ecs.resource_mut::<Scene>();
-        for ((uniform, &[near, end]), art) in
-            scene.kinds[1..].iter_mut().zip(&self.ranges).zip(&*self.art)
-        {
-            *uniform = [near, end, art.height, art.first_impostor.is_some().into()];
-        }
-        scene.kinds[0] = [1e9, 1e9, 1.0, 0.0];
+        ecs.resource_mut::<Scene>().set_kinds(&self.art, &self.ranges);
         let mut shared = ecs.resource_mut::<PropMeshes>();
         let layers = |art: &[KindArt]| {
             Vec::from_iter(art.iter().map(|own| (own.first_impostor, own.models.len())))
@@ -159,9 +129,8 @@ impl KindMeshes {
         if let Some(meshes) = waiting.take() {
             *handles = meshes.map(|mesh| ecs.add_asset(mesh));
         }
-        // With room for its roots, its far leaves and the wind.
-        let reach = art.radius + 0.2 * art.height;
-        let bounds = Aabb::from_min_max(-Vec3::splat(reach), vec3(reach, 1.1 * art.height, reach));
+        let [min, max] = art.bounds();
+        let bounds = Aabb::from_min_max(min.into(), max.into());
         let paint = ecs.resource::<Paint<Prop>>().get(is_far);
         (
             Mesh3d(handles[usize::from(is_far)].clone()),

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::tasks::Task;
 use terrane_look::art::{Impostors, Skins};
+use terrane_look::live::{Limits, Task, collect};
 
 use super::gpu::{Sheet, Uploads};
-use super::look::Quality;
 use super::models::PropMeshes;
-use super::stage::{Stage, collect, spawn};
+use super::stage::Stage;
 use super::uniform::Scene;
 use crate::parts::TerrainStructure;
 
 #[derive(Default)]
 pub(super) struct Baking {
     /// The numbering of the kinds, and their revision.
-    made_for: Option<(u64, u64, Quality)>,
+    made_for: Option<(u64, u64, Limits)>,
     skins: Option<Task<Skins>>,
     impostors: Option<Task<Impostors>>,
 }
@@ -42,13 +41,12 @@ pub(super) fn update(
         }
         return;
     };
-    let (wanted, limits) =
-        ((models.numbering, models.revision, stage.quality), stage.quality.limits());
+    let (wanted, limits) = ((models.numbering, models.revision, stage.quality), stage.quality);
     let before = own.made_for.replace(wanted);
     if before != Some(wanted) {
         let world = shown.world.clone();
         (own.skins, own.impostors) =
-            (Some(spawn(move || Skins::new(&world, limits.skin_side))), None);
+            (Some(stage.spawner.spawn(move || Skins::new(&world, limits.skin_side))), None);
         // The old impostors stay meanwhile, unless they are of other kinds.
         scene.forest[3] *=
             f32::from(before.is_some_and(|(numbering, ..)| numbering == models.numbering));
@@ -57,16 +55,14 @@ pub(super) fn update(
         let art = Arc::clone(&models.art);
         uploads.fill(Sheet::SkinColours, skins.colours.clone());
         uploads.fill(Sheet::SkinDetails, skins.details.clone());
-        own.impostors = Some(spawn(move || Impostors::bake(&art, &skins, limits.impostor_side)));
+        own.impostors =
+            Some(stage.spawner.spawn(move || Impostors::bake(&art, &skins, limits.impostor_side)));
         scene.forest[2] = 1.0;
     }
     if let Some(Impostors { shapes, colours, details }) = collect(&mut own.impostors) {
         uploads.fill(Sheet::ImpostorColours, colours);
         uploads.fill(Sheet::ImpostorDetails, details);
-        for (uniform, shape) in scene.impostors.iter_mut().zip(shapes) {
-            *uniform = [shape.half_width, shape.half_height, shape.middle, shape.half_depth];
-        }
-        scene.forest[3] = 1.0;
+        scene.set_impostors(&shapes);
     }
     stage.awaits_textures |= own.skins.is_some();
     stage.is_refining |= own.impostors.is_some();

@@ -5,7 +5,7 @@ use bevy::camera::visibility::{NoFrustumCulling, RenderLayers};
 use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
-use terrane_look::live::Daylight;
+use terrane_look::live::Weather;
 
 use super::material::{Paint, Sky};
 use super::stage::Stage;
@@ -14,8 +14,6 @@ use crate::origin::NoOriginShift;
 
 /// In lux: the light under which white is white, at Bevy's usual exposure.
 const WHITE: f32 = 1000.0;
-/// For each metre, at the level of the sea and a `haze` of 1.
-const HAZE: f32 = 1.0 / 11_000.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(
@@ -92,10 +90,8 @@ pub(super) fn follow(
     if sky.day_length > 0.0 {
         sky.hour = (sky.hour + 24.0 * time.delta_secs() / sky.day_length).rem_euclid(24.0);
     }
-    let [hour, turn, clouds, haze] = [sky.hour, sky.turn, sky.clouds, sky.haze]
-        .map(|own| if own.is_finite() { own } else { 0.0 });
-    let (day, clouds, haze) = (Daylight::at(hour, turn), clouds.clamp(0.0, 1.0), haze.max(0.0));
-    let day = day.under_clouds(clouds);
+    let TerrainSky { hour, turn, clouds, haze, .. } = *sky;
+    let day = scene.set_sky(&stage, Weather { hour, turn, clouds, haze });
     let (color, strength) = split(day.light);
     let light = DirectionalLight {
         color,
@@ -134,8 +130,8 @@ pub(super) fn follow(
             (light.color, light.illuminance, light.shadow_maps_enabled);
         transform.set_if_neq(aim);
     }
-    let (num_cascades, first_cascade_far_bound, maximum_distance) = stage.quality.limits().shadows;
-    if parts.cascades.replace(stage.quality.limits().shadows) != parts.cascades {
+    let (num_cascades, first_cascade_far_bound, maximum_distance) = stage.quality.shadows;
+    if parts.cascades.replace(stage.quality.shadows) != parts.cascades {
         let cascades = CascadeShadowConfigBuilder {
             num_cascades,
             first_cascade_far_bound,
@@ -145,28 +141,10 @@ pub(super) fn follow(
         commands.entity(parts.sun).try_insert(CascadeShadowConfig::from(cascades));
     }
 
-    // Where ground goes on past the view, the haze thickens to hide its end. A wider view has thinner air.
-    let (range, has_end) = stage.shown.as_ref().map_or((8192.0, false), |shown| {
-        (shown.range as f32, shown.limits.size()[0].hypot(shown.limits.size()[1]) > shown.range)
-    });
-    let density = haze * HAZE * (8192.0 / range).min(1.0);
-    let with = |colour: [f32; 3], last: f32| Vec3::from(colour).extend(last).to_array();
-    (scene.sun, scene.zenith) = (with(day.sun, 1.0), with(day.zenith, day.stars));
-    scene.horizon =
-        [with(day.horizon[0], density), with(day.horizon[1], if has_end { range } else { 1e9 })];
-    (scene.glow, scene.clouds) = (with(day.glow, 0.0), with(day.clouds, clouds));
-
     let (color, strength) = split(day.ambient);
-    let [eye, level] = [scene.eyes[0][1], scene.eyes[0][3]];
-    let (tint, density) = match stage.shown.is_some() && eye < level {
-        true => (
-            Vec4::from(scene.water).xyz() * (Vec3::from(day.ambient) + 0.5 * Vec3::from(day.light)),
-            0.08,
-        ),
-        false => (Vec3::from(day.horizon[0]).midpoint(day.horizon[1].into()), 0.8 * density),
-    };
+    let (tint, density) = scene.fog(&stage, &day);
     let fog = DistanceFog {
-        color: LinearRgba::from_vec3(tint).into(),
+        color: LinearRgba::from_vec3(tint.into()).into(),
         falloff: FogFalloff::Exponential { density },
         ..default()
     };

@@ -1,58 +1,31 @@
-//! What the look is of in this frame, and whether all of it is there.
+//! Tells the look what is on screen, and the terrain whether all of it is there.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
-use terrane::Area;
-use terrane_look::live::{Edited, Packer, Watcher};
+use bevy::tasks::AsyncComputeTaskPool;
+use terrane_look::live::{self, Seen, Spawner};
 
 use super::gpu::Uploads;
 use super::look::{Quality, TerrainLook};
-use super::uniform::MAX_EYES;
 use crate::terrain::{Terrain, TerrainOpened, TerrainSettings, Tint};
 
-/// In frames: the longest that finer work waits for a first view, which a fast camera may never have.
-const PATIENCE: u32 = 90;
-
-/// The terrain that is on screen.
-pub(super) struct Shown {
-    pub terrain: Entity,
-    pub world: terrane::World,
-    pub packer: Arc<Packer>,
-    watcher: Watcher,
-    /// The ground that may be shown, and how far from an eye, in metres.
-    pub limits: Area,
-    pub range: f64,
-    pub has_props: bool,
+#[derive(Resource, Deref, DerefMut)]
+pub(super) struct Stage {
+    #[deref]
+    live: live::Stage,
+    /// The one that is shown.
+    pub terrain: Option<Entity>,
+    started: Option<Instant>,
 }
 
-#[derive(Resource, Default)]
-pub(super) struct Stage {
-    /// `None` until a camera looks at a terrain.
-    pub shown: Option<Shown>,
-    /// Whether that is another world than in the last frame, or none.
-    pub is_new_world: bool,
-    /// Likewise, or whether its range or its quality has changed.
-    pub is_new: bool,
-    pub quality: Quality,
-    /// Whether the ground has its own colours.
-    pub is_natural: bool,
-    /// Whether the first view has arrived. Finer work waits for it.
-    pub has_ground: bool,
-    /// Of the world, in frames.
-    age: u32,
-    started: Option<Instant>,
-    /// In the world's metres.
-    pub eyes: Vec<[f64; 3]>,
-    pub edits: Vec<Edited>,
-    /// Around the water that has moved since the last frame.
-    pub flooded: Option<Area>,
-    /// Systems set these in each frame that they have work left.
-    pub awaits_textures: bool,
-    pub is_refining: bool,
+impl Default for Stage {
+    fn default() -> Self {
+        let spawner =
+            Spawner::new(|work| AsyncComputeTaskPool::get().spawn(async { work() }).detach());
+        let live = live::Stage::new(spawner, Quality::default().limits());
+        Self { live, terrain: None, started: None }
+    }
 }
 
 pub(super) fn follow(
@@ -60,77 +33,23 @@ pub(super) fn follow(
     mut opened: MessageReader<TerrainOpened>,
     mut stage: ResMut<Stage>,
 ) {
-    let (is_opened, stage) = (opened.read().count() > 0, &mut *stage);
-    (stage.awaits_textures, stage.is_refining, stage.started) =
-        (false, false, Some(Instant::now()));
+    let (is_opened, before) = (opened.read().count() > 0, stage.terrain.take());
+    stage.started = Some(Instant::now());
     let seen = terrain.as_deref().and_then(|&(entity, terrain, look, settings)| {
-        let is_watched = !terrain.eyes.is_empty()
-            || stage.shown.as_ref().is_some_and(|own| own.terrain == entity);
-        Some((entity, terrain, terrain.world().filter(|_| is_watched)?, look, settings))
+        let is_known = before == Some(entity);
+        let world = terrain.world().filter(|_| is_known || !terrain.eyes.is_empty())?;
+        stage.terrain = Some(entity);
+        Some(Seen {
+            world,
+            is_new_world: is_opened || !is_known,
+            stream: &settings.stream,
+            is_streamed: terrain.is_streamed,
+            eyes: &terrain.eyes,
+            quality: look.quality.limits(),
+            is_natural: settings.tint == Tint::Natural,
+        })
     });
-    let Some((entity, terrain, world, look, settings)) = seen else {
-        stage.is_new_world = stage.shown.take().is_some();
-        stage.is_new = stage.is_new_world;
-        stage.eyes.clear();
-        return;
-    };
-    let (stream, old) =
-        (&settings.stream, stage.shown.take().filter(|own| !is_opened && own.terrain == entity));
-    let everywhere = world.reachable().area(world.spacing());
-    let limits = stream.area.and_then(|area| area.overlap(&everywhere)).unwrap_or(everywhere);
-    let is_bounded = stream.area.or(world.bounds()).is_some();
-    // With room for a camera that looks on from outside.
-    let whole = if is_bounded {
-        1.6 * limits.size()[0].hypot(limits.size()[1])
-    } else {
-        8192.0 * world.spacing()
-    };
-    // The stream refuses any other range.
-    let range =
-        stream.view_range.filter(|range| range.is_finite() && *range > 0.0).unwrap_or(whole);
-    let has_props = stream.prop_detail > 0.0;
-    stage.is_new_world = old.is_none();
-    stage.is_new = stage.quality != look.quality
-        || old
-            .as_ref()
-            .is_none_or(|old| (old.limits, old.range, old.has_props) != (limits, range, has_props));
-    stage.age = if stage.is_new_world { 0 } else { stage.age.saturating_add(1) };
-    stage.has_ground =
-        terrain.is_streamed || stage.age > PATIENCE || stage.has_ground && !stage.is_new_world;
-    let (packer, mut watcher) = old.map_or_else(
-        || (Arc::new(Packer::new(world)), Watcher::new(world)),
-        |old| (old.packer, old.watcher),
-    );
-    (stage.edits, stage.quality, stage.is_natural) =
-        (watcher.poll(world), look.quality, settings.tint == Tint::Natural);
-    stage.flooded = watcher.flooded;
-    stage.eyes = terrain
-        .eyes
-        .iter()
-        .copied()
-        .filter(|eye| eye.iter().all(|own| own.abs() <= terrane::MAX_COORDINATE))
-        .take(MAX_EYES)
-        .collect();
-    stage.shown = Some(Shown {
-        terrain: entity,
-        world: world.clone(),
-        packer,
-        watcher,
-        limits,
-        range,
-        has_props,
-    });
-}
-
-impl Stage {
-    /// From the nearest eye, as seen from above.
-    pub fn distance_to(&self, area: &Area) -> f64 {
-        self.eyes
-            .iter()
-            .map(|&[x, _, z]| area.distance_squared([x, z]))
-            .fold(f64::INFINITY, f64::min)
-            .sqrt()
-    }
+    stage.follow(seen);
 }
 
 pub(super) fn report(mut terrain: Single<&mut Terrain>, stage: Res<Stage>, uploads: Res<Uploads>) {
@@ -141,15 +60,4 @@ pub(super) fn report(mut terrain: Single<&mut Terrain>, stage: Res<Stage>, uploa
     terrain.look_time = took.max(terrain.look_time.mul_f32(0.95));
     terrain.stats.update_time += took;
     terrain.stats.texture_bytes = uploads.bytes();
-}
-
-pub(super) fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    AsyncComputeTaskPool::get().spawn(async move { work() })
-}
-
-/// The result of a task that has finished, which is then cleared.
-pub(super) fn collect<T>(task: &mut Option<Task<T>>) -> Option<T> {
-    let result = task.as_mut().and_then(check_ready)?;
-    *task = None;
-    Some(result)
 }

@@ -1,16 +1,16 @@
 //! Makes the ground's textures off the frame, and again whenever their pictures change.
 
 use bevy::prelude::*;
-use bevy::tasks::Task;
 use image::DynamicImage;
 use image::imageops::FilterType;
-use terrane_look::art::{GameTexture, GroundArt, Style, Surface, Texels, Texture};
+use terrane_look::art::{GameTexture, GroundArt, Texels, Texture};
+use terrane_look::live::{Task, collect};
 
 use super::gpu::{Sheet, Uploads};
 use super::look::{GroundTexture, Quality, TerrainLook};
 use super::pictures::Pictures;
-use super::stage::{Stage, collect, spawn};
-use super::uniform::{PERIOD, SURFACES, Scene};
+use super::stage::Stage;
+use super::uniform::Scene;
 
 /// In texels. Larger textures are shrunk to this.
 const MAX_SIDE: u32 = 2048;
@@ -26,30 +26,13 @@ pub(super) struct Textures {
 
 fn texture(colours: &DynamicImage, normals: Option<&DynamicImage>) -> Texture {
     let side = colours.width().max(colours.height()).next_power_of_two().min(MAX_SIDE);
-    let square = |picture: &DynamicImage, finish: fn([u8; 4]) -> [u8; 4]| {
+    let square = |picture: &DynamicImage| {
         let bytes = DynamicImage::from(picture.to_rgba8())
             .resize_exact(side, side, FilterType::Triangle)
             .into_bytes();
-        Texels {
-            side: side as usize,
-            rgba: bytes.as_chunks().0.iter().copied().map(finish).collect(),
-        }
+        Texels { side: side as usize, rgba: bytes.as_chunks().0.to_vec() }
     };
-    let flat = || Texels { side: 1, rgba: vec![[128, 128, 255, 255]] };
-    Texture {
-        // Its brightness stands for its height.
-        colours: square(colours, |[red, green, blue, _]| [red, green, blue, green]),
-        details: normals.map_or_else(flat, |own| square(own, |[x, y, ..]| [x, y, 255, 255])),
-    }
-}
-
-fn packed(surface: &Surface) -> [[f32; 4]; 3] {
-    let frequency = (PERIOD as f32 / surface.size.max(0.01)).round().max(1.0) / PERIOD as f32;
-    [
-        Vec3::from(surface.gain).extend(frequency).into(),
-        Vec3::from(surface.colour).extend(surface.roughness).into(),
-        [surface.layer as f32, surface.shuffles.into(), 0.0, 0.0],
-    ]
+    Texture::of_pictures(square(colours), normals.map(square))
 }
 
 pub(super) fn update(
@@ -93,7 +76,7 @@ pub(super) fn update(
         let side = look.quality.limits().texture_side;
         own.made_for = Some((look.textures.clone(), look.quality));
         own.task =
-            Some(spawn(move || {
+            Some(stage.spawner.spawn(move || {
                 let games = given.into_iter().map(|(material, size, colours, normals)| {
                     GameTexture { material, size, texture: texture(&colours, normals.as_ref()) }
                 });
@@ -101,15 +84,7 @@ pub(super) fn update(
             }));
     }
     if let Some(art) = collect(&mut own.task) {
-        scene
-            .surfaces
-            .iter_mut()
-            .zip(&art.surfaces)
-            .for_each(|(uniform, surface)| *uniform = packed(surface));
-        let bedrock = Surface { size: Style::Rock.size(), ..art.crags };
-        scene.surfaces[SURFACES - 4..]
-            .copy_from_slice(&[&art.forest_floor, &art.soil, &art.crags, &bedrock].map(packed));
-        scene.look[3] = 1.0;
+        scene.set_surfaces(&art);
         uploads.fill(Sheet::GroundColours, art.colours);
         uploads.fill(Sheet::GroundDetails, art.details);
     }

@@ -56,7 +56,7 @@ pub(super) fn warm_up(
     mut warmed: Local<Option<Entity>>,
     mut commands: Commands,
 ) {
-    let Some(terrain) = stage.shown.as_ref().map(|own| own.terrain) else { return };
+    let Some(terrain) = stage.terrain else { return };
     if warmed.replace(terrain) == Some(terrain) || adapter.is_none_or(|own| is_cpu(&own)) {
         return;
     }

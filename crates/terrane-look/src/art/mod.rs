@@ -15,6 +15,7 @@ mod props;
 mod rocks;
 mod skins;
 mod stone;
+mod structure;
 mod surfaces;
 mod texture;
 mod trees;

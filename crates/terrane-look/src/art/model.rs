@@ -51,6 +51,18 @@ pub struct Model {
 }
 
 impl Model {
+    /// The vertices that some of its triangles use, and indices into those.
+    pub fn part(&self, triangles: &[[u32; 3]]) -> (Vec<Vertex>, Vec<u32>) {
+        let (mut numbers, mut used) = (vec![None; self.vertices.len()], Vec::new());
+        let indices = Vec::from_iter(triangles.as_flattened().iter().map(|&at| {
+            *numbers[at as usize].get_or_insert_with(|| {
+                used.push(self.vertices[at as usize]);
+                used.len() as u32 - 1
+            })
+        }));
+        (used, indices)
+    }
+
     /// Its skins follow on from `first_layer`. `sway` is how far the wind bends its top, from 0 to 1.
     pub(super) fn of_own(own: &OwnModel, first_layer: usize, sway: f32) -> Self {
         let (mut model, height) = (Self::default(), own.height());

@@ -125,6 +125,12 @@ pub struct KindArt {
 }
 
 impl KindArt {
+    /// At scale 1, with room for its roots, its far leaves and the wind.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let reach = self.radius + 0.2 * self.height;
+        [[-reach; 3], [reach, 1.1 * self.height, reach]]
+    }
+
     /// One for each of a world's kinds. Trees get impostors if `is_wanted` picks their number.
     pub fn all(world: &World, is_wanted: impl Fn(usize) -> bool) -> Vec<Self> {
         let (mut layers, mut impostors) = (BUILT_IN_SKINS, 0);

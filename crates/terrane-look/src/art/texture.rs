@@ -17,6 +17,17 @@ pub struct Texture {
     pub details: Texels,
 }
 
+impl Texture {
+    /// From a game's sRGB picture, and its normal map with green up.
+    pub fn of_pictures(mut colours: Texels, normals: Option<Texels>) -> Self {
+        // Its brightness stands for its height.
+        colours.rgba.iter_mut().for_each(|texel| texel[3] = texel[1]);
+        let mut details = normals.unwrap_or(Texels { side: 1, rgba: vec![[128; 4]] });
+        details.rgba.iter_mut().for_each(|texel| texel[2..].fill(255));
+        Self { colours, details }
+    }
+}
+
 /// Built-in textures, each at the last size that was asked for, so that a new world paints none again.
 pub(super) struct Painted<K>(Mutex<Vec<(K, Arc<Texture>)>>);
 

@@ -1,26 +1,46 @@
-//! What an engine needs to draw a world, as plain arrays. Nothing here starts a thread: a host calls
-//! these off its frame.
+//! What an engine needs to draw a world: plain arrays, and the choice of which to make when. Nothing here
+//! starts a thread or knows an engine.
 
+mod chunk;
 mod cover;
+mod drape;
 mod forest;
+mod grid;
 mod land;
+mod lighting;
+mod limits;
+mod meadow;
+mod pages;
 mod planes;
+mod scene;
 mod shade;
 mod sky;
+mod stage;
 mod task;
 mod walls;
+mod woods;
 
 use terrane_base::grid::Area;
 use terrane_world::sparse::{Changed, Changes, Subject};
 use terrane_world::world::World;
 
+pub use self::chunk::{LiveChunk, textured_cell, water_level};
 pub use self::cover::{COVER_LEVELS, cover_mesh};
+pub use self::drape::Drape;
 pub use self::forest::{FOREST_LEVELS, Forest, ForestTile, Tree};
+pub use self::grid::Grid;
 pub use self::land::{Land, LandLevel, MAX_LAND_LEVELS};
+pub use self::lighting::{LandUpload, Lighting};
+pub use self::limits::Limits;
+pub use self::meadow::{Lawn, Meadow};
+pub use self::pages::{Page, PageSlots, Pages};
 pub use self::planes::{CHUNK_TEXELS, ChunkTexels, FinePlanes, Packer, SHADOW_STRIDE};
+pub use self::scene::{Air, MAX_EYES, Scene, Weather};
 pub use self::sky::Daylight;
+pub use self::stage::{Seen, Shown, Stage};
 pub use self::task::{Spawner, Task, Work, collect};
 pub use self::walls::{WallVertices, Walls};
+pub use self::woods::{Stand, Woods};
 
 /// Follows a world's edits.
 pub struct Watcher {

@@ -84,6 +84,10 @@ impl Packer {
         Self { world: world.clone(), styles: Style::all_of(world) }
     }
 
+    pub(super) fn world(&self) -> &World {
+        &self.world
+    }
+
     /// For [`disturbed`], at each sample of a square. Pits show an underground, and a painted material is
     /// what it says.
     fn known_shares(&self, square: Square) -> impl Fn(usize) -> u8 + use<> {

@@ -136,6 +136,17 @@ impl Model {
         &self.0.arrays.colours
     }
 
+    /// Its triangles one by one. Those with no colour are that of plaster.
+    #[doc(hidden)]
+    pub fn facets(&self) -> PropMesh {
+        let corners = |triangle: &[u32; 3]| triangle.map(|at| self.vertices()[at as usize]);
+        let mut facets = PropMesh::default();
+        facets.triangles = self.triangles().iter().map(corners).collect();
+        facets.colours = self.colours().to_vec();
+        facets.colours.resize(facets.triangles.len(), [0xc2, 0xb8, 0xa6]);
+        facets
+    }
+
     /// The least and the greatest corner of the box around its triangles.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.0.bounds.map(Into::into)

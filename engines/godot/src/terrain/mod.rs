@@ -1,28 +1,35 @@
 //! The terrain node: its properties and signals, and the order of its frame.
 
+mod colliding;
+mod drawing;
 mod frame;
+mod nodes;
 mod opening;
+mod places;
 mod shifting;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, PhysicsMaterial};
 use godot::prelude::*;
-use terrane::World;
+use terrane::{StreamSettings, World};
 
-use self::frame::Places;
+use self::drawing::Drawing;
+use self::frame::Spent;
+use self::nodes::Nodes;
 use self::opening::Opening;
+use self::places::Places;
 use crate::api::Calls;
 use crate::nav::Navigation;
 use crate::origin::Origin;
 use crate::physics::Solid;
 use crate::recipe::TerraneRecipe;
-use crate::view::{TerraneProp, TerraneTexture, View};
+use crate::view::{TerraneProp, TerraneSky, TerraneTexture};
 use crate::workers::Workers;
 
 /// An endless terrain, with its water, plants, caves and colliders.
 ///
 /// Pick a preset in its [member recipe]. It is drawn around the current camera, and is solid around each moving
-/// body. It ignores its own transform, and positions in its methods are global. A scene tree has one at a time.
+/// body. It ignores its own transform, and positions in its methods are global. Only one is drawn at a time.
 ///
 /// A call that fails logs the reason, changes nothing, and gives an empty answer.
 #[derive(GodotClass)]
@@ -37,6 +44,11 @@ pub struct Terrane3D {
     /// What the editor's brushes have done. The scene stores it.
     #[var(get = get_scene_edits, usage_flags = [STORAGE])]
     pub(crate) scene_edits: PackedByteArray,
+
+    /// A sky, a sun and haze for the whole scene. Clear it to use your own [WorldEnvironment] and lights.
+    #[export]
+    #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
+    sky: Option<Gd<TerraneSky>>,
 
     /// How finely it is drawn. Low suits phones, and medium integrated graphics.
     #[export_group(name = "Look")]
@@ -67,7 +79,7 @@ pub struct Terrane3D {
     #[export(range = (0.5, 16.0, or_greater, suffix = "ms"))]
     #[init(val = 2.0)]
     budget: f64,
-    /// How far ground is drawn. With 0 it is 8192 spacings, or all of a bounded world.
+    /// How far ground is drawn. With 0 it is 8192 spacings or all of a bounded world, up to the camera's `far`.
     #[export(range = (0.0, 32000.0, or_greater, suffix = "m"))]
     view_range: f64,
     /// Multiplies the distance of each level of detail.
@@ -109,9 +121,11 @@ pub struct Terrane3D {
     origin: Origin,
     pub(crate) calls: Calls,
     pub(crate) navigation: Navigation,
-    solid: Option<Solid>,
-    /// The one on screen, and the one that is loading behind it.
-    views: [Option<View>; 2],
+    /// `None` outside the tree.
+    nodes: Option<Nodes>,
+    solid: Option<(StreamSettings, Solid)>,
+    drawing: Drawing,
+    spent: Spent,
     places: Places,
     opening: Opening,
     world: Option<World>,
@@ -126,14 +140,17 @@ impl INode3D for Terrane3D {
         match what {
             Node3DNotification::ENTER_TREE => self.enter(),
             Node3DNotification::EXIT_TREE => self.leave(),
-            Node3DNotification::INTERNAL_PROCESS => self.draw(),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => self.step(),
+            Node3DNotification::INTERNAL_PROCESS => self.on_process(),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => {
+                self.on_physics_process()
+            }
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let missing = self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
+        let missing =
+            self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
         missing.or(self.opening.problem.as_deref()).into_iter().map(GString::from).collect()
     }
 }
@@ -168,7 +185,7 @@ impl Terrane3D {
     #[signal]
     pub fn structure_entered(id: GString);
 
-    /// It is out of range, gone, or about to enter at another place.
+    /// It is out of range or gone. One that has been moved may exit before it enters again.
     #[signal]
     pub fn structure_exited(id: GString);
 
@@ -181,7 +198,9 @@ impl Terrane3D {
 impl Terrane3D {
     /// No clone of it may outlive the node.
     pub(crate) fn world(&self) -> Result<&World, &'static str> {
-        self.world.as_ref().ok_or("the terrain has no world; give it a recipe, and add it to the tree")
+        self.world
+            .as_ref()
+            .ok_or("the terrain has no world; give it a recipe, and add it to the tree")
     }
 
     pub(crate) fn origin(&self) -> Origin {

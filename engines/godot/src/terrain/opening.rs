@@ -27,7 +27,7 @@ impl Terrane3D {
 
     /// Follows a change of [member recipe] now, in place of in the background. Gives false if that failed.
     #[func]
-    fn apply_recipe(&mut self) -> bool {
+    pub(super) fn apply_recipe(&mut self) -> bool {
         if self.opening.task.take().is_some() {
             self.opening.tried = None;
         }
@@ -83,7 +83,7 @@ impl Terrane3D {
         }
         // A slider would otherwise replace each view before it is shown.
         if self.opening.task.is_none()
-            && self.views[1].is_none()
+            && self.drawing.views[1].is_none()
             && let Some((opener, settings)) = self.take_request()
         {
             self.opening.task = self.spawner().ok().map(|own| own.spawn(|| opener(settings)));

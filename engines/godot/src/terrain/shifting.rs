@@ -28,7 +28,8 @@ impl Terrane3D {
     fn shift_origin(&mut self, x: f64, z: f64) {
         let Some(offset) = self.move_origin([x, z]) else { return };
         let (own, parent) = (self.to_gd().upcast::<Node>(), self.base().get_parent());
-        let siblings = parent.iter().flat_map(|all| Vec::from_iter(all.get_children().iter_shared()));
+        let siblings =
+            parent.iter().flat_map(|all| Vec::from_iter(all.get_children().iter_shared()));
         let nodes = Vec::from_iter(
             siblings.chain(own.get_children().iter_shared()).filter(|node| *node != own),
         );
@@ -55,8 +56,8 @@ impl Terrane3D {
             return None;
         }
         let [x, z] = std::mem::replace(&mut self.origin, Origin(to)).0;
-        self.solid.iter_mut().for_each(|own| own.set_origin(self.origin));
-        self.views.iter_mut().flatten().for_each(|own| own.set_origin(self.origin));
+        self.solid.iter_mut().for_each(|own| own.1.set_origin(self.origin));
+        self.drawing.views.iter_mut().flatten().for_each(|own| own.set_origin(self.origin));
         Some(self.origin.to_local([x, 0.0, z]))
     }
 

@@ -10,49 +10,29 @@ struct Surface {
     layer: vec4<f32>,
 }
 
+// See the library's `Scene`.
 struct Scene {
-    // Added to places, so that textures stay put when the origin shifts. Then the time in seconds.
     offset: vec4<f32>,
-    // The wind's direction and speed, and the height of the origin.
     wind: vec4<f32>,
-    // Added to places on the map, so that gusts move with the wind, and the same for clouds.
     drift: vec4<f32>,
-    // Each with the level of the water there.
     eyes: array<vec4<f32>, 4>,
-    // How much textures show. Then whether there is a wireframe, natural colour, and any texture yet.
     look: vec4<f32>,
-    // Its north-west corner, and the inverse of its size.
     drape: vec4<f32>,
-    // Whether there is one, and whether it is the world's own, which yields to paint.
     drape_kind: vec4<f32>,
-    // Its colour, and the steps along a reflection.
     water: vec4<f32>,
-    // The side of a page in texels, and the pages across and down a layer. Then whether textures are filtered
-    // with no anisotropy.
     fine: vec4<f32>,
-    // How far the true trees reach, and the view. Then whether there are skins, and impostors.
     forest: vec4<f32>,
-    // Where ground cover starts to thin out, where it ends, the blades in a square, and whether there is any.
     cover: vec4<f32>,
-    // How many levels there are, and how far the first reaches.
     land: vec4<f32>,
-    // Each one's north-west corner, and the inverse of its side.
     land_levels: array<vec4<f32>, 8>,
-    // Towards the light that mountains cast shadows from.
     light: vec4<f32>,
-    // Towards the sky's sun, and whether there is a sky.
     sun: vec4<f32>,
-    // With how bright the stars are.
     zenith: vec4<f32>,
-    // Under the sun, with the haze in a metre. Then opposite it, with the distance that nothing shows past.
     horizon: array<vec4<f32>, 2>,
     glow: vec4<f32>,
-    // With their cover.
     clouds: vec4<f32>,
     surfaces: array<Surface, 68>,
-    // By a prop's tag: where its far model takes over, where that ends, its height, and whether it has an impostor.
     kinds: array<vec4<f32>, 272>,
-    // By layer: half the width and half the height of a view, the height of its middle, and half its depth.
     impostors: array<vec4<f32>, 64>,
 }
 

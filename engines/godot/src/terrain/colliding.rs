@@ -1,0 +1,61 @@
+//! A physics frame: the ground around each body.
+
+use std::time::Duration;
+
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use super::Terrane3D;
+use super::places::Source;
+use crate::physics::{Disturbed, Solid, Style};
+
+impl Terrane3D {
+    pub(super) fn collide(&mut self, seconds: f64, budget: Option<Duration>) {
+        let (Some(nodes), Some(style)) = (&self.nodes, self.style()) else { return };
+        let bodies = self.locate(&nodes.bodies(self.collision_follows == 0));
+        let settings = self.stream_settings();
+        let is_fresh =
+            self.solid.take_if(|own| own.0 != settings).is_some() || self.solid.is_none();
+        if is_fresh && self.world.is_some() {
+            let made = self.spawner().and_then(|spawner| {
+                Solid::new(self.world()?, settings.clone(), style, spawner)
+                    .map_err(|error| error.to_string())
+            });
+            self.solid = crate::report::logged(made).map(|own| (settings, own));
+        }
+        let Some((_, solid)) = &mut self.solid else { return };
+        solid.set_style(style);
+        let disturbed = solid.update((&bodies, seconds), budget);
+        let news = std::mem::take(&mut solid.feed.news);
+        {
+            // Their scripts may call back.
+            let _reentrant = self.base_mut();
+            disturbed.into_iter().for_each(rouse);
+        }
+        self.announce(Source::Bodies, news, is_fresh);
+    }
+
+    fn style(&self) -> Option<Style> {
+        let material = self.collision_material.as_ref();
+        // Godot's own bodies pass these two flags on as signs.
+        let signed = |value: f32, is_set: bool| if is_set { -value } else { value };
+        Some(Style {
+            space: self.base().get_world_3d()?.get_space(),
+            owner: self.base().instance_id(),
+            layer: self.collision_layer,
+            friction: material.map_or(1.0, |own| signed(own.get_friction(), own.is_rough())),
+            bounce: material.map_or(0.0, |own| signed(own.get_bounce(), own.is_absorbent())),
+            origin: self.origin,
+        })
+    }
+}
+
+/// Wakes a body whose ground has changed, and lifts one that it has buried.
+fn rouse(Disturbed { body, rise }: Disturbed) {
+    let Ok(mut node) = Gd::<Node3D>::try_from_instance_id(body.node) else { return };
+    if rise > 0.0 && node.is_class("PhysicsBody3D") {
+        node.global_translate(Vector3::UP * rise as f32);
+        node.force_update_transform();
+    }
+    node.try_cast::<RigidBody3D>().into_iter().for_each(|mut own| own.set_sleeping(false));
+}

@@ -1,0 +1,79 @@
+//! Tells scripts of the sites and structures that come and go, near the cameras or near the bodies.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use terrane::Change;
+
+use super::Terrane3D;
+
+/// Each is a bit.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Cameras = 1,
+    Bodies = 2,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Place {
+    Site(String),
+    Structure(String),
+}
+
+/// Each with the sources that have it, its position and its rotation.
+#[derive(Default)]
+pub(super) struct Places(FxHashMap<Place, (u8, ([f64; 3], [f32; 4]))>);
+
+impl Terrane3D {
+    /// With `is_fresh`, the source has a new stream, which names anew all that it has.
+    pub(super) fn announce(&mut self, source: Source, news: Vec<Change>, is_fresh: bool) {
+        let (bit, places, mut entered, mut failures) =
+            (source as u8, &mut self.places.0, Vec::new(), Vec::new());
+        if is_fresh {
+            places.values_mut().for_each(|own| own.0 &= !bit);
+        } else if news.is_empty() {
+            return;
+        }
+        for change in news {
+            let (place, pose) = match change {
+                Change::AddSite { site, .. } => {
+                    (Place::Site(site.id.clone()), Some((site.position, site.rotation())))
+                }
+                Change::RemoveSite { site, .. } => (Place::Site(site.id), None),
+                Change::AddStructure { structure: own, .. } => {
+                    (Place::Structure(own.id.to_string()), Some((own.position, own.rotation)))
+                }
+                Change::RemoveStructure { structure, .. } => {
+                    (Place::Structure(structure.to_string()), None)
+                }
+                Change::Failed { error, .. } => {
+                    failures.push(error);
+                    continue;
+                }
+                _ => continue,
+            };
+            let known = places.get(&place).copied();
+            let sources = known.map_or(0, |own| own.0);
+            match pose {
+                Some(pose) => {
+                    entered.extend(known.is_none_or(|own| own.1 != pose).then(|| place.clone()));
+                    places.insert(place, (sources | bit, pose));
+                }
+                None => drop(places.entry(place).and_modify(|own| own.0 &= !bit)),
+            }
+        }
+        let exited = Vec::from_iter(places.extract_if(|_, own| own.0 == 0).map(|own| own.0));
+        let all = entered
+            .into_iter()
+            .map(|own| (own, true))
+            .chain(exited.into_iter().map(|own| (own, false)));
+        for (place, has_entered) in all {
+            match (place, has_entered) {
+                (Place::Site(id), true) => self.signals().site_entered().emit(&id),
+                (Place::Site(id), false) => self.signals().site_exited().emit(&id),
+                (Place::Structure(id), true) => self.signals().structure_entered().emit(&id),
+                (Place::Structure(id), false) => self.signals().structure_exited().emit(&id),
+            }
+        }
+        failures.into_iter().for_each(|error| self.fail(error));
+    }
+}
