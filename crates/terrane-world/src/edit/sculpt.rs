@@ -77,6 +77,8 @@ impl Target<'_> {
             removed: vec![0; underground.materials.len()],
         };
 
+        // Only smoothing reads a sample's neighbours.
+        let read = if matches!(tool, Tool::Smooth(..)) { Block::read } else { Block::read_inside };
         let (mut draft, mut is_shallow) = (Draft::new(), false);
         for keys in keys.chunk_by(|a, b| a.stack() == b.stack()) {
             let stack = source.stack(keys[0].stack())?;
@@ -86,7 +88,7 @@ impl Target<'_> {
                 overheads.at([0, 1].map(|i| cell[i] as f64 + within[i]))
             };
             for &key in keys {
-                let block = Block::read(&source, &stack, key.y)?;
+                let block = read(&source, &stack, key.y)?;
                 let brick = chisel.work(&block, &stack, overhead).finished().map(Arc::new);
                 if brick.as_ref() != block.brick() {
                     is_shallow |= stack.is_shallow(samples_of(&chisel.shape).map(|own| own.y));

@@ -1,5 +1,6 @@
 //! The signed distances in one brick, with an apron of one sample.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use terrane_base::Result;
@@ -36,11 +37,20 @@ pub(crate) struct Block {
 
 impl Block {
     pub fn read(source: &Source, stack: &Stack, y: i64) -> Result<Box<Self>> {
+        Self::read_some(source, stack, y, 0..27)
+    }
+
+    /// Its apron lacks the edits, which saves reading 26 bricks.
+    pub fn read_inside(source: &Source, stack: &Stack, y: i64) -> Result<Box<Self>> {
+        Self::read_some(source, stack, y, 13..14)
+    }
+
+    fn read_some(source: &Source, stack: &Stack, y: i64, wanted: Range<i64>) -> Result<Box<Self>> {
         let (key, blank) = (BrickKey::new(stack.place, y), [[-FAR; PADDED]; COLUMNS]);
         let bricks = Default::default();
         let mut block =
             Box::new(Self { key, plain: blank, natural: blank, distances: blank, bricks });
-        for (at, brick) in (0..).zip(&mut block.bricks) {
+        for (at, brick) in (0..).zip(&mut block.bricks).filter(|own| wanted.contains(&own.0)) {
             let [x, y, z] = [key.x + at / 3 % 3, y + at % 3, key.z + at / 9].map(|c| c - 1);
             *brick = source.brick(BrickKey { z, x, y })?;
         }

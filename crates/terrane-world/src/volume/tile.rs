@@ -141,9 +141,12 @@ impl TileVolume {
                 pause().await;
             }
         }
-        self.parts.retain(|own| !is_dirty(own.key()));
-        self.parts.extend(made);
-        self.parts.sort_by_key(VolumePart::key);
+        // Reading a part's key is a miss of the cache, so only the rows that may be dirty are looked at.
+        let [first, last] = [all.min[1], all.max[1] + 1]
+            .map(|row| self.parts.partition_point(|own| own.key().z < row));
+        made.extend(self.parts[first..last].iter().filter(|own| !is_dirty(own.key())).cloned());
+        made.sort_by_key(VolumePart::key);
+        self.parts.splice(first..last, made);
         Ok(())
     }
 

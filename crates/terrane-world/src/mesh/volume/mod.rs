@@ -36,23 +36,6 @@ struct Vertices {
     parent_colours: Vec<[u8; 4]>,
 }
 
-impl Vertices {
-    /// But for the morph targets.
-    fn with_capacity(count: usize) -> Self {
-        Self {
-            places: Vec::with_capacity(count),
-            is_rim: Vec::with_capacity(count),
-            positions: Vec::with_capacity(count),
-            normals: Vec::with_capacity(count),
-            colours: Vec::with_capacity(count),
-            materials: Vec::with_capacity(count),
-            ground_shares: Vec::with_capacity(count),
-            daylight: Vec::with_capacity(count),
-            ..Self::default()
-        }
-    }
-}
-
 #[derive(Clone)]
 struct Inner {
     part: VolumePart,
@@ -152,6 +135,8 @@ pub(super) struct ChunkVolumes {
     pub cuts: Holes,
     pub meshes: Vec<VolumeMesh>,
     tiles: Vec<Arc<TileVolume>>,
+    /// Where the meshes of each tile end.
+    ends: Vec<usize>,
 }
 
 impl ChunkVolumes {
@@ -173,12 +158,16 @@ impl ChunkVolumes {
                     .filter(|own| !own.parts.is_empty()),
             );
         }
-        let earlier = before.iter().flat_map(|own| &own.meshes).map(|own| (own.0.part.key(), own));
-        let (earlier, mut meshes) = (rustc_hash::FxHashMap::from_iter(earlier), Vec::new());
+        let (mut meshes, mut ends) = (Vec::new(), Vec::new());
         // It holds the chunk's arrays, if the rim comes to need them.
         let chunk = chunk.compact();
         for tile in &tiles {
-            let old = before.and_then(|own| own.tiles.iter().find(|own| own.key == tile.key));
+            let (old, mut earlier) = before.and_then(|own| own.of_tile(tile.key)).unzip();
+            if old.is_some_and(|old| Arc::ptr_eq(old, tile)) {
+                meshes.extend_from_slice(earlier.unwrap_or_default());
+                ends.push(meshes.len());
+                continue;
+            }
             let mut shader = None;
             for part in &tile.parts {
                 let stack = part.key().stack();
@@ -186,7 +175,11 @@ impl ChunkVolumes {
                     Arc::ptr_eq(&old.openings, &tile.openings)
                         || old.openings.around(stack) == tile.openings.around(stack)
                 });
-                let earlier = earlier.get(&part.key()).copied();
+                // Both are in the order of their bricks.
+                let rest = earlier.get_or_insert_default();
+                *rest =
+                    &rest[rest.iter().take_while(|own| own.0.part.key() < part.key()).count()..];
+                let earlier = rest.first().filter(|own| own.0.part.key() == part.key());
                 if let Some(same) =
                     earlier.filter(|own| is_lit_alike && own.0.part.id() == part.id())
                 {
@@ -196,11 +189,19 @@ impl ChunkVolumes {
                 if shader.is_none() {
                     shader = Some(Shader::new(world, &chunk, tile, snapshot).await?);
                 }
-                meshes.extend(shader.as_ref().and_then(|own| own.mesh(part, earlier)));
+                meshes
+                    .extend(shader.as_ref().and_then(|own| own.mesh(part, earlier, is_lit_alike)));
                 pause().await;
             }
+            ends.push(meshes.len());
         }
-        Ok((!tiles.is_empty()).then(|| Self { cuts: cuts(key, &tiles), meshes, tiles }))
+        Ok((!tiles.is_empty()).then(|| Self { cuts: cuts(key, &tiles), meshes, tiles, ends }))
+    }
+
+    fn of_tile(&self, key: TileKey) -> Option<(&Arc<TileVolume>, &[VolumeMesh])> {
+        let at = self.tiles.iter().position(|own| own.key == key)?;
+        let start = self.ends[..at].last().copied().unwrap_or_default();
+        Some((&self.tiles[at], &self.meshes[start..self.ends[at]]))
     }
 
     pub fn bytes(&self) -> usize {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{U8Vec4, Vec3, Vec3Swizzles};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use terrane_base::Result;
 use terrane_base::grid::triangle::interpolate;
 use terrane_base::grid::{TILE_CELLS, TILE_SIDE, round_down, voxel_shift, voxel_size};
@@ -21,6 +20,41 @@ use crate::world::World;
 /// In metres under the ground: where daylight has gone away from any opening, and where it has halved under one.
 const DARK_DEPTH: f32 = 4.0;
 const DIM_DEPTH: f32 = 25.0;
+
+/// The vertices of a brick's earlier part, by the cube that each is in. A cube has one at most.
+struct Earlier<'a> {
+    vertices: &'a [Vertex],
+    per_metre: f32,
+    numbers: Box<[u16; SIDE * SIDE * SIDE]>,
+}
+
+impl<'a> Earlier<'a> {
+    fn new(part: &'a VolumePart, voxel: f64) -> Self {
+        let (vertices, numbers) = (part.details(), Box::new([0; SIDE * SIDE * SIDE]));
+        let mut own = Self { vertices, per_metre: voxel.recip() as f32, numbers };
+        for (at, vertex) in vertices.iter().enumerate() {
+            own.numbers[own.cube(vertex)] = at as u16;
+        }
+        own
+    }
+
+    /// Cubes on opposite faces of a brick share a number, which costs only a miss.
+    #[inline]
+    fn cube(&self, vertex: &Vertex) -> usize {
+        let place = vertex.point * Vec3::new(1.0, self.per_metre, 1.0) + 0.5 + (1 << 16) as f32;
+        let [x, y, z] = place.to_array().map(|own| own as i32 as usize % SIDE);
+        (z * SIDE + x) * SIDE + y
+    }
+
+    /// The number of one that is all rock, and in the same place.
+    #[inline]
+    fn find(&self, vertex: &Vertex) -> Option<usize> {
+        let at = usize::from(self.numbers[self.cube(vertex)]);
+        let old = &self.vertices[at];
+        let is_rock = old.ground_share == 0.0 && vertex.ground_share == 0.0;
+        (is_rock && old.point == vertex.point && old.filling == vertex.filling).then_some(at)
+    }
+}
 
 /// For the parts of one tile, in one chunk.
 pub(super) struct Shader<'a> {
@@ -55,39 +89,39 @@ impl<'a> Shader<'a> {
         })
     }
 
-    /// `None` if none of it is left to draw. `before` showed the same brick, on the same ground.
-    pub fn mesh(&self, part: &VolumePart, before: Option<&VolumeMesh>) -> Option<VolumeMesh> {
+    /// `None` if none of it is left to draw. `before` showed the same brick on the same ground, and
+    /// `is_lit_alike` says that it had the same openings around it.
+    pub fn mesh(
+        &self,
+        part: &VolumePart,
+        before: Option<&VolumeMesh>,
+        is_lit_alike: bool,
+    ) -> Option<VolumeMesh> {
         let (corner, own) = (self.chunk.key().rect().min, self.tile.key.rect().min);
         let offset = [0, 1].map(|i| ((own[i] - corner[i]) << self.shift) as f32);
         let stack = [0, 1].map(|i| (part.key().rect().min[i] - (own[i] << self.shift)) as f32);
-        let (openings, mut out) = (
-            self.tile.openings.around(part.key().stack()),
-            Vertices::with_capacity(part.details().len()),
-        );
+        let (openings, all) = (self.tile.openings.around(part.key().stack()), part.details());
+        let mut out = self.lay_out(all, offset);
         let openings = (!openings.is_blank()).then_some(&openings);
         // Finding a material is most of the work, and a dig leaves most vertices where they were.
-        let is_rock = |own: &(usize, &Vertex)| own.1.ground_share == 0.0;
-        let name = |own: &Vertex| {
-            (own.point.x.to_bits(), own.point.y.to_bits(), own.point.z.to_bits(), own.filling)
-        };
-        let mut known = FxHashMap::with_capacity_and_hasher(
-            before.map_or(0, |own| own.positions().len()),
-            FxBuildHasher,
-        );
-        if let Some(old) = before {
-            let rock = old.0.part.details().iter().enumerate().filter(is_rock);
-            known.extend(
-                rock.map(|(at, own)| (name(own), (old.materials()[at], old.colours()[at]))),
-            );
-        }
-        for vertex in part.details() {
-            let point = vertex.point.xz().to_array();
-            let in_stack = [0, 1].map(|i| ((point[i] - stack[i] + 0.5) as usize).min(SIDE));
-            let place = [point[0] + offset[0], point[1] + offset[1]];
-            let rock =
-                known.get(&name(vertex)).copied().unwrap_or_else(|| self.rock_at(vertex, place));
-            self.push(vertex, place, rock, &mut out);
-            out.daylight.push(self.daylight(vertex, openings, in_stack));
+        let earlier = before.map(|old| (&old.0.vertices, Earlier::new(&old.0.part, self.voxel)));
+        for (at, vertex) in all.iter().enumerate() {
+            let (point, place) = (vertex.point.xz().to_array(), out.places[at]);
+            let same = earlier.as_ref().and_then(|(old, all)| Some((old, all.find(vertex)?)));
+            (out.materials[at], out.colours[at]) = match same {
+                Some((old, at)) => (old.materials[at], old.colours[at]),
+                None => self.rock_at(vertex, place),
+            };
+            if vertex.ground_share != 0.0 {
+                self.blend_into_ground(vertex, at, &mut out);
+            }
+            out.daylight[at] = match same.filter(|_| is_lit_alike) {
+                Some((old, at)) => old.daylight[at],
+                None => {
+                    let in_stack = [0, 1].map(|i| ((point[i] - stack[i] + 0.5) as usize).min(SIDE));
+                    self.daylight(vertex, openings, in_stack)
+                }
+            };
         }
         (out.parent_heights, out.parent_colours) =
             (out.positions.iter().map(|own| own[1]).collect(), out.colours.clone());
@@ -116,29 +150,33 @@ impl<'a> Shader<'a> {
         (material as u8, [red, green, blue, u8::MAX])
     }
 
-    fn push(
-        &self,
-        vertex: &Vertex,
-        place: [f32; 2],
-        (material, colour): (u8, [u8; 4]),
-        out: &mut Vertices,
-    ) {
-        let (x, z) = (f64::from(place[0]) * self.voxel, f64::from(place[1]) * self.voxel);
-        let (normal, colour) = match vertex.ground_share {
-            0.0 => (vertex.normal, colour),
-            share => {
-                let [up, green] = self.ground_at(place);
-                let colour = U8Vec4::from(colour).as_vec4().lerp(green.extend(255.0), share) + 0.5;
-                (vertex.normal.lerp(up, share).normalize_or(up), colour.as_u8vec4().into())
-            }
-        };
-        out.places.push(place);
-        out.is_rim.push(vertex.is_rim);
-        out.positions.push([x as f32, vertex.point.y, z as f32]);
-        out.normals.push(normal.into());
-        out.colours.push(colour);
-        out.materials.push(material);
-        out.ground_shares.push((vertex.ground_share * 255.0 + 0.5) as u8);
+    /// What needs no shading. `offset` is from the chunk's corner to the tile's, in voxels.
+    fn lay_out(&self, all: &[Vertex], offset: [f32; 2]) -> Vertices {
+        let places = Vec::from_iter(
+            all.iter().map(|own| [own.point.x + offset[0], own.point.z + offset[1]]),
+        );
+        let metres = |voxels: f32| (f64::from(voxels) * self.voxel) as f32;
+        let positions =
+            all.iter().zip(&places).map(|(own, &[x, z])| [metres(x), own.point.y, metres(z)]);
+        Vertices {
+            positions: positions.collect(),
+            places,
+            is_rim: all.iter().map(|own| own.is_rim).collect(),
+            normals: all.iter().map(|own| own.normal.into()).collect(),
+            colours: vec![[0; 4]; all.len()],
+            materials: vec![0; all.len()],
+            ground_shares: vec![0; all.len()],
+            daylight: vec![0; all.len()],
+            ..Vertices::default()
+        }
+    }
+
+    fn blend_into_ground(&self, vertex: &Vertex, at: usize, out: &mut Vertices) {
+        let ([up, green], share) = (self.ground_at(out.places[at]), vertex.ground_share);
+        let colour = U8Vec4::from(out.colours[at]).as_vec4().lerp(green.extend(255.0), share) + 0.5;
+        out.normals[at] = vertex.normal.lerp(up, share).normalize_or(up).into();
+        out.colours[at] = colour.as_u8vec4().into();
+        out.ground_shares[at] = (share * 255.0 + 0.5) as u8;
     }
 
     /// The chunk's normal and colour.
