@@ -21,13 +21,23 @@ pub struct MeshData {
     pub bounds: [[f32; 3]; 2],
 }
 
-/// The bits of a format that has the first few custom attributes.
+/// The bits of a format that has the first few custom attributes. They are all floats, since the Compatibility
+/// renderer reads only the first of four bytes.
 fn customs(all: &[Custom]) -> u64 {
     let bits = |(at, own): (u64, &Custom)| {
         let shift = ArrayFormat::CUSTOM_BASE.ord() + at * ArrayFormat::CUSTOM_BITS.ord();
         ArrayFormat::CUSTOM0.ord() << at | (own.ord() as u64) << shift
     };
     (0..).zip(all).map(bits).sum()
+}
+
+fn shares(bytes: [u8; 4]) -> [f32; 4] {
+    bytes.map(|own| f32::from(own) / 255.0)
+}
+
+/// The words of a vertex that has a colour and then floats.
+fn coloured<const WORDS: usize>(colour: [u8; 4], floats: &[f32]) -> [u32; WORDS] {
+    std::array::from_fn(|at| at.checked_sub(1).map_or(u32::from_ne_bytes(colour), |at| floats[at].to_bits()))
 }
 
 pub fn enclosing(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
@@ -55,19 +65,16 @@ impl MeshData {
         Self::new(positions, &indices).with(customs(&[Custom::RGB_FLOAT]), states)
     }
 
-    /// Its colour is the surface of each slot. The custom attributes are its normal with its parent's height,
-    /// its colour, its weights and its traits.
+    /// The custom attributes are its normal with its parent's height, its slots' surfaces, their weights, and its
+    /// traits.
     pub fn volume(mesh: &VolumeMesh, walls: &Walls) -> Self {
-        let (WallVertices { surfaces, weights, traits }, word) =
-            (walls.vertices(mesh), u32::from_ne_bytes);
+        let WallVertices { surfaces, weights, traits } = walls.vertices(mesh);
         let vertices = (0..weights.len()).map(|at| {
-            let ([x, y, z], parent) =
-                (mesh.normals()[at].map(f32::to_bits), mesh.parent_heights()[at]);
-            let [colour, weights, traits] = [mesh.colours()[at], weights[at], traits[at]].map(word);
-            [word(surfaces), x, y, z, parent.to_bits(), colour, weights, traits]
+            let ([x, y, z], parent) = (mesh.normals()[at], mesh.parent_heights()[at]);
+            let customs = [[x, y, z, parent], surfaces.map(f32::from), shares(weights[at]), shares(traits[at])];
+            coloured::<17>(mesh.colours()[at], customs.as_flattened())
         });
-        let bytes = Custom::RGBA8_UNORM;
-        let format = ArrayFormat::COLOR.ord() | customs(&[Custom::RGBA_FLOAT, bytes, bytes, bytes]);
+        let format = ArrayFormat::COLOR.ord() | customs(&[Custom::RGBA_FLOAT; 4]);
         let targets = mesh.positions().iter().zip(mesh.parent_heights());
         let bounds =
             enclosing(targets.flat_map(|(&[x, y, z], &parent)| [[x, y, z], [x, parent, z]]));
@@ -75,18 +82,16 @@ impl MeshData {
         Self { bounds, ..data.with(format, vertices) }
     }
 
+    /// The custom attributes are its far position, its normal and its traits.
     pub fn prop(model: &Model, triangles: &[[u32; 3]]) -> Self {
         let (vertices, indices) = model.part(triangles);
         let attributes = vertices.iter().map(|own| {
-            let ([u, v], [x, y, z]) =
-                (own.uv.map(f32::to_bits), own.far_position.map(f32::to_bits));
-            let [normal, colour, traits] =
-                [own.normal.map(i8::cast_unsigned), own.colour, own.traits].map(u32::from_ne_bytes);
-            [u, v, x, y, z, normal, colour, traits]
+            let ([u, v], [x, y, z], traits) = (own.uv, own.far_position, shares(own.traits));
+            let [east, up, south, _] = own.normal.map(|own| f32::from(own) / 127.0);
+            coloured::<13>(own.colour, [[u, v, x, y], [z, east, up, south], traits].as_flattened())
         });
-        let bytes = Custom::RGBA8_UNORM;
-        let format = ArrayFormat::TEX_UV.ord()
-            | customs(&[Custom::RGB_FLOAT, Custom::RGBA8_SNORM, bytes, bytes]);
+        let customs = customs(&[Custom::RGB_FLOAT, Custom::RGB_FLOAT, Custom::RGBA_FLOAT]);
+        let format = (ArrayFormat::COLOR | ArrayFormat::TEX_UV).ord() | customs;
         Self::new(vertices.iter().map(|own| own.position).collect(), &indices)
             .with(format, attributes)
     }

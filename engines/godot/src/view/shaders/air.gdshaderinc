@@ -17,6 +17,12 @@ vec3 daylight() {
 	return terrane_sunlight.rgb * saturate(terrane_light.y) + terrane_ambient.rgb;
 }
 
+// Godot maps each channel's tone by itself, which greys a bright sky. This makes up for that.
+vec3 vivid(vec3 colour) {
+	vec3 load = min(colour, mix(vec3(dot(colour, vec3(0.21, 0.72, 0.07))), colour, 0.3));
+	return colour / max(1.0 + load - colour, vec3(0.5));
+}
+
 // With no clouds. Below the horizon it stays as it is there.
 vec3 clear_sky(vec3 way) {
 	float towards = saturate(0.5 + 0.5 * dot(way, terrane_sun.xyz));
@@ -24,7 +30,7 @@ vec3 clear_sky(vec3 way) {
 	// Red gives out first, so dusk runs through yellow and pale green into blue.
 	vec3 low = exp(-saturate(way.y) * vec3(5.6, 4.6, 3.6) * mix(1.7, 1.0, saturate(3.0 * terrane_sun.y)));
 	float glow = 0.55 * pow(towards, 14.0) + 0.9 * pow(towards, 160.0);
-	return mix(terrane_zenith.rgb, horizon, low) + terrane_glow.rgb * glow;
+	return vivid(mix(terrane_zenith.rgb, horizon, low) + terrane_glow.rgb * glow);
 }
 
 // Positive inside a cloud. `blur` is a mip level.
@@ -93,7 +99,7 @@ Haze through_air(vec3 start, vec3 end) {
 	vec3 behind = clear_sky((end - start) / max(metres, 1e-3));
 	float ending = pow(smoothstep(0.7, 1.0, distance(start.xz, end.xz) / terrane_horizon_1.w), 2.0);
 	// Near air is partly in the land's shadow, and has little of the glow around the sun.
-	vec3 air = mix(0.55 * min(behind, 1.2 * terrane_horizon_1.rgb), behind, saturate(0.9 * depth));
+	vec3 air = mix(0.55 * min(behind, 1.2 * vivid(terrane_horizon_1.rgb)), behind, saturate(0.9 * depth));
 	return Haze(clear * (1.0 - ending), mix(air * (1.0 - clear), behind, ending));
 }
 

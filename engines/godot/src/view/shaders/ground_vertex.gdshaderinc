@@ -87,7 +87,7 @@ Ground ground_between(vec2 cells, float share) {
 
 void vertex() {
 #ifdef VOLUME
-	// The rim must have the very bits of the chunk's own vertices. See volumes.rs for the attributes.
+	// The rim must have the very bits of the chunk's own vertices. See mesh.rs for the attributes.
 	vec2 rough = VERTEX.xz / u_size.x;
 	vec2 cells = mix(rough, round(rough), lessThan(abs(rough - round(rough)), vec2(1e-4)));
 	float share = morph_at(cells);
@@ -95,10 +95,10 @@ void vertex() {
 	// Water soaks only what lies open to it.
 	bool is_open = CUSTOM3.x > 0.5 || (ground.heights.y > 0.0 && CUSTOM3.y > 0.5);
 	ground.heights.xy = vec2(blend(VERTEX.y, CUSTOM0.w, share), is_open ? ground.heights.y : -2.0);
-	v_wall_colour = vec4(CUSTOM1.rgb, CUSTOM3.x);
+	v_wall_colour = vec4(COLOR.rgb, CUSTOM3.x);
 	v_wall_normal = vec4(CUSTOM0.xyz, CUSTOM3.z);
 	v_wall_weights = CUSTOM2;
-	v_wall_surfaces = round(COLOR * 255.0);
+	v_wall_surfaces = CUSTOM1;
 	v_daylight = CUSTOM3.y;
 #else
 	vec2 cells = VERTEX.xz;

@@ -57,7 +57,7 @@ float gloss(vec3 normal, vec3 way, vec3 towards, float roughness, float reflecta
 	vec3 middle = normalize(way + towards);
 	float spread = pow(max(roughness, 0.09), 4.0);
 	float facing = saturate(dot(normal, middle));
-	float slant = max(dot(towards, middle), 0.1);
+	float slant = clamp(dot(towards, middle), 0.1, 1.0);
 	float peak = spread / pow(facing * facing * (spread - 1.0) + 1.0, 2.0);
 	return peak * mix(reflectance, saturate(50.0 * reflectance), pow(1.0 - slant, 5.0)) * 0.25 / (slant * slant);
 }

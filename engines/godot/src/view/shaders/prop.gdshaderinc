@@ -16,7 +16,7 @@ varying vec4 v_colour;
 varying vec4 v_uv;
 varying flat float v_layer;
 
-// The attributes are the far position, the normal, the colour and the traits of the library's `Vertex`.
+// See mesh.rs, and the library's `Vertex`.
 void vertex() {
 	vec3 foot = MODEL_MATRIX[3].xyz;
 	vec4 kind = table(KINDS + u_kind);
@@ -31,8 +31,8 @@ void vertex() {
 	float strength = (gust(foot.xz) + 0.03 * min(terrane_wind.z, 12.0)) * (1.0 - smoothstep(0.4 * kind.y, 0.82 * kind.y, away));
 	float height = kind.z * length(MODEL_MATRIX[1].xyz);
 	float swing = sin(phase(kind.z < 3.0 ? 0.83 : 0.31) + 9.0 * heading.x + 0.25 * dot(CUSTOM0.xyz, vec3(1.0)));
-	vec2 bend = (terrane_wind.xy * (1.0 + 0.45 * swing) + 0.2 * swing * heading) * CUSTOM3.y * (0.035 * height + 0.13 * min(height, 1.0));
-	float flutter = sin(phase(1.37) + dot(VERTEX, vec3(2.9, 3.7, 4.3))) * CUSTOM3.z * 0.05;
+	vec2 bend = (terrane_wind.xy * (1.0 + 0.45 * swing) + 0.2 * swing * heading) * CUSTOM2.y * (0.035 * height + 0.13 * min(height, 1.0));
+	float flutter = sin(phase(1.37) + dot(VERTEX, vec3(2.9, 3.7, 4.3))) * CUSTOM2.z * 0.05;
 	place += strength * (vec3(bend.x, 0.0, bend.y) + flutter * vec3(0.6, 1.0, 0.6));
 	place = ending >= 1.0 || terrane_forest.z == 0.0 ? foot : place;
 
@@ -40,14 +40,14 @@ void vertex() {
 	mat3 axes = mat3(MODEL_MATRIX);
 	vec3 normal = normalize(axes * (CUSTOM1.xyz / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
 	Land land = land_at(foot.xz);
-	float layer = round(CUSTOM3.x * 255.0);
-	vec3 tint = (CUSTOM3.w > 0.0 ? tree_tint(heading) : vec3(1.0)) * (layer < BUILT_IN_SKINS ? SKIN_GAIN : 1.0);
+	float layer = round(CUSTOM2.x * 255.0);
+	vec3 tint = (CUSTOM2.w > 0.0 ? tree_tint(heading) : vec3(1.0)) * (layer < BUILT_IN_SKINS ? SKIN_GAIN : 1.0);
 	float up = saturate((place.y - foot.y) / 12.0);
 	float canopy = land.canopy * (1.0 - saturate(2.0 * up));
 	v_place = vec4(place, ending * kind.w);
-	v_normal = vec4(normal, CUSTOM3.w);
-	v_colour = vec4(to_linear(CUSTOM2.rgb) * tint, CUSTOM2.a * min(land.openness, 1.0) * (1.0 - 0.1 * canopy));
-	v_uv = vec4(UV, mix(land.sunlit.x, land.sunlit.y, up), smoothstep(0.15, 0.85, CUSTOM2.a) * (1.0 - 0.7 * canopy));
+	v_normal = vec4(normal, CUSTOM2.w);
+	v_colour = vec4(to_linear(COLOR.rgb) * tint, COLOR.a * min(land.openness, 1.0) * (1.0 - 0.1 * canopy));
+	v_uv = vec4(UV, mix(land.sunlit.x, land.sunlit.y, up), smoothstep(0.15, 0.85, COLOR.a) * (1.0 - 0.7 * canopy));
 	v_layer = layer;
 	VERTEX = (VIEW_MATRIX * vec4(place, 1.0)).xyz;
 	NORMAL = mat3(VIEW_MATRIX) * normal;
