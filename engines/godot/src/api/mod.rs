@@ -1,12 +1,65 @@
 //! What a script can ask of a terrain, and do to it.
 
+/// A dictionary of any values that Godot can hold.
+macro_rules! record {
+    ($($key:literal => $value:expr),* $(,)?) => {{
+        let mut all = VarDictionary::new();
+        $(all.set($key, &$value.to_variant());)*
+        all
+    }};
+}
+pub(crate) use record;
+
+mod attached;
+mod background;
+pub mod convert;
+mod edits;
+mod features;
+mod files;
+mod ground;
+mod history;
+mod maps;
+mod markers;
+mod models;
+mod props;
+mod rays;
+mod regions;
+mod saves;
+mod sculpting;
+mod structures;
+mod volumes;
+mod water;
+
+use terrane::World;
+
+use self::edits::Outbox;
+pub use self::files::Copies;
+use self::maps::Drawing;
+pub use self::markers::link_record;
+use self::saves::Saves;
+use crate::origin::Origin;
+use crate::report::logged;
 use crate::terrain::Terrane3D;
+
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// What those calls keep between frames.
 #[derive(Default)]
-pub struct Calls {}
+pub struct Calls {
+    outbox: Outbox,
+    saves: Saves,
+    maps: Vec<Drawing>,
+}
 
 impl Terrane3D {
     /// Called once in each physics frame of a game.
-    pub(crate) fn poll_calls(&mut self, _seconds: f64) {}
+    pub(crate) fn poll_calls(&mut self, seconds: f64) {
+        self.keep_water_flowing(seconds);
+    }
+
+    /// A question that fails is logged, and has the empty answer.
+    fn ask<T: Default>(&self, question: impl FnOnce(&World, Origin) -> Outcome<T>) -> T {
+        let world = self.world().map_err(Into::into);
+        logged(world.and_then(|world| question(world, self.origin()))).unwrap_or_default()
+    }
 }

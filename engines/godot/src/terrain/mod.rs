@@ -11,8 +11,8 @@ use terrane::World;
 
 use self::frame::Places;
 use self::opening::Opening;
-use crate::api::Calls;
-use crate::nav::Navigation;
+use crate::api::{Calls, Copies};
+use crate::nav::{Navigation, TerraneWalker};
 use crate::origin::Origin;
 use crate::physics::Solid;
 use crate::recipe::TerraneRecipe;
@@ -106,6 +106,28 @@ pub struct Terrane3D {
     #[init(val = 2048.0)]
     origin_distance: f64,
 
+    /// The water's seconds in each of the game's: see [method flow_water]. With 0 it stands still, as it must on
+    /// the clients of a multiplayer game.
+    #[export_group(name = "Water", prefix = "water_")]
+    #[export(range = (0.0, 10.0, or_greater))]
+    pub(crate) water_speed: f64,
+
+    /// Who walks the paths of [method find_path], and stands in for any other walker that is null. By default a
+    /// person.
+    #[export_group(name = "Navigation", prefix = "navigation_")]
+    #[export]
+    pub(crate) navigation_walker: Option<Gd<TerraneWalker>>,
+    /// The main thread's time for agents and requested paths in each physics frame, in milliseconds. With 0 there
+    /// is no limit, so nothing waits for a path, and a run is the same on every machine.
+    #[export(range = (0.0, 16.0, or_greater, suffix = "ms"))]
+    #[init(val = 2.0)]
+    pub(crate) navigation_budget: f64,
+
+    /// Unless it is -1, edits also join this player's own history, for [method undo_as].
+    #[var]
+    #[init(val = -1)]
+    pub(crate) editing_player: i64,
+
     origin: Origin,
     pub(crate) calls: Calls,
     pub(crate) navigation: Navigation,
@@ -115,6 +137,8 @@ pub struct Terrane3D {
     places: Places,
     opening: Opening,
     world: Option<World>,
+    /// It is after the world, which may have one of them open.
+    pub(crate) copies: Copies,
     /// It is last, since it waits for the rest to let go of its threads.
     workers: Option<Workers>,
 }
@@ -133,7 +157,8 @@ impl INode3D for Terrane3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let missing = self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
+        let missing =
+            self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
         missing.or(self.opening.problem.as_deref()).into_iter().map(GString::from).collect()
     }
 }
@@ -172,6 +197,25 @@ impl Terrane3D {
     #[signal]
     pub fn structure_exited(id: GString);
 
+    /// An edit was applied. `edit` is a line of JSON, for [method apply_edit] on other machines, and `report` is
+    /// what the edit returned. Edits are told in the order that they were applied.
+    #[signal]
+    pub fn edited(edit: GString, report: VarDictionary);
+
+    /// An undo, a redo or [method apply_region] has changed `area`. Those are no edits, so other machines follow
+    /// by giving `region` to [method apply_region], in order with what [signal edited] gives. While this
+    /// is connected, each of them takes time in proportion to the edited ground.
+    #[signal]
+    pub fn region_changed(region: PackedByteArray, area: Rect2);
+
+    /// A save is whole on disk. One that fails emits [signal failed].
+    #[signal]
+    pub fn saved(path: GString);
+
+    /// A map from [method request_map] is ready.
+    #[signal]
+    pub fn map_drawn(image: Gd<godot::classes::Image>, area: Rect2);
+
     #[func]
     fn get_scene_edits(&self) -> PackedByteArray {
         self.pack_scene_edits().unwrap_or_else(|| self.scene_edits.clone())
@@ -181,7 +225,9 @@ impl Terrane3D {
 impl Terrane3D {
     /// No clone of it may outlive the node.
     pub(crate) fn world(&self) -> Result<&World, &'static str> {
-        self.world.as_ref().ok_or("the terrain has no world; give it a recipe, and add it to the tree")
+        self.world
+            .as_ref()
+            .ok_or("the terrain has no world; give it a recipe, and add it to the tree")
     }
 
     pub(crate) fn origin(&self) -> Origin {
