@@ -2,6 +2,8 @@
 extends "support/scripts.gd"
 
 const SHIFT := Vector3(640, 0, -320)
+## It is near a site, a bridge, a cave and a lake.
+const CENTER := Vector3(-1000, 0, 400) - SHIFT
 
 
 func check() -> void:
@@ -31,11 +33,11 @@ func check() -> void:
 
 ## Gives a point on a river.
 func check_features(terrain: Terrane3D) -> Vector3:
-	var all := command(["features", "fjords", "--area=-1500,-1500,1500,1500"])
+	var all := command(["features", "fjords", "--area=-1400,0,-600,800"])
 	var lists := {
-		sites = terrain.get_sites(-SHIFT, 1500), roads = terrain.get_roads(-SHIFT, 1500),
-		rivers = terrain.get_rivers(-SHIFT, 1500), lakes = terrain.get_lakes(-SHIFT, 1500),
-		caves = terrain.get_caves(-SHIFT, 1500),
+		sites = terrain.get_sites(CENTER, 400), roads = terrain.get_roads(CENTER, 400),
+		rivers = terrain.get_rivers(CENTER, 400), lakes = terrain.get_lakes(CENTER, 400),
+		caves = terrain.get_caves(CENTER, 400),
 	}
 	var by_id := {}
 	for name: String in lists:
@@ -47,7 +49,7 @@ func check_features(terrain: Terrane3D) -> Vector3:
 		expect(own == by_id[site.id] and own.kind == site.kind and own.seed == site.seed, "a site by its id")
 		expect_at(own.position + SHIFT, vector(site.position), 0.001, "a site")
 		expect_at(-own.transform.basis.z, Vector3.FORWARD.rotated(Vector3.DOWN, deg_to_rad(site.heading)), 0.001, "its way")
-	expect(terrain.get_nearest_site(-SHIFT, 5000) == lists.sites[0], "the nearest site is first")
+	expect(terrain.get_nearest_site(CENTER, 900) == lists.sites[0], "the nearest site is first")
 	for cave: Dictionary in all.caves:
 		expect_at(by_id[cave.id].mouth + SHIFT, vector(cave.mouth), 0.001, "a cave's mouth")
 	var chamber: Vector3 = lists.caves[0].chambers[0]
@@ -59,22 +61,26 @@ func check_features(terrain: Terrane3D) -> Vector3:
 	for lake: Dictionary in all.lakes:
 		expect_near(by_id[lake.id].outline[0].y, lake.level, 0.001, "a lake's shore")
 
-	var bridge := terrain.get_bridges(-SHIFT, 1500)[0]
+	var bridge := terrain.get_bridges(CENTER, 400)[0]
 	var deck: Vector3 = (bridge.ends[0] + bridge.ends[1]) / 2
 	var hit := terrain.raycast(deck + Vector3.UP * 5, deck + Vector3.DOWN * 5)
 	expect(hit.structure == bridge.structure, "a ray meets the bridge")
 	terrain.remove_structure(bridge.structure)
-	expect(bridge not in terrain.get_bridges(-SHIFT, 1500), "a bridge that was removed is not listed")
+	expect(bridge not in terrain.get_bridges(CENTER, 400), "a bridge that was removed is not listed")
 	terrain.undo()
-	return deck.round()
+	var reach: PackedVector3Array = lists.rivers[0].points
+	return reach[reach.size() >> 1].round()
 
 
 func check_points(terrain: Terrane3D, points: Array[Vector3]) -> void:
+	var arguments: PackedStringArray = ["sample", "fjords"]
 	for at: Vector3 in points:
 		var place := at + SHIFT
-		var inside := "--inside=%f,%f,%f" % [place.x, place.y - 30, place.z]
-		var sample := command(["sample", "fjords", "--at=%f,%f" % [place.x, place.z], inside])
-		var wanted: Dictionary = sample.points[0]
+		arguments.append_array(["--at=%f,%f" % [place.x, place.z], "--inside=%f,%f,%f" % [place.x, place.y - 30, place.z]])
+	var sample := command(arguments)
+	for index: int in points.size():
+		var at := points[index]
+		var wanted: Dictionary = sample.points[index]
 		var ground := terrain.get_ground(at)
 		expect_near(terrain.get_height(at), wanted.height, 1e-4, "the height")
 		expect_at(ground.position, Vector3(at.x, wanted.height, at.z), 1e-4, "the ground")
@@ -84,10 +90,10 @@ func check_points(terrain: Terrane3D, points: Array[Vector3]) -> void:
 		expect_near(ground.biomes[ground.biome], wanted.biomes[ground.biome], 1e-4, "the biome")
 		expect_near(terrain.get_water_depth(at), wanted.water_depth, 1e-4, "the water's depth")
 		expect_at(terrain.get_flow(at), Vector3(wanted.flow[0], 0, wanted.flow[1]), 1e-4, "the current")
-		expect(terrain.get_material_at(at + Vector3.DOWN * 30) == sample.inside[0].material, "what is under it")
+		expect(terrain.get_material_at(at + Vector3.DOWN * 30) == sample.inside[index].material, "what is under it")
 	expect(is_nan(terrain.get_water_level(points[0])), "the start is dry")
 	var surface := terrain.get_height(points[1]) + terrain.get_water_depth(points[1])
-	expect_near(terrain.get_water_level(points[1]), surface, 1e-3, "the water under the bridge")
+	expect_near(terrain.get_water_level(points[1]), surface, 1e-3, "a river's level")
 
 
 func check_rays(terrain: Terrane3D, start: Vector3) -> void:
