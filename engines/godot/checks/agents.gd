@@ -9,6 +9,7 @@ func check() -> void:
 	terrain = add_terrain("highlands")
 	middle = add_field(terrain)
 	await check_walking()
+	await check_crowd()
 	terrain.navigation_budget = 0
 	for part: Callable in [check_avoiding, check_links, check_saving, check_refusals, check_changes, check_freeing]:
 		await part.call()
@@ -58,6 +59,19 @@ func check_walking() -> void:
 	expect_at(agent.position, middle + Vector3(0, 0, 9), 0.01, "the place where it was put")
 	expect(agent.get_state() == TerraneAgent3D.STATE_IDLE, "it has stopped")
 	agent.free()
+
+
+## Its nodes take longer than the budget, which must not stop its searches.
+func check_crowd() -> void:
+	terrain.navigation_budget = 0.5
+	var all: Array[TerraneAgent3D] = []
+	for index: int in 100:
+		all.append(add_agent(Vector3(2 * (index % 10), 0, 2 * floori(index / 10.0))))
+		all[index].go_to(all[index].position + Vector3.LEFT * 30)
+	var has_path := func(own: TerraneAgent3D) -> bool: return not own.get_corners().is_empty() or own.position.x < middle.x - 5
+	await until(func() -> bool: return all.all(has_path), "a crowd gets its paths")
+	for agent: TerraneAgent3D in all:
+		agent.free()
 
 
 func check_avoiding() -> void:

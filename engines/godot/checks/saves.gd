@@ -89,6 +89,10 @@ func check_background() -> void:
 		expect(command(["info", slots[index]]).hash == hashes[index], "each holds the world as it was")
 	var latest := terrain.get_hash()
 	expect(terrain.start_save() and terrain.open_save(slots[1]) and terrain.get_hash() == latest, "opening waits for a save")
+	terrain.start_save()
+	terrain.recipe.preset = "dunes"
+	expect(terrain.apply_recipe() and not terrain.is_saving() and terrain.save(), "and so does another recipe")
+	expect(command(["info", slots[1]]).hash == terrain.get_hash(), "whose world then takes the save's place")
 	terrain.free()
 
 

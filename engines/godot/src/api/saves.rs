@@ -146,7 +146,7 @@ impl Terrane3D {
     }
 
     /// Signals the saves that have ended, or waits for all that are under way now. Says whether they succeeded.
-    pub(super) fn end_saves(&mut self, waits: bool) -> bool {
+    pub(crate) fn end_saves(&mut self, waits: bool) -> bool {
         let all = &mut self.calls.saves.under_way;
         let count = all.iter().take_while(|own| waits || own.1.is_done()).count();
         let ended = Vec::from_iter(all.drain(..count).map(|(path, saving)| (path, saving.wait())));

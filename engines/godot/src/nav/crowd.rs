@@ -46,19 +46,18 @@ impl Walkers {
         for node in &mut nodes {
             let (key, settings) = (node.instance_id(), settings_of(frame, node));
             let stays = old.get(&key).zip(settings.as_ref().ok());
-            let member = if stays
-                .is_some_and(|(own, new)| self.adapt(own, node, *new, frame.origin))
-            {
-                old.remove(&key)
-            } else {
-                self.arrivals.admit(
-                    frame,
-                    &node.clone().upcast(),
-                    |frame, position| -> Outcome<_> {
-                        Ok(Member::new(self.crowd.add_at(frame.navmesh, position, settings?)?))
-                    },
-                )
-            };
+            let member =
+                if stays.is_some_and(|(own, new)| self.adapt(own, node, *new, frame.origin)) {
+                    old.remove(&key)
+                } else {
+                    self.arrivals.admit(
+                        frame,
+                        &node.clone().upcast(),
+                        |navmesh, position| -> Outcome<_> {
+                            Ok(Member::new(self.crowd.add_at(navmesh, position, settings?)?))
+                        },
+                    )
+                };
             if let Some(mut member) = member {
                 logged(self.pass_order(&mut member, node, frame.origin));
                 self.members.insert(key, member);
@@ -66,8 +65,8 @@ impl Walkers {
         }
         old.into_values().for_each(|own| _ = logged(self.crowd.remove(own.id)));
         // Also when it is empty, or foragers would go on avoiding its last members.
-        let budget = frame.time_left(2);
-        logged(self.crowd.update(frame.navmesh, frame.seconds, budget));
+        let seconds = frame.seconds;
+        logged(frame.spend(2, |navmesh, budget| self.crowd.update(navmesh, seconds, budget)));
         nodes.into_iter().filter_map(|node| self.report(frame, node)).collect()
     }
 

@@ -13,7 +13,8 @@ pub(super) const GROUP: &str = "_terrane_forager";
 /// An animal that finds food on a [Terrane3D], eats and rests by itself, and starves if it finds none.
 ///
 /// It moves as a [TerraneAgent3D] does, and the two avoid each other. Those whose properties are equal are one herd,
-/// and never go for the same food. Moving one or changing its properties resets its needs.
+/// and never go for the same food. Moving one or changing its properties resets its needs. It stops only when
+/// the terrain does, whatever its own process mode.
 ///
 /// Grazing is not told by [signal Terrane3D.edited]. In a multiplayer game, give foragers only
 /// [member picked_foods], which leaves the world as it is.

@@ -83,8 +83,10 @@ impl Herds {
         self.all.extract_if(.., |own| own.members.is_empty()).for_each(|mut own| own.regrow());
         // A share is left for the requested paths.
         for (others, herd) in (1..=self.all.len() as u32).rev().zip(&mut self.all) {
-            let budget = frame.time_left(others + 1);
-            logged(herd.foragers.update(frame.navmesh, frame.seconds, budget));
+            let seconds = frame.seconds;
+            logged(frame.spend(others + 1, |navmesh, budget| {
+                herd.foragers.update(navmesh, seconds, budget)
+            }));
         }
         let report = |node| self.all.iter_mut().find_map(|herd| herd.report(frame, node));
         nodes.iter().filter_map(report).collect()
@@ -103,18 +105,18 @@ impl Herds {
             member.is_present = true;
             return;
         }
-        self.arrivals.admit(frame, &node.clone().upcast(), |frame, position| -> Outcome<()> {
+        self.arrivals.admit(frame, &node.clone().upcast(), |navmesh, position| -> Outcome<()> {
             let settings = settings?;
             if place.is_none() {
                 let mut seeded = settings.clone();
                 // Or each herd would wander alike.
                 seeded.seed = self.all.len() as u64;
-                let foragers = Foragers::new(frame.navmesh.world(), seeded)?;
+                let foragers = Foragers::new(navmesh.world(), seeded)?;
                 self.all.push(Herd { settings, foragers, members: FxHashMap::default() });
             }
             let at = place.unwrap_or(self.all.len() - 1);
             let Herd { foragers, members, .. } = &mut self.all[at];
-            let old = members.insert(key, Member::new(foragers.add_at(frame.navmesh, position)?));
+            let old = members.insert(key, Member::new(foragers.add_at(navmesh, position)?));
             Ok(old.map_or(Ok(()), |own| foragers.remove(own.id))?)
         });
     }

@@ -55,14 +55,23 @@ struct Frame<'a> {
     origin: Origin,
     profiles: Profiles,
     seconds: f64,
-    deadline: Option<Instant>,
+    /// `None` for no limit. Keeping the nodes in step does not count, or a large crowd would never get its paths.
+    budget: Option<Duration>,
+    spent: Duration,
 }
 
 impl Frame<'_> {
-    /// A share of what is left of the budget.
-    fn time_left(&self, shares: u32) -> Duration {
-        let left = |own: Instant| own.saturating_duration_since(Instant::now()) / shares;
-        self.deadline.map_or(Duration::MAX, left)
+    fn is_spent(&self) -> bool {
+        self.budget.is_some_and(|own| self.spent >= own)
+    }
+
+    /// Gives `work` one of some equal shares of what is left. None gets nothing, so none can starve the rest.
+    fn spend<T>(&mut self, shares: u32, work: impl FnOnce(&mut Navmesh, Duration) -> T) -> T {
+        let share = |own: Duration| own.saturating_sub(self.spent).max(own / 4) / shares;
+        let (share, started) = (self.budget.map_or(Duration::MAX, share), Instant::now());
+        let outcome = work(self.navmesh, share);
+        self.spent += started.elapsed();
+        outcome
     }
 }
 
@@ -77,8 +86,7 @@ impl Terrane3D {
     /// Called once in each physics frame of a game.
     pub(crate) fn navigate(&mut self, seconds: f64) {
         let budget = Duration::try_from_secs_f64(self.navigation_budget / 1e3).ok();
-        let deadline =
-            budget.filter(|own| !own.is_zero()).and_then(|own| Instant::now().checked_add(own));
+        let budget = budget.filter(|own| !own.is_zero());
         let (agents, foragers) = (self.members(agent::GROUP), self.members(forager::GROUP));
         let is_wanted =
             !(agents.is_empty() && foragers.is_empty() && self.navigation.requests.is_empty());
@@ -95,7 +103,7 @@ impl Terrane3D {
             return;
         };
         let seconds = seconds.min(LONGEST_FRAME);
-        let mut frame = Frame { navmesh, origin, profiles, seconds, deadline };
+        let mut frame = Frame { navmesh, origin, profiles, seconds, budget, spent: Duration::ZERO };
         let mut steps = walkers.update(&mut frame, agents);
         steps.extend(herds.update(&mut frame, foragers));
         requests.update(&mut frame);

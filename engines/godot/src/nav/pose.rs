@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use godot::prelude::*;
+use terrane::nav::Navmesh;
 
 use super::Frame;
 use crate::origin::Origin;
@@ -96,15 +97,16 @@ impl Arrivals {
         &mut self,
         frame: &mut Frame,
         node: &Gd<Node3D>,
-        place: impl FnOnce(&mut Frame, [f64; 3]) -> Result<T, E>,
+        place: impl FnOnce(&mut Navmesh, [f64; 3]) -> Result<T, E>,
     ) -> Option<T> {
         let id = node.instance_id();
         if self.refused.get(&id).is_some_and(|&wait| wait > 0.0)
-            || (std::mem::replace(&mut self.has_tried, true) && frame.time_left(1).is_zero())
+            || (std::mem::replace(&mut self.has_tried, true) && frame.is_spent())
         {
             return None;
         }
-        let placed = place(frame, frame.origin.to_world(node.get_global_position()));
+        let position = frame.origin.to_world(node.get_global_position());
+        let placed = frame.spend(1, |navmesh, _| place(navmesh, position));
         match &placed {
             Ok(_) => _ = self.refused.remove(&id),
             Err(error) if self.refused.insert(id, RETRY).is_none() => {

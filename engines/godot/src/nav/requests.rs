@@ -86,7 +86,7 @@ impl Requests {
             }
             own.id.is_some()
         });
-        let planned = FxHashSet::from_iter(frame.navmesh.update(frame.time_left(1)));
+        let planned = FxHashSet::from_iter(frame.spend(1, Navmesh::update));
         for own in &self.0 {
             if let Some(id) = own.id.filter(|id| planned.contains(id)) {
                 own.answer(logged(frame.navmesh.path(id)).flatten().cloned());

@@ -1,5 +1,7 @@
 //! Agents and foragers as bytes. Games store these, so a change to the types here needs a new version.
 
+use std::time::Duration;
+
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -175,8 +177,14 @@ impl Terrane3D {
     fn unpack_agents(&mut self, bytes: &PackedByteArray) -> Outcome<Vec<(Step, Basis)>> {
         let (saved, keyed) = (Saved::read(bytes)?, self.nodes_by_key()?);
         let (origin, profiles, root) = (self.origin(), self.profiles(), self.to_gd());
-        let mut frame =
-            Frame { navmesh: self.navmesh()?, origin, profiles, seconds: 0.0, deadline: None };
+        let mut frame = Frame {
+            navmesh: self.navmesh()?,
+            origin,
+            profiles,
+            seconds: 0.0,
+            budget: None,
+            spent: Duration::ZERO,
+        };
         let (mut moves, mut herds) = (Vec::new(), Vec::<Herd>::new());
         for (bytes, labels) in &saved.herds {
             herds.extend(unpack_herd(&mut frame, bytes, labels, &keyed, &mut moves)?);

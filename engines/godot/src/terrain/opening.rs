@@ -123,6 +123,8 @@ impl Terrane3D {
         self.world = Some(world);
         self.restream();
         self.renew_navigation(keeps_edits);
+        // Or the last world's save could overwrite this one's.
+        self.end_saves(true);
         self.signals().opened().emit();
     }
 }
