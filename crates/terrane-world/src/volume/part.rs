@@ -2,20 +2,18 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::cast_slice;
 use glam::{DVec3, Vec3};
 use terrane_base::grid::triangle::interpolate;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::openings::Surroundings;
 use super::surface_nets::{CUBES, Net, PADDED, Pins, crossed, distance_at, signs};
 use super::{Block, Cuts, Stack};
 use crate::sparse::kinds::bricks::{BrickKey, Filling, SIDE, UNITS};
 use crate::structure::box_tree::{BoxTree, bounds};
-
-static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static NET: RefCell<Net> = RefCell::default();
@@ -145,9 +143,9 @@ impl VolumePart {
             return Some(same.clone());
         }
         (!triangles.is_empty()).then(|| {
-            let (id, bounds) =
-                (NEXT_ID.fetch_add(1, Relaxed), bounds(vertices.iter().map(|own| own.point)));
             let (key, voxel) = (block.key, stack.voxel);
+            let id = id_of((key, voxel), &vertices, &triangles);
+            let bounds = bounds(vertices.iter().map(|own| own.point));
             Self(Arc::new(Inner {
                 id,
                 key,
@@ -212,6 +210,21 @@ impl VolumePart {
         BoxTree::meets(self.0.bounds, origin, direction, length)
             .then(|| self.0.tree.get_or_init(tree).hit(origin, direction, length))?
     }
+}
+
+/// It comes from the content, so a part that is meshed again after its tile has left the cache keeps its id, and
+/// no host is sent it again. The top bit is clear.
+fn id_of((key, voxel): (BrickKey, f64), vertices: &[Vertex], triangles: &[[u16; 3]]) -> u64 {
+    let words = Vec::from_iter(vertices.iter().map(|own| {
+        let ([x, y, z], [east, up, south]) = (own.point.into(), own.normal.into());
+        let share = if own.is_rim { -1.0 } else { own.ground_share };
+        let mut words = [x, y, z, east, up, south, share, 0.0].map(f32::to_bits);
+        words[7] = own.filling.unwrap_or_default().bits();
+        words
+    }));
+    let place = [key.x, key.y, key.z, voxel.to_bits().cast_signed()];
+    let all: [&[u8]; 3] = [cast_slice(&place), cast_slice(&words), cast_slice(triangles)];
+    all.into_iter().fold(0, |seed, bytes| xxh3_64_with_seed(bytes, seed)) >> 1
 }
 
 /// Without the triangles that have two corners in one place, and the vertices that only those had.

@@ -152,3 +152,24 @@ fn a_camera_far_under_the_ground_has_the_walls_around_it() {
             && screen.volumes.values().all(|own| screen.chunks[&own.0].0.level() == 0)
     );
 }
+
+#[test]
+fn a_dig_sends_only_its_own_meshes_after_its_tile_has_left_the_cache() {
+    let mut open = terrane::OpenSettings::default();
+    open.memory.volumes = 1 << 16;
+    let world = World::from_recipe_with(terrane::Recipe::from_toml(PLAIN).unwrap(), &open).unwrap();
+    let others = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0].map(|tile| [1000.0 * tile + 30.0, -20.0, 30.0]);
+    for z in [8.0, 24.0, 40.0, 56.0] {
+        world.apply(dig([4.0, -24.0, z], [60.0, -24.0, z], 3.0)).unwrap();
+    }
+    others.iter().for_each(|&at| drop(world.apply(dig(at, at, 8.0)).unwrap()));
+    let (mut stream, _, screen) = watch(&world, with_volumes(&[90.0], 200.0), [32.0, 0.0, 32.0]);
+    assert_eq!(screen.volumes.len(), 16);
+
+    let wall = [24.0, -24.0, 26.0];
+    world.apply(dig(wall, wall, 2.0)).unwrap();
+    for at in std::iter::once(wall).chain(others) {
+        assert!(world.raycast(&terrane::Ray::new(at, [0.0, -1.0, 0.0], 20.0)).unwrap().is_some());
+    }
+    assert_eq!(stream.load().filter(|own| matches!(own, Change::AddVolume { .. })).count(), 1);
+}

@@ -60,6 +60,10 @@ impl Filling {
         Self(terrane_recipe::kind_tag(name) & !1 | 2 | u32::from(was_dug))
     }
 
+    pub fn bits(self) -> u32 {
+        self.0
+    }
+
     pub fn with_dug(self, was_dug: bool) -> Self {
         Self(self.0 & !1 | u32::from(was_dug))
     }
