@@ -50,3 +50,9 @@ func command(arguments: PackedStringArray) -> Dictionary:
 	var status := OS.execute(OS.get_cmdline_user_args()[1], arguments + PackedStringArray(["--json"]), output)
 	expect(status == 0, "terrane %s" % " ".join(arguments))
 	return JSON.parse_string(output[0])
+
+
+## Removes the props within `radius` of a place.
+func clear_props(terrain: Terrane3D, place: Vector3, radius: float) -> void:
+	for prop: Dictionary in terrain.get_props_near(place, radius):
+		terrain.remove_prop(prop.id)

@@ -12,6 +12,7 @@ func run() -> void:
 	terrain = add_terrain("riverlands")
 	terrain.sky = TerraneSky.new()
 	terrain.sky.hour = 10.0
+	terrain.sky.clouds = 0.0
 	terrain.quality = 0
 	terrain.view_range = 300.0
 	terrain.set_origin(PLACE.x, PLACE.y)
@@ -36,8 +37,7 @@ func run() -> void:
 
 	await _dig_a_room()
 	await _use_own_art()
-	terrain.free()
-	expect(root.world_3d.environment == null, "the sky goes with the terrain")
+	await _use_own_light()
 
 
 func _dig_a_room() -> void:
@@ -74,7 +74,7 @@ func _use_own_art() -> void:
 	terrain.props = owns
 	var middle := Vector3(-12.0, 0.0, 30.0)
 	middle.y = terrain.get_height(middle)
-	terrain.clear_props(middle, 20.0)
+	clear_props(terrain, middle, 20.0)
 	terrain.add_prop("rock", middle + Vector3.LEFT * 6.0)
 	terrain.add_prop("tower", middle + Vector3.RIGHT * 6.0)
 	_aim(middle + Vector3.UP * 20.0, Vector3(-90.0, 0.0, 0.0))
@@ -91,6 +91,22 @@ func _use_own_art() -> void:
 	await process_frame
 	await process_frame
 	expect(_nodes_near(middle) == 0, "which goes with its prop")
+
+
+## With a structure, and the project's sun in place of the sky.
+func _use_own_light() -> void:
+	var sun := DirectionalLight3D.new()
+	sun.light_color = Color.RED
+	sun.rotation_degrees.x = -70.0
+	root.add_child(sun)
+	terrain.sky = null
+	terrain.add_model("box", BoxMesh.new())
+	terrain.add_structure("box", Transform3D(Basis.from_scale(Vector3.ONE * 4.0), camera.position + Vector3.DOWN * 10.0))
+	var picture := await _photograph("own-light")
+	var box := _mean(picture, Rect2(0.47, 0.47, 0.06, 0.06))
+	expect(box.r > 0.4 and box.g < 0.4, "a structure in red light is %s" % box)
+	expect(absf(box.r - _mean(picture, Rect2(0.2, 0.8, 0.1, 0.1)).r) > 0.03, "and stands out from the ground")
+	expect(root.world_3d.environment == null, "the sky has gone")
 
 
 func _nodes_near(place: Vector3) -> int:

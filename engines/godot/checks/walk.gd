@@ -56,8 +56,10 @@ func _cross_hills() -> void:
 	terrain.origin_distance = 100.0
 	terrain.origin_follows = walker
 	var shifts: Array[Vector3] = []
-	terrain.origin_shifted.connect(shifts.append)
-	terrain.clear_props(walker.position + Vector3.RIGHT * 200.0, 210.0)
+	var note := func(offset: Vector3) -> void: shifts.append(offset)
+	terrain.origin_shifted.connect(note)
+	for metres: int in range(0, 400, 30):
+		clear_props(terrain, walker.position + Vector3.RIGHT * metres, 25.0)
 	var worst := 0.0
 	var heights: Array[float] = []
 	for frame: int in 1200:
@@ -68,7 +70,7 @@ func _cross_hills() -> void:
 	expect(worst > -0.05, "it never sinks, but was %f m under" % worst)
 	expect(shifts.size() >= 2 and absf(walker.position.x) < 140.0, "the origin followed it: %s" % [shifts])
 	expect(heights.max() - heights.min() > 3.0, "it went over hills")
-	terrain.origin_shifted.disconnect(shifts.append)
+	terrain.origin_shifted.disconnect(note)
 	terrain.origin_follows = null
 	_compare_rays()
 
@@ -89,6 +91,7 @@ func _rest_on_round_coordinates() -> void:
 	var middle := _on_ground(walker.position.snappedf(64.0))
 	walker.position = middle + Vector3(9.0, 20.0, 9.0)
 	terrain.flatten(middle, 30.0)
+	clear_props(terrain, middle, 10.0)
 	var balls: Array[RigidBody3D] = []
 	for index: int in 25:
 		var ball := RigidBody3D.new()
@@ -98,7 +101,7 @@ func _rest_on_round_coordinates() -> void:
 		balls.append(ball)
 	for change: float in [0.0, 3.0, -5.0]:
 		if change != 0.0:
-			terrain.flatten(_on_ground(middle) + Vector3.UP * change, 30.0)
+			terrain.flatten(middle, 30.0, terrain.get_height(middle) + change)
 		for frame: int in 150:
 			await physics_frame
 			OS.delay_usec(300)
@@ -114,7 +117,7 @@ func _rest_on_round_coordinates() -> void:
 func _pass_a_tunnel() -> void:
 	var middle := _on_ground(walker.position.snappedf(64.0) + Vector3(128.0, 0.0, 20.0))
 	terrain.flatten(middle, 90.0)
-	terrain.clear_props(middle, 50.0)
+	clear_props(terrain, middle, 45.0)
 	var way: Array[Vector3] = []
 	for offset: Vector2 in [Vector2(-32, 2), Vector2(-8, -6), Vector2(8, -6), Vector2(32, 2)]:
 		way.append(middle + Vector3(offset.x, offset.y, 0.0))
