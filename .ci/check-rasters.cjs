@@ -18,7 +18,7 @@ const rules = {
 
 for (const [target, metres] of Object.entries(rules)) {
   const out = path.join(folder, target);
-  const flags = ["--to", target, "-o", out, "--area", "-130,40,270,230", "--no-props", "--json"];
+  const flags = ["--to", target, "-o", out, "--area", "-130,40,270,230", "--no-props", "--no-textures", "--json"];
   const { spacing, settings, tiles } = JSON.parse(run(terrane, ["export", "alpine", ...flags]));
   const { file, origin, samples } = tiles[0];
   const pixels = [[0, 0], [399, 7], [13, 189], [250, 101]];
@@ -38,3 +38,17 @@ for (const [target, metres] of Object.entries(rules)) {
   });
   console.log(`${target}: GDAL reads the world's heights`);
 }
+
+// Unreal lays its tiles side by side, with no shared edge.
+const out = path.join(folder, "unreal-tiles");
+const flags = ["--area", "-130,40,570,230", "--tile-size", "505", "--no-props", "--no-textures", "--json"];
+const { spacing, settings, tiles, area } = JSON.parse(run(terrane, ["export", "alpine", "--to", "unreal", "-o", out, ...flags]));
+for (const { file, index, samples } of tiles) {
+  const value = Number(run("gdallocationinfo", ["-valonly", path.join(out, file), "5", "9"]));
+  const place = [5, 9].map((pixel, axis) => area[axis] + (index[axis] * samples[axis] + pixel) * spacing);
+  const { height } = JSON.parse(run(terrane, ["sample", "alpine", "--json", "--at", place.join()])).points[0];
+  if (!(Math.abs(rules.unreal(value, settings) - height) < 0.01)) {
+    throw new Error(`${file}: GDAL reads ${rules.unreal(value, settings)} m, not ${height}`);
+  }
+}
+console.log(`unreal: GDAL reads the world's heights in ${tiles.length} tiles`);

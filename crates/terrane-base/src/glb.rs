@@ -203,6 +203,12 @@ impl Glb {
         }
     }
 
+    /// Gives a part a tangent for each vertex, which its normal map needs.
+    pub fn add_tangents(&mut self, primitive: &mut Primitive, tangents: &[[f32; 4]]) {
+        let array = self.add_array(tangents, ComponentType::F32, Type::Vec4, VERTICES);
+        primitive.attributes.insert(Valid(json::mesh::Semantic::Tangents), array);
+    }
+
     /// Adds a mesh of at least one part, and a node of the same name that shows it.
     pub fn add_mesh(&mut self, name: String, primitives: Vec<Primitive>) -> Node {
         let mesh = self.root.push(json::Mesh {
@@ -230,6 +236,23 @@ impl Glb {
             .others
             .insert(INSTANCING.into(), [("attributes", attributes)].into_iter().collect());
         self.root.extensions_used = vec![INSTANCING.into()];
+    }
+
+    /// Moves a node's mesh to a child for each of at least one instance, which every importer reads.
+    pub fn repeat_as_nodes(&mut self, node: Node, instances: &Instances, names: Vec<String>) {
+        let mesh = self.root.nodes[node.value()].mesh.take();
+        let children = names.into_iter().enumerate().map(|(at, name)| {
+            self.root.push(json::Node {
+                name: Some(name),
+                mesh,
+                translation: Some(instances.translations[at]),
+                rotation: Some(json::scene::UnitQuaternion(instances.rotations[at])),
+                scale: Some(instances.scales[at]),
+                ..Default::default()
+            })
+        });
+        let children = children.collect();
+        self.root.nodes[node.value()].children = Some(children);
     }
 
     fn add_view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<json::buffer::View> {
@@ -284,7 +307,11 @@ impl Glb {
                 extensions: None,
                 extras: Default::default(),
             });
-            let nodes = (0..self.root.nodes.len() as u32).map(Index::new).collect();
+            let mut is_root = vec![true; self.root.nodes.len()];
+            let children = self.root.nodes.iter().flat_map(|own| own.children.iter().flatten());
+            children.for_each(|child| is_root[child.value()] = false);
+            let roots = (0..).zip(is_root).filter(|&(_, is_root)| is_root);
+            let nodes = roots.map(|(at, _)| Index::new(at)).collect();
             let scene =
                 json::Scene { nodes, name: None, extensions: None, extras: Default::default() };
             self.root.scene = Some(self.root.push(scene));

@@ -84,7 +84,8 @@ pub const EXPORT: &str = "\
 Examples:
   terrane export alpine --to unity -o unity --area 0,0,2048,2048
   terrane export valley --to unreal -o unreal --size 2017
-  terrane export my.toml --to gltf -o meshes --area -200,-200,200,200 --max-error 0.05";
+  terrane export my.toml --to gltf -o meshes --area -200,-200,200,200 --max-error 0.05
+  terrane export riverlands --to gltf -o godot --area 0,0,300,300 --prop-nodes";
 
 pub const CARVE: &str = "\
 Examples:

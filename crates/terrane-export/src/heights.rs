@@ -79,7 +79,7 @@ impl RawFile {
     }
 }
 
-/// Red, green and blue all hold the height. `heights` are in this machine's byte order.
+/// Red, green and blue all hold the value, bit for bit. `heights` are in this machine's byte order.
 pub(super) fn write_exr(
     export: &Export,
     path: &Path,

@@ -2,10 +2,12 @@
 
 #![warn(missing_docs, clippy::disallowed_methods)]
 
+mod features;
 mod heights;
 mod manifest;
 mod maps;
 mod meshes;
+mod models;
 mod obj;
 mod pictures;
 #[doc(hidden)]
@@ -14,6 +16,7 @@ mod props;
 mod reduce;
 mod settings;
 mod structures;
+mod terrain3d;
 mod textures;
 mod tiling;
 mod volumes;
@@ -31,7 +34,9 @@ use terrane_world::structure::Structure;
 use terrane_world::world::World;
 
 use self::heights::HeightScale;
+use self::models::{Models, Pictures};
 use self::settings::HeightFormat;
+use self::textures::Layer;
 use self::tiling::{Tile, Tiling};
 
 pub use self::settings::{ExportSettings, Target};
@@ -52,6 +57,11 @@ pub struct Export {
     has_props: bool,
     has_navmesh: bool,
     has_volumes: bool,
+    /// Whether it lists sites, roads, rivers and lakes.
+    has_features: bool,
+    /// One for each weight map, or none if it has no textures.
+    layers: Vec<Layer>,
+    models: Models,
     /// Those that edits placed, and the recipe's bridges.
     structures: Vec<Structure>,
     warnings: Vec<String>,
@@ -97,20 +107,26 @@ impl Export {
         let is_too_wide = on_land[0] * on_land[1] > MAX_AREA_WITH_PROPS;
         let any_props =
             (0..world.prop_kinds().len()).any(|kind| world.prop_index().may_have_props(kind));
-        let (wants_props, wants_navmesh) = (
-            settings.props && (target.is_engine() || target.is_mesh()),
-            settings.navmesh.is_some() && target.is_mesh(),
-        );
+        let (wants_props, wants_navmesh) =
+            (settings.props && target.is_scene(), settings.navmesh.is_some() && target.is_mesh());
         let (has_props, has_navmesh) =
             (wants_props && !(is_too_wide && any_props), wants_navmesh && !is_too_wide);
         let (mut structures, mut lacks_bridges) = (Vec::new(), false);
-        if target.is_engine() || target.is_mesh() {
+        if target.is_scene() {
             structures = world.placed_structures(&area);
             if is_too_wide {
                 lacks_bridges = world.recipe().sites.iter().any(|kind| kind.roads);
             } else {
                 structures.extend(standing_bridges(world, &area)?);
             }
+        }
+        // Generator 1 has all its rivers at hand, so it has no limit.
+        let widest_list = world.field().facts.widest_list;
+        let has_features = target.is_scene()
+            && widest_list
+                .is_none_or(|widest| !is_too_wide && on_land[0].max(on_land[1]) <= widest);
+        if target.is_scene() && !has_features {
+            warnings.push("the lists of sites, roads, rivers and lakes are left out, since the area is past the limit of 1000 km² or 131 km for them; export smaller areas".into());
         }
         for (what, _) in [
             ("props are", has_props != wants_props),
@@ -124,6 +140,24 @@ impl Export {
         }
         let has_volumes =
             volumes::are_exported(world, &settings, &area, (ratio, is_too_wide), &mut warnings)?;
+        if target == Target::Godot {
+            warnings.extend(terrain3d::warnings(
+                &tiling,
+                ground.spacing(),
+                world.weight_names().len(),
+            ));
+        }
+        let layers = match settings.textures && target.is_scene() {
+            true => textures::layers(world, target),
+            false => Vec::new(),
+        };
+        let mut models = Models::default();
+        if has_props {
+            models.add_props(world, settings.textures);
+        }
+        if target.takes_obj_models() {
+            models.add_structures(world, &structures);
+        }
         Ok(Self {
             settings,
             ground,
@@ -133,6 +167,9 @@ impl Export {
             has_props,
             has_navmesh,
             has_volumes,
+            has_features,
+            layers,
+            models,
             structures,
             warnings,
         })
@@ -152,31 +189,63 @@ impl Export {
         let is_own = |number: usize| (number + 1) % shards == shard % shards;
         let tiles: Vec<_> =
             self.tiling.tiles().enumerate().filter(|&(number, _)| is_own(number)).collect();
+        let pictures = match is_own(0) || self.settings.target == Target::Gltf {
+            true => Pictures::paint(self)?,
+            false => Pictures::default(),
+        };
         for (done, (_, tile)) in tiles.iter().enumerate() {
             // Props take the last tenth of a tile's share.
             let report =
                 |share: f64| progress.report((done as f64 + 0.9 * share) / tiles.len() as f64);
             match self.settings.target.is_mesh() {
-                true => meshes::write(self, tile, folder, &report)?,
+                true => {
+                    meshes::write(self, tile, &pictures, folder, &|share| report(0.9 * share))?;
+                    maps::write(self, tile, folder, &|share| report(0.9 + 0.1 * share))?;
+                }
                 false => maps::write(self, tile, folder, &report)?,
             }
             if self.has_props {
                 props::write_table(self, tile, &folder.join(tile.file("props", "csv")))?;
             }
         }
-        if self.has_props && is_own(0) {
-            props::write_models(self.world(), &folder.join(props::MODELS))?;
-        }
-        if !self.structures.is_empty() && is_own(0) {
-            structures::write_models(self, &folder.join(structures::MODELS))?;
-        }
         if is_own(0) {
-            textures::write(self.world(), folder)?;
+            self.write_shared(&pictures, folder)?;
         }
         write_whole(&folder.join("import.json"), |file| {
             file.write_all(self.manifest().as_bytes())
         })?;
         progress.report(1.0)
+    }
+
+    /// The files that belong to no one tile.
+    fn write_shared(&self, pictures: &Pictures, folder: &Path) -> Result<()> {
+        if self.has_props {
+            props::write_models(self, pictures, &folder.join(props::MODELS))?;
+        }
+        if !self.structures.is_empty() {
+            structures::write_models(self, &folder.join(structures::MODELS))?;
+        }
+        if self.has_obj_models() {
+            self.models.write_objs(self, pictures, folder)?;
+        }
+        if self.has_features {
+            features::write(self, &folder.join(features::FILE))?;
+        }
+        textures::write(self, folder)
+    }
+
+    fn has_textures(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
+    fn has_obj_models(&self) -> bool {
+        self.settings.target.takes_obj_models() && (self.has_props || !self.structures.is_empty())
+    }
+
+    /// From the first sample of all to the last.
+    fn area(&self) -> Area {
+        let last = self.tiling.samples.map(|samples| samples as i64 - 1);
+        Area::new(self.ground.place([0; 2]), self.ground.place(last))
     }
 
     fn world(&self) -> &World {
@@ -185,8 +254,10 @@ impl Export {
 
     /// From a tile's first sample to its last or, if tiles share no edge, to the next tile's first.
     fn area_of(&self, tile: &Tile) -> Area {
-        let end =
-            [0, 1].map(|axis| tile.first[axis] + (tile.size[axis] - self.tiling.shared) as i64);
+        let end = [0, 1].map(|axis| {
+            let end = tile.first[axis] + (tile.size[axis] - self.tiling.shared) as i64;
+            end.min(self.tiling.samples[axis] as i64 - 1)
+        });
         Area::new(self.ground.place(tile.first), self.ground.place(end))
     }
 

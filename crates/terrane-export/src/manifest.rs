@@ -5,10 +5,10 @@ use serde_json::{Map as Object, Value, json};
 use crate::heights::HeightScale;
 use crate::maps::{MAX_WEIGHTS, Map};
 use crate::tiling::Tile;
-use crate::{Export, Target, props, structures, textures};
+use crate::{Export, Target, features, props, structures, textures};
 
 /// To nine decimals, which hides floating-point noise.
-fn rounded(value: f64) -> f64 {
+pub(super) fn rounded(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }
 
@@ -16,8 +16,7 @@ impl Export {
     /// The text of `import.json`. It lists every tile, whichever shard writes it.
     pub fn manifest(&self) -> String {
         let (target, world) = (self.settings.target, self.world());
-        let area = [[0; 2], self.tiling.samples.map(|samples| samples as i64 - 1)]
-            .map(|point| self.ground.place(point));
+        let area = [self.area().min, self.area().max];
         let mut manifest = json!({
             "target": target.name(),
             "spacing": self.ground.spacing(),
@@ -27,21 +26,32 @@ impl Export {
             "settings": Object::from_iter(self.import_settings().into_iter().map(|(key, _, value)| (key.into(), value))),
             "tiles": Vec::from_iter(self.tiling.tiles().map(|tile| self.tile_entry(&tile))),
         });
-        if target.is_engine() {
+        if target.is_engine() || self.has_textures() {
             manifest["materials"] = world.weight_names().into_iter().take(MAX_WEIGHTS).collect();
-            manifest["sea_level"] =
-                world.recipe().water.as_ref().and_then(|water| water.sea_level).into();
+        }
+        if target.is_engine() {
+            let sea_level = world.recipe().water.as_ref().and_then(|water| water.sea_level);
+            manifest["sea_level"] = sea_level.into();
+            // Unity's `JsonUtility` cannot tell null from 0.
+            manifest["has_sea"] = sea_level.is_some().into();
+            manifest["water_colour"] = json!(world.water_colour().0);
         }
         if self.has_props {
             manifest["prop_models"] = props::MODELS.into();
+            manifest["prop_kinds"] = props::list_kinds(self);
+        }
+        if self.has_obj_models() {
+            manifest["model_materials"] = self.models.list_materials();
+        }
+        if self.has_features {
+            manifest["features"] = features::FILE.into();
         }
         if !self.structures.is_empty() {
             manifest["structures"] = structures::list(self).into();
             manifest["structure_models"] = structures::MODELS.into();
         }
-        let textures = textures::list(world);
-        if !textures.is_empty() {
-            manifest["textures"] = textures.into();
+        if self.has_textures() {
+            manifest["textures"] = textures::list(self).into();
         }
         format!("{manifest:#}\n")
     }
@@ -51,7 +61,7 @@ impl Export {
         let mut entry = json!({ "origin": self.ground.place(tile.first), "samples": tile.size, "index": tile.index });
         let corner = [0, 1].map(|axis| {
             rounded(
-                (tile.index[axis] * (self.tiling.side - self.tiling.shared)) as f64
+                (tile.index[axis] * (self.tiling.sides[axis] - self.tiling.shared)) as f64
                     * self.ground.spacing(),
             )
         });
@@ -64,7 +74,10 @@ impl Export {
                     self.location_z()
                 ])
             }
-            Target::Godot => entry["position"] = json!([corner[0], 0.0, corner[1]]),
+            Target::Godot => {
+                entry["position"] = json!([corner[0], 0.0, corner[1]]);
+                entry["position_in_samples"] = json!(tile.first);
+            }
             _ => {}
         }
         let extension = if target == Target::Obj { "obj" } else { "glb" };
@@ -83,11 +96,13 @@ impl Export {
             .into_iter()
             .filter(|&(.., is_written)| is_written)
             .for_each(|(key, file, _)| entry[key] = file.into());
-        for (map, file) in self.maps(tile).into_iter().filter(|_| !target.is_mesh()) {
+        for (map, file) in self.maps(tile) {
             let key = match map {
                 Map::Height(_) => "file",
                 Map::Normal => "normal",
-                Map::Colour => "colour",
+                Map::Colour if target == Target::Godot => "ground_colour",
+                Map::Colour | Map::Tint => "colour",
+                Map::Control => "control",
                 Map::Holes => "holes",
                 Map::Water => "water",
                 Map::Roads => "roads",
@@ -111,12 +126,13 @@ impl Export {
     /// Each value to type in: its JSON key, its label in the target's dialog, and the value.
     fn import_settings(&self) -> Vec<(&'static str, &'static str, Value)> {
         let (HeightScale { low, span, .. }, side, spacing) =
-            (self.scale, self.tiling.side, self.ground.spacing());
+            (self.scale, self.tiling.sides[0], self.ground.spacing());
         let width = rounded((side - 1) as f64 * spacing);
         match self.settings.target {
             Target::Unity => vec![
                 ("depth", "Depth", 16.into()),
                 ("resolution", "Resolution", side.into()),
+                ("map_resolution", "Control Texture Resolution", (side - 1).into()),
                 ("byte_order", "Byte Order", "Windows".into()),
                 ("flip_vertically", "Flip Vertically", false.into()),
                 ("terrain_width", "Terrain Size X", width.into()),
@@ -125,14 +141,16 @@ impl Export {
                 ("position_y", "Position Y", low.into()),
             ],
             Target::Unreal => {
-                let (quads, sections) = [(127, 2), (63, 2), (63, 1)]
-                    .into_iter()
-                    .find(|&(quads, sections)| side > 505 && (side - 1) % (quads * sections) == 0)
-                    .unwrap_or((63, 1));
+                let ((quads, sections), [columns, rows]) =
+                    (self.tiling.components(), self.tiling.samples);
+                let components = |samples: usize| (samples - 1) / (quads * sections);
                 vec![
-                    ("resolution", "Overall Resolution", side.into()),
+                    ("resolution", "Overall Resolution X", columns.into()),
+                    ("resolution_y", "Overall Resolution Y", rows.into()),
                     ("section_size", "Section Size (quads)", quads.into()),
                     ("sections_per_component", "Sections Per Component (a side)", sections.into()),
+                    ("components_x", "Number of Components X", components(columns).into()),
+                    ("components_y", "Number of Components Y", components(rows).into()),
                     ("scale_x", "Scale X", rounded(100.0 * spacing).into()),
                     ("scale_y", "Scale Y", rounded(100.0 * spacing).into()),
                     ("scale_z", "Scale Z", rounded(span / 5.12).into()),
@@ -177,12 +195,20 @@ impl Export {
         );
         for (_, label, value) in self.import_settings() {
             text += &format!(
-                "  {label:<32}{}\n",
+                "  {label:<33}{}\n",
                 value.as_str().map_or_else(|| value.to_string(), String::from)
             );
         }
         if columns * rows > 1 {
-            text += "import.json has the position of each tile.\n";
+            text += match target {
+                Target::Unreal => {
+                    "Pick height_x0_y0.png, and have Unreal read it as a tiled image.\n"
+                }
+                _ => "import.json has the position of each tile.\n",
+            };
+        }
+        if target == Target::Gltf && self.has_props && !self.settings.prop_nodes {
+            text += "Its props are instanced, which Godot and Unreal ignore; for those, export props as nodes (--prop-nodes).\n";
         }
         text
     }

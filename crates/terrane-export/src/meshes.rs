@@ -12,10 +12,11 @@ use terrane_base::glb::{Filter, Glb, Surface};
 use terrane_base::grid::Area;
 use terrane_nav::{NavSettings, Navmesh, Walker};
 use terrane_world::resample::Block;
-use terrane_world::scene::{add_props, add_structures, water_tint};
+use terrane_world::scene::{PropLayout, add_props, add_structures, water_tint};
 
 use crate::maps::normal;
-use crate::pictures::encode_rgb;
+use crate::models::{GltfModels, Pictures};
+use crate::pictures::encode;
 use crate::reduce::HeightGrid;
 use crate::tiling::Tile;
 use crate::volumes::Volumes;
@@ -37,6 +38,7 @@ pub(super) struct Scene {
 pub(super) fn write(
     export: &Export,
     tile: &Tile,
+    pictures: &Pictures,
     folder: &Path,
     report: &dyn Fn(f64) -> Result<()>,
 ) -> Result<()> {
@@ -71,12 +73,13 @@ pub(super) fn write(
             .for_each(|(name, surface)| _ = glb.add_surface(name.clone(), surface, material));
     }
     if export.has_props {
-        add_props(
-            &mut glb,
-            export.world().prop_kinds(),
-            &props::of_tile(export, tile, |_| true)?,
-            export.scene_origin,
-        )?;
+        let layout =
+            if export.settings.prop_nodes { PropLayout::Nodes } else { PropLayout::Instances };
+        let (all, mut models) =
+            (props::of_tile(export, tile, |_| true)?, GltfModels::new(export, pictures));
+        add_props(&mut glb, &all, (export.scene_origin, layout), |glb, kind, variant| {
+            models.add(glb, kind, variant)
+        })?;
     }
     add_structures(&mut glb, structures::of_tile(export, tile), export.scene_origin);
     glb.write(&folder.join(tile.file("terrain", "glb")))?;
@@ -134,7 +137,7 @@ fn mesh_tile(export: &Export, tile: &Tile, report: &dyn Fn(f64) -> Result<()>) -
         }
     }
     volumes.add_to(export, tile, &mut scene);
-    scene.texture = encode_rgb(tile.size, &colours)?;
+    scene.texture = encode(tile.size, &colours)?;
     Ok(scene)
 }
 

@@ -25,9 +25,10 @@ fn encoder<W: Write>(
     encoder
 }
 
-pub(super) fn encode_rgb(size: [usize; 2], pixels: &[[u8; 3]]) -> Result<Vec<u8>> {
+/// A whole PNG, of RGB or RGBA pixels.
+pub(super) fn encode<const N: usize>(size: [usize; 2], pixels: &[[u8; N]]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let written = encoder(&mut bytes, size, RGB)
+    let written = encoder(&mut bytes, size, if N == 3 { RGB } else { RGBA })
         .write_header()
         .and_then(|mut writer| writer.write_image_data(pixels.as_flattened()));
     written.map_err(|cause| Error::new(ErrorKind::Format, cause.to_string()))?;

@@ -17,10 +17,16 @@ pub fn prop_squares(area: &Area) -> Vec<Area> {
 /// Text as a cell of a CSV file that stays text. A spreadsheet would run one that starts like a
 /// formula, quoted or not.
 pub fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let text = guarded(text);
     if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+        format!("\"{}\"", text.replace('"', "\"\""))
     } else {
-        format!("{guard}{text}")
+        text
     }
+}
+
+/// What a reader of [`csv_text`] gets.
+pub(crate) fn guarded(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{text}")
 }

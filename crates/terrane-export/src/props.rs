@@ -1,16 +1,17 @@
-//! Props as a table in the target's axes and units, and their built-in models.
+//! Props as a table in the target's axes and units, and their kinds and models.
 
 use std::path::Path;
 
+use serde_json::{Value, json};
 use terrane_base::glb::Glb;
 use terrane_base::grid::Area;
 use terrane_base::{Error, Result, write_whole};
 use terrane_gen::props::{Prop, PropKind};
-use terrane_world::scene::PropModels;
-use terrane_world::world::World;
+use terrane_look::art::is_tree;
 
 use crate::Export;
-use crate::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
+use crate::models::{GltfModels, Pictures};
+use crate::prop_table::{PROP_COLUMNS, csv_text, guarded, prop_squares};
 use crate::tiling::Tile;
 
 pub(super) const MODELS: &str = "prop_models.glb";
@@ -83,13 +84,33 @@ pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<(
     failure.and(written)
 }
 
+/// For `import.json`.
+pub(super) fn list_kinds(export: &Export) -> Value {
+    let entry = |(number, kind): (usize, &PropKind)| {
+        let mut entry = json!({
+            "name": kind.name,
+            "csv_name": guarded(&kind.name),
+            "variants": kind.variants,
+            "height": kind.height,
+            "footprint": kind.footprint,
+            "draw_distance": kind.draw_distance,
+            "is_tree": is_tree(kind),
+            "is_building": kind.model.is_building(),
+        });
+        if export.has_obj_models() {
+            entry["models"] = export.models.list_shapes(number);
+        }
+        entry
+    };
+    export.world().prop_kinds().iter().enumerate().map(entry).collect()
+}
+
 /// Each variant of each kind, at the origin.
-pub(super) fn write_models(world: &World, path: &Path) -> Result<()> {
-    let mut glb = Glb::default();
-    let mut models = PropModels::default();
-    for kind in world.prop_kinds() {
+pub(super) fn write_models(export: &Export, pictures: &Pictures, path: &Path) -> Result<()> {
+    let (mut glb, mut models) = (Glb::default(), GltfModels::new(export, pictures));
+    for (number, kind) in export.world().prop_kinds().iter().enumerate() {
         for variant in 0..kind.variants {
-            models.add(&mut glb, kind, variant)?;
+            models.add(&mut glb, number, variant)?;
         }
     }
     glb.write(path)

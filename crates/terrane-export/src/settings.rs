@@ -60,6 +60,16 @@ impl Target {
         matches!(self, Self::Unity | Self::Unreal | Self::Godot)
     }
 
+    /// Whether it makes a scene, with props, structures and textures, and not only heights.
+    pub(crate) fn is_scene(self) -> bool {
+        self.is_engine() || self.is_mesh()
+    }
+
+    /// Whether its models are also written as OBJ, since it reads no glTF.
+    pub(crate) fn takes_obj_models(self) -> bool {
+        matches!(self, Self::Unity | Self::Obj)
+    }
+
     /// `None` for meshes.
     pub(crate) fn height_format(self) -> Option<HeightFormat> {
         match self {
@@ -101,13 +111,23 @@ pub struct ExportSettings {
     pub area: Option<Area>,
     /// Samples along the area's longer side. By default they are the world's own.
     pub size: Option<u32>,
-    /// Samples along the side of a tile. By default few tiles that waste little.
+    /// Samples along the side of a tile. By default few tiles that waste little. For Unreal, it is the most
+    /// that one of several tiles has.
     pub tile_size: Option<u32>,
     /// For meshes: their greatest distance from the ground, in metres. By default a tenth of the
     /// distance between samples.
     pub max_error: Option<f64>,
     /// Whether props are exported.
     pub props: bool,
+    /// For glTF: whether each prop is a node of its own. If not, props use `EXT_mesh_gpu_instancing`, which
+    /// is smaller and quicker, but which Godot and Unreal ignore.
+    pub prop_nodes: bool,
+    /// Whether each material gets a tiling texture, and built-in props their textured models. If not, they
+    /// get simple ones in flat colours.
+    pub textures: bool,
+    /// The side of those textures in pixels: a power of two from 64 to 4096. By default 512, or that of the
+    /// recipe's largest. Those of props have half of it.
+    pub texture_size: Option<u32>,
     /// For meshes: whether they have tunnels, arches and caves. If not, they have the uncut top of the
     /// ground, as heightmaps always do.
     pub volumes: bool,
@@ -128,6 +148,9 @@ impl ExportSettings {
             tile_size: None,
             max_error: None,
             props: true,
+            prop_nodes: false,
+            textures: true,
+            texture_size: None,
             volumes: true,
             navmesh: Some(Walker::default()),
             shard: [1, 1],
@@ -137,6 +160,13 @@ impl ExportSettings {
     pub(super) fn check(&self, world: &World) -> Result<()> {
         within("the size", self.size.map_or(2.0, f64::from), 2.0..=MAX_SAMPLES, "samples")?;
         within("the greatest error", self.max_error.unwrap_or(0.0), 0.0..=1e6, "m")?;
+        if let Some(side) =
+            self.texture_size.filter(|side| !side.is_power_of_two() || !(64..=4096).contains(side))
+        {
+            return Err(Error::argument(format!(
+                "the texture size is {side}; use a power of two from 64 to 4096"
+            )));
+        }
         let [shard, shards] = self.shard;
         if shards == 0 || shard > shards {
             return Err(Error::argument(format!(

@@ -17,7 +17,7 @@ use crate::{Export, Target, safe_name};
 pub(super) const MODELS: &str = "structure_models.glb";
 
 /// Models of one name may differ, as bridges do.
-fn model_name(structure: &Structure) -> String {
+pub(super) fn model_name(structure: &Structure) -> String {
     format!("{}_{:016x}", safe_name(&structure.name), structure.model.hash())
 }
 
@@ -38,7 +38,7 @@ pub(super) fn list(export: &Export) -> Vec<Value> {
     let entry = |own: &Structure| {
         let (position, rotation) = export.in_target_axes(own.position, own.rotation);
         let [x, y, z] = own.scale;
-        json!({
+        let mut entry = json!({
             "id": own.id.to_string(),
             "name": *own.name,
             "model": model_name(own),
@@ -46,7 +46,11 @@ pub(super) fn list(export: &Export) -> Vec<Value> {
             "rotation": rotation,
             "scale": if export.settings.target == Target::Unreal { [x, z, y] } else { [x, y, z] },
             "walkable": own.walkable,
-        })
+        });
+        if let Some(file) = export.models.structure_file(&model_name(own)) {
+            entry["mesh"] = file.into();
+        }
+        entry
     };
     export.structures.iter().map(entry).collect()
 }

@@ -1,58 +1,209 @@
-//! The recipe's own textures, copied beside an export.
+//! A tiling texture for each weight map, in its material's colour, packed as the target reads it.
 
 use std::path::Path;
 
+use glam::Vec3;
 use serde_json::{Value, json};
+use terrane_base::colour::{LIGHT, srgb_byte};
 use terrane_base::{Result, write_whole};
-use terrane_recipe::{Source, TextureSet};
+use terrane_look::art::{Style, Texels, Texture};
+use terrane_recipe::{Biome, Colour, Source};
 use terrane_world::world::World;
 
-use crate::safe_name;
+use crate::manifest::rounded;
+use crate::maps::MAX_WEIGHTS;
+use crate::pictures::encode;
+use crate::{Export, ExportSettings, Target, safe_name};
 
-/// A material whose texture could be read.
-struct Textured<'a> {
-    name: &'a str,
-    set: &'a TextureSet,
-    /// Each picture's role, its name in the export, and where it is from.
-    pictures: Vec<(&'static str, String, &'a Source)>,
+/// In texels, unless the recipe has larger textures of its own.
+const USUAL_SIDE: usize = 512;
+/// Of the biomes' textures in Terrain3D. Its colour map then gives them their colour, which follows
+/// cliffs and draped pictures too.
+const PALE: Colour = Colour([0xd0; 3]);
+/// Of a biome.
+const USUAL_ROUGHNESS: f32 = 0.95;
+
+/// What one weight map stands for.
+pub(super) struct Layer {
+    name: String,
+    /// The mean of its texture, in linear light.
+    pub colour: Vec3,
+    roughness: f32,
+    style: Style,
 }
 
-fn textured(world: &World) -> impl Iterator<Item = Textured<'_>> {
-    world.materials().iter().enumerate().filter_map(|(number, material)| {
-        let name = material.name.as_str();
-        world.field().rasters.art.textures.get(name)?;
-        let mut rules = world.recipe().materials.iter().filter(|rule| rule.name == name);
-        let set = rules.find_map(|rule| rule.texture.as_ref())?;
-        let roles = [
-            ("colour", Some(&set.colour)),
-            ("normal", set.normal.as_ref()),
-            ("roughness", set.roughness.as_ref()),
-            ("height", set.height.as_ref()),
-        ];
-        let pictures = roles.into_iter().filter_map(|(role, path)| {
-            let source =
-                world.sources().iter().find(|own| Some(own.path()) == path.map(|own| &**own))?;
-            let extension =
-                safe_name(&source.path().extension().unwrap_or_default().to_string_lossy());
-            Some((role, format!("texture_{number}_{}_{role}.{extension}", safe_name(name)), source))
-        });
-        Some(Textured { name, set, pictures: pictures.collect() })
-    })
+/// In the order of the weight maps.
+pub(super) fn layers(world: &World, target: Target) -> Vec<Layer> {
+    let layer = |name: &str, Colour(colour), roughness, style| Layer {
+        name: name.into(),
+        colour: light(colour).max(Vec3::splat(1e-4)),
+        roughness,
+        style,
+    };
+    let of_biome = |name: &String| {
+        let biome = world.recipe().biomes.iter().find(|own| own.name == *name);
+        let colour = biome.map_or(Biome::default().colour, |own| own.colour);
+        let shown = if target == Target::Godot { PALE } else { colour };
+        layer(name, shown, USUAL_ROUGHNESS, Style::of(name, colour))
+    };
+    if world.materials().is_empty() {
+        return world.biome_names().iter().take(MAX_WEIGHTS).map(of_biome).collect();
+    }
+    let styled = world.materials().iter().zip(Style::all_of(world)).take(MAX_WEIGHTS);
+    styled.map(|(own, style)| layer(&own.name, own.colour, own.roughness, style)).collect()
+}
+
+/// Of every texture of the ground, since Terrain3D takes only one size.
+pub(super) fn side(world: &World, settings: &ExportSettings) -> usize {
+    let owns = world.field().rasters.art.textures.values().map(|own| own.colours.side);
+    settings.texture_size.map_or(owns.fold(USUAL_SIDE, usize::max), |side| side as usize)
+}
+
+/// From sRGB.
+pub(super) fn light(colour: [u8; 3]) -> Vec3 {
+    colour.map(|byte| LIGHT[usize::from(byte)]).into()
+}
+
+/// Multiplies each colour by `gain` in linear light.
+pub(super) fn tinted(texels: &Texels, gain: Vec3) -> Vec<[u8; 4]> {
+    let tint = |&[red, green, blue, alpha]: &[u8; 4]| {
+        let [red, green, blue] = (light([red, green, blue]) * gain).to_array().map(srgb_byte);
+        [red, green, blue, alpha]
+    };
+    texels.rgba.iter().map(tint).collect()
+}
+
+/// A texel of a normal map with green up, from its x and y.
+pub(super) fn whole_normal([x, y, ..]: [u8; 4]) -> [u8; 3] {
+    let [right, up] = [x, y].map(|byte| f32::from(byte) / 127.5 - 1.0);
+    [x, y, ((1.0 - right * right - up * up).max(0.0).sqrt() * 127.5 + 128.0) as u8]
+}
+
+fn roles(target: Target) -> &'static [&'static str] {
+    if target == Target::Godot { &["colour", "normal"] } else { &["colour", "normal", "mask"] }
+}
+
+fn file(number: usize, layer: &Layer, role: &str, extension: &str) -> String {
+    format!("texture{number:02}_{}_{role}.{extension}", safe_name(&layer.name))
+}
+
+/// The files that the recipe gave a layer: each one's role, its name in the export, and its source.
+fn originals<'a>(
+    world: &'a World,
+    number: usize,
+    layer: &Layer,
+) -> Vec<(&'static str, String, &'a Source)> {
+    let mut rules = world.recipe().materials.iter().filter(|rule| rule.name == layer.name);
+    let Some(set) = rules.find_map(|rule| rule.texture.as_ref()) else { return Vec::new() };
+    let roles = [
+        ("colour", Some(&set.colour)),
+        ("normal", set.normal.as_ref()),
+        ("roughness", set.roughness.as_ref()),
+        ("height", set.height.as_ref()),
+    ];
+    let found = roles.into_iter().filter_map(|(role, path)| {
+        let source =
+            world.sources().iter().find(|own| Some(own.path()) == path.map(|own| &**own))?;
+        let extension = safe_name(&source.path().extension().unwrap_or_default().to_string_lossy());
+        Some((role, file(number, layer, &format!("original_{role}"), &extension), source))
+    });
+    found.collect()
 }
 
 /// What `import.json` says of each.
-pub(super) fn list(world: &World) -> Vec<Value> {
-    let entry = |Textured { name, set, pictures }| {
-        let mut entry = json!({ "material": name, "size": set.size });
-        pictures.into_iter().for_each(|(role, file, _)| entry[role] = file.into());
+pub(super) fn list(export: &Export) -> Vec<Value> {
+    let (world, target) = (export.world(), export.settings.target);
+    let entry = |(number, layer): (usize, &Layer)| {
+        let own = world.field().rasters.art.textures.get(&layer.name);
+        let size = own.map_or((f64::from(layer.style.size()) * 1e3).round() / 1e3, |own| own.size);
+        let mut entry = json!({ "material": layer.name, "size": size, "built_in": own.is_none() });
+        roles(target)
+            .iter()
+            .for_each(|&role| entry[role] = file(number, layer, role, "png").into());
+        if target == Target::Godot {
+            entry["uv_scale"] = rounded(size.recip()).into();
+        }
+        if own.is_some() {
+            let files = originals(world, number, layer).into_iter();
+            entry["originals"] = files.map(|(role, file, _)| (role, file)).collect();
+        }
         entry
     };
-    textured(world).map(entry).collect()
+    export.layers.iter().enumerate().map(entry).collect()
 }
 
-pub(super) fn write(world: &World, folder: &Path) -> Result<()> {
-    textured(world).flat_map(|own| own.pictures).try_for_each(|(_, file, source)| {
-        let bytes = source.bytes()?;
-        write_whole(&folder.join(file), |file| file.write_all(&bytes))
+pub(super) fn write(export: &Export, folder: &Path) -> Result<()> {
+    let (world, target) = (export.world(), export.settings.target);
+    let side = side(world, &export.settings);
+    let put =
+        |name: String, bytes: &[u8]| write_whole(&folder.join(name), |file| file.write_all(bytes));
+    let written =
+        export.in_parallel(export.layers.iter().enumerate().collect(), |(number, layer)| {
+            let (texture, roughness) = match world.field().rasters.art.textures.get(&layer.name) {
+                Some(own) => {
+                    for (_, name, source) in originals(world, number, layer) {
+                        put(name, &source.bytes()?)?;
+                    }
+                    let texture =
+                        Texture { colours: own.colours.clone(), details: own.details.clone() };
+                    (texture.resized(side), if own.has_roughness { 1.0 } else { layer.roughness })
+                }
+                None => (layer.style.paint(side), layer.roughness),
+            };
+            let pictures = pack(target, &texture, layer.colour, roughness)?;
+            let mut named = roles(target).iter().zip(pictures);
+            named.try_for_each(|(role, png)| put(file(number, layer, role, "png"), &png))
+        });
+    written.map(drop)
+}
+
+/// The parts of one texel.
+#[derive(Clone, Copy)]
+struct Texel {
+    colour: [u8; 3],
+    normal: [u8; 3],
+    height: u8,
+    roughness: u8,
+    occlusion: u8,
+}
+
+/// A PNG for each of the target's `roles`. Its mean is `colour`, and its roughness is multiplied by `roughness`.
+fn pack(target: Target, texture: &Texture, colour: Vec3, roughness: f32) -> Result<Vec<Vec<u8>>> {
+    let gain = colour / Vec3::from(texture.colours.mean()).max(Vec3::splat(1e-4));
+    let texel = |([red, green, blue, height], &detail): ([u8; 4], &[u8; 4])| Texel {
+        colour: [red, green, blue],
+        normal: whole_normal(detail),
+        height,
+        roughness: (f32::from(detail[2]) * roughness + 0.5) as u8,
+        // The colours have part of it already.
+        occlusion: (102.5 + 0.6 * f32::from(detail[3])) as u8,
+    };
+    let texels = Vec::from_iter(
+        tinted(&texture.colours, gain).into_iter().zip(&texture.details.rgba).map(texel),
+    );
+    let size = [texture.colours.side; 2];
+    let rgb = |pick: fn(&Texel) -> [u8; 3]| encode(size, &Vec::from_iter(texels.iter().map(pick)));
+    let rgba = |pick: fn(&Texel) -> ([u8; 3], u8)| {
+        let joined =
+            texels.iter().map(pick).map(|([red, green, blue], alpha)| [red, green, blue, alpha]);
+        encode(size, &Vec::from_iter(joined))
+    };
+    let usual_mask = || rgba(|own| ([own.occlusion, own.roughness, 0], own.height));
+    Ok(match target {
+        Target::Unity => vec![
+            rgba(|own| (own.colour, 255 - own.roughness))?,
+            rgb(|own| own.normal)?,
+            rgba(|own| ([0, own.occlusion, own.height], 255 - own.roughness))?,
+        ],
+        Target::Godot => {
+            vec![rgba(|own| (own.colour, own.height))?, rgba(|own| (own.normal, own.roughness))?]
+        }
+        // Its normal maps have green down.
+        Target::Unreal => vec![
+            rgb(|own| own.colour)?,
+            rgb(|&Texel { normal: [x, y, z], .. }| [x, 255 - y, z])?,
+            usual_mask()?,
+        ],
+        _ => vec![rgb(|own| own.colour)?, rgb(|own| own.normal)?, usual_mask()?],
     })
 }

@@ -9,9 +9,11 @@ use crate::{ExportSettings, Target};
 
 const UNITY_SIDES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 const UNREAL_SIDES: [usize; 5] = [505, 1009, 2017, 4033, 8129];
+/// Along a component of a landscape of several tiles: two sections of 127.
+const UNREAL_QUADS: usize = 254;
 const GODOT_SIDES: [usize; 5] = [256, 512, 1024, 2048, 4096];
 /// Terrain3D has this many regions on each side of its origin.
-const GODOT_REGIONS: usize = 16;
+pub(super) const GODOT_REGIONS: usize = 16;
 const MAX_TILES: f64 = 65_536.0;
 /// For one shard: about an hour's work.
 const MAX_SHARD_SAMPLES: f64 = 66_000.0 * 66_000.0;
@@ -22,8 +24,8 @@ pub(super) struct Tiling {
     target: Target,
     /// Of all tiles together, with shared edges counted once.
     pub samples: [usize; 2],
-    /// Of a whole tile.
-    pub side: usize,
+    /// Of a whole tile. Only for Unreal may they differ.
+    pub sides: [usize; 2],
     /// 1 if neighbours share their edge, and 0 if not.
     pub shared: usize,
     pub counts: [usize; 2],
@@ -53,12 +55,18 @@ impl Tiling {
                 "{width} × {height} samples are past the limit of {MAX_SAMPLES} a side; give a smaller area, or a size"
             )));
         }
-        let (wanted, shared) =
+        let (wanted, mut shared) =
             (wanted.map(|samples| samples as usize), usize::from(target != Target::Godot));
         let side = choose_side(settings, wanted, shared)?;
-        let counts = tiles_for(wanted, side, shared);
+        let (mut sides, mut counts) = ([side; 2], tiles_for(wanted, side, shared));
+        if target == Target::Unreal && counts != [1, 1] {
+            let split = wanted.map(|samples| split_for_unreal(samples, side));
+            (sides, counts, shared) = (split.map(|own| own.0), split.map(|own| own.1), 0);
+        }
         let samples = match target {
-            Target::Unity | Target::Unreal => counts.map(|count| count * (side - 1) + 1),
+            Target::Unity | Target::Unreal => {
+                [0, 1].map(|axis| counts[axis] * (sides[axis] - shared) + shared)
+            }
             Target::Godot => {
                 wanted.map(|samples| samples.next_multiple_of(region_size(wanted).min(side)))
             }
@@ -75,14 +83,14 @@ impl Tiling {
                 "{width} × {height} samples are past the limit of 66,000² for one run; give a smaller area or size, or use shards"
             )));
         }
-        Ok(Self { target, samples, side, shared, counts })
+        Ok(Self { target, samples, sides, shared, counts })
     }
 
     /// Row by row from the north-west.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
         (0..self.counts[0] * self.counts[1]).map(|number| {
             let [column, row] = [number % self.counts[0], number / self.counts[0]];
-            let first = [column, row].map(|index| index * (self.side - self.shared));
+            let first = [0, 1].map(|axis| [column, row][axis] * (self.sides[axis] - self.shared));
             // Unity's z points north.
             let [x, z] =
                 [column, if self.target == Target::Unity { self.counts[1] - 1 - row } else { row }];
@@ -92,14 +100,37 @@ impl Tiling {
                 Target::Unreal => format!("_x{x}_y{z}"),
                 _ => format!("_{x}_{z}"),
             };
-            let size = [0, 1].map(|axis| self.side.min(self.samples[axis] - first[axis]));
+            let size = [0, 1].map(|axis| self.sides[axis].min(self.samples[axis] - first[axis]));
             Tile { first: first.map(|first| first as i64), size, index: [x, z], suffix }
         })
     }
 
     /// For Terrain3D.
     pub fn region_size(&self) -> usize {
-        region_size(self.samples).min(self.side)
+        region_size(self.samples).min(self.sides[0])
+    }
+
+    /// For Unreal: the quads along a section, and the sections along a component.
+    pub fn components(&self) -> (usize, usize) {
+        let fits = |&(quads, sections): &(usize, usize)| {
+            self.samples != [505; 2]
+                && self.samples.iter().all(|own| (own - 1) % (quads * sections) == 0)
+        };
+        [(127, 2), (63, 2)].into_iter().find(fits).unwrap_or((63, 1))
+    }
+}
+
+/// The side and the count of the fewest tiles of at most `most` samples that cover `wanted`. Unreal joins
+/// them with no shared edge, and would centre the whole in a larger landscape unless it filled its
+/// components exactly. `most` is over [`UNREAL_QUADS`], so some count always fits.
+fn split_for_unreal(wanted: usize, most: usize) -> (usize, usize) {
+    let mut count = wanted.div_ceil(most);
+    loop {
+        let mut sides = (wanted.div_ceil(count).max(2)..=most).take(UNREAL_QUADS);
+        match sides.find(|side| side * count % UNREAL_QUADS == 1) {
+            Some(side) => return (side, count),
+            None => count += 1,
+        }
     }
 }
 
@@ -125,7 +156,7 @@ fn choose_side(settings: &ExportSettings, wanted: [usize; 2], shared: usize) -> 
     // The legal sides, the longest area that is always one tile, and the smallest tile of several.
     let (legal, single, least): (&[usize], _, _) = match target {
         Target::Unity => (&UNITY_SIDES, 1025, 1025),
-        Target::Unreal => (&UNREAL_SIDES, 8129, 2017),
+        Target::Unreal => (&UNREAL_SIDES, 8129, 4033),
         Target::Godot => (&GODOT_SIDES, 4096, 4096),
         Target::Png | Target::Exr => return any_side(4097, 2..=8193),
         Target::Gltf | Target::Obj => return any_side(1025, 2..=2049),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use terrane::internals::flags::numbers;
-use terrane::internals::overlay;
 use terrane::internals::view::{self, ViewpointSearch};
+use terrane::internals::{PropLayout, overlay};
 use terrane::map::{Map, MapColours, MapSettings};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
@@ -55,6 +55,9 @@ pub struct Args {
     /// Also write the materials' weights over map.png's area, four to a picture: splat_0.png...
     #[arg(long)]
     splat: bool,
+    /// Write each prop as a node of its own in terrain.glb, for Godot and Unreal, which ignore instancing
+    #[arg(long)]
+    prop_nodes: bool,
     /// Cover exactly this rectangle, whatever the view range
     #[arg(long, value_name = "X0,Z0,X1,Z1", value_parser = area, allow_hyphen_values = true)]
     area: Option<Area>,
@@ -142,6 +145,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let scene = terrane::internals::write_glb_with_props(
         &stream,
         &props.scene,
+        if args.prop_nodes { PropLayout::Nodes } else { PropLayout::Instances },
         args.output.join("terrain.glb"),
     )?;
     let obj = args.output.join("navmesh.obj");

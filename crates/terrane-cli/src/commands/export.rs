@@ -41,6 +41,15 @@ pub struct Args {
     /// Leave the props out
     #[arg(long)]
     no_props: bool,
+    /// For gltf: write each prop as a node of its own, for Godot and Unreal, which ignore instancing
+    #[arg(long, conflicts_with = "no_props")]
+    prop_nodes: bool,
+    /// Leave the ground's tiling textures out, and give built-in props simple models in flat colours
+    #[arg(long)]
+    no_textures: bool,
+    /// The side of the ground's textures, a power of two from 64 to 4096 [default: 512, or the recipe's largest]
+    #[arg(long, value_name = "PIXELS", conflicts_with = "no_textures")]
+    texture_size: Option<u32>,
     /// For gltf and obj: leave tunnels, arches and caves out, and the top of the ground uncut
     #[arg(long)]
     no_volumes: bool,
@@ -66,10 +75,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         args.max_error.is_none() || args.to.is_mesh(),
         "--max-error is for gltf and obj; leave it out, or use --size"
     );
+    ensure!(!args.prop_nodes || args.to == Target::Gltf, "--prop-nodes is for gltf; leave it out");
     let (world, mut settings) = (args.world.open(global)?, ExportSettings::new(args.to));
     (settings.area, settings.size, settings.tile_size) = (args.area, args.size, args.tile_size);
     (settings.max_error, settings.props) = (args.max_error, !args.no_props);
-    settings.volumes = !args.no_volumes;
+    (settings.volumes, settings.prop_nodes) = (!args.no_volumes, args.prop_nodes);
+    (settings.textures, settings.texture_size) = (!args.no_textures, args.texture_size);
     settings.shard = args.shard.unwrap_or(settings.shard);
     settings.navmesh = (!args.no_navmesh).then(|| args.walker.checked(&world)).transpose()?;
     let (export, count) = (Export::new(&world, settings)?, Progress::default());

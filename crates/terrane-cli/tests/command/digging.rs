@@ -60,7 +60,8 @@ fn triangles(folder: &Folder, file: &str) -> Vec<Triangle> {
 
 /// Those of every tile, as glTF or OBJ.
 fn export(folder: &Folder, world: &str, flags: &str) -> Vec<Triangle> {
-    let manifest = folder.json(&format!("export {world} -o files --no-props --no-navmesh {flags}"));
+    let manifest = folder
+        .json(&format!("export {world} -o files --no-props --no-textures --no-navmesh {flags}"));
     let read = |tile: &Value| match format!("files/{}", tile["file"].as_str().unwrap()) {
         file if file.ends_with(".glb") => triangles(folder, &file),
         file => {
@@ -353,7 +354,8 @@ fn a_view_shows_a_dark_mouth_and_the_lit_walls_of_a_tunnel() {
 fn heightmaps_keep_the_top_of_the_ground_and_say_so() {
     let (folder, _) = plain(UNDERPASS);
     let warns = |flags: &str| {
-        let output = folder.run(&format!("export a.terrane -o files --no-navmesh {flags}"));
+        let output =
+            folder.run(&format!("export a.terrane -o files --no-textures --no-navmesh {flags}"));
         assert!(output.status.success());
         String::from_utf8_lossy(&output.stderr).contains("volumes")
     };

@@ -18,11 +18,11 @@ noise = [{ wavelength = 130, amplitude = 22, octaves = 5 }]
 scatter = [{ prop = 'tree', density = 30 }, { prop = 'rock', density = 30 }]
 ";
 /// It is not square, and fits no engine's sizes.
-const AREA: &str = "--area -37,-11,203,139";
-const HOLE: [f64; 2] = [91.0, 85.0];
+pub const AREA: &str = "--area -37,-11,203,139";
+pub const HOLE: [f64; 2] = [91.0, 85.0];
 
 /// A save with a crater and a hole.
-fn scene() -> (Folder, World) {
+pub fn scene() -> (Folder, World) {
     let folder = Folder::new();
     folder.write("a.toml", RECIPE);
     let world = World::open(folder.path("a.toml")).unwrap();
@@ -32,24 +32,24 @@ fn scene() -> (Folder, World) {
     (folder, world)
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn pair(value: &Value) -> DVec2 {
+pub fn pair(value: &Value) -> DVec2 {
     DVec2::new(number(&value[0]), number(&value[1]))
 }
 
-fn tiles(manifest: &Value) -> &[Value] {
+pub fn tiles(manifest: &Value) -> &[Value] {
     manifest["tiles"].as_array().unwrap()
 }
 
-fn picture(folder: &Folder, name: &Value) -> image::DynamicImage {
+pub fn picture(folder: &Folder, name: &Value) -> image::DynamicImage {
     image::open(folder.path("out").join(name.as_str().unwrap())).unwrap()
 }
 
 /// A tile's heights in metres, with the north row first.
-fn decode(folder: &Folder, manifest: &Value, tile: &Value) -> Vec<f64> {
+pub fn decode(folder: &Folder, manifest: &Value, tile: &Value) -> Vec<f64> {
     let setting = |key: &str| number(&manifest["settings"][key]);
     let grey =
         || picture(folder, &tile["file"]).as_luma16().unwrap().to_vec().into_iter().map(f64::from);
@@ -98,7 +98,7 @@ fn decode(folder: &Folder, manifest: &Value, tile: &Value) -> Vec<f64> {
 }
 
 /// Each sample's place in the world.
-fn places(manifest: &Value, tile: &Value) -> Vec<DVec2> {
+pub fn places(manifest: &Value, tile: &Value) -> Vec<DVec2> {
     let (size, origin) = (pair(&tile["samples"]).as_usizevec2(), pair(&tile["origin"]));
     (0..size.x * size.y)
         .map(|at| {
@@ -124,7 +124,8 @@ fn every_target_decodes_to_the_worlds_heights_and_its_tiles_match() {
         ("png --size 37", 1, 37.0, 0.001),
         ("exr", 1, 241.0, 0.0),
     ] {
-        let manifest = folder.json(&format!("export a.terrane -o out {AREA} --to {flags}"));
+        let manifest =
+            folder.json(&format!("export a.terrane -o out {AREA} --no-textures --to {flags}"));
         assert_eq!(
             serde_json::from_slice::<Value>(&folder.read("out/import.json")).unwrap(),
             manifest
@@ -162,11 +163,12 @@ fn every_target_decodes_to_the_worlds_heights_and_its_tiles_match() {
 #[test]
 fn masks_weights_and_normals_lie_where_the_world_has_them() {
     let (folder, world) = scene();
-    let manifest = folder.json(&format!("export a.terrane -o out {AREA} --to unity"));
+    let manifest =
+        folder.json(&format!("export a.terrane -o out {AREA} --to unreal --no-textures"));
     let (tile, mut counts) = (&tiles(&manifest)[0], [0; 3]);
     assert_eq!(
         (&tile["file"], &tile["weights"][0]),
-        (&"height_0_0.raw".into(), &"weight00_____bare_rock_0_0.png".into())
+        (&"height.png".into(), &"weight00_____bare_rock.png".into())
     );
     let masks =
         ["holes", "water", "roads"].map(|key| picture(&folder, &tile[key]).into_luma8().into_raw());
@@ -175,7 +177,7 @@ fn masks_weights_and_normals_lie_where_the_world_has_them() {
         picture(&folder, &tile["colour"]).into_rgb8(),
     );
     let (patch, road) =
-        (world.patch(Area::new([-37.0, -11.0], [219.0, 245.0]), 1.0).unwrap(), &world.roads()[0]);
+        (world.patch(Area::new([-37.0, -11.0], [467.0, 493.0]), 1.0).unwrap(), &world.roads()[0]);
     for (at, place) in places(&manifest, tile).into_iter().enumerate() {
         let ([is_hole, is_wet, is_paved], to_road) =
             (masks.each_ref().map(|mask| mask[at] == 255), || {
@@ -202,7 +204,7 @@ fn masks_weights_and_normals_lie_where_the_world_has_them() {
     }
     assert!(counts[0] > 50 && counts[1] > 500 && (900..1400).contains(&counts[2]), "{counts:?}");
 
-    let manifest = folder.json("export a.terrane -o out --area -37,-11,219,245 --to png");
+    let manifest = folder.json("export a.terrane -o out --area -37,-11,467,493 --to png");
     let normals = picture(&folder, &tiles(&manifest)[0]["normal"]).into_rgb8();
     for (pixel, [east, up, south]) in normals.pixels().zip(patch.normals) {
         assert!(
@@ -224,7 +226,8 @@ fn props_are_listed_once_each_in_the_engines_axes() {
         ("unreal", |own| own.xzy() * 100.0),
         ("godot", |own| own),
     ] {
-        let manifest = folder.json(&format!("export a.terrane -o out {AREA} --to {flags}"));
+        let manifest =
+            folder.json(&format!("export a.terrane -o out {AREA} --no-textures --to {flags}"));
         let (origin, area, mut listed) =
             (pair(&manifest["scene_origin"]), &manifest["area"], BTreeSet::new());
         for tile in tiles(&manifest) {
@@ -316,7 +319,7 @@ fn meshes_keep_to_their_error_and_are_watertight_across_tiles() {
     let ((folder, world), mut counts) = (scene(), Vec::new());
     for error in [0.05, 0.3, 2.0] {
         let manifest = folder.json(&format!(
-            "export a.terrane -o out {AREA} --to gltf --tile-size 140 --max-error {error}"
+            "export a.terrane -o out {AREA} --to gltf --no-textures --tile-size 140 --max-error {error}"
         ));
         let read = |key: &str, prefix| {
             Vec::from_iter(tiles(&manifest).iter().flat_map(|tile| {
@@ -377,7 +380,9 @@ fn meshes_keep_to_their_error_and_are_watertight_across_tiles() {
 fn obj_holds_the_same_ground_as_gltf() {
     let (folder, _) = scene();
     ["gltf", "obj"].iter().for_each(|target| {
-        _ = folder.json(&format!("export a.terrane -o out --area 0,0,140,90 --to {target}"))
+        _ = folder.json(&format!(
+            "export a.terrane -o out --area 0,0,140,90 --texture-size 64 --to {target}"
+        ))
     });
     let (text, mut vertices, mut triangles) =
         (String::from_utf8(folder.read("out/terrain.obj")).unwrap(), Vec::new(), Vec::new());
@@ -411,13 +416,16 @@ fn shards_together_equal_one_run_byte_for_byte() {
         )
     };
     for (target, first) in [("unity", 1), ("gltf", 0), ("exr", 1)] {
-        let line = format!("export a.terrane {AREA} --to {target} --tile-size 65 --size 150");
+        let line = format!(
+            "export a.terrane {AREA} --to {target} --tile-size 65 --size 150 --texture-size 64"
+        );
         folder.json(&format!("{line} -o {target} --threads 3"));
         let mut together = BTreeMap::new();
         for shard in first..first + 3 {
             folder.json(&format!("{line} -o {target}{shard} --shard {shard}/3 --threads 1"));
             let part = files(&format!("{target}{shard}"));
-            assert!(part.len() < files(target).len() / 2);
+            // The first shard also has the files that belong to no tile.
+            assert!(shard == 1 || part.len() < files(target).len() / 2);
             assert!(part.into_iter().all(|(name, bytes)| {
                 together.insert(name, bytes.clone()).is_none_or(|earlier| earlier == bytes)
             }));
@@ -436,5 +444,7 @@ fn bad_exports_are_refused_before_anything_is_written() {
     folder.fails("export highlands -o out --to obj --max-error -1", 1, "error is -1");
     folder.fails("export highlands -o out --to exr --area 0,0,1e9,1e9", 1, "past the limit");
     folder.fails("export highlands -o out --to exr --area 0,0,1e5,1e5", 1, "use shards");
+    folder.fails("export highlands -o out --to unity --texture-size 100", 1, "power of two");
+    folder.fails("export highlands -o out --to unity --prop-nodes", 1, "is for gltf");
     assert!(!folder.path("out").exists());
 }

@@ -5,6 +5,8 @@ mod carving;
 mod digging;
 mod editing;
 mod everywhere;
+mod export_art;
+mod export_engines;
 mod exporting;
 mod importing;
 mod limits;

@@ -192,7 +192,8 @@ fn each_export_puts_a_structure_in_the_same_place() {
         Vec::from_iter(tiles.filter_map(|tile| Some(format!("out/{}", tile[key].as_str()?))))
     };
     // It lies across a border between these tiles.
-    let export = |to: &str| folder.json(&format!("export a.terrane -o out --to {to}"));
+    let export =
+        |to: &str| folder.json(&format!("export a.terrane -o out --no-textures --to {to}"));
     let scenes = files(&export("gltf --tile-size 61"), "file");
     let nodes =
         Vec::from_iter(scenes.iter().flat_map(|own| glb_nodes(&folder.read(own), "structure_")));
@@ -243,7 +244,9 @@ fn a_generated_bridge_is_exported_until_it_is_removed() {
     let area = format!("--area {},{},{},{}", min.x, min.z, max.x, max.z);
     let name = format!("structure_{}", bridge["structure"].as_str().unwrap());
     let nodes = |world: &str| {
-        folder.json(&format!("export {world} -o e {area} --to gltf --no-props --no-navmesh"));
+        folder.json(&format!(
+            "export {world} -o e {area} --to gltf --no-props --no-textures --no-navmesh"
+        ));
         folder.json(&format!("build {world} -o b {area} --prop-detail 0 --picture-size 32"));
         ["e", "b"].map(|own| glb_nodes(&folder.read(&format!("{own}/terrain.glb")), &name))
     };

@@ -52,6 +52,12 @@ impl Skin {
         ]
     };
 
+    /// Whether any of it is cut away, as between leaves.
+    pub fn is_cut_out(self) -> bool {
+        use Skin::*;
+        matches!(self, OakLeaves | SmallLeaves | Bough | Tufts | Frond)
+    }
+
     pub fn paint(self, side: usize) -> Texture {
         let canvas = &mut Canvas::new(side, &format!("{self:?}"));
         match self {

@@ -17,6 +17,21 @@ pub struct Texture {
     pub details: Texels,
 }
 
+impl Texture {
+    /// One of the ground's at another side, which is a power of two.
+    pub fn resized(&self, side: usize) -> Self {
+        let resize = |texels: &Texels, content: Content| {
+            let mut layers = Layers::new([side; 2], 1);
+            layers.push_square(texels, content);
+            Texels { side, rgba: layers.rgba }
+        };
+        Self {
+            colours: resize(&self.colours, Content::Colours),
+            details: resize(&self.details, Content::Numbers),
+        }
+    }
+}
+
 /// Built-in textures, each at the last size that was asked for, so that a new world paints none again.
 pub(super) struct Painted<K>(Mutex<Vec<(K, Arc<Texture>)>>);
 

@@ -66,6 +66,12 @@ impl Exporter {
             optional(ui, "Greatest error, in metres", &mut self.settings.max_error, usual);
         }
         ui.checkbox(&mut self.settings.props, "Props");
+        if self.settings.props && self.settings.target == Target::Gltf {
+            ui.checkbox(&mut self.settings.prop_nodes, "Props as nodes, for Godot and Unreal");
+        }
+        if !matches!(self.settings.target, Target::Png | Target::Exr) {
+            ui.checkbox(&mut self.settings.textures, "Textures");
+        }
         ui.horizontal(|ui| (ui.label("Folder"), ui.text_edit_singleline(&mut self.folder)));
         ui.button("Write the files").named("Write the files").clicked()
     }

@@ -14,7 +14,7 @@ use terrane_base::grid::{Area, TILE_SIDE};
 use terrane_base::{Error, Result};
 use terrane_gen::props::Prop;
 
-pub use self::props::{PropModels, add_props};
+pub use self::props::{PropLayout, PropModels, add_props};
 pub use self::structures::{PLAIN_STRUCTURE, StructureModels, add_structures, standing_bridges};
 pub use self::volume_tiles::{VolumeTile, VolumeTiles, dug_tiles, has_volumes};
 pub use self::volumes::{bake_volumes, lit_share};
@@ -51,7 +51,7 @@ impl Stream {
     /// A bounded world that pictures colour gets a texture in place of vertex colours.
     pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
         let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
-        write_glb_with_props(self, &props, path)
+        write_glb_with_props(self, &props, PropLayout::Instances, path)
     }
 }
 
@@ -59,6 +59,7 @@ impl Stream {
 pub fn write_glb_with_props(
     stream: &Stream,
     props: &[Prop],
+    layout: PropLayout,
     path: impl AsRef<Path>,
 ) -> Result<GlbSummary> {
     let area = stream.shown_area().ok_or_else(|| {
@@ -117,7 +118,11 @@ pub fn write_glb_with_props(
         ));
     }
     add_water(&mut glb, &shown, stream.world().water_colour().0, summary.origin);
-    add_props(&mut glb, stream.world().prop_kinds(), props, summary.origin)?;
+    let (kinds, mut models) = (stream.world().prop_kinds(), PropModels::default());
+    add_props(&mut glb, props, (summary.origin, layout), |glb, kind, variant| {
+        let kind = kinds.get(kind).ok_or_else(|| Error::argument("a prop is of another world"))?;
+        models.add(glb, kind, variant)
+    })?;
     let near = Area::around(shown[0].mesh.area().centre(), BRIDGE_REACH).overlap(&area);
     let bridges = standing_bridges(stream.world(), &near.unwrap_or(area))?;
     let placed = stream.world().placed_structures(&area);

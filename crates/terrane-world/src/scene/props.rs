@@ -10,25 +10,36 @@ use terrane_base::{Error, ErrorKind, Result};
 use terrane_gen::props::{Prop, PropKind, PropMesh};
 use terrane_raster::art::{OwnModel, Texels};
 
-/// One node for each variant of each kind.
+/// How a glTF file holds the props of one model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PropLayout {
+    /// As `EXT_mesh_gpu_instancing` on the model's node.
+    Instances,
+    /// As its children, each named by its prop's id.
+    Nodes,
+}
+
+/// One node for each variant of each kind, which `add_model` makes from the kind's number and the variant.
 pub fn add_props(
     glb: &mut Glb,
-    kinds: &[PropKind],
     props: &[Prop],
-    origin: [f64; 2],
+    (origin, layout): ([f64; 2], PropLayout),
+    mut add_model: impl FnMut(&mut Glb, usize, u32) -> Result<Node>,
 ) -> Result<()> {
-    let mut groups: BTreeMap<_, Instances> = BTreeMap::new();
-    for &Prop { kind, variant, position: [x, y, z], scale, rotation, .. } in props {
-        let group = groups.entry((kind, variant)).or_default();
+    let mut groups: BTreeMap<_, (Instances, Vec<String>)> = BTreeMap::new();
+    for &Prop { id, kind, variant, position: [x, y, z], scale, rotation, .. } in props {
+        let (group, names) = groups.entry((kind, variant)).or_default();
         group.translations.push([x - origin[0], y, z - origin[1]].map(|c| c as f32));
         group.rotations.push(rotation);
         group.scales.push([scale; 3]);
+        names.extend((layout == PropLayout::Nodes).then(|| id.to_string()));
     }
-    let mut models = PropModels::default();
-    for ((kind, variant), instances) in groups {
-        let kind = kinds.get(kind).ok_or_else(|| Error::argument("a prop is of another world"))?;
-        let node = models.add(glb, kind, variant)?;
-        glb.repeat(node, &instances);
+    for ((kind, variant), (instances, names)) in groups {
+        let node = add_model(glb, kind, variant)?;
+        match layout {
+            PropLayout::Instances => glb.repeat(node, &instances),
+            PropLayout::Nodes => glb.repeat_as_nodes(node, &instances, names),
+        }
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ pub use terrane_export::prop_table::{PROP_COLUMNS, csv_text, prop_squares};
 pub use terrane_look::{overlay, view};
 pub use terrane_recipe::parse::decode_text;
 pub use terrane_recipe::suggest;
-pub use terrane_world::scene::{dug_tiles, has_volumes, write_glb_with_props};
+pub use terrane_world::scene::{PropLayout, dug_tiles, has_volumes, write_glb_with_props};
 pub use terrane_world::volume::surface_nets::{Distances, Net};
 use terrane_world::world::World;
 

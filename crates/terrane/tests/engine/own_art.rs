@@ -145,7 +145,10 @@ fn an_export_has_the_mesh_with_its_texture_and_the_materials_pictures() {
     };
     let manifest: Value = serde_json::from_slice(&read(&json!("import.json"))).unwrap();
     assert_eq!(
-        (&manifest["textures"][0]["material"], read(&manifest["textures"][0]["colour"])),
+        (
+            &manifest["textures"][0]["material"],
+            read(&manifest["textures"][0]["originals"]["colour"])
+        ),
         (&json!("grass"), lawn())
     );
     // Read back as one mesh, it holds the square once for each variant.
