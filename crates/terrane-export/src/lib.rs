@@ -4,6 +4,7 @@
 
 mod features;
 mod heights;
+mod layers;
 mod manifest;
 mod maps;
 mod meshes;
@@ -34,9 +35,9 @@ use terrane_world::structure::Structure;
 use terrane_world::world::World;
 
 use self::heights::HeightScale;
+use self::layers::Layer;
 use self::models::{Models, Pictures};
 use self::settings::HeightFormat;
-use self::textures::Layer;
 use self::tiling::{Tile, Tiling};
 
 pub use self::settings::{ExportSettings, Target};
@@ -148,7 +149,7 @@ impl Export {
             ));
         }
         let layers = match settings.textures && target.is_scene() {
-            true => textures::layers(world, target),
+            true => layers::all(world, target),
             false => Vec::new(),
         };
         let mut models = Models::default();

@@ -84,7 +84,7 @@ pub(super) fn write_table(export: &Export, tile: &Tile, path: &Path) -> Result<(
     failure.and(written)
 }
 
-/// For `import.json`.
+/// For `import.json`: those that the world has props of.
 pub(super) fn list_kinds(export: &Export) -> Value {
     let entry = |(number, kind): (usize, &PropKind)| {
         let mut entry = json!({
@@ -102,7 +102,8 @@ pub(super) fn list_kinds(export: &Export) -> Value {
         }
         entry
     };
-    export.world().prop_kinds().iter().enumerate().map(entry).collect()
+    let kinds = export.world().prop_kinds().iter().enumerate();
+    kinds.filter(|&(number, _)| export.models.has_kind(number)).map(entry).collect()
 }
 
 /// Each variant of each kind, at the origin.

@@ -3,7 +3,8 @@
 use terrane_base::colour::srgb_byte;
 use terrane_world::resample::Block;
 
-use crate::textures::{Layer, light};
+use crate::layers::Layer;
+use crate::textures::light;
 use crate::tiling::{GODOT_REGIONS, Tiling};
 
 /// The control map has five bits for a texture.

@@ -6,52 +6,17 @@ use glam::Vec3;
 use serde_json::{Value, json};
 use terrane_base::colour::{LIGHT, srgb_byte};
 use terrane_base::{Result, write_whole};
-use terrane_look::art::{Style, Texels, Texture};
-use terrane_recipe::{Biome, Colour, Source};
+use terrane_look::art::{Texels, Texture};
+use terrane_recipe::Source;
 use terrane_world::world::World;
 
+use crate::layers::{self, Layer};
 use crate::manifest::rounded;
-use crate::maps::MAX_WEIGHTS;
 use crate::pictures::encode;
 use crate::{Export, ExportSettings, Target, safe_name};
 
 /// In texels, unless the recipe has larger textures of its own.
 const USUAL_SIDE: usize = 512;
-/// Of the biomes' textures in Terrain3D. Its colour map then gives them their colour, which follows
-/// cliffs and draped pictures too.
-const PALE: Colour = Colour([0xd0; 3]);
-/// Of a biome.
-const USUAL_ROUGHNESS: f32 = 0.95;
-
-/// What one weight map stands for.
-pub(super) struct Layer {
-    name: String,
-    /// The mean of its texture, in linear light.
-    pub colour: Vec3,
-    roughness: f32,
-    style: Style,
-}
-
-/// In the order of the weight maps.
-pub(super) fn layers(world: &World, target: Target) -> Vec<Layer> {
-    let layer = |name: &str, Colour(colour), roughness, style| Layer {
-        name: name.into(),
-        colour: light(colour).max(Vec3::splat(1e-4)),
-        roughness,
-        style,
-    };
-    let of_biome = |name: &String| {
-        let biome = world.recipe().biomes.iter().find(|own| own.name == *name);
-        let colour = biome.map_or(Biome::default().colour, |own| own.colour);
-        let shown = if target == Target::Godot { PALE } else { colour };
-        layer(name, shown, USUAL_ROUGHNESS, Style::of(name, colour))
-    };
-    if world.materials().is_empty() {
-        return world.biome_names().iter().take(MAX_WEIGHTS).map(of_biome).collect();
-    }
-    let styled = world.materials().iter().zip(Style::all_of(world)).take(MAX_WEIGHTS);
-    styled.map(|(own, style)| layer(&own.name, own.colour, own.roughness, style)).collect()
-}
 
 /// Of every texture of the ground, since Terrain3D takes only one size.
 pub(super) fn side(world: &World, settings: &ExportSettings) -> usize {
@@ -134,7 +99,7 @@ pub(super) fn list(export: &Export) -> Vec<Value> {
 
 pub(super) fn write(export: &Export, folder: &Path) -> Result<()> {
     let (world, target) = (export.world(), export.settings.target);
-    let side = side(world, &export.settings);
+    let (side, colours) = (side(world, &export.settings), layers::colours(export)?);
     let put =
         |name: String, bytes: &[u8]| write_whole(&folder.join(name), |file| file.write_all(bytes));
     let written =
@@ -150,7 +115,7 @@ pub(super) fn write(export: &Export, folder: &Path) -> Result<()> {
                 }
                 None => (layer.style.paint(side), layer.roughness),
             };
-            let pictures = pack(target, &texture, layer.colour, roughness)?;
+            let pictures = pack(target, &texture, colours[number], roughness)?;
             let mut named = roles(target).iter().zip(pictures);
             named.try_for_each(|(role, png)| put(file(number, layer, role, "png"), &png))
         });

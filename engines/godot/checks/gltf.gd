@@ -8,6 +8,10 @@ extends SceneTree
 const TOLERANCE: float = 0.002
 ## In metres: how far a prop's foot may be from the ground, beyond the export's greatest error.
 const FOOTING: float = 0.05
+## In metres: about a pixel, from 30 m away.
+const NEAR_LOD_ERROR: float = 0.05
+## The kinds whose blades are triangles, with a colour and no texture.
+const BLADES: PackedStringArray = ["grass", "reed"]
 
 var _problems: PackedStringArray = []
 
@@ -63,7 +67,25 @@ func _import(path: String) -> Node:
 		var material: BaseMaterial3D = chunk.get_active_material(0)
 		if material.albedo_texture == null and not chunk.name.contains("volume"):
 			_problems.append("%s has no texture" % chunk.name)
+	for mesh: GLTFMesh in state.get_meshes():
+		_check_leaves(mesh.mesh)
 	return scene
+
+
+## The editor's importer adds LODs. Those that it shows from nearby must keep their leaves.
+func _check_leaves(mesh: ImporterMesh) -> void:
+	if not mesh.resource_name.contains("prop_"):
+		return
+	mesh.generate_lods(60.0, 0.0, [])
+	for surface: int in mesh.get_surface_count():
+		var material: BaseMaterial3D = mesh.get_surface_material(surface)
+		if material.transparency != BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR:
+			continue
+		var whole: int = mesh.get_surface_arrays(surface)[Mesh.ARRAY_INDEX].size()
+		for lod: int in mesh.get_surface_lod_count(surface):
+			var is_near: bool = mesh.get_surface_lod_size(surface, lod) < NEAR_LOD_ERROR
+			if is_near and mesh.get_surface_lod_indices(surface, lod).size() < 0.5 * whole:
+				_problems.append("%s loses its leaves in LOD %d" % [mesh.resource_name, lod])
 
 
 ## Gives the nodes of the table's rows.
@@ -103,12 +125,13 @@ func _check_prop(node: MeshInstance3D, cells: PackedStringArray) -> void:
 		if (node.global_transform * point).distance_to(wanted * point) > TOLERANCE:
 			_problems.append("%s is at %s, not %s" % [label, node.global_transform, wanted])
 			break
-	if not node.mesh.resource_name.contains("prop_%s_%s" % [cells[1], cells[10]]):
+	if not node.mesh.resource_name.ends_with("%s_%s" % [cells[1].trim_prefix("'"), cells[10]]):
 		_problems.append("%s has the mesh %s" % [label, node.mesh.resource_name])
 	var is_textured: bool = false
 	for surface: int in node.mesh.get_surface_count():
 		var material: BaseMaterial3D = node.get_active_material(surface)
-		is_textured = is_textured or material.albedo_texture != null
+		var is_blade: bool = cells[1] in BLADES and material.albedo_color != Color.WHITE
+		is_textured = is_textured or is_blade or material.albedo_texture != null
 	if not is_textured:
 		_problems.append("%s has no texture" % label)
 

@@ -89,6 +89,30 @@ fn textures_have_their_materials_colour_and_each_engines_channels() {
 }
 
 #[test]
+fn a_material_with_no_colour_gets_that_of_the_biome_that_is_exported() {
+    let folder = Folder::new();
+    let biome = |name: &str, colour: &str, share: u8| {
+        format!(
+            "[[biome]]\nname = '{name}'\nshare = {share}\ncolour = '{colour}'\npatch_colour = '{colour}'\n"
+        )
+    };
+    let biomes = biome("arid", "#c0a040", 0) + &biome("lush", "#3080b0", 1);
+    folder.write("a.toml", format!("material = [{{ name = 'soil' }}]\n{biomes}"));
+    let shown = |target: &str| {
+        let manifest = folder.json(&format!(
+            "export a.toml -o out --area 0,0,200,200 --no-props --texture-size 64 --to {target}"
+        ));
+        [&manifest["textures"][0], &manifest["tiles"][0]]
+            .map(|own| mean_colour(&folder, &own["colour"]))
+    };
+    let ([texture, ground], [bright, tint]) = (shown("unity"), shown("godot"));
+    assert!(ground.z > 5.0 * ground.x);
+    for colour in [texture, bright * tint] {
+        assert!((colour / ground).abs_diff_eq(DVec3::ONE, 0.06), "{colour} against {ground}");
+    }
+}
+
+#[test]
 fn props_as_nodes_are_those_of_the_table_with_shared_textured_meshes() {
     let (folder, _) = scene();
     for (line, is_textured) in [

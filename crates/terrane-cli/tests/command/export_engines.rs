@@ -159,7 +159,8 @@ fn terrain3d_gets_a_control_map_and_a_tint_that_give_the_grounds_colour() {
         assert!(tint[3] == 128 && (0..3).all(is_right), "{place}: {shown} against {ground:?}");
         sums = [sums[0] + shown, sums[1] + linear(ground)];
     }
-    assert!(holes > 50 && (sums[0] / sums[1]).min_element() > 0.85, "{holes} {sums:?}");
+    // The road is of no material, and is brighter than the turf that it lies on.
+    assert!(holes > 50 && (sums[0] / sums[1]).min_element() > 0.95, "{holes} {sums:?}");
 }
 
 #[test]

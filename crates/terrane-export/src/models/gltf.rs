@@ -33,7 +33,8 @@ impl<'a> GltfModels<'a> {
     pub fn add(&mut self, glb: &mut Glb, number: usize, variant: u32) -> Result<Node> {
         let export = self.export;
         let kind = &export.world().prop_kinds()[number];
-        if !export.settings.textures || kind.own_model.is_some() {
+        if !export.settings.textures || kind.own_model.is_some() || !export.models.has_kind(number)
+        {
             return self.others.add(glb, kind, variant);
         }
         let shapes = &export.models.kinds[number];

@@ -24,11 +24,14 @@ use crate::{safe_name, structures};
 const SAME_COLOUR: f32 = 1.2;
 /// The share of its colour that a vertex keeps if it sees no sky.
 const SHADE: f32 = 0.35;
+/// In metres, between a leaf's faces. Welded together they would have no outline, and Godot's importer would
+/// simplify them to nothing.
+const BACK_GAP: f32 = 0.001;
 
 #[derive(Default)]
 pub(super) struct Models {
     materials: Vec<Material>,
-    /// Of each kind of prop. Variant `i` has shape `i % len`.
+    /// Of each kind of prop, and none if the world has no such prop. Variant `i` has shape `i % len`.
     kinds: Vec<Vec<Shape>>,
     /// By the name of the model.
     structures: BTreeMap<String, Shape>,
@@ -74,7 +77,9 @@ impl Models {
         for (number, (kind, art)) in world.prop_kinds().iter().zip(arts).enumerate() {
             let (owner, first) =
                 (format!("prop{number}_{}", safe_name(&kind.name)), self.materials.len());
-            let shapes = art.models.into_iter().zip(0..).map(|(mut model, variant)| {
+            let models =
+                art.models.into_iter().filter(|_| world.prop_index().may_have_props(number));
+            let shapes = models.zip(0..).map(|(mut model, variant)| {
                 if !is_textured && kind.own_model.is_none() {
                     let mesh = kind.mesh(variant);
                     model = flat(mesh.triangles.into_iter().zip(mesh.colours));
@@ -84,6 +89,11 @@ impl Models {
             let shapes = shapes.collect();
             self.kinds.push(shapes);
         }
+    }
+
+    /// Whether the world has props of a kind, and so there are shapes for it.
+    pub fn has_kind(&self, number: usize) -> bool {
+        !self.kinds[number].is_empty()
     }
 
     /// Adds each model once, with both faces of its triangles.
@@ -132,7 +142,7 @@ impl Models {
             }
             let each = groups.into_iter().flat_map(|(material, triangles)| {
                 // So few cannot have more vertices than 16 bits can number.
-                Vec::from_iter(triangles.chunks(21_000).map(|triangles| Part {
+                Vec::from_iter(triangles.chunks(10_000).map(|triangles| Part {
                     material,
                     surface: surface(model, triangles, place, self.materials[material].colour),
                 }))
@@ -227,25 +237,33 @@ fn surface(
     let (mut surface, mut numbers) = (Surface::default(), FxHashMap::default());
     for corners in triangles {
         let vertices = corners.map(|at| &model.vertices[at as usize]);
-        let [a, b, c] = corners.map(|at| {
-            *numbers.entry(at).or_insert_with(|| {
-                let own = &model.vertices[at as usize];
-                let shade = SHADE + (1.0 - SHADE) * f32::from(own.colour[3]) / 255.0;
-                let tint = (colour(own) / mean * shade).min(Vec3::ONE).extend(1.0);
-                surface.positions.push(place(own));
-                surface.normals.push(normal(own).into());
-                surface.uvs.push(own.uv);
-                surface.colours.push(tint.to_array().map(|part| (part * 65_535.0 + 0.5) as u16));
-                surface.positions.len() as u16 - 1
+        let mut face = |is_back: bool| {
+            corners.map(|at| {
+                *numbers.entry((at, is_back)).or_insert_with(|| {
+                    let own = &model.vertices[at as usize];
+                    let shade = SHADE + (1.0 - SHADE) * f32::from(own.colour[3]) / 255.0;
+                    let tint = (colour(own) / mean * shade).min(Vec3::ONE).extend(1.0);
+                    let [x, y, z] = place(own);
+                    surface.positions.push([x, if is_back { y - BACK_GAP } else { y }, z]);
+                    surface.normals.push(normal(own).into());
+                    surface.uvs.push(own.uv);
+                    surface
+                        .colours
+                        .push(tint.to_array().map(|part| (part * 65_535.0 + 0.5) as u16));
+                    surface.positions.len() as u16 - 1
+                })
             })
-        });
-        let [from, second, third] = vertices.map(|own| Vec3::from(place(own)));
-        let faces_out =
-            (second - from).cross(third - from).dot(vertices.map(normal).iter().sum()) >= 0.0;
-        surface.indices.extend(if faces_out { [a, b, c] } else { [a, c, b] });
+        };
+        let [a, b, c] = face(false);
         // A leaf has its crown's normal on both faces. A two-sided material would turn it over on one.
         if is_leaf(vertices[0]) {
-            surface.indices.extend(if faces_out { [a, c, b] } else { [a, b, c] });
+            let [d, e, f] = face(true);
+            surface.indices.extend([a, b, c, d, f, e]);
+        } else {
+            let [from, second, third] = vertices.map(|own| Vec3::from(place(own)));
+            let faces_out =
+                (second - from).cross(third - from).dot(vertices.map(normal).iter().sum()) >= 0.0;
+            surface.indices.extend(if faces_out { [a, b, c] } else { [a, c, b] });
         }
     }
     surface
