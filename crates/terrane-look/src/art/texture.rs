@@ -18,6 +18,19 @@ pub struct Texture {
 }
 
 impl Texture {
+    /// One of the ground's at another side, which is a power of two.
+    pub fn resized(&self, side: usize) -> Self {
+        let resize = |texels: &Texels, content: Content| {
+            let mut layers = Layers::new([side; 2], 1);
+            layers.push_square(texels, content);
+            Texels { side, rgba: layers.rgba }
+        };
+        Self {
+            colours: resize(&self.colours, Content::Colours),
+            details: resize(&self.details, Content::Numbers),
+        }
+    }
+
     /// From a game's sRGB picture, and its normal map with green up.
     pub fn of_pictures(mut colours: Texels, normals: Option<Texels>) -> Self {
         // Its brightness stands for its height.
