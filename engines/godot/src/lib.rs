@@ -20,5 +20,9 @@ mod entry {
 
     // SAFETY: nothing but Godot calls it, and every class is used from the main thread.
     #[gdextension]
-    unsafe impl ExtensionLibrary for Extension {}
+    unsafe impl ExtensionLibrary for Extension {
+        fn on_stage_init(stage: InitStage) {
+            crate::recipe::register(stage);
+        }
+    }
 }
