@@ -19,6 +19,7 @@ use self::nodes::Nodes;
 use self::opening::Opening;
 use self::places::Places;
 use crate::api::Calls;
+use crate::editor::SceneEdits;
 use crate::nav::Navigation;
 use crate::origin::Origin;
 use crate::physics::Solid;
@@ -42,7 +43,7 @@ pub struct Terrane3D {
     #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
     pub(crate) recipe: Option<Gd<TerraneRecipe>>,
     /// What the editor's brushes have done. The scene stores it.
-    #[var(get = get_scene_edits, usage_flags = [STORAGE])]
+    #[var(get = get_scene_edits, set = set_scene_edits, usage_flags = [STORAGE])]
     pub(crate) scene_edits: PackedByteArray,
 
     /// A sky, a sun and haze for the whole scene. Clear it to use your own [WorldEnvironment] and lights.
@@ -119,6 +120,7 @@ pub struct Terrane3D {
     origin_distance: f64,
 
     origin: Origin,
+    pub(crate) edits: SceneEdits,
     pub(crate) calls: Calls,
     pub(crate) navigation: Navigation,
     /// `None` outside the tree.
@@ -192,6 +194,11 @@ impl Terrane3D {
     #[func]
     fn get_scene_edits(&self) -> PackedByteArray {
         self.pack_scene_edits().unwrap_or_else(|| self.scene_edits.clone())
+    }
+
+    #[func]
+    fn set_scene_edits(&mut self, bytes: PackedByteArray) {
+        self.replace_scene_edits(bytes);
     }
 }
 
