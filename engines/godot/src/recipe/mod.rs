@@ -141,11 +141,6 @@ impl TerraneRecipe {
     }
 
     #[func]
-    fn _get_key(&self, index: i64) -> Variant {
-        KEYS.get(index as usize).map(|key| self.value_of(key)).unwrap_or_default()
-    }
-
-    #[func]
     fn _set_key(&mut self, index: i64, value: Variant) {
         let Some(key) = KEYS.get(index as usize) else { return };
         let was_left_out = self.value_of(key).is_nil();

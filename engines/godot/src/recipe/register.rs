@@ -12,6 +12,45 @@ use super::TerraneRecipe;
 use super::keys::{KEYS, Key, Kind, LIST};
 use crate::terrain::is_editor;
 
+// GDScript takes a property's type from its getter.
+#[godot_api(secondary)]
+impl TerraneRecipe {
+    #[func]
+    fn _get_key(&self, index: i64) -> Variant {
+        KEYS.get(index as usize).map(|key| self.value_of(key)).unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_bool(&self, index: i64) -> bool {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_int(&self, index: i64) -> i64 {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_float(&self, index: i64) -> f64 {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_string(&self, index: i64) -> GString {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_color(&self, index: i64) -> Color {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+
+    #[func]
+    fn _get_vector2(&self, index: i64) -> Vector2 {
+        self._get_key(index).try_to_relaxed().unwrap_or_default()
+    }
+}
+
 /// Call it at each stage of the extension's start.
 pub fn register(stage: InitStage) {
     match stage {
@@ -23,7 +62,7 @@ pub fn register(stage: InitStage) {
 
 fn add_properties() {
     let class = TerraneRecipe::class_id().to_string_name();
-    let [setter, getter] = ["_set_key", "_get_key"].map(StringName::from);
+    let setter = StringName::from("_set_key");
     let mut group = None;
     for (index, key) in (0..).zip(KEYS.iter()) {
         if let Some(prefix) = key.group().filter(|_| key.group() != group) {
@@ -38,6 +77,15 @@ fn add_properties() {
             }
             false => (key.variant_type(), PropertyUsageFlags::EDITOR),
         };
+        let getter = StringName::from(match variant_type {
+            VariantType::BOOL => "_get_bool",
+            VariantType::INT => "_get_int",
+            VariantType::FLOAT => "_get_float",
+            VariantType::STRING => "_get_string",
+            VariantType::COLOR => "_get_color",
+            VariantType::VECTOR2 => "_get_vector2",
+            _ => "_get_key",
+        });
         let info = PropertyInfo {
             variant_type,
             class_name: StringName::default(),
