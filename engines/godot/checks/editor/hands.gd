@@ -1,21 +1,50 @@
 ## Works the editor as a user does: by its dialogs, its inspector, its mouse and its keys.
 @tool
-extends "check.gd"
+extends EditorPlugin
 
+var root: Window
 var toolbar: Control
+var _failures: int = 0
 
 
-## Fails if it is not so within a minute.
+func _ready() -> void:
+	# The import and the export open the editor too.
+	if OS.get_cmdline_user_args().is_empty():
+		return
+	root = get_tree().root
+	await run()
+	if _failures == 0:
+		print("passed")
+	get_tree().quit(mini(_failures, 1))
+
+
+func run() -> void:
+	await frames()
+
+
+func expect(is_true: bool, what: String) -> bool:
+	if not is_true:
+		_failures += 1
+		printerr("FAILED: ", what)
+	return is_true
+
+
+func expect_near(value: float, wanted: float, tolerance: float, what: String) -> bool:
+	return expect(absf(value - wanted) <= tolerance, "%s is %f, not %f" % [what, value, wanted])
+
+
+## Ends the check if it is not so within a minute.
 func until(is_so: Callable, what: String) -> void:
 	var end := Time.get_ticks_msec() + 60000
 	while not is_so.call() and Time.get_ticks_msec() < end:
-		await process_frame
-	expect(is_so.call(), what)
+		await get_tree().process_frame
+	if not expect(is_so.call(), what):
+		get_tree().quit(1)
 
 
 func frames(count: int = 3) -> void:
 	for _frame: int in count:
-		await process_frame
+		await get_tree().process_frame
 
 
 func start() -> void:
@@ -42,6 +71,11 @@ func open(path: String) -> void:
 	await frames()
 
 
+## With no thumbnail, since nothing is drawn.
+func save() -> void:
+	EditorInterface.save_scene_as(EditorInterface.get_edited_scene_root().scene_file_path, false)
+
+
 ## The scene's first node, selected and with its world.
 func select_terrain() -> Terrane3D:
 	var terrain: Terrane3D = EditorInterface.get_edited_scene_root().get_child(0)
@@ -61,7 +95,8 @@ func add_node(type: String) -> void:
 	for button: Button in dock.find_children("*", "Button", true, false):
 		if button.shortcut and button.shortcut.resource_name.begins_with("Add Child Node"):
 			button.pressed.emit()
-	var search: LineEdit = dialog.find_children("*", "LineEdit", true, false)[0]
+	await frames()
+	var search: LineEdit = dialog.gui_get_focus_owner()
 	search.text = type
 	search.text_changed.emit(type)
 	await frames()
@@ -109,7 +144,7 @@ func mouse(event: InputEventMouse, pixel: Vector2, has_shift: bool = false) -> v
 	event.shift_pressed = has_shift
 	Input.parse_input_event(event)
 	Input.flush_buffered_events()
-	await process_frame
+	await get_tree().process_frame
 
 
 func press(pixel: Vector2, is_down: bool, has_shift: bool = false) -> void:

@@ -59,7 +59,7 @@ pub fn see_far(world: &World) {
         .and_then(|own| own.get_setting("editors/3d/default_z_far").try_to_relaxed::<f32>().ok());
     let far = (REACH * world.spacing()).min(1e6) as f32;
     for mut camera in (0..4).filter_map(camera) {
-        if usual.is_some_and(|usual| camera.get_far() == usual && usual < far) {
+        if usual.is_some_and(|usual| (camera.get_far() - usual).abs() < 0.1 && usual < far) {
             camera.set_far(far);
         }
     }

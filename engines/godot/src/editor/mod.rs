@@ -8,6 +8,7 @@ mod export;
 mod plugin;
 mod scene_edits;
 mod stroke;
+mod tick_boxes;
 mod toolbar;
 
 pub use self::scene_edits::SceneEdits;

@@ -1,10 +1,8 @@
 //! Joins the toolbar, the pointer and Godot's history.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
-use godot::classes::{
+use godot::classes::object::ConnectFlags;
+use godot::classes::{EditorProperty, 
     Camera3D, Control, EditorPlugin, IEditorPlugin, Input, InputEvent, InputEventKey,
     InputEventMouse, InputEventMouseButton,
 };
@@ -17,6 +15,7 @@ use super::camera;
 use super::cursor::Pointer;
 use super::export::TerraneExportPlugin;
 use super::stroke::Stroke;
+use super::tick_boxes;
 use super::toolbar::Toolbar;
 use crate::origin::Origin;
 use crate::report::{log, logged};
@@ -31,10 +30,8 @@ struct TerraneEditorPlugin {
     base: Base<EditorPlugin>,
     toolbar: Option<Toolbar>,
     export: Option<Gd<TerraneExportPlugin>>,
-    /// Listens for nodes, which may enter while the plugin is busy.
-    listener: Option<Callable>,
     /// The terrain that last entered the tree, and the address of its recipe when the camera was last checked.
-    shown: Rc<Cell<Option<(InstanceId, usize)>>>,
+    shown: Option<(InstanceId, usize)>,
     selected: Option<InstanceId>,
     pointer: Option<Pointer>,
     aim: Option<Aim>,
@@ -48,30 +45,25 @@ struct TerraneEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for TerraneEditorPlugin {
     fn enter_tree(&mut self) {
-        let (toolbar, export, own) = (Toolbar::new(), TerraneExportPlugin::new_gd(), self.to_gd());
-        toolbar.go.signals().pressed().connect_other(&own, Self::go_to_ground);
-        toolbar.clear.signals().pressed().connect_other(&own, Self::clear_edits);
-        let shown = Rc::clone(&self.shown);
-        let listener = Callable::from_fn("note_terrain", move |arguments| {
-            let terrain = arguments.first().and_then(|own| own.try_to::<Gd<Terrane3D>>().ok());
-            if let Some(terrain) = terrain {
-                shown.set(Some((terrain.instance_id(), 0)));
-            }
-        });
+        let (mut toolbar, export) = (Toolbar::new(), TerraneExportPlugin::new_gd());
+        toolbar.go.connect("pressed", &self.base().callable("_go_to_ground"));
+        toolbar.clear.connect("pressed", &self.base().callable("_clear_edits"));
+        let listener = self.base().callable("_on_node_added");
         {
             let mut base = self.base_mut();
-            base.get_tree().connect("node_added", &listener);
+            // Deferred, since nodes may enter while the plugin is busy.
+            base.get_tree().connect_flags("node_added", &listener, ConnectFlags::DEFERRED);
             base.add_control_to_container(MENU, &toolbar.row);
             base.add_export_plugin(&export);
             // After the viewports have moved their cameras.
             base.set_process_priority(1);
         }
-        (self.toolbar, self.export, self.listener) = (Some(toolbar), Some(export), Some(listener));
+        (self.toolbar, self.export) = (Some(toolbar), Some(export));
     }
 
     fn exit_tree(&mut self) {
-        let parts = self.toolbar.take().zip(self.export.take()).zip(self.listener.take());
-        let Some(((toolbar, export), listener)) = parts else { return };
+        let Some((toolbar, export)) = self.toolbar.take().zip(self.export.take()) else { return };
+        let listener = self.base().callable("_on_node_added");
         let mut base = self.base_mut();
         base.get_tree().disconnect("node_added", &listener);
         base.remove_export_plugin(&export);
@@ -91,9 +83,9 @@ impl IEditorPlugin for TerraneEditorPlugin {
         self.finish_stroke();
         self.selected = object.map(|own| own.instance_id());
         (self.pointer, self.aim) = (None, None);
-        if let Some(id) = self.selected.filter(|id| self.shown.get().is_none_or(|own| own.0 != *id))
+        if let Some(id) = self.selected.filter(|id| self.shown.is_none_or(|own| own.0 != *id))
         {
-            self.shown.set(Some((id, 0)));
+            self.shown = Some((id, 0));
         }
     }
 
@@ -148,6 +140,52 @@ impl IEditorPlugin for TerraneEditorPlugin {
     }
 }
 
+#[godot_api]
+impl TerraneEditorPlugin {
+    #[func]
+    fn _on_node_added(&mut self, node: Variant) {
+        // It may have been freed by now.
+        let Ok(node) = node.try_to::<Gd<Node>>() else { return };
+        match node.try_cast::<Terrane3D>().map_err(Gd::try_cast::<EditorProperty>) {
+            Ok(terrain) => self.shown = Some((terrain.instance_id(), 0)),
+            Err(Ok(mut row)) if tick_boxes::needs_help(&row) => {
+                let on_tick = self.base().callable("_on_tick").bind(vslice![row]);
+                if !row.is_connected("property_checked", &on_tick) {
+                    row.connect("property_checked", &on_tick);
+                }
+            }
+            Err(_) => {}
+        }
+    }
+
+    #[func(gd_self)]
+    fn _on_tick(_own: Gd<Self>, property: StringName, is_ticked: bool, row: Gd<EditorProperty>) {
+        tick_boxes::tick(row, &property, is_ticked);
+    }
+
+    #[func]
+    fn _go_to_ground(&mut self) {
+        let Some((world, origin)) = self.ground() else { return };
+        let _reentrant = self.base_mut();
+        logged(camera::go_to_start(&world, origin));
+    }
+
+    #[func]
+    fn _clear_edits(&mut self) {
+        let (Some(terrain), Some(mut history)) = (self.terrain(), self.base().get_undo_redo())
+        else {
+            return;
+        };
+        let (before, _reentrant) = (terrain.get("scene_edits"), self.base_mut());
+        if before.booleanize() {
+            history.create_action_ex("Terrain: Clear Edits").custom_context(&terrain).done();
+            history.add_do_property(&terrain, "scene_edits", &PackedByteArray::new().to_variant());
+            history.add_undo_property(&terrain, "scene_edits", &before);
+            history.commit_action();
+        }
+    }
+}
+
 impl TerraneEditorPlugin {
     fn terrain(&self) -> Option<Gd<Terrane3D>> {
         Gd::try_from_instance_id(self.selected?).ok()
@@ -164,10 +202,10 @@ impl TerraneEditorPlugin {
     }
 
     fn mind_camera(&mut self) {
-        let Some((id, checked)) = self.shown.get() else { return };
+        let Some((id, checked)) = self.shown else { return };
         let Some((world, origin)) = ground_of(id) else { return };
         let address = std::ptr::from_ref(world.recipe()).addr();
-        self.shown.set(Some((id, address)));
+        self.shown = Some((id, address));
         // Moving a camera sends its viewport input, which comes back here.
         let _reentrant = self.base_mut();
         if address != checked {
@@ -176,11 +214,6 @@ impl TerraneEditorPlugin {
         camera::see_far(&world);
     }
 
-    fn go_to_ground(&mut self) {
-        let Some((world, origin)) = self.ground() else { return };
-        let _reentrant = self.base_mut();
-        logged(camera::go_to_start(&world, origin));
-    }
 
     /// Gives whether the editor should be kept from the event.
     fn on_mouse(&mut self, camera: Gd<Camera3D>, event: Gd<InputEventMouse>) -> bool {
@@ -283,19 +316,6 @@ impl TerraneEditorPlugin {
         history.commit_action_ex().execute(false).done();
     }
 
-    fn clear_edits(&mut self) {
-        let (Some(terrain), Some(mut history)) = (self.terrain(), self.base().get_undo_redo())
-        else {
-            return;
-        };
-        let (before, _reentrant) = (terrain.get("scene_edits"), self.base_mut());
-        if before.booleanize() {
-            history.create_action_ex("Terrain: Clear Edits").custom_context(&terrain).done();
-            history.add_do_property(&terrain, "scene_edits", &PackedByteArray::new().to_variant());
-            history.add_undo_property(&terrain, "scene_edits", &before);
-            history.commit_action();
-        }
-    }
 }
 
 /// `None` unless it is a terrain in the tree, with a world.

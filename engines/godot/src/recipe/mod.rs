@@ -150,7 +150,7 @@ impl TerraneRecipe {
             Ok(own) => key.to_property(own.as_ref()),
             Err(error) => return log(error),
         };
-        let is_ticked = is_editor() && was_left_out && !value.is_nil() && is_zero(&value);
+        let is_ticked = is_editor() && was_left_out && !value.is_nil() && !value.booleanize();
         self.put(key, value);
         if is_ticked {
             self.start_in_range(key);
@@ -206,6 +206,13 @@ impl TerraneRecipe {
         let mut own = Self::new_gd();
         own.bind_mut().file = file.clone();
         own
+    }
+
+    /// What Godot gives a key whose box is ticked.
+    pub fn zero_of(property: &StringName) -> Variant {
+        let kind = Key::named(&property.to_string()).map_or(VariantType::NIL, Key::variant_type);
+        let from = if kind == VariantType::STRING { "".to_variant() } else { Variant::nil() };
+        godot::global::type_convert(&from, kind.ord().into())
     }
 
     fn recipe(&self) -> Result<Recipe, String> {
@@ -281,10 +288,6 @@ impl TerraneRecipe {
         }
         base.emit_changed();
     }
-}
-
-fn is_zero(value: &Variant) -> bool {
-    !value.booleanize()
 }
 
 fn is_typing() -> bool {

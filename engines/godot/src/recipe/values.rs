@@ -75,7 +75,10 @@ impl Key {
             return Ok(None);
         }
         let refuse =
-            |_| format!("`{}` takes a {:?}, not {property}", self.name, self.variant_type());
+            |_| {
+            let kind = godot::global::type_string(self.variant_type().ord().into());
+            format!("`{}` takes a value of type {kind}, not {property}", self.name)
+        };
         let text =
             || property.try_to_relaxed::<GString>().map(|own| own.to_string()).map_err(refuse);
         let flag = || property.try_to::<bool>().map_err(refuse);
