@@ -216,8 +216,8 @@ func check_bad_input() -> void:
 		map.apply_edit.bind(PackedByteArray()), map.apply_edit.bind(PackedByteArray([200, 1, 2])),
 		map.restore_snapshot.bind(map.get_snapshot().slice(0, 40)), map.set_fragment_poses.bind(PackedByteArray([9])),
 		map.save, map.open_save.bind(scratch("missing.terrane")), map.open_save.bind("res://project.godot"),
-		TerraneShape2D.stencil.bind(null, Vector2.ZERO),
-		TerraneShape2D.stencil.bind(PlaceholderTexture2D.new(), Vector2.ZERO),
+		func() -> Object: return TerraneShape2D.stencil(null, Vector2.ZERO),
+		func() -> Object: return TerraneShape2D.stencil(PlaceholderTexture2D.new(), Vector2.ZERO),
 	]
 	for at: int in calls.size():
 		var logged := errors.count

@@ -4,6 +4,7 @@ extends "side_check.gd"
 
 func run() -> void:
 	await check_seams()
+	check_shapes()
 	await check_colliders()
 	await check_fall(Transform2D.IDENTITY)
 	await check_fall(Transform2D(0.0, Vector2(-2, 2), 0.0, Vector2(900, -70)))
@@ -53,6 +54,31 @@ func check_seams() -> void:
 			var ground := 102.0 if way > 0.0 else 192.0
 			expect_near(walker.position.y + shape.get_rect().end.y, ground, 0.5, "the height of its feet")
 		walker.free()
+	map.free()
+
+
+## With no tolerance, Godot finds a collider at exactly the solid pixels of a ragged map.
+func check_shapes() -> void:
+	var noise := FastNoiseLite.new()
+	noise.frequency = 0.04
+	var image := picture(Vector2i(200, 200), [Rect2i(60, 60, 72, 72)])
+	for at: int in 200 * 200:
+		var pixel := Vector2i(at % 200, floori(at / 200.0))
+		if noise.get_noise_2dv(pixel) > 0.0 or at * at % 97 == 1:
+			image.set_pixelv(pixel, BROWN)
+	var map := add_map(image)
+	map.anchoring = Terrane2D.ANCHORING_EVERYTHING
+	map.collision_tolerance = 0.0
+	map.flush()
+	map.carve(TerraneShape2D.circle(Vector2(96, 96), 9.0))
+	map.carve(block(128, 0, 5, 64))
+	map.flush()
+	var wrong := 0
+	var query := PhysicsPointQueryParameters2D.new()
+	for at: int in 200 * 200:
+		query.position = Vector2(at % 200 + 0.4871, floori(at / 200.0) + 0.5313)
+		wrong += int(root.world_2d.direct_space_state.intersect_point(query, 1).is_empty() == map.is_solid(query.position))
+	expect(wrong == 0, "the colliders are wrong at %d pixels" % wrong)
 	map.free()
 
 
@@ -154,9 +180,11 @@ func check_bodies() -> void:
 	map.free()
 
 
-## The ground is hollow, and these are far thinner than their way in one frame.
+## These pieces are far thinner than their way in one frame.
 func check_long_fall() -> void:
 	var map := add_map(picture(Vector2i(640, 1280), [Rect2i(0, 1200, 640, 80), Rect2i(0, 0, 640, 10)]))
+	for x: float in [0.0, 630.0]:
+		map.fill(block(x, 600, 10, 600))
 	map.anchoring = Terrane2D.ANCHORING_BOTTOM
 	map.fragment_merging = false
 	for at: int in 12:

@@ -89,6 +89,7 @@ func check_saves() -> void:
 	map.carve(block(300, 200, 20, 20))
 	expect(await map.saved == path, "it ends while the game is paused")
 	paused = false
+	await process_frame
 	expect(command(["info", path]).hash == wanted, "and holds the map as it was when it started")
 	wanted = map.get_hash()
 	map.start_save()

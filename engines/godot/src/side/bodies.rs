@@ -65,7 +65,7 @@ impl Body {
         node.set_as_top_level(true);
         node.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
         node.set_freeze_mode(FreezeMode::KINEMATIC);
-        // The ground is hollow, so a fast piece must not skip its skin.
+        // A fast piece must not skip a thin ledge.
         node.set_continuous_collision_detection_mode(CcdMode::CAST_RAY);
         let shape_owner = node.clone().create_shape_owner(&node);
         Self {
@@ -284,12 +284,13 @@ impl Bodies {
             if map.move_fragment(fragment, body.agreed).is_err() || body.is_lost(map, local, space)
             {
                 edits.push(Edit::Discard { fragment });
-            } else if merges
-                && body.has_rested(local, seconds)
-                && !body.node.is_freeze_enabled()
-                && body.is_grounded(map, local, self.settings.tolerance)
-            {
-                edits.push(Edit::Merge { fragment, placement: map.placement(body.agreed) });
+            } else if merges && body.has_rested(local, seconds) && !body.node.is_freeze_enabled() {
+                if body.is_grounded(map, local, self.settings.tolerance) {
+                    edits.push(Edit::Merge { fragment, placement: map.placement(body.agreed) });
+                } else {
+                    // Godot leaves it asleep in the air when what it lies on is freed.
+                    body.node.set_sleeping(false);
+                }
             }
         }
         edits

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::side::{Change, Cursor, Outline, Terrain, TileId};
 
-use super::space::corner;
+use super::convex::{self, Ring};
 
 /// What all the bodies share.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,20 +31,46 @@ pub fn surface_of(material: Option<&Gd<PhysicsMaterial>>) -> [f32; 2] {
 
 struct Collider {
     body: Rid,
-    shape: Rid,
+    shapes: Vec<Rid>,
+    /// What those were made from.
+    rings: Vec<Ring>,
 }
 
 impl Collider {
-    fn new(segments: &Variant, settings: &Settings) -> Self {
+    fn new(settings: &Settings) -> Self {
         let mut server = PhysicsServer2D::singleton();
-        let (body, shape) = (server.body_create(), server.concave_polygon_shape_create());
-        server.shape_set_data(shape, segments);
+        let body = server.body_create();
         server.body_set_mode(body, BodyMode::STATIC);
         server.body_set_collision_mask(body, 0);
-        server.body_add_shape(body, shape);
-        let collider = Self { body, shape };
+        let collider = Self { body, shapes: Vec::new(), rings: Vec::new() };
         collider.configure(settings);
         collider
+    }
+
+    fn reshape(&mut self, rings: Vec<Ring>, space: Rid) {
+        if rings == self.rings {
+            return;
+        }
+        let mut server = PhysicsServer2D::singleton();
+        self.wake_neighbours();
+        server.body_set_space(self.body, Rid::Invalid);
+        server.body_clear_shapes(self.body);
+        self.shapes.drain(..).for_each(|shape| server.free_rid(shape));
+        for part in convex::parts(&rings) {
+            let shape = server.convex_polygon_shape_create();
+            server.shape_set_data(shape, &part.to_variant());
+            server.body_add_shape(self.body, shape);
+            self.shapes.push(shape);
+        }
+        server.body_set_space(self.body, space);
+        self.rings = rings;
+    }
+
+    /// Setting a static body's transform does this, and removing its shapes does not.
+    fn wake_neighbours(&self) {
+        let mut server = PhysicsServer2D::singleton();
+        let transform = server.body_get_state(self.body, BodyState::TRANSFORM);
+        server.body_set_state(self.body, BodyState::TRANSFORM, &transform);
     }
 
     fn configure(&self, settings: &Settings) {
@@ -64,8 +90,9 @@ impl Collider {
 impl Drop for Collider {
     fn drop(&mut self) {
         let mut server = PhysicsServer2D::singleton();
+        self.wake_neighbours();
         server.free_rid(self.body);
-        server.free_rid(self.shape);
+        self.shapes.iter().for_each(|&shape| server.free_rid(shape));
     }
 }
 
@@ -79,7 +106,6 @@ pub struct Colliders {
 }
 
 impl Colliders {
-    /// Godot wakes the bodies that touch a shape which changes.
     pub fn follow(&mut self, map: &Terrain, settings: Settings, tolerance: f64) {
         if tolerance != self.tolerance {
             *self = Self { tolerance, ..Self::default() };
@@ -90,27 +116,19 @@ impl Colliders {
         for change in map.changes(&mut self.cursor) {
             match change {
                 Change::Reset => self.tiles.clear(),
-                Change::Tile { tile, outline: true, .. } => self.replace(map, tile, &settings),
+                Change::Tile { tile, mesh, outline, .. } if mesh || outline => self.replace(map, tile, &settings),
                 _ => {}
             }
         }
     }
 
-    /// Only the surface has segments, and a tile's end where its neighbour's start, so no seam has an edge to catch on.
     fn replace(&mut self, map: &Terrain, tile: TileId, settings: &Settings) {
         map.outline(tile, self.tolerance, &mut self.outline);
-        if self.outline.is_empty() {
+        let rings = convex::rings(map, tile, &self.outline);
+        if rings.is_empty() {
             self.tiles.remove(&tile);
-            return;
-        }
-        let ends = self.outline.polylines().flat_map(|line| line.windows(2).flatten());
-        let ends: Vec<_> = ends.map(|&point| corner(map, point)).collect();
-        let segments = PackedVector2Array::from(ends).to_variant();
-        match self.tiles.get(&tile) {
-            Some(collider) => {
-                PhysicsServer2D::singleton().shape_set_data(collider.shape, &segments)
-            }
-            None => _ = self.tiles.insert(tile, Collider::new(&segments, settings)),
+        } else {
+            self.tiles.entry(tile).or_insert_with(|| Collider::new(settings)).reshape(rings, settings.space);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod colliders;
+mod convex;
 mod edits;
 mod fragments;
 mod frame;
