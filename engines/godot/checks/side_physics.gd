@@ -31,11 +31,13 @@ func ray(from: Vector2, to: Vector2, mask: int = 1) -> Dictionary:
 	return root.world_2d.direct_space_state.intersect_ray(PhysicsRayQueryParameters2D.create(from, to, mask))
 
 
-## A floor on a border between tiles, a slope of 1 in 3, and a floor inside a row of tiles.
+## A floor on a border between tiles, with a bump and a dip of one pixel, then a slope of 1 in 3 and another floor.
 func check_seams() -> void:
 	var image := picture(Vector2i(1024, 256), [])
 	for x: int in 1024:
 		image.fill_rect(Rect2i(x, 192 - clampi(floori((x - 330) / 3.0), 0, 90), 1, 256), BROWN)
+	image.fill_rect(Rect2i(136, 191, 40, 1), BROWN)
+	image.fill_rect(Rect2i(200, 192, 40, 1), Color.TRANSPARENT)
 	var map := add_map(image)
 	for shape: Shape2D in [box(), CapsuleShape2D.new()]:
 		var walker: CharacterBody2D = add_body(CharacterBody2D.new(), shape, Vector2(20, 170))

@@ -3,7 +3,7 @@ extends Node2D
 
 const Flash := preload("flash.gd")
 const SAVE: String = "user://side.terrane"
-const BLAST: float = 44.0
+const BLAST: float = 32.0
 
 var _mouse := Vector2.ZERO
 
@@ -52,7 +52,7 @@ func _start() -> void:
 	var size := Vector2(terrain.get_size())
 	camera.limit_right = int(size.x)
 	camera.limit_bottom = int(size.y)
-	for x: float in range(int(size.x * 0.45), int(size.x), 16):
+	for x: float in range(int(size.x * 0.38), int(size.x), 16):
 		var hit := terrain.sweep_circle(Vector2(x, size.y * 0.4), Vector2(x, size.y * 0.75), 16.0)
 		if hit and hit.distance > 0.0 and terrain.get_normal(hit.position, 12.0).y < -0.9:
 			player.position = Vector2(x, size.y * 0.4 + hit.distance)

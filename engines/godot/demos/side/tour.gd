@@ -2,6 +2,11 @@
 ## control did nothing. Run it with `godot --path . --fixed-fps 60 -s tour.gd -- side.png`.
 extends SceneTree
 
+const SAND := Vector2(1180, 380)
+const WATER := Vector2(600, 410)
+const BLASTS: Array[Vector2] = [Vector2(880, 185), Vector2(865, 235)]
+const LAST_BLAST := Vector2(965, 415)
+
 var _failures: int = 0
 
 
@@ -23,16 +28,17 @@ func _initialize() -> void:
 	_expect(player.is_on_floor() and player.position.x > start.x + 20.0, "the player walks")
 
 	var before := terrain.get_material_counts()
-	await _hold(MOUSE_BUTTON_RIGHT, SAND, 150)
-	await _hold(MOUSE_BUTTON_MIDDLE, WATER, 90)
+	await _hold(MOUSE_BUTTON_MIDDLE, WATER, 50)
+	await _hold(MOUSE_BUTTON_RIGHT, SAND, 120)
+	await _wait(90)
 	var after := terrain.get_material_counts()
 	_expect(after.sand > before.sand + 1000 and after.water > before.water + 1000, "sand and water pour")
 
 	for at: Vector2 in BLASTS:
 		await _hold(MOUSE_BUTTON_LEFT, at, 3)
 	_expect(not terrain.get_fragments().is_empty(), "blasts cut a piece loose")
-	await _hold(MOUSE_BUTTON_MIDDLE, WATER, 24)
-	await _hold(MOUSE_BUTTON_LEFT, LAST_BLAST, 7)
+	await _hold(MOUSE_BUTTON_MIDDLE, WATER, 28)
+	await _hold(MOUSE_BUTTON_LEFT, LAST_BLAST, 5)
 
 	terrain.flush()
 	RenderingServer.render_loop_enabled = true

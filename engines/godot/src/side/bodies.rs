@@ -13,7 +13,7 @@ use super::space::{Space, offset, pose_of, rect_of, transform_of};
 /// any sand that moves in a tile wakes all that lies on it.
 const REST_PIXELS: f32 = 1.5;
 const REST_SECONDS: f64 = 0.5;
-/// A fragment that is this many pixels from the ground, besides the outlines' tolerance, lies on it.
+/// A fragment that is this many pixels from the ground, besides the ground's tolerance, lies on it.
 const CONTACT_PIXELS: f64 = 2.0;
 /// A fragment that has fallen this many pixels clear of the map is discarded.
 const LOST_PIXELS: f32 = 1000.0;
@@ -272,6 +272,7 @@ impl Bodies {
         space: Space,
         seconds: f64,
         merges: bool,
+        ground_tolerance: f64,
     ) -> Vec<Edit> {
         let mut edits = Vec::new();
         for (&fragment, body) in &mut self.bodies {
@@ -285,7 +286,7 @@ impl Bodies {
             {
                 edits.push(Edit::Discard { fragment });
             } else if merges && body.has_rested(local, seconds) && !body.node.is_freeze_enabled() {
-                if body.is_grounded(map, local, self.settings.tolerance) {
+                if body.is_grounded(map, local, ground_tolerance) {
                     edits.push(Edit::Merge { fragment, placement: map.placement(body.agreed) });
                 } else {
                     // Godot leaves it asleep in the air when what it lies on is freed.

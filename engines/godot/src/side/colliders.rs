@@ -116,19 +116,23 @@ impl Colliders {
         for change in map.changes(&mut self.cursor) {
             match change {
                 Change::Reset => self.tiles.clear(),
-                Change::Tile { tile, mesh, outline, .. } if mesh || outline => self.replace(map, tile, &settings),
+                Change::Tile { tile, mesh, outline, .. } if mesh || outline => {
+                    self.replace(map, tile, &settings)
+                }
                 _ => {}
             }
         }
     }
 
     fn replace(&mut self, map: &Terrain, tile: TileId, settings: &Settings) {
-        map.outline(tile, self.tolerance, &mut self.outline);
-        let rings = convex::rings(map, tile, &self.outline);
+        let rings = convex::rings(map, tile, self.tolerance, &mut self.outline);
         if rings.is_empty() {
             self.tiles.remove(&tile);
         } else {
-            self.tiles.entry(tile).or_insert_with(|| Collider::new(settings)).reshape(rings, settings.space);
+            self.tiles
+                .entry(tile)
+                .or_insert_with(|| Collider::new(settings))
+                .reshape(rings, settings.space);
         }
     }
 }

@@ -17,11 +17,18 @@ const MAX_CLUMP: i32 = 8;
 pub type Ring = Vec<Vector2i>;
 
 /// The tile's outline, closed along its border where the ground goes on into a neighbour.
-pub fn rings(map: &Terrain, tile: TileId, outline: &Outline) -> Vec<Ring> {
+pub fn rings(map: &Terrain, tile: TileId, tolerance: f64, outline: &mut Outline) -> Vec<Ring> {
+    map.outline(tile, tolerance, outline);
     let border = Border(rect_of(map.tile_region(tile)));
-    let lines = outline.polylines().map(|line| line.iter().map(|&at| corner(map, at).to_vector2i()).collect());
-    let (mut rings, open): (Vec<Ring>, Vec<Ring>) = lines.partition(|line: &Ring| line.first() == line.last());
+    let lines = outline
+        .polylines()
+        .map(|line| line.iter().map(|&at| corner(map, at).to_vector2i()).collect());
+    let (mut rings, mut open): (Vec<Ring>, Vec<Ring>) =
+        lines.partition(|line: &Ring| line.first() == line.last());
     rings.retain(|ring| !is_falling(map, ring));
+    if tolerance >= 1.0 {
+        open.iter_mut().for_each(|line| bevel(line));
+    }
 
     let is_solid = |at| phase(map, at).is_some_and(|own| own != Phase::Liquid);
     let first = border.0.position;
@@ -55,6 +62,17 @@ pub fn parts(rings: &[Ring]) -> Vec<PackedVector2Array> {
     parts.iter().map(|part| part.iter().map(point).collect()).collect()
 }
 
+/// A line's ends are pinned to the border, so a surface that grazes it keeps a step of one pixel, which stops a box.
+/// This leans such a step over.
+fn bevel(line: &mut [Vector2i]) {
+    let Some(last) = line.len().checked_sub(1).filter(|&last| last >= 2) else { return };
+    for [end, top, next] in [[0, 1, 2], [last, last - 1, last - 2]] {
+        if (line[top] - line[end]).abs() == Vector2i::DOWN {
+            line[top].x += (line[next].x - line[top].x).clamp(-2, 2);
+        }
+    }
+}
+
 fn phase(map: &Terrain, at: Vector2i) -> Option<Phase> {
     map.pixel([at.x, at.y]).map(|pixel| map.materials()[usize::from(pixel.material)].phase)
 }
@@ -62,9 +80,17 @@ fn phase(map: &Terrain, at: Vector2i) -> Option<Phase> {
 fn is_falling(map: &Terrain, ring: &Ring) -> bool {
     let bounds = ring.iter().fold(Rect2i::new(ring[0], Vector2i::ZERO), |all, &at| all.expand(at));
     let (low, high) = (bounds.position, bounds.end());
-    let mut pixels = (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| Vector2i::new(x, y)));
-    let is_island = || ring.windows(2).map(|edge| (edge[1] - low).to_vector2().cross((edge[0] - low).to_vector2())).sum::<f32>() > 0.0;
-    bounds.size.x.max(bounds.size.y) <= MAX_CLUMP && is_island() && pixels.all(|at| phase(map, at) != Some(Phase::Rigid))
+    let mut pixels =
+        (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| Vector2i::new(x, y)));
+    let is_island = || {
+        ring.windows(2)
+            .map(|edge| (edge[1] - low).to_vector2().cross((edge[0] - low).to_vector2()))
+            .sum::<f32>()
+            > 0.0
+    };
+    bounds.size.x.max(bounds.size.y) <= MAX_CLUMP
+        && is_island()
+        && pixels.all(|at| phase(map, at) != Some(Phase::Rigid))
 }
 
 /// The edge of a tile, anticlockwise as drawn from its top left corner.

@@ -86,9 +86,11 @@ impl Terrane2D {
     pub(super) fn physics_frame(&mut self) {
         self.follow_source();
         self.follow_bodies();
+        let tolerance = self.tolerance();
         let seconds = self.base().get_physics_process_delta_time();
         if let (true, Ok(space), Some(map)) = (self.simulate, self.space(), &mut self.map) {
-            let mut edits = self.bodies.report(map, space, seconds, self.fragment_merging);
+            let mut edits =
+                self.bodies.report(map, space, seconds, self.fragment_merging, tolerance);
             let count = self.steps.clamp(0, 100_000) as u32;
             edits.extend((count > 0 && !map.is_at_rest()).then_some(Edit::Step { count }));
             edits.iter().for_each(|edit| _ = logged(self.apply(edit)));
@@ -134,7 +136,8 @@ impl Terrane2D {
             layer: self.fragment_layer,
             mask: self.fragment_mask | self.collision_layer,
             material: self.collision_material.clone(),
-            tolerance: self.tolerance(),
+            // A merge closes only a small gap.
+            tolerance: self.tolerance().min(1.0),
             is_frozen: !self.simulate,
         };
         let events = match (&self.map, self.space()) {

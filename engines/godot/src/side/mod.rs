@@ -95,9 +95,10 @@ pub struct Terrane2D {
     /// The friction and bounce of the ground and of fragments.
     #[export]
     collision_material: Option<Gd<PhysicsMaterial>>,
-    /// How far colliders may stray from the pixels. With 0, slopes are staircases.
+    /// How far colliders may stray from the pixels. With 0, slopes are staircases, and with 1 they still have steps
+    /// that stop a box. Fragments keep within 1 pixel.
     #[export(range = (0.0, 4.0, 0.1, suffix = "px"))]
-    #[init(val = 1.0)]
+    #[init(val = 1.5)]
     collision_tolerance: f64,
 
     /// The physics layers of fragments.
