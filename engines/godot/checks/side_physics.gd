@@ -210,5 +210,6 @@ func check_sand() -> void:
 	expect(map.is_solid(Vector2(70, 100.5)), "with no steps sand hangs")
 	map.steps = 3
 	expect(await until(map.is_at_rest), "it comes to rest in physics frames")
+	await frames(4)
 	expect_near(ray(Vector2(70, 0), Vector2(70, 256)).position.y, 180.0, 3.0, "the top of a heap of 400 pixels at 45°")
 	map.free()

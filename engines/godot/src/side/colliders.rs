@@ -1,12 +1,15 @@
 //! The ground's collision: a static body for each tile, so that an edit costs only its own tiles.
 
 use godot::classes::physics_server_2d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{PhysicsMaterial, PhysicsServer2D};
+use godot::classes::{Engine, PhysicsMaterial, PhysicsServer2D};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use terrane::side::{Change, Cursor, Outline, Terrain, TileId};
 
 use super::convex::{self, Ring};
+
+/// While only sand and water move, a tile is remade at most once in this many physics frames.
+const SAND_FRAMES: u64 = 4;
 
 /// What all the bodies share.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +37,8 @@ struct Collider {
     shapes: Vec<Rid>,
     /// What those were made from.
     rings: Vec<Ring>,
+    /// The physics frame from which sand may change it again.
+    due: u64,
 }
 
 impl Collider {
@@ -42,7 +47,7 @@ impl Collider {
         let body = server.body_create();
         server.body_set_mode(body, BodyMode::STATIC);
         server.body_set_collision_mask(body, 0);
-        let collider = Self { body, shapes: Vec::new(), rings: Vec::new() };
+        let collider = Self { body, shapes: Vec::new(), rings: Vec::new(), due: 0 };
         collider.configure(settings);
         collider
     }
@@ -103,9 +108,16 @@ pub struct Colliders {
     tiles: FxHashMap<TileId, Collider>,
     settings: Option<Settings>,
     tolerance: f64,
+    stale: FxHashSet<TileId>,
+    is_hurried: bool,
 }
 
 impl Colliders {
+    /// No tile waits in the next `follow`.
+    pub fn hurry(&mut self) {
+        self.is_hurried = true;
+    }
+
     pub fn follow(&mut self, map: &Terrain, settings: Settings, tolerance: f64) {
         if tolerance != self.tolerance {
             *self = Self { tolerance, ..Self::default() };
@@ -115,24 +127,29 @@ impl Colliders {
         }
         for change in map.changes(&mut self.cursor) {
             match change {
-                Change::Reset => self.tiles.clear(),
+                Change::Reset => {
+                    self.tiles.clear();
+                    self.stale.clear();
+                }
                 Change::Tile { tile, mesh, outline, .. } if mesh || outline => {
-                    self.replace(map, tile, &settings)
+                    _ = self.stale.insert(tile)
                 }
                 _ => {}
             }
         }
-    }
-
-    fn replace(&mut self, map: &Terrain, tile: TileId, settings: &Settings) {
-        let rings = convex::rings(map, tile, self.tolerance, &mut self.outline);
-        if rings.is_empty() {
-            self.tiles.remove(&tile);
-        } else {
-            self.tiles
-                .entry(tile)
-                .or_insert_with(|| Collider::new(settings))
-                .reshape(rings, settings.space);
+        let (now, is_hurried) =
+            (Engine::singleton().get_physics_frames(), std::mem::take(&mut self.is_hurried));
+        let is_due =
+            |tile: &TileId| is_hurried || self.tiles.get(tile).is_none_or(|own| own.due <= now);
+        for tile in self.stale.extract_if(is_due).collect::<Vec<_>>() {
+            let rings = convex::rings(map, tile, tolerance, &mut self.outline);
+            if !rings.is_empty() {
+                let collider = self.tiles.entry(tile).or_insert_with(|| Collider::new(&settings));
+                collider.reshape(rings, settings.space);
+                collider.due = now + SAND_FRAMES;
+            } else {
+                self.tiles.remove(&tile);
+            }
         }
     }
 }

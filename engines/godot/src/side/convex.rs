@@ -10,8 +10,8 @@ use terrane::side::{Outline, Phase, Terrain, TileId};
 
 use super::space::{corner, rect_of};
 
-/// A clump of powder that touches nothing is falling. Up to this many pixels across, bodies pass through it.
-const MAX_CLUMP: i32 = 8;
+/// Clumps of powder and holes in it are left out, up to this many pixels across.
+const MAX_SPECK: i32 = 8;
 
 /// Corners of pixels, with the ground on their left as drawn. The last leads back to the first.
 pub type Ring = Vec<Vector2i>;
@@ -25,7 +25,7 @@ pub fn rings(map: &Terrain, tile: TileId, tolerance: f64, outline: &mut Outline)
         .map(|line| line.iter().map(|&at| corner(map, at).to_vector2i()).collect());
     let (mut rings, mut open): (Vec<Ring>, Vec<Ring>) =
         lines.partition(|line: &Ring| line.first() == line.last());
-    rings.retain(|ring| !is_falling(map, ring));
+    rings.retain(|ring| !is_speck(map, ring));
     if tolerance >= 1.0 {
         open.iter_mut().for_each(|line| bevel(line));
     }
@@ -77,19 +77,13 @@ fn phase(map: &Terrain, at: Vector2i) -> Option<Phase> {
     map.pixel([at.x, at.y]).map(|pixel| map.materials()[usize::from(pixel.material)].phase)
 }
 
-fn is_falling(map: &Terrain, ring: &Ring) -> bool {
+/// Falling sand is full of small clumps and holes, which would each cost many polygons.
+fn is_speck(map: &Terrain, ring: &Ring) -> bool {
     let bounds = ring.iter().fold(Rect2i::new(ring[0], Vector2i::ZERO), |all, &at| all.expand(at));
-    let (low, high) = (bounds.position, bounds.end());
+    let (low, high) = (bounds.position - Vector2i::ONE, bounds.end());
     let mut pixels =
-        (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| Vector2i::new(x, y)));
-    let is_island = || {
-        ring.windows(2)
-            .map(|edge| (edge[1] - low).to_vector2().cross((edge[0] - low).to_vector2()))
-            .sum::<f32>()
-            > 0.0
-    };
-    bounds.size.x.max(bounds.size.y) <= MAX_CLUMP
-        && is_island()
+        (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Vector2i::new(x, y)));
+    bounds.size.x.max(bounds.size.y) <= MAX_SPECK
         && pixels.all(|at| phase(map, at) != Some(Phase::Rigid))
 }
 

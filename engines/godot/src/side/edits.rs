@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use terrane::internals::suggest;
 use terrane::recipe::Colour;
-use terrane::side::{Edit, EditReport, Scorch, Shape, Terrain};
+use terrane::side::{Edit, EditReport, Phase, Scorch, Shape, Terrain};
 
 use super::shape::{TerraneShape2D, on_map};
 use super::space::{Space, rect_of};
@@ -174,6 +174,9 @@ impl Terrane2D {
 
     fn announce(&mut self, edit: &Edit, report: &EditReport) {
         self.view.iter_mut().for_each(|view| view.invalidate_grains());
+        if self.map.as_ref().is_some_and(|map| may_change_rock(map, edit)) {
+            self.colliders.hurry();
+        }
         if self.base().has_connections("edited")
             && let Some(bytes) = logged(postcard::to_stdvec(edit))
         {
@@ -255,6 +258,18 @@ fn add(sum: &mut EditReport, report: EditReport) {
     sum.fragments.extend(report.fragments);
     sum.debris.extend(report.debris);
     sum.moved += report.moved;
+}
+
+fn may_change_rock(map: &Terrain, edit: &Edit) -> bool {
+    match *edit {
+        Edit::Fill { material, .. } => map.materials()[usize::from(material)].phase == Phase::Rigid,
+        Edit::Step { .. }
+        | Edit::Drain { .. }
+        | Edit::Throw { .. }
+        | Edit::Gust { .. }
+        | Edit::Wind { .. } => false,
+        _ => true,
+    }
 }
 
 fn kind_of(edit: &Edit) -> &'static str {

@@ -41,6 +41,7 @@ impl Terrane2D {
     #[func]
     fn flush(&mut self) {
         self.follow_source();
+        self.colliders.hurry();
         self.follow_map();
         self.redraw(Duration::MAX);
         self.emit_queued();
