@@ -1,28 +1,35 @@
 //! The terrain node: its properties and signals, and the order of its frame.
 
+mod colliding;
+mod drawing;
 mod frame;
+mod nodes;
 mod opening;
+mod places;
 mod shifting;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, PhysicsMaterial};
 use godot::prelude::*;
-use terrane::World;
+use terrane::{StreamSettings, World};
 
-use self::frame::Places;
+use self::drawing::Drawing;
+use self::frame::Spent;
+use self::nodes::Nodes;
 use self::opening::Opening;
-use crate::api::Calls;
-use crate::nav::Navigation;
+use self::places::Places;
+use crate::api::{Calls, Copies};
+use crate::nav::{Navigation, TerraneWalker};
 use crate::origin::Origin;
 use crate::physics::Solid;
 use crate::recipe::TerraneRecipe;
-use crate::view::{TerraneProp, TerraneTexture, View};
+use crate::view::{TerraneProp, TerraneSky, TerraneTexture};
 use crate::workers::Workers;
 
 /// An endless terrain, with its water, plants, caves and colliders.
 ///
 /// Pick a preset in its [member recipe]. It is drawn around the current camera, and is solid around each moving
-/// body. It ignores its own transform, and positions in its methods are global. A scene tree has one at a time.
+/// body. It ignores its own transform, and positions in its methods are global. Only one is drawn at a time.
 ///
 /// A call that fails logs the reason, changes nothing, and gives an empty answer.
 #[derive(GodotClass)]
@@ -37,6 +44,11 @@ pub struct Terrane3D {
     /// What the editor's brushes have done. The scene stores it.
     #[var(get = get_scene_edits, usage_flags = [STORAGE])]
     pub(crate) scene_edits: PackedByteArray,
+
+    /// A sky, a sun and haze for the whole scene. Clear it to use your own [WorldEnvironment] and lights.
+    #[export]
+    #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
+    sky: Option<Gd<TerraneSky>>,
 
     /// How finely it is drawn. Low suits phones, and medium integrated graphics.
     #[export_group(name = "Look")]
@@ -67,7 +79,7 @@ pub struct Terrane3D {
     #[export(range = (0.5, 16.0, or_greater, suffix = "ms"))]
     #[init(val = 2.0)]
     budget: f64,
-    /// How far ground is drawn. With 0 it is 8192 spacings, or all of a bounded world.
+    /// How far ground is drawn. With 0 it is 8192 spacings or all of a bounded world, up to the camera's `far`.
     #[export(range = (0.0, 32000.0, or_greater, suffix = "m"))]
     view_range: f64,
     /// Multiplies the distance of each level of detail.
@@ -106,15 +118,41 @@ pub struct Terrane3D {
     #[init(val = 2048.0)]
     origin_distance: f64,
 
+    /// The water's seconds in each of the game's: see [method flow_water]. With 0 it stands still, as it must on
+    /// the clients of a multiplayer game.
+    #[export_group(name = "Water", prefix = "water_")]
+    #[export(range = (0.0, 10.0, or_greater))]
+    pub(crate) water_speed: f64,
+
+    /// Who walks the paths of [method find_path], and stands in for any other walker that is null. By default a
+    /// person.
+    #[export_group(name = "Navigation", prefix = "navigation_")]
+    #[export]
+    pub(crate) navigation_walker: Option<Gd<TerraneWalker>>,
+    /// The main thread's time for agents and requested paths in each physics frame, in milliseconds. With 0 there
+    /// is no limit, so nothing waits for a path, and a run is the same on every machine.
+    #[export(range = (0.0, 16.0, or_greater, suffix = "ms"))]
+    #[init(val = 2.0)]
+    pub(crate) navigation_budget: f64,
+
+    /// Unless it is -1, edits also join this player's own history, for [method undo_as].
+    #[var]
+    #[init(val = -1)]
+    pub(crate) editing_player: i64,
+
     origin: Origin,
     pub(crate) calls: Calls,
     pub(crate) navigation: Navigation,
-    solid: Option<Solid>,
-    /// The one on screen, and the one that is loading behind it.
-    views: [Option<View>; 2],
+    /// `None` outside the tree.
+    nodes: Option<Nodes>,
+    solid: Option<(StreamSettings, Solid)>,
+    drawing: Drawing,
+    spent: Spent,
     places: Places,
     opening: Opening,
     world: Option<World>,
+    /// It is after the world, which may have one of them open.
+    pub(crate) copies: Copies,
     /// It is last, since it waits for the rest to let go of its threads.
     workers: Option<Workers>,
 }
@@ -126,14 +164,17 @@ impl INode3D for Terrane3D {
         match what {
             Node3DNotification::ENTER_TREE => self.enter(),
             Node3DNotification::EXIT_TREE => self.leave(),
-            Node3DNotification::INTERNAL_PROCESS => self.draw(),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => self.step(),
+            Node3DNotification::INTERNAL_PROCESS => self.on_process(),
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => {
+                self.on_physics_process()
+            }
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let missing = self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
+        let missing =
+            self.recipe.is_none().then_some("Give it a recipe, and pick a preset in that.");
         missing.or(self.opening.problem.as_deref()).into_iter().map(GString::from).collect()
     }
 }
@@ -168,9 +209,28 @@ impl Terrane3D {
     #[signal]
     pub fn structure_entered(id: GString);
 
-    /// It is out of range, gone, or about to enter at another place.
+    /// It is out of range or gone. One that has been moved may exit before it enters again.
     #[signal]
     pub fn structure_exited(id: GString);
+
+    /// An edit was applied. `edit` is a line of JSON, for [method apply_edit] on other machines, and `report` is
+    /// what the edit returned. Edits are told in the order that they were applied.
+    #[signal]
+    pub fn edited(edit: GString, report: VarDictionary);
+
+    /// An undo, a redo or [method apply_region] has changed `area`. Those are no edits, so other machines follow
+    /// by giving `region` to [method apply_region], in order with what [signal edited] gives. While this
+    /// is connected, each of them takes time in proportion to the edited ground.
+    #[signal]
+    pub fn region_changed(region: PackedByteArray, area: Rect2);
+
+    /// A save is whole on disk. One that fails emits [signal failed].
+    #[signal]
+    pub fn saved(path: GString);
+
+    /// A map from [method request_map] is ready.
+    #[signal]
+    pub fn map_drawn(image: Gd<godot::classes::Image>, area: Rect2);
 
     #[func]
     fn get_scene_edits(&self) -> PackedByteArray {
@@ -181,7 +241,9 @@ impl Terrane3D {
 impl Terrane3D {
     /// No clone of it may outlive the node.
     pub(crate) fn world(&self) -> Result<&World, &'static str> {
-        self.world.as_ref().ok_or("the terrain has no world; give it a recipe, and add it to the tree")
+        self.world
+            .as_ref()
+            .ok_or("the terrain has no world; give it a recipe, and add it to the tree")
     }
 
     pub(crate) fn origin(&self) -> Origin {
