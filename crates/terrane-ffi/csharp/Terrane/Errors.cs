@@ -86,7 +86,11 @@ namespace Terrane
     {
         private ulong id;
 
-        private protected Owned(ulong id) => this.id = id;
+        private protected Owned(ulong id)
+        {
+            this.id = id;
+            Unloading.Track(this);
+        }
 
         private protected ulong Id => id != 0 ? id : throw new ObjectDisposedException(GetType().Name);
 
@@ -99,6 +103,7 @@ namespace Terrane
                 // It can fail only if another thread has just done the same.
                 Destroy();
                 id = 0;
+                Unloading.Forget(this);
             }
         }
     }

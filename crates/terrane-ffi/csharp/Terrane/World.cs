@@ -25,7 +25,7 @@ namespace Terrane
     {
         /// <summary>Holds for the world, its streams and its navmeshes.</summary>
         public Axes Axes;
-        /// <summary>Background threads. By default all worlds share one fewer than there are cores.</summary>
+        /// <summary>Background threads. By default one fewer than there are cores, which all worlds share, except in an editor that reloads code.</summary>
         public int? Workers;
         public ulong? Seed;
         /// <summary>Metres between samples.</summary>
@@ -46,7 +46,7 @@ namespace Terrane
             Check(Api.terrane_world_settings_init(&own, (uint)sizeof(TerraneWorldSettings)));
             (own.axes, own.read_as, own.smooth) = ((uint)Axes, (uint)ReadAs, Flag(Smooth));
             (own.has_seed, own.seed) = (Flag(Seed.HasValue), Seed ?? 0);
-            (own.workers, own.spacing) = (Workers ?? own.workers, Spacing ?? own.spacing);
+            (own.workers, own.spacing) = (Workers ?? Unloading.Workers ?? own.workers, Spacing ?? own.spacing);
             (own.lowest, own.highest) = HeightRange ?? (0, 0);
             (own.edit_bytes, own.undo_bytes) = (EditBytes ?? own.edit_bytes, UndoBytes ?? own.undo_bytes);
             (own.ground_bytes, own.plan_bytes) = (GroundBytes ?? own.ground_bytes, PlanBytes ?? own.plan_bytes);
