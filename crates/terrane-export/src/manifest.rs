@@ -184,7 +184,9 @@ impl Export {
             format!("{columns} × {rows} tiles")
         };
         let heading = match target {
-            Target::Unity => "In Unity: Terrain Settings, Import Raw.",
+            Target::Unity => {
+                "In Unity: Assets, Import Terrane Export. Or Terrain Settings, Import Raw:"
+            }
             Target::Unreal => "In Unreal: Landscape mode, Import from File.",
             Target::Godot => "In Godot: Terrain3D's importer scene.",
             _ => "To read it:",
