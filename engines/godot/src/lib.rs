@@ -19,7 +19,7 @@ mod entry {
 
     struct Extension;
 
-    // SAFETY: nothing but Godot calls it, and every class is used from the main thread.
+    // SAFETY: nothing but Godot calls it. Nodes are used from one thread at a time, and resources lock what they cache.
     #[gdextension]
     unsafe impl ExtensionLibrary for Extension {
         fn on_stage_init(stage: InitStage) {

@@ -2,9 +2,9 @@
 
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
 use godot::classes::object::ConnectFlags;
-use godot::classes::{EditorProperty, 
-    Camera3D, Control, EditorPlugin, IEditorPlugin, Input, InputEvent, InputEventKey,
-    InputEventMouse, InputEventMouseButton,
+use godot::classes::{
+    Camera3D, Control, EditorPlugin, EditorProperty, IEditorPlugin, Input, InputEvent,
+    InputEventKey, InputEventMouse, InputEventMouseButton,
 };
 use godot::global::{Key, MouseButton};
 use godot::prelude::*;
@@ -83,8 +83,7 @@ impl IEditorPlugin for TerraneEditorPlugin {
         self.finish_stroke();
         self.selected = object.map(|own| own.instance_id());
         (self.pointer, self.aim) = (None, None);
-        if let Some(id) = self.selected.filter(|id| self.shown.is_none_or(|own| own.0 != *id))
-        {
+        if let Some(id) = self.selected.filter(|id| self.shown.is_none_or(|own| own.0 != *id)) {
             self.shown = Some((id, 0));
         }
     }
@@ -214,7 +213,6 @@ impl TerraneEditorPlugin {
         camera::see_far(&world);
     }
 
-
     /// Gives whether the editor should be kept from the event.
     fn on_mouse(&mut self, camera: Gd<Camera3D>, event: Gd<InputEventMouse>) -> bool {
         let (position, has_shift) = (event.get_position(), event.is_shift_pressed());
@@ -315,7 +313,6 @@ impl TerraneEditorPlugin {
         history.add_undo_method(&terrain, "_restore_stroke", vslice![before]);
         history.commit_action_ex().execute(false).done();
     }
-
 }
 
 /// `None` unless it is a terrain in the tree, with a world.

@@ -8,8 +8,7 @@ mod register;
 mod values;
 mod watch;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use godot::classes::{Engine, IResource, Os, TextEdit};
@@ -60,7 +59,8 @@ pub struct TerraneRecipe {
     changes: PhantomVar<VarDictionary>,
 
     values: Changes,
-    state: RefCell<State>,
+    // Godot reads a resource on other threads too.
+    state: Mutex<State>,
 }
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ struct State {
     revision: u64,
     /// When the last letter was typed, if the revision has yet to rise for it.
     typed: Option<Instant>,
-    baseline: Option<Rc<Result<Table, String>>>,
+    baseline: Option<Arc<Result<Table, String>>>,
     watch: Watch,
 }
 
@@ -156,7 +156,7 @@ impl TerraneRecipe {
             self.start_in_range(key);
         }
         if key.kind == Kind::Text && is_typing() {
-            self.state.get_mut().typed = Some(Instant::now());
+            self.state().typed = Some(Instant::now());
         } else {
             self.renew();
         }
@@ -167,21 +167,21 @@ impl TerraneRecipe {
 impl TerraneRecipe {
     /// Changes whenever the world that it describes does.
     pub fn revision(&self) -> u64 {
-        if self.state.borrow_mut().typed.take_if(|own| own.elapsed() > TYPING_PAUSE).is_some() {
+        if self.state().typed.take_if(|own| own.elapsed() > TYPING_PAUSE).is_some() {
             self.renew();
         }
-        if self.state.borrow_mut().watch.has_changed() {
+        if self.state().watch.has_changed() {
             self.forget_files();
             let mut own = self.base().clone();
             own.call_deferred("notify_property_list_changed", &[]);
             own.call_deferred("emit_changed", &[]);
         }
-        self.state.borrow().revision
+        self.state().revision
     }
 
     /// Makes its terrains try it again.
     pub fn renew(&self) {
-        self.state.borrow_mut().revision += 1;
+        self.state().revision += 1;
     }
 
     /// Reads what it needs of the project's files now.
@@ -215,6 +215,10 @@ impl TerraneRecipe {
         godot::global::type_convert(&from, kind.ord().into())
     }
 
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn recipe(&self) -> Result<Recipe, String> {
         compose((*self.baseline()).as_ref()?, &self.values)
     }
@@ -227,24 +231,25 @@ impl TerraneRecipe {
         }
     }
 
-    fn baseline(&self) -> Rc<Result<Table, String>> {
-        if let Some(known) = self.state.borrow().baseline.clone() {
+    fn baseline(&self) -> Arc<Result<Table, String>> {
+        if let Some(known) = self.state().baseline.clone() {
             return known;
         }
         let path = self.path();
         self.watch(&path);
         let made = compose::baseline(&self.preset.to_string(), &path, &self.like.to_string());
-        Rc::clone(self.state.borrow_mut().baseline.insert(Rc::new(made)))
+        Arc::clone(self.state().baseline.insert(Arc::new(made)))
     }
 
     fn watch(&self, path: &str) {
         if !path.is_empty() && Os::singleton().has_feature("editor") {
-            self.state.borrow_mut().watch.add(path);
+            self.state().watch.add(path);
         }
     }
 
     fn forget_files(&self) {
-        self.state.replace_with(|old| State { revision: old.revision + 1, ..State::default() });
+        let mut state = self.state();
+        *state = State { revision: state.revision + 1, ..State::default() };
     }
 
     fn unchanged(&self, key: &Key) -> Variant {

@@ -74,8 +74,7 @@ impl Key {
         if property.is_nil() && self.is_nullable() {
             return Ok(None);
         }
-        let refuse =
-            |_| {
+        let refuse = |_| {
             let kind = godot::global::type_string(self.variant_type().ord().into());
             format!("`{}` takes a value of type {kind}, not {property}", self.name)
         };

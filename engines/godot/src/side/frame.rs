@@ -7,7 +7,6 @@ use std::time::Duration;
 use godot::classes::DisplayServer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use godot::signal::ConnectHandle;
 use terrane::side::Edit;
 
 use super::bodies::{self, Event};
@@ -24,8 +23,6 @@ const MAX_CHAIN: usize = 256;
 pub(super) struct Outbox {
     queued: VecDeque<(&'static str, Vec<Variant>)>,
     is_emitting: bool,
-    /// To the tree's frames, which go on while it is paused.
-    from_tree: Option<ConnectHandle>,
 }
 
 impl Outbox {
@@ -52,6 +49,14 @@ impl Terrane2D {
     fn get_waiting_tile_count(&self) -> i64 {
         self.view.as_ref().map_or(0, |view| view.waiting() as i64)
     }
+
+    // A pause menu loads and saves too.
+    #[func]
+    fn _on_tree_frame(&mut self) {
+        if !self.base().can_process() {
+            self.process_frame();
+        }
+    }
 }
 
 impl Terrane2D {
@@ -60,20 +65,13 @@ impl Terrane2D {
         self.base_mut().set_process_internal(true);
         self.base_mut().set_physics_process_internal(!is_editor());
         self.base_mut().set_notify_local_transform(is_editor());
-        // A pause menu loads and saves too.
-        let tree = self.base().get_tree();
-        let handle = tree.signals().process_frame().connect_other(&self.to_gd(), |this| {
-            if !this.base().can_process() {
-                this.process_frame();
-            }
-        });
-        self.outbox.from_tree = Some(handle);
+        self.base().get_tree().connect("process_frame", &self.base().callable("_on_tree_frame"));
         self.follow_source();
         self.follow_ground();
     }
 
     pub(super) fn leave(&mut self) {
-        self.outbox.from_tree.take().into_iter().for_each(ConnectHandle::disconnect);
+        self.base().get_tree().disconnect("process_frame", &self.base().callable("_on_tree_frame"));
         self.colliders = Default::default();
     }
 

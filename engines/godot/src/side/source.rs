@@ -1,8 +1,5 @@
 //! Makes the map from the node's properties, and again when they change.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use godot::classes::image::Format;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Image, Texture2D};
@@ -105,30 +102,25 @@ pub fn sprite_of(texture: &Gd<Texture2D>) -> Outcome<Sprite> {
     Ok(Sprite::new(size, image.get_data().as_slice().as_chunks().0.to_vec())?)
 }
 
-/// Notices when the editor imports a texture again. That may be on another thread, so the call is deferred.
-struct Watch {
-    texture: Gd<Texture2D>,
-    callable: Callable,
-    flag: Rc<Cell<bool>>,
+/// Notices when the editor imports a texture again.
+#[derive(GodotClass)]
+#[class(tool, init, internal)]
+struct TerraneTextureWatch {
+    has_changed: bool,
 }
 
-impl Watch {
-    fn new(mut texture: Gd<Texture2D>) -> Self {
-        let flag = Rc::new(Cell::new(false));
-        let raised = Rc::clone(&flag);
-        let callable = Callable::from_fn("texture_changed", move |_| raised.set(true));
-        texture.connect_flags("changed", &callable, ConnectFlags::DEFERRED);
-        Self { texture, callable, flag }
+#[godot_api]
+impl TerraneTextureWatch {
+    #[func]
+    fn notice(&mut self) {
+        self.has_changed = true;
     }
 
-    fn has_changed(&self) -> bool {
-        self.flag.get()
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        self.texture.disconnect("changed", &self.callable);
+    /// The import may be on another thread, so the call is deferred. Godot disconnects it as it is freed.
+    fn of(mut texture: Gd<Texture2D>) -> Gd<Self> {
+        let watch = Self::new_gd();
+        texture.connect_flags("changed", &watch.callable("notice"), ConnectFlags::DEFERRED);
+        watch
     }
 }
 
@@ -137,7 +129,7 @@ pub(super) struct Opening {
     tried: Option<Source>,
     /// Why that failed.
     problem: Option<String>,
-    watches: Vec<Watch>,
+    watches: Vec<Gd<TerraneTextureWatch>>,
     /// The map of `tried` with no edits, once a snapshot has needed it.
     untouched: Option<Terrain>,
 }
@@ -187,14 +179,15 @@ impl Terrane2D {
     /// No map is made from the properties as they are now, until one of them changes.
     pub(super) fn accept_source(&mut self) {
         let textures = [&self.texture, &self.material_texture].into_iter().flatten();
-        let watches = textures.filter(|_| is_editor()).cloned().map(Watch::new).collect();
+        let watches =
+            textures.filter(|_| is_editor()).cloned().map(TerraneTextureWatch::of).collect();
         self.opening = Opening { tried: Some(self.source()), watches, ..Opening::default() };
     }
 
     /// Every call begins with this, so a script may set a property and use the new map at once.
     pub(super) fn follow_source(&mut self) {
         let (source, Opening { tried, watches, .. }) = (self.source(), &self.opening);
-        if tried.as_ref() == Some(&source) && !watches.iter().any(Watch::has_changed) {
+        if tried.as_ref() == Some(&source) && !watches.iter().any(|own| own.bind().has_changed) {
             return;
         }
         if !source.is_empty() {

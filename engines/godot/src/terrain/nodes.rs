@@ -1,8 +1,6 @@
 //! Finds the cameras, bodies and suns that share the terrain's 3D world.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use godot::classes::light_3d::Param;
 use godot::classes::{Camera3D, CharacterBody3D, DirectionalLight3D, EditorInterface, RigidBody3D};
@@ -16,39 +14,45 @@ const BODIES: &str = "terrane_body";
 
 pub struct Nodes {
     terrain: Gd<Node3D>,
-    /// The bodies and directional lights that have entered the tree.
-    found: Rc<RefCell<BTreeSet<InstanceId>>>,
-    watcher: (Gd<SceneTree>, Callable),
+    tree: Gd<SceneTree>,
+    found: Gd<TerraneFinder>,
 }
 
-fn is_of_interest(node: &Gd<Node>) -> bool {
-    ["CharacterBody3D", "RigidBody3D", "DirectionalLight3D"]
-        .into_iter()
-        .any(|class| node.is_class(class))
+/// The bodies and directional lights that have entered the tree.
+// It is an object of its own, since nodes are added while the terrain is borrowed. Godot disconnects it as it is freed.
+#[derive(GodotClass)]
+#[class(tool, init, internal)]
+struct TerraneFinder {
+    ids: BTreeSet<InstanceId>,
+}
+
+#[godot_api]
+impl TerraneFinder {
+    #[func]
+    fn consider(&mut self, node: Gd<Node>) {
+        let classes = ["CharacterBody3D", "RigidBody3D", "DirectionalLight3D"];
+        if classes.into_iter().any(|class| node.is_class(class)) {
+            self.ids.insert(node.instance_id());
+        }
+    }
 }
 
 impl Nodes {
     /// The terrain is in the tree.
     pub fn new(terrain: Gd<Node3D>) -> Self {
-        let (mut tree, found) = (terrain.get_tree(), Rc::<RefCell<BTreeSet<_>>>::default());
+        let (mut tree, mut found) = (terrain.get_tree(), TerraneFinder::new_gd());
         let all = tree
             .get_root()
             .map(|own| own.find_children_ex("*").type_("Node3D").owned(false).done());
-        let known = all.iter().flat_map(Array::iter_shared).filter(is_of_interest);
-        found.borrow_mut().extend(known.map(|own| own.instance_id()));
-        let list = Rc::clone(&found);
-        let watcher = Callable::from_fn("terrane_node_added", move |arguments| {
-            let node = arguments.first().and_then(|own| own.try_to::<Gd<Node>>().ok());
-            list.borrow_mut().extend(node.filter(is_of_interest).map(|own| own.instance_id()));
-        });
-        tree.connect("node_added", &watcher);
-        Self { terrain, found, watcher: (tree, watcher) }
+        all.iter().flat_map(Array::iter_shared).for_each(|own| found.bind_mut().consider(own));
+        tree.connect("node_added", &found.callable("consider"));
+        Self { terrain, tree, found }
     }
 
     /// Those that were found and are of a class.
     fn of_class<T: Inherits<Node3D>>(&self) -> Vec<Gd<T>> {
         let (mut all, world) = (Vec::new(), self.terrain.get_world_3d());
-        self.found.borrow_mut().retain(|&id| {
+        self.found.clone().bind_mut().ids.retain(|&id| {
             let node = Gd::<Node3D>::try_from_instance_id(id).ok();
             let Some(node) = node.filter(|own| own.is_inside_tree() && own.get_world_3d() == world)
             else {
@@ -61,7 +65,7 @@ impl Nodes {
     }
 
     fn in_group(&self, group: &str) -> Vec<Gd<Node3D>> {
-        let all = self.watcher.0.get_nodes_in_group(group);
+        let all = self.tree.get_nodes_in_group(group);
         all.iter_shared().filter_map(|own| own.try_cast().ok()).collect()
     }
 
@@ -99,14 +103,5 @@ impl Nodes {
             .into_iter()
             .filter(|own| own.is_visible_in_tree());
         lit.max_by(|a, b| a.get_param(Param::ENERGY).total_cmp(&b.get_param(Param::ENERGY)))
-    }
-}
-
-impl Drop for Nodes {
-    fn drop(&mut self) {
-        let (tree, watcher) = &mut self.watcher;
-        if tree.is_instance_valid() {
-            tree.disconnect("node_added", watcher);
-        }
     }
 }

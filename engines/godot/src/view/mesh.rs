@@ -37,7 +37,9 @@ fn shares(bytes: [u8; 4]) -> [f32; 4] {
 
 /// The words of a vertex that has a colour and then floats.
 fn coloured<const WORDS: usize>(colour: [u8; 4], floats: &[f32]) -> [u32; WORDS] {
-    std::array::from_fn(|at| at.checked_sub(1).map_or(u32::from_ne_bytes(colour), |at| floats[at].to_bits()))
+    std::array::from_fn(|at| {
+        at.checked_sub(1).map_or(u32::from_ne_bytes(colour), |at| floats[at].to_bits())
+    })
 }
 
 pub fn enclosing(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
@@ -71,7 +73,12 @@ impl MeshData {
         let WallVertices { surfaces, weights, traits } = walls.vertices(mesh);
         let vertices = (0..weights.len()).map(|at| {
             let ([x, y, z], parent) = (mesh.normals()[at], mesh.parent_heights()[at]);
-            let customs = [[x, y, z, parent], surfaces.map(f32::from), shares(weights[at]), shares(traits[at])];
+            let customs = [
+                [x, y, z, parent],
+                surfaces.map(f32::from),
+                shares(weights[at]),
+                shares(traits[at]),
+            ];
             coloured::<17>(mesh.colours()[at], customs.as_flattened())
         });
         let format = ArrayFormat::COLOR.ord() | customs(&[Custom::RGBA_FLOAT; 4]);
