@@ -85,7 +85,7 @@ impl Terrane3D {
     /// What the cameras' stream and the bodies' have in common.
     pub(super) fn stream_settings(&self) -> StreamSettings {
         let (mut settings, range) =
-            (StreamSettings::default(), self.site_range.min(MAX_SITE_RANGE).max(0.0));
+            (StreamSettings::default(), MAX_SITE_RANGE.min(self.site_range.max(0.0)));
         (settings.volumes, settings.site_range, settings.structure_range) = (true, range, range);
         settings
     }

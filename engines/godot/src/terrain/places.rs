@@ -19,9 +19,12 @@ enum Place {
     Structure(String),
 }
 
-/// Each with the sources that have it, its position and its rotation.
+/// A position and a rotation.
+type Pose = ([f64; 3], [f32; 4]);
+
+/// Each with the sources that have it.
 #[derive(Default)]
-pub(super) struct Places(FxHashMap<Place, (u8, ([f64; 3], [f32; 4]))>);
+pub(super) struct Places(FxHashMap<Place, (u8, Pose)>);
 
 impl Terrane3D {
     /// With `is_fresh`, the source has a new stream, which names anew all that it has.
