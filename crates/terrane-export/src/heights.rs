@@ -60,9 +60,10 @@ pub(super) struct RawFile {
 }
 
 impl RawFile {
-    pub fn create(path: PathBuf, [columns, rows]: [usize; 2]) -> Result<Self> {
+    /// A sample has `bytes`.
+    pub fn create(path: PathBuf, [columns, rows]: [usize; 2], bytes: usize) -> Result<Self> {
         let file = AtomicWriteFile::open(&path).map_err(|cause| Error::io(&path, &cause))?;
-        Ok(Self { path, file, row_bytes: 2 * columns, rows_left: rows })
+        Ok(Self { path, file, row_bytes: bytes * columns, rows_left: rows })
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Result<()> {

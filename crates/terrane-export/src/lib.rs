@@ -22,6 +22,7 @@ mod textures;
 mod tiling;
 mod volumes;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Mutex;
@@ -46,6 +47,8 @@ pub use self::settings::{ExportSettings, Target};
 const MAX_AREA_WITH_PROPS: f64 = 1e9;
 /// In metres. A 32-bit float resolves 8 mm there.
 const FARTHEST_MESH: f64 = 100_000.0;
+/// In metres: the most that Unity's inspector takes for a terrain's width.
+const WIDEST_UNITY_TILE: f64 = 100_000.0;
 
 /// An export that is planned, and can be written. It shows the ground as it was when planned.
 pub struct Export {
@@ -148,6 +151,14 @@ impl Export {
                 world.weight_names().len(),
             ));
         }
+        let width = ((tiling.sides[0] - 1) as f64 * ground.spacing()).round();
+        if target == Target::Unity && width > WIDEST_UNITY_TILE {
+            warnings.push(format!("a tile is {width} m wide, and Unity's inspector clamps that to {WIDEST_UNITY_TILE} m; give a smaller tile size"));
+        }
+        let tiles = tiling.counts[0] * tiling.counts[1];
+        if !(0..tiles).any(|number| settings.owns(number)) {
+            warnings.push(format!("this shard has no tile, since there are only {tiles} in all; give a smaller tile size"));
+        }
         let layers = match settings.textures && target.is_scene() {
             true => layers::all(world, target),
             false => Vec::new(),
@@ -181,13 +192,33 @@ impl Export {
         &self.warnings
     }
 
+    /// A warning if `folder` has tiles of another export that this one does not replace. An importer that finds tiles
+    /// by their names, as Unreal does, would join them to these.
+    pub fn warning_of_stale_tiles(&self, folder: impl AsRef<Path>) -> Option<String> {
+        let (stem, extension) = match self.settings.target.height_format() {
+            Some(format) => ("height", format.extension()),
+            None => ("terrain", self.settings.target.mesh_extension()),
+        };
+        let own = BTreeSet::from_iter(self.tiling.tiles().map(|tile| tile.file(stem, extension)));
+        let is_tile = |name: &str| {
+            let suffix = name.strip_prefix(stem).and_then(|own| own.strip_suffix(extension));
+            suffix.is_some_and(|own| own.chars().all(|letter| "_xy.0123456789".contains(letter)))
+        };
+        let names = std::fs::read_dir(&folder).ok()?.flatten().map(|own| own.file_name());
+        let names = names.filter_map(|name| name.into_string().ok());
+        let stale = names.filter(|name| is_tile(name) && !own.contains(name)).min()?;
+        let folder = folder.as_ref().display();
+        Some(format!(
+            "{folder} also has tiles of another export, such as {stale}; export into an empty folder"
+        ))
+    }
+
     /// Writes this shard's tiles into `folder`, which is made if need be, and then `import.json`.
     /// It uses all of the world's workers. Each file appears whole or not at all.
     pub fn write(&self, folder: impl AsRef<Path>, progress: &Progress) -> Result<()> {
-        let (folder, [shard, shards]) =
-            (folder.as_ref(), self.settings.shard.map(|part| part as usize));
+        let folder = folder.as_ref();
         std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
-        let is_own = |number: usize| (number + 1) % shards == shard % shards;
+        let is_own = |number: usize| self.settings.owns(number);
         let tiles: Vec<_> =
             self.tiling.tiles().enumerate().filter(|&(number, _)| is_own(number)).collect();
         let pictures = match is_own(0) || self.settings.target == Target::Gltf {

@@ -30,10 +30,7 @@ impl Export {
             manifest["materials"] = world.weight_names().into_iter().take(MAX_WEIGHTS).collect();
         }
         if target.is_engine() {
-            let sea_level = world.recipe().water.as_ref().and_then(|water| water.sea_level);
-            manifest["sea_level"] = sea_level.into();
-            // Unity's `JsonUtility` cannot tell null from 0.
-            manifest["has_sea"] = sea_level.is_some().into();
+            manifest["sea_level"] = world.sea_level().into();
             manifest["water_colour"] = json!(world.water_colour().0);
         }
         if self.has_props {
@@ -80,7 +77,7 @@ impl Export {
             }
             _ => {}
         }
-        let extension = if target == Target::Obj { "obj" } else { "glb" };
+        let extension = target.mesh_extension();
         let files = [
             ("file", tile.file("terrain", extension), target.is_mesh()),
             ("navmesh", tile.file("navmesh", extension), self.has_navmesh),
@@ -105,6 +102,7 @@ impl Export {
                 Map::Control => "control",
                 Map::Holes => "holes",
                 Map::Water => "water",
+                Map::WaterLevel => "water_level",
                 Map::Roads => "roads",
                 Map::Weight(_) => "weights",
                 Map::Splat(_) => "splats",

@@ -28,6 +28,8 @@ pub(super) enum Map {
     Control,
     Holes,
     Water,
+    /// In metres, or NaN on dry ground.
+    WaterLevel,
     Roads,
     Weight(usize),
     /// The four weights from `4 × number`, as RGBA.
@@ -38,16 +40,14 @@ impl Export {
     /// Each map of a tile, with its file.
     pub(super) fn maps(&self, tile: &Tile) -> Vec<(Map, String)> {
         let (target, names) = (self.settings.target, self.world().weight_names());
-        let mut maps = Vec::from_iter(target.height_format().map(|format| {
-            let extension = match format {
-                HeightFormat::Raw16 => "raw",
-                HeightFormat::Png16 => "png",
-                HeightFormat::Exr => "exr",
-            };
-            (Map::Height(format), tile.file("height", extension))
-        }));
+        let height =
+            |format: HeightFormat| (Map::Height(format), tile.file("height", format.extension()));
+        let mut maps = Vec::from_iter(target.height_format().map(height));
         if target == Target::Godot {
             maps.push((Map::Control, tile.file("control", "exr")));
+        }
+        if target == Target::Unity {
+            maps.push((Map::WaterLevel, tile.file("water_level", "r32")));
         }
         let mut add = |map, stem: &str| maps.push((map, tile.file(stem, "png")));
         if !target.is_scene() {
@@ -120,8 +120,9 @@ pub(super) fn write(
         };
         let sink = match map {
             Map::Height(HeightFormat::Raw16) => {
-                Sink::Raw(RawFile::create(path.clone(), tile.size)?)
+                Sink::Raw(RawFile::create(path.clone(), tile.size, 2)?)
             }
+            Map::WaterLevel => Sink::Raw(RawFile::create(path.clone(), tile.size, 4)?),
             Map::Height(HeightFormat::Exr) | Map::Control => {
                 Sink::Floats(Vec::with_capacity(4 * tile.size[0] * tile.size[1]))
             }
@@ -212,6 +213,10 @@ fn band_of(export: &Export, map: Map, band: &[Block], [columns, rows]: [usize; 2
             Map::Holes => mask(&|at| block.holes[at]),
             Map::Roads => mask(&|at| block.paved[at]),
             Map::Water => mask(&|at| block.water_levels[at] > heights[at]),
+            Map::WaterLevel => bytes.extend(places.flat_map(|at| {
+                let level = block.water_levels[at];
+                if level > heights[at] { level } else { f32::NAN }.to_le_bytes()
+            })),
             Map::Height(HeightFormat::Raw16) => {
                 bytes.extend(places.flat_map(|at| scale.encode(heights[at]).to_le_bytes()))
             }

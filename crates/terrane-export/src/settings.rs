@@ -70,6 +70,10 @@ impl Target {
         matches!(self, Self::Unity | Self::Obj)
     }
 
+    pub(crate) fn mesh_extension(self) -> &'static str {
+        if self == Self::Obj { "obj" } else { "glb" }
+    }
+
     /// `None` for meshes.
     pub(crate) fn height_format(self) -> Option<HeightFormat> {
         match self {
@@ -77,6 +81,16 @@ impl Target {
             Self::Unreal | Self::Png => Some(HeightFormat::Png16),
             Self::Godot | Self::Exr => Some(HeightFormat::Exr),
             Self::Gltf | Self::Obj => None,
+        }
+    }
+}
+
+impl HeightFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Raw16 => "raw",
+            Self::Png16 => "png",
+            Self::Exr => "exr",
         }
     }
 }
@@ -155,6 +169,12 @@ impl ExportSettings {
             navmesh: Some(Walker::default()),
             shard: [1, 1],
         }
+    }
+
+    /// Whether this shard writes a tile, which is counted from 0.
+    pub(crate) fn owns(&self, tile: usize) -> bool {
+        let [shard, shards] = self.shard.map(|part| part as usize);
+        (tile + 1) % shards == shard % shards
     }
 
     pub(super) fn check(&self, world: &World) -> Result<()> {

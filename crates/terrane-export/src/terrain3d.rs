@@ -42,6 +42,11 @@ pub(super) fn warnings(tiling: &Tiling, spacing: f64, layers: usize) -> Vec<Stri
     warnings
 }
 
+/// For a texture that repeats over `size` metres. The control map's usual scale halves it, and Terrain3D clamps it.
+pub(super) fn uv_scale(size: f64) -> f64 {
+    (2.0 / size).clamp(0.001, 2.0)
+}
+
 /// The two textures of a sample.
 #[derive(Clone, Copy)]
 struct Blend {

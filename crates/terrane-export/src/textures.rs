@@ -13,7 +13,7 @@ use terrane_world::world::World;
 use crate::layers::{self, Layer};
 use crate::manifest::rounded;
 use crate::pictures::encode;
-use crate::{Export, ExportSettings, Target, safe_name};
+use crate::{Export, ExportSettings, Target, safe_name, terrain3d};
 
 /// In texels, unless the recipe has larger textures of its own.
 const USUAL_SIDE: usize = 512;
@@ -86,7 +86,7 @@ pub(super) fn list(export: &Export) -> Vec<Value> {
             .iter()
             .for_each(|&role| entry[role] = file(number, layer, role, "png").into());
         if target == Target::Godot {
-            entry["uv_scale"] = rounded(size.recip()).into();
+            entry["uv_scale"] = rounded(terrain3d::uv_scale(size)).into();
         }
         if own.is_some() {
             let files = originals(world, number, layer).into_iter();

@@ -46,6 +46,8 @@ pub struct Facts {
     pub materials: Vec<Material>,
     /// Which of the channels its samples have.
     pub channels: [bool; CHANNELS],
+    /// In metres, if there is a sea.
+    pub sea_level: Option<f64>,
     /// Too slow to work out again, so saves keep it.
     pub simulated: Option<Simulated>,
     /// In metres: the side of the largest square that may be sampled all over, if there is a limit.

@@ -16,7 +16,7 @@ internal static class BadExportTests
     {
         Test("a damaged or missing file is named, and the import leaves nothing behind", () =>
         {
-            foreach (string pattern in new[] { "import.json", "features.json", "holes_*", "splat1_*" })
+            foreach (string pattern in new[] { "import.json", "features.json", "holes_*", "splat1_*", "water_level_*" })
             {
                 Refuses(pattern, bytes => bytes.AsSpan(0, bytes.Length / 2).ToArray());
                 Refuses(pattern, _ => null);

@@ -51,6 +51,7 @@ internal sealed class ImportTests
             coast.RequireWeights();
             coast.RequireWater();
         });
+        Test("a marsh has its pools", new ImportTests("riverlands", "marsh", $"--area {Place.MarshArea} --no-textures --no-props").RequireWater);
     }
 
     /// <summary>Up to about 1500 places of each terrain's grid, with the command's sample at each.</summary>

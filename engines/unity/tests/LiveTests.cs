@@ -66,6 +66,16 @@ internal static class LiveTests
             Require(Object.Living.SetEquals(before), "all that it made is destroyed");
             Require(Throws<ObjectDisposedException>(() => world.Hash()), "its world is disposed");
         });
+        Test("a buried player is lifted with its camera", () =>
+        {
+            Transform player = new GameObject("Player").transform;
+            (player.position, camera.position, live.bodies) = (new Vector3(Place.X, -500, Place.Z), new Vector3(0, 1, 0), new[] { player });
+            camera.SetParent(player, false);
+            Send("OnEnable");
+            RequireNear(player.position.y, live.World.Height(new Vec2(Place.X, Place.Z)).Value + 2, 0.01, "its new height");
+            RequireNear(camera.position.y - player.position.y, 1, 0.01, "the camera's height over it");
+            Send("OnDisable");
+        });
         Test("a wrong source is reported once", () =>
         {
             live.source = "nowhere.toml";

@@ -9,7 +9,7 @@ internal static class Place
     /// <summary>In Unity's axes: by the river, the hole and the structure of world.toml and edits.jsonl.</summary>
     public const float X = 10, Z = -190;
     public const string Area = "-32,160,160,288";
-    public const string LakeArea = "-2015,2378,-1951,2442", SeaArea = "-512,0,0,512";
+    public const string LakeArea = "-2015,2378,-1951,2442", MarshArea = "-397,164,-333,228", SeaArea = "-512,0,0,512";
 
     public static bool IsBuilding(PropKind kind) => kind.Name is "house" or "tower" or "tent";
 

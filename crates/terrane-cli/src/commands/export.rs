@@ -84,7 +84,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     settings.shard = args.shard.unwrap_or(settings.shard);
     settings.navmesh = (!args.no_navmesh).then(|| args.walker.checked(&world)).transpose()?;
     let (export, count) = (Export::new(&world, settings)?, Progress::default());
-    export.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    let stale = export.warning_of_stale_tiles(&args.output);
+    let warnings = export.warnings().iter().chain(&stale);
+    warnings.for_each(|warning| note(format_args!("warning: {warning}")));
     with_progress("Exporting", &count, || export.write(&args.output, &count))?;
     let part = args
         .shard

@@ -28,8 +28,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let materials: Vec<&str> =
         world.materials().iter().map(|material| material.name.as_str()).collect();
     let sites: Vec<&str> = recipe.sites.iter().map(|kind| kind.name.as_str()).collect();
-    let sea_level = recipe.water.as_ref().and_then(|water| water.sea_level);
-    let sea_level = sea_level.or((recipe.generator > 1).then_some(0.0));
+    let sea_level = world.sea_level();
     let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
     let edited: Vec<_> =
         world.edited_areas().iter().map(|area| [area.min, area.max].concat()).collect();

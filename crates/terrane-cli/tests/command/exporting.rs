@@ -448,3 +448,27 @@ fn bad_exports_are_refused_before_anything_is_written() {
     folder.fails("export highlands -o out --to unity --prop-nodes", 1, "is for gltf");
     assert!(!folder.path("out").exists());
 }
+
+#[test]
+fn stale_tiles_empty_shards_and_huge_tiles_get_warnings() {
+    let folder = Folder::new();
+    let warnings = |flags: &str| {
+        let output = folder.run(&format!("export dunes --no-props --no-textures {flags}"));
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    for _ in 0..2 {
+        assert!(!warnings("-o a --to unity --area 0,0,64,32 --tile-size 33").contains("warning"));
+    }
+    assert!(warnings("-o a --to unity --area 0,0,32,32").contains("such as height_1_0.raw"));
+    assert!(warnings("-o b --to unity --area 0,0,32,32 --shard 2/2").contains("has no tile"));
+    assert!(warnings("-o c --to unity --area 0,0,2e5,2e5 --size 33").contains("m wide"));
+}
+
+#[test]
+fn generator_2_exports_its_sea() {
+    let folder = Folder::new();
+    let line = "export fjords -o out --to unity --area 0,0,32,32 --no-props --no-textures";
+    assert_eq!(folder.json(line)["sea_level"], 0.0);
+    assert_eq!(folder.read("out/water_level_0_0.r32"), [0; 4 * 33 * 33]);
+}

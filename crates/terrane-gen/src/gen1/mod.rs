@@ -79,6 +79,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials: list,
         channels,
+        sea_level: recipe.water.as_ref().and_then(|water| water.sea_level),
         simulated: ground.find::<Eroded>().next().map(|own| own.simulated.clone()),
         widest_view: None,
         widest_list: None,

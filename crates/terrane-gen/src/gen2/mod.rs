@@ -89,6 +89,7 @@ pub(crate) fn open(inputs: Inputs) -> Opened {
         biome_names: biomes.iter().map(|biome| biome.name.clone()).collect(),
         materials,
         channels,
+        sea_level: Some(sea_level(recipe, rasters)),
         simulated: None,
         widest_view: (!land.is_survey()).then(|| widest_view(&land.plans.units)),
         widest_list: Some(WIDEST_LIST),

@@ -84,8 +84,9 @@ impl Exporter {
         let shared = progress.clone();
         let task = IoTaskPool::get().spawn(async move {
             let export = Export::new(&world, settings)?;
+            let stale = export.warning_of_stale_tiles(&folder);
             export.write(folder, &shared)?;
-            Ok([export.warnings(), &[export.instructions()]].concat().join("\n"))
+            Ok([export.warnings(), stale.as_slice(), &[export.instructions()]].concat().join("\n"))
         });
         (self.job, self.outcome) = (Some((progress, task)), None);
     }

@@ -213,6 +213,11 @@ impl World {
         self.recipe().water.as_ref().map_or(Water::default().colour, |water| water.colour)
     }
 
+    /// In metres, or `None` if it has no sea. A world of generator 2 always has one, though it may flood nothing.
+    pub fn sea_level(&self) -> Option<f64> {
+        self.field().facts.sea_level
+    }
+
     /// Its counters.
     pub fn stats(&self) -> WorldStats {
         let Inner { ground, props, history, .. } = &*self.0;

@@ -50,6 +50,8 @@ namespace Terrane.Import
                 settings.alphaIsTransparency = settings.mipMapsPreserveCoverage = use == TextureUse.CutOut;
                 // A project that began as 2D has mipmaps off.
                 settings.mipmapEnabled = true;
+                // By default a picture is shrunk to 2048 pixels, and to a power of two.
+                (settings.maxTextureSize, settings.npotScale) = (8192, TextureImporterNPOTScale.None);
                 settings.SaveAndReimport();
             }
             texture = AssetDatabase.LoadAssetAtPath<Texture2D>(copy);

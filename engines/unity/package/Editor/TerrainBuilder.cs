@@ -45,8 +45,7 @@ namespace Terrane.Import
             terrain.transform.SetParent(parent, false);
             terrain.transform.position = Importer.ToVector(tile.Position);
             terrain.GetComponent<Terrain>().allowAutoConnect = true;
-            float lowest = tile.Position[1] + settings.Height * TileMaps.Least(heights);
-            if (WaterSurface.Of(export, tile, lowest) is Geometry water) models.ShowWater($"{name} water", water, parent);
+            if (WaterSurface.Of(export, tile, heights) is Geometry water) models.ShowWater($"{name} water", water, parent);
         }
 
         private void Paint(TerrainData data, Tile tile)

@@ -25,8 +25,10 @@ namespace Terrane.Import
             if (!Has(ManifestFile)) throw new FileNotFoundException($"{folder} has no {ManifestFile}; choose the folder that `terrane export --to unity` wrote");
             Manifest = ReadJson<Manifest>(ManifestFile);
             CheckManifest();
-            Features = Manifest.Features == null ? new() : ReadJson<FeatureList>(Manifest.Features);
-            CheckFeatures();
+            string features = Manifest.Features;
+            if (features != null && !Has(features)) throw new FileNotFoundException($"{folder} has no {features}; if it is a shard, add the files of shard 1");
+            Features = features == null ? new() : ReadJson<FeatureList>(features);
+            Features.Sites = Checked(features, "sites", Features.Sites, IsPlaced);
         }
 
         public static IOException Damaged(string file, string reason) => new($"{file} is damaged: {reason}. Export it again");
@@ -74,14 +76,6 @@ namespace Terrane.Import
             own.Kinds = Checked(ManifestFile, "prop_kinds", own.Kinds, kind => kind.CsvName != null && kind.Models?.Length > 0 && !kind.Models.Contains(null));
             own.ModelMaterials = Checked(ManifestFile, "model_materials", own.ModelMaterials, material => material.Colour?.Length == 3);
             own.Structures = Checked(ManifestFile, "structures", own.Structures, structure => IsPlaced(structure) && structure.Scale?.Length == 3);
-        }
-
-        private void CheckFeatures()
-        {
-            string file = Manifest.Features;
-            Features.Sites = Checked(file, "sites", Features.Sites, IsPlaced);
-            Features.Rivers = Checked(file, "rivers", Features.Rivers, river => river.Points != null && river.Widths?.Length == river.Points.Length);
-            Features.Lakes = Checked(file, "lakes", Features.Lakes, lake => lake.Points != null);
         }
     }
 }

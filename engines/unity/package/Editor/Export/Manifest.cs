@@ -8,7 +8,6 @@ namespace Terrane.Import
     {
         [DataMember(Name = "target")] public string Target { get; set; }
         [DataMember(Name = "settings")] public TerrainSettings Settings { get; set; }
-        [DataMember(Name = "sea_level")] public float? SeaLevel { get; set; }
         [DataMember(Name = "water_colour")] public int[] WaterColour { get; set; }
         /// <summary>In the order of the splat maps' channels.</summary>
         [DataMember(Name = "textures")] public GroundTexture[] Textures { get; set; }
@@ -38,6 +37,7 @@ namespace Terrane.Import
         [DataMember(Name = "position")] public float[] Position { get; set; }
         [DataMember(Name = "file")] public string Heights { get; set; }
         [DataMember(Name = "holes")] public string Holes { get; set; }
+        [DataMember(Name = "water_level")] public string WaterLevels { get; set; }
         [DataMember(Name = "splats")] public string[] Splats { get; set; }
         [DataMember(Name = "colour")] public string Colour { get; set; }
         [DataMember(Name = "props")] public string Props { get; set; }
@@ -103,23 +103,5 @@ namespace Terrane.Import
     internal sealed class FeatureList
     {
         [DataMember(Name = "sites")] public Placed[] Sites { get; set; }
-        [DataMember(Name = "rivers")] public Line[] Rivers { get; set; }
-        [DataMember(Name = "lakes")] public Line[] Lakes { get; set; }
-    }
-
-    /// <summary>The middle of a river, with a width at each point, or the shore of a lake. Its points are on the water.</summary>
-    [DataContract]
-    internal sealed class Line
-    {
-        [DataMember(Name = "points")] public Point[] Points { get; set; }
-        [DataMember(Name = "widths")] public float[] Widths { get; set; }
-    }
-
-    [DataContract]
-    internal struct Point
-    {
-        [DataMember(Name = "x")] public float X { get; set; }
-        [DataMember(Name = "y")] public float Y { get; set; }
-        [DataMember(Name = "z")] public float Z { get; set; }
     }
 }

@@ -3,15 +3,14 @@ using System.IO;
 
 namespace Terrane.Import
 {
-    /// <summary>A tile's heights and holes as a TerrainData takes them: indexed by z and then x, from the south-west.</summary>
+    /// <summary>A tile's heights, holes and water as a TerrainData takes them: indexed by z and then x, from the south-west.</summary>
     internal static class TileMaps
     {
         /// <summary>As shares of the terrain's height.</summary>
         public static float[,] Heights(ExportFolder export, Tile tile)
         {
             int side = export.Manifest.Settings.Resolution;
-            byte[] bytes = File.ReadAllBytes(export.PathOf(tile.Heights));
-            if (bytes.Length != 2 * side * side) throw ExportFolder.Damaged(tile.Heights, $"it has {bytes.Length} bytes, not {2 * side * side}");
+            byte[] bytes = Samples(export, tile.Heights, sizeof(ushort));
             float[,] heights = new float[side, side];
             for (int z = 0, at = 0; z < side; z++)
             {
@@ -20,11 +19,21 @@ namespace Terrane.Import
             return heights;
         }
 
-        public static float Least(float[,] heights)
+        /// <summary>In metres, or NaN on dry ground.</summary>
+        public static float[,] WaterLevels(ExportFolder export, Tile tile)
         {
-            float least = 1;
-            foreach (float height in heights) least = Math.Min(least, height);
-            return least;
+            int side = export.Manifest.Settings.Resolution;
+            byte[] bytes = Samples(export, tile.WaterLevels, sizeof(float));
+            float[,] levels = new float[side, side];
+            Buffer.BlockCopy(bytes, 0, levels, 0, bytes.Length);
+            return levels;
+        }
+
+        private static byte[] Samples(ExportFolder export, string file, int bytesEach)
+        {
+            int side = export.Manifest.Settings.Resolution, length = bytesEach * side * side;
+            byte[] bytes = File.ReadAllBytes(export.PathOf(file));
+            return bytes.Length == length ? bytes : throw ExportFolder.Damaged(file, $"it has {bytes.Length} bytes, not {length}");
         }
 
         /// <summary>False for each cell that is a hole. Null if there is none.</summary>

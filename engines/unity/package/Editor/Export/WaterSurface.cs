@@ -1,103 +1,79 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Numerics;
 
 namespace Terrane.Import
 {
-    /// <summary>The sea, lakes and rivers over a tile, as one mesh from the scene's origin. Their edges end under the banks.</summary>
+    /// <summary>All the water over a tile, as one mesh from the scene's origin. Its edges end under the banks.</summary>
     internal sealed class WaterSurface
     {
+        /// <summary>The steps in x and z to a cell's corners, clockwise from above.</summary>
+        private static readonly (int X, int Z)[] Corners = { (0, 0), (0, 1), (1, 1), (1, 0) };
         private readonly Geometry mesh = new();
         private readonly List<int> indices = new();
-        private readonly Vector3 least, most;
-        private readonly float spacing;
+        private readonly Tile tile;
+        private readonly TerrainSettings settings;
+        private readonly float[,] heights, levels;
 
-        private WaterSurface(Tile tile, TerrainSettings settings)
+        private WaterSurface(ExportFolder export, Tile tile, float[,] heights)
         {
-            least = new(tile.Position[0], float.MinValue, tile.Position[2]);
-            most = new(least.X + settings.Width, float.MaxValue, least.Z + settings.Width);
-            spacing = settings.Width / settings.MapResolution;
+            (this.tile, settings, this.heights, levels) = (tile, export.Manifest.Settings, heights, TileMaps.WaterLevels(export, tile));
             mesh.Parts.Add(("water", indices));
         }
 
         /// <summary>Null if the tile has no water.</summary>
-        /// <param name="lowest">The height of its lowest ground.</param>
-        public static Geometry Of(ExportFolder export, Tile tile, float lowest)
+        /// <param name="heights">From <see cref="TileMaps.Heights"/>.</param>
+        public static Geometry Of(ExportFolder export, Tile tile, float[,] heights)
         {
-            WaterSurface water = new(tile, export.Manifest.Settings);
-            if (export.Manifest.SeaLevel is float level && level > lowest) water.AddLevel(level, water.least.X, water.most.X, water.least.Z, water.most.Z);
-            foreach (Line lake in export.Features.Lakes.Where(lake => lake.Points.Length > 2)) water.AddLake(lake.Points);
-            foreach (Line river in export.Features.Rivers) water.AddRiver(river);
+            WaterSurface water = new(export, tile, heights);
+            for (int z = 0; z < water.settings.MapResolution; z++) water.AddRow(z);
             return water.indices.Count > 0 ? water.mesh : null;
         }
 
-        /// <summary>A strip for each row of samples, between the places where it crosses the shore.</summary>
-        private void AddLake(Point[] shore)
+        /// <summary>A quad for each cell that has water, or for each run of cells where it is level.</summary>
+        private void AddRow(int z)
         {
-            List<float> crossings = new();
-            (float south, float north) = (shore.Min(point => point.Z), shore.Max(point => point.Z));
-            for (int row = 0; row * spacing <= most.Z - least.Z; row++)
+            Span<float> own = stackalloc float[4], next = stackalloc float[4];
+            for (int x = 0, cells; x < settings.MapResolution; x += cells)
             {
-                float z = least.Z + row * spacing;
-                if (z < south || z > north) continue;
-                crossings.Clear();
-                for (int at = 0; at < shore.Length; at++)
-                {
-                    (Point from, Point to) = (shore[at], shore[(at + 1) % shore.Length]);
-                    if (from.Z < z != to.Z < z) crossings.Add(from.X + (to.X - from.X) * (z - from.Z) / (to.Z - from.Z));
-                }
-                crossings.Sort();
-                for (int at = 0; at < crossings.Count; at += 2)
-                {
-                    AddLevel(shore[0].Y, crossings[at] - spacing, crossings[at + 1] + spacing, z - spacing / 2, z + spacing / 2);
-                }
+                cells = 1;
+                if (!Read(x, z, own)) continue;
+                while (IsLevel(own) && x + cells < settings.MapResolution && Read(x + cells, z, next) && next.SequenceEqual(own)) cells++;
+                AddQuad(x, z, cells, own);
             }
         }
 
-        private void AddRiver(Line river)
+        private static bool IsLevel(ReadOnlySpan<float> corners) => corners[0] == corners[1] && corners[0] == corners[2] && corners[0] == corners[3];
+
+        /// <summary>False if the cell is dry. A dry corner takes the cell's highest level, or its own ground if that is lower.</summary>
+        private bool Read(int x, int z, Span<float> corners)
         {
-            Vector3[] points = Array.ConvertAll(river.Points, point => new Vector3(point.X, point.Y, point.Z));
-            Vector3 ToRightBank(int at)
+            float highest = float.MinValue;
+            for (int at = 0; at < 4; at++)
             {
-                Vector3 along = points[Math.Min(at + 1, points.Length - 1)] - points[Math.Max(at - 1, 0)], right = new(along.Z, 0, -along.X);
-                return right * ((river.Widths[at] / 2 + spacing) / Math.Max(right.Length(), 1e-6f));
+                corners[at] = levels[z + Corners[at].Z, x + Corners[at].X];
+                if (corners[at] > highest) highest = corners[at];
             }
-            for (int at = 1; at < points.Length; at++)
+            if (highest == float.MinValue) return false;
+            for (int at = 0; at < 4; at++)
             {
-                (Vector3 near, Vector3 far) = (ToRightBank(at - 1), ToRightBank(at));
-                Add(points[at - 1] - near, points[at] - far, points[at] + far, points[at - 1] + near);
+                float ground = tile.Position[1] + settings.Height * heights[z + Corners[at].Z, x + Corners[at].X];
+                if (float.IsNaN(corners[at])) corners[at] = Math.Min(highest, ground);
             }
+            return true;
         }
 
-        private void AddLevel(float y, float west, float east, float south, float north) =>
-            Add(new(west, y, south), new(west, y, north), new(east, y, north), new(east, y, south));
-
-        /// <summary>The part over the tile of a polygon that is clockwise from above.</summary>
-        private void Add(params Vector3[] polygon)
+        private void AddQuad(int x, int z, int cells, ReadOnlySpan<float> corners)
         {
-            List<Vector3> corners = polygon.ToList();
-            corners = Clip(Clip(corners, point => point.X - least.X), point => most.X - point.X);
-            corners = Clip(Clip(corners, point => point.Z - least.Z), point => most.Z - point.Z);
-            int first = mesh.Positions.Count;
-            for (int at = 2; at < corners.Count; at++) indices.AddRange(new[] { first, first + at - 1, first + at });
-            mesh.Positions.AddRange(corners);
-            mesh.Normals.AddRange(corners.Select(_ => Vector3.UnitY));
-            mesh.Uvs.AddRange(corners.Select(corner => new Vector2(corner.X, corner.Z)));
-        }
-
-        /// <summary>Sutherland and Hodgman's method. It keeps the part where the distance is 0 or more.</summary>
-        private static List<Vector3> Clip(List<Vector3> corners, Func<Vector3, float> distance)
-        {
-            List<Vector3> kept = new();
-            for (int at = 0; at < corners.Count; at++)
+            (int first, float spacing) = (mesh.Positions.Count, settings.Width / settings.MapResolution);
+            indices.AddRange(new[] { first, first + 1, first + 2, first, first + 2, first + 3 });
+            for (int at = 0; at < 4; at++)
             {
-                (Vector3 from, Vector3 to) = (corners[at], corners[(at + 1) % corners.Count]);
-                (float near, float far) = (distance(from), distance(to));
-                if (near >= 0) kept.Add(from);
-                if (near * far < 0) kept.Add(Vector3.Lerp(from, to, near / (near - far)));
+                Vector2 place = new(tile.Position[0] + (x + cells * Corners[at].X) * spacing, tile.Position[2] + (z + Corners[at].Z) * spacing);
+                mesh.Positions.Add(new Vector3(place.X, corners[at], place.Y));
+                mesh.Normals.Add(Vector3.UnitY);
+                mesh.Uvs.Add(place);
             }
-            return kept;
         }
     }
 }

@@ -38,9 +38,12 @@ namespace Terrane.Samples
             foreach (string note in World.Notes()) Debug.LogWarning(note);
             props = new PropDrawer(World, material);
             stream = new TerrainStream(World, new StreamSettings { Volumes = true, SiteRange = 1000, StructureRange = 1000, UploadsPerUpdate = 4 });
+            // Bodies come first, since lifting one also lifts a camera that is its child.
+            foreach (Transform body in bodies) Follow(body, stream.AddBody);
             Follow(viewer, stream.AddCamera);
             Follow(viewer, stream.AddBody);
-            foreach (Transform body in bodies) Follow(body, stream.AddBody);
+            // A CharacterController would otherwise go back to where it was.
+            Physics.SyncTransforms();
             // This waits, so that there is ground before the first step of physics.
             Apply(stream.Load());
         }

@@ -125,8 +125,12 @@ namespace UnityEditor
 
     public enum TextureImporterType { Default, NormalMap }
 
+    public enum TextureImporterNPOTScale { None, ToNearest }
+
     public sealed class TextureImporter : AssetImporter
     {
+        public int maxTextureSize { get; set; }
+        public TextureImporterNPOTScale npotScale { get; set; }
         public TextureImporterType textureType { get; set; }
         public TextureWrapMode wrapMode { get; set; }
         public bool sRGBTexture { get; set; }

@@ -67,13 +67,22 @@ namespace UnityEngine
         public Transform transform => gameObject.transform;
     }
 
-    /// <summary>A parent may be moved before it has children, but never turned or scaled.</summary>
+    /// <summary>A parent may be moved, but never turned or scaled.</summary>
     public class Transform : Component
     {
         internal readonly List<Transform> Children = new();
         internal Transform Parent;
+        private Vector3 place;
 
-        public Vector3 position { get; set; }
+        public Vector3 position
+        {
+            get => place;
+            set
+            {
+                Children.ForEach(child => child.position += value - place);
+                place = value;
+            }
+        }
         public Quaternion rotation { get; set; } = new(0, 0, 0, 1);
         public Vector3 localScale { get; set; } = Vector3.one;
 
@@ -95,6 +104,11 @@ namespace UnityEngine
     public sealed class Camera : Behaviour
     {
         public static Camera main { get; internal set; }
+    }
+
+    public class Physics
+    {
+        public static void SyncTransforms() { }
     }
 
     public class Collider : Component { }

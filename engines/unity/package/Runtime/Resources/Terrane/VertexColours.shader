@@ -1,12 +1,6 @@
 // A matte surface in the sRGB colours of its vertices, for the Universal and the built-in render pipeline.
 Shader "Terrane/Vertex Colours"
 {
-    Properties
-    {
-        // The passes that are borrowed from the Lit shader read this. 2 culls back faces.
-        [HideInInspector] _Cull("Cull", Float) = 2
-    }
-
     SubShader
     {
         PackageRequirements { "com.unity.render-pipelines.universal" }
@@ -72,9 +66,45 @@ Shader "Terrane/Vertex Colours"
             ENDHLSL
         }
 
-        UsePass "Universal Render Pipeline/Lit/SHADOWCASTER"
-        UsePass "Universal Render Pipeline/Lit/DEPTHONLY"
-        UsePass "Universal Render Pipeline/Lit/DEPTHNORMALS"
+        Pass
+        {
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+
+            HLSLPROGRAM
+            #pragma vertex Vertex
+            #pragma fragment Fragment
+            #pragma multi_compile_instancing
+            #define SHADOW_PASS
+            #include "Depth.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask R
+
+            HLSLPROGRAM
+            #pragma vertex Vertex
+            #pragma fragment Fragment
+            #pragma multi_compile_instancing
+            #include "Depth.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Tags { "LightMode" = "DepthNormalsOnly" }
+
+            HLSLPROGRAM
+            #pragma vertex Vertex
+            #pragma fragment Fragment
+            #pragma multi_compile_instancing
+            #define NORMALS_PASS
+            #include "Depth.hlsl"
+            ENDHLSL
+        }
     }
 
     SubShader
