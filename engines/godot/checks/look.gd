@@ -38,6 +38,8 @@ func run() -> void:
 	await _dig_a_room()
 	await _use_own_art()
 	await _use_own_light()
+	terrain.hide()
+	expect(terrain.get_stats().chunks == 0, "a hidden terrain is gone at once")
 
 
 func _dig_a_room() -> void:
@@ -85,12 +87,16 @@ func _use_own_art() -> void:
 	expect(ground.r > ground.g + 0.2, "the project's grass is %s" % ground)
 	expect(rock.g > rock.b + 0.3 and rock.r > rock.b + 0.3, "its instanced rock is %s" % rock)
 	expect(tower.b > tower.r + 0.3, "its tower is %s" % tower)
-	expect(_nodes_near(middle) == 1, "the tower is a node")
+	expect(_nodes_near(middle).size() == 1, "the tower is a node")
+	var nodes := _nodes_near(middle)
+	terrain.detail = 0.9
+	terrain.finish_loading()
+	expect(_nodes_near(middle) == nodes, "which outlives a change of settings")
 	terrain.undo()
 	terrain.finish_loading()
 	await process_frame
 	await process_frame
-	expect(_nodes_near(middle) == 0, "which goes with its prop")
+	expect(_nodes_near(middle).is_empty(), "which goes with its prop")
 
 
 ## With a structure, and the project's sun in place of the sky.
@@ -100,8 +106,8 @@ func _use_own_light() -> void:
 	sun.rotation_degrees.x = -70.0
 	root.add_child(sun)
 	terrain.sky = null
-	terrain.add_model("box", BoxMesh.new())
-	terrain.add_structure("box", Transform3D(Basis.from_scale(Vector3.ONE * 4.0), camera.position + Vector3.DOWN * 10.0))
+	terrain.add_model("crate", BoxMesh.new())
+	terrain.add_structure("crate", Transform3D(Basis.from_scale(Vector3.ONE * 4.0), camera.position + Vector3.DOWN * 10.0))
 	var picture := await _photograph("own-light")
 	var box := _mean(picture, Rect2(0.47, 0.47, 0.06, 0.06))
 	expect(box.r > 0.4 and box.g < 0.4, "a structure in red light is %s" % box)
@@ -109,10 +115,10 @@ func _use_own_light() -> void:
 	expect(root.world_3d.environment == null, "the sky has gone")
 
 
-func _nodes_near(place: Vector3) -> int:
+func _nodes_near(place: Vector3) -> Array:
 	var is_near := func(node: Node) -> bool:
 		return node.has_meta("terrane_id") and (node as Node3D).global_position.distance_to(place) < 10.0
-	return terrain.get_children(true).filter(is_near).size()
+	return terrain.get_children(true).filter(is_near)
 
 
 func _own_prop(kind: String, colour: Color, as_nodes: bool) -> TerraneProp:

@@ -11,6 +11,28 @@ func run() -> void:
 	await check_bodies()
 	await check_long_fall()
 	await check_sand()
+	await check_moved_map()
+
+
+func check_moved_map() -> void:
+	var map := add_map(table())
+	map.fragment_merging = false
+	map.carve(own_block(map, POST))
+	await frames(120)
+	var body := map.get_fragment_body(map.get_fragments()[0])
+	var before := body.position
+	map.position.x -= 2048.0
+	await frames(60)
+	expect(map.get_fragments().size() == 1, "a piece outlives a move of its map")
+	expect_near(body.position.distance_to(before + Vector2(-2048.0, 0.0)), 0.0, 1.0, "its error")
+
+	var level := Node2D.new()
+	root.add_child(level)
+	map.reparent(level)
+	map.saved.connect(func(_path: String) -> void: level.free())
+	map.save(scratch("freed.terrane"))
+	await frames(2)
+	expect(not is_instance_valid(map), "a listener may free its level")
 
 
 func add_body(body: PhysicsBody2D, shape: Shape2D, at: Vector2) -> PhysicsBody2D:

@@ -74,9 +74,11 @@ impl Terrane3D {
         }
         while let Some(notice) = self.calls.outbox.waiting.pop_front() {
             match notice {
-                Notice::Edited(edit, report) => self.signals().edited().emit(&edit, &report),
+                Notice::Edited(edit, report) => {
+                    self.emit(|own| own.signals().edited().emit(&edit, &report))
+                }
                 Notice::RegionChanged(region, area) => {
-                    self.signals().region_changed().emit(&region, area);
+                    self.emit(|own| own.signals().region_changed().emit(&region, area));
                 }
             }
         }

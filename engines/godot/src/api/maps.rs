@@ -74,7 +74,9 @@ impl Terrane3D {
         while let Some(outcome) = self.calls.maps.first_mut().and_then(collect) {
             self.calls.maps.remove(0);
             match outcome.map(|map| (self.origin().rect_of(map.area), image_of(map))) {
-                Ok((area, Some(image))) => self.signals().map_drawn().emit(&image, area),
+                Ok((area, Some(image))) => {
+                    self.emit(|own| own.signals().map_drawn().emit(&image, area))
+                }
                 Ok(_) => self.fail("Godot has refused the map's image"),
                 Err(error) => self.fail(error),
             }

@@ -160,7 +160,7 @@ impl Terrane3D {
         }
         for (path, outcome) in ended {
             match outcome {
-                Ok(()) => self.signals().saved().emit(&path),
+                Ok(()) => self.emit(|own| own.signals().saved().emit(&path)),
                 Err(error) => self.fail(error),
             }
         }

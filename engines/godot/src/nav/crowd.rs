@@ -41,9 +41,18 @@ impl Walkers {
     }
 
     pub fn update(&mut self, frame: &mut Frame, mut nodes: Vec<Gd<TerraneAgent3D>>) -> Vec<Step> {
+        self.muster(frame, &mut nodes);
+        // Also when it is empty, or foragers would go on avoiding its last members.
+        let seconds = frame.seconds;
+        logged(frame.spend(2, |navmesh, budget| self.crowd.update(navmesh, seconds, budget)));
+        nodes.into_iter().filter_map(|node| self.report(frame, node)).collect()
+    }
+
+    /// Makes the crowd that of these nodes, with their orders.
+    pub fn muster(&mut self, frame: &mut Frame, nodes: &mut [Gd<TerraneAgent3D>]) {
         self.arrivals.begin_frame(frame.seconds);
         let mut old = std::mem::take(&mut self.members);
-        for node in &mut nodes {
+        for node in nodes {
             let (key, settings) = (node.instance_id(), settings_of(frame, node));
             let stays = old.get(&key).zip(settings.as_ref().ok());
             let member =
@@ -64,10 +73,6 @@ impl Walkers {
             }
         }
         old.into_values().for_each(|own| _ = logged(self.crowd.remove(own.id)));
-        // Also when it is empty, or foragers would go on avoiding its last members.
-        let seconds = frame.seconds;
-        logged(frame.spend(2, |navmesh, budget| self.crowd.update(navmesh, seconds, budget)));
-        nodes.into_iter().filter_map(|node| self.report(frame, node)).collect()
     }
 
     /// Gives an agent its node's speed. False if it must be set down afresh.

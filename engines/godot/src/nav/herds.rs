@@ -69,6 +69,20 @@ impl Herds {
     }
 
     pub fn update(&mut self, frame: &mut Frame, nodes: Vec<Gd<TerraneForager3D>>) -> Vec<Step> {
+        self.muster(frame, &nodes);
+        // A share is left for the requested paths.
+        for (others, herd) in (1..=self.all.len() as u32).rev().zip(&mut self.all) {
+            let seconds = frame.seconds;
+            logged(frame.spend(others + 1, |navmesh, budget| {
+                herd.foragers.update(navmesh, seconds, budget)
+            }));
+        }
+        let report = |node| self.all.iter_mut().find_map(|herd| herd.report(frame, node));
+        nodes.iter().filter_map(report).collect()
+    }
+
+    /// Makes the herds those of these nodes.
+    pub fn muster(&mut self, frame: &mut Frame, nodes: &[Gd<TerraneForager3D>]) {
         self.arrivals.begin_frame(frame.seconds);
         self.all
             .iter_mut()
@@ -81,26 +95,21 @@ impl Herds {
             }
         }
         self.all.extract_if(.., |own| own.members.is_empty()).for_each(|mut own| own.regrow());
-        // A share is left for the requested paths.
-        for (others, herd) in (1..=self.all.len() as u32).rev().zip(&mut self.all) {
-            let seconds = frame.seconds;
-            logged(frame.spend(others + 1, |navmesh, budget| {
-                herd.foragers.update(navmesh, seconds, budget)
-            }));
-        }
-        let report = |node| self.all.iter_mut().find_map(|herd| herd.report(frame, node));
-        nodes.iter().filter_map(report).collect()
     }
 
     /// Keeps a node in its herd, or sets it down in the one that has its settings.
     fn enrol(&mut self, frame: &mut Frame, node: &Gd<TerraneForager3D>) {
         let (key, settings) = (node.instance_id(), settings_of(frame, node));
         let place = self.all.iter().position(|own| Ok(&own.settings) == settings.as_ref());
-        if let Some(member) = place.and_then(|at| self.all[at].members.get_mut(&key))
-            && (member.told.is_some_and(|(_, is_alive)| !is_alive)
-                || !member
-                    .pose
-                    .is_some_and(|own| own.was_left(node.get_global_position(), frame.origin)))
+        // The dead stay in their herd, whatever becomes of their nodes.
+        let stays = |at: usize, member: &Member| {
+            let was_left = |own: Pose| own.was_left(node.get_global_position(), frame.origin);
+            member.told.is_some_and(|(_, is_alive)| !is_alive)
+                || place == Some(at) && !member.pose.is_some_and(was_left)
+        };
+        let mut herds = self.all.iter_mut().enumerate();
+        if let Some(member) =
+            herds.find_map(|(at, herd)| herd.members.get_mut(&key).filter(|own| stays(at, own)))
         {
             member.is_present = true;
             return;

@@ -60,7 +60,12 @@ struct Frame<'a> {
     spent: Duration,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// One in which no time passes, and that has no budget.
+    fn unhurried(navmesh: &'a mut Navmesh, origin: Origin, profiles: Profiles) -> Self {
+        Self { navmesh, origin, profiles, seconds: 0.0, budget: None, spent: Duration::ZERO }
+    }
+
     fn is_spent(&self) -> bool {
         self.budget.is_some_and(|own| self.spent >= own)
     }
@@ -110,6 +115,19 @@ impl Terrane3D {
         // The scripts of those that move may call back.
         let _reentrant = self.base_mut();
         steps.into_iter().for_each(pose::Step::take);
+    }
+
+    /// Sets down all that wait for their turn, however long that takes. None moves.
+    fn muster(&mut self) -> Outcome<()> {
+        let (mut agents, foragers) = (self.members(agent::GROUP), self.members(forager::GROUP));
+        let (origin, profiles) = (self.origin(), self.profiles());
+        self.navmesh()?;
+        if let Navigation { navmesh: Some(navmesh), walkers, herds, .. } = &mut self.navigation {
+            let frame = &mut Frame::unhurried(navmesh, origin, profiles);
+            walkers.muster(frame, &mut agents);
+            herds.muster(frame, &foragers);
+        }
+        Ok(())
     }
 
     /// Called when `world()` is another world. With `keeps_edits` only its recipe has changed.

@@ -1,7 +1,5 @@
 //! Agents and foragers as bytes. Games store these, so a change to the types here needs a new version.
 
-use std::time::Duration;
-
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -148,8 +146,9 @@ impl Terrane3D {
         })
     }
 
-    fn pack_agents(&self) -> Outcome<Vec<u8>> {
-        self.world().map_err(Into::into).and(self.nodes_by_key())?;
+    fn pack_agents(&mut self) -> Outcome<Vec<u8>> {
+        self.nodes_by_key()?;
+        self.muster()?;
         let Walkers { crowd, members, .. } = &self.navigation.walkers;
         let nodes = FxHashMap::from_iter(members.iter().map(|(&node, own)| (own.id, node)));
         let walkers = crowd.agents().iter().map(|own| {
@@ -177,14 +176,7 @@ impl Terrane3D {
     fn unpack_agents(&mut self, bytes: &PackedByteArray) -> Outcome<Vec<(Step, Basis)>> {
         let (saved, keyed) = (Saved::read(bytes)?, self.nodes_by_key()?);
         let (origin, profiles, root) = (self.origin(), self.profiles(), self.to_gd());
-        let mut frame = Frame {
-            navmesh: self.navmesh()?,
-            origin,
-            profiles,
-            seconds: 0.0,
-            budget: None,
-            spent: Duration::ZERO,
-        };
+        let mut frame = Frame::unhurried(self.navmesh()?, origin, profiles);
         let (mut moves, mut herds) = (Vec::new(), Vec::<Herd>::new());
         for (bytes, labels) in &saved.herds {
             herds.extend(unpack_herd(&mut frame, bytes, labels, &keyed, &mut moves)?);

@@ -20,6 +20,9 @@ const URGENT_HEIGHT: f64 = 16.0;
 /// In metres. A body's origin may be at its feet, so its floor is looked for from this far above.
 const PROBE_HEIGHT: f64 = 0.5;
 
+/// In metres. In another world a body is buried if it is deeper than the first, and is lifted no higher than the second.
+const BURIAL: [f64; 2] = [0.1, 2.0];
+
 /// The bits of a tile's corner.
 type Key = [u64; 2];
 
@@ -30,6 +33,10 @@ struct Tile {
     volumes: FxHashMap<u64, Body>,
 }
 
+/// The ground that bodies had before their colliders were dropped.
+#[derive(Default)]
+pub struct Former(FxHashMap<Key, Collider>);
+
 pub struct Solid {
     pub feed: Feed,
     style: Style,
@@ -39,6 +46,7 @@ pub struct Solid {
     waiting: VecDeque<Collider>,
     /// Its volumes so far. They are on no layer yet.
     staged: FxHashMap<u64, Body>,
+    former: Former,
 }
 
 /// What happened to the ground under a body.
@@ -57,7 +65,7 @@ impl Solid {
         world: &World,
         settings: StreamSettings,
         style: Style,
-        spawner: Spawner,
+        (spawner, former): (Spawner, Former),
     ) -> terrane::Result<Self> {
         let (tiles, keys, waiting, staged) = Default::default();
         Ok(Self {
@@ -67,7 +75,12 @@ impl Solid {
             keys,
             waiting,
             staged,
+            former,
         })
+    }
+
+    pub fn into_former(self) -> Former {
+        Former(self.tiles.into_iter().map(|(key, own)| (key, own.shape)).collect())
     }
 
     pub fn set_origin(&mut self, origin: Origin) {
@@ -151,16 +164,31 @@ impl Solid {
 
         let area = shape.area().grown(2.0);
         let near = bodies.iter().filter(|own| area.contains([own.position[0], own.position[2]]));
+        let former = self.former.0.remove(&key);
         let disturbed = near.filter_map(|&body| {
-            let ([x, y, z], before) = (body.position, &old.as_ref()?.shape);
-            let floor = before.floor([x, y + PROBE_HEIGHT, z]);
-            // It keeps its height over the floor that it had, unless it is well clear of the new one.
-            let top =
-                floor.and_then(|own| shape.surface_over([x, own.midpoint(y).max(own + 0.01), z]));
-            Some(Disturbed { body, rise: top.zip(floor).map_or(0.0, |(top, floor)| top - floor) })
+            let rise = match &old {
+                Some(old) => rise_after_edit(&old.shape, &shape, body.position),
+                None => rise_in_new_world(former.as_ref()?, &shape, body.position),
+            };
+            // Two tiles have their edge, and only one may lift what stands on it.
+            let is_own =
+                body.position[0] < shape.area().max[0] && body.position[2] < shape.area().max[1];
+            Some(Disturbed { body, rise: rise.filter(|_| is_own).unwrap_or(0.0) })
         });
         let disturbed = disturbed.collect();
         self.tiles.insert(key, Tile { shape, ground, volumes });
         disturbed
     }
+}
+
+/// A body keeps its height over the floor that it had, unless it is well clear of the new one.
+fn rise_after_edit(before: &Collider, after: &Collider, [x, y, z]: [f64; 3]) -> Option<f64> {
+    let floor = before.floor([x, y + PROBE_HEIGHT, z])?;
+    Some(after.surface_over([x, floor.midpoint(y).max(floor + 0.01), z])? - floor)
+}
+
+/// The game may have put a body in its place for this world already, so only one that is buried rises.
+fn rise_in_new_world(before: &Collider, after: &Collider, [x, y, z]: [f64; 3]) -> Option<f64> {
+    let clearance = y - before.floor([x, y + PROBE_HEIGHT, z])?;
+    Some(after.surface_over([x, y + BURIAL[0], z])? - y + clearance.clamp(0.0, BURIAL[1]))
 }

@@ -1,6 +1,6 @@
 //! A `RigidBody2D` for each fragment. The map takes its poses from them, and the view draws those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::rigid_body_2d::{CcdMode, CenterOfMassMode, FreezeMode};
 use godot::classes::{ConvexPolygonShape2D, PhysicsMaterial, RigidBody2D};
@@ -89,7 +89,6 @@ impl Body {
         self.node.set_collision_layer(settings.layer);
         self.node.set_collision_mask(settings.mask);
         self.node.set_physics_material_override(settings.material.as_ref());
-        self.node.set_freeze_enabled(settings.is_frozen);
     }
 
     fn place(&mut self, map: &Terrain, pose: Pose, space: Space) {
@@ -125,6 +124,11 @@ impl Body {
         }
         self.reach = self.rim.iter().map(|point| point.length()).fold(0.0, f32::max);
         self.still_seconds = 0.0;
+    }
+
+    /// Its transform in the map's pixels.
+    fn local(&self, space: Space) -> Transform2D {
+        space.to_local * self.node.get_global_transform() * self.stretch
     }
 
     fn middle(&self) -> Vector2 {
@@ -194,6 +198,8 @@ pub struct Bodies {
     settings: Settings,
     /// The determinant of the node's transform when the shapes were made.
     area: f32,
+    /// Where the node last was. The bodies are top level, so they are carried along from there.
+    space: Option<Space>,
 }
 
 impl Bodies {
@@ -214,6 +220,8 @@ impl Bodies {
     /// Brings the bodies up to date with the map.
     pub fn follow(&mut self, map: &Terrain, space: Space, settings: Settings) -> Vec<Event> {
         let (mut events, tolerance) = (Vec::new(), settings.tolerance);
+        let left = self.space.replace(space).filter(|own| *own != space);
+        let known = BTreeSet::from_iter(left.iter().flat_map(|_| self.bodies.keys().copied()));
         for change in map.changes(&mut self.cursor) {
             match change {
                 Change::Reset => {
@@ -224,6 +232,7 @@ impl Bodies {
                     let Ok(fragment) = map.fragment(id) else { continue };
                     let mut body = Body::new(fragment);
                     body.configure(&settings);
+                    body.node.set_freeze_enabled(settings.is_frozen);
                     body.place(map, fragment.pose(), space);
                     body.reshape(map, fragment, tolerance);
                     if let Some(parent) = fragment.parent().and_then(|id| self.alive(id)) {
@@ -251,8 +260,14 @@ impl Bodies {
             if settings != self.settings {
                 body.configure(&settings);
             }
+            // The game may have frozen it, so only a change counts.
+            if settings.is_frozen != self.settings.is_frozen {
+                body.node.set_freeze_enabled(settings.is_frozen);
+            }
             if is_rescaled || settings.is_frozen || fragment.pose() != body.agreed {
                 body.place(map, fragment.pose(), space);
+            } else if let Some(left) = left.filter(|_| known.contains(&id)) {
+                body.place(map, pose_of(map, body.local(left)), space);
             }
             if is_rescaled || tolerance != self.settings.tolerance {
                 body.reshape(map, fragment, tolerance);
@@ -280,7 +295,7 @@ impl Bodies {
                 edits.push(Edit::Discard { fragment });
                 continue;
             }
-            let local = space.to_local * body.node.get_global_transform() * body.stretch;
+            let local = body.local(space);
             body.agreed = pose_of(map, local);
             if map.move_fragment(fragment, body.agreed).is_err() || body.is_lost(map, local, space)
             {

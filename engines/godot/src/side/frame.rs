@@ -22,7 +22,7 @@ const MAX_CHAIN: usize = 256;
 #[derive(Default)]
 pub(super) struct Outbox {
     queued: VecDeque<(&'static str, Vec<Variant>)>,
-    is_emitting: bool,
+    pub is_emitting: bool,
 }
 
 impl Outbox {

@@ -136,6 +136,9 @@ impl INode2D for Terrane2D {
             CanvasItemNotification::LOCAL_TRANSFORM_CHANGED => {
                 self.base_mut().update_configuration_warnings();
             }
+            CanvasItemNotification::PREDELETE if self.outbox.is_emitting => {
+                crate::terrain::free_later(&mut self.base_mut());
+            }
             _ => {}
         }
     }

@@ -86,7 +86,7 @@ impl Terrane3D {
         while self.make_scene() && budget.is_none_or(|own| started.elapsed() < own / 2) {}
         self.announce(Source::Cameras, news, is_fresh);
         if is_loaded && !std::mem::replace(&mut self.drawing.is_announced, true) {
-            self.signals().view_loaded().emit();
+            self.emit(|own| own.signals().view_loaded().emit());
         }
         true
     }
@@ -179,7 +179,9 @@ impl Terrane3D {
     }
 
     fn reveal(&mut self, mut view: View, frame: &Frame) {
-        self.drawing.views[0] = None;
+        if let Some(mut old) = self.drawing.views[0].take().filter(|own| !own.is_stale) {
+            view.scenes.take_over(&mut old.scenes);
+        }
         let scenario = self.base().get_world_3d().map_or(Rid::Invalid, |own| own.get_scenario());
         let nodes = view.reveal(scenario);
         view.light(frame);

@@ -50,13 +50,14 @@ impl Terrane3D {
 
     /// The world stays, with its edits.
     pub(super) fn leave(&mut self) {
-        (self.nodes, self.solid) = (None, None);
+        self.nodes = None;
+        self.drop_colliders();
         self.stop_drawing();
     }
 
     /// After the world has been replaced.
     pub(super) fn restream(&mut self) {
-        self.solid = None;
+        self.drop_colliders();
         self.outdate_views();
     }
 

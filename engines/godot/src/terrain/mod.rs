@@ -22,7 +22,7 @@ use crate::api::{Calls, Copies};
 use crate::editor::SceneEdits;
 use crate::nav::{Navigation, TerraneWalker};
 use crate::origin::Origin;
-use crate::physics::Solid;
+use crate::physics::{Former, Solid};
 use crate::recipe::TerraneRecipe;
 use crate::view::{TerraneProp, TerraneSky, TerraneTexture};
 use crate::workers::Workers;
@@ -113,7 +113,8 @@ pub struct Terrane3D {
     /// [method shift_origin].
     #[export_group(name = "Origin", prefix = "origin_")]
     #[export]
-    origin_follows: Option<Gd<Node3D>>,
+    #[var(get = get_origin_follows, set = set_origin_follows)]
+    origin_follows: PhantomVar<Option<Gd<Node3D>>>,
     /// See [member origin_follows].
     #[export(range = (64.0, 8192.0, or_greater, suffix = "m"))]
     #[init(val = 2048.0)]
@@ -142,12 +143,17 @@ pub struct Terrane3D {
     pub(crate) editing_player: i64,
 
     origin: Origin,
+    /// Of `origin_follows`, which may be freed at any time.
+    followed: Option<InstanceId>,
+    /// How many of its signals are being heard.
+    emissions: usize,
     pub(crate) edits: SceneEdits,
     pub(crate) calls: Calls,
     pub(crate) navigation: Navigation,
     /// `None` outside the tree.
     nodes: Option<Nodes>,
     solid: Option<(StreamSettings, Solid)>,
+    former: Former,
     drawing: Drawing,
     spent: Spent,
     places: Places,
@@ -170,6 +176,10 @@ impl INode3D for Terrane3D {
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if !is_editor() => {
                 self.on_physics_process()
             }
+            Node3DNotification::VISIBILITY_CHANGED if !self.base().is_visible_in_tree() => {
+                self.stop_drawing();
+            }
+            Node3DNotification::PREDELETE if self.emissions > 0 => free_later(&mut self.base_mut()),
             _ => {}
         }
     }
@@ -235,6 +245,16 @@ impl Terrane3D {
     pub fn map_drawn(image: Gd<godot::classes::Image>, area: Rect2);
 
     #[func]
+    fn get_origin_follows(&self) -> Option<Gd<Node3D>> {
+        Gd::try_from_instance_id(self.followed?).ok()
+    }
+
+    #[func]
+    fn set_origin_follows(&mut self, node: Option<Gd<Node3D>>) {
+        self.followed = node.map(|own| own.instance_id());
+    }
+
+    #[func]
     fn get_scene_edits(&self) -> PackedByteArray {
         self.pack_scene_edits().unwrap_or_else(|| self.scene_edits.clone())
     }
@@ -257,11 +277,24 @@ impl Terrane3D {
         self.origin
     }
 
+    /// Every signal goes through this, since a listener may free the node.
+    pub(crate) fn emit(&mut self, signal: impl FnOnce(&mut Self)) {
+        self.emissions += 1;
+        signal(self);
+        self.emissions -= 1;
+    }
+
     /// Logs an error, and tells scripts.
     pub(crate) fn fail(&mut self, error: impl std::fmt::Display) {
         crate::report::log(&error);
-        self.signals().failed().emit(&error.to_string());
+        self.emit(|own| own.signals().failed().emit(&error.to_string()));
     }
+}
+
+/// For a node that is freed by a listener to its own signal, while Rust still borrows it. It leaves the tree now.
+pub fn free_later(node: &mut Node) {
+    node.cancel_free();
+    node.queue_free();
 }
 
 pub fn is_editor() -> bool {

@@ -125,6 +125,6 @@ impl Terrane3D {
         self.renew_navigation(keeps_edits);
         // Or the last world's save could overwrite this one's.
         self.end_saves(true);
-        self.signals().opened().emit();
+        self.emit(|own| own.signals().opened().emit());
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Places(FxHashMap<Place, (u8, Pose)>);
 impl Terrane3D {
     /// With `is_fresh`, the source has a new stream, which names anew all that it has.
     pub(super) fn announce(&mut self, source: Source, news: Vec<Change>, is_fresh: bool) {
-        let (bit, places, mut entered, mut failures) =
+        let (bit, places, mut events, mut failures) =
             (source as u8, &mut self.places.0, Vec::new(), Vec::new());
         if is_fresh {
             places.values_mut().for_each(|own| own.0 &= !bit);
@@ -58,23 +58,28 @@ impl Terrane3D {
             let sources = known.map_or(0, |own| own.0);
             match pose {
                 Some(pose) => {
-                    entered.extend(known.is_none_or(|own| own.1 != pose).then(|| place.clone()));
+                    let has_moved = known.is_some_and(|own| own.1 != pose);
+                    // Another world may have a site of the same id.
+                    if has_moved && matches!(place, Place::Site(_)) {
+                        events.push((place.clone(), false));
+                    }
+                    events.extend((has_moved || known.is_none()).then(|| (place.clone(), true)));
                     places.insert(place, (sources | bit, pose));
                 }
                 None => drop(places.entry(place).and_modify(|own| own.0 &= !bit)),
             }
         }
-        let exited = Vec::from_iter(places.extract_if(|_, own| own.0 == 0).map(|own| own.0));
-        let all = entered
-            .into_iter()
-            .map(|own| (own, true))
-            .chain(exited.into_iter().map(|own| (own, false)));
-        for (place, has_entered) in all {
+        events.extend(places.extract_if(|_, own| own.0 == 0).map(|own| (own.0, false)));
+        for (place, has_entered) in events {
             match (place, has_entered) {
-                (Place::Site(id), true) => self.signals().site_entered().emit(&id),
-                (Place::Site(id), false) => self.signals().site_exited().emit(&id),
-                (Place::Structure(id), true) => self.signals().structure_entered().emit(&id),
-                (Place::Structure(id), false) => self.signals().structure_exited().emit(&id),
+                (Place::Site(id), true) => self.emit(|own| own.signals().site_entered().emit(&id)),
+                (Place::Site(id), false) => self.emit(|own| own.signals().site_exited().emit(&id)),
+                (Place::Structure(id), true) => {
+                    self.emit(|own| own.signals().structure_entered().emit(&id))
+                }
+                (Place::Structure(id), false) => {
+                    self.emit(|own| own.signals().structure_exited().emit(&id))
+                }
             }
         }
         failures.into_iter().for_each(|error| self.fail(error));

@@ -2,7 +2,7 @@
 
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{CollisionObject3D, PhysicsBody3D};
+use godot::classes::{AnimatableBody3D, CollisionObject3D, PhysicsBody3D};
 use godot::prelude::*;
 
 use super::Terrane3D;
@@ -23,22 +23,21 @@ impl Terrane3D {
     }
 
     /// Puts the origin at the world's `x` and `z`, and moves the terrain's siblings and children so that they keep
-    /// their places in the world. Those in the group `terrane_fixed` are not moved.
+    /// their places in the world. If [member origin_follows] is elsewhere, it moves all under the ancestor that they
+    /// share. Those in the group `terrane_fixed` are not moved.
     #[func]
     fn shift_origin(&mut self, x: f64, z: f64) {
         let Some(offset) = self.move_origin([x, z]) else { return };
-        let (own, parent) = (self.to_gd().upcast::<Node>(), self.base().get_parent());
-        let siblings =
-            parent.iter().flat_map(|all| Vec::from_iter(all.get_children().iter_shared()));
-        let nodes = Vec::from_iter(
-            siblings.chain(own.get_children().iter_shared()).filter(|node| *node != own),
-        );
-        {
+        let (terrain, followed) = (self.to_gd().upcast::<Node3D>(), self.get_origin_follows());
+        if terrain.is_inside_tree() {
+            let mut ancestors = std::iter::successors(terrain.get_parent(), |own| own.get_parent());
+            let shared = followed.and_then(|node| ancestors.find(|own| own.is_ancestor_of(&node)));
+            let top = shared.or_else(|| terrain.get_parent());
             // Their scripts may call back.
             let _reentrant = self.base_mut();
-            nodes.into_iter().for_each(|node| carry(node, offset, false));
+            top.into_iter().for_each(|own| carry(own, &terrain, offset, false));
         }
-        self.signals().origin_shifted().emit(offset);
+        self.emit(|own| own.signals().origin_shifted().emit(offset));
     }
 
     /// Puts the origin at the world's `x` and `z` and moves no node, which takes them all there.
@@ -62,35 +61,59 @@ impl Terrane3D {
     }
 
     pub(super) fn follow_origin(&mut self) {
-        let followed = self.origin_follows.as_ref();
-        let Some(node) = followed.filter(|own| own.is_instance_valid() && own.is_inside_tree())
-        else {
+        let Some(node) = self.get_origin_follows().filter(|own| own.is_inside_tree()) else {
             return;
         };
         let position = node.get_global_position();
         if f64::from(position.x.hypot(position.z)) > self.origin_distance.max(STEP) {
             let [x, z] = self.origin.on_map(position).map(|own| (own / STEP).round() * STEP);
             self.shift_origin(x, z);
+            // Or the origin would shift again in every frame.
+            if node.is_instance_valid()
+                && node.is_inside_tree()
+                && node.get_global_position() == position
+            {
+                self.followed = None;
+                self.fail("`origin_follows` is cleared, since a shift does not move that node");
+            }
         }
     }
 }
 
-/// Moves a node and what is under it. `is_carried` says whether its parent has taken it along.
-fn carry(node: Gd<Node>, offset: Vector3, is_carried: bool) {
-    if node.is_in_group(FIXED) || !node.is_inside_tree() {
+/// Moves a node and what is under it, but for the terrain and its ancestors. `is_carried` says whether its parent has
+/// taken it along.
+fn carry(node: Gd<Node>, terrain: &Gd<Node3D>, offset: Vector3, is_carried: bool) {
+    let is_over = node.instance_id() == terrain.instance_id() || node.is_ancestor_of(terrain);
+    let spatial = node.clone().try_cast::<Node3D>().ok().filter(|_| !is_over);
+    let is_elsewhere = |own: &Gd<Node3D>| own.get_world_3d() != terrain.get_world_3d();
+    if !node.is_inside_tree() || spatial.as_ref().is_some_and(is_elsewhere) {
         return;
     }
-    let spatial = node.clone().try_cast::<Node3D>().ok();
-    if let Some(mut own) = spatial.clone() {
-        if !is_carried || own.is_set_as_top_level() {
-            own.global_translate(offset);
-            own.reset_physics_interpolation();
+    let is_carried = is_carried && spatial.as_ref().is_some_and(|own| !own.is_set_as_top_level());
+    if node.is_in_group(FIXED) && !is_over {
+        return spatial.filter(|_| is_carried).into_iter().for_each(|own| translate(own, -offset));
+    }
+    if let Some(own) = spatial.clone() {
+        if !is_carried {
+            translate(own.clone(), offset);
         }
         if let Ok(body) = own.try_cast::<PhysicsBody3D>() {
             teleport(&body.upcast());
         }
     }
-    node.get_children().iter_shared().for_each(|own| carry(own, offset, spatial.is_some()));
+    node.get_children()
+        .iter_shared()
+        .for_each(|own| carry(own, terrain, offset, spatial.is_some()));
+}
+
+fn translate(mut node: Gd<Node3D>, offset: Vector3) {
+    // Such a body takes a move back until physics has made it.
+    let lift = node.clone().try_cast::<AnimatableBody3D>().ok();
+    let mut lift = lift.filter(|own| own.is_sync_to_physics_enabled());
+    lift.iter_mut().for_each(|own| own.set_sync_to_physics(false));
+    node.global_translate(offset);
+    node.reset_physics_interpolation();
+    lift.iter_mut().for_each(|own| own.set_sync_to_physics(true));
 }
 
 /// Physics would take a kinematic body's jump as a speed, and sweep away all that it touches.

@@ -105,8 +105,23 @@ impl Scenes {
     }
 
     pub fn set_origin(&mut self, origin: Origin) {
-        self.origin = origin;
-        self.entries.values_mut().for_each(|own| own.place(origin));
+        let before = std::mem::replace(&mut self.origin, origin);
+        for Entry { node, placement, .. } in self.entries.values_mut() {
+            let Some(node) = node.as_mut().filter(|own| own.is_instance_valid()) else { continue };
+            // The game may have moved it.
+            let stray = node.get_position() - before.to_local(placement.position);
+            node.set_position(origin.to_local(placement.position) + stray);
+        }
+    }
+
+    /// Takes the nodes that it would otherwise make again, so that their scripts keep their state.
+    pub fn take_over(&mut self, old: &mut Self) {
+        for (id, entry) in &mut self.entries {
+            let same = old.entries.get_mut(id);
+            let same =
+                same.filter(|own| own.scene == entry.scene && own.placement == entry.placement);
+            entry.node = same.and_then(|own| own.node.take());
+        }
     }
 
     pub fn is_complete(&self) -> bool {
