@@ -83,7 +83,6 @@ internal static class BadExportTests
     {
         string message = LeavesNothing();
         Require(message != null && (advice == null ? names.Any(message.Contains) : message.Contains(advice)), $"\"{message}\" names {advice ?? pattern}");
-        if (Environment.GetEnvironmentVariable("SHOW") != null) Console.WriteLine(message);
     });
 
     private static void RefusesText(string pattern, Func<string, string> change, string advice = null) =>

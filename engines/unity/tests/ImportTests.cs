@@ -56,7 +56,8 @@ internal sealed class ImportTests
 
     /// <summary>Up to about 1500 places of each terrain's grid, with the command's sample at each.</summary>
     /// <param name="along">The share of a terrain's width at which a column or a row lies.</param>
-    private IEnumerable<(Terrain Terrain, int X, int Z, Vector3 Position, Command.Sample Sample)> Grid(int side, Func<int, double> along, int count = 1500)
+    /// <param name="past">The sample is taken so many columns and rows further on.</param>
+    private IEnumerable<(Terrain Terrain, int X, int Z, Vector3 Position, Command.Sample Sample)> Grid(int side, Func<int, double> along, int count = 1500, (int X, int Z) past = default)
     {
         int stride = side * side / count | 1;
         while (stride > 1 && side % stride == 0) stride += 2;
@@ -64,7 +65,7 @@ internal sealed class ImportTests
         (double X, double Z)[] points = places.Select(place =>
         {
             (Vector3 corner, Vector3 size) = (origin + place.terrain.transform.position, place.terrain.terrainData.size);
-            return (corner.x + size.x * along(place.X), corner.z + size.z * along(place.Z));
+            return (corner.x + size.x * along(place.X + past.X), corner.z + size.z * along(place.Z + past.Z));
         }).ToArray();
         return Command.Samples(source, points).Select((sample, at) =>
             (places[at].terrain, places[at].X, places[at].Z, new Vector3((float)(points[at].X - origin.x), 0, (float)(points[at].Z - origin.z)), sample));
@@ -96,13 +97,16 @@ internal sealed class ImportTests
     {
         List<double> errors = new();
         HashSet<string> seen = new();
-        // Unity's shader puts a map's first and last pixels on the terrain's edges.
-        foreach (var (terrain, x, z, _, sample) in Grid(Cells, at => at / (Cells - 1.0)).Where(own => own.Sample.height != null))
+        // Unity's shader puts a map's first and last pixels on the terrain's edges, so each is a blend of four samples.
+        var cells = new[] { (X: 0, Z: 0), (X: 1, Z: 0), (X: 0, Z: 1), (X: 1, Z: 1) }.SelectMany(corner => Grid(Cells, at => (double)at / Cells, past: corner)
+            .Select(own => (own.Terrain, own.X, own.Z, own.Sample, Share: Math.Abs((1 - corner.X - own.X / (Cells - 1.0)) * (1 - corner.Z - own.Z / (Cells - 1.0))))));
+        foreach (var corners in cells.GroupBy(own => (own.Terrain, own.X, own.Z)).Where(cell => cell.All(own => own.Sample.height != null)))
         {
+            (Terrain terrain, int x, int z) = corners.Key;
             TerrainData data = terrain.terrainData;
             Dictionary<string, float> weights = data.terrainLayers.Select((layer, at) => (layer.name, data.Weights[z, x, at])).ToDictionary(own => own.name, own => own.Item2);
             RequireNear(weights.Values.Sum(), 1, 0.001, "the sum of the weights");
-            errors.Add(materials.Max(name => Math.Abs(weights.GetValueOrDefault(name) - sample.materials.GetValueOrDefault(name))));
+            errors.Add(materials.Max(name => Math.Abs(weights.GetValueOrDefault(name) - corners.Sum(own => own.Share * own.Sample.materials.GetValueOrDefault(name)))));
             seen.UnionWith(weights.Where(own => own.Value > 0.5).Select(own => own.Key));
         }
         Require(seen.Count >= 3, "there are several materials");

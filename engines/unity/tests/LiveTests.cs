@@ -105,7 +105,8 @@ internal static class LiveTests
 
     private static void RequireGround(Transform observer, bool isDrawn)
     {
-        (double X, double Z)[] points = Enumerable.Range(0, 121).Select(at => (observer.position.x + (at % 11 - 5) * 3.13 + 0.21, observer.position.z + (at / 11 - 5) * 2.87 + 0.34)).ToArray();
+        // None lies on an edge, where it would have two triangles.
+        (double X, double Z)[] points = Enumerable.Range(0, 121).Select(at => (observer.position.x + (at % 11 - 5) * 3.13 + 0.21, observer.position.z + (at / 11 - 5) * 2.87 + 0.345)).ToArray();
         Command.Sample[] samples = Command.Samples(live.source, points);
         ((Transform, Mesh)[] solid, (Transform, Mesh)[] chunks, (Transform, Mesh)[] water) = (Solid(), Drawn(live.gameObject, "Chunk"), Drawn(live.gameObject, "Water"));
         foreach (((double x, double z), Command.Sample sample) in points.Zip(samples, ValueTuple.Create))

@@ -2814,24 +2814,24 @@ namespace Terrane.Native
         /// <summary>
         ///  These two return 0, or else an error of your own.
         /// </summary>
-        public delegate* unmanaged[Cdecl]<void*, TerraneHeightGrid*, int> heights;
-        public delegate* unmanaged[Cdecl]<void*, TerraneMaterialGrid*, int> materials;
+        public void* heights;
+        public void* materials;
         /// <summary>
         ///  The value of a field, by its place in `field_names`.
         /// </summary>
-        public delegate* unmanaged[Cdecl]<void*, uint, double, double, ulong, float> field;
+        public void* field;
         /// <summary>
         ///  0 is a veto, 1 changes nothing, and more draws a site there.
         /// </summary>
-        public delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float> site_score;
+        public void* site_score;
         /// <summary>
         ///  The chance that a prop stays.
         /// </summary>
-        public delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float> prop_score;
+        public void* prop_score;
         /// <summary>
         ///  Called once, from any thread, when the list and all that was made from it are destroyed.
         /// </summary>
-        public delegate* unmanaged[Cdecl]<void*, void> release;
+        public void* release;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -191,12 +191,12 @@ namespace Terrane
                     field_names = (byte**)Pinned(stage.Fields.Keys.Select(name => Pinned(Text(name))).ToArray()),
                     least_move = stage.Moves.Least,
                     most_move = stage.Moves.Most,
-                    heights = (delegate* unmanaged[Cdecl]<void*, TerraneHeightGrid*, int>)Callback(0, stage.Heights),
-                    materials = (delegate* unmanaged[Cdecl]<void*, TerraneMaterialGrid*, int>)Callback(1, stage.Materials),
-                    field = (delegate* unmanaged[Cdecl]<void*, uint, double, double, ulong, float>)Callback(2, stage.Fields),
-                    site_score = (delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float>)Callback(3, stage.Sites),
-                    prop_score = (delegate* unmanaged[Cdecl]<void*, TerraneCandidate*, float>)Callback(4, stage.Props),
-                    release = (delegate* unmanaged[Cdecl]<void*, void>)Callback(5, stage),
+                    heights = Callback(0, stage.Heights),
+                    materials = Callback(1, stage.Materials),
+                    field = Callback(2, stage.Fields),
+                    site_score = Callback(3, stage.Sites),
+                    prop_score = Callback(4, stage.Props),
+                    release = Callback(5, stage),
                     user = (void*)GCHandle.ToIntPtr(GCHandle.Alloc(new Lent(stage))),
                 }).ToArray();
                 TerraneStages list;

@@ -28,6 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .csharp_class_name("Api")
         .csharp_dll_name("terrane_ffi")
         .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        // Mono 6.8 overflows its stack as it loads a struct that has a function pointer.
+        .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|name| name.starts_with("TERRANE_"))
         .generate_csharp_file(files[1])?;
 

@@ -1,6 +1,7 @@
 using System;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using System.Runtime.Serialization;
 using System.Runtime.Serialization.Json;
 using System.Xml;
@@ -47,9 +48,10 @@ namespace Terrane.Import
             {
                 return (T)new DataContractJsonSerializer(typeof(T)).ReadObject(stream) ?? throw Damaged(file, "it is empty");
             }
-            catch (Exception failure) when (failure is SerializationException or XmlException or InvalidCastException or OverflowException)
+            // Mono reads by reflection, which wraps what is thrown.
+            catch (Exception failure) when (failure is SerializationException or XmlException or InvalidCastException or OverflowException or TargetInvocationException)
             {
-                throw Damaged(file, failure.Message.TrimEnd('.'));
+                throw Damaged(file, failure.GetBaseException().Message.TrimEnd('.'));
             }
         }
 
