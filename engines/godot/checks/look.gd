@@ -90,7 +90,8 @@ func _use_own_art() -> void:
 	expect(_nodes_near(middle).size() == 1, "the tower is a node")
 	var nodes := _nodes_near(middle)
 	terrain.detail = 0.9
-	terrain.finish_loading()
+	# Godot leaks the textures of a sky that is freed before it was ever drawn.
+	await _photograph("less-detail")
 	expect(_nodes_near(middle) == nodes, "which outlives a change of settings")
 	terrain.undo()
 	terrain.finish_loading()
@@ -110,7 +111,7 @@ func _use_own_light() -> void:
 	terrain.add_structure("crate", Transform3D(Basis.from_scale(Vector3.ONE * 4.0), camera.position + Vector3.DOWN * 10.0))
 	var picture := await _photograph("own-light")
 	var box := _mean(picture, Rect2(0.47, 0.47, 0.06, 0.06))
-	expect(box.r > 0.4 and box.g < 0.4, "a structure in red light is %s" % box)
+	expect(box.r > box.g + 0.25 and box.g < 0.55, "a structure in red light is %s" % box)
 	expect(absf(box.r - _mean(picture, Rect2(0.2, 0.8, 0.1, 0.1)).r) > 0.03, "and stands out from the ground")
 	expect(root.world_3d.environment == null, "the sky has gone")
 

@@ -30,7 +30,7 @@ func check_moved_map() -> void:
 	root.add_child(level)
 	map.reparent(level)
 	map.saved.connect(func(_path: String) -> void: level.free())
-	map.save(scratch("freed.terrane"))
+	map.save(scratch("freed_side.terrane"))
 	await frames(2)
 	expect(not is_instance_valid(map), "a listener may free its level")
 
