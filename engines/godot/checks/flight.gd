@@ -1,4 +1,5 @@
-## Measures the main thread's time in a flight at 200 m/s. It needs a display and a release build, and is no check.
+## Measures the main thread's time in a flight at 200 m/s, with colliders.
+## It needs a display and a release build, and is no check.
 ## The camera sees no layer, so all is uploaded and nothing is drawn.
 extends "check.gd"
 
@@ -15,6 +16,7 @@ func run() -> void:
 	camera.far = 9000.0
 	camera.cull_mask = 0
 	scene.add_child(camera)
+	camera.add_child(CharacterBody3D.new())
 	terrain.origin_follows = camera
 	# The game's own queries are not what is measured, so they come first.
 	var heights: Array[float] = []
