@@ -27,19 +27,23 @@ func run() -> void:
 	await process_frame
 
 	var times: Array[float] = []
+	var setups: Array[float] = []
 	var fewest := INF
 	for height: float in heights:
 		camera.position = Vector3(camera.position.x + SPEED / 60.0, height, 0.0)
 		await process_frame
 		var stats := terrain.get_stats()
 		times.append(stats.update_time)
+		setups.append(RenderingServer.get_frame_setup_time_cpu())
 		fewest = minf(fewest, stats.chunks)
 	times.sort()
+	setups.sort()
 	print(JSON.stringify({
 		"median_ms": times[floori(FRAMES * 0.5)],
 		"p99_ms": times[floori(FRAMES * 0.99)],
 		"worst_ms": times[-1],
 		"within_budget": times.bsearch(terrain.budget, false) / float(FRAMES),
+		"godot_setup_ms": [setups[floori(FRAMES * 0.5)], setups[floori(FRAMES * 0.99)]],
 		"fewest_chunks": fewest,
 		"at_the_end": terrain.get_stats(),
 	}))

@@ -30,9 +30,13 @@ func run() -> void:
 	var stats := terrain.get_stats()
 	expect(stats.chunks > 20 and stats.props > 100 and stats.impostors > 100, "it draws %s" % stats)
 
+	# What is drawn after a trip has been drawn elsewhere before.
+	for step: float in [100.0, 100.0, -100.0, -100.0]:
+		camera.position.x += step
+		terrain.finish_loading()
 	terrain.shift_origin(PLACE.x + 640.0, PLACE.y - 128.0)
 	var shifted := await _photograph("shifted")
-	expect(_difference(river, shifted) < 0.02, "a shift changes the picture by %f" % _difference(river, shifted))
+	expect(_difference(river, shifted) < 0.02, "a trip and a shift change the picture by %f" % _difference(river, shifted))
 	terrain.shift_origin(PLACE.x, PLACE.y)
 
 	await _dig_a_room()

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use terrane::{Runtime, Simd};
 use terrane_look::live::{Spawner, Work};
+use thread_priority::ThreadPriority;
 
 /// The longest that freeing a node waits for work that cannot be cancelled.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -29,9 +30,11 @@ impl Workers {
         let start = |index: usize| {
             let waiting = Arc::clone(&waiting);
             let next = move || waiting.lock().ok()?.recv().ok()?;
-            std::thread::Builder::new()
-                .name(format!("terrane-task-{index}"))
-                .spawn(move || std::iter::from_fn(next).for_each(|work| work()))
+            std::thread::Builder::new().name(format!("terrane-task-{index}")).spawn(move || {
+                // There are more threads than cores, and these must not take the frame's.
+                _ = ThreadPriority::Min.set_for_current();
+                std::iter::from_fn(next).for_each(|work| work());
+            })
         };
         let threads = (0..(cores / 2).max(2)).map(start).collect::<Result<_, _>>();
         let threads = threads.map_err(|cause| format!("cannot start a thread: {cause}"))?;

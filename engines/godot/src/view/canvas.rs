@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 
 use crate::origin::Origin;
 
+/// Godot brings its whole scene up to date whenever an instance is freed, so this many are kept for the next use.
+const MAX_SPARES: usize = 1024;
+
 pub fn server() -> Gd<RenderingServer> {
     RenderingServer::singleton()
 }
@@ -51,6 +54,14 @@ struct Inner {
     layers: u32,
     /// Where each instance is in the world.
     placed: FxHashMap<Rid, ([f64; 3], Basis)>,
+    /// They draw nothing, and are in the scenario.
+    spares: Vec<Rid>,
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        self.spares.iter().for_each(|&rid| server().free_rid(rid));
+    }
 }
 
 /// All the instances of one view, which move and appear together.
@@ -59,7 +70,8 @@ pub struct Canvas(Rc<RefCell<Inner>>);
 
 impl Canvas {
     pub fn new(origin: Origin, layers: u32) -> Self {
-        let inner = Inner { origin, scenario: Rid::Invalid, layers, placed: FxHashMap::default() };
+        let (placed, spares) = Default::default();
+        let inner = Inner { origin, scenario: Rid::Invalid, layers, placed, spares };
         Self(Rc::new(RefCell::new(inner)))
     }
 
@@ -80,56 +92,80 @@ impl Canvas {
     pub fn reveal(&self, scenario: Rid) {
         let own = &mut *self.0.borrow_mut();
         own.scenario = scenario;
-        own.placed.keys().for_each(|&rid| server().instance_set_scenario(rid, scenario));
+        let all = own.placed.keys().chain(&own.spares);
+        all.for_each(|&rid| server().instance_set_scenario(rid, scenario));
     }
 
     /// One that draws nothing yet, and casts shadows.
     pub fn add(&self, position: [f64; 3], basis: Basis) -> Instance {
-        let (own, mut server) = (&mut *self.0.borrow_mut(), server());
-        let rid = server.instance_create();
-        server.instance_set_scenario(rid, own.scenario);
-        server.instance_set_layer_mask(rid, own.layers);
-        server.instance_set_transform(rid, Transform3D::new(basis, own.origin.to_local(position)));
-        own.placed.insert(rid, (position, basis));
-        Instance { handle: Handle(rid), canvas: self.clone() }
+        let spare = self.0.borrow_mut().spares.pop();
+        let rid = spare.unwrap_or_else(|| {
+            let (own, mut server) = (self.0.borrow(), server());
+            let rid = server.instance_create();
+            server.instance_set_scenario(rid, own.scenario);
+            server.instance_set_layer_mask(rid, own.layers);
+            rid
+        });
+        let instance = Instance { rid, canvas: self.clone() };
+        instance.place(position, basis);
+        instance
     }
 }
 
 pub struct Instance {
-    handle: Handle,
+    rid: Rid,
     canvas: Canvas,
 }
 
 impl Instance {
+    /// `position` is in the world.
+    pub fn place(&self, position: [f64; 3], basis: Basis) -> &Self {
+        let (canvas, mut server) = (&mut *self.canvas.0.borrow_mut(), server());
+        let transform = Transform3D::new(basis, canvas.origin.to_local(position));
+        server.instance_set_transform(self.rid, transform);
+        // Temporal antialiasing must not take it to have moved there.
+        server.instance_teleport(self.rid);
+        canvas.placed.insert(self.rid, (position, basis));
+        self
+    }
+
     /// `base` is a mesh or a multimesh.
     pub fn draw(&self, base: Rid) -> &Self {
-        server().instance_set_base(self.handle.0, base);
+        server().instance_set_base(self.rid, base);
         self
     }
 
     pub fn paint(&self, material: Rid) -> &Self {
-        server().instance_geometry_set_material_override(self.handle.0, material);
+        server().instance_geometry_set_material_override(self.rid, material);
         self
     }
 
     pub fn bound(&self, bounds: [[f32; 3]; 2]) -> &Self {
-        server().instance_set_custom_aabb(self.handle.0, aabb(bounds));
+        server().instance_set_custom_aabb(self.rid, aabb(bounds));
         self
     }
 
     pub fn cast(&self, shadows: ShadowCastingSetting) -> &Self {
-        server().instance_geometry_set_cast_shadows_setting(self.handle.0, shadows);
+        server().instance_geometry_set_cast_shadows_setting(self.rid, shadows);
         self
     }
 
     pub fn show(&self, is_visible: bool) -> &Self {
-        server().instance_set_visible(self.handle.0, is_visible);
+        server().instance_set_visible(self.rid, is_visible);
         self
     }
 }
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        self.canvas.0.borrow_mut().placed.remove(&self.handle.0);
+        let canvas = &mut *self.canvas.0.borrow_mut();
+        canvas.placed.remove(&self.rid);
+        if canvas.spares.len() == MAX_SPARES {
+            return server().free_rid(self.rid);
+        }
+        // Empty bounds are none.
+        self.bound([[0.0; 3]; 2]).draw(Rid::Invalid).paint(Rid::Invalid);
+        self.cast(ShadowCastingSetting::ON).show(true);
+        canvas.spares.push(self.rid);
     }
 }

@@ -63,6 +63,8 @@ pub struct Chunk {
     /// The ground, and what casts its shadows.
     instances: [Instance; 2],
     water: Option<(Instance, Handle)>,
+    /// Whether that has another stitch than the ground.
+    is_water_stale: bool,
     volumes: FxHashMap<VolumeId, (Instance, Handle)>,
     /// Of the ground, the caster, the volumes and the cover. The last two are made when they are first needed.
     materials: [Option<Material>; 4],
@@ -89,6 +91,7 @@ impl Chunk {
             is_shown: false,
             instances: [(); 2].map(|()| kit.canvas.add(mesh.origin(), Basis::IDENTITY)),
             water: None,
+            is_water_stale: false,
             volumes: FxHashMap::default(),
             materials: Default::default(),
             sent: None,
@@ -98,6 +101,7 @@ impl Chunk {
             slots: [first, last].map(|own| Vector4i::from_array(own.to_le_bytes().map(i32::from))),
         };
         chunk.stitch(kit);
+        chunk.remake_water(kit);
         let ground = &kit.shaders.ground[usize::from(chunk.live.is_plain_at(0, kit.textured_cell))];
         let ([low, high], side) = (mesh.height_range(), mesh.side() as f32);
         let parts = [(ground, Shadows::OFF), (&kit.shaders.caster, Shadows::SHADOWS_ONLY)];
@@ -142,10 +146,18 @@ impl Chunk {
         };
         self.instances.iter().zip(grids).for_each(|(own, grid)| _ = own.draw(grid.0));
         self.own_grid = grid.err();
-        self.remake_water(kit);
+        self.is_water_stale = self.water.is_some();
+    }
+
+    /// Water is flat, so its stitch can wait for a frame that has time.
+    pub fn stitch_water(&mut self, kit: &Kit) {
+        if self.is_water_stale {
+            self.remake_water(kit);
+        }
     }
 
     fn remake_water(&mut self, kit: &Kit) {
+        self.is_water_stale = false;
         let water =
             self.live.mesh.water(self.indices.stitch()).filter(|own| !own.indices.is_empty());
         self.water = water.map(|water| {

@@ -15,7 +15,10 @@ use super::pages::PageTextures;
 
 /// Fields are dropped in order, so each comes before what it draws with.
 pub struct Ground {
-    meadow: Meadow<Instance>,
+    /// Each square has its level.
+    meadow: Meadow<(Instance, usize)>,
+    /// Hidden squares of each level. Giving an instance another mesh is slow.
+    spares: [Vec<Instance>; COVER_LEVELS],
     chunks: FxHashMap<ChunkId, Chunk>,
     /// The stream has removed them, and cover may still have their materials.
     removed: Vec<Chunk>,
@@ -34,9 +37,10 @@ impl Ground {
         let count = stage.quality.blades;
         let making =
             stage.spawner.spawn(move || std::array::from_fn(|level| MeshData::cover(count, level)));
-        let (meadow, chunks, removed, owners, revision, pages, blades) = Default::default();
+        let (meadow, spares, chunks, removed, owners, revision, pages, blades) = Default::default();
         Self {
             meadow,
+            spares,
             chunks,
             removed,
             owners,
@@ -93,14 +97,17 @@ impl Ground {
     }
 
     pub fn update(&mut self, (stage, scene): (&mut Stage, &mut Scene), has_cover: bool) {
+        self.grow((stage, scene), has_cover);
+        self.removed.clear();
         let (pages, textures) = &mut self.pages;
         let shown = self.chunks.values_mut().filter(|own| own.is_shown);
         pages.update(stage, shown.map(|own| &mut own.live), textures);
         scene.fine[0] = Pages::side(stage) as f32;
-        self.grow((stage, scene), has_cover);
-        self.removed.clear();
-        let shown = self.chunks.values_mut().filter(|own| own.is_shown);
-        shown.for_each(|own| own.send(&self.pages.1, &self.kit));
+        for chunk in self.chunks.values_mut().filter(|own| own.is_shown) {
+            chunk.send(&self.pages.1, &self.kit);
+        }
+        let chunks = self.chunks.values_mut().take_while(|_| stage.may_upload());
+        chunks.for_each(|own| own.stitch_water(&self.kit));
     }
 
     fn grow(&mut self, (stage, scene): (&mut Stage, &mut Scene), has_cover: bool) {
@@ -115,13 +122,22 @@ impl Ground {
         }
         let shown = self.chunks.values().filter(|own| own.is_shown);
         let chunks = shown.filter_map(|own| Some((own.cover_material()?, &own.live)));
-        let draw = |lawn: Lawn<Rid>, known: Option<Instance>| {
-            let scale = Basis::from_scale(Vector3::splat(lawn.side));
-            let instance = known.unwrap_or_else(|| self.kit.canvas.add(lawn.corner, scale));
-            instance.draw(self.blades[lawn.level].0).paint(lawn.chunk);
-            instance.cast(ShadowCastingSetting::OFF).bound(lawn.bounds);
-            instance
+        let mut gone = Vec::new();
+        let draw = |lawn: Lawn<Rid>, known: Option<(Instance, usize)>| {
+            gone.extend(known);
+            let instance = self.spares[lawn.level].pop().unwrap_or_else(|| {
+                let instance = self.kit.canvas.add(lawn.corner, Basis::IDENTITY);
+                instance.draw(self.blades[lawn.level].0).cast(ShadowCastingSetting::OFF);
+                instance
+            });
+            instance.place(lawn.corner, Basis::from_scale(Vector3::splat(lawn.side)));
+            instance.paint(lawn.chunk).bound(lawn.bounds).show(true);
+            (instance, lawn.level)
         };
-        self.meadow.update((stage, scene), (chunks, self.revision), is_wanted, draw);
+        let left = self.meadow.update((stage, scene), (chunks, self.revision), is_wanted, draw);
+        for (instance, level) in gone.into_iter().chain(left) {
+            instance.show(false).paint(Rid::Invalid);
+            self.spares[level].push(instance);
+        }
     }
 }

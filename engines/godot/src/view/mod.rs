@@ -47,9 +47,13 @@ pub use self::own_art::{TerraneProp, TerraneTexture};
 pub use self::sky::TerraneSky;
 
 /// The stream's share of the budget while the look has nothing to upload, and while it has.
-const STREAM_SHARES: [f32; 2] = [0.6, 0.35];
+const STREAM_SHARES: [f32; 2] = [0.35, 0.25];
 /// No upload starts after this much of the budget.
-const LAST_SHARE: f32 = 0.5;
+const LAST_SHARE: f32 = 0.6;
+/// Likewise for the light on the land, whose levels have megabytes each.
+const LAND_SHARE: f32 = 0.4;
+/// After this many frames with no time for that, one gets a whole budget more. So a tiny budget still gets there.
+const PATIENCE: u32 = 60;
 
 /// A change of any of these takes a new view.
 #[derive(Clone, PartialEq)]
@@ -92,6 +96,8 @@ pub struct View {
     lights: Lights,
     scene: Box<Scene>,
     stage: Stage,
+    /// The frames since there was last time to upload.
+    starved: u32,
     canvas: Canvas,
     shaders: Rc<Shaders>,
 }
@@ -150,6 +156,7 @@ impl View {
             scene: bytemuck::zeroed_box(),
             settings,
             stage,
+            starved: 0,
             canvas,
             shaders,
         };
@@ -205,10 +212,13 @@ impl View {
             quality,
             is_natural: true,
         }));
-        // A little is always left, or a stream that is never done would starve the look.
-        let left =
-            |own: Duration| own.mul_f32(LAST_SHARE).saturating_sub(started.elapsed()).max(own / 20);
-        self.stage.limit_uploads(budget.map_or(Duration::MAX, left));
+        let is_starved = self.starved >= PATIENCE;
+        let left = |share: f32| match budget {
+            Some(budget) if is_starved => budget.max(Duration::from_millis(1)),
+            Some(budget) => budget.mul_f32(share).saturating_sub(started.elapsed()),
+            None => Duration::MAX,
+        };
+        self.stage.limit_uploads(left(LAST_SHARE));
 
         if let Some(models) = collect(&mut self.making_kinds) {
             let settings = (stream, quality, &*self.settings.props);
@@ -221,16 +231,20 @@ impl View {
             self.kinds.as_ref().map(|own| &own.art),
             [x, 0.0, z],
         );
-        if let Some(kinds) = &self.kinds {
-            self.props.update(stage, kinds, (&self.canvas, &mut self.scenes));
-            self.forest.update((stage, scene), &kinds.art, &self.canvas);
-        }
+        // What cannot wait comes first, and props take what is left.
+        self.ground.update((stage, scene), frame.has_cover);
         self.structures.update(stage, &mut self.scenes, is_streamed);
         self.light(frame);
         let (stage, scene) = (&mut self.stage, &mut *self.scene);
+        stage.limit_uploads(left(LAND_SHARE));
+        self.starved = if stage.may_upload() { 0 } else { self.starved + 1 };
         self.lighting
             .update((stage, scene), [x, 0.0, z], |upload| upload_land(&mut self.globals, upload));
-        self.ground.update((stage, scene), frame.has_cover);
+        stage.limit_uploads(left(LAST_SHARE));
+        if let Some(kinds) = &self.kinds {
+            self.forest.update((stage, scene), &kinds.art, &self.canvas);
+            self.props.update(stage, kinds, (&self.canvas, &mut self.scenes));
+        }
     }
 
     /// Follows the sky, or the project's own sun.

@@ -13,10 +13,10 @@ use super::kinds::{Kind, Kinds};
 use super::mesh::{enclosing, multimesh};
 use super::scenes::{Placement, Scenes};
 
-/// In metres. A batch is sorted again when the eyes have moved this far.
-const RESORT: f64 = 8.0;
-/// A prop has a mesh this much farther out than the shader needs it, in metres, since a sort may come late.
-const MARGIN: f64 = 3.0 * RESORT;
+/// A batch is sorted again when the eyes have moved as far as they now do in this many frames.
+const RESORT_FRAMES: f64 = 10.0;
+/// In metres: the least and the most that this distance may be.
+const RESORT: [f64; 2] = [8.0, 40.0];
 
 /// A model, and its level of detail or its part.
 type GroupKey = (usize, usize);
@@ -85,22 +85,23 @@ impl Props {
     ) {
         let steps =
             self.eyes.iter().zip(&stage.eyes).map(|(&a, &b)| DVec3::from(a).distance(b.into()));
-        self.travelled +=
+        let step =
             if self.eyes.len() == stage.eyes.len() { steps.fold(0.0, f64::max) } else { 1e6 };
+        // After a teleport the eyes may well stand still.
+        let resort = if step > RESORT[1] { 0.0 } else { RESORT_FRAMES * step };
+        let resort = resort.clamp(RESORT[0], RESORT[1]);
+        self.travelled += step;
         self.eyes.clone_from(&stage.eyes);
         for (&id, batch) in self.batches.iter_mut().filter(|own| own.1.valid_until < self.travelled)
         {
             batch.valid_until = f64::INFINITY;
             self.waiting.push_back(id);
         }
-        // One is sorted in any case, so that a tiny budget still gets there.
-        while let Some(id) = self.waiting.pop_front() {
+        while let Some(id) = self.waiting.pop_front_if(|_| stage.may_upload()) {
             if let Some(batch) = self.batches.get_mut(&id) {
-                batch.valid_until = self.travelled + batch.draw(stage, kinds, (canvas, scenes));
+                batch.valid_until =
+                    self.travelled + batch.draw((stage, resort), kinds, (canvas, scenes));
                 batch.is_drawn = true;
-                if !stage.may_upload() {
-                    break;
-                }
             }
         }
         let is_awaited = |old: &Batch| {
@@ -124,10 +125,10 @@ fn transform(own: &PropInstance) -> Affine3A {
 }
 
 impl Batch {
-    /// Gives how far the eyes may travel before it must be drawn again, in metres.
+    /// Gives how far the eyes may travel before it must be drawn again, in metres. That is at least `resort`.
     fn draw(
         &mut self,
-        stage: &Stage,
+        (stage, resort): (&Stage, f64),
         kinds: &Kinds,
         (canvas, scenes): (&Canvas, &mut Scenes),
     ) -> f64 {
@@ -162,7 +163,8 @@ impl Batch {
                 f64::INFINITY
             }
             Kind::BuiltIn { material, meshes, ranges } => {
-                let [near, end] = ranges.map(|own| f64::from(own) + MARGIN);
+                // A prop has a mesh farther out than the shader needs it, since a sort may come late.
+                let [near, end] = ranges.map(|own| f64::from(own) + 2.0 * resort + RESORT[0]);
                 // What has no impostor goes by the map, as the stream does.
                 let axes = DVec3::ONE.with_y(art.first_impostor.is_some().into());
                 let eyes = Vec::from_iter(
@@ -197,7 +199,7 @@ impl Batch {
                         reach,
                     )
                 });
-                slack.max(RESORT)
+                slack.max(resort)
             }
         }
     }
