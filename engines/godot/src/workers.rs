@@ -11,6 +11,8 @@ use thread_priority::ThreadPriority;
 
 /// The longest that freeing a node waits for work that cannot be cancelled.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// Out of 99: a little under the usual. At the lowest, a busy game would wait long for a map or a new world.
+const PRIORITY: u8 = 30;
 
 /// Drop it after every world that has its runtime.
 pub struct Workers {
@@ -32,7 +34,9 @@ impl Workers {
             let next = move || waiting.lock().ok()?.recv().ok()?;
             std::thread::Builder::new().name(format!("terrane-task-{index}")).spawn(move || {
                 // There are more threads than cores, and these must not take the frame's.
-                _ = ThreadPriority::Min.set_for_current();
+                _ = PRIORITY
+                    .try_into()
+                    .map(|own| ThreadPriority::Crossplatform(own).set_for_current());
                 std::iter::from_fn(next).for_each(|work| work());
             })
         };

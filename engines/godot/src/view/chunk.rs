@@ -146,10 +146,10 @@ impl Chunk {
         };
         self.instances.iter().zip(grids).for_each(|(own, grid)| _ = own.draw(grid.0));
         self.own_grid = grid.err();
-        self.is_water_stale = self.water.is_some();
+        self.is_water_stale = self.live.mesh.has_water();
     }
 
-    /// Water is flat, so its stitch can wait for a frame that has time.
+    /// It waits for a frame that has time. Until then a steep river may have a crack where two levels meet.
     pub fn stitch_water(&mut self, kit: &Kit) {
         if self.is_water_stale {
             self.remake_water(kit);

@@ -106,8 +106,8 @@ impl Ground {
         for chunk in self.chunks.values_mut().filter(|own| own.is_shown) {
             chunk.send(&self.pages.1, &self.kit);
         }
-        let chunks = self.chunks.values_mut().take_while(|_| stage.may_upload());
-        chunks.for_each(|own| own.stitch_water(&self.kit));
+        let shown = self.chunks.values_mut().filter(|own| own.is_shown);
+        shown.take_while(|_| stage.may_upload()).for_each(|own| own.stitch_water(&self.kit));
     }
 
     fn grow(&mut self, (stage, scene): (&mut Stage, &mut Scene), has_cover: bool) {

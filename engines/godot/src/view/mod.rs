@@ -52,8 +52,9 @@ const STREAM_SHARES: [f32; 2] = [0.35, 0.25];
 const LAST_SHARE: f32 = 0.6;
 /// Likewise for the light on the land, whose levels have megabytes each.
 const LAND_SHARE: f32 = 0.4;
-/// After this many frames with no time for that, one gets a whole budget more. So a tiny budget still gets there.
+/// After this many frames with no time for that, each kind of upload gets `RELIEF`. So a tiny budget still gets there.
 const PATIENCE: u32 = 60;
+const RELIEF: Duration = Duration::from_millis(1);
 
 /// A change of any of these takes a new view.
 #[derive(Clone, PartialEq)]
@@ -214,7 +215,7 @@ impl View {
         }));
         let is_starved = self.starved >= PATIENCE;
         let left = |share: f32| match budget {
-            Some(budget) if is_starved => budget.max(Duration::from_millis(1)),
+            Some(_) if is_starved => RELIEF,
             Some(budget) => budget.mul_f32(share).saturating_sub(started.elapsed()),
             None => Duration::MAX,
         };

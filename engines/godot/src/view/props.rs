@@ -97,11 +97,15 @@ impl Props {
             batch.valid_until = f64::INFINITY;
             self.waiting.push_back(id);
         }
-        while let Some(id) = self.waiting.pop_front_if(|_| stage.may_upload()) {
+        // One is sorted in any case, so that an edit shows soon on any budget.
+        while let Some(id) = self.waiting.pop_front() {
             if let Some(batch) = self.batches.get_mut(&id) {
                 batch.valid_until =
                     self.travelled + batch.draw((stage, resort), kinds, (canvas, scenes));
                 batch.is_drawn = true;
+                if !stage.may_upload() {
+                    break;
+                }
             }
         }
         let is_awaited = |old: &Batch| {
