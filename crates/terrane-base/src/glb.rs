@@ -296,7 +296,15 @@ impl Glb {
     }
 
     /// Writes one scene that holds every node. The format's limit is 4 GiB.
-    pub fn write(mut self, path: &Path) -> Result<()> {
+    pub fn write(self, path: &Path) -> Result<()> {
+        let parts = self.into_parts().map_err(|error| error.in_file(path))?;
+        write_whole(path, |file: &mut dyn Write| {
+            parts.iter().try_for_each(|own| file.write_all(own))
+        })
+    }
+
+    /// That file, in pieces that follow one another.
+    pub fn into_parts(mut self) -> Result<Vec<Vec<u8>>> {
         self.root.asset.generator = Some("Terrane".into());
         // The format allows neither an empty buffer nor an empty scene.
         if !self.root.nodes.is_empty() {
@@ -319,19 +327,17 @@ impl Glb {
         let mut text =
             self.root.to_vec().map_err(|cause| Error::new(ErrorKind::Format, cause.to_string()))?;
         text.resize(text.len().next_multiple_of(4), b' ');
-        let parts = [(b"JSON", &text), (b"BIN\0", &self.binary)];
-        let parts = parts.iter().filter(|(_, body)| !body.is_empty());
-        let length = 12 + parts.clone().map(|(_, body)| 8 + body.len()).sum::<usize>();
-        let total = u32::try_from(length).map_err(|_| {
-            Error::limit("the scene is past the GLB limit of 4 GiB; lower the detail").in_file(path)
-        })?;
-        write_whole(path, |file: &mut dyn Write| {
-            file.write_all(&[*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat())?;
-            for &(tag, body) in parts {
-                file.write_all(&[(body.len() as u32).to_le_bytes(), *tag].concat())?;
-                file.write_all(body)?;
+        let mut parts = vec![Vec::new()];
+        for (tag, body) in [(b"JSON", text), (b"BIN\0", self.binary)] {
+            if !body.is_empty() {
+                parts.extend([[(body.len() as u32).to_le_bytes(), *tag].concat(), body]);
             }
-            Ok(())
-        })
+        }
+        let total =
+            u32::try_from(12 + parts.iter().map(Vec::len).sum::<usize>()).map_err(|_| {
+                Error::limit("the scene is past the GLB limit of 4 GiB; lower the detail")
+            })?;
+        parts[0] = [*b"glTF", 2u32.to_le_bytes(), total.to_le_bytes()].concat();
+        Ok(parts)
     }
 }

@@ -136,12 +136,15 @@ pub fn with_table<T>(text: &str, read: impl FnOnce(&DeTable) -> T) -> Option<T> 
     Some(read(&table))
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
+/// `held` is the file's contents, if they are to be read in place of the disk.
+pub fn read_text(path: &Path, held: Option<&[u8]>) -> Result<String> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::io(path, &cause))?;
-    recipe_text(&bytes).map_err(|error| error.in_file(path))
+    if held.is_none() {
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::io(path, &cause))?;
+    }
+    recipe_text(held.unwrap_or(&bytes)).map_err(|error| error.in_file(path))
 }
 
 pub fn recipe_text(bytes: &[u8]) -> Result<String> {

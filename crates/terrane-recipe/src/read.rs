@@ -59,8 +59,14 @@ impl Recipe {
 
     /// Reads a recipe file. The paths in it are taken as relative to the file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let mut recipe = Self::from_toml(&read_text(path)?).map_err(|error| error.in_file(path))?;
+        Self::read(path.as_ref(), None)
+    }
+
+    /// `held` is the file's contents, if they are to be read in place of the disk.
+    #[doc(hidden)]
+    pub fn read(path: &Path, held: Option<&[u8]>) -> Result<Self> {
+        let mut recipe =
+            Self::from_toml(&read_text(path, held)?).map_err(|error| error.in_file(path))?;
         for named in recipe.paths_mut() {
             // A recipe from Windows may separate folders with backslashes.
             let portable = named.to_string_lossy().replace('\\', "/");
@@ -74,13 +80,16 @@ impl Recipe {
         Self::from_toml(&recipe_text(bytes)?)
     }
 
-    /// Whether a file under another extension, such as the `.txt` that Notepad adds, is TOML.
+    /// Whether a file is TOML, even under another extension, such as the `.txt` that Notepad adds.
     #[doc(hidden)]
-    pub fn is_in_file(path: &Path) -> bool {
+    pub fn is_in_file(path: &Path, held: Option<&[u8]>) -> bool {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return true;
+        }
         let is_small = path
             .metadata()
             .is_ok_and(|facts| facts.is_file() && facts.len() <= parse::MAX_RECIPE_BYTES as u64);
-        let text = is_small.then(|| read_text(path).ok()).flatten();
+        let text = (is_small || held.is_some()).then(|| read_text(path, held).ok()).flatten();
         text.is_some_and(|text| {
             text.contains('=') && parse::with_table(&text, |table| table.is_empty()) == Some(false)
         })

@@ -16,7 +16,6 @@ pub mod ray;
 mod recipe_hash;
 #[cfg(feature = "formats")]
 pub mod resample;
-#[cfg(feature = "formats")]
 mod save;
 #[cfg(feature = "formats")]
 pub mod scene;

@@ -6,8 +6,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use super::file::{SaveFile, SaveKind, is_same_file};
-use super::slot::{Data, Pending, SlotState};
-use super::{Attachment, DATA_SHELF, Record, SaveSlot};
+use super::slot::{Data, Pending, SlotState, data_records};
+use super::{Attachment, Record, SaveSlot};
 use crate::jobs::lock;
 use crate::{Error, ErrorKind, Result};
 
@@ -156,10 +156,7 @@ impl<C: Contents> SaveJob<C> {
             |path: &&PathBuf| attached.as_ref().is_some_and(|own| is_same_file(&own.path, path));
         let (save, previous) = match (self.path.as_ref().filter(|path| !is_own(path)), &attached) {
             (Some(path), previous) => {
-                let data = data.iter().map(|(key, value)| {
-                    Ok(Record::new(DATA_SHELF, key.as_bytes(), Some(value.to_vec())))
-                });
-                let mut records = self.contents.records(true).chain(data);
+                let mut records = self.contents.records(true).chain(data_records(data.clone()));
                 (SaveFile::create(path, C::KIND, &mut records)?.attach(), previous.as_ref())
             }
             (None, Some(own)) => {

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use crate::Result;
 use crate::jobs::lock;
+use crate::{Error, Result};
 
 #[cfg(feature = "formats")]
 pub use self::job::{Contents, Repair, SaveJob, Saving};
@@ -50,6 +50,28 @@ pub trait Store: Send + Sync {
 
     /// Writes all of `records`, or on any error none.
     fn write(&self, records: RecordStream) -> Result<()>;
+}
+
+/// A shelf's name, and the first format that has it.
+pub type Shelf = (&'static str, i64);
+
+/// A save that is being opened.
+pub trait Listed: Store {
+    /// The key and summary of each record on a shelf, oldest first.
+    fn list(&self, shelf: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>>;
+
+    /// The error for a record that is missing or is malformed.
+    fn damaged(&self, detail: &str) -> Error;
+
+    /// All of the game's own data.
+    fn read_data(&self) -> Result<BTreeMap<String, Arc<[u8]>>> {
+        let read = |(key, _): (Vec<u8>, _)| {
+            let value = self.read(DATA_SHELF, &key)?.map(Arc::from);
+            let entry = String::from_utf8(key).ok().zip(value);
+            entry.ok_or_else(|| self.damaged("the game's data is malformed"))
+        };
+        self.list(DATA_SHELF)?.into_iter().map(read).collect()
+    }
 }
 
 /// The save that some ground was opened from, or last saved as.

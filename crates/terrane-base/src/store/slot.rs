@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 
-use super::{Address, Attachment, DATA_SHELF};
+use super::{Address, Attachment, DATA_SHELF, Record};
 use crate::jobs::lock;
 use crate::{Error, Result};
 
@@ -51,7 +51,16 @@ impl SlotState {
     }
 }
 
+pub(super) fn data_records(data: Data) -> impl Iterator<Item = Result<Record>> {
+    data.into_iter().map(|(key, value)| Ok(Record::new(DATA_SHELF, key, Some(value.to_vec()))))
+}
+
 impl SaveSlot {
+    /// Its data, for a whole save.
+    pub fn records(&self) -> impl Iterator<Item = Result<Record>> + use<> {
+        data_records(lock(&self.0).data.clone())
+    }
+
     /// `None` removes the key.
     pub fn set_data(&self, key: &str, value: Option<&[u8]>) -> Result<()> {
         if key.len() > 1024 || value.is_some_and(|value| value.len() > 256 << 20) {
@@ -97,9 +106,9 @@ impl SaveSlot {
         lock(&self.0).is_writing
     }
 
-    /// Ties a new slot to the save that was just opened, which holds `data`.
-    pub fn attach(&self, attachment: Attachment, data: BTreeMap<String, Arc<[u8]>>) {
+    /// Gives a new slot the `data` of the save that was just opened, and ties it to that if it is a file.
+    pub fn attach(&self, attachment: Option<Attachment>, data: BTreeMap<String, Arc<[u8]>>) {
         let mut state = lock(&self.0);
-        (state.attachment, state.data) = (Some(attachment), data);
+        (state.attachment, state.data) = (attachment, data);
     }
 }

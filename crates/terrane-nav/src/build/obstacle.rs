@@ -112,7 +112,7 @@ fn twice_area(corners: &[DVec2]) -> f64 {
 
 /// Names an obstacle of one navmesh. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ObstacleId(u64);
+pub struct ObstacleId(#[doc(hidden)] pub u64);
 
 #[derive(Default)]
 pub(crate) struct Obstacles {

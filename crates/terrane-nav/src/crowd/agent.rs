@@ -20,7 +20,7 @@ const LEAST_WALK: f64 = 0.01;
 
 /// Names an agent of one crowd. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct AgentId(pub(crate) u64);
+pub struct AgentId(#[doc(hidden)] pub u64);
 
 /// What kind of agent to add.
 #[derive(Clone, Copy, Debug, PartialEq)]

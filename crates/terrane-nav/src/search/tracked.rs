@@ -17,7 +17,7 @@ const SCAN_STEPS: usize = 64;
 
 /// Names a path that a navmesh keeps. It is never used twice, so a stale one is detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PathId(pub(crate) u64);
+pub struct PathId(#[doc(hidden)] pub u64);
 
 enum State {
     /// It waits for its search to begin.

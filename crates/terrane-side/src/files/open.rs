@@ -7,7 +7,7 @@ use terrane_base::store::file::SaveFile;
 use terrane_base::{Error, ErrorKind, Result};
 use terrane_raster::decode_picture;
 use terrane_recipe::parse::read_text;
-use terrane_recipe::{Colour, suggest};
+use terrane_recipe::{Colour, Files, suggest};
 
 use super::save;
 use crate::generate::recipe::Recipe;
@@ -36,9 +36,22 @@ pub struct OpenSettings {
     pub size: Option<[u32; 2]>,
     /// The threads and SIMD level to generate with. By default, [`Runtime::default`].
     pub runtime: Option<Runtime>,
+    /// Files to read in place of the disk.
+    pub files: Option<Files>,
 }
 
 impl OpenSettings {
+    fn held(&self, path: &Path) -> Option<&[u8]> {
+        self.files.as_ref()?.get(path).map(|own| &**own)
+    }
+
+    fn sprite(&self, path: &Path) -> Result<Sprite> {
+        match &self.files {
+            Some(files) => Sprite::decode(&terrane_recipe::Source::find(path, Some(files))?),
+            None => Sprite::from_file(path),
+        }
+    }
+
     fn over(&self, settings: Settings) -> Settings {
         Settings {
             pixels_per_unit: self.pixels_per_unit.unwrap_or(settings.pixels_per_unit),
@@ -78,10 +91,10 @@ fn is_preset(name: &Path) -> bool {
     Recipe::preset_toml(&name.to_string_lossy()).is_ok()
 }
 
-fn source_of(name: &Path) -> Source {
+fn source_of(name: &Path, held: Option<&[u8]>) -> Source {
     if is_preset(name) || name.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml")) {
         Source::Recipe
-    } else if SaveFile::is_save(name) {
+    } else if SaveFile::is_save(name, held) {
         Source::Save
     } else {
         Source::Sprite
@@ -91,8 +104,11 @@ fn source_of(name: &Path) -> Source {
 impl Sprite {
     /// Reads a picture in any format that Terrane reads.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let picture = decode_picture(&terrane_recipe::Source::on_disk(path)?)?;
+        Self::decode(&terrane_recipe::Source::on_disk(path.as_ref())?)
+    }
+
+    fn decode(file: &terrane_recipe::Source) -> Result<Self> {
+        let (path, picture) = (file.path(), decode_picture(file)?);
         let size = [picture.width(), picture.height()];
         let pixels = if picture.color().bytes_per_pixel() > picture.color().channel_count() {
             // The faintest alpha of a deep picture must not round to none.
@@ -118,7 +134,8 @@ impl Terrain {
     /// Like [`Terrain::open`], with settings.
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
         let (path, text) = (name.as_ref(), name.as_ref().to_string_lossy());
-        if !is_preset(path) && path.extension().is_none() && !path.exists() {
+        let held = settings.held(path);
+        if !is_preset(path) && held.is_none() && path.extension().is_none() && !path.exists() {
             let hint = match terrane_recipe::Recipe::preset_toml(&text) {
                 Ok(_) => "it is a 3D preset, for `World::open` or `terrane build`".into(),
                 Err(_) => suggest(&text, &Recipe::preset_names()),
@@ -126,31 +143,34 @@ impl Terrain {
             let problem = format!("`{text}` is neither a file nor a side-view preset; {hint}");
             return Err(Error::new(ErrorKind::Io, problem));
         }
-        settings.check_for(source_of(path), path)?;
-        match source_of(path) {
+        settings.check_for(source_of(path, held), path)?;
+        match source_of(path, held) {
             Source::Recipe => {
-                let mut recipe =
-                    if is_preset(path) { Recipe::preset(&text)? } else { Recipe::from_file(path)? };
+                let mut recipe = if is_preset(path) {
+                    Recipe::preset(&text)?
+                } else {
+                    Recipe::read(path, held)?
+                };
                 recipe.seed = settings.seed.unwrap_or(recipe.seed);
                 recipe.size = settings.size.unwrap_or(recipe.size);
                 recipe.settings = settings.over(recipe.settings);
                 Self::from_recipe_with(&recipe, &settings.runtime.clone().unwrap_or_default())
             }
             Source::Save => {
-                let mut terrain = save::open(path)?;
+                let mut terrain = save::open(path, held)?;
                 let Settings { pixels_per_unit, pivot, .. } =
                     settings.over(terrain.settings().clone());
                 terrain.rescale(pixels_per_unit, pivot).map(|()| terrain)
             }
             Source::Sprite => {
-                let (sprite, own) = (Sprite::from_file(path)?, settings.over(Settings::default()));
+                let (sprite, own) = (settings.sprite(path)?, settings.over(Settings::default()));
                 let sprite = match settings.key {
                     Some(key) => sprite.without_colour(key),
                     None => sprite,
                 };
                 match &settings.materials {
                     None => Self::from_sprite(&sprite, own),
-                    Some(keys) => Self::from_sprites(&sprite, &Sprite::from_file(keys)?, own),
+                    Some(keys) => Self::from_sprites(&sprite, &settings.sprite(keys)?, own),
                 }
             }
         }
@@ -159,12 +179,18 @@ impl Terrain {
     /// Whether a name is a side-view preset, recipe or save, and not a 3D world's. A picture can
     /// be either, so it is not.
     pub fn is_side_view(name: impl AsRef<Path>) -> bool {
-        let name = name.as_ref();
-        match source_of(name) {
+        Self::is_side_view_in(name.as_ref(), None)
+    }
+
+    /// `held` is the file's contents, if they are to be read in place of the disk.
+    #[doc(hidden)]
+    pub fn is_side_view_in(name: &Path, held: Option<&[u8]>) -> bool {
+        match source_of(name, held) {
             Source::Recipe => {
-                is_preset(name) || read_text(name).is_ok_and(|text| Recipe::is_meant_by(&text))
+                is_preset(name)
+                    || read_text(name, held).is_ok_and(|text| Recipe::is_meant_by(&text))
             }
-            Source::Save => save::is_side_view(name),
+            Source::Save => save::is_side_view(name, held),
             Source::Sprite => false,
         }
     }

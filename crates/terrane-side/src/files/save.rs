@@ -8,7 +8,7 @@ use std::path::Path;
 use terrane_base::jobs::lock;
 use terrane_base::store::file::{SaveFile, SaveKind};
 use terrane_base::store::{
-    Address, Contents, DATA_SHELF, Record, SaveJob, Saving, SlotState, Store,
+    Address, Contents, DATA_SHELF, Listed, Record, SaveJob, Saving, SlotState, Store,
 };
 use terrane_base::{Error, Result};
 
@@ -47,6 +47,15 @@ impl Terrain {
     /// already at `path` is replaced, and any other file there is refused.
     pub fn save_as(&self, path: impl AsRef<Path>) -> Result<()> {
         job(self, Some(path.as_ref()), Some(self)).run()
+    }
+
+    /// The bytes of a whole save. The terrain still has what it had to save.
+    #[doc(hidden)]
+    pub fn save_bytes(&self) -> Result<Vec<u8>> {
+        SaveFile::bytes_of(
+            KIND,
+            &mut Whole(Some(self)).records(true).chain(self.save.slot.records()),
+        )
     }
 
     /// [`Terrain::save`] off the frame. It copies what has changed; edits may go on meanwhile.
@@ -128,8 +137,8 @@ fn queue_changes(terrain: &Terrain, queued: &mut Queued, slot: &mut SlotState) {
     slot.queue((STATE, Vec::new()), Some(terrain.state_record().into()));
 }
 
-pub(super) fn open(path: &Path) -> Result<Terrain> {
-    let (file, (terrain, data)) = SaveFile::open(path, KIND, |file| {
+pub(super) fn open(path: &Path, held: Option<&[u8]>) -> Result<Terrain> {
+    let (opened, (terrain, data)) = SaveFile::open_either((path, held), KIND, |file| {
         let read = |(shelf, key): &Address| {
             file.read(shelf, key)?.ok_or_else(|| file.damaged("a record is missing"))
         };
@@ -150,11 +159,11 @@ pub(super) fn open(path: &Path) -> Result<Terrain> {
         Ok((terrain, file.read_data()?))
     })?;
     begin_tracking(&terrain, &mut lock(&terrain.save.queued));
-    terrain.save.slot.attach(file.attach(), data);
+    terrain.save.slot.attach(opened.attachment, data);
     Ok(terrain)
 }
 
 /// Whether the file is an intact save of a side view.
-pub(super) fn is_side_view(path: &Path) -> bool {
-    SaveFile::open(path, KIND, |_| Ok(())).is_ok()
+pub(super) fn is_side_view(path: &Path, held: Option<&[u8]>) -> bool {
+    SaveFile::open_either((path, held), KIND, |_| Ok(())).is_ok()
 }

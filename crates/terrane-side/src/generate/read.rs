@@ -48,8 +48,11 @@ impl Recipe {
 
     /// Reads a recipe file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_toml(&read_text(path)?).map_err(|error| error.in_file(path))
+        Self::read(path.as_ref(), None)
+    }
+
+    pub(crate) fn read(path: &Path, held: Option<&[u8]>) -> Result<Self> {
+        Self::from_toml(&read_text(path, held)?).map_err(|error| error.in_file(path))
     }
 
     /// Like [`Recipe::from_toml`], for the bytes of a file in UTF-8 or UTF-16.
@@ -64,8 +67,8 @@ impl Recipe {
     }
 
     /// Whether the text of a recipe is meant for a side view, valid or not.
-    #[cfg(feature = "formats")]
-    pub(crate) fn is_meant_by(text: &str) -> bool {
+    #[doc(hidden)]
+    pub fn is_meant_by(text: &str) -> bool {
         let is_side_view = |table: &DeTable| {
             let preset = table.get("preset").and_then(|name| name.get_ref().as_str());
             table.contains_key("view") || preset.is_some_and(|name| Self::preset_toml(name).is_ok())

@@ -4,6 +4,7 @@ mod arrays;
 mod chunk;
 mod coarse;
 mod collider;
+mod heightfield;
 mod mesher;
 mod parent;
 mod planes;
@@ -15,6 +16,7 @@ mod water;
 
 pub use chunk::ChunkMesh;
 pub use collider::Collider;
+pub use heightfield::Heightfield;
 pub use mesher::Mesher;
 pub use planes::{ChunkPlanes, MaterialPlanes};
 pub use stitch::{Indices, Stitch};

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use terrane_base::Result;
-use terrane_base::store::file::{SaveFile, Shelf};
-use terrane_base::store::{Record, Store};
+use terrane_base::store::{Listed, Record, Shelf};
 use terrane_gen::field::Simulated;
 use terrane_recipe::{Files, Recipe};
 
@@ -21,7 +20,7 @@ const SIMULATION_SHELF: &str = "simulation";
 const PART_BYTES: usize = 16 << 20;
 
 /// The recipe, the files that it names, and its simulated erosion.
-pub(super) struct Inputs {
+pub(crate) struct Inputs {
     pub recipe: Recipe,
     pub files: Files,
     pub simulated: Option<Simulated>,
@@ -52,7 +51,7 @@ impl Inputs {
         [recipe].into_iter().chain(marker).chain(parts).chain(simulated)
     }
 
-    pub fn read(file: &SaveFile, path: &Path) -> Result<Self> {
+    pub fn read(file: &impl Listed, path: &Path) -> Result<Self> {
         let malformed = || file.damaged("a record is malformed");
         let body = |shelf: &'static str, key: &[u8]| file.read(shelf, key)?.ok_or_else(malformed);
         let text = String::from_utf8(body(RECIPE_SHELF, &[])?).map_err(|_| malformed())?;

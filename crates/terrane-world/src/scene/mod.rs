@@ -50,8 +50,17 @@ impl Stream {
     /// Each placed structure on that ground is a node, as is each bridge within 8 km of the finest chunk.
     /// A bounded world that pictures colour gets a texture in place of vertex colours.
     pub fn write_glb(&self, path: impl AsRef<Path>) -> Result<GlbSummary> {
-        let props: Vec<Prop> = self.shown_props().iter().flat_map(PropBatch::props).collect();
-        write_glb_with_props(self, &props, PropLayout::Instances, path)
+        write_glb_with_props(self, &self.each_shown_prop(), PropLayout::Instances, path)
+    }
+
+    /// The bytes of that file.
+    #[doc(hidden)]
+    pub fn to_glb(&self) -> Result<Vec<u8>> {
+        Ok(scene(self, &self.each_shown_prop(), PropLayout::Instances)?.0.into_parts()?.concat())
+    }
+
+    fn each_shown_prop(&self) -> Vec<Prop> {
+        self.shown_props().iter().flat_map(PropBatch::props).collect()
     }
 }
 
@@ -62,6 +71,11 @@ pub fn write_glb_with_props(
     layout: PropLayout,
     path: impl AsRef<Path>,
 ) -> Result<GlbSummary> {
+    let (glb, summary) = scene(stream, props, layout)?;
+    glb.write(path.as_ref()).map(|()| summary)
+}
+
+fn scene(stream: &Stream, props: &[Prop], layout: PropLayout) -> Result<(Glb, GlbSummary)> {
     let area = stream.shown_area().ok_or_else(|| {
         Error::argument("no ground is within the view range; move the observer or widen the range")
     })?;
@@ -127,8 +141,7 @@ pub fn write_glb_with_props(
     let bridges = standing_bridges(stream.world(), &near.unwrap_or(area))?;
     let placed = stream.world().placed_structures(&area);
     add_structures(&mut glb, placed.iter().chain(&bridges), summary.origin);
-    glb.write(path.as_ref())?;
-    Ok(summary)
+    Ok((glb, summary))
 }
 
 /// Keeps only the vertices that are drawn, each once. Positions come from lattice coordinates, so

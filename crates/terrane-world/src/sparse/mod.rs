@@ -175,8 +175,7 @@ impl Edits {
     }
 
     /// Takes in what a save holds. Call before any edit.
-    #[cfg(feature = "formats")]
-    pub(crate) fn restore(&self, file: &terrane_base::store::file::SaveFile) -> Result<()> {
+    pub(crate) fn restore(&self, file: &impl terrane_base::store::Listed) -> Result<()> {
         KINDS.iter().zip(&self.tables).try_for_each(|(kind, table)| {
             table
                 .restore(file.list(kind.shelf)?, file)?

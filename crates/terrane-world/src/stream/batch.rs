@@ -12,7 +12,7 @@ use crate::world::World;
 
 /// Names a batch of props from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BatchId(pub(super) u64);
+pub struct BatchId(#[doc(hidden)] pub u64);
 
 /// One prop, laid out for an instance buffer: 36 bytes, with no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

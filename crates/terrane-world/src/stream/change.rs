@@ -9,15 +9,15 @@ use crate::structure::{Structure, StructureId};
 
 /// Names a chunk from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ChunkId(pub(super) u64);
+pub struct ChunkId(#[doc(hidden)] pub u64);
 
 /// Names a collider from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ColliderId(pub(super) u64);
+pub struct ColliderId(#[doc(hidden)] pub u64);
 
 /// Names a piece of a volume from when it is added until it is removed. A stream never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct VolumeId(pub(super) u64);
+pub struct VolumeId(#[doc(hidden)] pub u64);
 
 /// One thing for the host to do. Apply them in order, and draw only after the last of an update.
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ use terrane_recipe::presets::{GEN_2, SIDE_1};
 use terrane_recipe::{ByteOrder, Files, Heightmap, RawType, ReadAs, Recipe, from_default, suggest};
 
 use super::{MemoryCaps, World};
+use crate::save::Inputs;
 
 /// How to open a world. Each value that is set overrides the recipe's.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +43,8 @@ pub struct OpenSettings {
     /// For elevation data opened by its own name: a preset of generator 2, whose detail, water,
     /// materials and props it gets.
     pub like: Option<String>,
-    /// The files that the recipe names, to read in place of the disk.
+    /// The files that the recipe names, to read in place of the disk. So is the one that is opened,
+    /// if it is among them.
     pub files: Option<Files>,
     /// The game's own code, for the stages that the recipe names. A world does not open without them.
     pub stages: Vec<Stage>,
@@ -66,33 +68,16 @@ impl World {
     /// Like [`World::open`], with settings.
     pub fn open_with(name: impl AsRef<Path>, settings: &OpenSettings) -> Result<Self> {
         let path = name.as_ref();
+        let held = settings.files.as_ref().and_then(|files| files.get(path)).map(|own| &**own);
         #[cfg(feature = "formats")]
         if Recipe::preset_toml(&path.to_string_lossy()).is_err()
-            && terrane_base::store::file::SaveFile::is_save(path)
+            && terrane_base::store::file::SaveFile::is_save(path, held)
         {
-            return crate::save::open(path, |recipe, files, simulated| {
-                let fixed = [
-                    (settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"),
-                    (
-                        settings.spacing.is_some_and(|spacing| spacing != recipe.spacing),
-                        "another spacing",
-                    ),
-                    (settings.like.is_some(), "the look of a preset"),
-                ];
-                if let Some(what) = fixed
-                    .into_iter()
-                    .find_map(|(differs, what)| differs.then_some(what))
-                    .or(settings.needs_heightmap())
-                {
-                    return Err(Error::argument(format!(
-                        "a save keeps its own recipe, and cannot take {what}; leave it out"
-                    )));
-                }
-                let settings = OpenSettings { files: Some(files), ..settings.clone() };
-                Self::make(recipe, &settings, simulated.as_ref())
+            return crate::save::file::open((path, held), |inputs| {
+                Self::from_inputs(inputs, settings)
             });
         }
-        let recipe = find_recipe(path, settings)?;
+        let recipe = find_recipe((path, held), settings)?;
         // With a preset's detail, a file's spacing is only that of its pixels.
         let spacing = settings.spacing.filter(|_| settings.like.is_none());
         Self::from_recipe_with(recipe, &OpenSettings { spacing, like: None, ..settings.clone() })
@@ -111,6 +96,27 @@ impl World {
         let known =
             settings.previous.as_ref().and_then(|world| world.field().facts.simulated.as_ref());
         Self::make(recipe, settings, known)
+    }
+
+    /// The unedited world of a save.
+    pub(crate) fn from_inputs(inputs: Inputs, settings: &OpenSettings) -> Result<Self> {
+        let Inputs { recipe, files, simulated } = inputs;
+        let fixed = [
+            (settings.seed.is_some_and(|seed| seed != recipe.seed), "another seed"),
+            (settings.spacing.is_some_and(|spacing| spacing != recipe.spacing), "another spacing"),
+            (settings.like.is_some(), "the look of a preset"),
+        ];
+        if let Some(what) = fixed
+            .into_iter()
+            .find_map(|(differs, what)| differs.then_some(what))
+            .or(settings.needs_heightmap())
+        {
+            return Err(Error::argument(format!(
+                "a save keeps its own recipe, and cannot take {what}; leave it out"
+            )));
+        }
+        let settings = OpenSettings { files: Some(files), ..settings.clone() };
+        Self::make(recipe, &settings, simulated.as_ref())
     }
 
     fn make(
@@ -171,13 +177,13 @@ impl OpenSettings {
     }
 }
 
-fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
+fn find_recipe((path, held): (&Path, Option<&[u8]>), settings: &OpenSettings) -> Result<Recipe> {
     let name = path.to_string_lossy();
     let unlike = |recipe| if settings.like.is_some() { Err(like_needs_heights()) } else { recipe };
     if let Ok(text) = Recipe::preset_toml(&name) {
         return unlike(Recipe::from_toml(text));
     }
-    if path.extension().is_none() && !path.exists() {
+    if held.is_none() && path.extension().is_none() && !path.exists() {
         let hint = match SIDE_1.iter().find(|(side, _)| side.eq_ignore_ascii_case(&name)) {
             Some(_) => "it is a side-view preset, for `side::Terrain::open`".into(),
             None => suggest(&name, &Recipe::preset_names()),
@@ -187,10 +193,8 @@ fn find_recipe(path: &Path, settings: &OpenSettings) -> Result<Recipe> {
             format!("`{name}` is neither a file nor a 3D preset; {hint}"),
         ));
     }
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        || Recipe::is_in_file(path)
-    {
-        return unlike(Recipe::from_file(path));
+    if Recipe::is_in_file(path, held) {
+        return unlike(Recipe::read(path, held));
     }
     let heightmap = from_default!(Heightmap { file: path.into(), pixel_size: settings.spacing });
     let Some(like) = &settings.like else {
@@ -224,6 +228,8 @@ fn read_rasters(recipe: &mut Recipe, files: Option<&Files>) -> Result<terrane_ra
     let first_layer = recipe.layers.first().map(|layer| layer.file.as_path());
     let picture = first_layer.or(recipe.sites.iter().find_map(|kind| kind.stamp.as_deref()));
     let Some(path) = recipe.heightmap.as_ref().map(Heightmap::name).or(picture) else {
+        // With no files, the readers agree.
+        recipe.reader = None;
         let mut rasters = terrane_raster::Rasters::default();
         if recipe.without_art() != *recipe {
             rasters.warnings.push("reading textures and meshes needs the `formats` feature".into());

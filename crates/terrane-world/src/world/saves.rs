@@ -11,7 +11,7 @@ use terrane_base::store::Saving;
 
 use super::World;
 #[cfg(feature = "formats")]
-use crate::save::WorldContents;
+use crate::save::file::WorldContents;
 
 #[cfg(feature = "formats")]
 impl World {

@@ -8,21 +8,12 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 use terrane_base::Result;
-use terrane_base::grid::{Rect, check_position, triangle};
+use terrane_base::grid::check_position;
 use terrane_gen::props::PropId;
-use terrane_world::mesh::Collider;
+use terrane_world::mesh::{Collider, Heightfield};
 use terrane_world::stream::{Change, ColliderId};
 use terrane_world::structure::{StructureId, StructurePart};
 use terrane_world::volume::VolumePart;
-
-/// How far each ring of a heightfield's apron lies under its neighbour, in metres.
-///
-/// Rapier treats a heightfield's outer edge as a ledge, which trips a body that slides over a seam.
-/// So each goes on under the next, and its edge ends deeper than Rapier looks for contacts.
-const APRON_DEPTHS: [f32; 3] = [0.0, 0.006, 0.025];
-/// parry's rounding leaves cracks of a few micrometres between cells, and a ball that is exactly over one on level
-/// ground falls through. A heightfield is this much wider, so that they are not at round coordinates.
-const STRETCH: f64 = 1.0 + 1e-5;
 
 struct Tile {
     shape: Collider,
@@ -174,7 +165,7 @@ impl RapierGround {
             let Some(body) = physics.bodies.get_mut(handle).filter(|body| body.is_dynamic()) else {
                 continue;
             };
-            let rise = rise([&before, shape], self.to_world(body.translation()));
+            let rise = shape.rise_from(&before, self.to_world(body.translation()));
             if rise > 0.0 {
                 body.set_translation(body.translation() + Vector::Y * rise as f32, true);
             }
@@ -210,12 +201,11 @@ impl std::fmt::Debug for RapierGround {
 
 /// Where in the world the middles of a tile's heightfield and props are, and the origin of its meshes.
 fn centres(shape: &Collider) -> impl Iterator<Item = [f64; 3]> {
-    let ([x, z], corner) = (shape.with_apron().1.area(shape.spacing()).centre(), shape.area().min);
     let props = shape
         .footprints()
         .iter()
         .map(|prop| [prop.foot[0], prop.foot[1] + prop.height / 2.0, prop.foot[2]]);
-    [[corner[0] + x, 0.0, corner[1] + z]].into_iter().chain(props).chain(std::iter::repeat_n(
+    [shape.heightfield_centre()].into_iter().chain(props).chain(std::iter::repeat_n(
         shape.origin(),
         shape.structures().len() + shape.volumes().len(),
     ))
@@ -229,51 +219,16 @@ fn triangle_mesh(
         .expect("a part has a triangle")
 }
 
-/// How far to lift a body at `position` as one tile gives way to the next.
-fn rise([before, now]: [&Collider; 2], position @ [x, y, z]: [f64; 3]) -> f64 {
-    if before.volumes().is_empty() && now.volumes().is_empty() {
-        return height_at(now, [x, z])
-            .zip(height_at(before, [x, z]))
-            .map_or(0.0, |(now, then)| now - then);
-    }
-    // It keeps its height over the floor that it had.
-    let floor = before.floor(position);
-    floor
-        .and_then(|floor| Some(now.surface_over([x, floor.midpoint(y), z])? - floor))
-        .unwrap_or(0.0)
-}
-
 fn heightfield(shape: &Collider) -> SharedShape {
-    let ((surface, padded), own) = (shape.with_apron(), shape.size().map(|side| side as i64 - 1));
-    let ([columns, rows], [width, depth]) =
-        (padded.cells().map(|cells| cells as usize), padded.area(shape.spacing()).size());
-    let sample =
-        |row: usize, column: usize| [padded.min[0] + column as i64, padded.min[1] + row as i64];
-    // Rapier's rows run along z and its columns along x.
-    let heights = Array2::from_fn(rows + 1, columns + 1, |row, column| {
-        let [x, z] = sample(row, column);
-        let ring = (-x).max(x - own[0]).max(-z).max(z - own[1]).max(0);
-        surface.height([x, z]) - APRON_DEPTHS[ring as usize]
-    });
+    let Heightfield { cells: [columns, rows], size: [width, depth], heights, lacking } =
+        shape.heightfield();
     let mut field = HeightField::with_flags(
-        heights,
-        Vector::new((width * STRETCH) as f32, 1.0, (depth * STRETCH) as f32),
+        Array2::from_fn(rows + 1, columns + 1, |row, column| heights[column * (rows + 1) + row]),
+        Vector::new(width, 1.0, depth),
         HeightFieldFlags::FIX_INTERNAL_EDGES,
     );
-    let cells = (0..if shape.may_lack_cells() { rows } else { 0 })
-        .flat_map(|row| (0..columns).map(move |column| (row, column)));
-    for (row, column) in cells.filter(|&(row, column)| shape.lacks(sample(row, column))) {
+    for [column, row] in lacking {
         field.set_cell_status(row, column, HeightFieldCellStatus::CELL_REMOVED);
     }
     SharedShape::new(field)
-}
-
-/// `None` unless the point is on the tile, and not on the edges that belong to the next.
-fn height_at(shape: &Collider, point: [f64; 2]) -> Option<f64> {
-    let (area, cells) =
-        (shape.area(), Rect { min: [0; 2], max: shape.size().map(|side| side as i64 - 1) });
-    (0..2).all(|axis| (area.min[axis]..area.max[axis]).contains(&point[axis])).then_some(())?;
-    let (cell, within) =
-        cells.locate([0, 1].map(|axis| point[axis] - area.min[axis]), shape.spacing())?;
-    Some(triangle::interpolate(shape.with_apron().0.corners(cell)?, within))
 }

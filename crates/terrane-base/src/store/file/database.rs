@@ -8,8 +8,8 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, pa
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::failure::{Attempt, Failure};
-use super::kind::{NEWEST_FORMAT, SaveKind, Shelf};
-use crate::store::{CACHE_SHELF, Record, RecordStream, pack, unpack};
+use super::kind::{NEWEST_FORMAT, SaveKind};
+use crate::store::{CACHE_SHELF, Record, RecordStream, Shelf, pack, unpack};
 use crate::{Error, ErrorKind};
 
 /// "TERN".
@@ -55,11 +55,16 @@ pub(super) fn connect(path: &Path, access: Access) -> Attempt<Connection> {
         }
     }?;
     connection.busy_timeout(PATIENCE)?;
-    connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")?;
+    distrust(&connection)?;
     if let Access::Write = access {
         connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")?;
     }
     Ok(connection)
+}
+
+/// A save may come from anyone.
+pub(super) fn distrust(connection: &Connection) -> Attempt<()> {
+    Ok(connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")?)
 }
 
 pub(super) fn pragma(connection: &Connection, name: &str) -> Attempt<i64> {

@@ -3,11 +3,10 @@
 //! A release ignores shelves that it does not know, and its `save_as` would drop them. So a save
 //! takes the format of the newest shelf that it has a record on, and older releases refuse it.
 
+use crate::store::Shelf;
+
 /// The newest format that this release reads.
 pub(super) const NEWEST_FORMAT: i64 = 2;
-
-/// A shelf's name, and the first format that has it.
-pub type Shelf = (&'static str, i64);
 
 #[derive(Clone, Copy)]
 pub struct SaveKind {

@@ -8,22 +8,24 @@ mod database;
 mod failure;
 mod journal;
 mod kind;
+mod memory;
 mod scratch;
 
-use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use rusqlite::Connection;
+use web_time::Instant;
 
 use self::database::{Access, PATIENCE};
 use self::failure::{Attempt, Failure};
-pub use self::kind::{SaveKind, Shelf};
+pub use self::kind::SaveKind;
 use crate::jobs::lock;
-use crate::store::{Attachment, CACHE_SHELF, DATA_SHELF, RecordStream, Store};
+use crate::store::{Attachment, CACHE_SHELF, Listed, RecordStream, Store};
 use crate::{Error, ErrorKind, Result};
 
 /// A transaction leaves the file alone, and so readable, until it ends or has this much to write.
@@ -55,16 +57,19 @@ pub struct SaveFile {
 }
 
 impl SaveFile {
-    /// Whether `path` is named like a save, or is an SQLite file under another name.
-    pub fn is_save(path: &Path) -> bool {
+    /// Whether `path` is named like a save, or is an SQLite file under another name. `held` is its
+    /// contents, if they are in memory.
+    pub fn is_save(path: &Path, held: Option<&[u8]>) -> bool {
         // A GeoPackage is SQLite too, and its `application_id` ends these bytes.
         let mut start = [0; 72];
+        let mut read = || match held {
+            Some(mut bytes) => bytes.read_exact(&mut start),
+            None => std::fs::File::open(path)?.read_exact(&mut start),
+        };
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("terrane"))
-            || std::fs::File::open(path)
-                .and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start))
-                .is_ok_and(|()| {
-                    start.starts_with(b"SQLite format 3\0") && !start[68..].starts_with(b"GP")
-                })
+            || read().is_ok()
+                && start.starts_with(b"SQLite format 3\0")
+                && !start[68..].starts_with(b"GP")
     }
 
     /// Opens and checks a save, and calls `load` with it. No other program can write until `load`
@@ -138,32 +143,6 @@ impl SaveFile {
         Attachment { path: self.path.clone(), store: Arc::new(self) }
     }
 
-    /// All of the game's own data.
-    pub fn read_data(&self) -> Result<BTreeMap<String, Arc<[u8]>>> {
-        let read = |(key, _): (Vec<u8>, _)| {
-            let value = self.read(DATA_SHELF, &key)?.map(Arc::from);
-            let entry = String::from_utf8(key).ok().zip(value);
-            entry.ok_or_else(|| self.damaged("the game's data is malformed"))
-        };
-        self.list(DATA_SHELF)?.into_iter().map(read).collect()
-    }
-
-    /// The key and summary of each record on a shelf, oldest first. For the `load` of `open`.
-    pub fn list(&self, shelf: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
-        let attempt = || {
-            let reader = lock(&self.reader);
-            let mut query = reader
-                .prepare("SELECT key, summary FROM records WHERE shelf = ? ORDER BY rowid")?;
-            query.query_map([shelf], |row| row.try_into())?.collect::<rusqlite::Result<Vec<_>>>()
-        };
-        attempt().map_err(|cause: rusqlite::Error| Failure::from(cause).explain(&self.path))
-    }
-
-    /// The error for a record that is missing or is malformed.
-    pub fn damaged(&self, detail: &str) -> Error {
-        failure::damaged(detail).in_file(&self.path)
-    }
-
     /// With `whole`, replaces everything that the file holds.
     fn commit(&self, whole: bool, records: RecordStream) -> Attempt<()> {
         let (mut known, digest) = (lock(&self.stamp), self.digest.load(Relaxed));
@@ -230,6 +209,22 @@ impl SaveFile {
 fn end_reading(reader: &Connection) -> Attempt<()> {
     reader.execute_batch("COMMIT")?;
     Ok(reader.busy_timeout(Duration::ZERO)?)
+}
+
+impl Listed for SaveFile {
+    fn list(&self, shelf: &str) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let attempt = || {
+            let reader = lock(&self.reader);
+            let mut query = reader
+                .prepare("SELECT key, summary FROM records WHERE shelf = ? ORDER BY rowid")?;
+            query.query_map([shelf], |row| row.try_into())?.collect::<rusqlite::Result<Vec<_>>>()
+        };
+        attempt().map_err(|cause: rusqlite::Error| Failure::from(cause).explain(&self.path))
+    }
+
+    fn damaged(&self, detail: &str) -> Error {
+        failure::damaged(detail).in_file(&self.path)
+    }
 }
 
 impl Store for SaveFile {

@@ -23,9 +23,14 @@ impl Scratch {
             let connection = Connection::open("")?;
             connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")?;
             database::lay_out(&connection, "scratch")?;
-            Ok(Self(Mutex::new((connection, 0))))
+            Ok(Self::over(connection, 0))
         };
         attempt().map_err(explain)
+    }
+
+    /// `connection` is to a database that no other has.
+    pub fn over(connection: Connection, digest: i64) -> Self {
+        Self(Mutex::new((connection, digest)))
     }
 }
 
