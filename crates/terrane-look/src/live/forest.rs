@@ -52,6 +52,21 @@ pub struct Tree {
     pub kind: usize,
 }
 
+impl Tree {
+    /// Each as the three rows of a transform, with its numbers in place of the basis. `impostor.gdshaderinc` reads them.
+    pub fn instances(all: &[Self]) -> Vec<[f32; 12]> {
+        let rows = |&Self { foot: [x, y, z], scale, heading, lean, impostor, kind }| {
+            let (layer, kind, turn) =
+                (impostor.into(), kind as f32 + 1.0, (0.37 * (x + z)).fract());
+            [
+                scale[0], heading[0], lean[0], x, scale[1], heading[1], lean[1], y, layer, kind,
+                turn, z,
+            ]
+        };
+        all.iter().map(rows).collect()
+    }
+}
+
 struct Kind {
     number: usize,
     first_impostor: usize,

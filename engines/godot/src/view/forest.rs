@@ -17,20 +17,6 @@ pub struct Forest {
     has_begun: bool,
 }
 
-/// The Compatibility renderer has only halves for custom data, so a tree's numbers take the place of its basis.
-fn instances(trees: &[Tree]) -> Vec<[f32; 12]> {
-    let each =
-        trees.iter().map(|&Tree { foot: [x, y, z], scale, heading, lean, impostor, kind }| {
-            let (layer, kind, turn) =
-                (impostor.into(), kind as f32 + 1.0, (0.37 * (x + z)).fract());
-            [
-                scale[0], heading[0], lean[0], x, scale[1], heading[1], lean[1], y, layer, kind,
-                turn, z,
-            ]
-        });
-    each.collect()
-}
-
 impl Forest {
     pub fn new(shaders: &Shaders) -> Self {
         let materials =
@@ -38,7 +24,7 @@ impl Forest {
         materials.iter().zip(0_i32..).for_each(|(own, level)| own.set("u_level", level));
         let corners = [0_u8, 1, 2, 3].map(|at| [at % 2, at / 2, 0].map(f32::from));
         let quad = MeshData::new(corners.into(), &[0_u8, 1, 2, 2, 1, 3]).upload();
-        Self { woods: Woods::new(instances), materials, quad, has_begun: false }
+        Self { woods: Woods::new(Tree::instances), materials, quad, has_begun: false }
     }
 
     pub fn tree_count(&self) -> usize {

@@ -10,7 +10,7 @@ use super::globals::declarations;
 
 macro_rules! sources {
     ($($name:literal),*) => {
-        concat!($(include_str!(concat!("shaders/", $name, ".gdshaderinc"))),*)
+        concat!($(include_str!(concat!("../../../shaders/", $name, ".gdshaderinc"))),*)
     };
 }
 
@@ -69,7 +69,7 @@ impl Shaders {
         };
         let lit = |modes: &str, defines: &[&str], body: &str| {
             let head = format!("spatial; render_mode skip_vertex_transform, {modes}");
-            make(&head, defines, &[sources!("land"), body, sources!("light")].concat())
+            make(&head, defines, &[sources!("land"), body, include_str!("light.gdshaderinc")].concat())
         };
         let ground = sources!("planes", "surfaces", "ground_vertex", "ground");
         // The library's triangles are counter-clockwise, which Godot takes for their backs.

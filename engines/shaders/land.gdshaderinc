@@ -87,3 +87,35 @@ vec3 mottle(vec4 small, vec4 large, float turf) {
 float litter(float canopy, vec4 small) {
 	return smoothstep(0.26, 0.62, canopy * (0.2 + 1.3 * small.r));
 }
+
+// The sky is brighter on the sun's side, which keeps relief there.
+float surroundings(Point point) {
+	return point.openness * (1.0 + 0.5 * dot(point.normal.xz, terrane_light.xz) + 0.25 * (point.normal.y - 1.0));
+}
+
+// Its share of the ambient light. What faces down has that from the ground.
+float skylight(Point point) {
+	return surroundings(point) * mix(0.55, 1.0, 0.5 + 0.5 * point.normal.y);
+}
+
+// Sunlit ground nearby warms the shade. `share` is how much of the sun gets past mountains and clouds.
+vec3 bounced(Point point, float share) {
+	vec3 bounce = (vec3(0.013, 0.013, 0.007) * share + 0.03 * point.colour) * PI * terrane_sunlight.rgb;
+	return point.colour * bounce * saturate(3.0 * terrane_light.y) * surroundings(point);
+}
+
+// Leaves scatter light round their crown, and glow with the sun behind them.
+vec3 through_leaves(vec3 way, vec3 towards, float shadow, float openness) {
+	float behind = pow(saturate(dot(-way, towards)), 3.0);
+	return mix(shadow, openness, 0.3) * (0.1 + 0.6 * behind) * vec3(1.15, 1.1, 0.6);
+}
+
+// GGX, with Kelemen's visibility.
+float gloss(vec3 normal, vec3 way, vec3 towards, float roughness, float reflectance) {
+	vec3 middle = normalize(way + towards);
+	float spread = pow(max(roughness, 0.09), 4.0);
+	float facing = saturate(dot(normal, middle));
+	float slant = clamp(dot(towards, middle), 0.1, 1.0);
+	float peak = spread / pow(facing * facing * (spread - 1.0) + 1.0, 2.0);
+	return peak * mix(reflectance, saturate(50.0 * reflectance), pow(1.0 - slant, 5.0)) * 0.25 / (slant * slant);
+}

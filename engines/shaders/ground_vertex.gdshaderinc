@@ -87,7 +87,7 @@ Ground ground_between(vec2 cells, float share) {
 
 void vertex() {
 #ifdef VOLUME
-	// The rim must have the very bits of the chunk's own vertices. See mesh.rs for the attributes.
+	// The rim must have the very bits of the chunk's own vertices. Each host's meshes have the attributes.
 	vec2 rough = VERTEX.xz / u_size.x;
 	vec2 cells = mix(rough, round(rough), lessThan(abs(rough - round(rough)), vec2(1e-4)));
 	float share = morph_at(cells);

@@ -19,12 +19,8 @@ void fragment() {
 	l_sun = vec4(share, mix(1.0, point.unshaded, unmapped), point.openness, point.leafiness);
 	l_rest = vec2(point.reflectance, point.outdoors);
 
-	// What faces down has its light from the ground. The sky is brighter on the sun's side, which keeps relief there.
-	float around = point.openness * (1.0 + 0.5 * dot(point.normal.xz, terrane_light.xz) + 0.25 * (point.normal.y - 1.0));
-	float skylit = around * mix(0.55, 1.0, 0.5 + 0.5 * point.normal.y);
-	// Sunlit ground nearby warms the shade.
-	vec3 bounce = (vec3(0.013, 0.013, 0.007) * share + 0.03 * point.colour) * PI * terrane_sunlight.rgb;
-	vec3 added = point.mirrored + point.colour * bounce * saturate(3.0 * terrane_light.y) * around;
+	float skylit = skylight(point);
+	vec3 added = point.mirrored + bounced(point, share);
 	vec3 colour = point.colour;
 #ifdef SKY
 	// No sun lights the haze in a cave. Godot's fog has one opacity, so the colour takes the differences.
@@ -52,16 +48,6 @@ void fragment() {
 #endif
 }
 
-// GGX, with Kelemen's visibility.
-float gloss(vec3 normal, vec3 way, vec3 towards, float roughness, float reflectance) {
-	vec3 middle = normalize(way + towards);
-	float spread = pow(max(roughness, 0.09), 4.0);
-	float facing = saturate(dot(normal, middle));
-	float slant = clamp(dot(towards, middle), 0.1, 1.0);
-	float peak = spread / pow(facing * facing * (spread - 1.0) + 1.0, 2.0);
-	return peak * mix(reflectance, saturate(50.0 * reflectance), pow(1.0 - slant, 5.0)) * 0.25 / (slant * slant);
-}
-
 #if defined(COMPATIBILITY) && defined(SKY)
 vec3 to_screen(vec3 colour) {
 	return max(1.055 * pow(colour / (1.0 + terrane_ambient.w * colour), vec3(1.0 / 2.4)) - 0.055, vec3(0.0));
@@ -83,9 +69,7 @@ void light() {
 	float facing = saturate(dot(NORMAL, LIGHT)) * shadow;
 	vec3 diffuse = vec3(facing);
 	if (LIGHT_IS_DIRECTIONAL) {
-		// Leaves scatter light round their crown, and glow with the sun behind them.
-		float behind = pow(saturate(dot(-VIEW, LIGHT)), 3.0);
-		diffuse += mix(shadow, l_sun.z, 0.3) * l_sun.w * (0.1 + 0.6 * behind) * vec3(1.15, 1.1, 0.6);
+		diffuse += l_sun.w * through_leaves(VIEW, LIGHT, shadow, l_sun.z);
 		colour *= is_sun ? l_sun.x : l_rest.y;
 	} else {
 		// The walls of a cave throw some back. Without it, all that faces away would be black.

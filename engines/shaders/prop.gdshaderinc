@@ -16,7 +16,7 @@ varying vec4 v_colour;
 varying vec4 v_uv;
 varying flat float v_layer;
 
-// See mesh.rs, and the library's `Vertex`.
+// See each host's meshes, and the library's `Vertex`.
 void vertex() {
 	vec3 foot = MODEL_MATRIX[3].xyz;
 	vec4 kind = table(KINDS + u_kind);

@@ -1,4 +1,5 @@
-// What every shader reads. The `terrane_` globals are the fields of the library's `Scene`; see globals.rs.
+// What every shader reads. The `terrane_` globals are the fields of the library's `Scene`; see globals.rs in the
+// Godot add-on. These files are in Godot's dialect of GLSL, and web/scripts/shaders.mjs translates them for three.js.
 
 global uniform sampler2D terrane_tables : filter_nearest, repeat_disable;
 global uniform sampler2D terrane_noise : filter_linear_mipmap, repeat_enable;

@@ -1,4 +1,4 @@
-// A tree as a picture that faces the camera. Its numbers are in its instance's basis; see forest.rs.
+// A tree as a picture that faces the camera. Its numbers are in its instance's basis; see the library's `Tree::instances`.
 
 global uniform sampler2DArray terrane_impostor_colours : source_color, filter_linear_mipmap, repeat_disable;
 global uniform sampler2DArray terrane_impostor_details : filter_linear_mipmap, repeat_disable;
