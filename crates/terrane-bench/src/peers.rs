@@ -13,7 +13,7 @@ pub mod quick_noise;
 
 /// With what building it needs.
 #[derive(Debug)]
-pub struct Unbuilt(&'static str);
+pub struct Unbuilt(pub &'static str);
 
 impl std::fmt::Display for Unbuilt {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -16,6 +16,7 @@ mod rivers;
 mod side;
 mod solid;
 mod view;
+mod web;
 
 use anyhow::Result;
 use terrane::{OpenSettings, Recipe, Runtime, Simd, World};
@@ -138,6 +139,9 @@ pub const ROWS: &[Row] = &[
     Row { name: "path-long", peer: "building its tiles", target: Some(10.0), run: building::long },
     Row { name: "paths-kept", peer: "its budget", target: Some(1.0), run: navigation::kept },
     Row { name: "csharp", peer: "the same in Rust", target: Some(0.91), run: csharp::flight },
+    Row { name: "web-chunk", peer: "the same with SSE4.2", target: Some(0.4), run: web::chunk },
+    Row { name: "web-noise", peer: "simplex-noise", target: Some(10.0), run: web::noise },
+    Row { name: "web-flight", peer: "its budget", target: Some(1.0), run: web::flight },
     Row { name: "threads", peer: "one thread", target: Some(1.8), run: view::threads },
     Row { name: "lod-vs-naive", peer: "the full grid", target: None, run: view::lod_vs_naive },
     Row {

@@ -58,7 +58,7 @@ impl Viewed {
 }
 
 /// Over 12 km square, which the view holds: sea, plains, rivers, woods and mountains.
-fn scattered(run: usize) -> [i64; 2] {
+pub fn scattered(run: usize) -> [i64; 2] {
     [(run * 37 % 191) as i64 - 95, (run * 101 % 181) as i64 - 90]
 }
 

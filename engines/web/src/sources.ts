@@ -1,0 +1,100 @@
+// What a world or a side view is opened from.
+
+import { type Build, compile, type Engine, instantiate, type OnProgress } from "./engine.js";
+import { fromFailure, TerraneError, toFailure } from "./errors.js";
+
+/** The contents of a file. */
+export type Bytes = Uint8Array | ArrayBuffer | Blob;
+
+/** A preset's name, or a file. */
+export type Source = string | Bytes;
+
+export interface SourceOptions {
+  /** The file's name, which messages use, and which some formats need. A `File` brings its own. */
+  name?: string;
+  /** Other files by their names: those that a recipe names, or that lie beside elevation data. */
+  files?: Readonly<Record<string, Bytes>>;
+}
+
+/** `name` is a preset's, or that of one of `files`. */
+export interface Gathered {
+  name: string;
+  files: Map<string, Uint8Array>;
+}
+
+/** The most that a file may have. An instance has at most 4 GiB, for the file and all that is made of it. */
+const MAX_FILE_BYTES = 2 ** 30;
+
+export async function toBytes(name: string, bytes: Bytes): Promise<Uint8Array> {
+  if (!(bytes instanceof Blob || bytes instanceof ArrayBuffer || ArrayBuffer.isView(bytes))) {
+    throw new TerraneError("argument", `${name}: give a Uint8Array, an ArrayBuffer or a Blob`);
+  }
+  if ((bytes instanceof Blob ? bytes.size : bytes.byteLength) > MAX_FILE_BYTES) {
+    throw new TerraneError("limit", `${name}: the file is past the limit of 1 GiB`);
+  }
+  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return new Uint8Array(bytes instanceof Blob ? await bytes.arrayBuffer() : bytes);
+}
+
+export async function gather(source: Source, options: SourceOptions): Promise<Gathered> {
+  const others = Object.entries(options.files ?? {});
+  const files = new Map<string, Uint8Array>();
+  for (const [name, bytes] of others) files.set(name, await toBytes(name, bytes));
+  if (typeof source === "string") {
+    if (/[./\n=]/.test(source) && !files.has(source)) {
+      const advice = "give a file's bytes, or a recipe's text to `fromRecipe`";
+      throw new TerraneError("argument", `\`${source.slice(0, 60)}\` is not a preset; ${advice}`);
+    }
+    return { name: source, files };
+  }
+  const name = options.name ?? (source instanceof File ? source.name : "the file");
+  return { name, files: files.set(name, await toBytes(name, source)) };
+}
+
+/** Opens something in an instance of its own, which is thrown away if that fails in any way. */
+export async function openAlone<T>(
+  build: Build,
+  name: string,
+  open: (engine: Engine) => T | Promise<T>,
+  onProgress?: OnProgress,
+): Promise<T> {
+  try {
+    return await open(await instantiate(await compile(build), onProgress));
+  } catch (error) {
+    if (error instanceof TerraneError) throw error;
+    const { kind, message } = toFailure(error);
+    throw fromFailure({ kind, message: `${name}: ${message}` });
+  }
+}
+
+export function isRecipe(name: string): boolean {
+  return /\.toml$/i.test(name);
+}
+
+/** What opening a preset or a recipe would take. */
+export function survey(
+  engine: Engine,
+  { name, files }: Gathered,
+): { isSideView: boolean; isSimulated: boolean; namesFiles: boolean } {
+  return engine.survey(name, isRecipe(name) ? files.get(name) : undefined);
+}
+
+export interface Preset {
+  name: string;
+  /** Its commented text. */
+  recipe: string;
+  isSideView: boolean;
+}
+
+/** The built-in recipes. */
+export async function presets(): Promise<Preset[]> {
+  return (await instantiate(await compile("core"))).presets();
+}
+
+/** Whether a preset, a recipe or a save is for `SideTerrain`, and not for `World`. A picture can be either, so it is not. */
+export async function isSideView(source: Source, options: SourceOptions = {}): Promise<boolean> {
+  const { name, files } = await gather(source, options);
+  const bytes = files.get(name);
+  if (bytes && !isRecipe(name)) return openAlone("full", name, (engine) => engine.is_side_view(name, bytes));
+  return openAlone("core", name, (engine) => survey(engine, { name, files }).isSideView);
+}

@@ -1,0 +1,2 @@
+export type { Weather } from "./globals.js";
+export * from "./terrain.js";
