@@ -78,6 +78,20 @@ for (const worker of [true, false]) {
   });
 }
 
+test("a load takes in what changes while it yields", async () => {
+  const world = await World.open("highlands");
+  const stream = new Stream(world);
+  const areas = [];
+  stream.addBody([32, 0, 32]);
+  for await (const { type, area } of stream.load()) {
+    await setTimeout(100);
+    if (type === "addCollider" && areas.push(area) === 1) stream.addBody([5024, 0, 32]);
+  }
+  assert.ok(areas.some(({ min }) => min[0] > 4900));
+  assert.throws(() => stream.addBody([0, null, 0]), { kind: "argument" });
+  stream.dispose();
+});
+
 function drop(physics, ground, [x, y, z], radius = 0.3) {
   const body = physics.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, y, z).lockRotations());
   physics.createCollider(RAPIER.ColliderDesc.ball(radius).setFriction(5), body);

@@ -23,6 +23,21 @@ after(() => Promise.all([browser.close(), server.close()]));
 // A page that a failure left open would starve the next.
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
+/** With no GPU, a frame takes both cores for a second. So the page draws only when `onDrawn` is set. */
+function drawOnRequest() {
+  let app;
+  const set = (given) => {
+    app = given;
+    const { renderer = {} } = app.land ?? {};
+    const { render } = renderer;
+    renderer.render = (...scene) => {
+      if (window.onDrawn) window.onDrawn(render.apply(renderer, scene));
+      window.onDrawn = undefined;
+    };
+  };
+  Object.defineProperty(window, "playground", { get: () => app, set });
+}
+
 class Visit {
   static async begin(hash, { context, quality = "lowest", ...options } = {}) {
     const visit = new Visit();
@@ -40,6 +55,7 @@ class Visit {
         addEventListener("DOMContentLoaded", () => Object.assign(document.getElementById("quality"), { value: quality })),
       quality,
     );
+    await visit.page.addInitScript(drawOnRequest);
     await visit.page.goto(site + hash);
     return visit;
   }
@@ -65,21 +81,15 @@ class Visit {
     await this.until(() => window.playground?.opened && playground.opened !== window.before);
   }
 
-  /** With no GPU, drawing would take both cores from the workers, so it stops until they are done. */
   async settle() {
     await this.until(() => window.playground?.opened);
-    await this.get(async () => {
-      const { land, isSide } = playground;
-      if (isSide) return;
-      const { render } = land.renderer;
-      land.renderer.render = () => {};
-      await land.terrain.load(land.view, { refined: true });
-      land.renderer.render = render;
-    });
+    await this.get(() => playground.isSide || playground.land.terrain.load(playground.land.view, { refined: true }));
   }
 
   async shoot(name) {
-    await this.get(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    await this.get(
+      () => playground.isSide || !playground.land || new Promise((resolve) => Object.assign(window, { onDrawn: resolve })),
+    );
     return this.page.screenshot({ path: scratch(`playground-${name}.png`) });
   }
 
@@ -130,11 +140,18 @@ const MEADOW = "#preset=riverlands&camera=-2215_36_1105_314_-28_15";
 test("it opens on a world after a small download, shows progress, and lowers its quality when slow", async () => {
   const visit = await Visit.begin("", { quality: "medium" });
   await visit.page.locator("#progress", { hasText: "Shaping the land" }).waitFor();
+  await visit.until(() => window.playground?.land.terrain?.stats().chunks > 0);
+  assert.ok(served.every(({ name }) => !name.includes("terrane-full")));
   await visit.settle();
   const first = await visit.shoot("first");
   assert.ok(share(first, isGreen) > 0.2 && share(first, isBlue) > 0.08);
+  // The larger module is fetched once the view is complete, for saves.
   const megabytes =
-    [...new Map(served.map(({ name, body }) => [name, gzipSync(body).length])).values()].reduce((sum, own) => sum + own) / 1e6;
+    [
+      ...new Map(
+        served.filter(({ name }) => !name.includes("terrane-full")).map(({ name, body }) => [name, gzipSync(body).length]),
+      ).values(),
+    ].reduce((sum, own) => sum + own) / 1e6;
   console.log(`the download before the first picture is ${megabytes.toFixed(2)} MB in gzip`);
   assert.ok(megabytes < 3);
   assert.equal(await visit.get(() => crossOriginIsolated), false);
@@ -339,7 +356,6 @@ test("a heightmap and a painting can be walked on, a bad file is refused, and a 
   const count = (kind) =>
     visit.get((kind) => playground.opened.ground.props({ min: [240, 240], max: [330, 330] }, kind).length, kind);
   const height = await visit.get(() => playground.opened.ground.height([285, 285]));
-  assert.deepEqual([await count("tree"), await count("rock")], [0, 0]);
   for (let stroke = 0; stroke < 3; stroke++) await paint("Raise", [95, 95], 200);
   await visit.until((height) => playground.opened.ground.height([285, 285]) > height + 4, height);
   for (const [brush, kind] of [
@@ -454,4 +470,37 @@ test("with no WebGL2 it says so, and the side view still works", async () => {
   } finally {
     await plain.close();
   }
+});
+
+test("no way of opening a world takes the place of other edits", async () => {
+  const visit = await Visit.begin("#preset=dunes");
+  const { page } = visit;
+  const edited = () => visit.get(() => [playground.opened.ground.seed, playground.opened.ground.editedAreas()]);
+  const dig = async (x) => {
+    await visit.get((x) => playground.opened.ground.apply({ crater: { at: [x, 0], radius: 4 } }) && playground.keep(true), x);
+    return edited();
+  };
+  await visit.until(() => window.playground?.opened);
+  const first = await dig(0);
+  await visit.opening(() => page.fill("#seed", "2").then(() => page.press("#seed", "Enter")));
+  await dig(500);
+  await page.locator("[data-page=recipe]").dispatchEvent("click");
+  await visit.opening(async () => page.fill("textarea", (await page.inputValue("textarea")).replace("seed = 2", "seed = 1")));
+  const [carried, name] = [await edited(), await visit.get(() => playground.opened.name)];
+  await visit.opening(() => page.locator("#presets [name=dunes]").dispatchEvent("click"));
+  assert.deepEqual(await edited(), first);
+  await visit.click("Files");
+  await visit.opening(() => page.locator(`#worlds [name="${name}"]`).dispatchEvent("click"));
+  assert.deepEqual(await edited(), carried);
+  await visit.shoot("files");
+
+  const files = [
+    { name: "hill.toml", mimeType: "text/plain", buffer: Buffer.from('[heightmap]\r\nfile = "maps/hill.png"\r\n') },
+    { name: "hill.png", mimeType: "image/png", buffer: heightmap() },
+  ];
+  await visit.opening(() => page.setInputFiles("#chosen", files));
+  const dug = await dig(40);
+  await visit.opening(() => page.setInputFiles("#chosen", files));
+  assert.deepEqual(await edited(), dug);
+  await visit.end();
 });

@@ -1,3 +1,4 @@
+import { type Binary, bytes, optional, text } from "./arguments.js";
 import type { Raw } from "./engine.js";
 import { alive } from "./errors.js";
 import type { Navmesh, Place, Walker } from "./navmesh.js";
@@ -27,9 +28,9 @@ export class Crowd {
   #held: Raw.RawCrowd | undefined;
 
   /** `saved` is from `toBytes`. */
-  constructor(navmesh: Navmesh, saved?: Uint8Array) {
+  constructor(navmesh: Navmesh, saved?: Binary) {
     this.navmesh = navmesh;
-    this.#held = new navmesh.world.engine.RawCrowd(navmesh.raw, saved);
+    this.#held = new navmesh.world.engine.RawCrowd(navmesh.raw, optional(bytes, "what was saved", saved));
   }
 
   get #raw(): Raw.RawCrowd {
@@ -121,9 +122,9 @@ export class Foragers {
   #held: Raw.RawForagers | undefined;
 
   /** `saved` is from `toBytes`, and needs the options that it had. */
-  constructor(navmesh: Navmesh, options: ForagerOptions = {}, saved?: Uint8Array) {
+  constructor(navmesh: Navmesh, options: ForagerOptions = {}, saved?: Binary) {
     this.navmesh = navmesh;
-    this.#held = new navmesh.world.engine.RawForagers(navmesh.raw, options, saved);
+    this.#held = new navmesh.world.engine.RawForagers(navmesh.raw, options, optional(bytes, "what was saved", saved));
   }
 
   get #raw(): Raw.RawForagers {
@@ -194,11 +195,11 @@ export class Mind {
   }
 
   set(fact: string, value: boolean | number): void {
-    this.#raw.set(fact, value);
+    this.#raw.set(text("the fact", fact), value);
   }
 
   get(fact: string): number {
-    return this.#raw.get(fact);
+    return this.#raw.get(text("the fact", fact));
   }
 
   /** Gives the action to carry out. `seconds` have passed since the last call. */

@@ -10,6 +10,7 @@ export {
   type Goal,
   Mind,
 } from "./agents.js";
+export type { Binary } from "./arguments.js";
 export type * from "./changes.js";
 export type { Edit } from "./edits.js";
 export { type OnProgress, type PreloadOptions, preload } from "./engine.js";

@@ -1,3 +1,4 @@
+import { type Binary, bytes, optional, text } from "./arguments.js";
 import type { Raw } from "./engine.js";
 import { alive } from "./errors.js";
 import type {
@@ -60,8 +61,8 @@ export class SideTerrain {
     return openAlone("full", name, (engine) => new SideTerrain(new engine.RawSide(name, files, settings)));
   }
 
-  static fromRecipe(text: string, options: SideOptions = {}): Promise<SideTerrain> {
-    return SideTerrain.open(new TextEncoder().encode(text), { name: "recipe.toml", ...options });
+  static async fromRecipe(recipe: string, options: SideOptions = {}): Promise<SideTerrain> {
+    return SideTerrain.open(new TextEncoder().encode(text("the recipe", recipe)), { name: "recipe.toml", ...options });
   }
 
   /** Opens a save that this browser keeps. */
@@ -112,7 +113,7 @@ export class SideTerrain {
 
   /** RGBA, row by row. */
   draw(region: Region = { min: [0, 0], size: this.size }, layer: "solid" | "liquid" | "all" = "all"): Uint8Array<ArrayBuffer> {
-    return this.#raw.draw(region, layer);
+    return this.#raw.draw(region, text("the layer", layer));
   }
 
   /** Its UVs span the whole map. */
@@ -189,16 +190,16 @@ export class SideTerrain {
     return this.#raw.snapshot();
   }
 
-  restore(snapshot: Uint8Array): void {
-    this.#raw.restore(snapshot);
+  restore(snapshot: Binary): void {
+    this.#raw.restore(bytes("the snapshot", snapshot));
   }
 
-  setData(key: string, value: Uint8Array | null): void {
-    this.#raw.set_data(key, value);
+  setData(key: string, value: Binary | null): void {
+    this.#raw.set_data(text("the key", key), optional(bytes, "the value", value));
   }
 
   data(key: string): Uint8Array | null {
-    return this.#raw.data(key) ?? null;
+    return this.#raw.data(text("the key", key)) ?? null;
   }
 
   dataKeys(): string[] {

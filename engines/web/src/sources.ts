@@ -1,16 +1,17 @@
 // What a world or a side view is opened from.
 
+import { type Binary, bytes, text } from "./arguments.js";
 import { type Build, compile, type Engine, instantiate, type OnProgress } from "./engine.js";
 import { fromFailure, TerraneError, toFailure } from "./errors.js";
 
 /** The contents of a file. */
-export type Bytes = Uint8Array | ArrayBuffer | Blob;
+export type Bytes = Binary | Blob;
 
 /** A preset's name, or a file. */
 export type Source = string | Bytes;
 
 export interface SourceOptions {
-  /** The file's name, which messages use, and which some formats need. A `File` brings its own. */
+  /** The file's name, which messages use, and which side view's recipes, `.hgt` and `.raw` need. A `File` brings its own. */
   name?: string;
   /** Other files by their names: those that a recipe names, or that lie beside elevation data. */
   files?: Readonly<Record<string, Bytes>>;
@@ -25,21 +26,17 @@ export interface Gathered {
 /** The most that a file may have. An instance has at most 4 GiB, for the file and all that is made of it. */
 const MAX_FILE_BYTES = 2 ** 30;
 
-export async function toBytes(name: string, bytes: Bytes): Promise<Uint8Array> {
-  if (!(bytes instanceof Blob || bytes instanceof ArrayBuffer || ArrayBuffer.isView(bytes))) {
-    throw new TerraneError("argument", `${name}: give a Uint8Array, an ArrayBuffer or a Blob`);
-  }
-  if ((bytes instanceof Blob ? bytes.size : bytes.byteLength) > MAX_FILE_BYTES) {
+export async function toBytes(name: string, given: Bytes): Promise<Uint8Array> {
+  if ((given instanceof Blob ? given.size : bytes(name, given).length) > MAX_FILE_BYTES) {
     throw new TerraneError("limit", `${name}: the file is past the limit of 1 GiB`);
   }
-  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  return new Uint8Array(bytes instanceof Blob ? await bytes.arrayBuffer() : bytes);
+  return bytes(name, given instanceof Blob ? await given.arrayBuffer() : given);
 }
 
 export async function gather(source: Source, options: SourceOptions): Promise<Gathered> {
   const others = Object.entries(options.files ?? {});
   const files = new Map<string, Uint8Array>();
-  for (const [name, bytes] of others) files.set(name, await toBytes(name, bytes));
+  for (const [name, contents] of others) files.set(name, await toBytes(name, contents));
   if (typeof source === "string") {
     if (/[./\n=]/.test(source) && !files.has(source)) {
       const advice = "give a file's bytes, or a recipe's text to `fromRecipe`";
@@ -47,7 +44,7 @@ export async function gather(source: Source, options: SourceOptions): Promise<Ga
     }
     return { name: source, files };
   }
-  const name = options.name ?? (source instanceof File ? source.name : "the file");
+  const name = text("the name", options.name ?? (source instanceof File ? source.name : "the file"));
   return { name, files: files.set(name, await toBytes(name, source)) };
 }
 
@@ -94,7 +91,7 @@ export async function presets(): Promise<Preset[]> {
 /** Whether a preset, a recipe or a save is for `SideTerrain`, and not for `World`. A picture can be either, so it is not. */
 export async function isSideView(source: Source, options: SourceOptions = {}): Promise<boolean> {
   const { name, files } = await gather(source, options);
-  const bytes = files.get(name);
-  if (bytes && !isRecipe(name)) return openAlone("full", name, (engine) => engine.is_side_view(name, bytes));
+  const contents = files.get(name);
+  if (contents && !isRecipe(name)) return openAlone("full", name, (engine) => engine.is_side_view(name, contents));
   return openAlone("core", name, (engine) => survey(engine, { name, files }).isSideView);
 }

@@ -52,7 +52,7 @@ const MAX_OBSERVERS = 4096;
 
 /** A worker could refuse it only later. */
 export function checked(noun: string, given: Position): Position {
-  if (given.length !== 3 || !given.every((part) => Math.abs(part) <= MAX_COORDINATE)) {
+  if (given.length !== 3 || !given.every((part) => typeof part === "number" && Math.abs(part) <= MAX_COORDINATE)) {
     throw new TerraneError("argument", `the ${noun} is [${given}]; use three numbers within 1e10`);
   }
   return [...given];

@@ -1,3 +1,4 @@
+import { type Binary, bytes, optional, text } from "./arguments.js";
 import type { Edit } from "./edits.js";
 import { type Build, converter, type Engine, memoryBytes, type OnProgress, type Raw } from "./engine.js";
 import { alive } from "./errors.js";
@@ -127,8 +128,8 @@ export class World {
   }
 
   /** Opens the text of a recipe. */
-  static fromRecipe(text: string, options: OpenOptions = {}): Promise<World> {
-    return World.open(new TextEncoder().encode(text), { name: "recipe.toml", ...options });
+  static async fromRecipe(recipe: string, options: OpenOptions = {}): Promise<World> {
+    return World.open(new TextEncoder().encode(text("the recipe", recipe)), { name: "recipe.toml", ...options });
   }
 
   /** Opens a save that this browser keeps. */
@@ -224,11 +225,11 @@ export class World {
   }
 
   props(area: Area, kind?: string): Prop[] {
-    return this.raw.props(area, kind);
+    return this.raw.props(area, optional(text, "the kind", kind));
   }
 
   nearestProp(point: Point, reach: number, kind?: string): Prop | null {
-    return this.raw.nearest_prop(point, reach, kind);
+    return this.raw.nearest_prop(point, reach, optional(text, "the kind", kind));
   }
 
   prop(id: string): Prop | null {
@@ -237,7 +238,7 @@ export class World {
 
   /** A plain model of a kind of prop: three positions and one sRGB colour for each triangle. */
   propMesh(kind: string, variant = 0): { positions: Float32Array; colours: Uint8Array } | null {
-    return this.raw.prop_mesh(kind, variant);
+    return this.raw.prop_mesh(text("the kind", kind), variant);
   }
 
   /** The rivers, lakes, sites, roads and caves that touch an area. */
@@ -246,7 +247,7 @@ export class World {
   }
 
   nearestSite(point: Point, reach: number, kind?: string): Site | null {
-    return this.raw.nearest_site(point, reach, kind);
+    return this.raw.nearest_site(point, reach, optional(text, "the kind", kind));
   }
 
   structures(area: Area): Structure[] {
@@ -272,8 +273,8 @@ export class World {
   }
 
   /** Adds a model for structures from an OBJ or glTF file, whose name `file` is. */
-  async addModel(name: string, file: string, bytes: Bytes): Promise<void> {
-    const contents = await toBytes(file, bytes);
+  async addModel(name: string, file: string, given: Bytes): Promise<void> {
+    const contents = await toBytes(text("the file's name", file), given);
     this.apply({ add_model: { name, model: await openAlone("full", file, (engine) => engine.read_model(file, contents)) } });
   }
 
@@ -310,24 +311,24 @@ export class World {
   }
 
   /** Gives the area that changed. */
-  applyRegion(bytes: Uint8Array): Area | null {
-    return this.raw.apply_region(bytes);
+  applyRegion(region: Binary): Area | null {
+    return this.raw.apply_region(bytes("the region", region));
   }
 
-  /** Takes the edits and data of a world of the same spacing, in place of its own. They ride on this one's ground. */
+  /** Takes the edits and data of a world of the same spacing, in place of its own. They ride on this one's ground, and have no undo history. */
   takeOverFrom(old: World): void {
     this.raw.take_over_from(old.raw.pack());
     this.#dataChanges++;
   }
 
   /** Stores the game's own bytes, to be saved with the edits. `null` removes the key. */
-  setData(key: string, value: Uint8Array | null): void {
-    this.raw.set_data(key, value);
+  setData(key: string, value: Binary | null): void {
+    this.raw.set_data(text("the key", key), optional(bytes, "the value", value));
     this.#dataChanges++;
   }
 
   data(key: string): Uint8Array | null {
-    return this.raw.data(key) ?? null;
+    return this.raw.data(text("the key", key)) ?? null;
   }
 
   dataKeys(): string[] {

@@ -253,3 +253,29 @@ fn the_frozen_save_and_recipe_open_whole() {
         [Some(5.160979270935059), Some(18.518230438232422), None]
     );
 }
+
+#[test]
+fn a_save_opens_from_its_bytes_and_then_saves_to_a_file() {
+    let ((folder, path), random) = (place(), &mut Random(4));
+    let twin = world(WOODS, 0);
+    (0..20).for_each(|_| _ = twin.apply(any_edit(random, [0.0; 2], 100.0)));
+    twin.set_data("player", Some(b"here")).unwrap();
+    twin.save_as(&path).unwrap();
+    let sound = std::fs::read(&path).unwrap();
+    let open = |bytes: &[u8]| {
+        let mut settings = cramped();
+        settings.files = Some([("slot".into(), bytes.into())].into());
+        World::open_with("slot", &settings)
+    };
+    assert_eq!(open(&sound[..sound.len() - 5000]).unwrap_err().kind(), ErrorKind::Format);
+
+    let held = open(&sound).unwrap();
+    assert_eq!((held.hash(), held.save_path()), (twin.hash(), None));
+    assert_eq!(held.save().unwrap_err().kind(), ErrorKind::Argument);
+    for own in [&held, &twin] {
+        own.apply(Edit::crater([5.0, 5.0], 30.0)).unwrap();
+    }
+    held.save_as(folder.path().join("again.terrane")).unwrap();
+    let again = World::open(folder.path().join("again.terrane")).unwrap();
+    assert_eq!((again.hash(), again.data("player")), (twin.hash(), Some(b"here".to_vec())));
+}

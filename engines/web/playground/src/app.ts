@@ -6,7 +6,7 @@ import { Keeper, saveName } from "./keeper.js";
 import { Land } from "./land/land.js";
 import { type Link, writeLink } from "./link.js";
 import type { Opened } from "./opening.js";
-import { byId, notify, progress } from "./page.js";
+import { byId, notify, progress, report } from "./page.js";
 import { seedOf, withSeed } from "./recipe-text.js";
 import type { Scene, Showing } from "./scene.js";
 
@@ -47,8 +47,8 @@ export class App {
     return this.presets.find((own) => /^\d{1,20}$/.test(seed) && withSeed(own.recipe, seed) === recipe);
   }
 
-  /** If it fails, what was open stays. */
-  async open(request: () => Promise<Opened>, showing: Showing = {}): Promise<void> {
+  /** If it fails, what was open stays, and `fail` is told why. */
+  async open(request: () => Promise<Opened>, showing: Showing = {}, fail: (error: unknown) => unknown = report): Promise<void> {
     const number = ++this.#requests;
     progress("open", "Opening");
     try {
@@ -57,7 +57,7 @@ export class App {
       const scene = opened.ground instanceof World ? this.land : await this.#loadSide();
       if (number === this.#requests) this.#show(opened, scene, showing);
     } catch (error) {
-      if (number === this.#requests) throw error;
+      if (number === this.#requests) await fail(error);
     } finally {
       if (number === this.#requests) {
         this.#ended = number;

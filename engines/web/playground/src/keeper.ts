@@ -2,6 +2,7 @@
 
 import { listSaves, removeSave } from "terrane";
 import { byId, report } from "./page.js";
+import { seedOf } from "./recipe-text.js";
 import type { Ground } from "./scene.js";
 
 const PREFIX = "playground ";
@@ -12,22 +13,28 @@ const RECIPE_KEY = "playground recipe";
 
 export type Files = Record<string, Uint8Array>;
 
-/** FNV-1a, twice over. */
-export function saveName(recipe: string, files: Files): string {
+/** A label to show, and then a hash: FNV-1a, twice over. `edits` tells apart worlds of one recipe. */
+export function saveName(recipe: string, files: Files, edits = "", given?: string): string {
+  const label = given ?? Object.keys(files)[0] ?? `${/^# (\w+)/.exec(recipe)?.[1] ?? "Recipe"}, seed ${seedOf(recipe)}`;
   let [first, second] = [0x811c9dc5, 0x1234567];
-  for (const bytes of [new TextEncoder().encode(recipe), ...Object.values(files)]) {
+  for (const bytes of [new TextEncoder().encode(recipe + edits), ...Object.values(files)]) {
     for (const byte of bytes) {
       first = Math.imul(first ^ byte, 0x01000193);
       second = Math.imul(second ^ byte, 0x5bd1e995) ^ (first >>> 15);
     }
   }
-  return `${PREFIX}${(first >>> 0).toString(36)}${(second >>> 0).toString(36)}`;
+  return `${PREFIX}${label.slice(0, 40)} ${(first >>> 0).toString(36)}${(second >>> 0).toString(36)}`;
 }
 
 /** Newest first. A browser that keeps nothing has none. */
-export async function savedNames(): Promise<string[]> {
+export async function savedWorlds(): Promise<{ name: string; label: string; savedAt: Date }[]> {
   const all = (await listSaves().catch(() => [])).filter(({ name }) => name.startsWith(PREFIX));
-  return all.sort((a, b) => Number(b.savedAt) - Number(a.savedAt)).map(({ name }) => name);
+  const labelled = all.map(({ name, savedAt }) => ({ name, savedAt, label: name.slice(PREFIX.length, name.lastIndexOf(" ")) }));
+  return labelled.sort((a, b) => Number(b.savedAt) - Number(a.savedAt));
+}
+
+export async function savedNames(): Promise<string[]> {
+  return (await savedWorlds()).map(({ name }) => name);
 }
 
 /** A save has its recipe in full. This is the text as it was typed, with its comments. */
@@ -63,7 +70,10 @@ export class Keeper {
     if (!isUrgent && (this.#writing || performance.now() - this.#keptAt < INTERVAL)) return this.#writing;
     this.#kept = revision;
     this.#writing = this.#write()
-      .catch(report)
+      .catch((error: unknown) => {
+        this.#kept = undefined;
+        report(error);
+      })
       .finally(() => {
         this.#writing = undefined;
         this.#keptAt = performance.now();

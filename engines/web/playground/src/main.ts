@@ -17,12 +17,11 @@ const FIRST = { land: { preset: "riverlands" }, side: { preset: "islands" } } as
 async function follow(app: App, panel: Panel, { preset, seed, recipe, save, camera }: Link): Promise<void> {
   if (save && (await savedNames()).includes(save)) return app.open(() => openSave(save), { camera });
   if (recipe !== undefined) {
-    return app
-      .open(() => openRecipe(recipe), { camera })
-      .catch(async (error: unknown) => {
-        if (!app.opened) await follow(app, panel, FIRST.land);
-        panel.showFaulty(recipe, error);
-      });
+    const fail = async (error: unknown): Promise<void> => {
+      if (!app.opened) await follow(app, panel, FIRST.land);
+      panel.showFaulty(recipe, error);
+    };
+    return app.open(() => openRecipe(recipe), { camera }, fail);
   }
   const found = app.presets.find(({ name }) => name === preset);
   if (!found)

@@ -21,27 +21,32 @@ export interface Opened {
 const onProgress = (fraction: number): void => progress("open", "Eroding the land", fraction);
 const SIDECAR = /\.(hdr|prj|tfw|pgw|jgw|wld|aux\.xml|msk)$/i;
 
-function described(ground: Ground, recipe: string | undefined, name?: string): Opened {
+function described(ground: Ground, recipe: string | undefined, from: { save: string } | { file: string }): Opened {
   const files = ground instanceof World ? ground.files() : {};
   const text = recipe ?? typedRecipe(ground) ?? (ground instanceof World ? ground.recipe() : "");
   // The edits that a file brings are part of its name, so that it never takes the place of other edits.
-  return { ground, recipe: text, files, name: name ?? saveName(text + ground.hash(), files), isUnsaved: name === undefined };
+  const name = "save" in from ? from.save : saveName(text, files, ground.hash(), from.file);
+  return { ground, recipe: text, files, name, isUnsaved: "file" in from };
 }
 
 export async function openSave(name: string): Promise<Opened> {
   const bytes = await readSave(name);
-  return described(await ((await isSideView(bytes)) ? SideTerrain : World).open(bytes), undefined, name);
+  return described(await ((await isSideView(bytes)) ? SideTerrain : World).open(bytes), undefined, { save: name });
 }
 
 /** With the edits of `before`, or else with those that this browser has kept for it. */
 export async function openRecipe(recipe: string, files: Files = {}, before?: Opened): Promise<Opened> {
-  const name = saveName(recipe, files);
+  const usual = saveName(recipe, files);
+  const isKept = (await savedNames()).includes(usual);
   const edited = before?.ground instanceof World && before.ground.editedAreas().length > 0 ? before.ground : undefined;
-  if (!edited && (await savedNames()).includes(name)) return openSave(name);
+  if (!edited && isKept) return openSave(usual);
   const isSide = await isSideView(new TextEncoder().encode(recipe), { name: "recipe.toml" });
   const ground = await (isSide ? SideTerrain.fromRecipe(recipe) : World.fromRecipe(recipe, { files, onProgress }));
   const isCarried = ground instanceof World && edited?.spacing === ground.spacing;
+  if (isKept && !isCarried) return openSave(usual);
   if (isCarried) ground.takeOverFrom(edited);
+  // Edits that are carried here must not take the place of those that this recipe has.
+  const name = isKept && usual !== before?.name ? saveName(recipe, files, ground.hash()) : usual;
   const hasFiles = Object.keys(files).length > 0;
   const replaces = isCarried || (hasFiles && !edited) ? before?.name : undefined;
   return { ground, recipe, files, name, isUnsaved: isCarried || hasFiles, replaces };
@@ -52,12 +57,18 @@ export async function openFiles(all: File[], inSideView: boolean, like: string):
   const main =
     all.find(({ name }) => /\.(toml|terrane)$/i.test(name)) ?? all.find(({ name }) => !SIDECAR.test(name)) ?? (all[0] as File);
   const files = Object.fromEntries(all.filter((own) => own !== main).map((own) => [own.name, own]));
+  const typed = /\.toml$/i.test(main.name) ? (await main.text()).replaceAll("\r", "") : undefined;
+  // Dropped files have lost their folders.
+  for (const [, , path = ""] of typed?.replaceAll("\0", "").matchAll(/(["'])(.+?)\1/g) ?? []) {
+    const portable = path.replace(/\\+/g, "/");
+    const found = all.find(({ name }) => portable.endsWith(`/${name}`));
+    if (found) files[portable] = found;
+  }
   const isOwnFormat = /\.(toml|terrane)$/i.test(main.name);
   const isSide = (await isSideView(main)) || (inSideView && !isOwnFormat);
   const options = { files, onProgress, like: isOwnFormat || !like ? undefined : like };
   const ground = await (isSide ? SideTerrain.open(main) : World.open(main, options));
-  const typed = /\.toml$/i.test(main.name) ? (await main.text()).replaceAll("\r", "") : undefined;
   // Text in UTF-16 reads as nulls, and the library's own wording of the recipe then stands in.
-  const opened = described(ground, typed?.includes("\0") ? undefined : typed);
-  return (await savedNames()).includes(opened.name) && !isOwnFormat ? openSave(opened.name) : opened;
+  const opened = described(ground, typed?.includes("\0") ? undefined : typed, { file: main.name });
+  return (await savedNames()).includes(opened.name) ? openSave(opened.name) : opened;
 }

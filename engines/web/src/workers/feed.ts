@@ -57,6 +57,7 @@ export class Feed<Change, Status> {
   #taken = 0;
   /** Packets that are applied, and that the worker has not been told of. Each message may cost this thread its core. */
   #unreceipted = 0;
+  /** A worker that has failed may lack edits, so this stands until a restart. */
   #failure: Failure | undefined;
   #wake: (() => void)[] = [];
   #isDisposed = false;
@@ -101,14 +102,19 @@ export class Feed<Change, Status> {
     return this.#applied?.isComplete ?? false;
   }
 
+  /** Whether there is anything to tell the job. */
+  get #hasNews(): boolean {
+    return !this.#hasStarted || this.#isInputNew || this.#revision !== this.#world.revision;
+  }
+
   get #isCurrent(): boolean {
-    const isBehind = this.#isInputNew || this.#revision !== this.#world.revision;
-    return !isBehind && this.#queue.length === 0 && this.#applied?.serial === this.#sent;
+    return !this.#hasNews && this.#queue.length === 0 && this.#applied?.serial === this.#sent;
   }
 
   /** Goes on with other work in the same worker. What is left of the old is dropped. */
   restart(world: World, jobs: Jobs): void {
-    if (this.hasWorker && world.build !== this.#world.build) this.#hire(world.build);
+    if (this.hasWorker && (this.#failure || world.build !== this.#world.build)) this.#hire(world.build);
+    this.#failure = undefined;
     this.#world = world;
     this.#jobs = jobs;
     this.#run++;
@@ -148,7 +154,7 @@ export class Feed<Change, Status> {
     if (this.#thread === undefined || this.#input === undefined || this.#isDisposed) return;
     if (!this.#hasStarted) this.#start();
     const [world, since] = [this.#world, this.#revision];
-    const isNew = this.#isInputNew || since !== world.revision;
+    const isNew = this.#hasNews;
     if (this.#thread && (!isNew || this.#sent - this.#answered >= MAX_IN_FLIGHT)) return;
     if (!this.#thread && this.#queue.length > 0) return;
     this.#sent += Number(isNew);
@@ -172,9 +178,7 @@ export class Feed<Change, Status> {
    * or with `null` about a packet's other changes, which are never parted.
    */
   *take(hasTime: (upload: Change | null) => boolean): Generator<Change, void, undefined> {
-    const failure = this.#failure;
-    this.#failure = undefined;
-    if (failure) throw fromFailure(failure);
+    if (this.#failure) throw fromFailure(this.#failure);
     let needsReceipt = false;
     try {
       for (let first = this.#queue[0]; first; first = this.#queue[0]) {
@@ -201,9 +205,10 @@ export class Feed<Change, Status> {
     }
   }
 
-  /** Resolves when there may be more to take. */
+  /** Resolves when there may be more to send or to take. */
   async wait(): Promise<void> {
-    if (this.#thread === null || this.#queue.length > 0 || this.#failure || this.#isDisposed) return nextTurn();
+    const maySend = this.#thread && this.#hasNews && (!this.#hasStarted || this.#sent - this.#answered < MAX_IN_FLIGHT);
+    if (this.#thread === null || maySend || this.#queue.length > 0 || this.#failure || this.#isDisposed) return nextTurn();
     this.#thread?.hold(true);
     await new Promise<void>((resolve) => this.#wake.push(resolve));
     this.#thread?.hold(false);

@@ -1,6 +1,6 @@
 // The 3D view.
 
-import { type Hit, Navmesh, type Position, type World } from "terrane";
+import { type Hit, Navmesh, type Position, preload, type World } from "terrane";
 import { Terrain } from "terrane/three";
 import { MathUtils, PerspectiveCamera, PointLight, Scene as ThreeScene, Vector3, WebGLRenderer } from "three";
 import { byId, notify, progress } from "../page.js";
@@ -39,6 +39,7 @@ export class Land implements Scene<World> {
   #hasEdits = false;
   /** Whether it is still bringing in a new world. */
   #isLoading = false;
+  #saving: Promise<void> | undefined;
   #frames: Frames;
 
   /** `undefined` if there is no WebGL2. */
@@ -82,7 +83,7 @@ export class Land implements Scene<World> {
     this.walkers.reset();
     this.overlay.reset();
     if (isRevision) {
-      this.setWalking(this.pilot.isWalking);
+      this.pilot.land(world);
       return;
     }
     const [x, y, z, heading, pitch, hour] = camera?.length === 6 ? (camera as Viewpoint) : viewpoint(world, preset);
@@ -162,6 +163,8 @@ export class Land implements Scene<World> {
   #tell(terrain: Terrain, seconds: number): void {
     const { chunks, chunksQueued, props, trees, workers } = terrain.stats();
     this.#isLoading &&= !terrain.isComplete && !(terrain.isShown && chunksQueued === 0 && chunks > 0 && props > 0);
+    // Saving needs it, and a tab may be closed at any time.
+    if (!this.#isLoading) this.#saving ??= preload({ full: true }).catch(() => {});
     const label = chunks > 0 && chunksQueued === 0 ? "Growing plants" : "Shaping the land";
     progress(
       "view",
@@ -174,7 +177,7 @@ export class Land implements Scene<World> {
     if (hour.previousElementSibling?.textContent !== time) hour.previousElementSibling?.replaceChildren(time);
     if (Math.floor(performance.now() / 500) === Math.floor((performance.now() - 1000 * seconds) / 500)) return;
     const things = `${chunks} chunks, ${(props + trees).toLocaleString("en")} props and trees, ${workers} workers`;
-    stats.textContent = `${things}. ${Math.round(1 / this.#frames.interval)} frames a second, on ${this.governor.rung.name}.`;
+    stats.textContent = `${things}. ${Number((1 / this.#frames.interval).toPrecision(2))} frames a second, on ${this.governor.rung.name}.`;
   }
 
   #pick(world: World, x: number, y: number): Hit | null {

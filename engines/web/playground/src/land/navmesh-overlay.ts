@@ -1,6 +1,6 @@
 // The navmesh around a point, drawn over the ground.
 
-import type { Navmesh, Point } from "terrane";
+import { around, type Navmesh, type Point } from "terrane";
 import {
   BufferGeometry,
   DoubleSide,
@@ -64,7 +64,7 @@ export class NavmeshOverlay extends Group {
       const known = this.#tiles.get(key);
       if (known && started - known.checkedAt < RECHECK) continue;
       // Just inside the tile, or its neighbours would be listed too.
-      const area = { min: [west + side / 8, north + side / 8], max: [west + (7 * side) / 8, north + (7 * side) / 8] } as const;
+      const area = around([west + side / 2, north + side / 2], 0.499 * side);
       const hash = navmesh.world.regionHash(area);
       if (known?.hash === hash) {
         known.checkedAt = started;

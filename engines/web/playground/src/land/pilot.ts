@@ -36,13 +36,21 @@ export class Pilot {
     return this.#isWalking;
   }
 
-  /** A walker starts on whatever is under the camera, or on the nearest ground. */
   setWalking(world: World, isWalking: boolean): void {
-    const { position } = this.#camera;
     this.#isWalking = isWalking;
+    if (isWalking) this.pitch = Math.max(this.pitch, -10);
+    this.land(world);
+  }
+
+  /** Puts a walker on whatever is under the camera, or with no ground there at the world's start. */
+  land(world: World): void {
+    const { position } = this.#camera;
     this.#rise = 0;
-    if (!isWalking) return;
-    this.#confine(world);
+    if (!this.#isWalking) return;
+    if (world.height([position.x, position.z]) === null) {
+      const [x, z] = world.start();
+      position.set(x, world.height([x, z]) ?? 0, z).y += 2 * EYE;
+    }
     const floor = world.isSolid(position.toArray()) ? null : this.#floorUnder(world, position, 20_000);
     position.y = (floor ?? world.height([position.x, position.z]) ?? position.y) + EYE;
   }

@@ -25,12 +25,13 @@ export function viewpoint(world: World, preset?: string): Viewpoint {
   const chosen = preset === undefined ? undefined : CHOSEN[preset];
   if (chosen) return chosen.with(1, surface(chosen[0], chosen[2]) + chosen[1]) as Viewpoint;
   if (world.bounds) {
-    // From over its south-east part, with the rest in view.
+    // From its south edge, with the rest in view.
     const { min, max } = world.bounds;
     const side = Math.max(max[0] - min[0], max[1] - min[1]);
-    const [x, z] = [min[0] + 0.68 * (max[0] - min[0]), min[1] + 0.92 * (max[1] - min[1])];
     const { heights } = world.patch(world.bounds, Math.max(side / 16, world.spacing));
-    return [x, Math.max(surface(x, z), heights.reduce((sum, own) => sum + own) / heights.length) + 0.16 * side, z, 338, -22, 9];
+    const mean = heights.reduce((sum, own) => sum + own) / heights.length;
+    const y = Math.max(mean + 0.3 * side, Math.max(...heights) + 0.1 * side);
+    return [(min[0] + max[0]) / 2 + 0.2 * side, y, max[1] + 0.12 * side, 342, -27, 9];
   }
   // From the lowest ground nearby, towards the highest.
   const { heights, size, area, step } = world.patch(around([0, 0], 1000), 125);

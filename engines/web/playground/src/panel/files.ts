@@ -2,7 +2,8 @@
 
 import { removeSave, World } from "terrane";
 import type { App } from "../app.js";
-import { openFiles, openRecipe } from "../opening.js";
+import { savedWorlds } from "../keeper.js";
+import { openFiles, openRecipe, openSave } from "../opening.js";
 import { byId, download, make, notify, progress } from "../page.js";
 
 /** In spacings: how far a glTF reaches. */
@@ -66,6 +67,17 @@ async function forget(app: App): Promise<void> {
   await app.open(open, { isRevision: true });
 }
 
+async function listWorlds(app: App): Promise<void> {
+  const buttons = (await savedWorlds()).map(({ name, label, savedAt }) => {
+    const time = savedAt.toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" });
+    const onclick = () => app.open(() => openSave(name));
+    return make("button", { type: "button", className: "world", name, onclick }, `${label} `, make("small", {}, time));
+  });
+  const [list, key] = [byId("worlds"), (all: HTMLButtonElement[]) => String(all.map((own) => own.name + own.textContent))];
+  // A button that is replaced under a pointer loses its click.
+  if (key(buttons) !== key([...list.querySelectorAll("button")])) list.replaceChildren(...buttons);
+}
+
 export function watchFiles(app: App): void {
   const like = byId<HTMLSelectElement>("like");
   const countries = app.presets.filter(({ recipe }) => /^generator = 2/m.test(recipe));
@@ -75,6 +87,7 @@ export function watchFiles(app: App): void {
     app.opened?.recipe ? download("recipe.toml", app.opened.recipe) : notify("This ground has no recipe.");
   byId("get-save").onclick = async () => app.opened && download("world.terrane", await app.opened.ground.toBytes());
   byId("get-glb").onclick = () => downloadGlb(app);
+  setInterval(() => byId("page-files").offsetParent && listWorlds(app), 1000);
   byId("copy-link").onclick = () => copyLink(app);
   byId("forget").onclick = () => forget(app);
 }

@@ -1,8 +1,8 @@
 // The menu: presets, the seed, the recipe and the painted map.
 
 import type { App } from "../app.js";
-import type { Files } from "../keeper.js";
-import { type Opened, openRecipe } from "../opening.js";
+import { type Files, savedWorlds } from "../keeper.js";
+import { type Opened, openRecipe, openSave } from "../opening.js";
 import { byId, fillChoices, press, report } from "../page.js";
 import { seedOf, withSeed } from "../recipe-text.js";
 import { Editor } from "./editor.js";
@@ -35,7 +35,7 @@ export class Panel {
   turnTo(page?: string): void {
     press(byId("panel").querySelector("nav") as HTMLElement, (button) => button.dataset.page === page);
     for (const section of byId("panel").querySelectorAll("section")) section.hidden = section.id !== `page-${page}`;
-    if (page === "paint" && !this.#isPainted) void this.#showPainting();
+    if (page === "paint" && !this.#isPainted) void this.#resumePainting();
   }
 
   get #isPainted(): boolean {
@@ -72,17 +72,21 @@ export class Panel {
   }
 
   async #revise(text: string, files: Files | undefined = this.#app.opened?.files): Promise<void> {
-    try {
-      await this.#app.open(() => openRecipe(text, files, this.#app.opened), { isRevision: true });
-    } catch (error) {
+    const fail = (error: unknown): void => {
       if (byId("page-recipe").hidden) report(error);
       if (this.#editor.text === text) this.#editor.showError(error instanceof Error ? error.message : String(error));
-    }
+    };
+    await this.#app.open(() => openRecipe(text, files, this.#app.opened), { isRevision: true }, fail);
   }
 
   async #reseed(seed: string): Promise<void> {
     const { recipe = "", files } = this.#app.opened ?? {};
     await this.#app.open(() => openRecipe(withSeed(recipe, seed), files), { preset: this.#isPainted ? "painted" : undefined });
+  }
+
+  async #resumePainting(): Promise<void> {
+    const last = (await savedWorlds()).find(({ label }) => label === MAP_FILE);
+    await (last ? this.#app.open(() => openSave(last.name), { preset: "painted" }) : this.#showPainting());
   }
 
   async #showPainting(): Promise<void> {
