@@ -31,6 +31,12 @@ test("it installs from its archive, and the examples have no type errors", () =>
   const compilerOptions = { strict: true, target: "esnext", module: "nodenext", types: ["node"], outDir: "out", rootDir: "." };
   writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["*.ts"] }));
   run("npx", "tsc");
+  // A server has no DOM. The first of the other examples is one's.
+  writeFileSync(
+    join(project, "server.json"),
+    JSON.stringify({ compilerOptions: { ...compilerOptions, lib: ["es2022"] }, files: ["example-0.ts"] }),
+  );
+  run("npx", "tsc", "--noEmit", "-p", "server.json");
   assert.ok(first.split("\n").filter(Boolean).length <= 10);
   assert.deepEqual(examples("engines/web/README.md"), [first]);
 });

@@ -370,6 +370,13 @@ test("a heightmap and a painting can be walked on, a bad file is refused, and a 
       [kind, before],
     );
   }
+  await page.waitForTimeout(1000);
+  const painted = await visit.hash();
+  await visit.opening(() => visit.click("Start again"));
+  assert.equal(await visit.get(() => playground.opened.ground.height([285, 285])), height);
+  await visit.opening(() => visit.click("Undo a stroke"));
+  await visit.until((hash) => playground.opened.ground.hash() === hash, painted);
+  assert.ok((await visit.get(() => playground.opened.ground.height([100, -200]))) < 0);
   await visit.settle();
   assert.ok(share(await visit.shoot("paint"), isGreen) > 0.05);
   await visit.end();
@@ -502,5 +509,13 @@ test("no way of opening a world takes the place of other edits", async () => {
   const dug = await dig(40);
   await visit.opening(() => page.setInputFiles("#chosen", files));
   assert.deepEqual(await edited(), dug);
+  for (let roll = 0; roll < 13; roll++) await visit.opening(() => page.locator("#roll").dispatchEvent("click"));
+  await visit.opening(() => page.locator("#presets [name=dunes]").dispatchEvent("click"));
+  assert.deepEqual(await edited(), first);
+  await visit.until(() => location.hash.includes("preset=dunes"));
+  await visit.opening(() => page.locator("#presets [name=canyon]").dispatchEvent("click"));
+  await visit.until(() => location.hash.includes("preset=canyon"));
+  await visit.opening(() => page.goBack());
+  assert.deepEqual(await edited(), first);
   await visit.end();
 });

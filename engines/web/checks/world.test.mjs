@@ -174,6 +174,7 @@ test("errors have the library's words and kinds, and change nothing", async () =
   assert.throws(() => world.apply(cycle), failsWith("argument", /not plain data/));
   assert.throws(() => world.patch(around([0, 0], 1e6), 1), failsWith("limit", /limit/));
   assert.throws(() => world.height([Number.NaN, 0]), TerraneError);
+  assert.throws(() => world.height([10, 50, 20]), failsWith("argument", /use \[x, z\]/));
   assert.throws(() => world.setData("name", "hello"), failsWith("argument", /must be bytes/));
   assert.throws(() => world.props(around([0, 0], 9), 0), failsWith("argument", /must be a string/));
   world.setData("place", Float32Array.of(1.5).buffer);

@@ -4,6 +4,7 @@ import { type ErrorKind, TerraneError } from "./errors.js";
 import core from "./generated/core.js";
 import full from "./generated/full.js";
 import { MODULE_BYTES } from "./generated/size.js";
+import type { OnProgress, PreloadOptions } from "./preload.js";
 
 /** `core` has all that a world made of a recipe needs. `full` adds files of every kind, and side view. */
 export type Build = "core" | "full";
@@ -13,17 +14,6 @@ export type { wasm_bindgen as Raw } from "./generated/full.js";
 export interface Compiled {
   build: Build;
   module: WebAssembly.Module;
-}
-
-/** Is called with a fraction from 0 to 1. */
-export type OnProgress = (fraction: number) => void;
-
-export interface PreloadOptions {
-  /** Whether it is the larger module, which reads and writes files, and has side view. */
-  full?: boolean;
-  /** Where `terrane-core.wasm` or `terrane-full.wasm` is, if not beside the package's scripts. */
-  url?: string | URL;
-  onProgress?: OnProgress;
 }
 
 /** Node's `process`. Its modules are not imported, so that bundlers have nothing to stub. */
@@ -63,11 +53,6 @@ export function compile(build: Build, { url, onProgress }: PreloadOptions = {}):
     },
   );
   return compiled[build];
-}
-
-/** Downloads a module now. Otherwise that happens when it is first needed. */
-export async function preload(options: PreloadOptions = {}): Promise<void> {
-  await (options.full ? compile("full", options).then(converter) : compile("core", options));
 }
 
 /** A new instance has memory of its own, so nothing that happens in one can harm another. A core one lacks some of the calls. */

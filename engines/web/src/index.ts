@@ -13,9 +13,9 @@ export {
 export type { Binary } from "./arguments.js";
 export type * from "./changes.js";
 export type { Edit } from "./edits.js";
-export { type OnProgress, type PreloadOptions, preload } from "./engine.js";
 export { type ErrorKind, TerraneError } from "./errors.js";
 export * from "./navmesh.js";
+export { type OnProgress, type PreloadOptions, preload } from "./preload.js";
 export * from "./side.js";
 export type * from "./side-types.js";
 export { type Bytes, isSideView, type Preset, presets, type Source, type SourceOptions } from "./sources.js";

@@ -1,8 +1,9 @@
 // What a world or a side view is opened from.
 
 import { type Binary, bytes, text } from "./arguments.js";
-import { type Build, compile, type Engine, instantiate, type OnProgress } from "./engine.js";
+import { type Build, compile, type Engine, instantiate } from "./engine.js";
 import { fromFailure, TerraneError, toFailure } from "./errors.js";
+import type { OnProgress } from "./preload.js";
 
 /** The contents of a file. */
 export type Bytes = Binary | Blob;
@@ -48,7 +49,7 @@ export async function gather(source: Source, options: SourceOptions): Promise<Ga
   return { name, files: files.set(name, await toBytes(name, source)) };
 }
 
-/** Opens something in an instance of its own, which is thrown away if that fails in any way. */
+/** Opens something in an instance of its own, which is thrown away if that fails in any way. @internal */
 export async function openAlone<T>(
   build: Build,
   name: string,
@@ -68,7 +69,7 @@ export function isRecipe(name: string): boolean {
   return /\.toml$/i.test(name);
 }
 
-/** What opening a preset or a recipe would take. */
+/** What opening a preset or a recipe would take. @internal */
 export function survey(
   engine: Engine,
   { name, files }: Gathered,

@@ -1,7 +1,8 @@
 import { type Binary, bytes, optional, text } from "./arguments.js";
 import type { Edit } from "./edits.js";
-import { type Build, converter, type Engine, memoryBytes, type OnProgress, type Raw } from "./engine.js";
-import { alive } from "./errors.js";
+import { type Build, converter, type Engine, memoryBytes, type Raw } from "./engine.js";
+import { alive, TerraneError } from "./errors.js";
+import type { OnProgress } from "./preload.js";
 import { type Bytes, gather, isRecipe, openAlone, type Source, type SourceOptions, survey, toBytes } from "./sources.js";
 import { Slot } from "./storage.js";
 import type { StreamOptions } from "./stream.js";
@@ -114,7 +115,8 @@ export class World {
     const open =
       (build: Build) =>
       async (engine: Engine): Promise<World> => {
-        const { isSimulated, namesFiles } = survey(engine, { name, files });
+        const { isSideView, isSimulated, namesFiles } = survey(engine, { name, files });
+        if (isSideView) throw new TerraneError("argument", `\`${name}\` is a side view; open it with \`SideTerrain\``);
         if (namesFiles && build === "core") return openAlone("full", name, open("full"), onProgress);
         // A copy holds its simulated erosion, so a worker can do that part.
         const packed = isSimulated ? await runErrand(build, { kind: "open", name, files, settings }, onProgress) : null;
@@ -170,8 +172,9 @@ export class World {
   }
 
   /** Of the top of the ground. */
-  height([x, z]: Point): number | null {
-    return this.raw.height(x, z) ?? null;
+  height(point: Point): number | null {
+    if (point.length !== 2) throw new TerraneError("argument", `the point is [${point}]; use [x, z]`);
+    return this.raw.height(point[0], point[1]) ?? null;
   }
 
   ground(point: Point): Ground | null {

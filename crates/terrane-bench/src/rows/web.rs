@@ -26,7 +26,8 @@ fn node(script: &str, arguments: &[&str]) -> Result<Program> {
 }
 
 fn ask<const N: usize>(program: &mut Program) -> Result<[f64; N]> {
-    let numbers = program.ask()?.split(' ').map(str::parse).collect::<Result<Vec<_>, _>>()?;
+    let numbers =
+        program.ask()?.split(' ').map(str::parse::<f64>).collect::<Result<Vec<_>, _>>()?;
     numbers.try_into().ok().context("the script's answer is garbled")
 }
 

@@ -13,6 +13,15 @@ import type { Scene, Showing } from "./scene.js";
 /** In milliseconds: how often the address follows the camera. Browsers refuse to be asked much more often. */
 const LINK_INTERVAL = 1000;
 
+/** The library's advice names the command's flags. */
+function withoutFlags(advice: string): string {
+  const controls: Record<string, string> = { as: "Files > Read as:", spacing: "Files > Pixel size" };
+  return advice.replace(
+    /--([a-z-]+)(?: [A-Z,]+\b)?/g,
+    (_, flag: string) => controls[flag] ?? `the recipe's ${flag.replaceAll("-", "_")}`,
+  );
+}
+
 export class App {
   readonly presets: readonly Preset[];
   /** `undefined` if there is no WebGL2. */
@@ -30,6 +39,9 @@ export class App {
   #requests = 0;
   #ended = 0;
   #linkedAt = 0;
+  /** The address that it last wrote or found right. */
+  #written: string | undefined;
+  #isNewEntry = false;
 
   constructor(presets: readonly Preset[]) {
     this.presets = presets;
@@ -76,9 +88,12 @@ export class App {
   }
 
   #show(opened: Opened, scene: Scene | undefined, showing: Showing): void {
-    const { ground, recipe, name, isUnsaved, replaces } = opened;
+    const { ground, recipe } = opened;
     const [isSide, isRevision] = [!(ground instanceof World), scene === this.scene && (showing.isRevision ?? false)];
     if (!isRevision) void this.keep(true);
+    if (!isRevision && this.opened) byId("notices").replaceChildren();
+    // The back button then returns to the last one. An address that its user has changed is already a new entry.
+    this.#isNewEntry ||= !isRevision && location.hash === this.#written;
     if (this.opened) this.lastLinks[this.isSide ? "side" : "land"] = this.link;
     byId("land").hidden = isSide;
     byId("side").hidden = !isSide;
@@ -89,8 +104,9 @@ export class App {
     scene?.show(ground, { ...showing, preset, isRevision });
     this.opened = opened;
     this.scene = scene;
-    this.#keeper = new Keeper(ground, name, recipe, isUnsaved ? undefined : scene?.revision, replaces);
-    if (ground instanceof World && !isRevision) for (const line of [...ground.assumptions, ...ground.warnings]) notify(line);
+    this.#keeper = new Keeper(opened, scene?.revision ?? 0);
+    if (ground instanceof World && !isRevision)
+      for (const line of [...ground.assumptions, ...ground.warnings]) notify(withoutFlags(line));
     this.onOpened(opened, isRevision);
   }
 
@@ -110,7 +126,10 @@ export class App {
   async updateAddress(): Promise<void> {
     const [before, hash] = [location.hash, await writeLink(this.link)];
     // One that has been pasted in is about to be opened.
-    if (hash !== before && before === location.hash && this.#ended === this.#requests) history.replaceState(null, "", hash);
+    if (before !== location.hash || this.#ended !== this.#requests) return;
+    if (hash !== before) history[this.#isNewEntry ? "pushState" : "replaceState"](null, "", hash);
+    this.#written = hash;
+    this.#isNewEntry = false;
   }
 
   frame(seconds: number): void {

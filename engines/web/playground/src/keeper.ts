@@ -1,6 +1,7 @@
 // Keeps each world's edits in this browser, under a name that follows from its recipe and its files.
 
-import { listSaves, removeSave } from "terrane";
+import { listSaves, removeSave, World } from "terrane";
+import type { Opened } from "./opening.js";
 import { byId, report } from "./page.js";
 import { seedOf } from "./recipe-text.js";
 import type { Ground } from "./scene.js";
@@ -13,9 +14,12 @@ const RECIPE_KEY = "playground recipe";
 
 export type Files = Record<string, Uint8Array>;
 
-/** A label to show, and then a hash: FNV-1a, twice over. `edits` tells apart worlds of one recipe. */
-export function saveName(recipe: string, files: Files, edits = "", given?: string): string {
-  const label = given ?? Object.keys(files)[0] ?? `${/^# (\w+)/.exec(recipe)?.[1] ?? "Recipe"}, seed ${seedOf(recipe)}`;
+export function label(recipe: string, files: Files): string {
+  return Object.keys(files)[0] ?? `${/^# (\w+)/.exec(recipe)?.[1] ?? "Recipe"}, seed ${seedOf(recipe)}`;
+}
+
+/** A title to show, and then a hash: FNV-1a, twice over. `edits` tells apart worlds of one recipe. */
+export function saveName(recipe: string, files: Files, edits = "", title = label(recipe, files)): string {
   let [first, second] = [0x811c9dc5, 0x1234567];
   for (const bytes of [new TextEncoder().encode(recipe + edits), ...Object.values(files)]) {
     for (const byte of bytes) {
@@ -23,7 +27,7 @@ export function saveName(recipe: string, files: Files, edits = "", given?: strin
       second = Math.imul(second ^ byte, 0x5bd1e995) ^ (first >>> 15);
     }
   }
-  return `${PREFIX}${label.slice(0, 40)} ${(first >>> 0).toString(36)}${(second >>> 0).toString(36)}`;
+  return `${PREFIX}${title.slice(0, 50)} ${(first >>> 0).toString(36)}${(second >>> 0).toString(36)}`;
 }
 
 /** Newest first. A browser that keeps nothing has none. */
@@ -44,22 +48,18 @@ export function typedRecipe(ground: Ground): string | undefined {
 }
 
 export class Keeper {
-  readonly name: string;
-  #ground: Ground;
-  /** The revision that needs no saving. */
+  #opened: Opened;
+  /** The revision that it was opened at, and the one that needs no saving. */
+  #first: number;
   #kept: number | undefined;
   #keptAt = Number.NEGATIVE_INFINITY;
-  /** The save that this one takes the place of. */
-  #replaces: string | undefined;
   #writing: Promise<void> | undefined;
 
-  /** With no `revision`, it is saved even before it changes. */
-  constructor(ground: Ground, name: string, recipe: string, revision?: number, replaces?: string) {
-    this.name = name;
-    this.#ground = ground;
-    this.#kept = revision;
-    this.#replaces = replaces;
-    ground.setData(RECIPE_KEY, new TextEncoder().encode(recipe));
+  constructor(opened: Opened, revision: number) {
+    this.#opened = opened;
+    this.#first = revision;
+    this.#kept = opened.isUnsaved ? undefined : revision;
+    opened.ground.setData(RECIPE_KEY, new TextEncoder().encode(opened.recipe));
     byId("saved").textContent = "";
   }
 
@@ -69,7 +69,7 @@ export class Keeper {
     byId("saved").textContent = "Not saved yet";
     if (!isUrgent && (this.#writing || performance.now() - this.#keptAt < INTERVAL)) return this.#writing;
     this.#kept = revision;
-    this.#writing = this.#write()
+    this.#writing = this.#write(revision)
       .catch((error: unknown) => {
         this.#kept = undefined;
         report(error);
@@ -81,11 +81,17 @@ export class Keeper {
     return this.#writing;
   }
 
-  async #write(): Promise<void> {
-    await this.#ground.saveAs(this.name);
+  async #write(revision: number): Promise<void> {
+    const { ground, name, isScratch, replaces } = this.#opened;
+    await ground.saveAs(name);
     byId("saved").textContent = "Saved in this browser";
-    const others = (await savedNames()).filter((name) => name !== this.name);
-    const kept = others.filter((name) => name !== this.#replaces).slice(0, MAX_SAVES - 1);
-    await Promise.all(others.filter((name) => !kept.includes(name)).map(removeSave));
+    // A world that nobody has changed takes the place of the last such one, so that it pushes out no edits.
+    const key = `${PREFIX}scratch ${ground instanceof World ? "land" : "side"}`;
+    const [lastScratch, isUnchanged] = [localStorage.getItem(key), isScratch && revision === this.#first];
+    if (isUnchanged) localStorage.setItem(key, name);
+    else if (lastScratch === name) localStorage.removeItem(key);
+    const others = (await savedNames()).filter((own) => own !== name);
+    const kept = others.filter((own) => own !== replaces && !(isUnchanged && own === lastScratch)).slice(0, MAX_SAVES - 1);
+    await Promise.all(others.filter((own) => !kept.includes(own)).map(removeSave));
   }
 }

@@ -6,7 +6,7 @@ import { watchSteering } from "./input.js";
 import { savedNames } from "./keeper.js";
 import { type Link, readLink } from "./link.js";
 import { openRecipe, openSave } from "./opening.js";
-import { byId, notify, progress, report } from "./page.js";
+import { byId, notify, press, progress, report } from "./page.js";
 import { watchFiles } from "./panel/files.js";
 import { Panel } from "./panel/panel.js";
 import { withSeed } from "./recipe-text.js";
@@ -50,19 +50,24 @@ async function start(): Promise<void> {
   const panel = new Panel(app);
   // For the browser's console.
   Object.assign(window, { playground: app });
+  const showMode = (): void => press(byId("modes"), ({ id }) => (id === "mode-side") === app.isSide);
   app.onOpened = (opened, isRevision) => {
-    byId("mode-land").ariaPressed = String(!app.isSide);
-    byId("mode-side").ariaPressed = String(app.isSide);
+    showMode();
     panel.show(opened, isRevision);
     if (!isRevision) showTools(app);
   };
   for (const mode of ["land", "side"] as const) {
     byId(`mode-${mode}`).onclick = async () => {
-      if (app.isSide === (mode === "side")) return;
+      if (byId(`mode-${mode}`).ariaPressed === "true") return;
+      press(byId("modes"), ({ id }) => id === `mode-${mode}`);
       panel.turnTo("world");
-      await follow(app, panel, app.lastLinks[mode] ?? FIRST[mode]);
+      await follow(app, panel, app.isSide === (mode === "side") ? app.link : (app.lastLinks[mode] ?? FIRST[mode])).finally(
+        showMode,
+      );
     };
   }
+  // A list that kept the focus would take the keys that steer.
+  for (const list of document.querySelectorAll("select")) list.addEventListener("change", () => list.blur());
   watchSteering();
   watchToolbar(app);
   watchFiles(app);

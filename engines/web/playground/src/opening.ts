@@ -1,7 +1,7 @@
 // From a recipe, a save or dropped files to ground that can be shown.
 
-import { isSideView, readSave, SideTerrain, World } from "terrane";
-import { type Files, savedNames, saveName, typedRecipe } from "./keeper.js";
+import { isSideView, type OpenOptions, readSave, SideTerrain, World } from "terrane";
+import { type Files, label, savedNames, saveName, typedRecipe } from "./keeper.js";
 import { progress } from "./page.js";
 import type { Ground } from "./scene.js";
 
@@ -14,11 +14,16 @@ export interface Opened {
   name: string;
   /** Whether it has anything that its recipe and that save lack. */
   isUnsaved: boolean;
-  /** The save that it has taken the edits of. */
+  /** Whether it is only a file that its user has, or the map that painting starts from. One such is kept, to outlast a reload. */
+  isScratch?: boolean;
+  /** Whether it has taken the edits of a world with another recipe. */
+  isCarried?: boolean;
+  /** The save of an earlier draft of it. */
   replaces?: string;
 }
 
 const onProgress = (fraction: number): void => progress("open", "Eroding the land", fraction);
+const PICTURE = /\.(png|jpe?g|webp|gif|bmp|tga)$/i;
 const SIDECAR = /\.(hdr|prj|tfw|pgw|jgw|wld|aux\.xml|msk)$/i;
 
 function described(ground: Ground, recipe: string | undefined, from: { save: string } | { file: string }): Opened {
@@ -26,7 +31,7 @@ function described(ground: Ground, recipe: string | undefined, from: { save: str
   const text = recipe ?? typedRecipe(ground) ?? (ground instanceof World ? ground.recipe() : "");
   // The edits that a file brings are part of its name, so that it never takes the place of other edits.
   const name = "save" in from ? from.save : saveName(text, files, ground.hash(), from.file);
-  return { ground, recipe: text, files, name, isUnsaved: "file" in from };
+  return { ground, recipe: text, files, name, isUnsaved: "file" in from, isScratch: "file" in from };
 }
 
 export async function openSave(name: string): Promise<Opened> {
@@ -45,15 +50,16 @@ export async function openRecipe(recipe: string, files: Files = {}, before?: Ope
   const isCarried = ground instanceof World && edited?.spacing === ground.spacing;
   if (isKept && !isCarried) return openSave(usual);
   if (isCarried) ground.takeOverFrom(edited);
-  // Edits that are carried here must not take the place of those that this recipe has.
-  const name = isKept && usual !== before?.name ? saveName(recipe, files, ground.hash()) : usual;
+  // Edits that are carried here leave those of both recipes as they are.
+  const name = isCarried ? saveName(recipe, files, ground.hash(), `${label(recipe, files)}, changed`) : usual;
   const hasFiles = Object.keys(files).length > 0;
-  const replaces = isCarried || (hasFiles && !edited) ? before?.name : undefined;
-  return { ground, recipe, files, name, isUnsaved: isCarried || hasFiles, replaces };
+  const isDraft = isCarried ? before?.isCarried || hasFiles : hasFiles && !edited;
+  const replaces = isDraft ? before?.name : undefined;
+  return { ground, recipe, files, name, isUnsaved: isCarried || hasFiles, isScratch: hasFiles && !before, isCarried, replaces };
 }
 
 /** A recipe among them may name the others. A picture is a sprite in side view. */
-export async function openFiles(all: File[], inSideView: boolean, like: string): Promise<Opened> {
+export async function openFiles(all: File[], inSideView: boolean, reading: OpenOptions): Promise<Opened> {
   const main =
     all.find(({ name }) => /\.(toml|terrane)$/i.test(name)) ?? all.find(({ name }) => !SIDECAR.test(name)) ?? (all[0] as File);
   const files = Object.fromEntries(all.filter((own) => own !== main).map((own) => [own.name, own]));
@@ -65,8 +71,8 @@ export async function openFiles(all: File[], inSideView: boolean, like: string):
     if (found) files[portable] = found;
   }
   const isOwnFormat = /\.(toml|terrane)$/i.test(main.name);
-  const isSide = (await isSideView(main)) || (inSideView && !isOwnFormat);
-  const options = { files, onProgress, like: isOwnFormat || !like ? undefined : like };
+  const isSide = (await isSideView(main)) || (inSideView && PICTURE.test(main.name));
+  const options = { files, onProgress, ...(!isOwnFormat && reading) };
   const ground = await (isSide ? SideTerrain.open(main) : World.open(main, options));
   // Text in UTF-16 reads as nulls, and the library's own wording of the recipe then stands in.
   const opened = described(ground, typed?.includes("\0") ? undefined : typed, { file: main.name });

@@ -61,7 +61,7 @@ export function download(name: string, contents: BlobPart): void {
 /** Whether a key is meant for the control that has the focus. */
 export function isForControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.matches("textarea, select, #seed")) return true;
+  if (target.matches("textarea, select, #seed, #pixel-size")) return true;
   return (
     target.matches("input, button, #map") &&
     (key === " " || key === "Enter" || (key.startsWith("Arrow") && !target.matches("button")))

@@ -1,5 +1,6 @@
-import type { Build, OnProgress } from "../engine.js";
+import type { Build } from "../engine.js";
 import { fromFailure } from "../errors.js";
+import type { OnProgress } from "../preload.js";
 import { openAlone } from "../sources.js";
 import { doErrand, type Errand, type Reply } from "./jobs.js";
 import { startThread } from "./thread.js";

@@ -15,6 +15,8 @@ import { Walkers } from "./walkers.js";
 
 /** In spacings: how far a tool reaches. */
 const REACH = 1500;
+/** In metres under the top of the ground. */
+const UNDERGROUND = 2.5;
 /** In seconds: the most that one frame moves things on. */
 const MAX_FRAME = 0.5;
 
@@ -74,6 +76,7 @@ export class Land implements Scene<World> {
   }
 
   show(world: World, { camera, isRevision, preset }: Showing): void {
+    const altitude = this.terrain ? this.pilot.altitude(this.terrain) : 0;
     if (this.terrain) this.terrain.show(world, this.governor.rung.look);
     else this.terrain = new Terrain(world, this.renderer, this.governor.rung.look);
     this.#scene.add(this.terrain).fog = this.terrain.fog;
@@ -83,7 +86,7 @@ export class Land implements Scene<World> {
     this.walkers.reset();
     this.overlay.reset();
     if (isRevision) {
-      this.pilot.land(world);
+      this.pilot.surface(world, altitude);
       return;
     }
     const [x, y, z, heading, pitch, hour] = camera?.length === 6 ? (camera as Viewpoint) : viewpoint(world, preset);
@@ -198,6 +201,11 @@ export class Land implements Scene<World> {
       return;
     }
     const edit = TOOLS.find(({ name }) => name === this.tool)?.edit?.(hit, this.size * world.spacing);
+    const [east, up, south] = hit.position;
+    if (edit && !("dig" in edit) && up < (world.height([east, south]) ?? up) - UNDERGROUND) {
+      notify(`${this.tool} works only on open ground, and not in tunnels.`);
+      return;
+    }
     if (edit) world.apply(edit);
     this.#hasEdits ||= edit !== undefined;
     if (this.tool === "Agents") this.walkers.place(this.#navmeshOf(world), hit.position, 2 * this.size);

@@ -39,11 +39,19 @@ export class Pilot {
   setWalking(world: World, isWalking: boolean): void {
     this.#isWalking = isWalking;
     if (isWalking) this.pitch = Math.max(this.pitch, -10);
-    this.land(world);
+    this.#land(world);
+  }
+
+  /** After the ground has changed under it. A camera that had an `altitude` keeps some of that. */
+  surface(world: World, altitude: number): void {
+    const { position } = this.#camera;
+    const top = Math.max(world.height([position.x, position.z]) ?? -Infinity, world.seaLevel ?? -Infinity);
+    if (altitude > 0) position.y = Math.max(position.y, top + Math.min(altitude, 40));
+    this.#land(world);
   }
 
   /** Puts a walker on whatever is under the camera, or with no ground there at the world's start. */
-  land(world: World): void {
+  #land(world: World): void {
     const { position } = this.#camera;
     this.#rise = 0;
     if (!this.#isWalking) return;

@@ -1,6 +1,7 @@
 // Where the camera starts.
 
-import { around, type World } from "terrane";
+import { type Area, around, type Point, type World } from "terrane";
+import { MathUtils } from "three";
 
 /** x, y, z, the heading and the pitch in degrees, and the hour. */
 export type Viewpoint = [x: number, y: number, z: number, heading: number, pitch: number, hour: number];
@@ -20,29 +21,46 @@ const CHOSEN: Record<string, Viewpoint> = {
   painted: [290, 75, 400, 333, -15, 9],
 };
 
+/** In metres. A world of less is seen whole. */
+const SMALL = 3000;
+
+interface Sample {
+  x: number;
+  z: number;
+  height: number;
+}
+
+/** The lowest and the highest of a few hundred samples. */
+function extremes(world: World, within: Area): [Sample, Sample] {
+  const side = Math.max(within.max[0] - within.min[0], within.max[1] - within.min[1]);
+  const { heights, size, area, step } = world.patch(within, Math.max(side / 24, world.spacing));
+  const find = (height: number): Sample => {
+    const at = heights.indexOf(height);
+    return { x: area.min[0] + (at % size[0]) * step, z: area.min[1] + Math.floor(at / size[0]) * step, height };
+  };
+  return [find(Math.min(...heights)), find(Math.max(...heights))];
+}
+
 export function viewpoint(world: World, preset?: string): Viewpoint {
   const surface = (x: number, z: number): number => Math.max(world.height([x, z]) ?? 0, world.seaLevel ?? -Infinity);
   const chosen = preset === undefined ? undefined : CHOSEN[preset];
   if (chosen) return chosen.with(1, surface(chosen[0], chosen[2]) + chosen[1]) as Viewpoint;
-  if (world.bounds) {
+  const { bounds } = world;
+  const side = bounds ? Math.max(bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1]) : Infinity;
+  if (bounds && side < SMALL) {
     // From its south edge, with the rest in view.
-    const { min, max } = world.bounds;
-    const side = Math.max(max[0] - min[0], max[1] - min[1]);
-    const { heights } = world.patch(world.bounds, Math.max(side / 16, world.spacing));
-    const mean = heights.reduce((sum, own) => sum + own) / heights.length;
-    const y = Math.max(mean + 0.3 * side, Math.max(...heights) + 0.1 * side);
-    return [(min[0] + max[0]) / 2 + 0.2 * side, y, max[1] + 0.12 * side, 342, -27, 9];
+    const [low, high] = extremes(world, bounds);
+    const y = Math.max((low.height + high.height) / 2 + 0.3 * side, high.height + 0.1 * side);
+    return [(bounds.min[0] + bounds.max[0]) / 2 + 0.2 * side, y, bounds.max[1] + 0.12 * side, 342, -27, 9];
   }
-  // From the lowest ground nearby, towards the highest.
-  const { heights, size, area, step } = world.patch(around([0, 0], 1000), 125);
-  const [low, high] = [Math.min(...heights), Math.max(...heights)].map((height) => {
-    const at = heights.indexOf(height);
-    return { x: area.min[0] + (at % size[0]) * step, z: area.min[1] + Math.floor(at / size[0]) * step, height };
-  }) as [{ x: number; z: number; height: number }, { x: number; z: number; height: number }];
-  const [y, heading] = [
-    surface(low.x, low.z) + 50 + 0.2 * (high.height - low.height),
-    (Math.atan2(high.x - low.x, low.z - high.z) * 180) / Math.PI,
-  ];
+  // From the lowest ground near a summit, towards that.
+  const [foot, summit] = bounds ? extremes(world, bounds) : [];
+  const reach = foot && summit ? Math.max(3.5 * (summit.height - foot.height), 1000) : 1000;
+  const near = around(summit ? [summit.x, summit.z] : [0, 0], reach);
+  const within = ([x, z]: Point): Point =>
+    bounds ? [MathUtils.clamp(x, bounds.min[0], bounds.max[0]), MathUtils.clamp(z, bounds.min[1], bounds.max[1])] : [x, z];
+  const [low, high] = extremes(world, { min: within(near.min), max: within(near.max) });
+  const heading = MathUtils.radToDeg(Math.atan2(high.x - low.x, low.z - high.z));
   // With the sun to one side, which shows the relief.
-  return [low.x, y, low.z, heading, -4, heading > 0 ? 15.8 : 8.4];
+  return [low.x, surface(low.x, low.z) + 50 + 0.3 * (high.height - low.height), low.z, heading, -4, heading > 0 ? 15.8 : 8.4];
 }

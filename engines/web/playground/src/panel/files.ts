@@ -1,6 +1,6 @@
 // Files in and out.
 
-import { removeSave, World } from "terrane";
+import { type OpenOptions, removeSave, World } from "terrane";
 import type { App } from "../app.js";
 import { savedWorlds } from "../keeper.js";
 import { openFiles, openRecipe, openSave } from "../opening.js";
@@ -82,7 +82,22 @@ export function watchFiles(app: App): void {
   const like = byId<HTMLSelectElement>("like");
   const countries = app.presets.filter(({ recipe }) => /^generator = 2/m.test(recipe));
   like.append(...countries.map(({ name }) => make("option", {}, name)));
-  watchDrops((files) => files.length > 0 && void app.open(() => openFiles(files, app.isSide, like.value)));
+  const reading = (): OpenOptions => ({
+    like: like.value || undefined,
+    readAs: (byId<HTMLSelectElement>("read-as").value || undefined) as OpenOptions["readAs"],
+    spacing: byId<HTMLInputElement>("pixel-size").valueAsNumber || undefined,
+  });
+  let last: { files: File[]; name?: string } | undefined;
+  const open = async (files: File[]): Promise<void> => {
+    if (files.length === 0) return;
+    const before = app.opened;
+    await app.open(() => openFiles(files, app.isSide, reading()));
+    if (app.opened !== before) last = { files, name: app.opened?.name };
+  };
+  watchDrops(open);
+  // The files that are open are read again.
+  for (const id of ["like", "read-as", "pixel-size"])
+    byId(id).onchange = () => last && last.name === app.opened?.name && open(last.files);
   byId("get-recipe").onclick = () =>
     app.opened?.recipe ? download("recipe.toml", app.opened.recipe) : notify("This ground has no recipe.");
   byId("get-save").onclick = async () => app.opened && download("world.terrane", await app.opened.ground.toBytes());

@@ -28,6 +28,7 @@ painted = true
 [[biome]]
 name = "sea floor"
 height = ${HEIGHTS[0]}
+noise = [{ amplitude = 2, wavelength = 90 }]
 
 [erosion]
 size = 40
@@ -102,7 +103,7 @@ export class PaintedMap {
   }
 
   #each(x: number, y: number, radius: number, change: (at: number, weight: number) => void): void {
-    // The rim stays under the sea, which goes on without end.
+    // The rim stays under the sea.
     for (let row = Math.max(Math.ceil(y - radius), 0); row < Math.min(y + radius, SIDE); row++) {
       for (let column = Math.max(Math.ceil(x - radius), 0); column < Math.min(x + radius, SIDE); column++) {
         const inside = 1 - (Math.hypot(column - x, row - y) / radius) ** 2;
@@ -119,7 +120,7 @@ export class PaintedMap {
   /** One dab, in pixels. */
   paint(brush: Brush, x: number, y: number, radius: number): void {
     this.#each(x, y, radius, (at, weight) => {
-      if (brush === "Raise" || brush === "Lower") this.#lift(at, (brush === "Raise" ? 0.6 : -0.6) * (radius + 2) * weight);
+      if (brush === "Raise" || brush === "Lower") this.#lift(at, (brush === "Raise" ? 0.3 : -0.3) * (radius + 2) * weight);
       const [channel, share] = brush in PROPS ? PROPS[brush as keyof typeof PROPS] : [];
       const isDrowned = this.#height(at) < 1;
       if (brush === "Clear" || isDrowned) this.#pixels.fill(0, at, at + 3);

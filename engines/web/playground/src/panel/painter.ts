@@ -6,10 +6,13 @@ import { BRUSHES, type Brush, PaintedMap, SIDE } from "./painted-map.js";
 /** In milliseconds: the time between two dabs of a held brush, and between two worlds during one stroke. */
 const DAB = 60;
 const FOLLOW = 1500;
+/** That can be undone. */
+const MAX_STROKES = 100;
 
 export class Painter {
   #canvas = byId<HTMLCanvasElement>("map");
   #map = new PaintedMap();
+  #past: Uint8Array[] = [];
   #brush: Brush = "Raise";
   #at: [number, number] = [SIDE / 2, SIDE / 2];
   #timer: number | undefined;
@@ -29,6 +32,7 @@ export class Painter {
     canvas.onpointermove = canvas.onpointerdown = (event) => {
       this.#at = [(event.offsetX / canvas.clientWidth) * SIDE, (event.offsetY / canvas.clientHeight) * SIDE];
       if (event.type === "pointerdown") {
+        this.#remember();
         canvas.setPointerCapture(event.pointerId);
         clearInterval(this.#timer);
         this.#timer = window.setInterval(() => this.#dab(), DAB);
@@ -45,11 +49,17 @@ export class Painter {
     canvas.onkeydown = (event) => {
       const step = { ArrowLeft: [-4, 0], ArrowRight: [4, 0], ArrowUp: [0, -4], ArrowDown: [0, 4] }[event.key];
       if (step) this.#at = this.#at.map((own, axis) => Math.min(Math.max(own + (step[axis] ?? 0), 0), SIDE)) as [number, number];
+      if (event.key === "Enter" && !event.repeat) this.#remember();
       if (event.key === "Enter") this.#dab();
       if (step) event.preventDefault();
       this.#draw();
     };
     canvas.onkeyup = ({ key }) => key === "Enter" && change();
+    byId("unpaint").onclick = () => this.#replace(this.#past.pop());
+    byId("new-map").onclick = () => {
+      this.#remember();
+      this.#replace(new PaintedMap().toFile());
+    };
     this.#draw();
   }
 
@@ -61,6 +71,16 @@ export class Painter {
   set(file: Uint8Array): void {
     this.#map = new PaintedMap(file);
     this.#draw();
+  }
+
+  #remember(): void {
+    this.#past = [...this.#past.slice(1 - MAX_STROKES), this.file];
+  }
+
+  #replace(file?: Uint8Array): void {
+    if (!file) return;
+    this.set(file);
+    this.#change();
   }
 
   get #radius(): number {
