@@ -69,7 +69,11 @@ impl Shaders {
         };
         let lit = |modes: &str, defines: &[&str], body: &str| {
             let head = format!("spatial; render_mode skip_vertex_transform, {modes}");
-            make(&head, defines, &[sources!("land"), body, include_str!("light.gdshaderinc")].concat())
+            make(
+                &head,
+                defines,
+                &[sources!("land"), body, include_str!("light.gdshaderinc")].concat(),
+            )
         };
         let ground = sources!("planes", "surfaces", "ground_vertex", "ground");
         // The library's triangles are counter-clockwise, which Godot takes for their backs.
