@@ -1,9 +1,9 @@
 // Installs the packed package in a fresh project, and runs the manual's examples there.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { launch } from "../scripts/browser.mjs";
 import { isBlue, isGreen, native, root, scratch, share } from "./common.mjs";
@@ -47,6 +47,14 @@ test("the examples that need no page run under Node, and end", () => {
   assert.ok(printed.join().includes(native("info", join(project, "world.terrane")).hash));
 });
 
+async function addressOf(server) {
+  for await (const line of createInterface({ input: server.stdout })) {
+    const [address] = /http:\S+\//.exec(line) ?? [];
+    if (address) return address;
+  }
+  assert.fail("Vite ended with no address");
+}
+
 for (const command of ["dev", "preview"]) {
   test(`the first example draws a world under \`vite ${command}\``, async () => {
     if (command === "preview") run("npx", "vite", "build", "--logLevel", "error");
@@ -56,12 +64,11 @@ for (const command of ["dev", "preview"]) {
     });
     const browser = await launch();
     try {
-      let said = "";
-      while (!/http:\S+\//.test(said)) said += await once(server.stdout, "data");
+      const address = await addressOf(server);
       const [page, faults] = [await browser.newPage({ viewport: { width: 320, height: 200 } }), []];
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
-      await page.goto(/http:\S+\//.exec(said)[0]);
+      await page.goto(address);
       const deadline = Date.now() + 240_000;
       for (let picture; !picture || share(picture, isGreen) < 0.2 || share(picture, isBlue) < 0.1; ) {
         assert.deepEqual(faults, []);

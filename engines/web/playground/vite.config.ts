@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 export default defineConfig({
   // So that it can be served from any folder.
   base: "./",
-  build: { chunkSizeWarningLimit: 3000 },
+  // In kB. Side view's script holds Rapier, and loads only when it is wanted.
+  build: { chunkSizeWarningLimit: 4000 },
   server: { fs: { allow: [".."] } },
 });
