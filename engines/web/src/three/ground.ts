@@ -184,9 +184,11 @@ export class Ground extends Group {
   }
 
   #shownAt([x, z]: Point): Chunk | undefined {
-    const covers = ({ origin: [west, , north], side }: Chunk): boolean =>
-      x >= west && x < west + side && z >= north && z < north + side;
-    return [...this.#chunks.values()].find((own) => covers(own) && own.piece.visible);
+    for (const chunk of this.#chunks.values()) {
+      const [west, , north] = chunk.origin;
+      if (chunk.piece.visible && x >= west && x < west + chunk.side && z >= north && z < north + chunk.side) return chunk;
+    }
+    return undefined;
   }
 
   levelAt(point: Point): number | null {
