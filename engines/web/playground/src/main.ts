@@ -6,7 +6,7 @@ import { watchSteering } from "./input.js";
 import { savedNames } from "./keeper.js";
 import { type Link, readLink } from "./link.js";
 import { openRecipe, openSave } from "./opening.js";
-import { byId, notify, press, progress, report } from "./page.js";
+import { byId, messageOf, notify, press, progress, report } from "./page.js";
 import { watchFiles } from "./panel/files.js";
 import { Panel } from "./panel/panel.js";
 import { withSeed } from "./recipe-text.js";
@@ -92,6 +92,6 @@ start().catch((error: unknown) => {
   progress("open");
   Object.assign(byId("no-webgl"), {
     hidden: false,
-    textContent: `The playground cannot start: ${error instanceof Error ? error.message : error}`,
+    textContent: `The playground cannot start: ${messageOf(error)}`,
   });
 });

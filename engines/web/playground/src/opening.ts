@@ -23,6 +23,7 @@ export interface Opened {
 }
 
 const onProgress = (fraction: number): void => progress("open", "Eroding the land", fraction);
+const OWN_FORMAT = /\.(toml|terrane)$/i;
 const PICTURE = /\.(png|jpe?g|webp|gif|bmp|tga)$/i;
 const SIDECAR = /\.(hdr|prj|tfw|pgw|jgw|wld|aux\.xml|msk)$/i;
 
@@ -60,8 +61,7 @@ export async function openRecipe(recipe: string, files: Files = {}, before?: Ope
 
 /** A recipe among them may name the others. A picture is a sprite in side view. */
 export async function openFiles(all: File[], inSideView: boolean, reading: OpenOptions): Promise<Opened> {
-  const main =
-    all.find(({ name }) => /\.(toml|terrane)$/i.test(name)) ?? all.find(({ name }) => !SIDECAR.test(name)) ?? (all[0] as File);
+  const main = all.find(({ name }) => OWN_FORMAT.test(name)) ?? all.find(({ name }) => !SIDECAR.test(name)) ?? (all[0] as File);
   const files = Object.fromEntries(all.filter((own) => own !== main).map((own) => [own.name, own]));
   const typed = /\.toml$/i.test(main.name) ? (await main.text()).replaceAll("\r", "") : undefined;
   // Dropped files have lost their folders.
@@ -70,9 +70,8 @@ export async function openFiles(all: File[], inSideView: boolean, reading: OpenO
     const found = all.find(({ name }) => portable.endsWith(`/${name}`));
     if (found) files[portable] = found;
   }
-  const isOwnFormat = /\.(toml|terrane)$/i.test(main.name);
   const isSide = (await isSideView(main)) || (inSideView && PICTURE.test(main.name));
-  const options = { files, onProgress, ...(!isOwnFormat && reading) };
+  const options = { files, onProgress, ...(!OWN_FORMAT.test(main.name) && reading) };
   const ground = await (isSide ? SideTerrain.open(main) : World.open(main, options));
   // Text in UTF-16 reads as nulls, and the library's own wording of the recipe then stands in.
   const opened = described(ground, typed?.includes("\0") ? undefined : typed, { file: main.name });

@@ -33,8 +33,12 @@ export function notify(message: string, isError = false): void {
   setTimeout(() => notice.remove(), isError ? 12_000 : 7000);
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export function report(error: unknown): void {
-  notify(error instanceof Error ? error.message : String(error), true);
+  notify(messageOf(error), true);
 }
 
 const underWay = new Map<string, [label: string, fraction?: number]>();

@@ -62,7 +62,7 @@ export class Land implements Scene<World> {
       this.overlay.visible = byId<HTMLInputElement>("show-navmesh").checked;
     };
     byId<HTMLSelectElement>("quality").onchange = () => this.#chooseQuality();
-    this.governor.choose(byId<HTMLSelectElement>("quality").value);
+    this.#chooseQuality();
     byId("walk").onclick = () => this.setWalking(!this.pilot.isWalking);
   }
 

@@ -3,7 +3,7 @@
 import type { App } from "../app.js";
 import { type Files, savedWorlds } from "../keeper.js";
 import { type Opened, openRecipe, openSave } from "../opening.js";
-import { byId, fillChoices, press, report } from "../page.js";
+import { byId, fillChoices, messageOf, press, report } from "../page.js";
 import { seedOf, withSeed } from "../recipe-text.js";
 import { Editor } from "./editor.js";
 import { MAP_FILE, MAP_RECIPE } from "./painted-map.js";
@@ -68,13 +68,13 @@ export class Panel {
     if (byId("panel").hidden) byId("toggle-panel").click();
     this.turnTo("recipe");
     this.#editor.set(text);
-    this.#editor.showError(error instanceof Error ? error.message : String(error));
+    this.#editor.showError(messageOf(error));
   }
 
   async #revise(text: string, files: Files | undefined = this.#app.opened?.files): Promise<void> {
     const fail = (error: unknown): void => {
       if (byId("page-recipe").hidden) report(error);
-      if (this.#editor.text === text) this.#editor.showError(error instanceof Error ? error.message : String(error));
+      if (this.#editor.text === text) this.#editor.showError(messageOf(error));
     };
     await this.#app.open(() => openRecipe(text, files, this.#app.opened), { isRevision: true }, fail);
   }
