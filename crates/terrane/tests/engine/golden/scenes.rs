@@ -4,6 +4,8 @@
 mod caves;
 #[path = "countries.rs"]
 mod countries;
+#[path = "earthworks.rs"]
+mod earthworks;
 #[path = "flood.rs"]
 mod flood;
 #[path = "navigation.rs"]
@@ -123,6 +125,9 @@ pub fn mismatches(runtime: &Runtime) -> Result<Vec<String>> {
         .chain(caves::SCENES)
     {
         check(name, &[scene(runtime)?], &[pinned]);
+    }
+    for (name, recipe, edits, pinned) in earthworks::SCENES {
+        check(name, &earthworks::hashes(&open(recipe, runtime)?, edits)?, &pinned);
     }
     #[cfg(feature = "formats")]
     for (name, recipe, pinned) in rasters::RASTERS {
