@@ -48,3 +48,13 @@ fn a_picture_within_the_limit_is_refused_if_memory_is_short() {
         assert_eq!(output.status.code(), Some(1));
     }
 }
+
+/// In 2 GB it is the memory that runs out, just before the limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn of_what_a_gzip_file_unpacks_to() {
+    let (folder, mut shell) = (Folder::new(), std::process::Command::new("sh"));
+    let part = shell.args(["-c", "head -c 16777216 /dev/zero | gzip"]).output().unwrap().stdout;
+    folder.write("a.r16.gz", part.repeat(129));
+    folder.fails("info --threads 1 a.r16.gz", 1, "it unpacks to more than");
+}

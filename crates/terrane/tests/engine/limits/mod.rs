@@ -1,12 +1,22 @@
 //! Each limit in `docs/reference/limits.md` is refused. `.ci/run` also runs these with 2 GB and a time limit.
 
+mod earthworks;
+mod structures;
+
 use std::fmt::Debug;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use terrane::agents::{Action, Goal, Planner};
 use terrane::export::{Export, ExportSettings, Target};
-use terrane::nav::{AgentSettings, Crowd, NavSettings, Navmesh, Obstacle, PathQuery, Walker};
+use terrane::map::{Map, MapSettings};
+use terrane::nav::{
+    AgentSettings, Costs, Crowd, NavSettings, Navmesh, Obstacle, PathQuery, Walker,
+};
 use terrane::side::{self, Shape, Terrain};
+use terrane::stage::Stage;
 use terrane::{
     Area, Edit, Files, Observer, OpenSettings, Progress, Ray, Recipe, Result, Runtime, Simd, Stamp,
     Stream, StreamSettings, World,
@@ -20,6 +30,12 @@ const FLAT: &str = "noise = []";
 fn refused<T>(outcome: Result<T>, words: &str) {
     let Err(error) = outcome else { panic!("it was not refused") };
     assert!(error.to_string().contains(words), "{error}");
+}
+
+/// Held by the tests that need much of the 2 GB, so that they run one at a time.
+fn alone() -> impl Sized {
+    static LARGE: Mutex<()> = Mutex::new(());
+    LARGE.lock()
 }
 
 /// Calls `add` until it fails, which must be just after `limit` times.
@@ -41,6 +57,15 @@ fn open(recipe: &str, files: &[(&str, Vec<u8>)]) -> Result<World> {
     World::from_recipe_with(Recipe::from_toml(recipe)?, &settings)
 }
 
+/// Zeros follow `start`, and take no room on disk.
+fn sparse_file(name: &str, start: &str, length: u64) -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    let mut file = std::fs::File::create(&path).unwrap();
+    file.write_all(start.as_bytes()).and_then(|()| file.set_len(length)).unwrap();
+    (folder, path)
+}
+
 #[test]
 fn of_recipes() {
     let many = |key: &str, limit: usize, item: &str| {
@@ -59,6 +84,9 @@ fn of_recipes() {
         many("pad", 1024, "{ points = [[0, 0], [9, 0], [0, 9]] }"),
         many("material", 64, "{ name = 'm#' }"),
         many("material", 256, "{ name = 'm' }"),
+        many("underground.soil", 16, "{ material = 'dirt' }"),
+        many("underground.stratum", 16, "{ material = 'dirt' }"),
+        many("underground.vein", 16, "{ material = 'dirt' }"),
         many("prop", 256, "{ name = 'p#' }"),
         many("scatter", 256, "{ prop = 'tree' }"),
         many("layer", 32, "{ file = 'a.png' }"),
@@ -103,6 +131,13 @@ fn of_generator_2() {
         ("land.scale = 0.001".into(), "from 0.1 to 8"),
         ("spacing = 33".into(), "the limit is 32"),
         ("road = [{ points = [[0, 0], [2e5, 0]], route = true }]".into(), "131 km"),
+        (
+            format!("road = {}", list(5, "{ points = [[0, #], [65000, 0]], route = true }")),
+            "or four",
+        ),
+        (format!("site = {}", list(17, "{ name = 's#' }")), "the limit is 16"),
+        ("site = [{ name = 's', props = { house = 300, tree = 201 } }]".into(), "the limit is 500"),
+        (format!("stage = {}", list(33, "{ name = 's#' }")), "the limit is 32"),
     ] {
         refused(with(&keys), words);
     }
@@ -110,6 +145,31 @@ fn of_generator_2() {
     refused(world.features(wide), "131 km");
     refused(world.patch(wide, 1000.0), "262 km");
     refused(Stream::new(&world, lod(&[100.0; 11], Some(140_000.0))), "262 km");
+    refused(Map::draw(&world, MapSettings::new(wide, 64)), "262 km");
+    refused(world.sites(wide, None), "131 km");
+    refused(world.site_roads(wide), "131 km");
+    refused(world.nearest_site([0.0; 2], 66_000.0, None), "use 0 to 65");
+    refused(world.structures(Area::around([0.0; 2], 16_400.0)), "32 km");
+    refused(with("spacing = 8").unwrap().patch(Area::around([0.0; 2], 6e5), 4000.0), "1049 km");
+
+    let mut settings = OpenSettings::default();
+    settings.stages.push(Stage::new("own", 1).heights([0.0, 100_001.0], |_| {}));
+    let recipe = Recipe::from_toml("generator = 2\nstage = [{ name = 'own' }]").unwrap();
+    refused(World::from_recipe_with(recipe, &settings), "100000 m");
+}
+
+#[test]
+fn of_packed_and_listed_elevation() {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("a.r16", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&[0; 128]).unwrap();
+    let mut bytes = archive.finish().unwrap().into_inner();
+    // Its directory says how long it is when unpacked.
+    let entry = bytes.windows(4).rposition(|start| start == b"PK\x01\x02").unwrap();
+    bytes[entry + 24..][..4].copy_from_slice(&((2_u32 << 30) + 1).to_le_bytes());
+    refused(open("heightmap.file = 'a.zip'", &[("a.zip", bytes)]), "2 GiB");
+    let (_folder, points) = sparse_file("a.xyz", &"1 2 3\n".repeat(99), (1 << 30) + 1);
+    refused(World::open(points), "1 GiB");
 }
 
 #[test]
@@ -251,6 +311,11 @@ fn of_navigation() {
     refused(crowd.add(&mut nav, origin, settings), "100");
     let mut nav = fresh();
     fills_up(64, |at| nav.nearest_point(Walker::with_radius(at as f64 / 64.0), origin, 1.0));
+    fills_up(64, |at| nav.add_costs(&Costs::new().water(2.0 + at as f64)));
+    let zones =
+        |count| (0..count).fold(Costs::new(), |all, at: u32| all.zone(&at.to_string(), 2.0));
+    fresh().add_costs(&zones(256)).unwrap();
+    refused(fresh().add_costs(&zones(257)), "256");
 
     let actions = |count| (0..count).map(|at: usize| Action::new(&at.to_string(), 1.0));
     let goals = |count| (0..count).map(|at: usize| Goal::new(&at.to_string(), 1));
@@ -262,6 +327,7 @@ fn of_navigation() {
 #[test]
 fn of_obstacles_paths_and_agents() {
     const MANY: usize = 1 << 20;
+    let _alone = alone();
     let flat = world(FLAT, 0);
     let fresh = || Navmesh::new(&flat, NavSettings::default()).unwrap();
     let place = |at: usize| [at % 1024, at / 1024].map(|c| c as f64);
@@ -315,4 +381,22 @@ fn past_those_of_fragments_and_grains_the_ground_stays() {
     terrain.apply(side::Edit::fill(Shape::block([0, 0], [700, 700]), sand)).unwrap();
     terrain.apply(side::Edit::Throw { centre: [350.0; 2], radius: 600.0, speed: 5.0 }).unwrap();
     assert_eq!((terrain.grains().len(), terrain.solid_count()), (1 << 18, 700 * 700 - (1 << 18)));
+}
+
+#[test]
+fn past_that_of_buried_grains_they_are_reported_as_removed() {
+    let mut settings = side::Settings::default();
+    settings.anchoring = side::Anchoring::Bottom;
+    let mut terrain = Terrain::empty([700, 1400], settings).unwrap();
+    let stalk = || Shape::block([340, 600], [10, 100]);
+    for shape in [Shape::block([0, 700], [700, 700]), stalk(), Shape::block([80, 60], [540, 540])] {
+        terrain.apply(side::Edit::fill(shape, 0)).unwrap();
+    }
+    // The boulder is merged deep inside the ground.
+    let fragment = terrain.apply(side::Edit::carve(stalk())).unwrap().fragments[0];
+    let mut placement = terrain.placement(terrain.fragment(fragment).unwrap().pose());
+    placement.pixel[1] += 720;
+    terrain.apply(side::Edit::Merge { fragment, placement }).unwrap();
+    let removed: u64 = terrain.apply(side::Edit::Step { count: 200 }).unwrap().removed.iter().sum();
+    assert_eq!((terrain.buried_grains().len(), removed), (1 << 18, 540 * 540 - (1 << 18)));
 }
