@@ -1,5 +1,6 @@
 //! Worlds and random numbers that several tests share.
 
+use terrane::stage::Stage;
 use terrane::{
     Observer, ObserverId, OpenSettings, Recipe, Runtime, Simd, Stream, StreamSettings, World,
 };
@@ -37,6 +38,26 @@ height = 30
 colour = '#a08050'
 noise = [{ wavelength = 150, amplitude = 25, octaves = 4, gain = 0.6 }]
 ";
+
+/// A game's stage with every kind of function: long ridges, bare of props and with dirt along their crests.
+/// `fixtures/format-2.toml` names it, so it must keep its results.
+pub fn swell() -> Stage {
+    let crest = |[x, z]: [f64; 2]| (((x + 0.5 * z) / 90.0).rem_euclid(2.0) - 1.0).abs() as f32;
+    Stage::new("swell", 1)
+        .heights([0.0, 3.0], move |grid| {
+            let samples = grid.places.points().zip(&mut *grid.heights);
+            samples.for_each(|(point, height)| *height += 3.0 * crest(point));
+        })
+        .materials(move |grid| {
+            let dirt = grid.material("dirt").unwrap();
+            for (at, point) in grid.places.points().enumerate() {
+                grid.paint(at, dirt, (10.0 * crest(point) - 9.0).max(0.0));
+            }
+        })
+        .field("crest", move |point, _| crest(point))
+        .sites(move |site| 1.0 + crest([site.position[0], site.position[2]]))
+        .props(move |prop| f32::from(crest([prop.position[0], prop.position[2]]) < 0.9))
+}
 
 pub fn settings_for(workers: usize, simd: Simd) -> OpenSettings {
     let mut settings = OpenSettings::default();
