@@ -5,13 +5,24 @@ pub mod texts;
 
 use std::time::Duration;
 
+use terrane::nav::{NavSettings, Navmesh, PathQuery};
 use terrane::side::{self, Shape, Terrain};
+use terrane::stage::Stage;
 use terrane::{Area, Change, Edit, Files, Observer, OpenSettings, Recipe, Runtime, Simd};
-use terrane::{Stream, StreamSettings, World};
+use terrane::{Ray, Stream, StreamSettings, World};
 
 pub fn alone() -> OpenSettings {
     let mut settings = OpenSettings::default();
     settings.runtime = Runtime::new(0, Simd::Auto).ok();
+    settings
+}
+
+/// With the stage and the picture that the frozen recipes of format 2 name.
+pub fn with_fixtures() -> OpenSettings {
+    let picture = include_bytes!("../../crates/terrane/tests/fixtures/format-1.png");
+    let mut settings = alone();
+    settings.stages.push(Stage::new("swell", 1).field("crest", |_, _| 0.7));
+    settings.files = Some(Files::from([("format-1.png".into(), picture[..].into())]));
     settings
 }
 
@@ -73,6 +84,24 @@ pub fn play(world: &World) {
     }
 }
 
+/// Uses each kind of record in an [`edited_world`], since most are decoded only when they are needed.
+pub fn read_everything(world: &World) {
+    let all = Area::new([0.0; 2], [100.0, 90.0]);
+    ask_underground(world);
+    let _ = world.patch(all, 4.0);
+    let _ = world.markers(all);
+    world.anchors(all).into_iter().flatten().for_each(|anchor| drop(world.attached(anchor)));
+    for structure in world.structures(all).into_iter().flatten() {
+        let [x, y, z] = structure.position;
+        let _ = world.raycast(&Ray::new([x, y + 9.0, z], [0.0, -1.0, 0.0], 20.0));
+    }
+    let _ = world.apply(Edit::Flow { seconds: 0.1 });
+    if let Ok(mut nav) = Navmesh::new(world, NavSettings::default()) {
+        let _ = nav.find_path(PathQuery::new([12.0, 58.0], [30.0, 58.0]));
+    }
+    let _ = world.region(all);
+}
+
 /// Whatever opens must take edits, and survive a snapshot.
 pub fn play_side(mut terrain: Terrain) {
     if terrain.size().iter().any(|&side| side > 1024) {
@@ -86,17 +115,34 @@ pub fn play_side(mut terrain: Terrain) {
     assert_eq!(copy.hash(), terrain.hash());
 }
 
-/// A small world with props.
+/// A small world with props, and materials to paint with.
 pub fn small_world() -> World {
-    let recipe = "size = [100, 90]\nscatter = [{ prop = 'tree' }]\nnoise = [{ octaves = 2 }]";
-    Recipe::from_toml(recipe)
-        .and_then(|recipe| World::from_recipe_with(recipe, &alone()))
+    world_with("")
+}
+
+fn world_with(keys: &str) -> World {
+    let ground = "size = [100, 90]\nnoise = [{ amplitude = 2, octaves = 2 }]\nunderground = {}";
+    let cover = "material = [{ name = 'grass' }]\nscatter = [{ prop = 'tree' }]";
+    Recipe::from_toml(&format!("{ground}\n{cover}\n{keys}"))
+        .and_then(|recipe| World::from_recipe_with(recipe, &with_fixtures()))
         .expect("a sound recipe")
 }
 
 /// The same, with every kind of edit.
 pub fn edited_world() -> World {
-    let world = small_world();
+    edited(small_world())
+}
+
+/// Its save has a record on every shelf.
+pub fn world_to_save() -> World {
+    let world = edited(world_with("simulation.cell = 10\nlayer = [{ file = 'format-1.png' }]"));
+    world.keep_explored(1 << 20);
+    world.set_data("key", Some(b"value")).expect("a short key");
+    play(&world);
+    world
+}
+
+fn edited(world: World) -> World {
     for line in include_str!("../seeds/edits.jsonl").lines() {
         let _ = serde_json::from_str::<Edit>(line).map(|edit| world.apply(edit));
     }

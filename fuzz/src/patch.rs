@@ -24,6 +24,13 @@ pub fn apply(parts: &mut [&mut Vec<u8>], input: &[u8]) {
     }
 }
 
+/// Changes one run of bytes, in parts short enough that any place in it is likely.
+pub fn apply_anywhere(sound: &[u8], input: &[u8]) -> Vec<u8> {
+    let mut parts = Vec::from_iter(sound.chunks(sound.len().div_ceil(256)).map(<[u8]>::to_vec));
+    apply(&mut Vec::from_iter(&mut parts), input);
+    parts.concat()
+}
+
 /// Each two bytes pick one of the numbers in `text`, and a value to put in its place. Set
 /// `TERRANE_FUZZ_SHOW` to print the result.
 pub fn with_extremes(text: &str, input: &[u8]) -> String {

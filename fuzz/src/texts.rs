@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use terrane::{Edit, Files, Recipe, World, side};
+use terrane::{Edit, Recipe, World, side};
 
 static TERRAIN: LazyLock<side::Terrain> = LazyLock::new(crate::edited_terrain);
 
-/// Of either kind. It may name the files `a.asc` and `a.ppm`.
+/// Of either kind. It may name the files `a.asc` and `a.ppm`, and what [`crate::with_fixtures`] has.
 pub fn try_recipe(bytes: &[u8]) {
     if let Ok(mut recipe) = side::Recipe::from_bytes(bytes) {
         recipe.size = recipe.size.map(|side| side.min(130));
@@ -21,12 +21,12 @@ pub fn try_recipe(bytes: &[u8]) {
         let simulation = recipe.simulation.get_or_insert_default();
         (simulation.cell, simulation.steps) = (Some(size[0].max(size[1]) / 24.0), 2);
     }
-    let mut settings = crate::alone();
+    let mut settings = crate::with_fixtures();
     let picture =
         [&b"P6 8 8 255 "[..], &Vec::from_iter((0..192_u8).map(|at| at.wrapping_mul(85)))].concat();
     let grid = include_bytes!("../seeds/grid.asc").to_vec();
-    settings.files =
-        Some(Files::from([("a.asc".into(), grid.into()), ("a.ppm".into(), picture.into())]));
+    let files = [("a.asc".into(), grid.into()), ("a.ppm".into(), picture.into())];
+    settings.files.get_or_insert_default().extend(files);
     World::from_recipe_with(recipe, &settings).iter().for_each(crate::play);
 }
 
@@ -52,6 +52,6 @@ pub fn try_edits(text: &str) {
         }
     }
     crate::ask(&world);
-    crate::ask_underground(&world);
+    crate::read_everything(&world);
     crate::play_side(terrain);
 }

@@ -1,4 +1,4 @@
-//! TIFF and its geographic tags.
+//! TIFF and its geographic tags. JPEG and OpenEXR files are known by their contents, and so come here too.
 
 #![no_main]
 

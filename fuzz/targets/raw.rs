@@ -15,6 +15,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "raw_type = 'i32'",
         "raw_channels = 3\nchannel = '3'",
         "raw_channels = 4\nas = 'picture'",
-    ][usize::from(choice / 4 % 8)];
+        "nodata = 0",
+        "raw_channels = 3\nkey = '#ff00ff'",
+    ][usize::from(choice / 4 % 10)];
     terrane_fuzz::open_raster(name, keys, bytes);
 });

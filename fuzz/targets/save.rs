@@ -17,11 +17,11 @@ type Record = (String, [Vec<u8>; 3]);
 static SOUND: LazyLock<[(Vec<u8>, Vec<Record>); 2]> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let paths = ["world.terrane", "side.terrane"].map(|name| folder.path().join(name));
-    let world = terrane_fuzz::edited_world();
-    world.keep_explored(1 << 20);
-    world.set_data("key", Some(b"value")).unwrap();
-    terrane_fuzz::play(&world);
-    world.save_as(&paths[0]).unwrap();
+    terrane_fuzz::world_to_save().save_as(&paths[0]).unwrap();
+    let records = read(&paths[0]).unwrap();
+    let shelves = std::collections::BTreeSet::from_iter(records.iter().map(|(shelf, _)| shelf));
+    // One byte picks a part of a record.
+    assert!(shelves.len() == 14 && 3 * records.len() <= 256, "{shelves:?} {}", records.len());
     terrane_fuzz::edited_terrain().save_as(&paths[1]).unwrap();
     paths.map(|path| (std::fs::read(&path).unwrap(), read(&path).unwrap()))
 });
@@ -63,9 +63,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Two keys may have become the same.
     if write(&path, &records).is_ok() {
         let opened = match kind % 2 {
-            0 => {
-                World::open_with(&path, &terrane_fuzz::alone()).map(|own| terrane_fuzz::play(&own))
-            }
+            0 => World::open_with(&path, &terrane_fuzz::alone()).map(|world| {
+                terrane_fuzz::play(&world);
+                terrane_fuzz::read_everything(&world);
+            }),
             _ => Terrain::open(&path).map(terrane_fuzz::play_side),
         };
         assert!(opened.is_ok() || input.len() >= 6, "the unchanged save is refused");
