@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use terrane_base::grid::Area;
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::{ErrorKind, Result};
 use terrane_gen::props::{NewProp, Plot, Prop, PropId};
 use terrane_world::edit::{Edit, EditReport};
 use terrane_world::structure::Anchor;
@@ -176,7 +176,11 @@ impl Claims {
         let Some(prop) = claimed.map_or(Ok(None), |id| self.world.prop(id))? else {
             return Ok(None);
         };
-        let data = self.world.attached(Anchor::Prop(prop.id))?;
+        // Its data is removed with it, and must come back with it.
+        let data = match how {
+            Harvest::Graze(_) => self.world.attached(Anchor::Prop(prop.id))?,
+            Harvest::Pick(_) | Harvest::Take => None,
+        };
         if !matches!(how, Harvest::Pick(_)) && self.edit(Edit::RemoveProp(prop.id))?.is_none() {
             return Ok(None);
         }
@@ -231,11 +235,11 @@ impl Claims {
 
     /// `None` if the game has meanwhile changed the prop or its ground.
     fn edit(&self, edit: Edit) -> Result<Option<EditReport>> {
-        let is_outdated =
-            |error: &Error| matches!(error.kind(), ErrorKind::StaleId | ErrorKind::Argument);
-        self.world
-            .apply_without_undo(edit)
-            .map(Some)
-            .or_else(|error| if is_outdated(&error) { Ok(None) } else { Err(error) })
+        match self.world.apply_without_undo(edit) {
+            Err(error) if matches!(error.kind(), ErrorKind::StaleId | ErrorKind::Argument) => {
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
     }
 }

@@ -122,7 +122,9 @@ impl Planner {
         let mut requests = Vec::new();
         for (fact, values) in &goal.wants {
             let Some(&place) = self.places.get(fact) else {
-                values.contain(facts.get(fact)).then_some(()).ok_or(NoPlan::Impossible)?;
+                if !values.contain(facts.get(fact)) {
+                    return Err(NoPlan::Impossible);
+                }
                 continue;
             };
             let can_help = |&(other, effect): &(usize, Effect)| {
@@ -155,10 +157,9 @@ impl Planner {
                 let origins = std::iter::successors(nodes[number].origin, |&(before, _)| {
                     nodes[before].origin
                 });
-                return Ok(Vec::from_iter(origins.map(|(_, action)| action))
-                    .into_iter()
-                    .rev()
-                    .collect());
+                let mut actions = Vec::from_iter(origins.map(|(_, action)| action));
+                actions.reverse();
+                return Ok(actions);
             }
             if cheapest[&from] < cost {
                 continue;

@@ -183,7 +183,9 @@ impl Builder {
             if let Some(cells) = cells {
                 let surface = self.world.sampler().surface_in_steps(key).await?;
                 pause().await;
-                terrain.iter_mut().for_each(|own| own.copy(&surface, key.rect().min, &cells));
+                if let Some(terrain) = &mut terrain {
+                    terrain.copy(&surface, key.rect().min, &cells);
+                }
                 classify(
                     &surface,
                     key.rect().min,
@@ -216,10 +218,9 @@ impl Builder {
 
     /// Of each prop that blocks a part of `area`.
     async fn footprints(&self, area: &Area) -> Result<Vec<Footprint>> {
-        let (mut found, Some([widest, _])) =
-            (Vec::new(), self.world.prop_index().largest_footprint())
-        else {
-            return Ok(Vec::new());
+        let mut found = Vec::new();
+        let Some([widest, _]) = self.world.prop_index().largest_footprint() else {
+            return Ok(found);
         };
         let near =
             area.grown(1.1 * widest).overlap(&self.world.reachable().area(self.layout.spacing));

@@ -77,11 +77,9 @@ fn join_vertices(tile: &mut Tile) {
     for polygon in &tile.polygons {
         for at in polygon.corners[0] as usize..polygon.corners[1] as usize {
             let Corner { point, across } = tile.corners[at];
-            across
-                .polygon()
-                .and_then(|other| tile.corner_at(other, point))
-                .into_iter()
-                .for_each(|twin| sets.join(twin, at));
+            if let Some(twin) = across.polygon().and_then(|other| tile.corner_at(other, point)) {
+                sets.join(twin, at);
+            }
         }
     }
     tile.vertices = (0..tile.corners.len()).map(|at| sets.root(at) as u32).collect();

@@ -56,11 +56,9 @@ impl Errands {
             key,
             Box::pin(async move {
                 let value = work.await;
-                place
-                    .upgrade()
-                    .into_iter()
-                    .zip([value])
-                    .for_each(|(place, value)| *lock(&place) = Some(value));
+                if let Some(place) = place.upgrade() {
+                    *lock(&place) = Some(value);
+                }
             }),
         );
         drop(unstarted);

@@ -1,4 +1,4 @@
-//! The cache of built tiles, the jobs that build them, and the changes that invalidate them.
+//! The cache of built tiles, and the jobs that build them.
 //!
 //! A tile that has changed stays in the cache, stale, until it is built again, and a build is kept
 //! even if it is stale on arrival. Each reader says how new a tile it needs, so none waits for a
@@ -9,6 +9,7 @@
 
 mod errands;
 mod error;
+mod invalidation;
 mod reader;
 mod requests;
 
@@ -19,17 +20,12 @@ use std::sync::{Arc, Mutex};
 
 use glam::{DVec2, I64Vec2};
 use rustc_hash::FxHashMap;
-use terrane_base::grid::{Area, MAX_COORDINATE};
-use terrane_base::jobs::{Budget, StepCost};
-use terrane_base::jobs::{Queue, lock};
+use terrane_base::grid::Area;
+use terrane_base::jobs::{Budget, Queue, StepCost, lock};
 use terrane_base::{Cache, Error, ErrorKind, Result};
-use terrane_world::sparse::{Changed, Changes, Subject};
-use terrane_world::structure::Marker;
-use terrane_world::volume::REACH;
 use terrane_world::world::World;
 
 use self::requests::{REQUEST_ROUNDS, Requests};
-use crate::build::topology::shut_doors;
 use crate::build::{Builder, Traveller};
 use crate::costs::{Costs, CostsId, Prices};
 use crate::mesh::{Layout, MeshPoint, Tile, TileRect};
@@ -40,8 +36,6 @@ pub(crate) use self::error::TileError;
 pub(crate) use self::reader::{Pinned, TileReader};
 
 const MAX_WALKERS: usize = 64;
-/// A reader that is more than this many changes behind treats every tile as changed.
-const KEPT_CHANGES: usize = 1024;
 /// About the size of an error with its message.
 const REFUSAL_BYTES: usize = 256;
 
@@ -233,12 +227,7 @@ impl TileCache {
     /// Starts a call: takes in the world's edits and the workers' results.
     pub fn begin(&mut self, budget: Budget) {
         (self.budget, self.has_built_here, self.built_before) = (budget, false, self.built);
-        let world = self.world().clone();
-        match world.edits().poll(&mut self.edit_cursor) {
-            Some(Changes::Known(changes)) => self.follow(&changes),
-            Some(Changes::Unknown) => self.invalidate(everywhere()),
-            None => {}
-        }
+        self.poll_edits();
         while self.collect().is_some() {}
     }
 
@@ -250,118 +239,6 @@ impl TileCache {
         }
         self.failures.retain(|_, failure| failure.round + REQUEST_ROUNDS > self.requests.round);
         self.submit();
-    }
-
-    fn follow(&mut self, changes: &[Changed]) {
-        let (world, spacing) = (self.world().clone(), self.layout.spacing);
-        let (props, solid) = (world.prop_index(), world.prop_index().solid_kinds());
-        let footprint = props.largest_footprint().map_or(0.0, |[radius, _]| 1.1 * radius);
-        let footprint = footprint.max(world.structure_index().building_reach(props).unwrap_or(0.0));
-        // Ground that moves may open a volume, which cuts the cells around.
-        let moved = if world.volume_index().may_exist() { REACH + 1 } else { 1 };
-        for changed in changes {
-            match changed.subject {
-                // A sample that moves takes its triangles along, and a hole takes its props.
-                Subject::Ground if changed.top_level.is_some() || changed.kinds & solid != 0 => {
-                    let cells = changed.rect.grown(changed.top_level.map_or(0, |_| moved));
-                    self.invalidate(cells.area(spacing).grown(footprint));
-                }
-                Subject::Structure => self.invalidate(changed.rect.area(spacing)),
-                Subject::Marker => self.invalidate(changed.rect.area(spacing).grown(1.0)),
-                Subject::Volume(_) => self.invalidate(changed.rect.grown(REACH).area(spacing)),
-                Subject::Water(_) => self.invalidate(changed.rect.grown(1).area(spacing)),
-                Subject::Door => self.move_doors(changed.rect.area(spacing)),
-                Subject::Ground | Subject::Data => {}
-            }
-        }
-    }
-
-    /// The cached tiles that a change within `area` can alter.
-    fn keys_near(&self, area: &Area) -> Vec<Key> {
-        let mut keys = Vec::new();
-        for (walker, traveller) in (0..).zip(&self.walkers) {
-            let block = traveller.touched_by(&self.layout, area);
-            match block.count() < self.cache.len() as f64 {
-                true => keys.extend(block.tiles().map(|at| Key { at: at.into(), walker })),
-                false => keys.extend(
-                    self.cache
-                        .keys()
-                        .filter(|key| key.walker == walker && block.contains(key.at.into())),
-                ),
-            }
-        }
-        keys
-    }
-
-    /// Marks those as stale.
-    pub fn invalidate(&mut self, area: Area) {
-        let change = self.record(area);
-        for key in self.keys_near(&area) {
-            if let Some(built) = self.cache.peek_mut(&key) {
-                built.stale_from = built.stale_from.min(change);
-            }
-        }
-    }
-
-    /// Opens and shuts their doors, which builds nothing.
-    fn move_doors(&mut self, area: Area) {
-        self.record(area);
-        for key in self.keys_near(&area) {
-            if let Some(whole) = self.cache.peek(&key).map(|built| Arc::clone(&built.whole)) {
-                let tile = self.with_doors(key, &whole);
-                self.cache
-                    .peek_mut(&key)
-                    .into_iter()
-                    .for_each(|built| built.tile = Arc::clone(&tile));
-            }
-        }
-    }
-
-    fn with_doors(&self, key: Key, whole: &Arc<Tile>) -> Arc<Tile> {
-        let groups = self.traveller(key.walker).walker.groups;
-        let is_shut = |id| matches!(self.world().marker(id), Some(Marker::Door(door)) if door.open_to & groups == 0);
-        shut_doors(whole, is_shut).map_or_else(|| Arc::clone(whole), Arc::new)
-    }
-
-    /// Tells readers of a change, and gives its number.
-    fn record(&mut self, area: Area) -> u64 {
-        if self.changes.len() == KEPT_CHANGES {
-            self.changes.pop_front();
-        }
-        self.changes.push_back(area);
-        self.revision += 1;
-        self.shared.changes.fetch_add(1, SeqCst) + 1
-    }
-
-    pub fn change_count(&self) -> u64 {
-        self.shared.changes.load(SeqCst)
-    }
-
-    /// The tiles of a walker that changed since there were `seen` changes.
-    pub fn changed_since(&self, seen: u64, walker: u8) -> impl Iterator<Item = TileRect> + Clone {
-        let first =
-            (self.changes.len() as u64).checked_sub(self.change_count().saturating_sub(seen));
-        let recent =
-            self.changes.range(first.map_or(self.changes.len(), |first| first as usize)..).copied();
-        let areas = recent.chain(first.is_none().then(everywhere));
-        areas.map(move |area| self.traveller(walker).touched_by(&self.layout, &area))
-    }
-
-    /// The same, each with the number of the last change that it stands for.
-    pub fn numbered_changes(&self, seen: u64, walker: u8) -> impl Iterator<Item = (u64, TileRect)> {
-        let first = if self.has_forgotten(seen) { self.change_count() } else { seen + 1 };
-        (first..).zip(self.changed_since(seen, walker))
-    }
-
-    fn has_forgotten(&self, seen: u64) -> bool {
-        self.change_count() - seen > self.changes.len() as u64
-    }
-
-    /// `Built::stale_from` for a job that had seen this many changes.
-    fn stale_from(&self, key: Key, seen: u64) -> u64 {
-        let mut blocks = self.changed_since(seen, key.walker);
-        let first = blocks.position(|block| block.contains(key.at.into()));
-        first.map_or(u64::MAX, |first| seen + 1 + first as u64)
     }
 
     /// The latest build of a tile, however stale.
@@ -524,8 +401,4 @@ impl TileCache {
         (self.revision, self.built) = (self.revision + 1, self.built + 1);
         Some((key, Some(built)))
     }
-}
-
-fn everywhere() -> Area {
-    Area::around([0.0; 2], 2.0 * MAX_COORDINATE)
 }

@@ -314,7 +314,9 @@ impl Agent {
 
     pub(super) fn end_course(&mut self) {
         self.pass_corners(self.path().len());
-        self.course.iter_mut().for_each(|course| course.outcome.links.clear());
+        if let Some(course) = &mut self.course {
+            course.outcome.links.clear();
+        }
         self.state = match self.can_arrive() {
             true => AgentState::Arrived,
             false if self.is_on_partial_path() => AgentState::Planning,

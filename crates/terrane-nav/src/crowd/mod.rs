@@ -18,10 +18,9 @@ use terrane_base::{Error, ErrorKind, Result};
 
 use self::agent::Target;
 use self::motion::Motion;
-use crate::cache::TileReader;
 use crate::costs::Prices;
 use crate::navmesh::Navmesh;
-use crate::query::{Aim, Nearest};
+use crate::query::Aim;
 use crate::search::queue::Searches;
 use crate::settings::within;
 
@@ -97,10 +96,7 @@ impl Crowd {
             return Err(Error::limit(format!("a crowd takes at most {MAX_AGENTS} agents")));
         }
         let (walker, reach) = (nav.tiles.walker_number(&settings.walker)?, nav.tile_size());
-        let spot = nav.blocking(|nav| {
-            Nearest::find(&mut TileReader::new(&mut nav.tiles, walker), aim, reach)
-        })?;
-        let spot = spot.ok_or_else(|| {
+        let spot = nav.nearest_spot(walker, aim, reach)?.ok_or_else(|| {
             Error::argument(format!("no ground within {reach} m of {point:?} is walkable"))
         })?;
         let position = nav.tiles.position(&spot)?;

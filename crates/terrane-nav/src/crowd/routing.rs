@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use terrane_base::Result;
+use terrane_base::grid::Area;
 
 use super::Crowd;
 use super::agent::{Agent, AgentState, Target};
@@ -194,10 +195,8 @@ impl Crowd {
         for _ in 0..self.agents.len().div_ceil(32) {
             self.turn = (self.turn + 1) % self.agents.len();
             let Agent { walker, position, .. } = self.agents[self.turn];
-            let near = tiles.layout.covering(&terrane_base::grid::Area::around(
-                position.into(),
-                tiles.layout.metres() / 4.0,
-            ));
+            let near =
+                tiles.layout.covering(&Area::around(position.into(), tiles.layout.metres() / 4.0));
             near.tiles().for_each(|at| tiles.prefetch(walker, at, 0.0));
         }
         tiles.build_requested();

@@ -7,11 +7,10 @@ use terrane_base::grid::check_position;
 
 use super::agent::{Course, Target};
 use super::{Agent, AgentId, AgentSettings, AgentState, Crossing, Crowd, MAX_AGENTS};
-use crate::cache::TileReader;
 use crate::costs::{Costs, CostsId};
 use crate::mesh::{MeshPoint, TileRect};
 use crate::navmesh::Navmesh;
-use crate::query::{Aim, Nearest};
+use crate::query::Aim;
 use crate::saving::Format;
 use crate::search::Outcome;
 use crate::search::compass::Onward;
@@ -162,9 +161,7 @@ impl SavedAgent {
         }
         let (number, layout) =
             (settings.check().and(nav.tiles.walker_number(&walker))?, nav.tiles.layout);
-        let found = nav.blocking(|nav| {
-            Nearest::find(&mut TileReader::new(&mut nav.tiles, number), self.position.into(), 0.0)
-        })?;
+        let found = nav.nearest_spot(number, self.position.into(), 0.0)?;
         let at = layout.tile_at(Aim::from(self.position).on_map());
         // If the ground has changed, it finds its feet in its next step.
         let lost =

@@ -57,6 +57,13 @@ impl Face {
         self.corners[0].y + self.gradient.unwrap_or_default().dot(point - self.corners[0].xz())
     }
 
+    /// As seen from above: twice the signed area between `point` and each edge, and those edges.
+    #[inline(always)]
+    fn edge_functions(&self, point: DVec2) -> ([f64; 3], [DVec2; 3]) {
+        let [a, b, c] = self.corners.map(|corner| corner.xz() - point);
+        ([a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)], [b - a, c - b, a - c])
+    }
+
     /// `None` if it misses the square that reaches `half` each way from `point`; otherwise whether it
     /// covers the point itself.
     #[inline]
@@ -64,8 +71,7 @@ impl Face {
         ((self.bounds[0] - half).cmple(point) & point.cmple(self.bounds[1] + half))
             .all()
             .then_some(())?;
-        let [a, b, c] = self.corners.map(|corner| corner.xz() - point);
-        let (sides, edges) = ([a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)], [b - a, c - b, a - c]);
+        let (sides, edges) = self.edge_functions(point);
         let area: f64 = sides.iter().sum();
         let (low, high) = (area.min(0.0), area.max(0.0));
         let mut covers = true;
@@ -84,8 +90,7 @@ impl Face {
         let within = |values: DVec4, low: f64, high: f64| {
             (values.cmpge(DVec4::splat(low)) & values.cmple(DVec4::splat(high))).bitmask()
         };
-        let [a, b, c] = self.corners.map(|corner| corner.xz() - point);
-        let (sides, edges) = ([a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)], [b - a, c - b, a - c]);
+        let (sides, edges) = self.edge_functions(point);
         let (area, [min, max]) = (sides.iter().sum::<f64>(), self.bounds.map(|own| own - point));
         let mut touched = within(asides * across.x, min.x - half, max.x + half)
             & within(asides * across.y, min.y - half, max.y + half);

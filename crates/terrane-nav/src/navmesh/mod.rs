@@ -9,8 +9,7 @@ use std::sync::{Mutex, Weak};
 use std::time::Duration;
 
 use terrane_base::Result;
-use terrane_base::jobs::Budget;
-use terrane_base::jobs::lock;
+use terrane_base::jobs::{Budget, lock};
 use terrane_world::world::World;
 
 use crate::build::obstacle::{Obstacle, ObstacleId};

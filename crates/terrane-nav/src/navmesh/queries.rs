@@ -8,7 +8,7 @@ use terrane_base::{Error, Result};
 
 use super::Navmesh;
 use crate::cache::TileReader;
-use crate::mesh::{Tile, TileRect};
+use crate::mesh::{MeshPoint, Tile, TileRect};
 use crate::query::{Aim, Nearest, Surroundings, Walk, drape, tread};
 use crate::search::path::MAX_SNAP;
 use crate::settings::{Walker, within};
@@ -53,13 +53,21 @@ impl Navmesh {
         self.nearest(walker, position.into(), reach)
     }
 
+    /// For the walker with this number. The arguments must be valid.
+    pub(crate) fn nearest_spot(
+        &mut self,
+        walker: u8,
+        aim: Aim,
+        reach: f64,
+    ) -> Result<Option<MeshPoint>> {
+        self.blocking(|nav| Nearest::find(&mut TileReader::new(&mut nav.tiles, walker), aim, reach))
+    }
+
     fn nearest(&mut self, walker: Walker, aim: Aim, reach: f64) -> Result<Option<[f64; 3]>> {
         check_position(&aim.point)?;
         within("the reach", reach, 0.0..=MAX_SNAP * self.tile_size(), "m")?;
         let number = self.tiles.walker_number(&walker)?;
-        let spot = self.blocking(|nav| {
-            Nearest::find(&mut TileReader::new(&mut nav.tiles, number), aim, reach)
-        })?;
+        let spot = self.nearest_spot(number, aim, reach)?;
         let (layout, given) = (self.tiles.layout, aim.on_map());
         let unless_given = |near: DVec2| {
             if near.distance(given) * layout.units_per_metre() < 1.0 { given } else { near }

@@ -6,7 +6,7 @@ use crate::cache::{TileError, TileReader};
 use crate::mesh::{NEIGHBOURS, Portal, Region};
 
 /// A way out of a region.
-pub(crate) struct Crossing {
+pub(crate) struct BorderCrossing {
     pub side: usize,
     /// With the polygon beyond it.
     pub portal: Portal,
@@ -18,7 +18,7 @@ pub(crate) fn crossings(
     reader: &mut TileReader,
     (at, region): Region,
     allowed: impl Fn(I64Vec2) -> bool,
-    out: &mut Vec<Crossing>,
+    out: &mut Vec<BorderCrossing>,
 ) -> Result<(), TileError> {
     let tile = reader.get(at)?;
     let own = |side: usize| {
@@ -31,7 +31,7 @@ pub(crate) fn crossings(
     for side in sides() {
         let (next, beyond) = (at + NEIGHBOURS[side], reader.get(at + NEIGHBOURS[side])?);
         let portals = own(side).flat_map(|portal| tile.portals_across(side, *portal, &beyond));
-        out.extend(portals.map(|portal| Crossing {
+        out.extend(portals.map(|portal| BorderCrossing {
             side,
             portal,
             region: (next, beyond.region(portal.polygon)),

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use terrane_base::grid::{Area, check_position};
 use terrane_base::noise::hash::Seed;
 
-use super::nearest::{Aim, Nearest};
+use super::aim::Aim;
+use super::nearest::Nearest;
 use super::regions::crossings;
 use crate::cache::{TileCache, TileError, TileReader};
 use crate::mesh::{MeshPoint, Region, Tile, TileRect, side};

@@ -190,7 +190,9 @@ pub(super) async fn route(
     let left = |node: I64Vec2| (last - node).as_dvec2().length();
 
     lattice.load_around(first).await?;
-    lattice.number(first).into_iter().for_each(|at| lattice.nodes[at].cost = 0.0);
+    if let Some(at) = lattice.number(first) {
+        lattice.nodes[at].cost = 0.0;
+    }
     let (mut open, mut nearest, mut count) =
         (BinaryHeap::from([Reverse((0, first.to_array()))]), first, 0);
     while let Some(Reverse((_, node))) = open.pop() {

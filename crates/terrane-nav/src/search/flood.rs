@@ -11,7 +11,7 @@ use super::compass::Compass;
 use super::links::{Hop, landing, landing_on};
 use crate::cache::{TileError, TileReader};
 use crate::mesh::{Layout, MeshPoint, Region, SIDE, on_side};
-use crate::query::{Crossing, crossings};
+use crate::query::{BorderCrossing, crossings};
 
 /// Where a route enters a region.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub(super) struct Waypoint {
 
 /// How a flood spreads.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Course {
+pub(super) enum Mode {
     Forwards,
     /// Along a rough route. It reads the tiles beside that only when it is held up.
     Guided,
@@ -43,21 +43,21 @@ pub(super) enum Course {
 
 pub(super) struct Flood {
     layout: Layout,
-    course: Course,
+    mode: Mode,
     compass: Compass,
     waypoints: Vec<Waypoint>,
     numbers: FxHashMap<Region, u32>,
     open: BinaryHeap<Reverse<(u64, u32)>>,
     tiles: FxHashSet<I64Vec2>,
     pub steps: usize,
-    ways: Vec<Crossing>,
+    ways: Vec<BorderCrossing>,
 }
 
 impl Flood {
-    pub fn new(layout: Layout, start: &MeshPoint, compass: Compass, course: Course) -> Self {
+    pub fn new(layout: Layout, start: &MeshPoint, compass: Compass, mode: Mode) -> Self {
         let mut flood = Self {
             layout,
-            course,
+            mode,
             compass,
             waypoints: Vec::new(),
             numbers: Default::default(),
@@ -87,10 +87,10 @@ impl Flood {
 
     /// The heuristic has a weight above 1, so it reads far fewer tiles, for a longer route.
     fn estimate(&self, waypoint: &Waypoint) -> u64 {
-        let (weight, delay) = match self.course {
-            Course::Forwards => (1.25, 0.0),
-            Course::Guided => (2.0, if waypoint.has_advanced { 2.0 } else { 0.0 }),
-            Course::Backwards => (3.0, 0.0),
+        let (weight, delay) = match self.mode {
+            Mode::Forwards => (1.25, 0.0),
+            Mode::Guided => (2.0, if waypoint.has_advanced { 2.0 } else { 0.0 }),
+            Mode::Backwards => (3.0, 0.0),
         };
         (waypoint.cost + weight * waypoint.left / self.layout.metres() + delay).to_bits()
     }
@@ -127,7 +127,7 @@ impl Flood {
         let (from, metres) = (self.waypoints[parent as usize], self.layout.metres());
         let (at, here) = (from.region.0, self.position(&from));
         let (target, is_first) =
-            (self.compass.bearing(here).0, self.course == Course::Guided && !from.has_advanced);
+            (self.compass.bearing(here).0, self.mode == Mode::Guided && !from.has_advanced);
         let left_from =
             |tile| self.compass.left(self.layout.to_metres(tile, IVec2::splat(SIDE / 2)));
         let least = is_first.then(|| left_from(at) - metres / 4.0);
@@ -145,7 +145,7 @@ impl Flood {
             self.open.push(Reverse((self.estimate(&self.waypoints[parent as usize]), parent)));
         }
         for number in 0..self.ways.len() {
-            let Crossing { side, portal, region } = self.ways[number];
+            let BorderCrossing { side, portal, region } = self.ways[number];
             // Cross where a straight line to the target would, or as near to that as the portal
             // allows.
             let (along, across, border) =
@@ -185,7 +185,7 @@ impl Flood {
         region: Region,
     ) -> Result<Vec<(DVec2, f64, MeshPoint)>, TileError> {
         let (tile, near, mut all) =
-            (reader.get(region.0)?, usize::from(self.course == Course::Backwards), Vec::new());
+            (reader.get(region.0)?, usize::from(self.mode == Mode::Backwards), Vec::new());
         for hop in Hop::all(&tile.links) {
             if landing_on(reader, region.0, hop.ends()[near])?
                 .is_some_and(|spot| spot.region() == region)

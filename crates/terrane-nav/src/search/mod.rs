@@ -85,8 +85,7 @@ impl Search {
     ) -> Self {
         let nearest =
             |end: usize| Nearest::new(&tiles.layout, query.ends()[end], query.snap_distance());
-        let mut read = TileRect::EMPTY;
-        start.iter().for_each(|start| read.include(start.at));
+        let read = start.as_ref().map_or(TileRect::EMPTY, |start| TileRect::around(start.at, 0));
         let stage =
             start.map_or_else(|| Stage::Start(nearest(0)), |start| Stage::Goal(start, nearest(1)));
         Self {
@@ -130,14 +129,11 @@ impl Search {
         // An end that is on the mesh is given back as it was, not rounded to the mesh's units.
         let last = outcome.corners.len().saturating_sub(1);
         for (at, given) in [(0, DVec2::from(self.query.from)), (last, self.query.to.into())] {
-            let is_same =
-                |corner: &&mut DVec2| corner.distance(given) * tiles.layout.units_per_metre() < 1.0;
-            outcome
-                .corners
-                .get_mut(at)
-                .filter(is_same)
-                .into_iter()
-                .for_each(|corner| *corner = given);
+            if let Some(corner) = outcome.corners.get_mut(at)
+                && corner.distance(given) * tiles.layout.units_per_metre() < 1.0
+            {
+                *corner = given;
+            }
         }
         Ok(Some(outcome))
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use rustc_hash::FxHashSet;
 
 use super::compass::Compass;
-use super::flood::{Course, Flood, Waypoint};
+use super::flood::{Flood, Mode, Waypoint};
 use super::path::PathStatus;
 use crate::cache::{TileError, TileReader};
 use crate::mesh::{Layout, MeshPoint, Region, SIDE};
@@ -52,9 +52,9 @@ impl Reachability {
         compass: Compass,
         until: Option<f64>,
     ) -> Self {
-        let course = if until.is_some() { Course::Guided } else { Course::Forwards };
+        let mode = if until.is_some() { Mode::Guided } else { Mode::Forwards };
         let (forward, backward) =
-            (Flood::new(layout, &start, compass, course), Some(backward(layout, &end, &start)));
+            (Flood::new(layout, &start, compass, mode), Some(backward(layout, &end, &start)));
         Self {
             start,
             goal,
@@ -196,5 +196,5 @@ impl Reachability {
 }
 
 fn backward(layout: Layout, end: &MeshPoint, start: &MeshPoint) -> Flood {
-    Flood::new(layout, end, Compass::straight(start.metres(&layout)), Course::Backwards)
+    Flood::new(layout, end, Compass::straight(start.metres(&layout)), Mode::Backwards)
 }

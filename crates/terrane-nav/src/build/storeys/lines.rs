@@ -15,6 +15,8 @@ use crate::mesh::around;
 
 /// In metres. Segments that are this near to one line are searched as one.
 const IN_LINE: f64 = 0.002;
+/// Orders a segment's ends. The skew keeps the usual directions away from where one turns into its opposite.
+pub(super) const FORWARD: DVec2 = DVec2::new(1.0, 0.123);
 /// In one tile. Slopes that lie over one another make one for each pair.
 const MAX_CONTOURS: usize = 100_000;
 /// Faces that are quicker to go through than to look up.
@@ -173,9 +175,7 @@ fn join(segments: Vec<Segment>, limits: &Bounds, is_exact: bool, lines: &mut Vec
     let mut by_direction = BTreeMap::<[i32; 2], Vec<Segment>>::new();
     for [from, to] in segments.into_iter().filter_map(|own| clipped(own, limits)) {
         if from.distance(to) > IN_LINE {
-            // The skew keeps the usual directions away from where one turns into its opposite.
-            let ends =
-                if (to - from).dot(DVec2::new(1.0, 0.123)) > 0.0 { [from, to] } else { [to, from] };
+            let ends = if (to - from).dot(FORWARD) > 0.0 { [from, to] } else { [to, from] };
             let direction = ((ends[1] - ends[0]).normalize() * 500.0).round().as_ivec2();
             by_direction.entry(direction.into()).or_default().push(ends);
         }

@@ -20,6 +20,7 @@ use terrane_world::props::Footprint;
 use terrane_world::structure::{Marker, Structure};
 
 use self::layers::Layers;
+use self::lines::FORWARD;
 use self::prisms::{Effect, Heights, Prism, Prisms};
 use self::tally::Tally;
 use self::walls::Surveyor;
@@ -97,9 +98,7 @@ impl Builder {
         });
         for mut piece in prisms.outline(&floors, &within(0.01), 8.0 * ROUNDING / scale).await {
             // Two that coincide must not cancel.
-            piece.sort_by(|a, b| {
-                a.dot(DVec2::new(1.0, 0.123)).total_cmp(&b.dot(DVec2::new(1.0, 0.123)))
-            });
+            piece.sort_by(|a, b| a.dot(FORWARD).total_cmp(&b.dot(FORWARD)));
             outlines.add_chain(piece.into_iter().map(|end| end * scale), Tally::EDGE);
         }
         let road = prices.as_ref().and_then(|own| own.road()).unwrap_or(1.0);

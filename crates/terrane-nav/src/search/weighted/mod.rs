@@ -1,7 +1,6 @@
 //! The cheapest path, with costs and links: A* over the edges between polygons.
-//!
-//! A node is the middle of a piece of an edge. Its cost is not that of the zigzag through the middles before
-//! it: each node carries a funnel from its last bend, so its cost is nearly that of the taut path.
+
+mod node;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,6 +10,7 @@ use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane_world::structure::Link;
 
+use self::node::{Kind, Node};
 use super::Outcome;
 use super::compass::Compass;
 use super::forecast::Forecast;
@@ -50,81 +50,6 @@ struct Exit {
     is_reversed: bool,
     polygon: u32,
     point: DVec2,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// The start, or the end of a link.
-    Landing,
-    Gate,
-    /// The way through one of its slot's exits.
-    Link(u32),
-    Goal,
-}
-
-/// The last bend of a path, and the corners between which all that it has passed since is seen from there.
-#[derive(Clone, Copy)]
-struct Funnel {
-    apex: DVec2,
-    /// To the apex.
-    cost: f64,
-    /// The right and the left. One that is the apex bounds nothing.
-    sides: [DVec2; 2],
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    kind: Kind,
-    /// The polygon that it leads into, or is in.
-    place: PolygonRef,
-    parent: u32,
-    point: DVec2,
-    cost: f64,
-    /// Of its whole edge.
-    ends: [DVec2; 2],
-    funnel: Funnel,
-    is_done: bool,
-}
-
-impl Node {
-    fn at(kind: Kind, place: PolygonRef, parent: u32, point: DVec2, cost: f64) -> Self {
-        let funnel = Funnel { apex: point, cost, sides: [point; 2] };
-        Self { kind, place, parent, point, cost, ends: [point; 2], funnel, is_done: false }
-    }
-
-    /// Its funnel once it has bent towards a point of its polygon, in which a metre costs `rate`, and the cost
-    /// to that point.
-    #[inline]
-    fn towards(&self, point: DVec2, rate: f64) -> (Funnel, f64) {
-        let mut funnel = self.funnel;
-        for (hand, outwards) in [(0, -1.0), (1, 1.0)] {
-            let is_beyond =
-                |apex: DVec2, side: DVec2| outwards * (side - apex).perp_dot(point - apex) > 0.0;
-            if is_beyond(funnel.apex, funnel.sides[hand]) {
-                for side in [funnel.sides[hand], self.ends[hand]] {
-                    if is_beyond(funnel.apex, side) {
-                        let cost = funnel.cost + rate * funnel.apex.distance(side);
-                        funnel = Funnel { apex: side, cost, sides: [side; 2] };
-                    }
-                }
-                break;
-            }
-        }
-        (funnel, funnel.cost + rate * funnel.apex.distance(point))
-    }
-}
-
-impl Funnel {
-    /// The same, past an edge.
-    #[inline]
-    fn through(mut self, ends: [DVec2; 2]) -> Self {
-        for (hand, outwards) in [(0, -1.0), (1, 1.0)] {
-            if outwards * (self.sides[hand] - self.apex).perp_dot(ends[hand] - self.apex) <= 0.0 {
-                self.sides[hand] = ends[hand];
-            }
-        }
-        self
-    }
 }
 
 /// What a search may spend.
@@ -184,10 +109,9 @@ impl Weighted {
             open: BinaryHeap::with_capacity(256),
             edges: Vec::new(),
         };
-        search
-            .enter(start)
-            .into_iter()
-            .for_each(|place| search.add(Node::at(Kind::Landing, place, NONE, from, 0.0), from));
+        if let Some(place) = search.enter(start) {
+            search.add(Node::at(Kind::Landing, place, NONE, from, 0.0), from);
+        }
         search.goal.0 = search.enter(goal).unwrap_or(search.goal.0);
         search
     }
