@@ -9,6 +9,7 @@ mod manifest;
 mod maps;
 mod meshes;
 mod models;
+mod navmesh;
 mod obj;
 mod pictures;
 #[doc(hidden)]
@@ -86,7 +87,7 @@ impl Export {
             cells.map(|cells| (cells / ratio - 1e-6).ceil().max(1.0) + 1.0),
         )?;
         let ground = Resampler::new(world, rect.min, ratio);
-        let last = tiling.samples.map(|samples| samples as i64 - 1);
+        let last = tiling.last();
         let is_quantised = target.height_format().is_some_and(|own| own != HeightFormat::Exr);
         let scale = HeightScale::new(
             target,
@@ -132,15 +133,14 @@ impl Export {
         if target.is_scene() && !has_features {
             warnings.push("the lists of sites, roads, rivers and lakes are left out, since the area is past the limit of 1000 km² or 131 km for them; export smaller areas".into());
         }
-        for (what, _) in [
+        for (what, is_left_out) in [
             ("props are", has_props != wants_props),
             ("navmesh is", has_navmesh != wants_navmesh),
             ("bridges are", lacks_bridges),
-        ]
-        .into_iter()
-        .filter(|&(_, is_left_out)| is_left_out)
-        {
-            warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
+        ] {
+            if is_left_out {
+                warnings.push(format!("the {what} left out, since the area is past the limit of 1000 km² for that; export smaller areas"));
+            }
         }
         let has_volumes =
             volumes::are_exported(world, &settings, &area, (ratio, is_too_wide), &mut warnings)?;
@@ -194,6 +194,7 @@ impl Export {
 
     /// A warning if `folder` has tiles of another export that this one does not replace. An importer that finds tiles
     /// by their names, as Unreal does, would join them to these.
+    #[doc(hidden)]
     pub fn warning_of_stale_tiles(&self, folder: impl AsRef<Path>) -> Option<String> {
         let (stem, extension) = match self.settings.target.height_format() {
             Some(format) => ("height", format.extension()),
@@ -276,8 +277,7 @@ impl Export {
 
     /// From the first sample of all to the last.
     fn area(&self) -> Area {
-        let last = self.tiling.samples.map(|samples| samples as i64 - 1);
-        Area::new(self.ground.place([0; 2]), self.ground.place(last))
+        Area::new(self.ground.place([0; 2]), self.ground.place(self.tiling.last()))
     }
 
     fn world(&self) -> &World {
@@ -288,7 +288,7 @@ impl Export {
     fn area_of(&self, tile: &Tile) -> Area {
         let end = [0, 1].map(|axis| {
             let end = tile.first[axis] + (tile.size[axis] - self.tiling.shared) as i64;
-            end.min(self.tiling.samples[axis] as i64 - 1)
+            end.min(self.tiling.last()[axis])
         });
         Area::new(self.ground.place(tile.first), self.ground.place(end))
     }

@@ -89,10 +89,11 @@ impl Export {
                 target == Target::Obj && !structures::of_tile(self, tile).is_empty(),
             ),
         ];
-        files
-            .into_iter()
-            .filter(|&(.., is_written)| is_written)
-            .for_each(|(key, file, _)| entry[key] = file.into());
+        for (key, file, is_written) in files {
+            if is_written {
+                entry[key] = file.into();
+            }
+        }
         for (map, file) in self.maps(tile) {
             let key = match map {
                 Map::Height(_) => "file",

@@ -49,9 +49,6 @@ impl Counts {
 pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Scene) -> Result<()> {
     let (world, [library, texture]) =
         (export.world(), [tile.file("terrain", "mtl"), tile.file("colour", "png")]);
-    let diffuse = |colour: [u8; 3]| {
-        colour.map(|byte| format!("{:.4}", linear(f64::from(byte) / 255.0))).join(" ")
-    };
     let mut materials = format!(
         "newmtl ground\nKd 1 1 1\nKs 0 0 0\nmap_Kd {texture}\n\nnewmtl water\nKd {}\nd 0.85\nNs 700\n",
         diffuse(world.water_colour().0)
@@ -60,7 +57,7 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
     for (&number, surfaces) in &scene.walls {
         let own = &world.underground_materials()[usize::from(number)];
         let name = format!("volume{number}_{}", safe_name(&own.name));
-        materials += &format!("\nnewmtl {name}\nKd {}\nKs 0 0 0\n", diffuse(own.colour.0));
+        materials += &matt_material(&name, own.colour.0);
         groups.push((name, surfaces));
     }
     write_whole(&folder.join(texture), |file| file.write_all(&scene.texture))?;
@@ -84,11 +81,7 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
         let name =
             |kind: usize| format!("prop{kind}_{}", safe_name(&world.prop_kinds()[kind].name));
         for &kind in by_kind.keys() {
-            materials += &format!(
-                "\nnewmtl {}\nKd {}\nKs 0 0 0\n",
-                name(kind),
-                diffuse(world.prop_kinds()[kind].colour.0)
-            );
+            materials += &matt_material(&name(kind), world.prop_kinds()[kind].colour.0);
         }
         write_whole(&folder.join(tile.file("props", "obj")), |file| {
             let mut counts = Counts::default();
@@ -113,11 +106,19 @@ pub(super) fn write_tile(export: &Export, tile: &Tile, folder: &Path, scene: &Sc
     if !own.is_empty() {
         let path = folder.join(tile.file("structures", "obj"));
         for colour in structures::write_obj(&own, export.scene_origin, &library, &path)? {
-            let name = structures::material_name(colour);
-            materials += &format!("\nnewmtl {name}\nKd {}\nKs 0 0 0\n", diffuse(colour));
+            materials += &matt_material(&structures::material_name(colour), colour);
         }
     }
     write_whole(&folder.join(library), |file| file.write_all(materials.as_bytes()))
+}
+
+/// From sRGB to the linear numbers of a `Kd` line.
+fn diffuse(colour: [u8; 3]) -> String {
+    colour.map(|byte| format!("{:.4}", linear(f64::from(byte) / 255.0))).join(" ")
+}
+
+fn matt_material(name: &str, colour: [u8; 3]) -> String {
+    format!("\nnewmtl {name}\nKd {}\nKs 0 0 0\n", diffuse(colour))
 }
 
 fn placed(triangles: &[[[f32; 3]; 3]], prop: &Prop, [west, north]: [f64; 2]) -> Surface {

@@ -32,9 +32,7 @@ fn for_each_batch(
         world.bounds().unwrap_or(Area::around([0.0; 2], terrane_base::grid::MAX_COORDINATE)),
         area,
     );
-    for axis in (0..2)
-        .filter(|&axis| tile.first[axis] as usize + tile.size[axis] != export.tiling.samples[axis])
-    {
+    for axis in (0..2).filter(|&axis| !export.tiling.is_last(tile, axis)) {
         own.max[axis] = own.max[axis].next_down();
     }
     let mut squares = own.overlap(&bounds).into_iter().flat_map(|own| prop_squares(&own));

@@ -25,9 +25,8 @@ pub(super) fn model_name(structure: &Structure) -> String {
 pub(super) fn of_tile<'a>(export: &'a Export, tile: &Tile) -> Vec<&'a Structure> {
     let area = export.area_of(tile);
     let is_own = |point: [f64; 2], axis: usize| {
-        let is_last = tile.first[axis] as usize + tile.size[axis] == export.tiling.samples[axis];
         (tile.first[axis] == 0 || point[axis] >= area.min[axis])
-            && (is_last || point[axis] < area.max[axis])
+            && (export.tiling.is_last(tile, axis) || point[axis] < area.max[axis])
     };
     let all = export.structures.iter();
     all.filter(|own| (0..2).all(|axis| is_own(own.area().centre(), axis))).collect()

@@ -105,6 +105,16 @@ impl Tiling {
         })
     }
 
+    /// The south-east sample of all.
+    pub fn last(&self) -> [i64; 2] {
+        self.samples.map(|samples| samples as i64 - 1)
+    }
+
+    /// Whether no other tile follows this one along an axis.
+    pub fn is_last(&self, tile: &Tile, axis: usize) -> bool {
+        tile.first[axis] as usize + tile.size[axis] == self.samples[axis]
+    }
+
     /// For Terrain3D.
     pub fn region_size(&self) -> usize {
         region_size(self.samples).min(self.sides[0])

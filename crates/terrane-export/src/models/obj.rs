@@ -42,7 +42,9 @@ impl Models {
             let mut entry =
                 json!({ "name": own.name, "colour": own.srgb(), "cut_out": own.is_cut_out });
             for (key, file) in [("texture", own.texture()), ("normal", own.normal_map())] {
-                file.into_iter().for_each(|file| entry[key] = file.into());
+                if let Some(file) = file {
+                    entry[key] = file.into();
+                }
             }
             entry
         };
