@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use terrane::internals::flags::numbers;
 use terrane::map::Map;
-use terrane::{Area, Runtime, Simd, StreamSettings};
+use terrane::{Area, MAX_COORDINATE, Runtime, Simd, StreamSettings};
 
 use crate::output::{has_extension, make_parent, progress, write_opaque_png};
 
@@ -129,6 +129,9 @@ impl Place {
         }
     }
 }
+
+/// The widest area that the library takes.
+pub const EVERYWHERE: Area = Area { min: [-MAX_COORDINATE; 2], max: [MAX_COORDINATE; 2] };
 
 /// Parses `X0,Z0,X1,Z1`.
 pub fn area(text: &str) -> Result<Area, String> {

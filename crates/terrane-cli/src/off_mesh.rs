@@ -4,6 +4,8 @@ use anyhow::Result;
 use terrane::nav::{Navmesh, Path, PathQuery, PathStatus, Walker};
 use terrane::{Area, Marker, Structure, World};
 
+use crate::args::EVERYWHERE;
+
 /// `None` if both ends are on it.
 pub fn reason(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<Option<String>> {
     let (end, point, height) = match path.status {
@@ -40,8 +42,7 @@ fn cause(nav: &mut Navmesh, point: [f64; 2], walker: Walker) -> Result<String> {
     if walker.costs.is_some() && nav.nearest_point(unpriced, point, 0.0)?.is_some() {
         return Ok("on ground whose cost is infinite".into());
     }
-    let limits = Area::around([0.0; 2], terrane::MAX_COORDINATE);
-    let near = Area::around(point, 1.5 * walker.radius).overlap(&limits).unwrap_or(limits);
+    let near = Area::around(point, 1.5 * walker.radius).overlap(&EVERYWHERE).unwrap_or(EVERYWHERE);
     let mut structures = world.structures(near)?;
     structures.retain(|own| own.id.prop().is_none());
     let named = |own: &Structure| format!("the structure {} ({})", own.id, own.name);

@@ -33,6 +33,11 @@ pub fn note(message: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
+/// Such as `1 edit` or `2 edits`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A progress line, drawn only on a terminal. With no `total`, it just spins.
 pub fn progress(task: &'static str, total: Option<u64>) -> ProgressBar {
     let template =

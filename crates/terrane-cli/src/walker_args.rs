@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail};
 use terrane::internals::suggest;
 use terrane::nav::{Costs, Navmesh, Walker};
-use terrane::{Area, MAX_COORDINATE, Marker, World};
+use terrane::{Marker, World};
 
+use crate::args::EVERYWHERE;
 use crate::output::note;
 
 #[derive(clap::Args)]
@@ -83,7 +84,7 @@ fn cost(text: &str) -> Result<(String, f64), String> {
 type Names = [(&'static str, BTreeSet<String>); 3];
 
 fn priced_names(world: &World) -> Result<Names> {
-    let markers = world.markers(Area::around([0.0; 2], MAX_COORDINATE))?;
+    let markers = world.markers(EVERYWHERE)?;
     let zones = markers.into_iter().filter_map(|marker| match marker {
         Marker::Zone(zone) => Some(zone.name),
         _ => None,

@@ -11,7 +11,7 @@ use terrane::map::{Map, MapColours, MapSettings};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::{Area, Change, Observer, Stream, World};
 
-use crate::args::{DetailArgs, Global, Place, area};
+use crate::args::{DetailArgs, EVERYWHERE, Global, Place, area};
 use crate::output::{Report, make_folder, progress, write_opaque_png, write_png};
 use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
@@ -122,7 +122,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     drop(bar);
     let shown = stream.shown_area().context("no ground is within the view range of the viewer")?;
     // Chunks at the very edge of an endless world reach past the limit on coordinates.
-    let shown = shown.overlap(&Area::around([0.0; 2], terrane::MAX_COORDINATE)).unwrap_or(shown);
+    let shown = shown.overlap(&EVERYWHERE).unwrap_or(shown);
     let with_props = args.detail.prop_detail > 0.0;
     let map = global.in_parallel(|| {
         let _bar = progress("Drawing the map", None);

@@ -10,7 +10,7 @@ use terrane::{Anchor, Area, Edit, Error, ErrorKind, World};
 
 use crate::args::Global;
 use crate::edit_list::{self, Line};
-use crate::output::{Report, note, progress};
+use crate::output::{Report, counted, note, progress};
 use crate::structure_list::data_json;
 use crate::world_args::WorldArgs;
 
@@ -165,12 +165,6 @@ fn report(world: &World, edits: usize, totals: &Totals, save: &Path) -> Result<R
             count => effect += &format!("\n{label} added: {count}, which --json lists"),
         }
     }
-    Ok(Report {
-        json,
-        text: format!(
-            "Saved {edits} edit{} in {}: {effect}",
-            if edits == 1 { "" } else { "s" },
-            save.display()
-        ),
-    })
+    let text = format!("Saved {} in {}: {effect}", counted(edits, "edit"), save.display());
+    Ok(Report { json, text })
 }

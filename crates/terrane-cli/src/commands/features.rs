@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use terrane::{Area, Bridge, Cave, Features, Lake, Reach, ReachEnd, Site, SiteRoad, StructureId};
 
 use crate::args::{Global, area};
-use crate::output::Report;
+use crate::output::{Report, counted};
 use crate::structure_list::{
     data_json, data_line, marker_json, marker_line, structure_json, structure_line,
 };
@@ -188,10 +188,9 @@ fn road_line(SiteRoad { id, points, bridges, .. }: &SiteRoad) -> String {
     let legs = points.windows(2).map(|two| (two[1][0] - two[0][0]).hypot(two[1][2] - two[0][2]));
     let ([x0, _, z0], [x1, _, z1]) = (points[0], points[points.len() - 1]);
     format!(
-        "{id}: a road from {x0:.0}, {z0:.0} to {x1:.0}, {z1:.0}, {:.0} m long, with {} bridge{}",
+        "{id}: a road from {x0:.0}, {z0:.0} to {x1:.0}, {z1:.0}, {:.0} m long, with {}",
         legs.sum::<f64>(),
-        bridges.len(),
-        if bridges.len() == 1 { "" } else { "s" }
+        counted(bridges.len(), "bridge")
     )
 }
 
@@ -201,8 +200,7 @@ fn cave_json(Cave { id, mouth, chambers, .. }: &Cave) -> Value {
 
 fn cave_line(Cave { id, mouth: [x, y, z], chambers, .. }: &Cave) -> String {
     format!(
-        "{id}: a cave with its mouth at {x:.0}, {z:.0}, at a height of {y:.1} m, and {} chamber{}",
-        chambers.len(),
-        if chambers.len() == 1 { "" } else { "s" }
+        "{id}: a cave with its mouth at {x:.0}, {z:.0}, at a height of {y:.1} m, and {}",
+        counted(chambers.len(), "chamber")
     )
 }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::json;
-use terrane::{Area, MAX_COORDINATE, Model};
+use terrane::Model;
 
-use crate::args::Global;
-use crate::output::Report;
+use crate::args::{EVERYWHERE, Global};
+use crate::output::{Report, counted};
 use crate::world_args::{WorldArgs, describe};
 
 #[derive(clap::Args)]
@@ -32,9 +32,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
     let (rivers, lakes, start) = (world.rivers().len(), world.lake_count(), world.start()?);
     let edited: Vec<_> =
         world.edited_areas().iter().map(|area| [area.min, area.max].concat()).collect();
-    let everywhere = Area::around([0.0; 2], MAX_COORDINATE);
-    let structures = world.placed_structures(&everywhere).len();
-    let (markers, mut models) = (world.markers(everywhere)?.len(), world.model_names());
+    let structures = world.placed_structures(&EVERYWHERE).len();
+    let (markers, mut models) = (world.markers(EVERYWHERE)?.len(), world.model_names());
     models.retain(|name| name != Model::BOX);
     let mut json = json!({
         "endless": size.is_none(),
@@ -93,12 +92,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
         writeln!(text, "Models     {}", models.join(", "))?;
     }
     if !edited.is_empty() {
-        writeln!(
-            text,
-            "Edited     {} area{}",
-            edited.len(),
-            if edited.len() == 1 { "" } else { "s" }
-        )?;
+        writeln!(text, "Edited     {}", counted(edited.len(), "area"))?;
     }
     writeln!(text, "Start      {}, {}", start[0], start[1])?;
     if let Some(raster) = world.raster_info() {

@@ -10,7 +10,7 @@ use terrane::nav::{NavSettings, Navmesh, Path, PathLink, PathQuery, PathStatus};
 
 use crate::args::{Global, PictureArgs, Place};
 use crate::off_mesh;
-use crate::output::{Report, progress};
+use crate::output::{Report, counted, progress};
 use crate::table::read_rows;
 use crate::walker_args::PricedWalkerArgs;
 use crate::world_args::WorldArgs;
@@ -125,8 +125,6 @@ fn describe(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<String>
     }
     let [x, _, z] = path.corners.last().copied().unwrap_or_default();
     let (length, corners) = (path.length, path.corners.len().saturating_sub(2));
-    let counted =
-        |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let mut way = format!("{length:.3} m with {}", counted(corners, "corner"));
     if !path.links.is_empty() {
         write!(way, " and {}", counted(path.links.len(), "link"))?;
