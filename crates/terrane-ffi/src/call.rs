@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use terrane::ErrorKind;
 
+use crate::pointers::c_text;
+
 /// `TERRANE_OK`, or one of the `TERRANE_ERROR` codes. Later releases may add codes.
 pub type TerraneStatus = i32;
 /// 0 is false, and anything else true.
@@ -93,9 +95,7 @@ pub(crate) fn call(body: impl FnOnce() -> Result) -> TerraneStatus {
         }
     };
     // A thread that is ending has nowhere to keep the message.
-    let _ = LAST_ERROR.try_with(|last| {
-        last.replace(CString::new(message.replace('\0', " ")).unwrap_or_default())
-    });
+    let _ = LAST_ERROR.try_with(|last| last.replace(c_text(&message)));
     status
 }
 

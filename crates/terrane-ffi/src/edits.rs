@@ -133,9 +133,8 @@ pub unsafe extern "C" fn terrane_world_apply_json(
     json: *const c_char,
     report: *mut TerraneEditReport,
 ) -> TerraneStatus {
-    call(|| {
-        let (state, json) = (world.get()?, unsafe { text(json, "json") }?);
-        unsafe { Out::optional(report) }.set(state.apply(serde_json::from_str(json)?)?.report)
+    apply_to(world, unsafe { Out::optional(report) }, |_| {
+        Ok(serde_json::from_str(unsafe { text(json, "json") }?)?)
     })
 }
 

@@ -9,7 +9,7 @@ use terrane::{Cave, Features, Lake, Reach, ReachEnd, SiteRoad, World};
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneStatus, call};
 use crate::handles;
-use crate::pointers::Out;
+use crate::pointers::{Out, c_text};
 use crate::sites::{TerraneBridge, TerraneSite};
 use crate::world::TerraneWorld;
 
@@ -136,10 +136,6 @@ impl TerraneFeatures {
     }
 }
 
-fn c_id(id: String) -> CString {
-    CString::new(id).expect("an id is letters and numbers")
-}
-
 fn list_reach(Reach { id, points, ends, into, .. }: Reach, axes: Axes) -> ListedReach {
     let points = points
         .iter()
@@ -150,12 +146,17 @@ fn list_reach(Reach { id, points, ends, into, .. }: Reach, axes: Axes) -> Listed
         ReachEnd::Sea => TERRANE_REACH_END_SEA,
         _ => TERRANE_REACH_END_EDGE,
     };
-    ListedReach { id: c_id(id), into: into.map(c_id), points: points.collect(), ends }
+    ListedReach {
+        id: c_text(&id),
+        into: into.as_deref().map(c_text),
+        points: points.collect(),
+        ends,
+    }
 }
 
 fn list_lake(Lake { id, level, outline, .. }: Lake, axes: Axes) -> ListedLake {
     let outline = outline.into_iter().map(|corner| axes.export_point(corner));
-    ListedLake { id: c_id(id), outline: outline.collect(), level }
+    ListedLake { id: c_text(&id), outline: outline.collect(), level }
 }
 
 fn list_road(
@@ -163,7 +164,7 @@ fn list_road(
     axes: Axes,
 ) -> ListedRoad {
     ListedRoad {
-        ids: [id, from, to].map(c_id),
+        ids: [id, from, to].map(|id| c_text(&id)),
         points: points.into_iter().map(|point| axes.export(point)).collect(),
         bridges: bridges.iter().map(|bridge| TerraneBridge::new(bridge, axes)).collect(),
         width,
@@ -172,7 +173,7 @@ fn list_road(
 
 fn list_cave(Cave { id, mouth, chambers, .. }: Cave, axes: Axes) -> ListedCave {
     let chambers = chambers.into_iter().map(|own| axes.export(own)).collect();
-    ListedCave { id: c_id(id), mouth: axes.export(mouth), chambers }
+    ListedCave { id: c_text(&id), mouth: axes.export(mouth), chambers }
 }
 
 unsafe fn list(

@@ -4,13 +4,13 @@
 use std::any::Any;
 
 use bytemuck::Pod;
-use terrane::{ChunkMesh, Collider, PropInstance, Stitch};
+use terrane::{Collider, PropInstance, Stitch};
 
 use crate::axes::{Axes, TerraneArea, TerraneVec3, reverse_winding};
-use crate::call::{Failure, Result, TERRANE_ERROR_STALE, TerraneBool, TerraneStatus, call};
+use crate::call::{Failure, TerraneBool, TerraneStatus, call};
 use crate::pointers::Out;
 use crate::props::TerranePropId;
-use crate::stream::{Added, StreamState, TerraneStream};
+use crate::stream::{Added, StreamState, TerraneStream, not_added};
 use crate::structures::TerraneStructureId;
 
 /// Converted buffers that are kept for use again.
@@ -211,28 +211,6 @@ impl LentBuffers {
             indices: self.indices(triangles.as_flattened(), axes),
         }
     }
-}
-
-impl StreamState {
-    pub(crate) fn chunk(&self, id: u64) -> Result<ChunkMesh> {
-        if let Some(Added::Chunk(mesh)) = self.added.get(&id) {
-            Ok(mesh.clone())
-        } else {
-            Err(not_added("chunk"))
-        }
-    }
-
-    pub(crate) fn collider(&self, id: u64) -> Result<Collider> {
-        if let Some(Added::Collider(shape)) = self.added.get(&id) {
-            Ok(shape.clone())
-        } else {
-            Err(not_added("collider"))
-        }
-    }
-}
-
-pub(crate) fn not_added(noun: &str) -> Failure {
-    Failure(TERRANE_ERROR_STALE, format!("the stream's last update added no such {noun}"))
 }
 
 /// The vertices of a chunk that the last update added.

@@ -1,7 +1,7 @@
 //! The only reads and writes through the caller's pointers. Each refuses null; that the pointer is
 //! otherwise valid is the header's contract.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 
 use crate::call::{Failure, Result, TERRANE_ERROR_LIMIT, TERRANE_ERROR_NULL, TerraneBool};
@@ -123,6 +123,11 @@ pub(crate) unsafe fn optional_text<'a>(
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     // SAFETY: the caller's contract.
     unsafe { optional_text(pointer, name) }?.ok_or_else(|| null(name))
+}
+
+/// Text to lend to the caller. A 0 in it becomes a space.
+pub(crate) fn c_text(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
 /// Text that fills a struct's own array. What is too long for it is cut short, and still ends.

@@ -5,7 +5,7 @@ use terrane::{Edit, NewProp, Prop, PropId, PropKind, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
-use crate::pointers::{List, Out};
+use crate::pointers::{Found, List, Out};
 use crate::world::{TerraneWorld, WorldState, pack_rgb};
 
 /// Names a prop for good, on every machine.
@@ -165,12 +165,10 @@ pub unsafe extern "C" fn terrane_world_nearest_prop(
     prop: *mut TerraneProp,
 ) -> TerraneStatus {
     call(|| {
-        let ((is_found, out), WorldState { world, axes, .. }) =
-            (unsafe { (Out::new(is_found, "is_found")?, Out::new(prop, "prop")?) }, &*world.get()?);
+        let (out, WorldState { world, axes, .. }) =
+            (unsafe { Found::new(is_found, prop, "prop") }?, &*world.get()?);
         let found = world.nearest_prop(axes.import_point(point), reach, kind_name(world, kind)?)?;
-        is_found
-            .set(found.is_some().into())
-            .and(out.set(found.map(|prop| export(*axes, &prop)).unwrap_or_default()))
+        out.set(found.map(|prop| export(*axes, &prop)))
     })
 }
 

@@ -6,12 +6,12 @@ use terrane::{Bridge, Site, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
-use crate::meshes::not_added;
-use crate::pointers::{List, Out, text, to_field};
+use crate::pointers::{Found, List, Out, text, to_field};
 use crate::props::{TerraneModelVertex, model_vertices};
-use crate::stream::{Added, TerraneStream};
+use crate::stream::{Added, TerraneStream, not_added};
 use crate::world::{TerraneWorld, WorldState};
 
+// No site's or bridge's is longer than 29 bytes.
 pub(crate) type Id = [c_char; 32];
 
 /// A place of one of the recipe's kinds, such as a village.
@@ -48,16 +48,11 @@ pub struct TerraneBridge {
     pub height: f64,
 }
 
-/// No site's or bridge's is longer than 29 bytes.
-pub(crate) fn c_id(id: &str) -> Id {
-    to_field(id)
-}
-
 impl TerraneSite {
     pub(crate) fn new(site: &Site, world: &World, axes: Axes) -> Self {
         let kind = world.recipe().sites.iter().position(|kind| kind.name == site.kind);
         Self {
-            id: c_id(&site.id),
+            id: to_field(&site.id),
             kind: kind.unwrap_or_default() as u32,
             seed: site.seed,
             position: axes.export(site.position),
@@ -70,7 +65,13 @@ impl TerraneSite {
 
 impl TerraneBridge {
     pub(crate) fn new(&Bridge { ref id, ends, width, height, .. }: &Bridge, axes: Axes) -> Self {
-        Self { id: c_id(id), from: axes.export(ends[0]), to: axes.export(ends[1]), width, height }
+        Self {
+            id: to_field(id),
+            from: axes.export(ends[0]),
+            to: axes.export(ends[1]),
+            width,
+            height,
+        }
     }
 }
 
@@ -88,11 +89,9 @@ unsafe fn find(
     (site, is_found): (*mut TerraneSite, *mut TerraneBool),
     search: impl FnOnce(&WorldState) -> Result<Option<Site>>,
 ) -> Result {
-    let (site, is_found) = unsafe { (Out::new(site, "site")?, Out::new(is_found, "is_found")?) };
+    let out = unsafe { Found::new(is_found, site, "site") }?;
     let state = world.get()?;
-    let found = search(&state)?.map(|own| TerraneSite::new(&own, &state.world, state.axes));
-    is_found.set(found.is_some().into())?;
-    site.set(found.unwrap_or_default())
+    out.set(search(&state)?.map(|own| TerraneSite::new(&own, &state.world, state.axes)))
 }
 
 /// The length of `TERRANE_LIST_SITE_KINDS`.
@@ -171,15 +170,6 @@ pub unsafe extern "C" fn terrane_stream_site(
     })
 }
 
-impl TerraneStream {
-    fn with_bridge(self, id: u64, work: impl FnOnce(&Bridge, Axes) -> Result) -> Result {
-        self.with(|state| match state.added.get(&id) {
-            Some(Added::Bridge(bridge)) => work(bridge, state.axes),
-            _ => Err(not_added("bridge")),
-        })
-    }
-}
-
 /// A bridge that the last update added.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_stream_bridge(
@@ -189,7 +179,7 @@ pub unsafe extern "C" fn terrane_stream_bridge(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(bridge, "bridge") }?;
-        stream.with_bridge(id, |bridge, axes| out.set(TerraneBridge::new(bridge, axes)))
+        stream.with(|state| out.set(TerraneBridge::new(state.bridge(id)?, state.axes)))
     })
 }
 
@@ -204,6 +194,6 @@ pub unsafe extern "C" fn terrane_stream_bridge_model(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { List::new(buffer, capacity, count) }?;
-        stream.with_bridge(id, |bridge, axes| out.fill(model_vertices(&bridge.mesh(), axes)))
+        stream.with(|state| out.fill(model_vertices(&state.bridge(id)?.mesh(), state.axes)))
     })
 }

@@ -1,6 +1,6 @@
 //! A game's own code in the generator.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::panic::resume_unwind;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use terrane::stage::{Candidate, Places, Stage};
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneStatus, call};
 use crate::handles;
-use crate::pointers::{Out, slice, text};
+use crate::pointers::{Out, c_text, slice, text};
 use crate::world::TerraneWorld;
 
 /// Stages to open worlds with: put its `id` in `TerraneWorldSettings`.
@@ -121,10 +121,6 @@ impl Drop for Foreign {
             unsafe { release(self.own.user) };
         }
     }
-}
-
-fn c_text(text: &str) -> CString {
-    CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
 /// Calls a function of a grid. Its error unwinds as a Rust stage's panic would, but prints nothing.

@@ -11,11 +11,11 @@ use terrane::{
 };
 
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
-use crate::call::{Result, TerraneBool, TerraneStatus, budget, call};
+use crate::call::{Failure, Result, TERRANE_ERROR_STALE, TerraneBool, TerraneStatus, budget, call};
 use crate::handles::{self, Exclusive, IdMap};
 use crate::meshes::LentBuffers;
-use crate::pointers::{Out, Settings};
-use crate::sites::{Id, TerraneSite, c_id};
+use crate::pointers::{Out, Settings, to_field};
+use crate::sites::{Id, TerraneSite};
 use crate::world::{TerraneWorld, bytes};
 
 /// Upload `terrane_stream_chunk`, and keep it hidden.
@@ -199,7 +199,39 @@ fn clockwise_table(stitch: Stitch) -> &'static [u16] {
     })
 }
 
+pub(crate) fn not_added(noun: &str) -> Failure {
+    Failure(TERRANE_ERROR_STALE, format!("the stream's last update added no such {noun}"))
+}
+
 impl StreamState {
+    pub fn chunk(&self, id: u64) -> Result<ChunkMesh> {
+        match self.added.get(&id) {
+            Some(Added::Chunk(chunk)) => Ok(chunk.clone()),
+            _ => Err(not_added("chunk")),
+        }
+    }
+
+    pub fn collider(&self, id: u64) -> Result<Collider> {
+        match self.added.get(&id) {
+            Some(Added::Collider(collider)) => Ok(collider.clone()),
+            _ => Err(not_added("collider")),
+        }
+    }
+
+    pub fn bridge(&self, id: u64) -> Result<&Bridge> {
+        match self.added.get(&id) {
+            Some(Added::Bridge(bridge)) => Ok(bridge),
+            _ => Err(not_added("bridge")),
+        }
+    }
+
+    pub fn structure(&self, id: u64) -> Result<&Structure> {
+        match self.added.get(&id) {
+            Some(Added::Structure(structure)) => Ok(structure),
+            _ => Err(not_added("structure")),
+        }
+    }
+
     fn update(&mut self, seconds: f64) -> Result {
         let (budget, max_uploads) =
             (budget(seconds)?, if seconds.is_finite() { self.max_uploads } else { 0 });
@@ -270,14 +302,14 @@ impl StreamState {
                     (TERRANE_CHANGE_ADD_SITE, add(sites.number(site.id), Added::Site(site)))
                 }
                 Change::RemoveSite { site, .. } => {
-                    (TERRANE_CHANGE_REMOVE_SITE, sites.forget(c_id(&site.id)))
+                    (TERRANE_CHANGE_REMOVE_SITE, sites.forget(to_field(&site.id)))
                 }
                 Change::AddBridge { bridge, .. } => (
                     TERRANE_CHANGE_ADD_BRIDGE,
-                    add(sites.number(c_id(&bridge.id)), Added::Bridge(bridge)),
+                    add(sites.number(to_field(&bridge.id)), Added::Bridge(bridge)),
                 ),
                 Change::RemoveBridge { bridge, .. } => {
-                    (TERRANE_CHANGE_REMOVE_BRIDGE, sites.forget(c_id(&bridge.id)))
+                    (TERRANE_CHANGE_REMOVE_BRIDGE, sites.forget(to_field(&bridge.id)))
                 }
                 Change::AddStructure { structure, .. } => (
                     TERRANE_CHANGE_ADD_STRUCTURE,

@@ -6,13 +6,12 @@ use bytemuck::{Pod, Zeroable};
 use terrane::{Edit, NewStructure, Structure, StructureId};
 
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec3};
-use crate::call::{Result, TerraneBool, TerraneStatus, call};
+use crate::call::{TerraneBool, TerraneStatus, call};
 use crate::handles::stale;
-use crate::meshes::not_added;
 use crate::models::TerraneModel;
 use crate::pointers::{Found, List, Out, Settings, optional, text, to_field};
 use crate::props::TerranePropId;
-use crate::stream::{Added, TerraneStream};
+use crate::stream::TerraneStream;
 use crate::world::{TerraneWorld, WorldState};
 
 /// Names a structure for good, on every machine. For one that an edit added, `low` is its number.
@@ -218,15 +217,6 @@ pub unsafe extern "C" fn terrane_world_structure_model(
     })
 }
 
-impl TerraneStream {
-    fn with_structure(self, id: u64, work: impl FnOnce(&Structure, Axes) -> Result) -> Result {
-        self.with(|state| match state.added.get(&id) {
-            Some(Added::Structure(structure)) => work(structure, state.axes),
-            _ => Err(not_added("structure")),
-        })
-    }
-}
-
 /// A structure that the last update added.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_stream_structure(
@@ -236,7 +226,7 @@ pub unsafe extern "C" fn terrane_stream_structure(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(structure, "structure") }?;
-        stream.with_structure(id, |own, axes| out.set(TerraneStructure::new(own, axes)))
+        stream.with(|state| out.set(TerraneStructure::new(state.structure(id)?, state.axes)))
     })
 }
 
@@ -249,6 +239,6 @@ pub unsafe extern "C" fn terrane_stream_structure_model(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { Out::new(model, "model") }?;
-        stream.with_structure(id, |own, _| out.set(TerraneModel::new(own.model.clone())))
+        stream.with(|state| out.set(TerraneModel::new(state.structure(id)?.model.clone())))
     })
 }

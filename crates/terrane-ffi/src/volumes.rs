@@ -4,9 +4,9 @@ use terrane::VolumePart;
 
 use crate::axes::TerraneVec3;
 use crate::call::{TerraneStatus, call};
-use crate::meshes::{TerraneTriangles, not_added};
+use crate::meshes::TerraneTriangles;
 use crate::pointers::Out;
-use crate::stream::{Added, StreamState, TerraneStream};
+use crate::stream::{Added, StreamState, TerraneStream, not_added};
 
 /// A piece of a tunnel, an arch or a cave, with the ground around its mouth. Arrays of vectors are tightly
 /// packed.

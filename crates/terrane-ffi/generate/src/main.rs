@@ -6,7 +6,9 @@ use std::error::Error;
 use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+    // Read at run time, since checkouts that share a target folder share this binary too.
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR").ok_or("start this with `cargo run`")?;
+    std::env::set_current_dir(Path::new(&folder).join(".."))?;
     let files = ["include/terrane.h", "csharp/Terrane/Api.g.cs"];
     let before = files.map(|file| std::fs::read(file).ok());
 
