@@ -4,6 +4,8 @@ mod peers;
 mod rows;
 mod timing;
 
+use std::io::{ErrorKind, Write};
+
 use anyhow::{Result, bail};
 use clap::Parser;
 use serde_json::json;
@@ -39,13 +41,6 @@ fn main() -> Result<()> {
         .iter()
         .filter(|row| cli.rows.is_empty() || cli.rows.iter().any(|name| name == row.name))
     {
-        if row.name == "csharp"
-            && cli.rows.is_empty()
-            && std::env::var_os(rows::csharp::PROGRAM).is_none()
-        {
-            eprintln!("skipping `csharp`, since {} is not set", rows::csharp::PROGRAM);
-            continue;
-        }
         let outcome = match (row.run)(&Setup { simd: cli.simd }) {
             Err(error) if cli.rows.is_empty() && error.is::<peers::Unbuilt>() => {
                 eprintln!("skipping `{}`: {error}", row.name);
@@ -59,8 +54,10 @@ fn main() -> Result<()> {
         if !cli.json {
             let word = if meets_target { "target" } else { "MISSES" };
             let target = row.target.map_or(String::new(), |target| format!("({word} {target})"));
-            println!("{:<22}{speedup:>8.2}× {target:<13} {times}  {}", row.name, row.peer);
-            outcome.details.iter().for_each(|(key, value)| println!("    {key}: {value:.4}"));
+            print(format!("{:<22}{speedup:>8.2}× {target:<13} {times}  {}", row.name, row.peer))?;
+            for (key, value) in &outcome.details {
+                print(format!("    {key}: {value:.4}"))?;
+            }
         }
         let mut result = json!({
             "name": row.name,
@@ -75,9 +72,17 @@ fn main() -> Result<()> {
         results.push(result);
     }
     if cli.json {
-        println!("{}", json!({ "rows": results }));
+        print(json!({ "rows": results }))?;
     } else if !missed.is_empty() {
-        println!("\nUnder their targets: {}", missed.join(", "));
+        print(format!("\nUnder their targets: {}", missed.join(", ")))?;
     }
     Ok(())
+}
+
+/// Like `println!`, but it ends the run quietly once a reader such as `head` has all that it wants.
+fn print(line: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        outcome => Ok(outcome?),
+    }
 }

@@ -7,17 +7,16 @@ use anyhow::{Context, Result, ensure};
 use terrane::{Change, Observer, Recipe, Stream, StreamSettings};
 
 use super::{Outcome, Setup};
-use crate::peers::Program;
+use crate::peers::{Program, Unbuilt};
 use crate::timing::{Times, alternate};
 
-/// Names the built `Example` program of `crates/terrane-ffi/csharp`, which has the other flight.
-pub const PROGRAM: &str = "TERRANE_CSHARP_EXAMPLE";
 const ROUNDS: usize = 7;
 
 /// C# uses Unity's axes, so it also pays for converting every buffer.
 pub fn flight(setup: &Setup) -> Result<Outcome> {
-    let program = std::env::var_os(PROGRAM)
-        .with_context(|| format!("set {PROGRAM} to the built C# example"))?;
+    // The `Example` program of `crates/terrane-ffi/csharp` has the other flight.
+    let program = std::env::var_os("TERRANE_CSHARP_EXAMPLE")
+        .context(Unbuilt("TERRANE_CSHARP_EXAMPLE to name the built C# example"))?;
     let mut csharp = Program::spawn(Command::new(program).arg("fly"))?;
     let [ours, peer] = alternate(ROUNDS, || {
         let answer = csharp.ask()?;

@@ -2,7 +2,7 @@
 
 mod building;
 mod chunk;
-pub mod csharp;
+mod csharp;
 mod digging;
 mod erosion;
 mod flow;
