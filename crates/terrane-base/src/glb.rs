@@ -49,7 +49,7 @@ pub enum Filter {
 #[derive(Default)]
 pub struct Glb {
     pub root: json::Root,
-    pub binary: Vec<u8>,
+    binary: Vec<u8>,
 }
 
 impl Glb {

@@ -15,8 +15,7 @@ pub mod triangle;
 mod voxel;
 mod weights;
 
-pub use area::check_position;
-pub use area::{Area, MAX_COORDINATE};
+pub use area::{Area, MAX_COORDINATE, check_position};
 pub use axes::{Axes, Grid};
 pub use disjoint::DisjointSets;
 pub use outline::Chains;

@@ -21,6 +21,12 @@ impl Rect {
     /// Larger than any world, yet safe to add to and subtract from.
     pub const ENDLESS: Self = Self { min: [-(1 << 50); 2], max: [1 << 50; 2] };
 
+    /// Just one sample.
+    #[inline]
+    pub fn at(sample: [i64; 2]) -> Self {
+        Self { min: sample, max: sample }
+    }
+
     /// The smallest rectangle of at least one cell that covers `area`.
     #[inline]
     pub fn covering(area: &Area, spacing: f64) -> Self {
@@ -51,6 +57,18 @@ impl Rect {
     #[inline]
     pub fn cells(&self) -> [i64; 2] {
         [self.max[0] - self.min[0], self.max[1] - self.min[1]]
+    }
+
+    #[inline]
+    pub fn contains(&self, sample: [i64; 2]) -> bool {
+        (0..2).all(|axis| (self.min[axis]..=self.max[axis]).contains(&sample[axis]))
+    }
+
+    /// Each of its samples, row by row.
+    #[inline]
+    pub fn points(self) -> impl Iterator<Item = [i64; 2]> {
+        let Self { min, max } = self;
+        (min[1]..=max[1]).flat_map(move |z| (min[0]..=max[0]).map(move |x| [x, z]))
     }
 
     /// The cell that holds `point`, and the point's place in it from 0 to 1; `None` outside.
@@ -88,7 +106,14 @@ impl Rect {
         Self { min: self.min.map(|c| c - margin), max: self.max.map(|c| c + margin) }
     }
 
-    /// The squares of `2^level` samples that its samples fall in.
+    /// The squares of `side` samples that its samples fall in.
+    #[inline]
+    pub fn divided(&self, side: i64) -> Self {
+        let [min, max] = [self.min, self.max].map(|corner| corner.map(|c| c.div_euclid(side)));
+        Self { min, max }
+    }
+
+    /// The same for squares of `2^level` samples.
     #[inline]
     pub fn coarser(&self, level: u8) -> Self {
         Self { min: self.min.map(|c| c >> level), max: self.max.map(|c| c >> level) }

@@ -14,7 +14,6 @@ mod stripes;
 mod tests;
 mod value;
 
-pub use fractal::{Fractal, NoiseKind};
-pub use fractal::{Noise, NoiseScratch, Spectrum, Warp};
+pub use fractal::{Fractal, Noise, NoiseKind, NoiseScratch, Spectrum, Warp};
 pub use stripes::{ROUNDER, StripeScratch, Stripes};
 pub use value::value_noise;

@@ -21,7 +21,7 @@ use terrane_recipe::Recipe;
 
 use self::shape::{Piece, Shape};
 use crate::field::Field;
-use crate::gen2::{Caps, Store, each, sea_level};
+use crate::gen2::{Caps, PlanCache, sea_level};
 
 pub use self::carve::carve;
 
@@ -101,7 +101,7 @@ pub(crate) struct Caves {
     sea_level: f32,
     /// In steps: the side of a cell.
     side: i64,
-    cells: Store<[i64; 2], Option<Planned>>,
+    cells: PlanCache<[i64; 2], Option<Planned>>,
 }
 
 impl Caves {
@@ -122,7 +122,7 @@ impl Caves {
             settings,
             seed: Seed(0).with(recipe.seed).named("caves"),
             sea_level: sea_level(recipe, rasters) as f32,
-            cells: Store::new(Caps::sharing(plan_bytes).caves),
+            cells: PlanCache::new(Caps::sharing(plan_bytes).caves),
         })
     }
 
@@ -138,11 +138,8 @@ impl Caves {
     fn windows(&self, field: &Field, area: &Area) -> impl Iterator<Item = ([i64; 2], Rect)> {
         let (spacing, extent) = (field.spacing, field.extent.unwrap_or(Rect::ENDLESS));
         let rect = Rect::covering(area, spacing);
-        let cells = extent.shared(&rect).map(|Rect { min, max }| {
-            let [min, max] = [min, max].map(|end| end.map(|c| c.div_euclid(self.side)));
-            Rect { min, max }
-        });
-        cells.into_iter().flat_map(|cells| each(&cells)).filter_map(move |cell| {
+        let cells = extent.shared(&rect).map(|own| own.divided(self.side));
+        cells.into_iter().flat_map(Rect::points).filter_map(move |cell| {
             let min = cell.map(|c| c * self.side);
             let room = Rect { min, max: min.map(|c| c + self.side) }.overlap(&extent)?;
             let sides = room.cells().map(|steps| steps.min((WINDOW / spacing) as i64));

@@ -5,7 +5,7 @@ use terrane_base::grid::{Rect, triangle};
 use terrane_base::jobs::lanes;
 
 use crate::field::Field;
-use crate::gen2::Look;
+use crate::gen2::Buffers;
 use crate::samples::Channel;
 
 pub(super) struct Survey {
@@ -30,7 +30,7 @@ impl Survey {
         let first = [0, 1].map(|i| ((rect.min[i] - anchor[i]) as f64 * field.spacing) as f32);
         let (first, step) = (Vec2::from(first), (stride as f64 * field.spacing) as f32);
         let place = |column: usize, row: usize| first + Vec2::new(column as f32, row as f32) * step;
-        Look::with(|Look { axes, scratch, samples, .. }| {
+        Buffers::with(|Buffers { axes, scratch, samples, .. }| {
             axes.lay_out(rect.min, stride, size, rect, lanes(field.simd));
             field.fill(axes.grid(), scratch, samples).ok()?;
             let (mut heights, mut wet) = (Vec::with_capacity(size[0] * size[1]), Vec::new());

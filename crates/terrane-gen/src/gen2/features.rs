@@ -7,8 +7,8 @@ use terrane_base::grid::Rect;
 use terrane_base::jobs::{Runtime, finish, lock};
 
 use super::network::{Node, TILE, WAYS, Window};
+use super::plans::Plans;
 use super::plans::rivers::{Piece, Water};
-use super::plans::{Plans, each};
 use crate::features::{Lake, Reach, ReachEnd};
 use crate::pipeline::Pipeline;
 
@@ -31,7 +31,7 @@ pub(super) fn in_blocks<T: Send>(
     let side = BLOCK * plans.tile_side();
     let corner = rect.min.map(|c| c - c.rem_euclid(plans.tile_side()));
     let last = [0, 1].map(|i| (rect.max[i] - corner[i]) / side);
-    let mut blocks = Vec::from_iter(each(&Rect { min: [0; 2], max: last }));
+    let mut blocks = Vec::from_iter(Rect { min: [0; 2], max: last }.points());
     // In strips, so that the plans along a block's north side are still cached.
     blocks.sort_by_key(|[column, row]| (column / 3, *row));
     let parts = blocks.into_iter().filter_map(|block| {

@@ -4,10 +4,10 @@
 //! or from a heightmap. `plans` turn it into relief and rivers, and `stages` sample those.
 //! `sites` are found on that ground, and `roads` between them.
 
+mod buffers;
 mod country;
 mod features;
 mod guides;
-mod look;
 mod lots;
 mod network;
 mod plans;
@@ -44,10 +44,9 @@ use crate::pipeline::{Pipeline, Setup};
 use crate::samples::{Channel, Samples, Scratch};
 use crate::surface::{SlopeCorrection, Surface, list_materials, sorted_biomes};
 
-pub(crate) use self::look::Look;
+pub(crate) use self::buffers::Buffers;
 pub(crate) use self::lots::{Lot, Need};
-pub(crate) use self::plans::each;
-pub(crate) use self::plans::store::{Caps, Store};
+pub(crate) use self::plans::cache::{Caps, PlanCache};
 pub(crate) use self::settled::Settled;
 pub(crate) use self::setup::sea_level;
 
@@ -163,7 +162,7 @@ impl Generator for Gen2 {
             return (0..self.biome_count).map(NearBiome::anywhere).collect();
         }
         let lines = Crossings::lines_over(rect, self.plans.units.steps(STRIDE));
-        Look::with(|Look { scratch, samples, .. }| {
+        Buffers::with(|Buffers { scratch, samples, .. }| {
             self.broad.fill(Axes::of_lines(lines, lanes(self.broad.simd)).grid(), scratch, samples);
             samples.weights.reaches().map(|(biome, ..)| NearBiome::anywhere(biome)).collect()
         })

@@ -8,7 +8,7 @@ use terrane_recipe::Colour;
 
 use super::features::in_blocks;
 use super::lots::{self, Lot, Need};
-use super::plans::store::{Caps, Store};
+use super::plans::cache::{Caps, PlanCache};
 use super::roads::Roads;
 use super::sites::{Key, Sites, WIDEST_BLUR};
 use crate::kernels::near_lines::Crossings;
@@ -19,7 +19,7 @@ use crate::settlements::{Site, SiteRoad};
 pub(crate) struct Settled {
     sites: Arc<Sites>,
     roads: Option<Arc<Roads>>,
-    lots: Store<Key, Vec<Lot>>,
+    lots: PlanCache<Key, Vec<Lot>>,
     runtime: Runtime,
 }
 
@@ -27,7 +27,7 @@ impl Settled {
     /// `None` if it has no sites.
     pub(super) fn of(ground: &Pipeline, runtime: &Runtime, plan_bytes: usize) -> Option<Self> {
         let sites = ground.find().next()?;
-        let lots = Store::new(Caps::sharing(plan_bytes).sites);
+        let lots = PlanCache::new(Caps::sharing(plan_bytes).sites);
         Some(Self { sites, roads: ground.find().next(), lots, runtime: runtime.clone() })
     }
 

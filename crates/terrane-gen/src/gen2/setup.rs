@@ -18,7 +18,7 @@ use super::stages::climate::Climate;
 use super::stages::land::{Hollows, Land};
 use super::stages::pools::Pools;
 use super::stages::shores::Shores;
-use super::stages::{biomes, hosted};
+use super::stages::{biomes, game_stage};
 use super::units::Units;
 use crate::generator::Inputs;
 use crate::pipeline::{AddStage, Setup};
@@ -35,13 +35,13 @@ pub(super) const STAGES: &[AddStage] = &[
     terraces::add,
     dunes::add,
     noise::add,
-    |setup| hosted::add(setup, StagePlace::Detail),
+    |setup| game_stage::add(setup, StagePlace::Detail),
     add_water,
-    |setup| hosted::add(setup, StagePlace::Water),
+    |setup| game_stage::add(setup, StagePlace::Water),
     roads::add,
     super::sites::add,
     super::roads::add,
-    |setup| hosted::add(setup, StagePlace::Roads),
+    |setup| game_stage::add(setup, StagePlace::Roads),
 ];
 
 /// In square kilometres.
@@ -95,7 +95,7 @@ pub(super) fn add_land(setup: &mut Setup) -> Result<()> {
     };
     let plans = Arc::new(Plans::new(setup.ground.simd, units, source, settings, plan_bytes));
     setup.add([Land { plans, range, gives_heights }])?;
-    hosted::add(setup, StagePlace::Land)?;
+    game_stage::add(setup, StagePlace::Land)?;
     setup.add([climate])
 }
 

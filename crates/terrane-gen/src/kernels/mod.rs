@@ -1,4 +1,4 @@
-//! Arithmetic that any generator may use. Generator 1's bits depend on all of it.
+//! Arithmetic that any generator may use. Generator 1's bits depend on most of it.
 
 pub mod box_tree;
 pub mod coarse;

@@ -6,7 +6,7 @@ use terrane_raster::{PaintedProps, Stencil};
 
 use super::Plot;
 use super::id::Origin;
-use super::thin::{Candidate, Crowd};
+use super::thin::{Bins, Candidate};
 use crate::field::Field;
 
 /// Props per square of their spacing, in a patch that `thin` has filled.
@@ -71,13 +71,13 @@ impl Painter {
         let area = plot.area().grown(3.0 * self.spacing);
         let mut candidates = canvas.patch_candidates(&area, keeps_lone);
         candidates.retain(|candidate| area.contains(candidate.point));
-        let crowd = Crowd::new(&candidates, area, self.spacing);
+        let bins = Bins::new(&candidates, area, self.spacing);
         let first: Vec<bool> =
-            (0..candidates.len()).map(|at| !crowd.is_beaten(at, |_| true)).collect();
+            (0..candidates.len()).map(|at| !bins.is_beaten(at, |_| true)).collect();
         let free: Vec<bool> =
-            (0..candidates.len()).map(|at| !crowd.is_beaten(at, |other| first[other])).collect();
+            (0..candidates.len()).map(|at| !bins.is_beaten(at, |other| first[other])).collect();
         let kept = candidates.iter().enumerate().filter(|&(at, candidate)| {
-            free[at] && on_plot(candidate) && !crowd.is_beaten(at, |other| free[other])
+            free[at] && on_plot(candidate) && !bins.is_beaten(at, |other| free[other])
         });
         out.extend(kept.map(|(_, &candidate)| (Origin::Patch, candidate)));
     }

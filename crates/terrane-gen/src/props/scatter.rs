@@ -18,7 +18,7 @@ use super::id::Origin;
 use super::painted::Painter;
 use super::rule::Rule;
 use super::survey::{self, Spot};
-use super::thin::{Candidate, Crowd};
+use super::thin::{Bins, Candidate};
 use super::{PLOT_SIDE, Plot, Prop, PropId, PropKind};
 use crate::field::Field;
 use crate::habitat::{Conditions, Habitat};
@@ -198,10 +198,10 @@ impl Scatterer {
         let (candidates, under_candidates): (Vec<_>, Vec<_>) = admitted.unzip();
 
         pause().await;
-        let crowd = Crowd::new(&candidates, area, reach);
+        let bins = Bins::new(&candidates, area, reach);
         let mut kept = Vec::from_iter(placed.into_iter().zip(under_placed.iter().copied()));
         for (at, &candidate) in candidates.iter().enumerate() {
-            if Plot::containing(candidate.point) == plot && !crowd.is_beaten(at, |_| true) {
+            if Plot::containing(candidate.point) == plot && !bins.is_beaten(at, |_| true) {
                 kept.push(((Origin::Scattered, candidate), under_candidates[at]));
             }
         }

@@ -16,7 +16,7 @@ pub(super) struct Candidate {
 }
 
 /// Candidates sorted into square bins, so that those near one are quickly found.
-pub(super) struct Crowd<'a> {
+pub(super) struct Bins<'a> {
     candidates: &'a [Candidate],
     area: Area,
     /// Bins along each side.
@@ -26,17 +26,17 @@ pub(super) struct Crowd<'a> {
     links: Vec<u32>,
 }
 
-impl<'a> Crowd<'a> {
+impl<'a> Bins<'a> {
     /// The candidates must lie in the square `area`, and none need more room than `reach`.
     pub fn new(candidates: &'a [Candidate], area: Area, reach: f64) -> Self {
         let side = ((area.size()[0] / reach) as usize).clamp(1, candidates.len().isqrt() + 1);
-        let mut crowd =
+        let mut bins =
             Self { candidates, area, side, heads: vec![u32::MAX; side * side], links: Vec::new() };
         for (index, candidate) in candidates.iter().enumerate() {
-            let [x, z] = crowd.bin(candidate.point);
-            crowd.links.push(std::mem::replace(&mut crowd.heads[z * side + x], index as u32));
+            let [x, z] = bins.bin(candidate.point);
+            bins.links.push(std::mem::replace(&mut bins.heads[z * side + x], index as u32));
         }
-        crowd
+        bins
     }
 
     fn bin(&self, point: [f64; 2]) -> [usize; 2] {

@@ -69,9 +69,8 @@ impl Guide {
         if !has_no_gaps || rect.cells().iter().any(|&cells| cells > WIDEST_CACHED) {
             return None;
         }
-        let (Rect { min: first, max: last }, mut tiles) =
-            (rect.coarser(TILE.ilog2() as u8), Vec::new());
-        for key in (first[1]..=last[1]).flat_map(|z| (first[0]..=last[0]).map(move |x| [x, z])) {
+        let mut tiles = Vec::new();
+        for key in rect.divided(TILE).points() {
             let known = lock(&self.tiles).get(&key);
             tiles.push((
                 key,

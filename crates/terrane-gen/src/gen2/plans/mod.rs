@@ -1,19 +1,19 @@
 //! What is worked out for whole tiles, and cached. The relief and the rivers of a tile read only the
 //! network around it, and a level of that only the level above.
 
+pub(super) mod cache;
 mod course;
 mod networks;
 pub(super) mod relief;
 pub(super) mod rivers;
-pub(super) mod store;
 
 use fearless_simd::Level;
 use terrane_base::grid::Rect;
 use terrane_base::jobs::{finish, is_sliced};
 
+use self::cache::{Caps, Plan, PlanCache};
 use self::relief::Relief;
 use self::rivers::{RiverSettings, Rivers};
-use self::store::{Caps, Plan, Store};
 use super::network::survey::Survey;
 use super::network::{Frame, Node, Pyramid, TILE};
 use super::units::Units;
@@ -36,9 +36,9 @@ pub(super) struct Plans {
     pub source: Source,
     pub settings: RiverSettings,
     /// The coarse levels have their own, or a sweep over the finer ones would push them out.
-    networks: [Store<Key, Vec<Node>>; 2],
-    reliefs: Store<[i64; 2], Relief>,
-    rivers: Store<[i64; 2], Rivers>,
+    networks: [PlanCache<Key, Vec<Node>>; 2],
+    reliefs: PlanCache<[i64; 2], Relief>,
+    rivers: PlanCache<[i64; 2], Rivers>,
 }
 
 impl Plans {
@@ -50,12 +50,20 @@ impl Plans {
         cap: usize,
     ) -> Self {
         let caps = Caps::sharing(cap);
-        let (networks, reliefs) = (caps.networks.map(Store::new), Store::new(caps.reliefs));
-        Self { simd, units, source, settings, networks, reliefs, rivers: Store::new(caps.rivers) }
+        let (networks, reliefs) = (caps.networks.map(PlanCache::new), PlanCache::new(caps.reliefs));
+        Self {
+            simd,
+            units,
+            source,
+            settings,
+            networks,
+            reliefs,
+            rivers: PlanCache::new(caps.rivers),
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.networks.iter().map(Store::bytes).sum::<usize>()
+        self.networks.iter().map(PlanCache::bytes).sum::<usize>()
             + self.reliefs.bytes()
             + self.rivers.bytes()
     }
@@ -77,13 +85,7 @@ impl Plans {
 
     /// The tiles that hold a rectangle of steps, row by row.
     pub fn tiles_over(&self, rect: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
-        each(&self.tiles_around(rect))
-    }
-
-    fn tiles_around(&self, rect: &Rect) -> Rect {
-        let [min, max] =
-            [rect.min, rect.max].map(|end| end.map(|c| c.div_euclid(self.tile_side())));
-        Rect { min, max }
+        rect.divided(self.tile_side()).points()
     }
 
     pub fn relief(&self, tile: [i64; 2]) -> Plan<Relief> {
@@ -133,9 +135,4 @@ impl Plans {
             self.plan(Crossings([&xs, &zs])).await;
         }
     }
-}
-
-/// Row by row.
-pub(crate) fn each(&Rect { min, max }: &Rect) -> impl Iterator<Item = [i64; 2]> + use<> {
-    (min[1]..=max[1]).flat_map(move |row| (min[0]..=max[0]).map(move |column| [column, row]))
 }

@@ -3,8 +3,8 @@
 use terrane_base::grid::Rect;
 use terrane_base::jobs::{Steps, finish, is_sliced, pause};
 
-use super::store::Store;
-use super::{Key, Plans, Source, each};
+use super::cache::PlanCache;
+use super::{Key, Plans, Source};
 use crate::gen2::network::{Frame, Node, TILE, Window};
 
 /// In cells: about twice the apron that a window of the network is made with.
@@ -45,16 +45,16 @@ impl Plans {
             // These are better shared among threads.
             0 => {}
             // With one more ring here, a view around the first point needs nothing new above.
-            3 if !each(&tiles).all(|tile| self.has(level, tile)) => {
+            3 if !tiles.points().all(|tile| self.has(level, tile)) => {
                 self.make_together(level, &tiles.grown(1)).await;
             }
             _ => self.make_together(level, &tiles).await,
         }
-        for tile in Vec::from_iter(each(&tiles)) {
+        for tile in Vec::from_iter(tiles.points()) {
             let own = self.network_frame(level, tile, 1);
             let make = || async { sized(self.make(own).await.nodes) };
             own.copy(
-                &self.store(level).get_in_steps((level, tile), make).await,
+                &self.cache(level).get_in_steps((level, tile), make).await,
                 &frame,
                 &mut nodes,
             );
@@ -62,17 +62,17 @@ impl Plans {
         Window { frame, nodes }
     }
 
-    fn store(&self, level: u8) -> &Store<Key, Vec<Node>> {
+    fn cache(&self, level: u8) -> &PlanCache<Key, Vec<Node>> {
         &self.networks[usize::from(self.units.finest - level > 2)]
     }
 
     fn has(&self, level: u8, tile: [i64; 2]) -> bool {
-        self.store(level).has((level, tile))
+        self.cache(level).has((level, tile))
     }
 
     /// Makes the network under `rect` now, if that is less work than making it bit by bit.
     pub fn prepare(&self, rect: &Rect) {
-        let Rect { min, max } = self.tiles_around(rect);
+        let Rect { min, max } = rect.divided(self.tile_side());
         let tiles = Rect { min, max: max.map(|c| c + 1) };
         if tiles.cells().iter().all(|&across| across < WIDEST_BATCH as i64) {
             finish(self.make_together(self.units.finest, &tiles));
@@ -83,10 +83,9 @@ impl Plans {
     pub fn prepare_coarse(&self, rect: &Rect) {
         let Some(level) = self.units.finest.checked_sub(3) else { return };
         let side = self.tile_side() * 8 * COARSE_TILE as i64 / TILE as i64;
-        let [min, max] = [rect.min, rect.max].map(|end| end.map(|c| c.div_euclid(side)));
-        let across = Rect { min, max }.cells();
-        if across.iter().all(|across| (4..2 * WIDEST_BATCH as i64).contains(across)) {
-            finish(self.make_together(level, &Rect { min, max }.grown(3)));
+        let tiles = rect.divided(side);
+        if tiles.cells().iter().all(|across| (4..2 * WIDEST_BATCH as i64).contains(across)) {
+            finish(self.make_together(level, &tiles.grown(3)));
         }
     }
 
@@ -113,8 +112,8 @@ impl Plans {
     /// Makes those of the network's tiles that are not cached several at a time, where that saves
     /// work on their aprons.
     async fn make_together(&self, level: u8, tiles: &Rect) {
-        let missing = Vec::from_iter(each(tiles).filter(|&tile| !self.has(level, tile)));
-        let places = missing.iter().map(|&tile| Rect { min: tile, max: tile });
+        let missing = Vec::from_iter(tiles.points().filter(|&tile| !self.has(level, tile)));
+        let places = missing.iter().map(|&tile| Rect::at(tile));
         let Some(all) = places.reduce(|a, b| a.joined(&b)) else { return };
         let [long, short] =
             [i64::max, i64::min].map(|pick| pick(all.cells()[0], all.cells()[1]) as usize + 1);
@@ -125,7 +124,7 @@ impl Plans {
         let widest = if is_sliced() { WIDEST_IN_STEPS / self.tiling(level).0 } else { usize::MAX };
         let across = across.min(widest);
         let last = all.cells().map(|cells| cells / across as i64);
-        for square in Vec::from_iter(each(&Rect { min: [0; 2], max: last })) {
+        for square in Vec::from_iter(Rect { min: [0; 2], max: last }.points()) {
             let min = [0, 1].map(|i| all.min[i] + square[i] * across as i64);
             let mut own = missing.clone();
             own.retain(|tile| (0..2).all(|i| (0..across as i64).contains(&(tile[i] - min[i]))));
@@ -133,7 +132,7 @@ impl Plans {
                 let window = self.make(self.network_frame(level, min, across)).await;
                 for tile in own {
                     let part = self.network_frame(level, tile, 1);
-                    self.store(level).get((level, tile), || sized(window.part(part)));
+                    self.cache(level).get((level, tile), || sized(window.part(part)));
                     pause().await;
                 }
             }

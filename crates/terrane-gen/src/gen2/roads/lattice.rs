@@ -5,10 +5,9 @@ use terrane_base::jobs::lanes;
 use terrane_base::noise::value_noise;
 
 use super::{HEADROOM, Roads};
-use crate::gen2::look::Look;
+use crate::gen2::buffers::Buffers;
 use crate::gen2::network::length;
-use crate::gen2::plans::each;
-use crate::gen2::plans::store::Plan;
+use crate::gen2::plans::cache::Plan;
 use crate::gen2::stages::waterside::Waterside;
 use crate::kernels::near_lines::Crossings;
 use crate::kernels::point::distance;
@@ -49,14 +48,18 @@ impl Roads {
                 first.map(|c| [(c - 1) * cell, (c + BLOCK / 2) * cell, (c + BLOCK) * cell]);
             self.sites.land.plans.plan(Crossings([&xs, &zs])).await;
             self.sites.plan(Crossings([&xs, &zs]), cell).await;
-            let nodes = Look::with(|look| self.survey(first, look));
+            let nodes = Buffers::with(|buffers| self.survey(first, buffers));
             let bytes = size_of_val(&*nodes);
             (nodes, bytes)
         };
         self.blocks.get_in_steps(block, make).await
     }
 
-    fn survey(&self, first: [i64; 2], Look { axes, scratch, samples, .. }: &mut Look) -> Vec<Node> {
+    fn survey(
+        &self,
+        first: [i64; 2],
+        Buffers { axes, scratch, samples, .. }: &mut Buffers,
+    ) -> Vec<Node> {
         let (sites, cell) = (&*self.sites, self.units.road_cell());
         let (corner, count) = (first.map(|c| (c - 1) * cell), [BLOCK as usize + 2; 2]);
         axes.lay_out(corner, cell, count, &sites.extent, lanes(self.ground.simd));
@@ -73,7 +76,7 @@ impl Roads {
         Waterside::with(&self.units, scratch, |water, _| {
             let node = |place: [i64; 2]| {
                 let steps = [0, 1].map(|i| (first[i] + place[i]) * cell);
-                if inside.shared(&Rect { min: steps, max: steps }).is_none() {
+                if !inside.contains(steps) {
                     return Node::BARRED;
                 }
                 let at = (place[1] as usize + 1) * pitch + place[0] as usize + 1;
@@ -113,7 +116,7 @@ impl Roads {
                 let floor = if gap < 0.5 * metres { beside + HEADROOM } else { flood + FREEBOARD };
                 Node { level: greater(under_stamp.unwrap_or(height), floor), toll }
             };
-            each(&Rect { min: [0; 2], max: [BLOCK - 1; 2] }).map(node).collect()
+            Rect { min: [0; 2], max: [BLOCK - 1; 2] }.points().map(node).collect()
         })
     }
 }

@@ -49,7 +49,7 @@ fn farthest(point: Point, rect: &Rect) -> f64 {
 }
 
 fn spot(site: &Placed) -> Rect {
-    Rect { min: site.middle, max: site.middle }
+    Rect::at(site.middle)
 }
 
 impl Roads {

@@ -20,7 +20,7 @@ use terrane_base::noise::hash::Seed;
 use terrane_recipe::RoadNetwork;
 
 use self::profile::{Laid, Span};
-use super::plans::store::{Caps, Plan, Store};
+use super::plans::cache::{Caps, Plan, PlanCache};
 use super::sites::{Key, Placed, Sites};
 use super::units::Units;
 use crate::kernels::corridor::Node;
@@ -59,11 +59,11 @@ pub(super) struct Roads {
     pub paving: Paving,
     seed: Seed,
     units: Units,
-    blocks: Store<[i64; 2], Vec<lattice::Node>>,
+    blocks: PlanCache<[i64; 2], Vec<lattice::Node>>,
     /// `None` for two sites that are not joined.
-    roads: Store<[Key; 2], Option<Laid>>,
+    roads: PlanCache<[Key; 2], Option<Laid>>,
     /// The pieces that start in each tile.
-    tiles: Store<[i64; 2], Vec<Piece>>,
+    tiles: PlanCache<[i64; 2], Vec<Piece>>,
 }
 
 pub(super) fn add(setup: &mut Setup) -> Result<()> {
@@ -81,9 +81,9 @@ pub(super) fn add(setup: &mut Setup) -> Result<()> {
         seed: setup.seed.named("roads"),
         units: sites.units,
         sites,
-        blocks: Store::new(caps.lattice),
-        roads: Store::new(caps.roads),
-        tiles: Store::new(caps.roads),
+        blocks: PlanCache::new(caps.lattice),
+        roads: PlanCache::new(caps.roads),
+        tiles: PlanCache::new(caps.roads),
     }])
 }
 
@@ -130,7 +130,7 @@ impl Roads {
             for (index, ends) in joints.windows(2).enumerate() {
                 for first in (ends[0]..ends[1]).step_by(PIECE) {
                     let start = nodes[first].at.map(|c| c.floor() as i64);
-                    if rect.shared(&Rect { min: start, max: start }).is_some() {
+                    if rect.contains(start) {
                         let nodes = nodes[first..=ends[1].min(first + PIECE)].to_vec();
                         let rect = Rect::around(&Vec::from_iter(nodes.iter().map(|own| own.at)));
                         pieces.push(Piece { nodes, rect, is_bridge: index % 2 == 1 });

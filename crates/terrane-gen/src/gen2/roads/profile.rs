@@ -8,7 +8,7 @@ use terrane_base::jobs::{lanes, pause};
 use super::line::{STEP, between};
 use super::route::Stop;
 use super::{HEADROOM, Roads};
-use crate::gen2::look::Look;
+use crate::gen2::buffers::Buffers;
 use crate::gen2::sites::Placed;
 use crate::gen2::stages::waterside::Waterside;
 use crate::kernels::corridor::Node;
@@ -59,14 +59,14 @@ impl Roads {
     async fn sample(&self, stops: &[Stop]) -> Vec<Station> {
         let mut stations = Vec::with_capacity(stops.len());
         for group in stops.chunks(GROUP) {
-            Look::with(|look| self.sample_group(group, look, &mut stations));
+            Buffers::with(|buffers| self.sample_group(group, buffers, &mut stations));
             pause().await;
         }
         stations
     }
 
-    fn sample_group(&self, group: &[Stop], look: &mut Look, stations: &mut Vec<Station>) {
-        let Look { scratch, samples, .. } = look;
+    fn sample_group(&self, group: &[Stop], buffers: &mut Buffers, stations: &mut Vec<Station>) {
+        let Buffers { scratch, samples, .. } = buffers;
         let line = |axis: usize| {
             let mut line = Vec::from_iter(group.iter().map(|own| own.0[axis].round() as i64));
             line.sort_unstable();

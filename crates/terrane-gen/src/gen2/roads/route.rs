@@ -13,7 +13,6 @@ use super::Roads;
 use super::lattice::{BLOCK, Node};
 use super::links::Ellipse;
 use crate::gen2::network::length;
-use crate::gen2::plans::each;
 use crate::kernels::point::Point;
 use crate::kernels::ramp::{greater, mix};
 
@@ -58,7 +57,7 @@ struct Leg {
 
 impl Leg {
     fn all(pitch: i64, metres: f32, grade: f32) -> Vec<Self> {
-        let ways = each(&Rect { min: [-LONGEST_LEG, 0], max: [LONGEST_LEG; 2] });
+        let ways = Rect { min: [-LONGEST_LEG, 0], max: [LONGEST_LEG; 2] }.points();
         let is_own = |way: &[i64; 2]| {
             way[0] + way[1] * pitch > 0
                 && !(2..=LONGEST_LEG).any(|by| way.iter().all(|c| c % by == 0))
@@ -119,18 +118,14 @@ impl Roads {
     /// The nodes around an ellipse, barred outside it.
     async fn chart(&self, ellipse: &Ellipse) -> Chart {
         let cell = self.units.road_cell();
-        let divided = |Rect { min, max }, by: i64| Rect {
-            min: min.map(|c| c.div_euclid(by)),
-            max: max.map(|c| c.div_euclid(by)),
-        };
-        let inner = divided(ellipse.rect(), cell);
+        let inner = ellipse.rect().divided(cell);
         let frame = inner.grown(LONGEST_LEG + 1);
         let [pitch, rows] = frame.cells().map(|cells| cells as usize + 1);
         let (mut levels, mut tolls) = (vec![0.0; pitch * rows], vec![f32::INFINITY; pitch * rows]);
-        for block in Vec::from_iter(each(&divided(inner, BLOCK))) {
+        for block in Vec::from_iter(inner.divided(BLOCK).points()) {
             let first = block.map(|c| c * BLOCK);
             let shared = Rect { min: first, max: first.map(|c| c + BLOCK - 1) }.shared(&inner);
-            let mut places = Vec::from_iter(shared.iter().flat_map(each));
+            let mut places = Vec::from_iter(shared.into_iter().flat_map(Rect::points));
             places.retain(|place| ellipse.holds(place.map(|c| (c * cell) as f64)));
             if places.is_empty() {
                 continue;

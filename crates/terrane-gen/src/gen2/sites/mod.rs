@@ -16,8 +16,7 @@ use terrane_base::jobs::{Steps, finish, is_sliced};
 
 use self::kind::WIDEST_WINDOW;
 use super::SmoothedSlopes;
-use super::plans::each;
-use super::plans::store::{Caps, Store};
+use super::plans::cache::{Caps, PlanCache};
 use super::stages::land::Land;
 use super::units::Units;
 use crate::game::Game;
@@ -60,9 +59,9 @@ pub(super) struct Sites {
     reach: i64,
     /// And about how far beyond some ground the plans are that decide its sites and roads.
     pub margin: i64,
-    cells: Store<Key, Option<Placed>>,
+    cells: PlanCache<Key, Option<Placed>>,
     /// Those whose middles are in each tile.
-    tiles: Store<[i64; 2], Vec<Placed>>,
+    tiles: PlanCache<[i64; 2], Vec<Placed>>,
 }
 
 pub(super) fn add(setup: &mut Setup) -> Result<()> {
@@ -97,8 +96,8 @@ pub(super) fn add(setup: &mut Setup) -> Result<()> {
         land,
         units,
         extent: setup.inputs.extent.unwrap_or(Rect::ENDLESS),
-        cells: Store::new(cap),
-        tiles: Store::new(cap),
+        cells: PlanCache::new(cap),
+        tiles: PlanCache::new(cap),
     };
     while let Some(kind) = sites.kinds.get(sites.uniques.len()).filter(|own| own.settings.unique) {
         let found = sites.find_unique(sites.uniques.len() as u8);
@@ -126,7 +125,7 @@ impl Sites {
         let near = kind.settings.near.map_or(middle, |near| near.map(|c| c / spacing));
         self.land.plans.prepare(&Rect::around(&[near]).grown(self.margin));
         let rings = (kind.settings.spacing / WIDEST_WINDOW).round() as i64;
-        let mut places = Vec::from_iter(each(&Rect { min: [-rings; 2], max: [rings; 2] }));
+        let mut places = Vec::from_iter(Rect { min: [-rings; 2], max: [rings; 2] }.points());
         places.sort_by_key(|[x, z]| x * x + z * z);
         let farthest = (kind.settings.spacing / spacing).max(1.5 * kind.align as f64);
         places.into_iter().find_map(|place| {
@@ -139,10 +138,7 @@ impl Sites {
     pub fn windows(&self, number: u8, rect: Rect) -> impl Iterator<Item = (Key, Rect)> {
         let (kind, unique) =
             (&self.kinds[usize::from(number)], self.uniques.get(usize::from(number)));
-        let only = unique
-            .copied()
-            .flatten()
-            .map(|own| (own.key, Rect { min: own.middle, max: own.middle }));
+        let only = unique.copied().flatten().map(|own| (own.key, Rect::at(own.middle)));
         let cells = unique.is_none().then(|| kind.cells_over(&rect)).into_iter().flatten();
         let windows =
             cells.filter_map(move |cell| Some((Key { kind: number, cell }, kind.window_of(cell)?)));
@@ -198,7 +194,7 @@ impl Sites {
     /// Those of a kind whose middles are in `rect`.
     pub fn within(&self, number: u8, rect: Rect) -> impl Iterator<Item = Placed> {
         let found = self.windows(number, rect).filter_map(|(key, _)| self.get(key));
-        found.filter(move |own| rect.shared(&Rect { min: own.middle, max: own.middle }).is_some())
+        found.filter(move |own| rect.contains(own.middle))
     }
 
     /// Visits those whose shoulders may come within `margin` steps of some samples. Their order is
@@ -212,9 +208,8 @@ impl Sites {
                 (sites, bytes)
             });
             for site in &*sites {
-                let (kind, spot) =
-                    (self.kind(site.key), Rect { min: site.middle, max: site.middle });
-                if samples.is_near(&spot, kind.reach + margin) {
+                let kind = self.kind(site.key);
+                if samples.is_near(&Rect::at(site.middle), kind.reach + margin) {
                     visit(kind, site);
                 }
             }

@@ -9,9 +9,8 @@ use terrane_recipe::SiteKind;
 use super::kind::Kind;
 use super::shape::Placed;
 use super::{Key, Sites};
-use crate::gen2::look::Look;
+use crate::gen2::buffers::Buffers;
 use crate::gen2::network::length;
-use crate::gen2::plans::each;
 use crate::gen2::stages::waterside::Waterside;
 use crate::generator::View;
 use crate::habitat::Habitat;
@@ -41,9 +40,9 @@ impl Sites {
         }
         plans.plan_over(&window.grown(kind.stride.max(kind.reach))).await;
         pause().await;
-        for middle in
-            Look::with(|look| self.rank(kind, window, (wanted, kind.seed_of(key.cell)), look))
-        {
+        for middle in Buffers::with(|buffers| {
+            self.rank(kind, window, (wanted, kind.seed_of(key.cell)), buffers)
+        }) {
             let point = middle.map(|c| c as f64);
             if distance(point, wanted) <= farthest
                 && tried.iter().all(|&other| distance(other, point) > 1.5 * kind.stride as f64)
@@ -51,7 +50,7 @@ impl Sites {
             {
                 pause().await;
                 tried.push(point);
-                let found = Look::with(|look| self.level(key, middle, look));
+                let found = Buffers::with(|buffers| self.level(key, middle, buffers));
                 if found.is_some() || tried.len() == TRIES {
                     return found;
                 }
@@ -66,7 +65,7 @@ impl Sites {
         kind: &Kind,
         window: &Rect,
         (wanted, seed): ([f64; 2], Seed),
-        Look { axes, scratch, samples, shading }: &mut Look,
+        Buffers { axes, scratch, samples, shading }: &mut Buffers,
     ) -> Vec<[i64; 2]> {
         let (stride, spacing, simd) = (kind.stride, self.units.spacing, self.ground.simd);
         let inside = self.extent.grown(-kind.reach);
@@ -86,7 +85,7 @@ impl Sites {
             let at = (place[1] as usize + 1) * grid.pitch() + place[0] as usize + 1;
             let middle = [0, 1].map(|i| window.min[i] + place[i] * stride);
             let is_open = samples.channels[Channel::WaterDistance as usize][at] > dry
-                && inside.shared(&Rect { min: middle, max: middle }).is_some();
+                && inside.contains(middle);
             let (steps, up) = (is_open.then(|| middle.map(|c| c as f64))?, shading.normals[1][at]);
             let (ground, [x, z]) = (
                 Habitat::at(samples, &shading.materials, at, up.into()),
@@ -101,14 +100,14 @@ impl Sites {
             let costs = (1.0 + 12.0 * far * far) * (1.0 + 60.0 * f64::from(1.0 - up));
             (own > 0.0).then_some((fit * own * (1.0 + 0.5 * luck) / costs, middle))
         };
-        let mut places = Vec::from_iter(each(&Rect { min: [0; 2], max: last }).filter_map(score));
+        let mut places = Vec::from_iter(Rect { min: [0; 2], max: last }.points().filter_map(score));
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
         places.into_iter().map(|(_, middle)| middle).collect()
     }
 
     /// Whether a place is clear of the sites of earlier kinds.
     async fn has_room(&self, key: Key, middle: [i64; 2]) -> bool {
-        let (kind, spot) = (self.kind(key), Rect { min: middle, max: middle });
+        let (kind, spot) = (self.kind(key), Rect::at(middle));
         for number in 0..key.kind {
             let other = &self.kinds[usize::from(number)];
             let apart = kind.settings.apart.max(other.settings.apart) / self.units.spacing;
@@ -123,8 +122,8 @@ impl Sites {
     }
 
     /// The site at a place, unless its ground is wet, rough or taken.
-    fn level(&self, key: Key, middle: [i64; 2], look: &mut Look) -> Option<Placed> {
-        let (kind, Look { axes, scratch, samples, .. }) = (self.kind(key), look);
+    fn level(&self, key: Key, middle: [i64; 2], buffers: &mut Buffers) -> Option<Placed> {
+        let (kind, Buffers { axes, scratch, samples, .. }) = (self.kind(key), buffers);
         let (spacing, rim) = (self.units.spacing, SiteKind::RIM * kind.settings.radius);
         let stride = (((0.25 * rim).min(CLOSE) / spacing) as i64).max(1);
         let (metres, half) = (stride as f64 * spacing, (rim / spacing) as i64 / stride + 1);
@@ -133,7 +132,7 @@ impl Sites {
         self.ground.fill(axes.grid(), scratch, samples);
         let index =
             |[x, z]: [i64; 2]| (z + half) as usize * axes.grid().pitch() + (x + half) as usize;
-        let disc = each(&Rect { min: [-half; 2], max: [half; 2] });
+        let disc = Rect { min: [-half; 2], max: [half; 2] }.points();
         let disc = Vec::from_iter(disc.filter(|[x, z]| x * x + z * z <= half * half));
         let offset = |place: [i64; 2]| place.map(|c| (c as f64 * metres) as f32);
 

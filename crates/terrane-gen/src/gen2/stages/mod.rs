@@ -4,7 +4,7 @@ pub mod banks;
 pub mod biomes;
 pub mod channels;
 pub mod climate;
-pub mod hosted;
+pub mod game_stage;
 pub mod land;
 mod near_rivers;
 pub mod pools;

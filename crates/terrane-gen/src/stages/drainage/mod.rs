@@ -153,7 +153,7 @@ impl Drainage {
         let stems = segments.chunk_by(|a, b| a[1] == b[0]).map(|stem| {
             let nodes = [stem[0][0]].into_iter().chain(stem.iter().map(|segment| segment[1]));
             nodes.map(|node| RiverPoint {
-                position: [node.at[0] * spacing, node.level.into(), node.at[1] * spacing],
+                position: node.position(spacing),
                 width: 2.0 * f64::from(node.half_width),
             })
         });

@@ -9,7 +9,7 @@ use crate::kernels::shading::Shading;
 use crate::samples::{Samples, Scratch};
 
 #[derive(Default)]
-pub(crate) struct Look {
+pub(crate) struct Buffers {
     pub axes: Axes,
     pub scratch: Scratch,
     pub samples: Samples,
@@ -17,14 +17,14 @@ pub(crate) struct Look {
 }
 
 thread_local! {
-    static SPARE: RefCell<Vec<Look>> = RefCell::default();
+    static SPARE: RefCell<Vec<Buffers>> = RefCell::default();
 }
 
-impl Look {
+impl Buffers {
     pub fn with<R>(work: impl FnOnce(&mut Self) -> R) -> R {
-        let mut look = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-        let result = work(&mut look);
-        SPARE.with_borrow_mut(|spare| spare.push(look));
+        let mut buffers = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let result = work(&mut buffers);
+        SPARE.with_borrow_mut(|spare| spare.push(buffers));
         result
     }
 }

@@ -19,7 +19,7 @@ const SLOPE_RUN: f64 = 8.0;
 /// In metres. Swamps are dug less than this into the broad ground.
 const POOLS: f64 = 1.0;
 
-struct Hosted {
+struct GameStage {
     game: Arc<Game>,
     number: usize,
     /// Whether it changes the broad ground, which later stages follow.
@@ -32,7 +32,7 @@ struct Hosted {
 /// Adds the game's stages that come after a place.
 pub fn add(setup: &mut Setup, place: StagePlace) -> Result<()> {
     let (game, materials, spacing) = (setup.inputs.game, setup.materials, setup.spacing());
-    setup.add(game.at(place).map(|number| Hosted {
+    setup.add(game.at(place).map(|number| GameStage {
         game: Arc::clone(game),
         number,
         is_broad: place == StagePlace::Land,
@@ -42,7 +42,7 @@ pub fn add(setup: &mut Setup, place: StagePlace) -> Result<()> {
     }))
 }
 
-impl Hosted {
+impl GameStage {
     /// Runs the stage on heights that lie `shift` steps from the grid's samples.
     fn run(
         &self,
@@ -85,7 +85,7 @@ impl Hosted {
     }
 }
 
-impl Stage for Hosted {
+impl Stage for GameStage {
     fn apply(&self, Pass { grid, .. }: Pass, scratch: &mut Scratch, samples: &mut Samples) {
         if self.game.moves(self.number).is_none() {
             return;

@@ -17,7 +17,7 @@ pub(crate) struct Caps {
     pub networks: [usize; 2],
     pub reliefs: usize,
     pub rivers: usize,
-    /// For each of the three stores of sites, and of the two of roads.
+    /// For each of the three caches of sites, and of the two of roads.
     pub sites: usize,
     pub roads: usize,
     pub lattice: usize,
@@ -43,9 +43,9 @@ impl<T> std::ops::Deref for Plan<T> {
     }
 }
 
-pub(crate) struct Store<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
+pub(crate) struct PlanCache<K, T>(Mutex<Cache<K, Arc<OnceLock<T>>>>);
 
-impl<K: Copy + Eq + Hash, T> Store<K, T> {
+impl<K: Copy + Eq + Hash, T> PlanCache<K, T> {
     pub fn new(cap: usize) -> Self {
         Self(Mutex::new(Cache::new(cap)))
     }
