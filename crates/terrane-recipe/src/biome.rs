@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::conditions::FieldRanges;
-use crate::{Colour, NoiseLayer, Scatter};
+use crate::{Colour, NoiseLayer, Recipe, Scatter};
 
 /// A kind of country, with its own relief and colours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -120,5 +120,15 @@ impl BiomeMap {
 impl Default for BiomeMap {
     fn default() -> Self {
         Self { size: 2000.0, blend: None, wander: 0.5, climate_size: None, cooling: 0.4 }
+    }
+}
+
+impl Recipe {
+    /// Sorted, as a field numbers them.
+    #[doc(hidden)]
+    pub fn biome_names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.biomes.iter().map(|biome| biome.name.as_str()).collect();
+        names.sort_unstable();
+        names
     }
 }

@@ -50,6 +50,11 @@ impl Scope {
         })
     }
 
+    /// Like `within`, for a key that may be left out.
+    pub fn optional(&self, key: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Checked {
+        value.map_or(Ok(()), |value| self.within(key, value, range))
+    }
+
     pub fn rising(&self, key: &str, [from, to]: [f64; 2], range: RangeInclusive<f64>) -> Checked {
         self.within(key, from, range.clone())?;
         self.within(key, to, range)?;
@@ -109,7 +114,7 @@ impl Recipe {
         scope.within("size", map.size, smallest..=*LENGTHS.end())?;
         scope.within("blend", map.blend_width(), map.size / 1000.0..=map.size)?;
         scope.within("wander", map.wander, 0.0..=1.0)?;
-        scope.within("climate_size", map.climate_size.unwrap_or(1.0), LENGTHS)?;
+        scope.optional("climate_size", map.climate_size, LENGTHS)?;
         scope.within("cooling", map.cooling, 0.0..=100.0)?;
         top.at_most("biome", self.biomes.len(), MAX_BIOMES)?;
         for (index, biome) in self.biomes.iter().enumerate() {
@@ -157,7 +162,7 @@ pub fn check_layers(owner: &Scope, layers: &[NoiseLayer]) -> Checked {
         scope.within("lacunarity", layer.lacunarity, 1.0..=8.0)?;
         scope.within("gain", layer.gain, 0.0..=1.0)?;
         scope.within("warp", layer.warp, 0.0..=4.0 * layer.wavelength)?;
-        scope.within("warp_wavelength", layer.warp_wavelength.unwrap_or(1.0), LENGTHS)?;
+        scope.optional("warp_wavelength", layer.warp_wavelength, LENGTHS)?;
         let finest =
             (1..layer.octaves).fold(layer.wavelength, |length, _| length / layer.lacunarity);
         // Past this, cell numbers under a warp would overflow, and differently on each platform.

@@ -122,7 +122,7 @@ impl Recipe {
 
 fn check_biome(scope: &Scope, biome: &Biome) -> Checked {
     scope.within("share", biome.share, 0.0..=1.0)?;
-    scope.within("pools", biome.pools.unwrap_or(0.0), 0.0..=1.0)?;
+    scope.optional("pools", biome.pools, 0.0..=1.0)?;
     scope.require("altitude", biome.altitude.is_none() || biome.heights.is_none(), || {
         "`altitude` and `heights` mean the same; keep `heights`".into()
     })?;

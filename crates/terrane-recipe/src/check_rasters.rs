@@ -1,42 +1,17 @@
 //! The range of every setting of the heightmap and the layers.
 
-use std::path::PathBuf;
-
 use terrane_base::grid::MAX_COORDINATE;
 
 use crate::check::{Checked, HEIGHTS, LENGTHS, Scope, check_layers};
 use crate::conditions::check_defined;
 use crate::prop::check_kind_name;
-use crate::{Heightmap, Landform, Layer, LayerRole, Recipe, TextureSet, suggest};
+use crate::{Heightmap, Landform, Layer, LayerRole, Recipe, suggest};
 
 const MAX_LAYERS: usize = 32;
 const MAX_TILES: usize = 4096;
 const MAX_LEGEND: usize = 255;
 
 impl Recipe {
-    /// Every path that it holds.
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let ground = self
-            .heightmap
-            .iter_mut()
-            .flat_map(|map| map.tiles.iter_mut().flatten().chain([&mut map.file]));
-        let layers =
-            self.layers.iter_mut().flat_map(|layer| layer.mask.iter_mut().chain([&mut layer.file]));
-        let stamps = self.sites.iter_mut().filter_map(|kind| kind.stamp.as_mut());
-        let meshes = self.props.iter_mut().filter_map(|kind| kind.mesh.as_mut());
-        let sets = self.materials.iter_mut().filter_map(|rule| rule.texture.as_mut());
-        let art = meshes.chain(sets.flat_map(TextureSet::paths_mut));
-        ground.chain(layers).chain(stamps).chain(art).filter(|path| !path.as_os_str().is_empty())
-    }
-
-    /// Sorted, as a field numbers them.
-    #[doc(hidden)]
-    pub fn biome_names(&self) -> Vec<&str> {
-        let mut names: Vec<_> = self.biomes.iter().map(|biome| biome.name.as_str()).collect();
-        names.sort_unstable();
-        names
-    }
-
     pub(super) fn check_rasters(&self, top: &Scope) -> Checked {
         top.require("reader", self.reader.is_none_or(|own| (1..=2).contains(&own)), || {
             "`reader` is 1 or 2; leave it out for the newest".into()
@@ -76,7 +51,7 @@ fn check_heightmap(scope: &Scope, map: &Heightmap, kinds: &[&str]) -> Checked {
     scope.require("raw_size", map.raw_size.is_none_or(|size| !size.contains(&0)), || {
         "`raw_size` is empty; give the columns and the rows".into()
     })?;
-    scope.within("raw_channels", map.raw_channels.unwrap_or(1).into(), 1.0..=16.0)?;
+    scope.optional("raw_channels", map.raw_channels.map(f64::from), 1.0..=16.0)?;
     scope.require("nodata", map.nodata.is_none_or(f64::is_finite), || {
         "NaN and infinity are always missing data; leave `nodata` out".into()
     })?;
@@ -89,11 +64,11 @@ fn check_heightmap(scope: &Scope, map: &Heightmap, kinds: &[&str]) -> Checked {
     for coordinate in map.origin {
         scope.within("origin", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
     }
-    scope.within("pixel_size", map.pixel_size.unwrap_or(1.0), 0.001..=100_000.0)?;
+    scope.optional("pixel_size", map.pixel_size, 0.001..=100_000.0)?;
     scope.within("height_scale", map.height_scale, -1000.0..=1000.0)?;
     scope.within("height_offset", map.height_offset, HEIGHTS)?;
     scope.within("detail", map.detail, 0.0..=1000.0)?;
-    scope.within("blend", map.blend.unwrap_or(1.0), LENGTHS)?;
+    scope.optional("blend", map.blend, LENGTHS)?;
     let (scope, picture) = (scope.inner("picture"), &map.picture);
     scope.within("brightness", picture.brightness, HEIGHTS)?;
     scope.within("brightness_blur", picture.brightness_blur.into(), 1.0..=4096.0)?;
@@ -121,7 +96,7 @@ fn check_layer(scope: &Scope, layer: &Layer, kinds: &[&str], biomes: &[&str]) ->
     }
     scope.within("tolerance", layer.tolerance, 0.0..=1.0)?;
     scope.within("opacity", layer.opacity, 0.0..=1.0)?;
-    scope.within("blend", layer.blend.unwrap_or(1.0), 0.0..=*LENGTHS.end())?;
+    scope.optional("blend", layer.blend, 0.0..=*LENGTHS.end())?;
     for density in layer.density.into_iter().flatten() {
         scope.within("density", density, 0.0..=40_000.0)?;
     }

@@ -84,7 +84,7 @@ impl Default for Simulation {
 
 impl Simulation {
     pub(super) fn check(&self, scope: &Scope) -> Checked {
-        scope.within("cell", self.cell.unwrap_or(1.0), LENGTHS)?;
+        scope.optional("cell", self.cell, LENGTHS)?;
         scope.within("steps", self.steps.into(), 1.0..=1000.0)?;
         scope.within("strength", self.strength, 0.0..=100.0)?;
         scope.within("stream_slope", self.stream_slope, 0.0..=45.0)?;

@@ -145,21 +145,17 @@ impl Default for Guide {
 
 impl Land {
     pub(super) fn check(&self, scope: &Scope) -> Checked {
-        [
-            ("scale", self.scale, 0.1..=8.0),
-            ("peaks", self.peaks, 10.0..=5000.0),
-            ("hills", self.hills, 1.0..=1000.0),
-            ("sea", self.sea, 0.0..=1.0),
-            ("mountains", self.mountains, 0.0..=1.0),
-            ("plateaus", self.plateaus, 0.0..=1.0),
-            ("plateau_height", self.plateau_height, 10.0..=3000.0),
-            ("floodplains", self.floodplains, 0.0..=2000.0),
-            ("inlets", self.inlets, 0.0..=1000.0),
-            ("depth", self.depth, 0.0..=2000.0),
-            ("climate", self.climate, 0.0..=1.0),
-        ]
-        .into_iter()
-        .try_for_each(|(key, value, range)| scope.within(key, value, range))
+        scope.within("scale", self.scale, 0.1..=8.0)?;
+        scope.within("peaks", self.peaks, 10.0..=5000.0)?;
+        scope.within("hills", self.hills, 1.0..=1000.0)?;
+        scope.within("sea", self.sea, 0.0..=1.0)?;
+        scope.within("mountains", self.mountains, 0.0..=1.0)?;
+        scope.within("plateaus", self.plateaus, 0.0..=1.0)?;
+        scope.within("plateau_height", self.plateau_height, 10.0..=3000.0)?;
+        scope.within("floodplains", self.floodplains, 0.0..=2000.0)?;
+        scope.within("inlets", self.inlets, 0.0..=1000.0)?;
+        scope.within("depth", self.depth, 0.0..=2000.0)?;
+        scope.within("climate", self.climate, 0.0..=1.0)
     }
 }
 

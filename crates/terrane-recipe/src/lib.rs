@@ -33,6 +33,7 @@ mod site;
 mod source;
 mod stage;
 mod suggest;
+mod text;
 mod underground;
 mod water;
 
@@ -46,15 +47,13 @@ pub use erosion::{Erosion, Simulation};
 pub use land::{Guide, Land, Landform, Start};
 pub use material::MaterialRule;
 pub use noise::NoiseLayer;
-pub use prop::kind_tag;
-pub use prop::{PropModel, PropSettings, Scatter};
+pub use prop::{PropModel, PropSettings, Scatter, kind_tag};
 pub use raster::{ByteOrder, Heightmap, Layer, LayerRole, Picture, RawType, ReadAs};
 pub use road::{Pad, Road};
 pub use shaping::{Continents, Dunes, Falloff, Terraces};
 pub use sidecar::{Sidecar, without_gz};
 pub use site::{RoadNetwork, SiteKind};
-pub use source::Reader;
-pub use source::{Files, Source};
+pub use source::{Files, Reader, Source};
 pub use stage::{StagePlace, StageSettings};
 #[doc(hidden)]
 pub use suggest::suggest;

@@ -117,17 +117,13 @@ impl Recipe {
             scope.name("material", &rule.name)?;
             rule.conditions().check(&scope, self)?;
             rule.texture.as_ref().map_or(Ok(()), |own| own.check(&scope.inner("texture")))?;
-            for (key, value, range) in [
-                ("roughness", rule.roughness, 0.0..=1.0),
-                ("share", Some(rule.share), 0.0..=1.0),
-                ("opacity", Some(rule.opacity), 0.0..=1.0),
-                ("patch_size", Some(rule.patch_size), LENGTHS),
-                ("bands", rule.bands, 0.1..=10_000.0),
-                ("fade", rule.fade, LENGTHS),
-                ("ragged", Some(rule.ragged), 0.0..=4.0),
-            ] {
-                value.map_or(Ok(()), |value| scope.within(key, value, range))?;
-            }
+            scope.optional("roughness", rule.roughness, 0.0..=1.0)?;
+            scope.within("share", rule.share, 0.0..=1.0)?;
+            scope.within("opacity", rule.opacity, 0.0..=1.0)?;
+            scope.within("patch_size", rule.patch_size, LENGTHS)?;
+            scope.optional("bands", rule.bands, 0.1..=10_000.0)?;
+            scope.optional("fade", rule.fade, LENGTHS)?;
+            scope.within("ragged", rule.ragged, 0.0..=4.0)?;
         }
         Ok(())
     }

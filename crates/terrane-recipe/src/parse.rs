@@ -1,8 +1,6 @@
-//! TOML to either kind of recipe: text in any encoding, letter case, versions and presets.
+//! TOML to either kind of recipe: letter case, versions and presets.
 
 use std::collections::BTreeSet;
-use std::io::Read;
-use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -13,8 +11,9 @@ use crate::check::Fault;
 use crate::explain::{at_offset, offset_of, reword};
 use crate::generators::{Rules, fill_defaults, select};
 use crate::suggest;
+use crate::text::{check_length, plain_lines};
 
-pub(super) const MAX_RECIPE_BYTES: usize = 4 << 20;
+pub use crate::text::{decode_text, decode_text_lossy, read_text, recipe_text};
 
 /// Keys whose values are words of ours, not names of the user's.
 const CHOICE_KEYS: [&str; 13] = [
@@ -134,50 +133,6 @@ pub fn with_table<T>(text: &str, read: impl FnOnce(&DeTable) -> T) -> Option<T> 
     let mut table = DeTable::parse(&text).ok()?.into_inner();
     fold_case(&mut table);
     Some(read(&table))
-}
-
-/// `held` is the file's contents, if they are to be read in place of the disk.
-pub fn read_text(path: &Path, held: Option<&[u8]>) -> Result<String> {
-    let mut bytes = Vec::new();
-    if held.is_none() {
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::io(path, &cause))?;
-    }
-    recipe_text(held.unwrap_or(&bytes)).map_err(|error| error.in_file(path))
-}
-
-pub fn recipe_text(bytes: &[u8]) -> Result<String> {
-    check_length(bytes.len())?;
-    decode_text(bytes).map_err(|_| {
-        Error::new(ErrorKind::Recipe, "the recipe is not UTF-8 text; save it as UTF-8")
-    })
-}
-
-fn check_length(bytes: usize) -> Result<()> {
-    if bytes > MAX_RECIPE_BYTES {
-        return Err(Error::limit("the recipe is past the limit of 4 MiB"));
-    }
-    Ok(())
-}
-
-/// UTF-8, or the UTF-16 that Windows tools write, with plain line ends. If it is neither, the
-/// error holds what could be read of it.
-pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
-    let utf16 = |body: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = body.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16(&units).map_err(|_| String::from_utf16_lossy(&units))
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, body @ ..] => utf16(body, u16::from_le_bytes),
-        [0xFE, 0xFF, body @ ..] => utf16(body, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.into()).map_err(|_| String::from_utf8_lossy(bytes).into()),
-    };
-    text.map(|text| plain_lines(&text)).map_err(|text| plain_lines(&text))
-}
-
-fn plain_lines(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Puts keys and choices in lower case. A key that would then be there twice is left to be refused.

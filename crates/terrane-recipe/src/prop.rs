@@ -210,21 +210,17 @@ impl Recipe {
 
 fn check_kind(scope: &Scope, kind: &PropSettings) -> Checked {
     scope.name("prop", &kind.name)?;
-    for (key, value, range) in [
-        ("height", kind.height, 0.01..=500.0),
-        ("footprint", kind.footprint, 0.0..=32.0),
-        ("variants", kind.variants.map(f64::from), 1.0..=64.0),
-        ("lean", kind.lean, 0.0..=1.0),
-        ("tilt", kind.tilt, 0.0..=80.0),
-        ("draw_distance", kind.draw_distance, 0.0..=10_000.0),
-    ] {
-        value.map_or(Ok(()), |value| scope.within(key, value, range))?;
-    }
+    scope.optional("height", kind.height, 0.01..=500.0)?;
+    scope.optional("footprint", kind.footprint, 0.0..=32.0)?;
+    scope.optional("variants", kind.variants.map(f64::from), 1.0..=64.0)?;
+    scope.optional("lean", kind.lean, 0.0..=1.0)?;
+    scope.optional("tilt", kind.tilt, 0.0..=80.0)?;
+    scope.optional("draw_distance", kind.draw_distance, 0.0..=10_000.0)?;
     check_sizes(scope, kind.spacing, kind.scale)
 }
 
 fn check_sizes(scope: &Scope, spacing: Option<f64>, scale: Option<[f64; 2]>) -> Checked {
-    spacing.map_or(Ok(()), |spacing| scope.within("spacing", spacing, 0.2..=500.0))?;
+    scope.optional("spacing", spacing, 0.2..=500.0)?;
     scale.map_or(Ok(()), |scale| scope.rising("scale", scale, 0.01..=20.0))
 }
 

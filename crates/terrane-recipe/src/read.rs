@@ -1,13 +1,14 @@
 //! 3D recipes from and to TOML, and from presets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use terrane_base::{Error, ErrorKind, Result};
 use toml::de::DeTable;
 
 use crate::generators::Rules;
-use crate::parse::{self, Dialect, read_text, recipe_text};
-use crate::{Heightmap, PropModel, Recipe, presets};
+use crate::parse::{self, Dialect};
+use crate::text::{MAX_RECIPE_BYTES, read_text, recipe_text};
+use crate::{Heightmap, PropModel, Recipe, TextureSet, presets};
 
 /// A recipe with any of these has ground of its own, and needs no preset.
 const GROUND_KEYS: [&str; 3] = ["biome", "noise", "heightmap"];
@@ -75,6 +76,21 @@ impl Recipe {
         Ok(recipe)
     }
 
+    /// Every path that it holds.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let ground = self
+            .heightmap
+            .iter_mut()
+            .flat_map(|map| map.tiles.iter_mut().flatten().chain([&mut map.file]));
+        let layers =
+            self.layers.iter_mut().flat_map(|layer| layer.mask.iter_mut().chain([&mut layer.file]));
+        let stamps = self.sites.iter_mut().filter_map(|kind| kind.stamp.as_mut());
+        let meshes = self.props.iter_mut().filter_map(|kind| kind.mesh.as_mut());
+        let sets = self.materials.iter_mut().filter_map(|rule| rule.texture.as_mut());
+        let art = meshes.chain(sets.flat_map(TextureSet::paths_mut));
+        ground.chain(layers).chain(stamps).chain(art).filter(|path| !path.as_os_str().is_empty())
+    }
+
     /// Like [`Recipe::from_toml`], for the bytes of a file in UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Self::from_toml(&recipe_text(bytes)?)
@@ -88,7 +104,7 @@ impl Recipe {
         }
         let is_small = path
             .metadata()
-            .is_ok_and(|facts| facts.is_file() && facts.len() <= parse::MAX_RECIPE_BYTES as u64);
+            .is_ok_and(|facts| facts.is_file() && facts.len() <= MAX_RECIPE_BYTES as u64);
         let text = (is_small || held.is_some()).then(|| read_text(path, held).ok()).flatten();
         text.is_some_and(|text| {
             text.contains('=') && parse::with_table(&text, |table| table.is_empty()) == Some(false)

@@ -101,7 +101,7 @@ impl Recipe {
         for (index, pad) in self.pads.iter().enumerate() {
             let scope = top.inner("pad").inner(index);
             scope.points(&pad.points, 3..=MAX_POINTS)?;
-            scope.within("height", pad.height.unwrap_or(0.0), HEIGHTS)?;
+            scope.optional("height", pad.height, HEIGHTS)?;
             check_paving(&scope, pad.shoulder, &pad.material)?;
         }
         Ok(())

@@ -127,7 +127,7 @@ impl Recipe {
             let scope = top.inner("continents");
             scope.within("size", continents.size, 1.0..=*LENGTHS.end())?;
             scope.within("land", continents.land, 0.01..=0.99)?;
-            scope.within("coast", continents.coast.unwrap_or(1.0), LENGTHS)?;
+            scope.optional("coast", continents.coast, LENGTHS)?;
             scope.within("depth", continents.depth, 0.0..=*HEIGHTS.end())?;
         }
         top.at_most("falloff", self.falloffs.len(), MAX_FALLOFFS)?;
@@ -136,7 +136,7 @@ impl Recipe {
             scope.points(&falloff.points, 1..=MAX_FALLOFF_POINTS)?;
             scope.rising("distances", falloff.distances, 0.0..=*LENGTHS.end())?;
             scope.within("height", falloff.height, HEIGHTS)?;
-            scope.within("end_height", falloff.end_height.unwrap_or(0.0), HEIGHTS)?;
+            scope.optional("end_height", falloff.end_height, HEIGHTS)?;
             scope.within("relief", falloff.relief, 0.0..=1.0)?;
             scope.within("wander", falloff.wander, 0.0..=1.0)?;
         }

@@ -141,17 +141,13 @@ impl SiteKind {
             (false, true) => 500.0..=1e7,
             (false, false) => 200.0..=1e7,
         };
-        for (key, value, range) in [
-            ("spacing", Some(self.spacing), spacings),
-            ("radius", Some(self.radius), 1.0..=500.0),
-            ("share", Some(self.share), 0.0..=1.0),
-            ("apart", Some(self.apart), 0.0..=5000.0),
-            ("shoulder", self.shoulder, 0.1..=500.0),
-            ("terraces", self.terraces, 0.2..=50.0),
-            ("paved", Some(self.paved), 0.0..=1.0),
-        ] {
-            value.map_or(Ok(()), |value| scope.within(key, value, range))?;
-        }
+        scope.within("spacing", self.spacing, spacings)?;
+        scope.within("radius", self.radius, 1.0..=500.0)?;
+        scope.within("share", self.share, 0.0..=1.0)?;
+        scope.within("apart", self.apart, 0.0..=5000.0)?;
+        scope.optional("shoulder", self.shoulder, 0.1..=500.0)?;
+        scope.optional("terraces", self.terraces, 0.2..=50.0)?;
+        scope.within("paved", self.paved, 0.0..=1.0)?;
         let least = 2.0 * self.reach() + self.apart;
         scope.require("spacing", self.unique || self.spacing >= least, || {
             format!(
@@ -259,15 +255,11 @@ impl Recipe {
         }
         let Some(network) = &self.road_network else { return Ok(()) };
         let scope = top.inner("road_network");
-        for (key, value, range) in [
-            ("width", network.width, 1.0..=30.0),
-            ("max_grade", network.max_grade, 0.02..=1.0),
-            ("reach", self.road_reach(), 0.0..=self.longest_road_reach()),
-            ("detour", network.detour, 0.0..=1.0),
-            ("longest_bridge", network.longest_bridge, 0.0..=1000.0),
-        ] {
-            scope.within(key, value, range)?;
-        }
+        scope.within("width", network.width, 1.0..=30.0)?;
+        scope.within("max_grade", network.max_grade, 0.02..=1.0)?;
+        scope.within("reach", self.road_reach(), 0.0..=self.longest_road_reach())?;
+        scope.within("detour", network.detour, 0.0..=1.0)?;
+        scope.within("longest_bridge", network.longest_bridge, 0.0..=1000.0)?;
         check_material(&scope, &network.material, self)
     }
 }

@@ -190,8 +190,8 @@ impl Recipe {
         };
         material(&top, "rock", &own.rock)?;
         top.within("undulation", own.undulation, 0.0..=50.0)?;
-        top.within("floor_depth", own.floor_depth.unwrap_or(0.0), DEPTHS)?;
-        top.within("floor_height", own.floor_height.unwrap_or(0.0), HEIGHTS)?;
+        top.optional("floor_depth", own.floor_depth, DEPTHS)?;
+        top.optional("floor_height", own.floor_height, HEIGHTS)?;
         if let Some(name) = &own.floor_material {
             material(&top, "floor_material", name)?;
             top.require("floor_material", own.floor_depth.or(own.floor_height).is_some(), || {
@@ -220,11 +220,7 @@ impl Recipe {
             place(&scope, [rule.depths, rule.heights], &rule.biomes)?;
             scope.within("share", rule.share, 0.0..=0.5)?;
             scope.within("thickness", thickness, 0.1..=100.0)?;
-            scope.within(
-                "length",
-                rule.length.unwrap_or(thickness),
-                thickness..=64.0 * thickness,
-            )?;
+            scope.optional("length", rule.length, thickness..=64.0 * thickness)?;
         }
         Ok(())
     }

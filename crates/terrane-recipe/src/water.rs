@@ -52,12 +52,12 @@ impl Water {
     }
 
     pub(super) fn check(&self, scope: &Scope) -> Checked {
-        scope.within("sea_level", self.sea_level.unwrap_or(0.0), HEIGHTS)?;
+        scope.optional("sea_level", self.sea_level, HEIGHTS)?;
         scope.within("beach", self.beach, 0.0..=1000.0)?;
-        scope.within("rivers", self.rivers.unwrap_or(1.0), 0.01..=1e9)?;
+        scope.optional("rivers", self.rivers, 0.01..=1e9)?;
         scope.within("river_width", self.river_width, 0.1..=200.0)?;
-        scope.within("lake_density", self.lake_density.unwrap_or(0.0), 0.0..=50.0)?;
-        scope.within("meanders", self.meanders.unwrap_or(0.0), 0.0..=1.0)?;
-        scope.within("lakes", self.lakes.unwrap_or(1.0), 0.01..=1e9)
+        scope.optional("lake_density", self.lake_density, 0.0..=50.0)?;
+        scope.optional("meanders", self.meanders, 0.0..=1.0)?;
+        scope.optional("lakes", self.lakes, 0.01..=1e9)
     }
 }
