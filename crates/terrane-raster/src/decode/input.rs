@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use terrane_base::Result;
-use terrane_recipe::parse::decode_text;
+use terrane_recipe::parse::decode_text_lossy;
 use terrane_recipe::{Heightmap, Sidecar, Source};
 
 use super::Context;
@@ -64,8 +64,7 @@ impl<'a, 'b> Input<'a, 'b> {
 
     pub fn sidecar_text(&mut self, kind: Sidecar) -> Option<(Source, String)> {
         let source = self.sidecar(kind).filter(|source| source.len <= MAX_TEXT_BYTES)?;
-        // Only keys and numbers matter, so an older encoding in a name does no harm.
-        let text = decode_text(&source.bytes().ok()?).unwrap_or_else(|readable| readable);
+        let text = decode_text_lossy(&source.bytes().ok()?);
         Some((source, text))
     }
 

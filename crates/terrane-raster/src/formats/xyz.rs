@@ -2,7 +2,7 @@
 
 use terrane_base::grid::MAX_COORDINATE;
 use terrane_base::{Error, Result};
-use terrane_recipe::parse::decode_text;
+use terrane_recipe::parse::decode_text_lossy;
 
 use super::Format;
 use crate::decode::errors::{check_memory, check_size, unreadable};
@@ -63,7 +63,7 @@ fn is_point(line: &str) -> bool {
 }
 
 pub(super) fn is_xyz(head: &[u8], extension: &str) -> bool {
-    let text = decode_text(head).unwrap_or_else(|readable| readable);
+    let text = decode_text_lossy(head);
     // The head may end within its last line.
     let mut whole = text.lines().rev().skip(1).filter(|line| !line.trim().is_empty()).take(2);
     extension == "xyz" || whole.next().is_some_and(is_point) && whole.next().is_some_and(is_point)
@@ -209,7 +209,7 @@ fn read(input: &mut Input) -> Result<Decoded> {
     // The text is copied as it is decoded, and the shortest line makes four times its bytes of
     // points.
     check_memory(5 * input.source.len)?;
-    let text = decode_text(&input.source.bytes()?).unwrap_or_else(|readable| readable);
+    let text = decode_text_lossy(&input.source.bytes()?);
     let (points, is_in_degrees) = read_points(input, &text)?;
     drop(text);
     let axes = [1e-6, 0.05].into_iter().find_map(|jitter| {

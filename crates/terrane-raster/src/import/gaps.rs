@@ -2,6 +2,8 @@
 //!
 //! It is the pull-push of Gortler and others ("The Lumigraph", 1996), relaxed at each level.
 
+use terrane_base::grid::bits::ones;
+
 use crate::{Raster, Value, with_values};
 
 /// Passes of averaging at each level.
@@ -33,12 +35,8 @@ impl Gaps {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.0.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-        })
+        let words = self.0.iter().enumerate().filter(|(_, word)| **word != 0);
+        words.flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
     }
 }
 

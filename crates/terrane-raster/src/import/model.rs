@@ -9,9 +9,10 @@ use terrane_recipe::Source;
 
 use super::art::{side_for, square};
 use crate::art::{OwnModel, OwnPart, OwnSkin, Texels};
+use crate::decode::errors::unreadable;
 use crate::decode_picture;
+use crate::meshes::check_triangles;
 use crate::meshes::gltf_file::{GltfFile, is_binary, parse};
-use crate::meshes::{check_triangles, refuse};
 
 /// In one part. The last 16-bit index is reserved.
 const MAX_VERTICES: usize = 65_535;
@@ -29,7 +30,7 @@ pub(super) fn read(source: &Source, height: Option<f64>) -> Result<OwnModel> {
 fn decode(source: &Source, height: Option<f64>) -> Result<OwnModel> {
     let bytes = source.bytes()?;
     if !is_binary(&bytes) {
-        return Err(refuse("this is not binary glTF; export the mesh as .glb"));
+        return Err(unreadable("this is not binary glTF; export the mesh as .glb"));
     }
     // These only add to a look, but for the one that holds all of a material's colours.
     let is_harmless = |name: &str| {
@@ -50,11 +51,11 @@ fn decode(source: &Source, height: Option<f64>) -> Result<OwnModel> {
     file.visit(|primitive, transform| reader.add(primitive, transform))?;
     let mut model = reader.model;
     if model.parts.is_empty() {
-        return Err(refuse("its scene has no triangles"));
+        return Err(unreadable("its scene has no triangles"));
     }
     let top = model.height();
     if top < 1e-3 {
-        return Err(refuse("none of it is above its origin; put its foot there, with Y up"));
+        return Err(unreadable("none of it is above its origin; put its foot there, with Y up"));
     }
     let scale = height.map_or(1.0, |height| height as f32 / top);
     for coordinate in model.parts.iter_mut().flat_map(|part| part.positions.as_flattened_mut()) {
@@ -80,7 +81,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn add(&mut self, primitive: &Primitive, transform: Mat4) -> Result<()> {
         if primitive.mode() != Mode::Triangles {
-            return Err(refuse("it has points, lines or strips; export it as triangles"));
+            return Err(unreadable("it has points, lines or strips; export it as triangles"));
         }
         self.file.check_layout(primitive)?;
         let (material, file) = (primitive.material(), self.file);
@@ -94,12 +95,7 @@ impl Reader<'_> {
                 "a part of it has {count} vertices; the limit is {MAX_VERTICES}"
             )));
         }
-        let indices: Vec<u32> = data
-            .read_indices()
-            .map_or_else(|| (0..count as u32).collect(), |own| own.into_u32().collect());
-        if indices.iter().any(|&index| index as usize >= count) {
-            return Err(refuse("a triangle names a vertex that the mesh lacks"));
-        }
+        let indices = file.indices(primitive, count)?;
         let earlier: usize = self.model.parts.iter().map(|part| part.triangles.len()).sum();
         check_triangles(earlier + indices.len() / 3)?;
         let order = if transform.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
@@ -123,7 +119,7 @@ impl Reader<'_> {
         let is_finite =
             uvs.as_flattened().iter().chain(tints.as_flattened()).all(|own| own.is_finite());
         if !is_finite || [normals.len(), uvs.len(), tints.len()] != [count; 3] {
-            return Err(refuse("its vertices are damaged; export it again"));
+            return Err(unreadable("its vertices are damaged; export it again"));
         }
         let factor = material.pbr_metallic_roughness().base_color_factor();
         let skin = texture.map(|own| self.skin(&material, &own.texture())).transpose()?;
@@ -145,10 +141,10 @@ impl Reader<'_> {
         let image = texture.source();
         let bytes = self.pictures[image.index()].as_ref().and_then(|view| self.file.bytes_of(view));
         let bytes = bytes.ok_or_else(|| {
-            refuse("a texture is a link or a data URI; export it as one .glb, with its textures embedded")
+            unreadable("a texture is a link or a data URI; export it as one .glb, with its textures embedded")
         })?;
         let picture = decode_picture(&Source::in_memory("a texture in it".as_ref(), bytes.into()))
-            .map_err(|cause| refuse(cause.to_string()))?;
+            .map_err(|cause| unreadable(cause.to_string()))?;
         Ok(square(&picture, side_for(&picture, MAX_SIDE)))
     }
 

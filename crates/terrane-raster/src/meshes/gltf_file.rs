@@ -6,7 +6,7 @@ use gltf::json::validation::Checked;
 use gltf::{Document, Gltf, Node, Primitive};
 use terrane_base::{Error, Result};
 
-use super::refuse;
+use crate::decode::errors::unreadable;
 
 const MAX_NODES: usize = 10_000;
 /// Each instance of a primitive counts.
@@ -16,8 +16,8 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"glTF")
 }
 
-fn unreadable(cause: gltf::Error) -> Error {
-    refuse(format!("its glTF cannot be read: {cause}"))
+fn explain(cause: gltf::Error) -> Error {
+    unreadable(format!("its glTF cannot be read: {cause}"))
 }
 
 /// The unchecked JSON of a `.glb` or a `.gltf`, and the binary chunk, which may be empty. It may require
@@ -25,11 +25,11 @@ fn unreadable(cause: gltf::Error) -> Error {
 pub(crate) fn parse(bytes: &[u8], is_harmless: fn(&str) -> bool) -> Result<(Root, Vec<u8>)> {
     let length = bytes.as_chunks().0.get(2).map_or(0, |word| u32::from_le_bytes(*word) as usize);
     if is_binary(bytes) && !(20..=bytes.len()).contains(&length) {
-        return Err(refuse("the file is cut short; export it again"));
+        return Err(unreadable("the file is cut short; export it again"));
     }
-    let file = Gltf::from_slice_without_validation(bytes).map_err(unreadable)?;
+    let file = Gltf::from_slice_without_validation(bytes).map_err(explain)?;
     if let Some(name) = file.extensions_required().find(|name| !is_harmless(name)) {
-        return Err(refuse(format!(
+        return Err(unreadable(format!(
             "it needs {name}; export it without that extension, and uncompressed"
         )));
     }
@@ -51,10 +51,10 @@ impl GltfFile {
             primitive.attributes.retain(|meaning, _| *meaning != Checked::Invalid);
             // The reader's own check would index with these.
             if primitive.attributes.values().any(|own| own.value() >= root.accessors.len()) {
-                return Err(refuse("a mesh names data that the file lacks"));
+                return Err(unreadable("a mesh names data that the file lacks"));
             }
         }
-        Ok(Self { document: Document::from_json(root).map_err(unreadable)?, buffers })
+        Ok(Self { document: Document::from_json(root).map_err(explain)?, buffers })
     }
 
     /// Calls `each` with every primitive of the scene, and its transform.
@@ -66,10 +66,10 @@ impl GltfFile {
         let mut waiting: Vec<(Node, Mat4)> = roots.map(|node| (node, Mat4::IDENTITY)).collect();
         let (mut nodes, mut primitives) = (0, 0);
         while let Some((node, parent)) = waiting.pop() {
-            // The limit also ends a ring of nodes.
+            // The limit also ends a cycle of nodes.
             nodes += 1;
             if nodes + waiting.len() > MAX_NODES {
-                return Err(past(MAX_NODES, "nodes"));
+                return Err(past(MAX_NODES, "nodes, or a node that is its own ancestor"));
             }
             let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
             for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
@@ -111,12 +111,23 @@ impl GltfFile {
                     && accessor.offset() as u128 + stride * (count - 1) + size <= length
             });
             if !is_known || !fits || accessor.sparse().is_some() {
-                return Err(refuse(
+                return Err(unreadable(
                     "its vertices are damaged, sparse or in another file; export it again as one .glb",
                 ));
             }
         }
         Ok(())
+    }
+
+    /// The indices of a primitive that has this many `vertices`, and whose layout has been checked.
+    pub fn indices(&self, primitive: &Primitive, vertices: usize) -> Result<Vec<u32>> {
+        let listed = primitive.reader(|buffer| self.buffer(&buffer)).read_indices();
+        let indices: Vec<u32> =
+            listed.map_or_else(|| (0..vertices as u32).collect(), |own| own.into_u32().collect());
+        if indices.iter().any(|&index| index as usize >= vertices) {
+            return Err(unreadable("a triangle names a vertex that the mesh lacks"));
+        }
+        Ok(indices)
     }
 
     pub fn buffer(&self, buffer: &gltf::Buffer) -> Option<&[u8]> {

@@ -14,7 +14,8 @@ use terrane_base::Result;
 use terrane_base::colour::srgb_byte;
 
 use super::gltf_file::{GltfFile, parse};
-use super::{MAX_BYTES, Triangles, check_size, check_triangles, named_file, refuse};
+use super::{MAX_BYTES, Triangles, check_size, check_triangles, named_file};
+use crate::decode::errors::unreadable;
 
 pub(super) fn decode(bytes: &[u8], folder: Option<&Path>) -> Result<Triangles> {
     let is_harmless =
@@ -54,7 +55,7 @@ fn read_buffers(root: &Root, mut blob: Vec<u8>, folder: Option<&Path>) -> Result
         Some(uri) if uri.starts_with("data:") => uri
             .split_once(";base64,")
             .and_then(|(_, digits)| STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).ok())
-            .ok_or_else(|| refuse("the data in it is not base64; export it again")),
+            .ok_or_else(|| unreadable("the data in it is not base64; export it again")),
         Some(uri) => {
             let source = named_file(folder, &percent_decode_str(uri).decode_utf8_lossy())?;
             total += source.len;
@@ -76,12 +77,7 @@ fn add(file: &GltfFile, primitive: &Primitive, transform: Mat4, all: &mut Triang
     let length = primitive.indices().map_or(positions.len(), |own| own.count());
     let count = if mode == Mode::Triangles { length / 3 } else { length.saturating_sub(2) };
     check_triangles(all.corners.len() + count)?;
-    let indices: Vec<u32> = data
-        .read_indices()
-        .map_or_else(|| (0..length as u32).collect(), |own| own.into_u32().collect());
-    if indices.iter().any(|&index| index as usize >= positions.len()) {
-        return Err(refuse("a triangle names a vertex that the mesh lacks"));
-    }
+    let indices = file.indices(primitive, positions.len())?;
     // Many parts may share one long list of vertices, so only those that are used are read.
     let place = |at: usize| {
         let position = positions.clone().nth(at).unwrap_or_default();

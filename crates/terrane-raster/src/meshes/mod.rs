@@ -7,9 +7,11 @@ mod polygon;
 
 use std::path::{Component, Path};
 
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::{Error, Result};
 use terrane_recipe::Source;
-use terrane_recipe::parse::decode_text;
+use terrane_recipe::parse::decode_text_lossy;
+
+use crate::decode::errors::unreadable;
 
 const MAX_TRIANGLES: usize = 100_000;
 /// Of a file, and of all the buffers that it names. Most of a large one is textures.
@@ -47,21 +49,18 @@ pub fn decode(bytes: &[u8], folder: Option<&Path>) -> Result<Triangles> {
     let triangles = if gltf_file::is_binary(bytes) {
         gltf_shape::decode(bytes, folder)?
     } else {
-        // Only keys and numbers matter, so an older encoding in a name does no harm.
-        let text = decode_text(bytes).unwrap_or_else(|readable| readable);
+        let text = decode_text_lossy(bytes);
         match text.trim_start() {
             json if json.starts_with('{') => gltf_shape::decode(json.as_bytes(), folder)?,
             _ => obj::decode(&text, folder)?,
         }
     };
     if triangles.corners.is_empty() {
-        return Err(refuse("it has no triangles; export a mesh with faces as .obj, .glb or .gltf"));
+        return Err(unreadable(
+            "it has no triangles; export a mesh with faces as .obj, .glb or .gltf",
+        ));
     }
     Ok(triangles)
-}
-
-pub(crate) fn refuse(problem: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Format, problem.into())
 }
 
 pub(crate) fn check_triangles(count: usize) -> Result<()> {
@@ -92,6 +91,8 @@ fn named_file(folder: Option<&Path>, name: &str) -> Result<Source> {
         Some(folder) if Path::new(&path).components().all(is_below) && !path.contains(':') => {
             Source::on_disk(&folder.join(path))
         }
-        _ => Err(refuse(format!("it needs {name}, which is not beside it; export it as one .glb"))),
+        _ => Err(unreadable(format!(
+            "it needs {name}, which is not beside it; export it as one .glb"
+        ))),
     }
 }

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use terrane_base::colour::srgb_byte;
 use terrane_base::{Error, Result};
-use terrane_recipe::parse::decode_text;
+use terrane_recipe::parse::decode_text_lossy;
 use tobj::{LoadError, LoadOptions, MTLLoadResult};
 
 use super::polygon::triangulate;
-use super::{Triangles, check_size, check_triangles, named_file, refuse};
+use super::{Triangles, check_size, check_triangles, named_file};
+use crate::decode::errors::unreadable;
 
 const MAX_BYTES: u64 = 64 << 20;
 /// Of one face. The time to cut up a concave one grows with the square of this, or faster.
@@ -27,14 +28,17 @@ pub(super) fn decode(text: &str, folder: Option<&Path>) -> Result<Triangles> {
         materials(folder, name).or_else(|_| Ok(Default::default()))
     });
     let (models, materials) = loaded.map_err(|cause| {
-        let line = reader.get_ref()[..reader.position() as usize].lines().count();
+        let read = &reader.get_ref()[..reader.position() as usize];
+        // The library looks vertices up only at the end of a group of faces.
+        let face = (cause == LoadError::FaceVertexOutOfBounds).then(|| face_out_of_bounds(read));
+        let line = face.flatten().unwrap_or_else(|| read.lines().count());
         let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
         let at = format!("line {line}, `{}`,", String::from_iter(written.chars().take(60)));
-        refuse(match cause {
+        unreadable(match cause {
             LoadError::PositionParseError => format!("{at} is not a vertex such as `v 1.5 0 -2`"),
             LoadError::FaceParseError => format!("{at} is not a face such as `f 1 2 3`"),
             LoadError::FaceVertexOutOfBounds => {
-                "a face names a vertex that the file lacks; they count from 1".into()
+                format!("{at} names a vertex that the file lacks; they count from 1")
             }
             _ => format!("{at} cannot be read: {cause}"),
         })
@@ -81,7 +85,7 @@ fn essentials(text: &str) -> Result<String> {
             "f" => {
                 let corners = words.clone().count();
                 if corners < 3 {
-                    return Err(refuse(format!("line {number} has a face of under 3 corners")));
+                    return Err(unreadable(format!("line {number} has a face of under 3 corners")));
                 } else if corners > MAX_CORNERS {
                     return Err(Error::limit(format!(
                         "line {number} has a face past the limit of {MAX_CORNERS} corners; export it as triangles"
@@ -107,6 +111,24 @@ fn essentials(text: &str) -> Result<String> {
     Ok(kept)
 }
 
+/// The line of the first face in some `essentials` that names a missing vertex. A negative index
+/// counts back from the face.
+fn face_out_of_bounds(text: &str) -> Option<usize> {
+    let total = text.lines().filter(|line| line.starts_with("v ")).count() as i64;
+    let mut earlier = 0;
+    for (number, line) in (1..).zip(text.lines()) {
+        earlier += i64::from(line.starts_with("v "));
+        let exists = |corner: &str| {
+            let index = corner.split('/').next().and_then(|digits| digits.parse::<i64>().ok());
+            index.is_some_and(|index| index != 0 && (-earlier..=total).contains(&index))
+        };
+        if line.strip_prefix("f ").is_some_and(|corners| !corners.split_whitespace().all(exists)) {
+            return Some(number);
+        }
+    }
+    None
+}
+
 /// A `#` inside a word is part of a name, as in 3ds Max's `Material_#1`.
 fn uncommented(line: &str) -> &str {
     let line = line.trim();
@@ -119,7 +141,7 @@ fn uncommented(line: &str) -> &str {
 fn materials(folder: Option<&Path>, name: &Path) -> MTLLoadResult {
     let source = named_file(folder, &name.to_string_lossy()).ok();
     let bytes = source.filter(|own| own.len <= MAX_LIBRARY_BYTES).and_then(|own| own.bytes().ok());
-    let text = decode_text(&bytes.ok_or(LoadError::OpenFileFailed)?).unwrap_or_else(|text| text);
+    let text = decode_text_lossy(&bytes.ok_or(LoadError::OpenFileFailed)?);
     // The library panics at a colour of under three numbers.
     let kept = text.lines().filter_map(|line| {
         match Vec::from_iter(uncommented(line).split_whitespace())[..] {
@@ -129,4 +151,16 @@ fn materials(folder: Option<&Path>, name: &Path) -> MTLLoadResult {
         }
     });
     tobj::load_mtl_buf(&mut String::from_iter(kept).as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_missing_vertex_is_reported_on_its_line() {
+        for face in ["f 1 2 5", "f 0 1 2", "f 1 2 -4", "f 1/1 2/1 9/1"] {
+            let text = format!("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 -2 4\n{face}\nv 1 0 1\nf 1 2 3\n");
+            let message = super::decode(&text, None).err().unwrap().to_string();
+            assert!(message.starts_with(&format!("line 5, `{face}`, names a vertex")), "{message}");
+        }
+    }
 }
