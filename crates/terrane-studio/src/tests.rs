@@ -264,6 +264,22 @@ fn brushes_shape_holes_and_props_and_undo_by_strokes() {
 }
 
 #[test]
+fn a_drag_from_off_the_ground_flattens_to_where_it_meets_the_ground() {
+    let mut studio = Studio::looking("0,-89,40");
+    let world = studio.world();
+    let (untouched, before) = (world.hash(), world.height(MIDDLE).unwrap().unwrap());
+    // This readies the camera.
+    studio.brush(Tool::Look, 1);
+    studio.app.world_mut().resource_mut::<Brush>().tool = Tool::Flatten;
+    studio.point(Pointer { has_pressed: true, is_held: true, ..default() });
+    for _ in 0..5 {
+        studio.point(Pointer { position: Some(Vec2::splat(50.0)), is_held: true, ..default() });
+    }
+    assert_ne!(world.hash(), untouched);
+    assert!((world.height(MIDDLE).unwrap().unwrap() - before).abs() < 2.0);
+}
+
+#[test]
 fn a_recipe_that_is_still_regenerating_outlives_a_dropped_file_and_a_quit() {
     let mut studio = Studio::looking("0,-89,40");
     let seeded = |seed: u64| Recipe::from_toml(&format!("seed = {seed}\n{HILLS}")).unwrap();

@@ -9,8 +9,9 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use bevy_terrane::prelude::*;
 use terrane::{Area, Ray};
 
-use super::camera::{EYE_HEIGHT, Rig};
+use super::camera::Rig;
 use super::pose::{Mode, Pose};
+use super::walking::EYE_HEIGHT;
 use crate::input::Action;
 use crate::notices::Notices;
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-use super::camera::EYE_HEIGHT;
+use super::walking::EYE_HEIGHT;
 
 /// In metres: how near a fill may come to the camera.
 const ELBOW_ROOM: f32 = 0.6;

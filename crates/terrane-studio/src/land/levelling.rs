@@ -3,8 +3,11 @@
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-use super::brushes::{Brush, Cursor, History, Tool};
+use super::brushes::Brush;
+use super::cursor::Cursor;
+use super::history::History;
 use super::lines::draped;
+use super::tool::Tool;
 use crate::input::{Keys, Pointer};
 
 const COLOUR: Color = Color::srgb(1.0, 0.85, 0.1);

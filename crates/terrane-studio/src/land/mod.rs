@@ -1,36 +1,45 @@
 //! A 3D world: its scene, camera, brushes and overlays.
 
+mod agents;
 mod brushes;
 mod build;
 mod camera;
 mod caves;
+mod cursor;
 mod digging;
+mod foragers;
+mod history;
 mod lamp;
 mod levelling;
 mod lines;
 mod navmesh;
 mod overlays;
-mod play;
 mod pose;
 mod preferences;
+mod route;
 mod scene;
+mod tool;
 mod walkers;
+mod walking;
 mod water;
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 
-pub use brushes::{Brush, History, Tool};
+pub use brushes::Brush;
 pub use build::{Builder, Piece};
 pub use camera::Rig;
 pub use caves::CaveSearch;
+pub use foragers::ForagerSpawner;
+pub use history::History;
 pub use lamp::Lamp;
 pub use levelling::Leveller;
-pub use play::{ForagerSpawner, Route};
 pub use pose::{CameraStart, Mode, Pose};
 pub use preferences::Preferences;
+pub use route::Route;
 pub use scene::Graphics;
+pub use tool::Tool;
 pub use water::Water;
 
 use crate::document::{Document, DocumentScoped, Kind, is_open};
@@ -49,7 +58,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Water>()
         .init_resource::<walkers::WalkerLooks>()
         .init_gizmo_group::<lines::SeenThrough>()
-        .add_observer(play::dress)
+        .add_observer(foragers::dress)
         .add_observer(walkers::dress)
         .add_systems(Startup, overlays::style_lines)
         .add_systems(
@@ -63,15 +72,17 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 count_recipes,
-                brushes::keep_history,
+                history::keep,
                 brushes::choose_stamp,
                 build::import,
-                brushes::aim,
+                brushes::follow_keys,
+                cursor::aim,
                 brushes::apply,
                 levelling::click,
                 water::follow,
                 build::click,
-                play::click,
+                foragers::click,
+                route::click,
                 walkers::click,
             )
                 .chain()
@@ -82,12 +93,12 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 scene::follow_graphics,
-                brushes::draw_cursor,
+                cursor::draw,
                 levelling::draw,
                 overlays::tint,
                 overlays::colliders,
-                play::draw_route,
-                play::draw_foragers,
+                route::draw,
+                foragers::draw,
                 walkers::draw,
                 build::draw_markers,
                 build::draw_preview,
@@ -101,8 +112,8 @@ pub fn plugin(app: &mut App) {
 pub fn spawn(ecs: &mut World, world: terrane::World, pose: Pose) {
     let origin = TerrainOrigin(DVec3::from(pose.position).with_y(0.0).round());
     ecs.insert_resource(origin);
-    ecs.insert_resource(brushes::History::default());
-    ecs.insert_resource(brushes::Cursor::default());
+    ecs.insert_resource(History::default());
+    ecs.insert_resource(cursor::Cursor::default());
     ecs.insert_resource(CaveSearch::default());
     ecs.resource_mut::<Brush>().fit_to(&world);
     ecs.resource_mut::<Leveller>().corners.clear();

@@ -7,10 +7,12 @@ use bevy_terrane::AgentKey;
 use bevy_terrane::prelude::*;
 use terrane::nav::{AgentSettings, AgentState};
 
-use super::brushes::{Brush, Cursor, Tool};
+use super::agents::{part, spiral};
+use super::brushes::Brush;
+use super::cursor::Cursor;
 use super::lines::{SeenThrough, along_floors};
-use super::play::{part, spiral};
 use super::preferences::Preferences;
+use super::tool::Tool;
 use crate::document::{Document, DocumentScoped};
 use crate::input::{Keys, Pointer};
 

@@ -146,8 +146,7 @@ pub fn keys(mut contexts: EguiContexts, layout: Res<Layout>, rig: Query<&Rig>) -
         "{moving} · Shift faster\n{modes}1 to 0 tools · [ ] radius\n\
          Ctrl+Z undo · Ctrl+S save · Ctrl+Q quit · F1 hide panels · F12 screenshot"
     );
-    let painter =
-        contexts.ctx_mut()?.layer_painter(egui::LayerId::background()).with_clip_rect(layout.free);
+    let painter = layout.painter(contexts.ctx_mut()?);
     let font = egui::FontId::proportional(11.5);
     let text = painter.layout(text, font, Color32::from_gray(235), layout.free.width() - 24.0);
     let rect = Align2::LEFT_BOTTOM

@@ -129,7 +129,7 @@ pub fn members<'a>(
 
 pub fn materials(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
     recipe.list(ui, "material", |ui, at, mut rule| {
-        let name = rule.table.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        let name = rule.text("name");
         let body = egui::CollapsingHeader::new(name).id_salt(at).show(ui, |ui| {
             rule.field(ui, "colour");
             conditions(ui, &mut rule, ALL_CONDITIONS);

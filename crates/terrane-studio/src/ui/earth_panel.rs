@@ -101,8 +101,7 @@ pub fn dug(
     (brush, history, ground): (Res<Brush>, Res<History>, TerrainQuery),
 ) -> Result {
     let Some(world) = ground.world().filter(|_| brush.tool.has_ball()) else { return Ok(()) };
-    let painter =
-        contexts.ctx_mut()?.layer_painter(egui::LayerId::background()).with_clip_rect(layout.free);
+    let painter = layout.painter(contexts.ctx_mut()?);
     let mut corner = layout.free.left_top() + egui::vec2(30.0, 14.0);
     for (name, volume) in history.dug() {
         let known = world.underground_materials().iter().find(|own| own.name == name);

@@ -54,6 +54,11 @@ impl<'a> Form<'a> {
         Self { table, shown: Vec::new() }
     }
 
+    /// The key's text, or an empty one.
+    pub fn text(&self, key: &str) -> String {
+        self.table.get(key).and_then(Value::as_str).unwrap_or_default().into()
+    }
+
     /// Keeps keys out of the advanced ones.
     pub fn hide(&mut self, keys: &[&'static str]) {
         self.shown.extend(keys);

@@ -27,6 +27,11 @@ impl Layout {
         self.free = ui.available_rect_before_wrap();
         result
     }
+
+    /// Paints over the view, and nowhere else.
+    pub fn painter(&self, context: &egui::Context) -> egui::Painter {
+        context.layer_painter(egui::LayerId::background()).with_clip_rect(self.free)
+    }
 }
 
 pub type Names = Vec<(String, egui::Rect)>;

@@ -9,6 +9,7 @@ use terrane::agents::Forager;
 use terrane::nav::{AgentState, PathStatus};
 
 use super::layout::{Layout, Named};
+use crate::document::Document;
 use crate::input::WorldView;
 use crate::land::{ForagerSpawner, Preferences, Route};
 
@@ -23,6 +24,7 @@ pub struct PlayPanel<'w, 's> {
     preferences: ResMut<'w, Preferences>,
     route: Query<'w, 's, &'static Route>,
     navigator: Navigator<'w>,
+    document: ResMut<'w, Document>,
     commands: Commands<'w, 's>,
 }
 
@@ -44,6 +46,7 @@ impl PlayPanel<'_, '_> {
         if ui.button("Remove all").clicked() {
             self.foragers.iter().for_each(|forager| self.commands.entity(forager).despawn());
             self.navigator.regrow();
+            self.document.revision += 1;
         }
     }
 
@@ -69,6 +72,7 @@ impl PlayPanel<'_, '_> {
         ui.label(format!("{walking} of {all} walking, {blocked} blocked"));
         if ui.button("Remove all").clicked() {
             self.walkers.iter().for_each(|walker| self.commands.entity(walker).despawn());
+            self.document.revision += 1;
         }
     }
 
@@ -99,7 +103,7 @@ pub fn plans(
     (camera, navigator): (WorldView, Navigator),
 ) -> Result {
     let (context, (camera, eye)) = (contexts.ctx_mut()?, *camera);
-    let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(layout.free);
+    let painter = layout.painter(context);
     let seen = foragers.iter().filter_map(|(entity, transform)| {
         let at = camera.world_to_viewport(eye, transform.translation + Vec3::Y * 1.4).ok()?;
         let at = egui::pos2(at.x, at.y) / context.zoom_factor();

@@ -162,7 +162,7 @@ fn picture(ui: &mut Ui, mut heightmap: Form, world: &terrane::World) {
 fn biomes(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
     let (mut names, is_new) = (Vec::new(), is_generator_2(world));
     recipe.list(ui, "biome", |ui, at, mut biome| {
-        let name = biome.table.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        let name = biome.text("name");
         let header = CollapsingHeader::new(&name).id_salt(at).default_open(at == 0);
         names.push(name);
         let body = header.show(ui, |ui| {
@@ -317,13 +317,13 @@ fn lod_settings(ui: &mut Ui, graphics: &mut Graphics, world: &terrane::World) {
     if let Some(pixels) = &mut graphics.screen_error {
         ui.add(egui::Slider::new(pixels, 0.5..=16.0).text("Pixels"));
     }
+    let usual = |level: u32| 192.0 * spacing * f64::from(1 << level);
     let mut is_own = graphics.distances.is_some();
     if ui.checkbox(&mut is_own, "Set each level's distance").changed() {
-        let usual = (0..7).map(|level| 192.0 * spacing * f64::from(1 << level));
-        graphics.distances = is_own.then(|| usual.collect());
+        graphics.distances = is_own.then(|| (0..7).map(usual).collect());
     }
     for (distance, level) in graphics.distances.iter_mut().flatten().zip(0..) {
-        let usual = 192.0 * spacing * f64::from(1 << level);
+        let usual = usual(level);
         ui.add(slider(distance, usual / 8.0..=usual * 4.0).text(format!("Level {level}")));
     }
 }

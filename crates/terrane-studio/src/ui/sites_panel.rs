@@ -1,7 +1,7 @@
 //! The parts of the recipe panel for sites and the roads between them.
 
 use bevy_egui::egui::{self, Ui};
-use toml::{Table, Value, toml};
+use toml::{Table, toml};
 
 use super::country_panel::{ALL_CONDITIONS, conditions, members};
 use super::fields::Form;
@@ -11,7 +11,7 @@ use super::layout::Named;
 pub fn sites(ui: &mut Ui, recipe: &mut Form, world: &terrane::World, here: [f64; 2]) {
     let mut names = Vec::new();
     recipe.list(ui, "site", |ui, at, mut kind| {
-        let name = kind.table.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        let name = kind.text("name");
         let body = egui::CollapsingHeader::new(&name).id_salt(at).show(ui, |ui| {
             kind.slider(ui, "spacing", 500.0..=16_000.0);
             kind.slider(ui, "radius", 5.0..=250.0);

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Ui};
 use toml::{Table, Value, toml};
 
 use super::country_panel::members;
-use super::fields::{Form, choose};
+use super::fields::{Form, choose, label_of};
 use super::layout::Named;
 
 fn material(ui: &mut Ui, form: &mut Form, key: &'static str, label: &str, world: &terrane::World) {
@@ -38,8 +38,8 @@ pub fn underground(ui: &mut Ui, recipe: &mut Form, world: &terrane::World) {
 
 /// One soil, stratum or vein. It says whether to remove that.
 fn layer(ui: &mut Ui, (key, at): (&str, usize), mut rule: Form, world: &terrane::World) -> bool {
-    let name = rule.table.get("material").and_then(Value::as_str).unwrap_or_default();
-    let title = format!("{} of {name}", super::fields::label_of(key));
+    let name = rule.text("material");
+    let title = format!("{} of {name}", label_of(key));
     let body = egui::CollapsingHeader::new(title).id_salt(at).show(ui, |ui| {
         material(ui, &mut rule, "material", "Material", world);
         rule.slider(ui, "depth", 0.0..=20.0);

@@ -7,8 +7,9 @@ use terrane::{Area, Door, Marker, Zone};
 
 use crate::args::Overlay;
 use crate::input::Overlays;
-use crate::land::brushes::{Brush, Tool};
+use crate::land::brushes::Brush;
 use crate::land::camera::Rig;
+use crate::land::tool::Tool;
 
 /// In metres from the camera, and the most that are drawn.
 const RANGE: f64 = 400.0;

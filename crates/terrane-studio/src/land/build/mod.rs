@@ -13,8 +13,10 @@ pub use markers::draw as draw_markers;
 pub use plan::Plan;
 pub use preview::{Ghost, draw as draw_preview};
 
-use super::brushes::{Brush, Cursor, Tool};
+use super::brushes::Brush;
+use super::cursor::Cursor;
 use super::preferences::Preferences;
+use super::tool::Tool;
 use crate::input::{Action, Keys, Pointer, WorldView};
 use crate::notices::Notices;
 

@@ -9,7 +9,7 @@ use terrane::{Area, Door, Link, Marker, Model, NewStructure, Structure, Structur
 
 use super::builder::{Builder, Piece, Thing};
 use super::markers;
-use crate::land::camera::REACH;
+use crate::land::camera::reach;
 use crate::land::preferences::ZONE;
 
 /// In metres: the lengths of [`Model::footbridge`].
@@ -53,7 +53,7 @@ fn heading(structure: &Structure) -> f64 {
 
 impl Plan {
     pub fn new(builder: &Builder, ray: Ray3d, ground: &TerrainQuery) -> Option<Self> {
-        let reach = (REACH * ground.world()?.spacing()) as f32;
+        let reach = reach(ground.world()?);
         let mut hit = ground.raycast_floor(ray, reach)?;
         if matches!(&builder.held, Some(Thing::Structure(held)) if hit.structure == Some(held.id)) {
             hit = ground.raycast_ground(ray, reach)?;
@@ -225,7 +225,10 @@ impl Plan {
                 strength: 1.0,
             });
         }
-        let is_known = |edit: &Edit| matches!(edit, Edit::AddModel { name, model } if world.model(name).as_ref() == Some(model));
+        let is_known = |edit: &Edit| match edit {
+            Edit::AddModel { name, model } => world.model(name).as_ref() == Some(model),
+            _ => false,
+        };
         edits.extend(self.edits.iter().filter(|edit| !is_known(edit)).cloned());
         edits
     }

@@ -9,7 +9,7 @@ use super::builder::{Builder, Thing};
 use super::markers::outline;
 use super::plan::Plan;
 use crate::document::DocumentScoped;
-use crate::land::brushes::Cursor;
+use crate::land::cursor::Cursor;
 
 const PICKED_COLOUR: Color = Color::srgb(1.0, 0.9, 0.3);
 
