@@ -10,11 +10,29 @@ use crate::light::decode;
 #[derive(Clone, Copy, Debug)]
 pub struct Facet {
     pub corners: [Vec3; 3],
+    pub shading: Shading,
+}
+
+/// How a point of a model takes the light.
+#[derive(Clone, Copy, Debug)]
+pub struct Shading {
     pub normal: Vec3,
     /// In linear light.
     pub colour: Vec3,
     /// How much of the sky it sees.
     pub openness: f32,
+}
+
+impl Shading {
+    /// At `shares` of a triangle's corners, where its skin has `texel`.
+    pub(super) fn at(vertices: [&Vertex; 3], shares: Vec3, texel: [u8; 4]) -> Self {
+        let tint = blend(vertices.map(|own| decode(own.colour)), shares);
+        Self {
+            normal: blend(vertices.map(Vertex::normal), shares).normalize_or(Vec3::Y),
+            colour: tint * decode(texel) * Skins::gain(vertices[0].traits[0]),
+            openness: shares.dot(vertices.map(|own| f32::from(own.colour[3]) / 255.0).into()),
+        }
+    }
 }
 
 impl Skins {
@@ -51,7 +69,7 @@ impl Skins {
                     owed = (owed - 1.0).clamp(0.0, 1.0);
                     let (centre, growth) = (blend(places, middle), (cover / kept).sqrt());
                     let corners = shares.map(|own| centre.lerp(blend(places, own), growth));
-                    facets.push(shaded(corners, vertices, middle, texel));
+                    facets.push(Facet { corners, shading: Shading::at(vertices, middle, texel) });
                 }
             }
         }
@@ -61,16 +79,6 @@ impl Skins {
 
 fn blend([a, b, c]: [Vec3; 3], shares: Vec3) -> Vec3 {
     a * shares.x + b * shares.y + c * shares.z
-}
-
-fn shaded(corners: [Vec3; 3], vertices: [&Vertex; 3], shares: Vec3, texel: [u8; 4]) -> Facet {
-    let tint = blend(vertices.map(|own| decode(own.colour)), shares);
-    Facet {
-        corners,
-        normal: blend(vertices.map(Vertex::normal), shares).normalize_or(Vec3::Y),
-        colour: tint * decode(texel) * Skins::gain(vertices[0].traits[0]),
-        openness: shares.dot(vertices.map(|own| f32::from(own.colour[3]) / 255.0).into()),
-    }
 }
 
 /// The corners of the `splits`² equal parts of a triangle, as shares of its own.

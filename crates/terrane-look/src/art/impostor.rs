@@ -8,8 +8,7 @@ use terrane_base::colour::srgb_byte;
 use super::canvas::byte;
 use super::props::Skins;
 use super::texture::{Content, bleed};
-use super::{Layers, Model};
-use crate::light::decode;
+use super::{Layers, Model, Shading};
 
 /// Columns and rows of views. Column `i` is seen from `i` eighths of a turn from +z towards +x, and row `j`
 /// from `j` times `ROW_ANGLE` above level.
@@ -91,20 +90,12 @@ impl Impostor {
             for (at, hit) in picture.nearest.iter().enumerate() {
                 let Some(Hit { corners, shares, texel, .. }) = *hit else { continue };
                 let vertices = corners.map(|at| &model.vertices[at as usize]);
-                let blend = |values: [Vec3; 3]| {
-                    values[0] * shares.x + values[1] * shares.y + values[2] * shares.z
-                };
-                let light = blend(vertices.map(|own| decode(own.colour)))
-                    * decode(texel)
-                    * Skins::gain(vertices[0].traits[0]);
-                let normal =
-                    0.5 + 0.5 * blend(vertices.map(|own| own.normal())).normalize_or(Vec3::Y);
-                let openness =
-                    shares.dot(vertices.map(|own| f32::from(own.colour[3]) / 255.0).into());
-                let ([red, green, blue], to) =
-                    (light.to_array().map(srgb_byte), corner + at / side * width + at % side);
-                (colour[to], detail[to]) =
-                    ([red, green, blue, 255], normal.extend(openness).to_array().map(byte));
+                let shading = Shading::at(vertices, shares, texel);
+                let [red, green, blue] = shading.colour.to_array().map(srgb_byte);
+                let to = corner + at / side * width + at % side;
+                colour[to] = [red, green, blue, 255];
+                detail[to] =
+                    (0.5 + 0.5 * shading.normal).extend(shading.openness).to_array().map(byte);
             }
         }
         let shows = Vec::from_iter(colour.iter().map(|texel| texel[3] > 0));

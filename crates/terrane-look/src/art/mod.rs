@@ -22,7 +22,7 @@ mod trees;
 
 pub(crate) use self::canvas::byte;
 pub(crate) use self::dice::Dice;
-pub use self::facets::Facet;
+pub use self::facets::{Facet, Shading};
 pub use self::ground::Style;
 pub use self::impostor::{IMPOSTOR_VIEWS, Impostor};
 pub use self::model::{Model, Vertex};

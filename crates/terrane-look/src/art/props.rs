@@ -8,9 +8,9 @@ use terrane_world::world::World;
 
 use super::builder::Builder;
 use super::skins::{BUILT_IN_SKINS, SKIN_GAIN, Skin};
-use super::texture::{Content, Painted, bleed};
+use super::texture::{Content, Painted, bleed, details_of};
 use super::trees::{BEECH, BIRCH, BUSH, FIR, LARCH, MAPLE, OAK, POPLAR, SCOTS_PINE, SPRUCE};
-use super::{IMPOSTOR_VIEWS, Impostor, Layers, Model, Texels, plants, rocks, trees};
+use super::{IMPOSTOR_VIEWS, Impostor, Layers, Model, plants, rocks, trees};
 
 /// Kinds past this many layers get none, and are drawn as meshes to their draw distance.
 pub const MAX_IMPOSTORS: usize = 64;
@@ -101,9 +101,7 @@ impl Skins {
         let shows = Vec::from_iter(colours.rgba.iter().map(|texel| texel[3] > 0));
         bleed(&mut colours.rgba, &shows, colours.side);
         self.colours.push_square(&colours, Content::CutOut);
-        let mut details = skin.normals.clone().unwrap_or(Texels { side: 1, rgba: vec![[128; 4]] });
-        details.rgba.iter_mut().for_each(|texel| texel[2..].fill(255));
-        self.details.push_square(&details, Content::Numbers);
+        self.details.push_square(&details_of(skin.normals.clone()), Content::Numbers);
     }
 
     /// What a layer's colours are multiplied by.

@@ -1,13 +1,12 @@
-//! Boulders, and the textures of buildings and bridges.
+//! Boulders.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use terrane_gen::props::PropMesh;
 
+use super::Vertex;
 use super::builder::{Builder, level};
 use super::model::{packed, tint};
 use super::skins::Skin;
-use super::{Model, Vertex};
-use crate::light::{linear, smooth_step};
+use crate::light::smooth_step;
 
 /// A place as seen along the axis that is nearest to `normal`, with up at the top.
 fn box_uv(place: Vec3, normal: Vec3) -> Vec2 {
@@ -74,37 +73,5 @@ pub fn boulders(rock: &mut Builder) {
             rock.dice.between(0.13, 0.34),
         );
         boulder(rock, place, vec3(1.2, 0.9, 1.0) * size, 2);
-    }
-}
-
-impl Model {
-    /// A building or a bridge, with tiles on its roofs. Its walls are of stone or of plaster.
-    pub fn of_masonry(mesh: &PropMesh, is_stone: bool) -> Self {
-        /// In metres.
-        const REPEAT: f32 = 3.2;
-        let mut model = Self::default();
-        for (corners, &colour) in mesh.triangles.iter().zip(&mesh.colours) {
-            let [a, b, c] = corners.map(Vec3::from);
-            let (normal, colour) = ((b - a).cross(c - a).normalize_or(Vec3::Y), linear(colour));
-            let skin = match normal.y {
-                // Canvas is pale, and doors and panes are dark.
-                0.1..0.95 if colour.y < 0.4 => Skin::Tiles,
-                _ if is_stone && colour.y > 0.1 => Skin::Masonry,
-                _ => Skin::Plaster,
-            };
-            let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
-            let first = model.vertices.len() as u32;
-            model.vertices.extend([a, b, c].map(|place| Vertex {
-                position: place.into(),
-                far_position: place.into(),
-                uv: (vec2(place.dot(right), place.dot(right.cross(normal))) / REPEAT).into(),
-                normal: packed(normal),
-                colour: tint(colour * 0.8, if place.y < 0.0 { 0.55 } else { 1.0 }),
-                traits: [skin as u8, 0, 0, 0],
-            }));
-            model.near.push([first, first + 1, first + 2]);
-        }
-        model.far.clone_from(&model.near);
-        model
     }
 }

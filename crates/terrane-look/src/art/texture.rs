@@ -35,10 +35,15 @@ impl Texture {
     pub fn of_pictures(mut colours: Texels, normals: Option<Texels>) -> Self {
         // Its brightness stands for its height.
         colours.rgba.iter_mut().for_each(|texel| texel[3] = texel[1]);
-        let mut details = normals.unwrap_or(Texels { side: 1, rgba: vec![[128; 4]] });
-        details.rgba.iter_mut().for_each(|texel| texel[2..].fill(255));
-        Self { colours, details }
+        Self { colours, details: details_of(normals) }
     }
+}
+
+/// From a normal map, or flat with none. It is fully rough, and sees all of the sky.
+pub(super) fn details_of(normals: Option<Texels>) -> Texels {
+    let mut details = normals.unwrap_or(Texels { side: 1, rgba: vec![[128; 4]] });
+    details.rgba.iter_mut().for_each(|texel| texel[2..].fill(255));
+    details
 }
 
 /// Built-in textures, each at the last size that was asked for, so that a new world paints none again.
@@ -137,7 +142,7 @@ impl Layers {
     }
 }
 
-pub(super) fn halved(rgba: &[[u8; 4]], width: usize, content: Content) -> Vec<[u8; 4]> {
+fn halved(rgba: &[[u8; 4]], width: usize, content: Content) -> Vec<[u8; 4]> {
     let (light, mut half) = (&*LIGHT, Vec::with_capacity(rgba.len() / 4));
     for rows in rgba.chunks_exact(2 * width) {
         for column in (0..width / 2).map(|column| 2 * column) {

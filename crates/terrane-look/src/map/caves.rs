@@ -3,8 +3,8 @@
 use terrane_base::grid::Rect;
 use terrane_world::world::World;
 
+use super::mask::Mask;
 use super::settings::within_limits;
-use super::settlements::Mask;
 use super::{Map, MapSettings};
 use crate::light::linear;
 

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod caves;
+mod mask;
 mod props;
 mod settings;
 mod settlements;

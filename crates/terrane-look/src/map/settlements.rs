@@ -1,14 +1,15 @@
 //! What the ground of a map does not show of sites and roads: bridges, and whatever is under a pixel
 //! wide.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 use terrane_base::Result;
 use terrane_world::structure::StructureId;
 use terrane_world::world::World;
 
+use super::mask::Mask;
 use super::settings::within_limits;
 use super::{Map, MapSettings, props};
-use crate::light::{decode, encode, linear};
+use crate::light::linear;
 
 /// In metres. With more than this to a pixel, or along a side, they are left out.
 const COARSEST_PIXEL: f64 = 48.0;
@@ -16,39 +17,6 @@ const LONGEST_SIDE: f64 = 100_000.0;
 /// In pixels: the least width of a road.
 const THINNEST: f64 = 1.1;
 const ROOFS: [u8; 3] = [0xa0, 0x5c, 0x44];
-
-/// How much of each pixel is covered, so that lines which overlap are laid once.
-pub(super) struct Mask(Vec<u8>);
-
-impl Mask {
-    pub fn new(map: &Map) -> Self {
-        Self(vec![0; map.rgba.len() / 4])
-    }
-
-    /// Points are `[x, z]`, and `width` is in pixels.
-    pub fn stroke(&mut self, map: &Map, ends: [[f64; 2]; 2], width: f64) {
-        let ([from, to], size) =
-            (ends.map(|end| DVec2::from(map.to_pixels(end))), map.size.map(f64::from));
-        let [low, high] = [from.min(to) - 0.5 * width - 0.5, from.max(to) + 0.5 * width + 1.5]
-            .map(|corner| corner.clamp(DVec2::ZERO, size.into()).as_uvec2());
-        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-            let (offset, span) = (DVec2::new(x.into(), y.into()) + 0.5 - from, to - from);
-            let along = (offset.dot(span) / span.length_squared().max(1e-9)).clamp(0.0, 1.0);
-            let cover = (0.5 * width + 0.5 - offset.distance(along * span)).min(1.0);
-            let own = &mut self.0[(y * map.size[0] + x) as usize];
-            *own = (*own).max((255.0 * cover) as u8);
-        }
-    }
-
-    /// It is clear again afterwards.
-    pub fn lay(&mut self, map: &mut Map, colour: Vec3, opacity: f32) {
-        let pixels = map.rgba.as_chunks_mut().0.iter_mut().zip(&mut self.0);
-        for (pixel, cover) in pixels.filter(|(pixel, cover)| **cover > 0 && pixel[3] > 0) {
-            let share = opacity * f32::from(std::mem::take(cover)) / 255.0;
-            *pixel = encode(decode(*pixel).lerp(colour, share));
-        }
-    }
-}
 
 /// `light` is what level ground gets.
 pub fn draw(world: &World, settings: &MapSettings, light: Vec3, map: &mut Map) -> Result<()> {

@@ -11,7 +11,7 @@ use terrane_world::world::World;
 
 use super::camera::{Camera, HALF_WIDTH};
 use super::rasteriser::Model;
-use crate::art::{self, KindArt, Skins};
+use crate::art::{Facet, KindArt, Shading, Skins};
 use crate::light::{linear, smooth_step};
 use crate::map::within_limits;
 
@@ -28,23 +28,13 @@ const SIZES: usize = 8;
 /// In texels.
 const SKIN_SIDE: usize = 64;
 
-/// How a triangle of a prop takes the light.
-#[derive(Clone, Copy)]
-pub struct Facet {
-    pub normal: Vec3,
-    /// In linear light.
-    pub colour: Vec3,
-    /// How much of the sky it sees.
-    pub openness: f32,
-}
-
 /// The props on the ground in `seen`, as models and the facets of each.
 pub fn models(
     world: &World,
     seen: &[Area],
     camera: &Camera,
     pixel_angle: f32,
-) -> Result<Vec<(Model, Vec<Facet>)>> {
+) -> Result<Vec<(Model, Vec<Shading>)>> {
     let (mut all, skins) = (Vec::new(), Skins::new(world, SKIN_SIDE));
     for (kind, art) in world.prop_kinds().iter().zip(&KindArt::all(world, |_| false)) {
         let reach = (f64::from(art.height) / (SMALLEST * f64::from(pixel_angle))).min(8000.0);
@@ -64,7 +54,7 @@ pub fn models(
 }
 
 /// Each facet has three positions of its own.
-pub fn faceted(positions: Vec<Vec3>, facets: Vec<Facet>) -> (Model, Vec<Facet>) {
+pub fn faceted(positions: Vec<Vec3>, facets: Vec<Shading>) -> (Model, Vec<Shading>) {
     let triangles = (0..facets.len() as u16).map(|first| [0, 1, 2].map(|i| 3 * first + i));
     (Model::new(positions, triangles.collect()), facets)
 }
@@ -91,7 +81,7 @@ struct Placer<'a> {
     art: &'a KindArt,
     skins: &'a Skins,
     /// Of each model at each size, made when first needed.
-    shapes: Vec<[OnceLock<Vec<art::Facet>>; SIZES]>,
+    shapes: Vec<[OnceLock<Vec<Facet>>; SIZES]>,
     camera: &'a Camera,
     pixel_angle: f32,
     reach: f32,
@@ -99,7 +89,7 @@ struct Placer<'a> {
 
 impl Placer<'_> {
     /// A variant that is `pixels` tall.
-    fn shape(&self, variant: u32, pixels: f32) -> &[art::Facet] {
+    fn shape(&self, variant: u32, pixels: f32) -> &[Facet] {
         let number = variant as usize % self.shapes.len();
         let size = (((pixels / DETAILED).log2() + 1.0) as usize).min(SIZES - 1);
         self.shapes[number][size].get_or_init(|| {
@@ -110,28 +100,28 @@ impl Placer<'_> {
     }
 
     /// The kind's distant mesh, in the mean colour of its model.
-    fn stand_in(&self, variant: u32, model: &[art::Facet]) -> Vec<art::Facet> {
+    fn stand_in(&self, variant: u32, model: &[Facet]) -> Vec<Facet> {
         let (mesh, count) = (self.kind.distant_mesh(variant), model.len().max(1) as f32);
-        let mean = model.iter().map(|own| own.colour).sum::<Vec3>() / count;
+        let mean = model.iter().map(|own| own.shading.colour).sum::<Vec3>() / count;
         let is_building = self.kind.model.is_building() && self.kind.own_model.is_none();
         let facet = |(corners, &colour): (&[[f32; 3]; 3], &[u8; 3])| {
             let corners @ [a, b, c] = corners.map(Vec3::from);
             let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-            match is_building {
-                true => art::Facet { corners, normal, colour: linear(colour), openness: 1.0 },
+            let shading = match is_building {
+                true => Shading { normal, colour: linear(colour), openness: 1.0 },
                 // Leaves scatter light, so they are lit as if they faced more upwards.
-                false => art::Facet {
-                    corners,
+                false => Shading {
                     normal: (normal + Vec3::Y * 0.35).normalize(),
                     colour: mean,
                     openness: 0.75,
                 },
-            }
+            };
+            Facet { corners, shading }
         };
         mesh.triangles.iter().zip(&mesh.colours).map(facet).collect()
     }
 
-    fn models(&self, props: &[Prop]) -> Vec<(Model, Vec<Facet>)> {
+    fn models(&self, props: &[Prop]) -> Vec<(Model, Vec<Shading>)> {
         let (mut models, mut positions, mut facets) = (Vec::new(), Vec::new(), Vec::new());
         for prop in props {
             let foot = (DVec3::from(prop.position) - self.camera.position).as_vec3();
@@ -145,14 +135,12 @@ impl Placer<'_> {
             }
             let rotation = Quat::from_array(prop.rotation);
             let tone = 1.0 + 0.18 * rotation.y;
-            for &art::Facet { corners, normal, colour, openness } in
-                self.shape(prop.variant, pixels)
-            {
-                let normal = rotation * normal;
+            for &Facet { corners, shading } in self.shape(prop.variant, pixels) {
+                let normal = rotation * shading.normal;
                 // A distant mesh's far side is never seen, and would double the memory.
                 if pixels >= DETAILED || normal.dot(foot) < 0.4 * foot.length() {
                     positions.extend(corners.map(|corner| foot + rotation * corner * scale));
-                    facets.push(Facet { normal, colour: colour * tone, openness });
+                    facets.push(Shading { normal, colour: shading.colour * tone, ..shading });
                 }
                 if facets.len() == MODEL_FACETS {
                     models

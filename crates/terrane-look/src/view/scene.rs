@@ -5,13 +5,14 @@ use terrane_world::ground::Patch;
 use terrane_world::world::World;
 
 use super::camera::Camera;
+use super::noise::fractal_noise;
 use super::own_textures::OwnTextures;
-use super::props::Facet;
 use super::rasteriser::Fragment;
 use super::shadow::Shadows;
-use super::sky::{Sky, fractal_noise};
+use super::sky::Sky;
 use super::volumes::{Wall, WallPoint, underground_light};
 use super::water;
+use crate::art::Shading;
 use crate::bilinear::Bilinear;
 use crate::light::{daylight, linear, smooth_step, under_water};
 
@@ -30,7 +31,7 @@ pub struct Scene {
     pub walls: Vec<Wall>,
     /// Whether the camera carries one, as it does under the ground.
     pub has_lamp: bool,
-    pub facets: Vec<Vec<Facet>>,
+    pub facets: Vec<Vec<Shading>>,
     pub shadows: Shadows,
     pub sky: Sky,
     pub land: Patch,
@@ -63,14 +64,14 @@ impl Scene {
         sum / (SUPERSAMPLING * SUPERSAMPLING) as f32
     }
 
-    fn facet(&self, fragment: Fragment) -> Option<Facet> {
+    fn facet(&self, fragment: Fragment) -> Option<Shading> {
         let model = fragment.model()?.checked_sub(self.textures.len() + self.walls.len())?;
         Some(self.facets[model][fragment.triangle()])
     }
 
     fn shade(&self, fragment: Fragment, ray: Vec3) -> Vec3 {
         let point = ray / fragment.nearness;
-        if let Some(Facet { normal, colour, openness }) = self.facet(fragment) {
+        if let Some(Shading { normal, colour, openness }) = self.facet(fragment) {
             let light =
                 daylight(normal, self.sky.sun, self.shadows.sunlit(point, normal), openness);
             return self.sky.through_haze(colour * light, point);
@@ -125,10 +126,6 @@ impl Scene {
         })
     }
 
-    fn sea(&self) -> Option<f32> {
-        Some(self.world.recipe().water.as_ref()?.sea_level? as f32)
-    }
-
     /// `None` if the ray never comes down onto water at `level`.
     fn water(&self, ray: Vec3, level: f32, bed: Vec3, depth: f32) -> Option<Vec3> {
         let drop = (f64::from(level) - self.camera.position.y) as f32;
@@ -138,7 +135,7 @@ impl Scene {
         let mut colour = under_water(bed, linear(self.world.water_colour().0), depth);
         // Only an open sea has surf, and only such a sea has wide beaches.
         let is_open = self.world.recipe().water.as_ref().is_some_and(|water| water.beach > 2.0);
-        if is_open && self.sea().is_some_and(|sea| (sea - level).abs() < 0.01) {
+        if is_open && self.world.sea_level().is_some_and(|sea| (sea as f32 - level).abs() < 0.01) {
             colour = water::with_surf(colour, on_map, depth, blur);
         }
         let sunlit = 0.3 + 0.7 * self.shadows.sunlit(point, Vec3::Y);

@@ -7,8 +7,9 @@ use terrane_world::structure::{Structure, StructureId};
 use terrane_world::world::World;
 
 use super::camera::Camera;
-use super::props::{Facet, MODEL_FACETS, faceted};
+use super::props::{MODEL_FACETS, faceted};
 use super::rasteriser::Model;
+use crate::art::Shading;
 use crate::map::within_limits;
 use crate::structures::triangles;
 
@@ -22,7 +23,7 @@ pub fn models(
     world: &World,
     ground: impl Iterator<Item = Area>,
     camera: &Camera,
-) -> Result<Vec<(Model, Vec<Facet>)>> {
+) -> Result<Vec<(Model, Vec<Shading>)>> {
     let eye = [camera.position.x, camera.position.z];
     let near = within_limits(Area::around(eye, REACH));
     let Some(area) = ground.filter_map(|own| own.overlap(&near)).reduce(|a, b| a.joined(&b)) else {
@@ -45,8 +46,8 @@ pub fn models(
 }
 
 /// It is lit on the side that the camera sees, which is at the origin.
-fn facet([a, b, c]: [DVec3; 3], colour: Vec3) -> ([Vec3; 3], Facet) {
+fn facet([a, b, c]: [DVec3; 3], colour: Vec3) -> ([Vec3; 3], Shading) {
     let normal = (b - a).cross(c - a).normalize_or(DVec3::Y);
     let normal = if normal.dot(a) > 0.0 { -normal } else { normal }.as_vec3();
-    ([a, b, c].map(|own| own.as_vec3()), Facet { normal, colour, openness: 1.0 })
+    ([a, b, c].map(|own| own.as_vec3()), Shading { normal, colour, openness: 1.0 })
 }

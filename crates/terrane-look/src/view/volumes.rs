@@ -4,8 +4,8 @@ use glam::{DVec3, Vec2, Vec3, vec3};
 use terrane_world::mesh::VolumeMesh;
 use terrane_world::stream::ShownChunk;
 
+use super::noise::fractal_noise;
 use super::rasteriser::Model;
-use super::sky::fractal_noise;
 use crate::light::{decode, smooth_step};
 
 /// What is left of the light where no daylight reaches.

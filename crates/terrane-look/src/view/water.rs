@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, vec3};
 
-use super::sky::fractal_noise;
+use super::noise::fractal_noise;
 use crate::light::smooth_step;
 
 const FOAM: Vec3 = Vec3::splat(0.8);
