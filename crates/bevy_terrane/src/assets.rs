@@ -42,38 +42,47 @@ impl AssetLoader for WorldRecipeLoader {
         _: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<WorldRecipe> {
-        let (own, mut bytes, mut files) = (context.path().clone(), Vec::new(), Files::new());
+        let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        if !is_toml(context) {
-            let (mut recipe, mut heightmap) = (Recipe::default(), Heightmap::default());
-            heightmap.file = own.path().into();
-            (recipe.heightmap, recipe.spacing) = (Some(heightmap), 0.0);
-            files.insert(own.path().into(), bytes.into());
-            for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                files.extend(
-                    read_beside(context, name.as_ref()).await.ok().map(|bytes| (path, bytes)),
-                );
-            }
-            return Ok(WorldRecipe { recipe, files: Some(files) });
+        if is_toml(context) {
+            with_files(Recipe::from_bytes(&bytes)?, context).await
+        } else {
+            Ok(of_heightmap(bytes, context).await)
         }
-        let mut recipe = Recipe::from_bytes(&bytes)?;
-        for path in recipe.without_art().paths_mut() {
-            files.insert(path.clone(), read_beside(context, path).await?);
-        }
-        // The world reports art that is missing, and opens without it.
-        for path in recipe.paths_mut() {
-            if !files.contains_key(path) {
-                files.extend(
-                    read_beside(context, path).await.ok().map(|bytes| (path.clone(), bytes)),
-                );
-            }
-        }
-        for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
-            files.extend(read_beside(context, &path).await.ok().map(|bytes| (path, bytes)));
-        }
-        Ok(WorldRecipe { recipe, files: Some(files) })
     }
+}
+
+async fn of_heightmap(bytes: Vec<u8>, context: &mut LoadContext<'_>) -> WorldRecipe {
+    let (mut recipe, mut heightmap, mut files) =
+        (Recipe::default(), Heightmap::default(), Files::new());
+    heightmap.file = context.path().path().into();
+    files.insert(heightmap.file.clone(), bytes.into());
+    (recipe.heightmap, recipe.spacing) = (Some(heightmap), 0.0);
+    for path in recipe.heightmap.iter().flat_map(Heightmap::sidecars) {
+        let name = Path::new(path.file_name().unwrap_or_default());
+        if let Ok(bytes) = read_beside(context, name).await {
+            files.insert(path, bytes);
+        }
+    }
+    WorldRecipe { recipe, files: Some(files) }
+}
+
+async fn with_files(mut recipe: Recipe, context: &mut LoadContext<'_>) -> Result<WorldRecipe> {
+    let mut files = Files::new();
+    for path in recipe.without_art().paths_mut() {
+        files.insert(path.clone(), read_beside(context, path).await?);
+    }
+    // Art and sidecars may be missing. The world reports such art, and opens without it.
+    let mut optional = Vec::from_iter(recipe.paths_mut().map(|path| path.clone()));
+    optional.extend(recipe.heightmap.iter().flat_map(Heightmap::sidecars));
+    for path in optional {
+        if !files.contains_key(&path)
+            && let Ok(bytes) = read_beside(context, &path).await
+        {
+            files.insert(path, bytes);
+        }
+    }
+    Ok(WorldRecipe { recipe, files: Some(files) })
 }
 
 /// Reading through the context is what makes a saved picture reload the recipe.

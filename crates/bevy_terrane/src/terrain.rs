@@ -9,6 +9,9 @@ use terrane::{OpenSettings, Recipe, StreamSettings, StreamStats};
 
 use crate::assets::WorldRecipe;
 
+/// The default `distant_props`, at which a quality's own distances hold.
+pub(crate) const USUAL_DISTANT_PROPS: f64 = 40.0;
+
 /// A change to a terrain that takes a new stream.
 #[derive(Debug)]
 pub(crate) enum Request {
@@ -150,7 +153,7 @@ impl Default for TerrainSettings {
             stream,
             draw_volumes: true,
             open: OpenSettings::default(),
-            distant_props: 40.0,
+            distant_props: USUAL_DISTANT_PROPS,
             tint: Tint::Natural,
         }
     }

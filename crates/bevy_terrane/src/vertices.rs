@@ -47,8 +47,6 @@ pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
     let [colours, parent_colours] =
         tinted(mesh, tint).map_or_else(natural, |own| [own.clone(), own]);
     let (materials, weights) = material_slots(mesh);
-    let [low, high]: [u32; 2] = bytemuck::cast(materials);
-    let chunk = vec![[low, high, (mesh.side() as f32).to_bits()]; count];
     with_indices(indices.to_vec())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions().to_vec())
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals().to_vec())
@@ -57,7 +55,7 @@ pub fn ground(mesh: &ChunkMesh, indices: &[u16], tint: Tint) -> Mesh {
         .with_inserted_attribute(PARENT_NORMAL, mesh.parent_normals().to_vec())
         .with_inserted_attribute(PARENT_COLOUR, VertexAttributeValues::Unorm8x4(parent_colours))
         .with_inserted_attribute(WEIGHTS, VertexAttributeValues::Uint32x4(weights))
-        .with_inserted_attribute(CHUNK, VertexAttributeValues::Uint32x3(chunk))
+        .with_inserted_attribute(CHUNK, vec![chunk_value(materials, mesh); count])
 }
 
 /// With every attribute of its chunk's mesh, so that one material serves both.
@@ -87,8 +85,6 @@ pub fn volume(mesh: &VolumeMesh, chunk: &ChunkMesh, tint: Tint) -> Mesh {
         }
     }
     let materials: [u8; SLOTS] = std::array::from_fn(|at| slots.get(at).copied().unwrap_or(0));
-    let [low, high]: [u32; 2] = bytemuck::cast(materials);
-    let chunk = vec![[low, high, (chunk.side() as f32).to_bits()]; nearest.len()];
     let traits = mesh.ground_shares().iter().zip(mesh.daylight());
     let traits = traits.map(|(&share, &light)| [share, light, 0, 0]).collect();
     with_indices(mesh.triangles().as_flattened().to_vec())
@@ -99,8 +95,14 @@ pub fn volume(mesh: &VolumeMesh, chunk: &ChunkMesh, tint: Tint) -> Mesh {
         .with_inserted_attribute(PARENT_NORMAL, mesh.parent_normals().to_vec())
         .with_inserted_attribute(PARENT_COLOUR, VertexAttributeValues::Unorm8x4(parent_colours))
         .with_inserted_attribute(WEIGHTS, VertexAttributeValues::Uint32x4(weights))
-        .with_inserted_attribute(CHUNK, VertexAttributeValues::Uint32x3(chunk))
+        .with_inserted_attribute(CHUNK, vec![chunk_value(materials, chunk); nearest.len()])
         .with_inserted_attribute(VOLUME, VertexAttributeValues::Unorm8x4(traits))
+}
+
+/// See [`CHUNK`].
+fn chunk_value(materials: [u8; SLOTS], chunk: &ChunkMesh) -> [u32; 3] {
+    let [low, high]: [u32; 2] = bytemuck::cast(materials);
+    [low, high, (chunk.side() as f32).to_bits()]
 }
 
 fn material_slots(mesh: &ChunkMesh) -> ([u8; SLOTS], Vec<[u32; 4]>) {

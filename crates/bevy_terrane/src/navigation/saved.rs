@@ -145,7 +145,9 @@ impl Unpacked {
                     commands.entity(entity).remove::<NavAgent>().insert(Foraging);
                     agents.forager_ids.insert(entity, id)
                 });
-                unwanted.into_iter().for_each(|id| _ = ok_or_log(herd.remove(id)));
+                if let Some(id) = unwanted {
+                    ok_or_log(herd.remove(id));
+                }
             }
             agents.foragers = Some(herd);
         }

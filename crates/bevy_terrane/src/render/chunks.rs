@@ -26,27 +26,23 @@ use crate::vertices;
 const TABLE_WIDTH: usize = 256;
 
 pub(super) fn plugin(app: &mut App) {
-    let dress_water =
-        |add: On<Add, TerrainWater>, paint: Res<Paint<Water>>, mut commands: Commands| {
-            commands.entity(add.entity).insert((paint.full(), NotShadowCaster));
-        };
-    let free =
-        |gone: On<Remove, TerrainChunk>, mut table: ResMut<ChunkTable>, chunks: Query<&MeshTag>| {
-            let slot = chunks.get(gone.entity).map_or(usize::MAX, |tag| tag.0 as usize);
-            if table
-                .rows
-                .get_mut(slot)
-                .and_then(|row| row.take_if(|row| row.entity == gone.entity))
-                .is_some()
-            {
-                table.atlas.give_back(slot);
-                table.revision += 1;
-            }
-        };
     app.init_resource::<Grids>()
         .init_resource::<ChunkTable>()
         .add_observer(dress_water)
-        .add_observer(free);
+        .add_observer(free_slot);
+}
+
+fn dress_water(add: On<Add, TerrainWater>, paint: Res<Paint<Water>>, mut commands: Commands) {
+    commands.entity(add.entity).insert((paint.full(), NotShadowCaster));
+}
+
+fn free_slot(gone: On<Remove, TerrainChunk>, mut table: ResMut<ChunkTable>, tags: Query<&MeshTag>) {
+    let Ok(tag) = tags.get(gone.entity) else { return };
+    if table.row(tag).is_some_and(|row| row.entity == gone.entity) {
+        table.rows[tag.0 as usize] = None;
+        table.atlas.give_back(tag.0 as usize);
+        table.revision += 1;
+    }
 }
 
 #[derive(Deref, DerefMut)]
@@ -139,7 +135,9 @@ impl GridChunk {
 
     /// Takes a mesh with the same ground and other water.
     pub fn set_mesh(&self, ecs: &mut World, mesh: &ChunkMesh) {
-        self.row(&mut ecs.resource_mut()).into_iter().for_each(|row| row.mesh = mesh.compact());
+        if let Some(row) = self.row(&mut ecs.resource_mut()) {
+            row.mesh = mesh.compact();
+        }
     }
 
     /// The planes are packed on the render thread.
@@ -155,18 +153,24 @@ impl GridChunk {
     pub fn stitch(&self, ecs: &mut World, mesh: &ChunkMesh, indices: &Indices) {
         let Some(caster) = self.row(&mut ecs.resource_mut()).map(|row| row.caster) else { return };
         for (entity, grid) in [self.entity, caster].into_iter().zip(Grids::of(ecs, mesh, indices)) {
-            ecs.get_mut::<Mesh3d>(entity).map(|mut own| own.set_if_neq(Mesh3d(grid)));
+            if let Some(mut own) = ecs.get_mut::<Mesh3d>(entity) {
+                own.set_if_neq(Mesh3d(grid));
+            }
         }
     }
 
     pub fn show(&self, ecs: &mut World, is_shown: bool) {
         let mut table = ecs.resource_mut::<ChunkTable>();
         table.revision += 1;
-        self.row(&mut table).into_iter().for_each(|row| row.is_shown = is_shown);
+        if let Some(row) = self.row(&mut table) {
+            row.is_shown = is_shown;
+        }
     }
 
     pub fn morph(&self, ecs: &mut World, factors: [u8; 4]) {
-        self.row(&mut ecs.resource_mut()).into_iter().for_each(|row| row.morph = factors);
+        if let Some(row) = self.row(&mut ecs.resource_mut()) {
+            row.morph = factors;
+        }
     }
 }
 

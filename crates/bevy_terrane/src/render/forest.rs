@@ -64,7 +64,9 @@ pub(super) fn update(
                 Aabb::from_min_max(min.into(), max.into()),
                 NoAutoAabb,
             ));
-            parent.into_iter().for_each(|parent| _ = tile.insert(ChildOf(parent)));
+            if let Some(parent) = parent {
+                tile.insert(ChildOf(parent));
+            }
             tile.insert_if(NotShadowCaster, || key.level > 0).id()
         });
     gone.into_iter().for_each(|old| commands.entity(old).try_despawn());

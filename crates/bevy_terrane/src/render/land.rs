@@ -21,9 +21,10 @@ pub(super) fn update(
     });
     scene.light = sun.extend(0.0).into();
     own.update((&mut stage, &mut scene), origin.0.into(), |upload| match upload {
-        LandUpload::Resize { side, layers } => [Sheet::Light, Sheet::Skyline]
-            .into_iter()
-            .for_each(|sheet| uploads.resize(sheet, [side, side, layers], false)),
+        LandUpload::Resize { side, layers } => {
+            uploads.resize(Sheet::Light, [side, side, layers], false);
+            uploads.resize(Sheet::Skyline, [side, side, layers], false);
+        }
         LandUpload::Write { side, level: LandLevel { level, light, skyline, .. } } => {
             uploads.write(Sheet::Light, [0, 0, level], [side; 2], || light);
             uploads.write(Sheet::Skyline, [0, 0, level], [side; 2], || skyline);

@@ -20,29 +20,38 @@ use super::uniform::Scene;
 use crate::vertices;
 
 pub(super) fn plugin(app: &mut App) {
-    fn add<P: Part>(app: &mut App) {
-        app.add_plugins(MaterialPlugin::<Painted<P>>::default());
-        let handles = [false, true].map(|is_plain| {
-            app.world_mut().add_asset(Painted::<P> {
-                is_plain,
-                extras: Extras::ALL,
-                part: PhantomData,
-            })
-        });
-        app.insert_resource(Paint(handles));
+    app.init_resource::<Rebinders>();
+    add::<Ground>(app);
+    add::<Volume>(app);
+    add::<Caster>(app);
+    add::<Water>(app);
+    add::<Prop>(app);
+    add::<Impostor>(app);
+    add::<Cover>(app);
+    add::<Sky>(app);
+}
+
+fn add<P: Part>(app: &mut App) {
+    app.add_plugins(MaterialPlugin::<Painted<P>>::default());
+    let ecs = app.world_mut();
+    let handles = [false, true].map(|is_plain| {
+        ecs.add_asset(Painted::<P> { is_plain, extras: Extras::ALL, part: PhantomData })
+    });
+    ecs.insert_resource(Paint(handles));
+    ecs.resource_mut::<Rebinders>().0.push(set_extras::<P>);
+}
+
+/// [`set_extras`] for each part.
+#[derive(Resource, Default)]
+struct Rebinders(Vec<fn(&mut World, Extras)>);
+
+/// Bevy binds a material again once it has been written to.
+fn set_extras<P: Part>(ecs: &mut World, extras: Extras) {
+    for handle in ecs.resource::<Paint<P>>().0.clone() {
+        if let Some(mut material) = ecs.resource_mut::<Assets<Painted<P>>>().get_mut(&handle) {
+            material.extras = extras;
+        }
     }
-    [
-        add::<Ground>,
-        add::<Volume>,
-        add::<Caster>,
-        add::<Water>,
-        add::<Prop>,
-        add::<Impostor>,
-        add::<Cover>,
-        add::<Sky>,
-    ]
-    .into_iter()
-    .for_each(|add| add(app));
 }
 
 type Lamp = Or<(With<PointLight>, With<SpotLight>)>;
@@ -70,13 +79,6 @@ pub(super) fn rebind(
     fogs: &mut QueryState<(), With<DistanceFog>>,
     mut known: Local<Option<Extras>>,
 ) {
-    fn touch<P: Part>(ecs: &mut World, extras: Extras) {
-        for handle in ecs.resource::<Paint<P>>().0.clone() {
-            if let Some(mut material) = ecs.resource_mut::<Assets<Painted<P>>>().get_mut(&handle) {
-                material.extras = extras;
-            }
-        }
-    }
     let is_cpu = ecs.get_resource::<RenderAdapterInfo>().is_some_and(is_cpu);
     let mut extras = known.unwrap_or(if is_cpu { default() } else { Extras::ALL });
     extras.lights |= suns.iter(ecs).len() > 1 || lamps.iter(ecs).len() > 0;
@@ -84,18 +86,9 @@ pub(super) fn rebind(
     extras.drape |= ecs.resource::<Scene>().drape_kind[0] > 0.0;
     let is_stale = std::mem::take(&mut ecs.resource_mut::<Uploads>().needs_rebinding);
     if known.replace(extras) != Some(extras) || is_stale {
-        [
-            touch::<Ground>,
-            touch::<Volume>,
-            touch::<Caster>,
-            touch::<Water>,
-            touch::<Prop>,
-            touch::<Impostor>,
-            touch::<Cover>,
-            touch::<Sky>,
-        ]
-        .into_iter()
-        .for_each(|touch| touch(ecs, extras));
+        for rebind in ecs.resource::<Rebinders>().0.clone() {
+            rebind(ecs, extras);
+        }
     }
 }
 
@@ -345,14 +338,12 @@ impl<P: Part> Material for Painted<P> {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(flags);
             fragment.shader_defs.retain(|own| extras.fog || *own != "DISTANCE_FOG".into());
-            // Soft edges leave the picture as opaque as it was.
-            let blend = BlendState { color: BlendComponent::REPLACE, alpha: BlendComponent::OVER };
-            fragment
-                .targets
-                .iter_mut()
-                .flatten()
-                .filter(|_| is_soft)
-                .for_each(|target| target.blend = Some(blend));
+            if is_soft {
+                // Soft edges leave the picture as opaque as it was.
+                let blend =
+                    BlendState { color: BlendComponent::REPLACE, alpha: BlendComponent::OVER };
+                fragment.targets.iter_mut().flatten().for_each(|target| target.blend = Some(blend));
+            }
         }
         Ok(())
     }

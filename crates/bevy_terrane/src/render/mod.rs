@@ -31,9 +31,9 @@ use bevy::shader::load_shader_library;
 pub(crate) use chunks::{ChunkTable, GridChunk};
 pub use look::{Drape, GroundTexture, Quality, TerrainLook};
 pub use map::{MapDrawn, TerrainMap};
-pub(crate) use models::{KindMeshes, PropMeshes, Styled, styled_bridge};
+pub(crate) use models::{KindMeshes, PropMeshes, Styled};
 pub use sky::{TerrainSky, TerrainSun};
-pub(crate) use structures::{structure_mesh, structure_style};
+pub(crate) use structures::{structure_mesh, structure_style, styled_bridge};
 pub(crate) use volumes::volume_mesh;
 
 use crate::schedule::{Drawing, TerraneSystems};
@@ -80,4 +80,35 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<stage::Stage>()
         .register_required_components::<Terrain, TerrainLook>()
         .add_systems(PostUpdate, systems.chain().in_set(TerraneSystems::Dress).in_set(Drawing));
+}
+
+#[cfg(test)]
+mod tests {
+    use terrane_look::art::{BUILT_IN_SKINS, IMPOSTOR_VIEWS, MAX_IMPOSTORS, SKIN_GAIN};
+    use terrane_look::live::CHUNK_TEXELS;
+
+    use super::atlas::Atlas;
+    use super::gpu::Sheet;
+
+    #[test]
+    fn shaders_have_the_constants_of_the_library() {
+        let shaders = [
+            include_str!("shaders/impostor.wgsl"),
+            include_str!("shaders/planes.wgsl"),
+            include_str!("shaders/prop.wgsl"),
+            include_str!("shaders/scene.wgsl"),
+        ];
+        let ([columns, rows], [width, height]) = (IMPOSTOR_VIEWS, CHUNK_TEXELS);
+        let [across, down] = Atlas::new(Sheet::Planes, CHUNK_TEXELS).counts();
+        for line in [
+            format!("const BUILT_IN_SKINS: u32 = {BUILT_IN_SKINS}u;"),
+            format!("const SKIN_GAIN: f32 = {SKIN_GAIN:?};"),
+            format!("const VIEWS: vec2<f32> = vec2({columns}.0, {rows}.0);"),
+            format!("const SLOT: vec2<u32> = vec2({width}u, {height}u);"),
+            format!("const SLOTS: vec2<u32> = vec2({across}u, {down}u);"),
+            format!("impostors: array<vec4<f32>, {MAX_IMPOSTORS}>,"),
+        ] {
+            assert!(shaders.iter().any(|shader| shader.contains(&line)), "no shader has `{line}`");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use bevy::camera::visibility::NoAutoAabb;
 use bevy::mesh::{Indices, MeshTag, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use terrane::{Bridge, PropKind};
+use terrane::PropKind;
 use terrane_look::art::{KindArt, Model, Vertex};
 
 use super::layouts;
@@ -16,11 +16,8 @@ use super::look::TerrainLook;
 use super::material::{Paint, Painted, Prop};
 use super::uniform::Scene;
 use crate::parts::{TerrainBridge, TerrainProp, TerrainStructure};
-use crate::terrain::TerrainSettings;
+use crate::terrain::{TerrainSettings, USUAL_DISTANT_PROPS};
 use crate::vertices::{flat_shaded, mesh_of_model};
-
-/// The `distant_props` at which a quality's own distances hold.
-const USUAL_DISTANT_PROPS: f32 = 40.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PropMeshes>().add_observer(restyle);
@@ -50,16 +47,6 @@ pub(super) fn mesh(model: &Model, triangles: &[[u32; 3]]) -> Mesh {
     mesh.with_inserted_indices(Indices::U32(indices))
 }
 
-pub(crate) fn styled_bridge(ecs: &mut World, bridge: &Bridge) -> Option<(Mesh3d, Styled)> {
-    let paint = ecs.get_resource::<Paint<Prop>>()?.full();
-    let model = Model::of_masonry(&bridge.mesh(), true);
-    let bounds = Aabb::enclosing(model.vertices.iter().map(|own| Vec3::from(own.position)))?;
-    Some((
-        Mesh3d(ecs.add_asset(mesh(&model, &model.near))),
-        (paint, MeshTag(0), bounds, NoAutoAabb),
-    ))
-}
-
 /// The models of all of a world's kinds. They are made off the frame.
 pub(crate) struct KindMeshes {
     kinds: Vec<PropKind>,
@@ -86,7 +73,7 @@ impl KindMeshes {
     /// Follows the settings, and says whether that changed a range.
     pub fn set_ranges(&mut self, ecs: &World, terrain: Entity, settings: &TerrainSettings) -> bool {
         let quality = ecs.get::<TerrainLook>(terrain).map(|look| look.quality).unwrap_or_default();
-        let scale = settings.distant_props as f32 / USUAL_DISTANT_PROPS;
+        let scale = settings.distant_props as f32 / USUAL_DISTANT_PROPS as f32;
         let range = |kind| quality.limits().model_ranges(kind, &settings.stream, scale);
         let ranges = Vec::from_iter(self.kinds.iter().zip(&*self.art).map(range));
         std::mem::replace(&mut self.ranges, ranges) != self.ranges

@@ -33,7 +33,9 @@ pub(super) fn update(
     if !std::mem::replace(&mut weather.has_started, true) {
         weather.noise = Some(stage.spawner.spawn(noise));
     }
-    collect(&mut weather.noise).into_iter().for_each(|noise| uploads.fill(Sheet::Noise, noise));
+    if let Some(noise) = collect(&mut weather.noise) {
+        uploads.fill(Sheet::Noise, noise);
+    }
     stage.awaits_textures |= weather.noise.is_some();
 
     let usual = TerrainLook::default();

@@ -30,14 +30,10 @@ pub(super) fn update(
     }) else {
         if std::mem::take(&mut *own).made_for.is_some() {
             scene.forest[2..].fill(0.0);
-            [
-                Sheet::SkinColours,
-                Sheet::SkinDetails,
-                Sheet::ImpostorColours,
-                Sheet::ImpostorDetails,
-            ]
-            .into_iter()
-            .for_each(|sheet| uploads.clear(sheet));
+            uploads.clear(Sheet::SkinColours);
+            uploads.clear(Sheet::SkinDetails);
+            uploads.clear(Sheet::ImpostorColours);
+            uploads.clear(Sheet::ImpostorDetails);
         }
         return;
     };

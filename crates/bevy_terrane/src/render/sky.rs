@@ -16,14 +16,15 @@ use crate::origin::NoOriginShift;
 const WHITE: f32 = 1000.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(
-        |gone: On<Remove, TerrainSky>, parts: Query<&SkyParts>, mut commands: Commands| {
-            for part in parts.get(gone.entity).into_iter().flat_map(|own| [own.sun, own.dome]) {
-                commands.entity(part).try_despawn();
-            }
-            commands.entity(gone.entity).try_remove::<(SkyParts, AmbientLight, DistanceFog)>();
-        },
-    );
+    app.add_observer(remove_parts);
+}
+
+fn remove_parts(gone: On<Remove, TerrainSky>, parts: Query<&SkyParts>, mut commands: Commands) {
+    if let Ok(&SkyParts { sun, dome, .. }) = parts.get(gone.entity) {
+        commands.entity(sun).try_despawn();
+        commands.entity(dome).try_despawn();
+    }
+    commands.entity(gone.entity).try_remove::<(SkyParts, AmbientLight, DistanceFog)>();
 }
 
 /// A sky with clouds and stars, its sun and moon, and haze. Put it on one camera, and change it at any time.
@@ -121,9 +122,9 @@ pub(super) fn follow(
         return;
     };
     if let Some(layers) = layers.filter(Ref::is_changed) {
-        [parts.sun, parts.dome]
-            .into_iter()
-            .for_each(|part| _ = commands.entity(part).try_insert(RenderLayers::clone(&layers)));
+        for part in [parts.sun, parts.dome] {
+            commands.entity(part).try_insert(RenderLayers::clone(&layers));
+        }
     }
     if let Ok((mut own, mut transform)) = suns.get_mut(parts.sun) {
         (own.color, own.illuminance, own.shadow_maps_enabled) =

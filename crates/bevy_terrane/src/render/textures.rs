@@ -44,9 +44,8 @@ pub(super) fn update(
     let (modified, Some(shown), Some(look)) = (pictures.modified(), &stage.shown, look) else {
         if stage.is_new_world {
             (*own, scene.look[3]) = default();
-            [Sheet::GroundColours, Sheet::GroundDetails]
-                .into_iter()
-                .for_each(|sheet| uploads.clear(sheet));
+            uploads.clear(Sheet::GroundColours);
+            uploads.clear(Sheet::GroundDetails);
         }
         return;
     };

@@ -52,11 +52,10 @@ pub(super) fn step(
     for (terrain, mut map, physics) in &mut terrains {
         let SidePhysics { world, ground, throws } = physics.into_inner();
         let outcome = ground.sync(&mut map, world).and_then(|edits| {
-            let report = EditReport::default;
             edited.write_batch(edits.into_iter().map(|edit| SideEdited {
                 terrain,
                 edit,
-                report: report(),
+                report: EditReport::default(),
             }));
             throws.drain(..).try_for_each(|(centre, radius, speed)| {
                 ground.throw(world, centre.as_dvec2().to_array(), radius.into(), speed.into())

@@ -44,11 +44,9 @@ impl Chunk {
             (Some(water), Some((entity, handle))) => {
                 assets.insert(handle, water).expect("the handle keeps its id alive");
                 // Bevy then measures it again.
-                frame
-                    .ecs
-                    .get_entity_mut(*entity)
-                    .into_iter()
-                    .for_each(|mut own| _ = own.remove::<Aabb>());
+                if let Ok(mut own) = frame.ecs.get_entity_mut(*entity) {
+                    own.remove::<Aabb>();
+                }
             }
             (Some(water), None) => {
                 let handle = assets.add(water);
@@ -131,7 +129,7 @@ impl Chunks {
             own.0 = mesh.clone();
         }
         chunk.mesh = mesh;
-        chunk.ground.soak(&chunk.mesh, self.style.tint, frame);
+        chunk.ground.update_water(&chunk.mesh, self.style.tint, frame);
         chunk.remake_water(frame);
     }
 

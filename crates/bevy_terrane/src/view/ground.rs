@@ -99,7 +99,7 @@ impl Ground {
     }
 
     /// Takes a mesh whose water has moved. The look's planes say how wet the ground is.
-    pub fn soak(&self, mesh: &ChunkMesh, tint: Tint, frame: &mut Frame) {
+    pub fn update_water(&self, mesh: &ChunkMesh, tint: Tint, frame: &mut Frame) {
         #[cfg(feature = "render")]
         if let Self::Grid(Some(grid), packer) = self {
             grid.set_mesh(frame.ecs, mesh);

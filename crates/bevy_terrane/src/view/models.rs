@@ -69,7 +69,9 @@ impl Models {
         if let Some(textured) = &mut self.textured
             && textured.set_ranges(frame.ecs, frame.terrain, frame.settings)
         {
-            is_revealed.then(|| textured.publish(frame.ecs));
+            if is_revealed {
+                textured.publish(frame.ecs);
+            }
             return true;
         }
         has_changed

@@ -13,6 +13,7 @@
 #import bevy_terrane::light::{lit, matte, seen}
 #endif
 
+// The library's `IMPOSTOR_VIEWS`, `ROW_ANGLE` and `HANDOVER`.
 const VIEWS: vec2<f32> = vec2(8.0, 3.0);
 const ROW_ANGLE: f32 = 0.6;
 const HANDOVER: f32 = 0.72;
