@@ -24,7 +24,7 @@ pub struct Feed {
     observer: fn([f64; 3]) -> Observer,
     known: FxHashMap<InstanceId, (ObserverId, [f64; 3])>,
     /// The changes that scripts hear of, until the terrain takes them.
-    pub news: Vec<Change>,
+    pub events: Vec<Change>,
     /// The last failure, which the stream repeats in every update.
     failure: Option<terrane::Error>,
     spawner: Spawner,
@@ -37,8 +37,9 @@ impl Feed {
         observer: fn([f64; 3]) -> Observer,
         spawner: Spawner,
     ) -> terrane::Result<Self> {
-        let (stream, (known, news, failure)) = (Stream::new(world, settings)?, Default::default());
-        Ok(Self { stream: Some(stream.into()), observer, known, news, failure, spawner })
+        let (stream, (known, events, failure)) =
+            (Stream::new(world, settings)?, Default::default());
+        Ok(Self { stream: Some(stream.into()), observer, known, events, failure, spawner })
     }
 
     pub fn stream(&self) -> &Stream {
@@ -81,12 +82,12 @@ impl Feed {
             match &change {
                 Change::Failed { error, .. } => {
                     self.failure = Some(error.clone());
-                    self.news.extend((self.failure != before).then_some(change));
+                    self.events.extend((self.failure != before).then_some(change));
                 }
                 Change::AddSite { .. }
                 | Change::RemoveSite { .. }
                 | Change::AddStructure { .. }
-                | Change::RemoveStructure { .. } => self.news.push(change),
+                | Change::RemoveStructure { .. } => self.events.push(change),
                 _ => {}
             }
         }

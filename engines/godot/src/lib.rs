@@ -2,7 +2,9 @@
 
 mod api;
 mod editor;
+mod engine;
 mod feed;
+mod image;
 mod nav;
 mod origin;
 mod physics;

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use godot::prelude::*;
 
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
 pub fn log(error: impl Display) {
     godot_error!("Terrane: {error}");
 }

@@ -56,6 +56,10 @@ impl LiveChunk {
         Self { serial, mesh, area, key, cell, morph, pages, fade: 0 }
     }
 
+    pub fn set_morph(&mut self, factors: [f32; 4]) {
+        self.morph = factors.map(|own| (own * 255.0).round() as u8);
+    }
+
     /// Whether it, or its ancestor this many levels up, is too coarse for textures. See [`textured_cell`].
     pub fn is_plain_at(&self, levels_up: u8, textured_cell: f64) -> bool {
         self.key.level + levels_up > 0 && self.cell * f64::from(1 << levels_up) > textured_cell

@@ -14,7 +14,12 @@ impl Drape {
     /// In texels: 85 MB with its mip levels.
     pub const MAX_SIDE: usize = 4096;
 
-    /// `None` unless the world is bounded, and a picture colours it.
+    /// Whether the world is bounded, and a picture colours it.
+    pub fn exists(world: &World) -> bool {
+        world.drape_resolution().is_some() && world.bounds().is_some()
+    }
+
+    /// `None` unless one [exists](Self::exists).
     pub fn of(world: &World) -> Option<Self> {
         let (resolution, bounds) = (world.drape_resolution()?, world.bounds()?);
         let longest = bounds.size()[0].max(bounds.size()[1]);

@@ -31,6 +31,14 @@ pub struct Page {
     pub place: [u32; 2],
 }
 
+impl Page {
+    /// The x and z of the chunk's corner, and its side, as shares of the page's side.
+    pub fn square(self) -> [f32; 3] {
+        let ([x, z], share) = (self.place, 0.5_f32.powi(self.depth.into()));
+        [x as f32 * share, z as f32 * share, share]
+    }
+}
+
 /// Where a host keeps pages. A slot is never given back, but is written again.
 pub trait PageSlots {
     /// How many it has memory for, and whether all of those are taken.
@@ -188,7 +196,9 @@ impl Pages {
                 .or_else(|| (capacity < most || !is_full).then(|| slots.take())?);
             let page = self.pages.entry(key).or_default();
             page.slot = slot;
-            slot.zip(page.planes.take()).into_iter().for_each(|(slot, own)| slots.write(slot, own));
+            if let Some((slot, planes)) = slot.zip(page.planes.take()) {
+                slots.write(slot, planes);
+            }
         }
     }
 }

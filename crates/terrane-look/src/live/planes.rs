@@ -33,6 +33,14 @@ const SOIL: Vec3 = Vec3::new(0.14, 0.085, 0.045);
 /// Then come the heights of a grid of 17 × 17 that is nowhere above the ground, to cast shadows with.
 pub struct ChunkTexels(pub Vec<[u32; 4]>);
 
+impl ChunkTexels {
+    /// The material of each slot.
+    pub fn materials(&self) -> [[u8; 4]; 2] {
+        let [first, last, ..] = self.0[CHUNK_TEXELS[0] * (CHUNK_TEXELS[1] - 1)];
+        [first, last].map(u32::to_le_bytes)
+    }
+}
+
 pub const CHUNK_TEXELS: [usize; 2] = [2 * TILE_SIDE, TILE_SIDE + 1];
 /// Cells of a chunk along one of the grid that casts its shadows.
 pub const SHADOW_STRIDE: usize = 4;

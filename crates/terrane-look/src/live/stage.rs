@@ -119,6 +119,25 @@ impl Stage {
             Some(Shown { world: world.clone(), packer, watcher, limits, range, has_props });
     }
 
+    /// Starts a frame, for a host that makes a new stage for each world and quality.
+    pub fn advance(
+        &mut self,
+        world: &World,
+        stream: &StreamSettings,
+        eyes: &[[f64; 3]],
+        is_streamed: bool,
+    ) {
+        self.follow(Some(Seen {
+            world,
+            is_new_world: false,
+            stream,
+            is_streamed,
+            eyes,
+            quality: self.quality,
+            is_natural: true,
+        }));
+    }
+
     /// In metres: how far a stream reaches that names no range, and shows `area` or all of the world.
     pub fn usual_range(world: &World, area: Option<Area>) -> f64 {
         // With room for a camera that looks on from outside.

@@ -40,12 +40,13 @@ pub struct Woods<M, D> {
     /// Nearest first.
     order: Vec<ForestTile>,
     planned_for: Vec<[f64; 3]>,
+    has_begun: bool,
 }
 
 impl<M: Send + 'static, D> Woods<M, D> {
     pub fn new(make: fn(&[Tree]) -> M) -> Self {
         let (forest, tiles, order, planned_for) = Default::default();
-        Self { make, forest, tiles, order, planned_for }
+        Self { make, forest, tiles, order, planned_for, has_begun: false }
     }
 
     pub fn drawn(&self) -> impl Iterator<Item = &D> {
@@ -56,13 +57,15 @@ impl<M: Send + 'static, D> Woods<M, D> {
         self.tiles.values().filter_map(|tile| Some(tile.drawn.as_ref()?.1)).sum()
     }
 
-    /// Gives what is no longer to be drawn. `has_new_kinds` says that the numbers in `art` now mean other trees.
+    /// Gives what is no longer to be drawn. `has_new_kinds` says that the numbers in `art` now mean other trees,
+    /// as they always do in the first call.
     pub fn update(
         &mut self,
         (stage, scene): (&mut Stage, &mut Scene),
         (art, has_new_kinds): (&[KindArt], bool),
         mut draw: impl FnMut(ForestTile, Stand<M>) -> D,
     ) -> Vec<D> {
+        let has_new_kinds = !std::mem::replace(&mut self.has_begun, true) || has_new_kinds;
         let mut gone = Vec::new();
         if stage.is_new || has_new_kinds {
             let shown = stage.shown.as_ref().filter(|shown| shown.has_props);

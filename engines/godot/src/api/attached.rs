@@ -3,8 +3,8 @@
 use godot::prelude::*;
 use terrane::{Anchor, Edit, StructureId};
 
-use super::Outcome;
 use crate::origin::Origin;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 #[godot_api(secondary)]

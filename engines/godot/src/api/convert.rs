@@ -6,8 +6,8 @@ use godot::prelude::*;
 use terrane::Area;
 use terrane::recipe::Colour;
 
-use super::Outcome;
 use crate::origin::Origin;
+use crate::report::Outcome;
 
 impl Origin {
     /// A rectangle's x and y are x and z.

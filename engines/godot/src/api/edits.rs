@@ -5,12 +5,11 @@ use std::collections::VecDeque;
 use godot::prelude::*;
 use terrane::{Edit, EditReport, World};
 
-use super::Outcome;
 use super::attached::anchor_value;
 use super::convert::{numbered, text};
 use super::props::prop_record;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 pub(super) enum Notice {

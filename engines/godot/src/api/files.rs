@@ -9,7 +9,7 @@ use godot::classes::{FileAccess, Os, ProjectSettings};
 use godot::prelude::*;
 use tempfile::TempDir;
 
-use super::Outcome;
+use crate::report::Outcome;
 
 /// In bytes.
 const PIECE: i64 = 1 << 20;

@@ -6,10 +6,9 @@ use godot::prelude::*;
 use terrane::map::{Map, MapColours, MapSettings};
 use terrane_look::live::{Task, collect};
 
-use super::Outcome;
 use super::convert::whole;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// So that a script which asks in every frame cannot fill the queue.

@@ -3,9 +3,9 @@
 use godot::prelude::*;
 use terrane::{Door, Edit, Link, MAX_COORDINATE, Marker, MarkerId, Zone};
 
-use super::Outcome;
 use super::convert::{clockwise_degrees, given, numbered, parts, text, vector, whole};
 use crate::origin::Origin;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 #[godot_api(secondary)]

@@ -38,10 +38,8 @@ use self::maps::Drawing;
 pub use self::markers::link_record;
 use self::saves::Saves;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
-
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// What those calls keep between frames.
 #[derive(Default)]
@@ -52,11 +50,6 @@ pub struct Calls {
 }
 
 impl Terrane3D {
-    /// Called once in each physics frame of a game.
-    pub(crate) fn poll_calls(&mut self, seconds: f64) {
-        self.keep_water_flowing(seconds);
-    }
-
     /// A question that fails is logged, and has the empty answer.
     fn ask<T: Default>(&self, question: impl FnOnce(&World, Origin) -> Outcome<T>) -> T {
         let world = self.world().map_err(Into::into);

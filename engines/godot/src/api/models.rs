@@ -7,7 +7,8 @@ use godot::prelude::*;
 use terrane::{Edit, Model};
 
 use super::convert::{colour, strings};
-use super::{Outcome, files};
+use super::files;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 /// In sRGB, for a surface with no colour among those that have one.

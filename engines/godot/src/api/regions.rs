@@ -4,9 +4,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{Area, MAX_COORDINATE, World};
 
-use super::Outcome;
 use super::edits::Notice;
 use crate::origin::Origin;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 /// In spacings: the side of the squares in which a change is looked for.

@@ -6,7 +6,8 @@ use godot::prelude::*;
 use terrane::{Saving, World};
 
 use super::convert::strings;
-use super::{Outcome, files};
+use super::files;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 /// How every save starts. The library would open a recipe or a heightmap too.

@@ -5,8 +5,9 @@ use godot::classes::image::Format;
 use godot::prelude::*;
 use terrane::{Edit, Stamp};
 
-use super::Outcome;
 use super::convert::{clockwise_degrees, colour, given, named};
+use crate::image;
+use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
 /// In pixels.
@@ -199,13 +200,8 @@ impl Terrane3D {
 
 fn stamp_of(image: Option<Gd<Image>>) -> Outcome<Stamp> {
     let image = image.filter(|own| !own.is_empty()).ok_or("the stamp's image is null or empty")?;
-    let mut copy = Image::new_gd();
-    copy.copy_from(&image);
-    if copy.is_compressed() && copy.decompress() != godot::global::Error::OK {
-        return Err("the stamp's image cannot be decompressed; import it as lossless".into());
-    }
-    copy.clear_mipmaps();
-    copy.convert(Format::RF);
+    let mut copy = image::converted(&image, Format::RF)
+        .ok_or("the stamp's image cannot be decompressed; import it as lossless")?;
     let sides = [copy.get_width(), copy.get_height()];
     let longest = sides[0].max(sides[1]).max(WIDEST_STAMP);
     let [width, height] =

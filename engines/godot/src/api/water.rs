@@ -44,7 +44,8 @@ impl Terrane3D {
 }
 
 impl Terrane3D {
-    pub(super) fn keep_water_flowing(&mut self, seconds: f64) {
+    /// Called once in each physics frame of a game.
+    pub(crate) fn keep_water_flowing(&mut self, seconds: f64) {
         let is_wanted = self.water_speed != 0.0 && seconds > 0.0 && self.world().is_ok();
         // A speed that is refused would fill the log.
         if is_wanted && self.flow_water(self.water_speed * seconds).is_empty() {

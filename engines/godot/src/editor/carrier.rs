@@ -6,13 +6,11 @@
 //! The bytes are `MAGIC`, the spacing, and the length of the rest before Zstandard. That holds the carrier's regions,
 //! each after its length. Numbers are little-endian, and lengths have 32 bits.
 
-use std::error::Error;
-
 use godot::classes::file_access::CompressionMode;
 use godot::prelude::*;
 use terrane::{Area, OpenSettings, Recipe, Runtime, Simd, World};
 
-pub type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::report::Outcome;
 
 const MAGIC: &[u8; 4] = b"TSE1";
 const MOST_BYTES: usize = 1 << 30;

@@ -8,8 +8,8 @@ use std::cell::RefCell;
 use godot::prelude::*;
 use terrane::{Area, Files, World};
 
-use super::carrier::{self, Outcome};
-use crate::report::logged;
+use super::carrier;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 #[derive(Default)]

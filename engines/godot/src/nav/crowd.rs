@@ -7,9 +7,10 @@ use terrane::nav::{Agent, AgentId, AgentSettings, AgentState, Crowd};
 use super::agent::{Order, TerraneAgent3D};
 use super::pose::{Arrivals, Pose, Step, velocity_of};
 use super::{Frame, emit_later, main_origin};
-use crate::api::{Outcome, link_record};
+use crate::api::link_record;
+use crate::engine::in_tree;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 
 #[derive(Default)]
 pub(super) struct Walkers {
@@ -102,9 +103,7 @@ impl Walkers {
         let is_new = member.orders.replace(own.orders) != Some(own.orders);
         match own.order {
             Order::Follow(leader) => {
-                let leader = Gd::<Node3D>::try_from_instance_id(leader).ok();
-                let place =
-                    leader.filter(|own| own.is_inside_tree()).map(|own| own.get_global_position());
+                let place = in_tree(leader).map(|own| own.get_global_position());
                 match place.filter(|own| own.is_finite()) {
                     Some(place) => self.crowd.go_to_position(id, origin.to_world(place)),
                     None => self.crowd.stop(id),

@@ -8,8 +8,7 @@ use terrane::nav::{AgentId, Navmesh};
 use super::forager::TerraneForager3D;
 use super::pose::{Arrivals, Pose, Step, velocity_of};
 use super::{Frame, emit_later};
-use crate::api::Outcome;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 
 #[derive(Default)]
 pub(super) struct Herds {
@@ -142,9 +141,9 @@ impl Herd {
         let forager = self.foragers.forager(member.id).ok()?;
         if let Some((meals, was_alive)) = member.told.replace((forager.meals(), forager.is_alive()))
         {
-            let news =
+            let signals =
                 [("ate", forager.meals() > meals), ("died", was_alive && !forager.is_alive())];
-            for (signal, _) in news.into_iter().filter(|own| own.1) {
+            for (signal, _) in signals.into_iter().filter(|own| own.1) {
                 emit_later(node, signal, |_| Some(Vec::new()));
             }
         }

@@ -17,7 +17,6 @@ mod walker;
 
 use std::time::{Duration, Instant};
 
-use godot::classes::Engine;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use terrane::nav::{NavSettings, Navmesh};
@@ -28,9 +27,9 @@ use self::obstacle::Obstacles;
 use self::requests::Requests;
 use self::walker::Profiles;
 pub use self::walker::TerraneWalker;
-use crate::api::Outcome;
+use crate::engine::scene_tree;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// The group of terrains that have a world. The first moves the agents.
@@ -172,8 +171,7 @@ impl Terrane3D {
 }
 
 fn main_terrain() -> Option<Gd<Terrane3D>> {
-    let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-    tree.get_first_node_in_group(TERRAINS)?.try_cast().ok()
+    scene_tree()?.get_first_node_in_group(TERRAINS)?.try_cast().ok()
 }
 
 fn main_origin() -> Origin {

@@ -4,9 +4,9 @@ use godot::prelude::*;
 use terrane::World;
 use terrane::nav::{Path, PathStatus};
 
-use crate::api::{Outcome, link_record, record};
+use crate::api::{link_record, record};
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// In metres: how far a line through a path's points may be from its ground.

@@ -5,9 +5,8 @@ use terrane::nav::{Navmesh, Path, PathQuery, PathStatus, Walker};
 
 use super::TerraneWalker;
 use super::path::{path_points, path_record};
-use crate::api::Outcome;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// In metres: how far a drawn navmesh may be from its ground.

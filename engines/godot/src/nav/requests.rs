@@ -7,8 +7,7 @@ use terrane::nav::{Navmesh, Path, PathId, PathQuery};
 use super::path::TerranePath;
 use super::walker::Profile;
 use super::{Frame, TerraneWalker, emit_later};
-use crate::api::Outcome;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 #[derive(Default)]

@@ -12,10 +12,10 @@ use super::crowd::{self, Walkers};
 use super::forager::{self, TerraneForager3D};
 use super::herds::{self, Herd};
 use super::pose::{Pose, Step};
-use crate::api::Outcome;
 use crate::api::convert::named;
+use crate::engine::in_tree;
 use crate::origin::Origin;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// Its last byte is the version.
@@ -105,10 +105,6 @@ fn key_of(node: &Gd<Node3D>) -> String {
     let own = (node.clone().try_cast::<TerraneAgent3D>().map(|own| named(&own.bind().save_key)))
         .or_else(|node| node.try_cast::<TerraneForager3D>().map(|own| named(&own.bind().save_key)));
     own.ok().flatten().unwrap_or_else(|| node.get_path().to_string())
-}
-
-fn in_tree(id: InstanceId) -> Option<Gd<Node3D>> {
-    Gd::<Node3D>::try_from_instance_id(id).ok().filter(|own| own.is_inside_tree())
 }
 
 impl Label {

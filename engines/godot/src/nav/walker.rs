@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::nav::{Costs, Navmesh, Walker};
 
-use crate::api::Outcome;
+use crate::report::Outcome;
 
 /// Who walks a path: what it fits through, and what it prefers.
 ///

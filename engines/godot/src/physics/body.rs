@@ -1,7 +1,7 @@
 //! Static bodies in Godot's physics server, made from the library's colliders.
 
-use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+use godot::classes::{PhysicsMaterial, PhysicsServer3D};
 use godot::prelude::*;
 use terrane::{Collider, VolumePart};
 
@@ -13,6 +13,14 @@ const BLOCK: usize = 16;
 
 fn server() -> Gd<PhysicsServer3D> {
     PhysicsServer3D::singleton()
+}
+
+/// Friction and bounce. Both physics servers take rough and absorbent as negative numbers.
+pub fn surface_of(material: Option<&Gd<PhysicsMaterial>>) -> [f32; 2] {
+    let signed = |value: f32, is_negative: bool| if is_negative { -value } else { value };
+    material.map_or([1.0, 0.0], |own| {
+        [signed(own.get_friction(), own.is_rough()), signed(own.get_bounce(), own.is_absorbent())]
+    })
 }
 
 /// What every body of a terrain has.

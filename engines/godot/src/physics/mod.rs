@@ -13,7 +13,7 @@ use self::body::Body;
 use crate::feed::{Feed, Located};
 use crate::origin::Origin;
 
-pub use self::body::Style;
+pub use self::body::{Style, surface_of};
 
 /// In metres. A frame waits for the ground of a body that is lower over it than this.
 const URGENT_HEIGHT: f64 = 16.0;

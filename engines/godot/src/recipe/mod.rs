@@ -11,7 +11,7 @@ mod watch;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use godot::classes::{Engine, IResource, Os, TextEdit};
+use godot::classes::{IResource, Os, TextEdit};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use terrane::{OpenSettings, Recipe, World};
@@ -21,8 +21,8 @@ use self::compose::{Changes, NO_PRESET, compose};
 use self::keys::{KEYS, Key, Kind};
 pub use self::register::register;
 use self::watch::Watch;
+use crate::engine::{is_editor, scene_tree};
 use crate::report::{log, logged};
-use crate::terrain::is_editor;
 
 /// Opens a world, on any thread.
 pub type Opener = Box<dyn FnOnce(OpenSettings) -> terrane::Result<World> + Send>;
@@ -296,7 +296,6 @@ impl TerraneRecipe {
 }
 
 fn is_typing() -> bool {
-    let tree = Engine::singleton().get_main_loop().and_then(|own| own.try_cast::<SceneTree>().ok());
-    let focused = || tree?.get_root()?.gui_get_focus_owner()?.try_cast::<TextEdit>().ok();
+    let focused = || scene_tree()?.get_root()?.gui_get_focus_owner()?.try_cast::<TextEdit>().ok();
     is_editor() && focused().is_some()
 }

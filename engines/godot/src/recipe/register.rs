@@ -10,7 +10,7 @@ use godot::sys;
 
 use super::TerraneRecipe;
 use super::keys::{KEYS, Key, Kind, LIST};
-use crate::terrain::is_editor;
+use crate::engine::is_editor;
 
 // GDScript takes a property's type from its getter.
 #[godot_api(secondary)]

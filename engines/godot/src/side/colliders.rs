@@ -1,7 +1,7 @@
 //! The ground's collision: a static body for each tile, so that an edit costs only its own tiles.
 
 use godot::classes::physics_server_2d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{Engine, PhysicsMaterial, PhysicsServer2D};
+use godot::classes::{Engine, PhysicsServer2D};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use terrane::side::{Change, Cursor, Outline, Terrain, TileId};
@@ -22,14 +22,6 @@ pub struct Settings {
     pub layer: u32,
     /// Friction and bounce.
     pub surface: [f32; 2],
-}
-
-/// The server takes rough and absorbent as negative numbers.
-pub fn surface_of(material: Option<&Gd<PhysicsMaterial>>) -> [f32; 2] {
-    let signed = |value: f32, is_negative: bool| if is_negative { -value } else { value };
-    material.map_or([1.0, 0.0], |own| {
-        [signed(own.get_friction(), own.is_rough()), signed(own.get_bounce(), own.is_absorbent())]
-    })
 }
 
 struct Collider {

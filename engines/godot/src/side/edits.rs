@@ -5,10 +5,10 @@ use terrane::internals::suggest;
 use terrane::recipe::Colour;
 use terrane::side::{Edit, EditReport, Phase, Scorch, Shape, Terrain};
 
+use super::Terrane2D;
 use super::shape::{TerraneShape2D, on_map};
 use super::space::{Space, rect_of};
-use super::{Outcome, Terrane2D};
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 
 /// A blast throws what is within this many times its radius.
 const BLAST_REACH: f64 = 2.0;

@@ -4,16 +4,16 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Duration;
 
-use godot::classes::DisplayServer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use terrane::side::Edit;
 
 use super::bodies::{self, Event};
 use super::view::View;
-use super::{Outcome, Terrane2D, colliders};
-use crate::report::{log, logged};
-use crate::terrain::is_editor;
+use super::{Terrane2D, colliders};
+use crate::engine::{is_editor, is_headless};
+use crate::physics::surface_of;
+use crate::report::{Outcome, log, logged};
 
 /// A script that edits whenever it hears of an edit gets this many more signals, and the rest in a later frame.
 const MAX_CHAIN: usize = 256;
@@ -124,7 +124,7 @@ impl Terrane2D {
             space: world.get_space(),
             transform: space.to_global,
             layer: self.collision_layer,
-            surface: colliders::surface_of(self.collision_material.as_ref()),
+            surface: surface_of(self.collision_material.as_ref()),
         };
         drop(base);
         self.colliders.follow(map, settings, self.tolerance());
@@ -167,7 +167,7 @@ impl Terrane2D {
     fn redraw(&mut self, budget: Duration) {
         let node = self.to_gd().upcast::<Node2D>();
         let Some(map) = &self.map else { return self.view = None };
-        if node.is_inside_tree() && DisplayServer::singleton().get_name() != "headless" {
+        if node.is_inside_tree() && !is_headless() {
             let view = self.view.get_or_insert_with(|| View::new(node.get_canvas_item()));
             view.follow(map, &node, budget);
         }

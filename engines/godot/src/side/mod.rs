@@ -25,8 +25,7 @@ use self::frame::Outbox;
 use self::saves::Saves;
 use self::source::Opening;
 use self::view::View;
-
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+use crate::engine::free_later;
 
 /// Destructible ground for a game that is seen from the side, with pieces that fall, sand and water.
 ///
@@ -137,7 +136,7 @@ impl INode2D for Terrane2D {
                 self.base_mut().update_configuration_warnings();
             }
             CanvasItemNotification::PREDELETE if self.outbox.is_emitting => {
-                crate::terrain::free_later(&mut self.base_mut());
+                free_later(&mut self.base_mut());
             }
             _ => {}
         }

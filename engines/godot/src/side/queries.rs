@@ -4,11 +4,12 @@ use godot::classes::Image;
 use godot::prelude::*;
 use terrane::side::{Layer, Outline, Phase, Pixel, Region, Terrain};
 
+use super::Terrane2D;
 use super::edits::{by_material, color_of};
 use super::space::{Space, corner, rect_of};
 use super::view::image_of;
-use super::{Outcome, Terrane2D};
-use crate::report::logged;
+use crate::api::convert::strings;
+use crate::report::{Outcome, logged};
 
 #[godot_api(secondary)]
 impl Terrane2D {
@@ -21,10 +22,8 @@ impl Terrane2D {
     /// The names of the map's materials.
     #[func]
     fn get_material_names(&mut self) -> PackedStringArray {
-        self.query(|map, _| {
-            Ok(map.materials().iter().map(|own| GString::from(&own.name)).collect())
-        })
-        .unwrap_or_default()
+        self.query(|map, _| Ok(strings(map.materials().iter().map(|own| &own.name))))
+            .unwrap_or_default()
     }
 
     /// The map's pixels by material, without fragments and flying grains. It reads the whole map.

@@ -4,8 +4,8 @@ use godot::prelude::*;
 use terrane::ErrorKind;
 use terrane::side::{Edit, FragmentId, Pose, Terrain};
 
-use super::{Outcome, Terrane2D};
-use crate::report::logged;
+use super::Terrane2D;
+use crate::report::{Outcome, logged};
 
 #[godot_api(secondary)]
 impl Terrane2D {

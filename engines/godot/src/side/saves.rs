@@ -10,8 +10,9 @@ use terrane::internals::is_same_file;
 use terrane::side::{OpenSettings, Terrain};
 use terrane::{Runtime, Saving, Simd};
 
-use super::{Outcome, Terrane2D};
-use crate::report::logged;
+use super::Terrane2D;
+use crate::api::convert::strings;
+use crate::report::{Outcome, logged};
 
 /// Those that are being written, oldest first, each with its path. Freeing the node waits for them.
 #[derive(Default)]
@@ -81,8 +82,7 @@ impl Terrane2D {
     /// The keys that have data, sorted.
     #[func]
     fn get_data_keys(&mut self) -> PackedStringArray {
-        self.query(|map, _| Ok(map.data_keys().iter().map(GString::from).collect()))
-            .unwrap_or_default()
+        self.query(|map, _| Ok(strings(map.data_keys()))).unwrap_or_default()
     }
 }
 

@@ -4,10 +4,9 @@ use godot::classes::Texture2D;
 use godot::prelude::*;
 use terrane::side::{Shape, Sprite};
 
-use super::Outcome;
 use super::source::sprite_of;
 use super::space::Space;
-use crate::report::logged;
+use crate::report::{Outcome, logged};
 
 enum Form {
     Circle { centre: Vector2, radius: f64 },

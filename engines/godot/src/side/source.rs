@@ -1,14 +1,15 @@
 //! Makes the map from the node's properties, and again when they change.
 
+use godot::classes::Texture2D;
 use godot::classes::image::Format;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Image, Texture2D};
-use godot::global::Error;
 use godot::prelude::*;
 use terrane::side::{Anchoring, Recipe, Settings, Sprite, Terrain};
 
-use super::{Outcome, Terrane2D};
-use crate::terrain::is_editor;
+use super::Terrane2D;
+use crate::engine::is_editor;
+use crate::image;
+use crate::report::Outcome;
 use crate::workers::Workers;
 
 /// The properties that decide the map.
@@ -90,14 +91,9 @@ pub fn sprite_of(texture: &Gd<Texture2D>) -> Outcome<Sprite> {
     let name = || format!("the texture {} {}", texture.get_class(), texture.get_path());
     let shared = texture.get_image().filter(|image| !image.is_empty());
     let shared = shared.ok_or_else(|| format!("{} has no pixels to read", name().trim()))?;
-    // A texture may hand out its own image.
-    let mut image = Image::new_gd();
-    image.copy_from(&shared);
-    if image.is_compressed() && image.decompress() != Error::OK {
-        Err(format!("{} cannot be decompressed; import it as lossless", name().trim()))?;
-    }
-    image.clear_mipmaps();
-    image.convert(Format::RGBA8);
+    let image = image::converted(&shared, Format::RGBA8).ok_or_else(|| {
+        format!("{} cannot be decompressed; import it as lossless", name().trim())
+    })?;
     let size = [image.get_width(), image.get_height()].map(i32::unsigned_abs);
     Ok(Sprite::new(size, image.get_data().as_slice().as_chunks().0.to_vec())?)
 }

@@ -6,7 +6,8 @@
 use godot::prelude::*;
 use terrane::side::{Pose, Region, Terrain};
 
-use super::{Outcome, Terrane2D};
+use super::Terrane2D;
+use crate::report::Outcome;
 
 /// The node's global transform, when that has an inverse.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,25 +12,17 @@ use terrane::side::{Change, Cursor, FragmentId, Layer, Mesh, TILE_SIDE, Terrain,
 
 use super::edits::color_of;
 use super::space::{local, offset, rect_of, transform_of};
+use crate::image;
+use crate::view::Handle;
 
 /// Any more grains in flight are not drawn.
 const MAX_GRAINS: usize = 16_384;
 
 pub fn image_of([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Option<Gd<Image>> {
-    let bytes = PackedByteArray::from(pixels.as_flattened());
-    Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, &bytes)
+    image::from_texels([width as usize, height as usize], Format::RGBA8, pixels)
 }
 
-/// An item or a texture of the rendering server, which is freed with this.
-struct Owned(Rid);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.0);
-    }
-}
-
-fn item(parent: Rid, order: i32, light_mask: i32) -> Owned {
+fn item(parent: Rid, order: i32, light_mask: i32) -> Handle {
     let mut server = RenderingServer::singleton();
     let item = server.canvas_item_create();
     server.canvas_item_set_parent(item, parent);
@@ -39,19 +31,19 @@ fn item(parent: Rid, order: i32, light_mask: i32) -> Owned {
     server.canvas_item_set_light_mask(item, light_mask);
     server.canvas_item_set_visibility_layer(item, u32::MAX);
     server.canvas_item_set_default_texture_filter(item, CanvasItemTextureFilter::NEAREST);
-    Owned(item)
+    Handle(item)
 }
 
 struct Picture {
-    item: Owned,
-    texture: Owned,
+    item: Handle,
+    texture: Handle,
     rect: Rect2,
 }
 
 impl Picture {
-    fn new(item: Owned, rect: Rect2, image: &Gd<Image>) -> Self {
+    fn new(item: Handle, rect: Rect2, image: &Gd<Image>) -> Self {
         let mut server = RenderingServer::singleton();
-        let texture = Owned(server.texture_2d_create(image));
+        let texture = Handle(server.texture_2d_create(image));
         server.canvas_item_add_texture_rect(item.0, rect, texture.0);
         Self { item, texture, rect }
     }
@@ -70,10 +62,10 @@ pub struct View {
     pixels: Vec<[u8; 4]>,
     light_mask: i32,
     tint: Color,
-    grains: Owned,
-    fragment_layer: Owned,
-    tile_layer: Owned,
-    root: Owned,
+    grains: Handle,
+    fragment_layer: Handle,
+    tile_layer: Handle,
+    root: Handle,
 }
 
 impl View {

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::Terrane3D;
 use super::places::Source;
-use crate::physics::{Disturbed, Solid, Style};
+use crate::physics::{Disturbed, Solid, Style, surface_of};
 
 impl Terrane3D {
     pub(super) fn collide(&mut self, seconds: f64, budget: Option<Duration>) {
@@ -28,13 +28,13 @@ impl Terrane3D {
         let Some((_, solid)) = &mut self.solid else { return };
         solid.set_style(style);
         let disturbed = solid.update((&bodies, seconds), budget);
-        let news = std::mem::take(&mut solid.feed.news);
+        let events = std::mem::take(&mut solid.feed.events);
         {
             // Their scripts may call back.
             let _reentrant = self.base_mut();
             disturbed.iter().for_each(|own| rouse(own, &disturbed));
         }
-        self.announce(Source::Bodies, news, is_fresh);
+        self.announce(Source::Bodies, events, is_fresh);
     }
 
     /// Keeps what the next colliders need to wake and lift the bodies.
@@ -45,15 +45,13 @@ impl Terrane3D {
     }
 
     fn style(&self) -> Option<Style> {
-        let material = self.collision_material.as_ref();
-        // Godot's own bodies pass these two flags on as signs.
-        let signed = |value: f32, is_set: bool| if is_set { -value } else { value };
+        let [friction, bounce] = surface_of(self.collision_material.as_ref());
         Some(Style {
             space: self.base().get_world_3d()?.get_space(),
             owner: self.base().instance_id(),
             layer: self.collision_layer,
-            friction: material.map_or(1.0, |own| signed(own.get_friction(), own.is_rough())),
-            bounce: material.map_or(0.0, |own| signed(own.get_bounce(), own.is_absorbent())),
+            friction,
+            bounce,
             origin: self.origin,
         })
     }
@@ -73,5 +71,7 @@ fn rouse(&Disturbed { body, rise }: &Disturbed, all: &[Disturbed]) {
         node.global_translate(Vector3::UP * rise as f32);
         node.force_update_transform();
     }
-    node.try_cast::<RigidBody3D>().into_iter().for_each(|mut own| own.set_sleeping(false));
+    if let Ok(mut rigid) = node.try_cast::<RigidBody3D>() {
+        rigid.set_sleeping(false);
+    }
 }

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use godot::classes::DisplayServer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use terrane_look::live::{Air, Stage};
 
+use super::Terrane3D;
 use super::places::Source;
-use super::{Terrane3D, is_editor};
+use crate::engine::{is_editor, is_headless};
 use crate::view::{Frame, View, ViewSettings};
 
 /// In seconds: the longest that a view loads unseen, since a fast camera may never have all of it.
@@ -77,14 +77,16 @@ impl Terrane3D {
         let is_due = drawing.views[0].is_none() || drawing.waited > PATIENCE;
         let next = drawing.views[1].take_if(|own| is_due || own.is_complete());
         let is_fresh = next.is_some();
-        next.into_iter().for_each(|own| self.reveal(own, &frame));
+        if let Some(view) = next {
+            self.reveal(view, &frame);
+        }
 
         let Some(view) = &mut self.drawing.views[0] else { return false };
         view.send(&frame);
-        let (news, is_loaded) =
-            (std::mem::take(&mut view.feed.news), !view.is_stale && view.is_complete());
+        let (events, is_loaded) =
+            (std::mem::take(&mut view.feed.events), !view.is_stale && view.is_complete());
         while self.make_scene() && budget.is_none_or(|own| started.elapsed() < own / 2) {}
-        self.announce(Source::Cameras, news, is_fresh);
+        self.announce(Source::Cameras, events, is_fresh);
         if is_loaded && !std::mem::replace(&mut self.drawing.is_announced, true) {
             self.emit(|own| own.signals().view_loaded().emit());
         }
@@ -109,7 +111,7 @@ impl Terrane3D {
     /// `None` on a server, and while there is no world or no camera.
     fn plan_frame(&mut self, seconds: f64) -> Option<(Frame, ViewSettings)> {
         let (id, is_visible) = (self.base().instance_id(), self.base().is_visible_in_tree());
-        if !is_visible || DisplayServer::singleton().get_name() == "headless" {
+        if !is_visible || is_headless() {
             self.stop_drawing();
             return None;
         }

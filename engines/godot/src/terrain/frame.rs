@@ -75,7 +75,7 @@ impl Terrane3D {
         self.follow_origin();
         self.collide(seconds, Some(self.budget().mul_f64(COLLIDERS_SHARE)));
         self.spent.0 += started.elapsed();
-        self.poll_calls(seconds);
+        self.keep_water_flowing(seconds);
         self.navigate(seconds);
     }
 

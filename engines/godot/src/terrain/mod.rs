@@ -1,4 +1,4 @@
-//! The terrain node: its properties and signals, and the order of its frame.
+//! The terrain node: its properties and signals.
 
 mod colliding;
 mod drawing;
@@ -9,7 +9,7 @@ mod places;
 mod shifting;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D, PhysicsMaterial};
+use godot::classes::{INode3D, PhysicsMaterial};
 use godot::prelude::*;
 use terrane::{StreamSettings, World};
 
@@ -20,6 +20,7 @@ use self::opening::Opening;
 use self::places::Places;
 use crate::api::{Calls, Copies};
 use crate::editor::SceneEdits;
+use crate::engine::{free_later, is_editor};
 use crate::nav::{Navigation, TerraneWalker};
 use crate::origin::Origin;
 use crate::physics::{Former, Solid};
@@ -289,14 +290,4 @@ impl Terrane3D {
         crate::report::log(&error);
         self.emit(|own| own.signals().failed().emit(&error.to_string()));
     }
-}
-
-/// For a node that is freed by a listener to its own signal, while Rust still borrows it. It leaves the tree now.
-pub fn free_later(node: &mut Node) {
-    node.cancel_free();
-    node.queue_free();
-}
-
-pub fn is_editor() -> bool {
-    Engine::singleton().is_editor_hint()
 }

@@ -6,7 +6,7 @@ use godot::classes::light_3d::Param;
 use godot::classes::{Camera3D, CharacterBody3D, DirectionalLight3D, EditorInterface, RigidBody3D};
 use godot::prelude::*;
 
-use super::is_editor;
+use crate::engine::{in_tree, is_editor};
 
 /// Nodes in these groups have ground drawn around them, and solid around them.
 const CAMERAS: &str = "terrane_camera";
@@ -53,9 +53,7 @@ impl Nodes {
     fn of_class<T: Inherits<Node3D>>(&self) -> Vec<Gd<T>> {
         let (mut all, world) = (Vec::new(), self.terrain.get_world_3d());
         self.found.clone().bind_mut().ids.retain(|&id| {
-            let node = Gd::<Node3D>::try_from_instance_id(id).ok();
-            let Some(node) = node.filter(|own| own.is_inside_tree() && own.get_world_3d() == world)
-            else {
+            let Some(node) = in_tree(id).filter(|own| own.get_world_3d() == world) else {
                 return false;
             };
             all.extend(node.try_cast::<T>());

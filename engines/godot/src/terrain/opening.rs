@@ -4,7 +4,8 @@ use godot::prelude::*;
 use terrane::{OpenSettings, World};
 use terrane_look::live::{Spawner, Task, collect};
 
-use super::{Terrane3D, is_editor};
+use super::Terrane3D;
+use crate::engine::is_editor;
 use crate::recipe::Opener;
 use crate::workers::Workers;
 
@@ -109,7 +110,9 @@ impl Terrane3D {
     fn set_problem(&mut self, problem: Option<String>) {
         self.opening.problem.clone_from(&problem);
         self.base_mut().update_configuration_warnings();
-        problem.into_iter().for_each(|error| self.fail(error));
+        if let Some(error) = problem {
+            self.fail(error);
+        }
     }
 
     /// Puts a world from `open_settings` in place of the recipe's, until the recipe next changes.

@@ -28,15 +28,15 @@ pub(super) struct Places(FxHashMap<Place, (u8, Pose)>);
 
 impl Terrane3D {
     /// With `is_fresh`, the source has a new stream, which names anew all that it has.
-    pub(super) fn announce(&mut self, source: Source, news: Vec<Change>, is_fresh: bool) {
+    pub(super) fn announce(&mut self, source: Source, changes: Vec<Change>, is_fresh: bool) {
         let (bit, places, mut events, mut failures) =
             (source as u8, &mut self.places.0, Vec::new(), Vec::new());
         if is_fresh {
             places.values_mut().for_each(|own| own.0 &= !bit);
-        } else if news.is_empty() {
+        } else if changes.is_empty() {
             return;
         }
-        for change in news {
+        for change in changes {
             let (place, pose) = match change {
                 Change::AddSite { site, .. } => {
                     (Place::Site(site.id.clone()), Some((site.position, site.rotation())))

@@ -1,26 +1,22 @@
-//! Makes a world's textures off the frame, and uploads them.
+//! Uploads a world's textures, and the light on its land.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use godot::classes::image::Format;
 use terrane::{Area, World};
-use terrane_look::art::{GameTexture, GroundArt, Impostors, KindArt, Layers, Skins, noise};
-use terrane_look::live::{Drape, LandLevel, LandUpload, Scene, Stage, Task, collect};
+use terrane_look::art::{GameTexture, Impostors, KindArt, Layers};
+use terrane_look::live::{Drape, LandLevel, LandUpload, Scene, Stage, TextureUpload, Textures};
 
 use super::globals::{Globals, Sheet};
 use super::texture;
+use crate::image;
 
 /// What to do to the scene once the textures before it are there.
 type Finish = Box<dyn FnOnce(&mut Scene)>;
 
-#[derive(Default)]
 pub struct Art {
-    noise: Option<Task<Layers>>,
-    ground: Option<Task<GroundArt>>,
-    drape: Option<Task<Option<Drape>>>,
-    skins: Option<Task<Skins>>,
-    impostors: Option<Task<Impostors>>,
+    textures: Textures,
     /// One is uploaded in each frame.
     waiting: VecDeque<(Sheet, Layers, Option<Finish>)>,
     draped: Option<Area>,
@@ -28,14 +24,10 @@ pub struct Art {
 
 impl Art {
     pub fn new(world: &World, stage: &Stage, games: Vec<GameTexture>) -> Self {
-        let (quality, spawner, [a, b, c]) =
-            (stage.quality, &stage.spawner, [(); 3].map(|()| world.clone()));
         Self {
-            noise: Some(spawner.spawn(noise)),
-            ground: Some(spawner.spawn(move || GroundArt::new(&a, quality.texture_side, &games))),
-            drape: Some(spawner.spawn(move || Drape::of(&b))),
-            skins: Some(spawner.spawn(move || Skins::new(&c, quality.skin_side))),
-            ..Self::default()
+            textures: Textures::new(world, stage, games),
+            waiting: VecDeque::new(),
+            draped: None,
         }
     }
 
@@ -46,48 +38,50 @@ impl Art {
         kinds: Option<&Arc<[KindArt]>>,
         origin: [f64; 3],
     ) {
-        if let Some(noise) = collect(&mut self.noise) {
-            globals.set_sheet(Sheet::Noise, texture::flat(texture::images(&noise).next()));
-        }
-        if let Some(Some(Drape { size, rgba, area })) = collect(&mut self.drape) {
-            let mut image = texture::image(size, Format::RGBA8, &rgba);
-            image.iter_mut().for_each(|own| _ = own.generate_mipmaps());
-            globals.set_sheet(Sheet::Drape, texture::flat(image));
-            self.draped = Some(area);
-        }
-        if let Some(mut art) = collect(&mut self.ground) {
-            let layers = [&mut art.colours, &mut art.details].map(std::mem::take);
-            self.queue([Sheet::GroundColours, Sheet::GroundDetails], layers, move |own| {
-                own.set_surfaces(&art)
-            });
-        }
-        if let Some((kinds, skins)) =
-            kinds.and_then(|own| Some((own.clone(), collect(&mut self.skins)?)))
-        {
-            let (layers, side) =
-                ([skins.colours.clone(), skins.details.clone()], stage.quality.impostor_side);
-            self.queue([Sheet::SkinColours, Sheet::SkinDetails], layers, |own| own.forest[2] = 1.0);
-            self.impostors =
-                Some(stage.spawner.spawn(move || Impostors::bake(&kinds, &skins, side)));
-        }
-        if let Some(Impostors { shapes, colours, details }) = collect(&mut self.impostors) {
-            let sheets = [Sheet::ImpostorColours, Sheet::ImpostorDetails];
-            self.queue(sheets, [colours, details], move |own| own.set_impostors(&shapes));
+        for made in self.textures.poll(stage, kinds) {
+            self.accept(made, globals);
         }
         if let Some((sheet, layers, finish)) =
             self.waiting.pop_front().filter(|own| own.1.count > 0)
         {
             globals.set_sheet(sheet, texture::layered(texture::images(&layers)));
-            finish.into_iter().for_each(|finish| finish(scene));
+            if let Some(finish) = finish {
+                finish(scene);
+            }
             stage.spawner.discard(layers);
         }
         scene.set_drape(self.draped, true, origin);
-        stage.awaits_textures |= self.noise.is_some()
-            || self.ground.is_some()
-            || self.drape.is_some()
-            || self.skins.is_some()
-            || self.impostors.is_some()
-            || !self.waiting.is_empty();
+        stage.awaits_textures |=
+            self.textures.is_painting() || self.textures.is_baking() || !self.waiting.is_empty();
+    }
+
+    /// Uploads a flat texture now, and queues those with layers.
+    fn accept(&mut self, made: TextureUpload, globals: &mut Globals) {
+        match made {
+            TextureUpload::Noise(noise) => {
+                globals.set_sheet(Sheet::Noise, texture::flat(texture::images(&noise).next()));
+            }
+            TextureUpload::Drape(Drape { size, rgba, area }) => {
+                let mut image = image::from_texels(size, Format::RGBA8, &rgba);
+                image.iter_mut().for_each(|own| _ = own.generate_mipmaps());
+                globals.set_sheet(Sheet::Drape, texture::flat(image));
+                self.draped = Some(area);
+            }
+            TextureUpload::Ground(mut art) => {
+                let layers = [&mut art.colours, &mut art.details].map(std::mem::take);
+                let sheets = [Sheet::GroundColours, Sheet::GroundDetails];
+                self.queue(sheets, layers, move |own| own.set_surfaces(&art));
+            }
+            TextureUpload::Skins(skins) => {
+                let layers = [skins.colours.clone(), skins.details.clone()];
+                let sheets = [Sheet::SkinColours, Sheet::SkinDetails];
+                self.queue(sheets, layers, |own| own.forest[2] = 1.0);
+            }
+            TextureUpload::Impostors(Impostors { shapes, colours, details }) => {
+                let sheets = [Sheet::ImpostorColours, Sheet::ImpostorDetails];
+                self.queue(sheets, [colours, details], move |own| own.set_impostors(&shapes));
+            }
+        }
     }
 
     fn queue(
@@ -113,14 +107,13 @@ pub fn upload_land(globals: &mut Globals, upload: LandUpload) {
         }
         LandUpload::Write { side, level: LandLevel { level, light, skyline, .. } } => {
             let images = [
-                (Sheet::Light, texture::image([side; 2], Format::RGBA8, &light)),
-                (Sheet::Skyline, texture::image([side; 2], Format::RGBAH, &skyline)),
+                (Sheet::Light, image::from_texels([side; 2], Format::RGBA8, &light)),
+                (Sheet::Skyline, image::from_texels([side; 2], Format::RGBAH, &skyline)),
             ];
             for (sheet, image) in images {
-                globals
-                    .sheet(sheet)
-                    .into_iter()
-                    .for_each(|own| texture::rewrite(own, level, image.clone()));
+                if let Some(known) = globals.sheet(sheet) {
+                    texture::rewrite(known, level, image);
+                }
             }
         }
     }

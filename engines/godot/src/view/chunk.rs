@@ -13,6 +13,7 @@ use super::mesh::MeshData;
 use super::pages::PageTextures;
 use super::shaders::Shaders;
 use super::texture;
+use crate::image;
 
 /// What the chunks of one view share.
 pub struct Kit {
@@ -79,13 +80,12 @@ const VOLUME: usize = 2;
 const COVER: usize = 3;
 
 fn planes_image(texels: &ChunkTexels) -> Option<Gd<Image>> {
-    texture::image([4 * CHUNK_TEXELS[0], CHUNK_TEXELS[1]], Format::RGBA8, &texels.0)
+    image::from_texels([4 * CHUNK_TEXELS[0], CHUNK_TEXELS[1]], Format::RGBA8, &texels.0)
 }
 
 impl Chunk {
     pub fn new(mesh: &ChunkMesh, serial: u64, kit: &Kit) -> Self {
         let texels = kit.packer.chunk(mesh, None);
-        let [first, last, ..] = texels.0[CHUNK_TEXELS[0] * (CHUNK_TEXELS[1] - 1)];
         let mut chunk = Self {
             live: LiveChunk::new(mesh, serial),
             is_shown: false,
@@ -98,7 +98,7 @@ impl Chunk {
             indices: mesh.indices(Stitch::default()),
             own_grid: None,
             planes: texture::flat(planes_image(&texels)),
-            slots: [first, last].map(|own| Vector4i::from_array(own.to_le_bytes().map(i32::from))),
+            slots: texels.materials().map(|own| Vector4i::from_array(own.map(i32::from))),
         };
         chunk.stitch(kit);
         chunk.remake_water(kit);
@@ -236,7 +236,7 @@ impl Chunk {
     }
 }
 
-fn place_in(Page { depth, place: [x, z], .. }: Page) -> Vector4 {
-    let share = 0.5_f32.powi(depth.into());
-    Vector4::new(x as f32 * share, z as f32 * share, share, 1.0)
+fn place_in(page: Page) -> Vector4 {
+    let [x, z, side] = page.square();
+    Vector4::new(x, z, side, 1.0)
 }

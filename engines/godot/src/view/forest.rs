@@ -14,7 +14,6 @@ pub struct Forest {
     /// One for each level.
     materials: Vec<Material>,
     quad: Handle,
-    has_begun: bool,
 }
 
 impl Forest {
@@ -24,7 +23,7 @@ impl Forest {
         materials.iter().zip(0_i32..).for_each(|(own, level)| own.set("u_level", level));
         let corners = [0_u8, 1, 2, 3].map(|at| [at % 2, at / 2, 0].map(f32::from));
         let quad = MeshData::new(corners.into(), &[0_u8, 1, 2, 2, 1, 3]).upload();
-        Self { woods: Woods::new(Tree::instances), materials, quad, has_begun: false }
+        Self { woods: Woods::new(Tree::instances), materials, quad }
     }
 
     pub fn tree_count(&self) -> usize {
@@ -32,8 +31,7 @@ impl Forest {
     }
 
     pub fn update(&mut self, look: (&mut Stage, &mut Scene), art: &[KindArt], canvas: &Canvas) {
-        let is_new = !std::mem::replace(&mut self.has_begun, true);
-        self.woods.update(look, (art, is_new), |key, stand| {
+        self.woods.update(look, (art, false), |key, stand| {
             let (trees, [x, z]) =
                 (multimesh(self.quad.0, &stand.made, stand.bounds), key.area().min);
             let instance = canvas.add([x, 0.0, z], Basis::IDENTITY);

@@ -9,6 +9,7 @@ use terrane_look::live::Scene;
 
 use super::canvas::{Handle, server};
 use super::texture;
+use crate::image;
 
 type Four = [f32; 4];
 
@@ -152,7 +153,7 @@ impl Globals {
         }
         let tables = tables(scene).map(|own| own.1).concat();
         if tables != self.tables {
-            let image = texture::image([tables.len(), 1], Format::RGBAF, &tables);
+            let image = image::from_texels([tables.len(), 1], Format::RGBAF, &tables);
             match self.sheet(Sheet::Tables) {
                 Some(known) => texture::rewrite(known, 0, image),
                 None => self.set_sheet(Sheet::Tables, texture::flat(image)),

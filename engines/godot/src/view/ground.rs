@@ -55,7 +55,6 @@ impl Ground {
     /// Acts on a change if it concerns chunks.
     pub fn apply(&mut self, change: &Change) -> Option<()> {
         let (chunks, kit) = (&mut self.chunks, &self.kit);
-        let bytes = |morph: &[f32; 4]| morph.map(|own| (own * 255.0).round() as u8);
         self.revision += u64::from(matches!(
             change,
             Change::AddChunk { .. } | Change::ShowChunk { .. } | Change::HideChunk { .. }
@@ -67,13 +66,13 @@ impl Ground {
             Change::ShowChunk { chunk, indices, morph, .. } => {
                 let own = chunks.get_mut(chunk)?;
                 own.show(Some(indices.clone()), kit);
-                own.live.morph = bytes(morph);
+                own.live.set_morph(*morph);
             }
             Change::Restitch { chunk, indices, .. } => {
                 chunks.get_mut(chunk)?.show(Some(indices.clone()), kit)
             }
             Change::HideChunk { chunk, .. } => chunks.get_mut(chunk)?.show(None, kit),
-            Change::Morph { chunk, morph, .. } => chunks.get_mut(chunk)?.live.morph = bytes(morph),
+            Change::Morph { chunk, morph, .. } => chunks.get_mut(chunk)?.live.set_morph(*morph),
             Change::RemoveChunk { chunk, .. } => self.removed.extend(chunks.remove(chunk)),
             Change::UpdateWater { chunk, mesh, .. } => chunks.get_mut(chunk)?.soak(mesh, kit),
             Change::AddVolume { volume, chunk, mesh, .. } => {

@@ -1,14 +1,13 @@
 //! The library's arrays as Godot's vertex buffers. They can be laid out on any thread.
 
 use bytemuck::{Pod, cast_slice};
-use glam::Vec3;
 use godot::classes::rendering_server::{
     ArrayCustomFormat as Custom, ArrayFormat, MultimeshTransformFormat, PrimitiveType,
 };
 use godot::prelude::*;
 use terrane::{VolumeMesh, WaterMesh};
 use terrane_look::art::Model;
-use terrane_look::live::{Grid, WallVertices, Walls, cover_mesh};
+use terrane_look::live::{Grid, WallVertices, Walls, cover_mesh, enclosing, volume_bounds};
 
 use super::canvas::{Handle, aabb, server};
 
@@ -18,7 +17,7 @@ pub struct MeshData {
     attributes: Vec<u8>,
     format: u64,
     indices: Vec<u32>,
-    pub bounds: [[f32; 3]; 2],
+    bounds: [[f32; 3]; 2],
 }
 
 /// The bits of a format that has the first few custom attributes. They are all floats, since the Compatibility
@@ -40,11 +39,6 @@ fn coloured<const WORDS: usize>(colour: [u8; 4], floats: &[f32]) -> [u32; WORDS]
     std::array::from_fn(|at| {
         at.checked_sub(1).map_or(u32::from_ne_bytes(colour), |at| floats[at].to_bits())
     })
-}
-
-pub fn enclosing(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
-    let grow = |[min, max]: [Vec3; 2], own: Vec3| [min.min(own), max.max(own)];
-    points.map(Vec3::from).fold([Vec3::MAX, Vec3::MIN], grow).map(Into::into)
 }
 
 impl MeshData {
@@ -82,11 +76,8 @@ impl MeshData {
             coloured::<17>(mesh.colours()[at], customs.as_flattened())
         });
         let format = ArrayFormat::COLOR.ord() | customs(&[Custom::RGBA_FLOAT; 4]);
-        let targets = mesh.positions().iter().zip(mesh.parent_heights());
-        let bounds =
-            enclosing(targets.flat_map(|(&[x, y, z], &parent)| [[x, y, z], [x, parent, z]]));
         let data = Self::new(mesh.positions().to_vec(), mesh.triangles().as_flattened());
-        Self { bounds, ..data.with(format, vertices) }
+        Self { bounds: volume_bounds(mesh), ..data.with(format, vertices) }
     }
 
     /// The custom attributes are its far position, its normal and its traits.

@@ -24,7 +24,7 @@ use godot::classes::{DirectionalLight3D, Environment};
 use godot::prelude::*;
 use terrane::{Change, Observer, StreamSettings, World};
 use terrane_look::live::{
-    Air, Lighting, Limits, Scene, Seen, Spawner, Stage, Task, collect, textured_cell,
+    Air, Drape, Lighting, Limits, Scene, Spawner, Stage, Task, collect, textured_cell,
 };
 
 use self::art::{Art, upload_land};
@@ -43,6 +43,7 @@ use self::structures::Structures;
 use crate::feed::{Feed, Located};
 use crate::origin::Origin;
 
+pub use self::canvas::Handle;
 pub use self::own_art::{TerraneProp, TerraneTexture};
 pub use self::sky::TerraneSky;
 
@@ -112,8 +113,8 @@ impl View {
         before: Option<&Self>,
     ) -> terrane::Result<Self> {
         let feed = Feed::new(world, settings.stream.clone(), Observer::camera, spawner.clone())?;
-        let has_drape = world.drape_resolution().and(world.bounds()).is_some();
-        let features = Features { has_sky: settings.sky.is_some(), has_drape };
+        let features =
+            Features { has_sky: settings.sky.is_some(), has_drape: Drape::exists(world) };
         let known = before.map(|own| own.shaders.clone()).filter(|own| own.features == features);
         let shaders = known.unwrap_or_else(|| Rc::new(Shaders::new(features)));
         let (stage, canvas) = (
@@ -204,15 +205,7 @@ impl View {
         let (world, is_streamed) = (self.feed.stream().world(), self.feed.stream().is_complete());
         let eyes = Vec::from_iter(frame.cameras.iter().map(|own| own.position));
         let (stream, quality) = (&self.settings.stream, self.stage.quality);
-        self.stage.follow(Some(Seen {
-            world,
-            is_new_world: false,
-            stream,
-            is_streamed,
-            eyes: &eyes,
-            quality,
-            is_natural: true,
-        }));
+        self.stage.advance(world, stream, &eyes, is_streamed);
         let is_starved = self.starved >= PATIENCE;
         let left = |share: f32| match budget {
             Some(_) if is_starved => RELIEF,

@@ -6,6 +6,7 @@ use godot::classes::{Mesh, MeshInstance3D, Texture2D};
 use godot::prelude::*;
 use terrane_look::art::{GameTexture, Texels, Texture};
 
+use crate::image;
 use crate::report::logged;
 
 /// In texels. Larger textures are shrunk to this.
@@ -97,13 +98,8 @@ impl OwnTexture {
 }
 
 fn texels(picture: &Gd<Texture2D>, side: i32) -> Option<Texels> {
-    // Some textures hand out the image that they keep.
-    let mut image = picture.get_image().filter(|own| !own.is_empty())?.duplicate_resource();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
-    image.clear_mipmaps();
-    image.convert(Format::RGBA8);
+    let shared = picture.get_image().filter(|own| !own.is_empty())?;
+    let mut image = image::converted(&shared, Format::RGBA8)?;
     image.resize(side, side);
     Some(Texels { side: side as usize, rgba: image.get_data().as_slice().as_chunks().0.to_vec() })
 }

@@ -6,6 +6,7 @@ use terrane_look::live::{FinePlanes, PageSlots};
 
 use super::canvas::Handle;
 use super::texture;
+use crate::image;
 
 #[derive(Default)]
 pub struct PageTextures(Vec<Option<Handle>>);
@@ -27,7 +28,7 @@ impl PageSlots for PageTextures {
     }
 
     fn write(&mut self, slot: usize, FinePlanes { side, rgba }: FinePlanes) {
-        let image = texture::image([2 * side, side], Format::RGBA8, &rgba);
+        let image = image::from_texels([2 * side, side], Format::RGBA8, &rgba);
         match &mut self.0[slot] {
             Some(known) => texture::rewrite(known, 0, image),
             empty => *empty = Some(texture::flat(image)),

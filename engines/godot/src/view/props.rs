@@ -2,21 +2,19 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use glam::{Affine3A, DVec3, Mat4, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use terrane::{BatchId, Change, PropBatch, PropInstance};
-use terrane_look::live::Stage;
+use terrane_look::live::{MIN_RESORT, Stage, enclosing, instance_rows, resort_distance};
 
 use super::canvas::{Canvas, Handle, Instance};
 use super::kinds::{Kind, Kinds};
-use super::mesh::{enclosing, multimesh};
+use super::mesh::multimesh;
 use super::scenes::{Placement, Scenes};
 
 /// A batch is sorted again when the eyes have moved as far as they now do in this many frames.
 const RESORT_FRAMES: f64 = 10.0;
-/// In metres: the least and the most that this distance may be.
-const RESORT: [f64; 2] = [8.0, 40.0];
 
 /// A model, and its level of detail or its part.
 type GroupKey = (usize, usize);
@@ -87,9 +85,7 @@ impl Props {
             self.eyes.iter().zip(&stage.eyes).map(|(&a, &b)| DVec3::from(a).distance(b.into()));
         let step =
             if self.eyes.len() == stage.eyes.len() { steps.fold(0.0, f64::max) } else { 1e6 };
-        // After a teleport the eyes may well stand still.
-        let resort = if step > RESORT[1] { 0.0 } else { RESORT_FRAMES * step };
-        let resort = resort.clamp(RESORT[0], RESORT[1]);
+        let resort = resort_distance(step, RESORT_FRAMES);
         self.travelled += step;
         self.eyes.clone_from(&stage.eyes);
         for (&id, batch) in self.batches.iter_mut().filter(|own| own.1.valid_until < self.travelled)
@@ -168,7 +164,7 @@ impl Batch {
             }
             Kind::BuiltIn { material, meshes, ranges } => {
                 // A prop has a mesh farther out than the shader needs it, since a sort may come late.
-                let [near, end] = ranges.map(|own| f64::from(own) + 2.0 * resort + RESORT[0]);
+                let [near, end] = ranges.map(|own| f64::from(own) + 2.0 * resort + MIN_RESORT);
                 // What has no impostor goes by the map, as the stream does.
                 let axes = DVec3::ONE.with_y(art.first_impostor.is_some().into());
                 let eyes = Vec::from_iter(
@@ -183,11 +179,9 @@ impl Batch {
                     let is_drawn = distance < end || art.first_impostor.is_none();
                     slack = slack.min((distance - if is_drawn { near } else { end }).abs());
                     if is_drawn {
-                        slack = slack.min(if art.first_impostor.is_some() {
-                            end - distance
-                        } else {
-                            slack
-                        });
+                        if art.first_impostor.is_some() {
+                            slack = slack.min(end - distance);
+                        }
                         let key =
                             (own.variant as usize % meshes.len(), usize::from(distance > near));
                         sorted.entry(key).or_default().push(at);
@@ -221,10 +215,7 @@ impl Batch {
             self.groups.entry(key).or_insert_with(|| {
                 let (mesh, material, place, reach) = look(key);
                 let each = || members.iter().map(|&at| &self.props.instances()[at as usize]);
-                let rows = Vec::from_iter(each().map(|own| {
-                    let all = Mat4::from(transform(own) * place).transpose().to_cols_array();
-                    std::array::from_fn(|at| all[at])
-                }));
+                let rows = Vec::from_iter(each().map(|own| instance_rows(transform(own) * place)));
                 let corners = |own: &PropInstance| {
                     [-reach, reach].map(|by| own.position.map(|c| c + by * own.scale))
                 };

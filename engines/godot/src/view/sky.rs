@@ -74,16 +74,8 @@ impl SkySettings {
             own.is_glow_enabled() || own.is_adjustment_enabled() || own.is_ssao_enabled()
         };
         let sun = with(day.light, stage.quality.shadows.2 * f32::from(self.shadows));
-        (
-            day,
-            Lights {
-                sun,
-                ambient: with(
-                    day.ambient,
-                    (!self.environment.as_ref().is_some_and(is_mapped_late)).into(),
-                ),
-            },
-        )
+        let is_mapped_early = !self.environment.as_ref().is_some_and(is_mapped_late);
+        (day, Lights { sun, ambient: with(day.ambient, is_mapped_early.into()) })
     }
 }
 

@@ -1,6 +1,5 @@
 //! The library's texels as Godot's textures.
 
-use bytemuck::Pod;
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::classes::rendering_server::TextureLayeredType;
@@ -9,15 +8,6 @@ use terrane_look::art::Layers;
 
 use super::canvas::{Handle, server};
 use super::mesh::bytes;
-
-/// `None` if the texels do not fill it, which Godot logs.
-pub fn image(
-    [width, height]: [usize; 2],
-    format: Format,
-    texels: &[impl Pod],
-) -> Option<Gd<Image>> {
-    Image::create_from_data(width as i32, height as i32, false, format, &bytes(texels))
-}
 
 pub fn flat(image: Option<Gd<Image>>) -> Handle {
     Handle(server().texture_2d_create(image.as_ref()))

@@ -87,20 +87,11 @@ impl RawSide {
     /// `name` is a preset's, or that of one of `files`.
     #[wasm_bindgen(constructor)]
     pub fn open(name: &str, files: &js_sys::Map, settings: &JsValue) -> Outcome<Self> {
-        let (given, mut settings): (Settings, _) =
-            (read("the options", settings)?, OpenSettings::default());
-        overlay!(
-            settings,
-            given,
-            pixels_per_unit,
-            pivot,
-            anchoring,
-            alpha_threshold,
-            key,
-            materials,
-            seed,
-            size
-        );
+        let given: Settings = read("the options", settings)?;
+        let mut settings = OpenSettings::default();
+        overlay! {
+            settings, given, pixels_per_unit, pivot, anchoring, alpha_threshold, key, materials, seed, size
+        }
         settings.files = Some(given::files(files));
         Ok(Self(Terrain::open_with(name, &settings)?))
     }

@@ -166,8 +166,8 @@ pub struct RawForagers(Foragers);
 impl RawForagers {
     #[wasm_bindgen(constructor)]
     pub fn new(nav: &mut RawNavmesh, options: &JsValue, saved: Option<Vec<u8>>) -> Outcome<Self> {
-        let (given, mut settings): (GivenForagers, _) =
-            (read("the options", options)?, ForagerSettings::default());
+        let given: GivenForagers = read("the options", options)?;
+        let mut settings = ForagerSettings::default();
         overlay!(settings, given, seed, sight, hungers_in, starves_in, tires_in);
         settings.foods = given.foods.map(|all| all.iter().map(food).collect());
         if let Some(agent) = given.agent {

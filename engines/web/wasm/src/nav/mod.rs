@@ -123,8 +123,8 @@ impl RawNavmesh {
 impl RawNavmesh {
     #[wasm_bindgen(constructor)]
     pub fn new(world: &RawWorld, options: &JsValue) -> Outcome<Self> {
-        let (given, mut settings): (Settings, _) =
-            (read("the options", options)?, NavSettings::default());
+        let given: Settings = read("the options", options)?;
+        let mut settings = NavSettings::default();
         overlay!(settings, given, cache_bytes, search_bytes, exact_range);
         Ok(Self(Navmesh::new(&world.0, settings)?))
     }

@@ -38,31 +38,13 @@ struct Settings {
 }
 
 pub fn settings(value: &JsValue) -> terrane::Result<StreamSettings> {
-    let (given, mut settings): (Settings, _) =
-        (read("the options", value)?, StreamSettings::default());
+    let given: Settings = read("the options", value)?;
+    let mut settings = StreamSettings::default();
     (settings.area, settings.water_updates) = (given.area.map(Into::into), true);
-    overlay!(
-        settings,
-        given,
-        lod_distances,
-        detail,
-        screen_error,
-        focal_length,
-        view_range,
-        cache_bytes,
-        morph
-    );
-    overlay!(
-        settings,
-        given,
-        collision_reach,
-        look_ahead,
-        prop_detail,
-        prop_bytes,
-        site_range,
-        structure_range,
-        volumes
-    );
+    overlay! {
+        settings, given, lod_distances, detail, screen_error, focal_length, view_range, cache_bytes, morph,
+        collision_reach, look_ahead, prop_detail, prop_bytes, site_range, structure_range, volumes
+    }
     Ok(settings)
 }
 

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use terrane::{StreamSettings, World};
 use terrane_look::art::{BUILT_IN_SKINS, IMPOSTOR_VIEWS, SKIN_GAIN};
-use terrane_look::live::{Air, CHUNK_TEXELS, Grid, Limits, Scene, Spawner, Stage, Weather};
+use terrane_look::live::{Air, CHUNK_TEXELS, Drape, Grid, Limits, Scene, Spawner, Stage, Weather};
 use wasm_bindgen::prelude::*;
 
 use super::geometry;
@@ -35,7 +35,7 @@ impl RawAir {
         terrane::Stream::new(&world, settings.clone())?;
         let mut stage =
             Stage::new(Spawner::new(|work| work()), Limits::of(read("the quality", quality)?));
-        super::follow(&mut stage, (&world, &settings), [0.0; 3], true);
+        stage.advance(&world, &settings, &[[0.0; 3]], true);
         Ok(Self { world, settings, stage, scene: bytemuck::zeroed_box(), air: Air::default() })
     }
 
@@ -44,7 +44,7 @@ impl RawAir {
         let grids = terrane::Stitch::all().map(|own| geometry::grid(&Grid::whole(own)));
         object! {
             "range": self.stage.shown.as_ref().map(|own| own.range), "grids": list(grids),
-            "hasDrape": self.world.drape_resolution().and(self.world.bounds()).is_some(),
+            "hasDrape": Drape::exists(&self.world),
         }
     }
 
@@ -52,7 +52,7 @@ impl RawAir {
     pub fn step(&mut self, inputs: &[f64]) -> Vec<f32> {
         let [x, y, z, level, east, south, hour, turn, clouds, haze, wind_x, wind_z, seconds] =
             <[f64; INPUTS]>::try_from(inputs).unwrap_or_default();
-        super::follow(&mut self.stage, (&self.world, &self.settings), [x, y, z], true);
+        self.stage.advance(&self.world, &self.settings, &[[x, y, z]], true);
         self.air.blow([wind_x, wind_z].map(|own| own as f32), seconds);
         let [hour, turn, clouds, haze] = [hour, turn, clouds, haze].map(|own| own as f32);
         let (stage, scene) = (&self.stage, &mut *self.scene);
@@ -76,30 +76,10 @@ pub fn scene_layout() -> JsValue {
             object_of([$((stringify!($field), (offset_of!(Scene, $field) / 16).js())),*])
         };
     }
-    let rows = rows!(
-        offset,
-        wind,
-        drift,
-        eyes,
-        look,
-        drape,
-        drape_kind,
-        water,
-        fine,
-        forest,
-        cover,
-        land,
-        land_levels,
-        light,
-        sun,
-        zenith,
-        horizon,
-        glow,
-        clouds,
-        surfaces,
-        kinds,
-        impostors
-    );
+    let rows = rows! {
+        offset, wind, drift, eyes, look, drape, drape_kind, water, fine, forest, cover, land,
+        land_levels, light, sun, zenith, horizon, glow, clouds, surfaces, kinds, impostors
+    };
     object! {
         "rows": rows, "rowCount": size_of::<Scene>() / 16, "views": IMPOSTOR_VIEWS,
         "builtInSkins": BUILT_IN_SKINS, "skinGain": SKIN_GAIN, "planes": [4 * CHUNK_TEXELS[0], CHUNK_TEXELS[1]],

@@ -10,17 +10,15 @@ pub struct Forest {
     /// The host knows a tile by its number.
     woods: Woods<Vec<[f32; 12]>, u32>,
     numbered: u32,
-    has_begun: bool,
 }
 
 impl Forest {
     pub fn new() -> Self {
-        Self { woods: Woods::new(Tree::instances), numbered: 0, has_begun: false }
+        Self { woods: Woods::new(Tree::instances), numbered: 0 }
     }
 
     pub fn update(&mut self, look: (&mut Stage, &mut Scene), art: &[KindArt], packet: &mut Packet) {
-        let is_new = !std::mem::replace(&mut self.has_begun, true);
-        let gone = self.woods.update(look, (art, is_new), |key, stand| {
+        let gone = self.woods.update(look, (art, false), |key, stand| {
             let [x, z] = key.area().min;
             self.numbered += 1;
             packet.upload(object! {

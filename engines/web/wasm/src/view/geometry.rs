@@ -63,10 +63,3 @@ pub fn cover(blades: usize, level: usize) -> JsValue {
     let places = attribute("position", all.iter().map(|&[x, z, rank, _]| [x, rank, z]));
     mesh(&[places, attribute("CUSTOM0", all.iter().map(|own| [own[3]]))], &indices)
 }
-
-/// The least and the greatest corner around `points`.
-pub fn enclosing(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
-    use glam::Vec3;
-    let grow = |[min, max]: [Vec3; 2], own: Vec3| [min.min(own), max.max(own)];
-    points.map(Vec3::from).fold([Vec3::MAX, Vec3::MIN], grow).map(Into::into)
-}

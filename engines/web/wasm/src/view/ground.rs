@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use terrane::{Change, ChunkId, ChunkMesh, Indices, Stitch, World};
 use terrane_look::live::{
-    CHUNK_TEXELS, COVER_LEVELS, FinePlanes, Grid, Lawn, LiveChunk, Meadow, Packer, Page, PageSlots,
-    Pages, Scene, Stage, Walls, textured_cell, water_level,
+    COVER_LEVELS, FinePlanes, Grid, Lawn, LiveChunk, Meadow, Packer, Page, PageSlots, Pages, Scene,
+    Stage, Walls, enclosing, textured_cell, volume_bounds, water_level,
 };
 use wasm_bindgen::JsValue;
 
@@ -73,7 +73,6 @@ impl Ground {
 
     /// Acts on a change if it concerns chunks.
     pub fn apply(&mut self, change: &Change, packet: &mut Packet) -> Option<()> {
-        let bytes = |morph: &[f32; 4]| morph.map(|own| (own * 255.0).round() as u8);
         self.revision += u64::from(matches!(
             change,
             Change::AddChunk { .. } | Change::ShowChunk { .. } | Change::HideChunk { .. }
@@ -82,7 +81,8 @@ impl Ground {
             Change::AddChunk { chunk, mesh, .. } => self.add(*chunk, mesh, packet),
             Change::ShowChunk { chunk, indices, morph, .. } => {
                 let own = self.chunks.get_mut(chunk)?;
-                (own.is_shown, own.live.morph) = (true, bytes(morph));
+                own.is_shown = true;
+                own.live.set_morph(*morph);
                 own.show(*chunk, indices, packet);
             }
             Change::Restitch { chunk, indices, .. } => {
@@ -93,7 +93,7 @@ impl Ground {
                 packet.commit(object! { "type": "hideChunk", "chunk": chunk.0 });
             }
             Change::Morph { chunk, morph, .. } => {
-                self.chunks.get_mut(chunk)?.live.morph = bytes(morph)
+                self.chunks.get_mut(chunk)?.live.set_morph(*morph)
             }
             Change::RemoveChunk { chunk, .. } => {
                 self.chunks.remove(chunk);
@@ -109,11 +109,9 @@ impl Ground {
                 );
             }
             Change::AddVolume { volume, chunk, mesh, .. } => {
-                let targets = mesh.positions().iter().zip(mesh.parent_heights());
-                let corners = targets.flat_map(|(&[x, y, z], &parent)| [[x, y, z], [x, parent, z]]);
                 packet.commit(object! {
                     "type": "addVolume", "volume": volume.0, "chunk": chunk.0,
-                    "geometry": geometry::volume(mesh, &self.walls), "bounds": geometry::enclosing(corners),
+                    "geometry": geometry::volume(mesh, &self.walls), "bounds": volume_bounds(mesh),
                 });
             }
             Change::RemoveVolume { volume, .. } => {
@@ -125,13 +123,12 @@ impl Ground {
     }
 
     fn add(&mut self, id: ChunkId, mesh: &ChunkMesh, packet: &mut Packet) {
-        let (texels, live) = (self.packer.chunk(mesh, None).0, LiveChunk::new(mesh, self.revision));
-        let [first, last, ..] = texels[CHUNK_TEXELS[0] * (CHUNK_TEXELS[1] - 1)];
+        let (texels, live) = (self.packer.chunk(mesh, None), LiveChunk::new(mesh, self.revision));
         packet.upload(object! {
             "type": "addChunk", "chunk": id.0, "level": mesh.level(), "origin": mesh.origin(), "side": mesh.side(),
-            "heights": mesh.height_range(), "planes": as_bytes(&texels),
+            "heights": mesh.height_range(), "planes": as_bytes(&texels.0),
             "isPlain": [0, 1].map(|up| live.is_plain_at(up, self.textured_cell)),
-            "materials": [first, last].map(u32::to_le_bytes),
+            "materials": texels.materials(),
         });
         let stitch = Stitch::default();
         let water = (!mesh.has_water()).then_some(stitch);
@@ -205,16 +202,16 @@ impl Chunk {
             let water = self.live.mesh.water(self.stitch).filter(|own| !own.indices.is_empty());
             packet.commit(object! {
                 "type": "water", "chunk": id.0, "geometry": water.as_ref().map(geometry::water),
-                "bounds": water.map(|own| geometry::enclosing(own.positions.into_iter())),
+                "bounds": water.map(|own| enclosing(own.positions.into_iter())),
             });
         }
     }
 
     fn state(&self, id: ChunkId) -> State {
         let page = |own: Option<Page>| {
-            own.map_or([-1.0, 0.0, 0.0, 0.0], |Page { slot, depth, place: [x, z] }| {
-                let share = 0.5_f64.powi(depth.into());
-                [slot as f64, f64::from(x) * share, f64::from(z) * share, share]
+            own.map_or([-1.0, 0.0, 0.0, 0.0], |own| {
+                let [x, z, side] = own.square().map(f64::from);
+                [own.slot as f64, x, z, side]
             })
         };
         let (mut state, LiveChunk { morph, pages, fade, .. }) = ([id.0 as f64; 14], &self.live);

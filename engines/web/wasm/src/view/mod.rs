@@ -16,10 +16,9 @@ use serde::Deserialize;
 use terrane::{Observer, ObserverId, Stream, StreamSettings, World};
 use terrane_base::jobs::{Budget, lock};
 use terrane_look::art::KindArt;
-use terrane_look::live::{Limits, Scene, Seen, Spawner, Stage, Task, Work, collect};
+use terrane_look::live::{Limits, Scene, Spawner, Stage, Task, Textures, Work, collect};
 use wasm_bindgen::prelude::*;
 
-use self::art::Art;
 use self::forest::Forest;
 use self::ground::Ground;
 use self::light::Light;
@@ -60,7 +59,9 @@ struct Look {
 impl Look {
     fn limits(&self) -> Limits {
         let mut limits = Limits::of(self.quality);
-        limits.models[1] = if self.has_forest { limits.models[1] } else { LONE_REACH };
+        if !self.has_forest {
+            limits.models[1] = LONE_REACH;
+        }
         limits
     }
 }
@@ -70,25 +71,6 @@ struct Frame {
     eye: [f64; 3],
     /// Towards it.
     light: [f32; 3],
-}
-
-/// Starts a frame of `stage`.
-fn follow(
-    stage: &mut Stage,
-    (world, stream): (&World, &StreamSettings),
-    eye: [f64; 3],
-    is_streamed: bool,
-) {
-    let (quality, eyes) = (stage.quality, &[eye]);
-    stage.follow(Some(Seen {
-        world,
-        is_new_world: false,
-        stream,
-        is_streamed,
-        eyes,
-        quality,
-        is_natural: true,
-    }));
 }
 
 struct Near {
@@ -114,7 +96,7 @@ pub struct RawView {
     kinds: Option<Arc<[KindArt]>>,
     making_kinds: Option<Task<Vec<KindArt>>>,
     near: Option<Near>,
-    art: Option<Art>,
+    textures: Option<Textures>,
     forest: Option<Forest>,
     light: Option<Light>,
 }
@@ -142,7 +124,7 @@ impl RawView {
         let (own, needs_kinds) = (world.clone(), look.parts != [Part::Light]);
         Ok(Self {
             near: has(Part::Ground).then(near).transpose()?,
-            art: has(Part::Art).then(|| Art::new(world, &stage)),
+            textures: has(Part::Art).then(|| Textures::new(world, &stage, Vec::new())),
             making_kinds: needs_kinds
                 .then(|| stage.spawner.spawn(move || KindArt::all(&own, |_| true))),
             forest: has(Part::Forest).then(Forest::new),
@@ -186,7 +168,7 @@ impl RawView {
         }
         let is_streamed = self.near.as_ref().is_none_or(|own| own.stream.is_complete());
         self.run_tasks(is_streamed, &budget);
-        follow(&mut self.stage, (&self.world, &self.settings), self.frame.eye, is_streamed);
+        self.stage.advance(&self.world, &self.settings, &[self.frame.eye], is_streamed);
         self.update_parts(is_streamed, &mut packet);
         self.send_scene(&mut packet);
 
@@ -228,8 +210,12 @@ impl RawView {
             }
             self.kinds = Some(kinds.into());
         }
-        if let Some(art) = &mut self.art {
-            art.update((stage, scene), self.kinds.as_ref(), packet);
+        if let Some(textures) = &mut self.textures {
+            for made in textures.poll(stage, self.kinds.as_ref()) {
+                art::upload(made, scene, packet);
+            }
+            stage.awaits_textures |= textures.is_painting();
+            stage.is_refining |= textures.is_baking();
         }
         if let Some(near) = &mut self.near {
             near.ground.update((stage, scene), packet);

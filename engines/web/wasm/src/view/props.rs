@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, DVec3, Mat4, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec3, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use terrane::{BatchId, Change, PropBatch, StreamSettings, World};
 use terrane_look::art::KindArt;
-use terrane_look::live::{Limits, Scene};
+use terrane_look::live::{Limits, MIN_RESORT, Scene, enclosing, instance_rows, resort_distance};
 
 use super::geometry;
 use crate::stream::Packet;
@@ -16,8 +16,6 @@ use crate::value::{object, typed};
 
 /// They are sorted again when the eye has moved as far as it now does in this many steps.
 const RESORT_STEPS: f64 = 12.0;
-/// In metres: the least and the most that this distance may be.
-const RESORT: [f64; 2] = [8.0, 40.0];
 /// In steps: how long a batch that came or went may wait while the eye moves, or more are on their way.
 const PATIENCE: u32 = 12;
 
@@ -71,7 +69,7 @@ impl Props {
 
     /// In metres. A prop has a mesh this much farther out than the shader needs it, since a sort may come late.
     fn margin(&self) -> f64 {
-        2.0 * self.resort + RESORT[0]
+        2.0 * self.resort + MIN_RESORT
     }
 
     fn has_meshes(&self, batch: &PropBatch, eye: DVec3) -> bool {
@@ -121,9 +119,7 @@ impl Props {
         if self.kinds.is_empty() || is_near && !is_stale {
             return;
         }
-        // After a teleport the eye may well stand still.
-        let ahead = if step > RESORT[1] { 0.0 } else { RESORT_STEPS * step };
-        self.resort = ahead.clamp(RESORT[0], RESORT[1]);
+        self.resort = resort_distance(step, RESORT_STEPS);
         (self.sorted_for, self.stale_for) = (Some(eye), None);
         let (origin, mut instances, mut draws) = (eye.round().with_y(0.0), Vec::new(), Vec::new());
         for ((mesh, _), (reach, members)) in self.sort(eye, origin) {
@@ -131,13 +127,10 @@ impl Props {
                 let reach = reach * own.matrix3.y_axis.length();
                 [own.translation - reach, own.translation + reach].map(Into::into)
             };
-            let bounds = geometry::enclosing(members.iter().flat_map(corners));
+            let bounds = enclosing(members.iter().flat_map(corners));
             draws.extend([mesh, instances.len(), members.len()].map(|own| own as f32));
             draws.extend(bounds.as_flattened());
-            instances.extend(members.into_iter().map(|own| {
-                let [x, y, z, _] = Mat4::from(own).transpose().to_cols_array_2d();
-                [x, y, z]
-            }));
+            instances.extend(members.into_iter().map(instance_rows));
         }
         packet.upload(object! {
             "type": "props", "origin": origin.to_array(), "instances": typed(&instances), "draws": typed(&draws),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use terrane::Change;
 use terrane_look::art::Model;
+use terrane_look::live::enclosing;
 
 use super::geometry;
 use crate::stream::Packet;
@@ -54,7 +55,7 @@ impl Structures {
             let model = make();
             packet.upload(object! {
                 "type": "addModel", "model": name, "geometry": geometry::prop(&model, &model.near),
-                "bounds": geometry::enclosing(model.vertices.iter().map(|own| own.position)),
+                "bounds": enclosing(model.vertices.iter().map(|own| own.position)),
             });
             0
         }) += 1;

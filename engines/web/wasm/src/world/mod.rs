@@ -45,8 +45,8 @@ struct Memory {
 }
 
 fn settings(value: &JsValue) -> terrane::Result<OpenSettings> {
-    let (given, mut settings): (Settings, _) =
-        (read("the options", value)?, OpenSettings::default());
+    let given: Settings = read("the options", value)?;
+    let mut settings = OpenSettings::default();
     overlay!(settings, given, seed, spacing, height_range, read_as, smooth, raw_size, raw_order);
     overlay!(settings, given, raw_type, raw_channels, channel, nodata, height_scale, like);
     overlay!(settings.memory, given.memory, edits, undo, ground, plans, data, volumes);
