@@ -2,7 +2,7 @@
 
 import { type Binary, bytes, text } from "./arguments.js";
 import { type Build, compile, type Engine, instantiate } from "./engine.js";
-import { fromFailure, TerraneError, toFailure } from "./errors.js";
+import { TerraneError, toFailure } from "./errors.js";
 import type { OnProgress } from "./preload.js";
 
 /** The contents of a file. */
@@ -61,7 +61,7 @@ export async function openAlone<T>(
   } catch (error) {
     if (error instanceof TerraneError) throw error;
     const { kind, message } = toFailure(error);
-    throw fromFailure({ kind, message: `${name}: ${message}` });
+    throw new TerraneError(kind, `${name}: ${message}`);
   }
 }
 

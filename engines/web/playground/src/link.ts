@@ -1,5 +1,7 @@
 // What the address holds after its `#`, which a browser never sends to a server.
 
+/// <reference lib="es2026.typedarrays" />
+
 export interface Link {
   /** A preset with perhaps a seed, or a recipe's whole text, or the name of a save in this browser. */
   preset?: string;
@@ -15,10 +17,7 @@ const MAX_RECIPE_BYTES = 4 << 20;
 
 async function pack(text: string): Promise<string> {
   const packed = await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
-  return btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join("")).replace(
-    /[+/=]/g,
-    (own) => ({ "+": "-", "/": "_" })[own] ?? "",
-  );
+  return new Uint8Array(packed).toBase64({ alphabet: "base64url", omitPadding: true });
 }
 
 async function unpack(text: string): Promise<string> {
@@ -31,7 +30,7 @@ async function unpack(text: string): Promise<string> {
     },
   });
   try {
-    const packed = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (own) => own.charCodeAt(0));
+    const packed = Uint8Array.fromBase64(text, { alphabet: "base64url" });
     return await new Response(
       new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
     ).text();

@@ -3,11 +3,10 @@
 import { type BufferGeometry, type DataTexture, Group, type Vector3, type WebGLRenderer } from "three";
 import type { Point, Position } from "../types.js";
 import type { Materials } from "./materials.js";
-import { type AddChunk, type GeometryData, type GroundMessage, records } from "./messages.js";
+import { type AddChunk, type Four, type GeometryData, type GroundMessage, records } from "./messages.js";
 import { Piece, toGeometry } from "./piece.js";
 import { flat, rewrite } from "./textures.js";
 
-type Four = [number, number, number, number];
 /** See `State` and `Square` in ground.rs. */
 type State = [chunk: number, ...morph: Four, fade: number, ...ownPage: Four, ...parentPage: Four];
 type Square = [chunk: number, level: number, x: number, z: number, side: number, low: number, high: number];

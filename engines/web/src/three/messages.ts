@@ -9,7 +9,7 @@ export interface GeometryData {
 
 /** The least corner and the greatest. */
 export type Bounds = readonly [Position, Position];
-type Four = [number, number, number, number];
+export type Four = [number, number, number, number];
 
 export interface AddChunk {
   type: "addChunk";

@@ -12,7 +12,7 @@ import { Piece } from "./piece.js";
 import { Props } from "./props.js";
 
 /** An anisotropic filter would take a CPU seconds for each frame. */
-export function drawsOnCpu(renderer: WebGLRenderer): boolean {
+function drawsOnCpu(renderer: WebGLRenderer): boolean {
   const context = renderer.getContext();
   const details = context.getExtension("WEBGL_debug_renderer_info");
   return /swiftshader|llvmpipe|basic render/i.test(

@@ -103,12 +103,12 @@ export class Feed<Change, Status> {
   }
 
   /** Whether there is anything to tell the job. */
-  get #hasNews(): boolean {
+  get #hasUnsent(): boolean {
     return !this.#hasStarted || this.#isInputNew || this.#revision !== this.#world.revision;
   }
 
   get #isCurrent(): boolean {
-    return !this.#hasNews && this.#queue.length === 0 && this.#applied?.serial === this.#sent;
+    return !this.#hasUnsent && this.#queue.length === 0 && this.#applied?.serial === this.#sent;
   }
 
   /** Goes on with other work in the same worker. What is left of the old is dropped. */
@@ -154,7 +154,7 @@ export class Feed<Change, Status> {
     if (this.#thread === undefined || this.#input === undefined || this.#isDisposed) return;
     if (!this.#hasStarted) this.#start();
     const [world, since] = [this.#world, this.#revision];
-    const isNew = this.#hasNews;
+    const isNew = this.#hasUnsent;
     if (this.#thread && (!isNew || this.#sent - this.#answered >= MAX_IN_FLIGHT)) return;
     if (!this.#thread && this.#queue.length > 0) return;
     this.#sent += Number(isNew);
@@ -207,7 +207,7 @@ export class Feed<Change, Status> {
 
   /** Resolves when there may be more to send or to take. */
   async wait(): Promise<void> {
-    const maySend = this.#thread && this.#hasNews && (!this.#hasStarted || this.#sent - this.#answered < MAX_IN_FLIGHT);
+    const maySend = this.#thread && this.#hasUnsent && (!this.#hasStarted || this.#sent - this.#answered < MAX_IN_FLIGHT);
     if (this.#thread === null || maySend || this.#queue.length > 0 || this.#failure || this.#isDisposed) return nextTurn();
     this.#thread?.hold(true);
     await new Promise<void>((resolve) => this.#wake.push(resolve));

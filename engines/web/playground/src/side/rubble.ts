@@ -37,10 +37,12 @@ export class Rubble {
     }
   }
 
-  update(seconds: number): void {
+  /** Says whether it merged or discarded a piece. */
+  update(seconds: number): boolean {
     this.#follow();
-    if (this.#pieces.size === 0) return;
+    if (this.#pieces.size === 0) return false;
     const terrain = this.#terrain;
+    let hasEdited = false;
     for (this.#owed += seconds; this.#owed >= STEP; this.#owed -= STEP) this.#physics.step();
     for (const [fragment, piece] of this.#pieces) {
       const [{ x, y }, velocity] = [piece.body.translation(), piece.body.linvel()];
@@ -48,9 +50,12 @@ export class Rubble {
       const isStill = Math.hypot(velocity.x, velocity.y, piece.body.angvel()) * terrain.pixelsPerUnit < STILL;
       piece.still = isStill ? piece.still + seconds : 0;
       terrain.moveFragment(fragment, pose);
-      if (terrain.toPixels([x, y])[1] > 2 * terrain.size[1]) terrain.apply({ discard: { fragment } });
-      else if (piece.still > REST) terrain.apply({ merge: { fragment, placement: terrain.placement(pose) } });
+      const isLost = terrain.toPixels([x, y])[1] > 2 * terrain.size[1];
+      if (!isLost && piece.still <= REST) continue;
+      terrain.apply(isLost ? { discard: { fragment } } : { merge: { fragment, placement: terrain.placement(pose) } });
+      hasEdited = true;
     }
+    return hasEdited;
   }
 
   #follow(): void {

@@ -37,8 +37,8 @@ export class Side implements Scene<SideTerrain> {
   #past: Uint8Array[] = [];
   #future: Uint8Array[] = [];
   #flashes: { centre: Vector2; radius: number; age: number }[] = [];
+  /** In seconds. It is infinite until a tool is first used. */
   #sinceUse = Infinity;
-  #hash = "";
 
   get terrain(): SideTerrain | undefined {
     return this.#shown?.terrain;
@@ -58,7 +58,6 @@ export class Side implements Scene<SideTerrain> {
     this.#past = [];
     this.#future = [];
     this.#sinceUse = Infinity;
-    this.#hash = "";
   }
 
   /** CSS pixels in one of the map's. */
@@ -82,12 +81,11 @@ export class Side implements Scene<SideTerrain> {
     this.drag(-500 * seconds * (right + turn), 500 * seconds * (forward + tilt));
     this.zoom(Math.exp(up * seconds), this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
     this.#sinceUse += elapsed;
-    rubble.update(seconds);
-    if (!terrain.isAtRest) terrain.apply({ step: { count: Math.max(Math.round(STEPS * seconds), 1) } });
+    const hasEdited = rubble.update(seconds);
+    const isFlowing = !terrain.isAtRest;
+    if (isFlowing) terrain.apply({ step: { count: Math.max(Math.round(STEPS * seconds), 1) } });
     // Sand that settles by itself is not worth a save.
-    const hash = this.#sinceUse < Infinity ? terrain.hash() : "";
-    this.revision += Number(hash !== this.#hash);
-    this.#hash = hash;
+    if ((hasEdited || isFlowing) && this.#sinceUse < Infinity) this.revision++;
 
     const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((own) =>
       Math.round(own * devicePixelRatio),
@@ -121,6 +119,7 @@ export class Side implements Scene<SideTerrain> {
     const shape: Shape = { circle: { centre, radius } };
     if (this.#sinceUse > STROKE) this.#remember(terrain);
     this.#sinceUse = 0;
+    this.revision++;
     if (this.tool === "Blast") {
       for (const cut of terrain.fragmentCuts(shape, SCORCH)) terrain.apply(cut);
       terrain.apply({ carve: { shape: { circle: { centre, radius: 0.8 * radius } }, scorch: SCORCH } });
@@ -156,6 +155,7 @@ export class Side implements Scene<SideTerrain> {
     to.push(this.terrain.snapshot());
     this.terrain.restore(snapshot);
     this.#sinceUse = 2 * STROKE;
+    this.revision++;
   }
 
   undo(): void {
