@@ -7,8 +7,10 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use terrane_base::grid::Rect;
+use terrane_base::grid::{Axes, Rect};
+use terrane_base::jobs::lanes;
 use terrane_base::{Error, ErrorKind, Result};
+use terrane_gen::field::{Samples, Scratch};
 use terrane_recipe::{Recipe, Source};
 use toml::{Table, Value};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -62,7 +64,7 @@ impl Identity {
             return Ok(());
         };
         Err(Error::argument(format!(
-            "the region is of a world with {difference}; open the same world on both machines, or carry edits to another with `take_over_from`"
+            "the region is of a world with {difference}; open the same world on both machines, or have this one take over the edits of the other"
         )))
     }
 }
@@ -71,13 +73,16 @@ fn hash_heights(ground: &Sampler) -> Result<u64> {
     let Some(Rect { min, max }) = ground.field.rasters.coverage.map(|own| own.rect) else {
         return Ok(0);
     };
-    let mut hasher = Xxh3::new();
+    let (field, mut hasher) = (&ground.field, Xxh3::new());
+    let (mut axes, mut scratch, mut samples) = <(Axes, Scratch, Samples)>::default();
     for probe in 0..PROBES * PROBES {
         let lines = [probe % PROBES, probe / PROBES];
         let at = [0, 1].map(|i| min[i] + (max[i] - min[i]) * (2 * lines[i] + 1) / (2 * PROBES));
-        let heights = ground.unedited_heights(&Rect { min: at, max: at.map(|c| c + 1) })?;
+        let cell = Rect { min: at, max: at.map(|c| c + 1) };
+        axes.lay_out(at, 1, [2, 2], &cell, lanes(field.simd));
+        field.fill(axes.grid(), &mut scratch, &mut samples)?;
         hasher.update(at.map(i64::to_le_bytes).as_flattened());
-        hasher.update(&heights[0].to_le_bytes());
+        hasher.update(&samples.heights[0].to_le_bytes());
     }
     Ok(hasher.digest())
 }

@@ -9,7 +9,7 @@ use terrane_base::grid::{Axes, Rect, triangle};
 use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch, Shading};
 
-use crate::ground::{Edited, add_offsets};
+use crate::ground::{Edited, lod_of};
 use crate::sparse::Snapshots;
 use crate::sparse::kinds::ground::SampleEdit;
 use crate::world::World;
@@ -96,24 +96,18 @@ impl Resampler {
             lanes(field.simd),
         );
         let grid = axes.grid();
-        field.fill(grid, &mut scratch, &mut samples)?;
-        world.sampler().gather_edits(
+        let (sampler, snapshot) = (world.sampler(), Some(&*self.snapshot));
+        sampler.fill_edited(
             grid,
-            (stride.ilog2() as u8).min(36),
-            Some(&self.snapshot),
+            lod_of(stride),
+            snapshot,
+            &mut scratch,
+            &mut samples,
             &mut edits,
         )?;
-        add_offsets(&edits, &mut samples.heights);
-        let ground = Edited {
-            grid,
-            stride,
-            apron: 1,
-            samples: &samples,
-            edits: &edits,
-            snapshot: Some(&self.snapshot),
-        };
-        self.world.sampler().shade(ground, &mut scratch, &mut shading)?;
-        world.sampler().flooding(Some(&self.snapshot)).cover(grid, &mut samples)?;
+        let ground = Edited { grid, stride, apron: 1, samples: &samples, edits: &edits, snapshot };
+        sampler.shade(ground, &mut scratch, &mut shading)?;
+        sampler.flooding(snapshot).cover(grid, &mut samples)?;
 
         let [columns, rows] = [0, 1].map(|axis| {
             let tap = |step: &f64| {
@@ -198,11 +192,17 @@ impl Resampler {
 
     /// On the triangles of the finest mesh.
     fn exact_heights(&self, steps: &[Vec<f64>; 2]) -> Result<Vec<f32>> {
-        let ((axes, taps), mut samples, mut edits) =
-            (self.around(steps), Samples::default(), Vec::new());
-        self.world.field().fill(axes.grid(), &mut Scratch::default(), &mut samples)?;
-        self.world.sampler().gather_edits(axes.grid(), 0, Some(&self.snapshot), &mut edits)?;
-        add_offsets(&edits, &mut samples.heights);
+        let ((axes, taps), snapshot) = (self.around(steps), Some(&*self.snapshot));
+        let (mut scratch, mut samples, mut edits) =
+            <(Scratch, Samples, Vec<SampleEdit>)>::default();
+        self.world.sampler().fill_edited(
+            axes.grid(),
+            0,
+            snapshot,
+            &mut scratch,
+            &mut samples,
+            &mut edits,
+        )?;
         Ok(taps.each(|corners, within| {
             triangle::interpolate(corners.map(|at| samples.heights[at]), within) as f32
         }))

@@ -6,7 +6,7 @@ use terrane_base::grid::{Area, check_position};
 use terrane_base::{Error, Result};
 use terrane_gen::props::Plot;
 
-use super::build::gone;
+use super::check::gone;
 use super::{Edit, Target};
 use crate::sparse::kinds::attached::{self, Attached, Changes, Owner};
 use crate::sparse::kinds::built::{Built, Key, Value};
@@ -148,7 +148,7 @@ impl Target<'_> {
                 > attached::MAX_RECORD
             {
                 return Err(Error::limit(format!(
-                    "the data near {:?} is past the limit of 4 MiB to a quarter of a 64 m square; keep large things with `set_data`",
+                    "the data near {:?} is past the limit of 4 MiB to a quarter of a 64 m square; keep large things in the world's own data, under a key",
                     key.0.area().centre()
                 )));
             }
@@ -167,7 +167,7 @@ impl Target<'_> {
         if let Edit::Attach { to, data } = edit {
             if let Some(length) = data.as_ref().map(Vec::len).filter(|&length| length > MAX_BYTES) {
                 return Err(Error::limit(format!(
-                    "{length} bytes are past the limit of 64 KiB on one thing; keep large things with `set_data`"
+                    "{length} bytes are past the limit of 64 KiB on one thing; keep large things in the world's own data, under a key"
                 )));
             }
             self.check_anchor(*to)?;

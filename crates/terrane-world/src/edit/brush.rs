@@ -1,20 +1,14 @@
 //! What each edit does to the samples under it. This arithmetic belongs to the generator version.
 
-use std::ops::RangeInclusive;
-
-use terrane_base::grid::{Area, Rect, check_position};
+use terrane_base::Result;
+use terrane_base::grid::{Area, Rect};
 use terrane_base::noise::hash::Seed;
-use terrane_base::{Error, Result};
 
 use super::Edit;
+use super::check::{DEPTHS, HEIGHTS, SHARES, check_circle, within};
 use super::earthworks::{Manner, sample_count};
 use crate::sparse::kinds::ground::{SampleEdit, Window};
 
-/// In spacings. The largest crater changes about seven million samples.
-pub(super) const MAX_RADIUS: f64 = 1024.0;
-pub(super) const HEIGHTS: RangeInclusive<f64> = -100_000.0..=100_000.0;
-const DEPTHS: RangeInclusive<f64> = 0.0..=100_000.0;
-pub(super) const SHARES: RangeInclusive<f64> = 0.0..=1.0;
 /// Either side of a crater's rim, in radii.
 const RIM_WIDTH: f64 = 0.3;
 const SOOT: [u8; 3] = [0x2e, 0x24, 0x1c];
@@ -26,38 +20,6 @@ pub(crate) struct Brush<'a> {
     /// In metres. For a stamp, half its longer side.
     radius: f64,
     spacing: f64,
-}
-
-pub(super) fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::argument(format!(
-        "the edit's {name} is {value:?}; use {} to {}",
-        range.start(),
-        range.end()
-    )))
-}
-
-/// A stamp's messages name its size, which is twice its radius.
-pub(super) fn check_circle(at: [f64; 2], radius: f64, spacing: f64, is_stamp: bool) -> Result<()> {
-    check_position(&at)?;
-    let (name, times) = if is_stamp { ("size", 2.0) } else { ("radius", 1.0) };
-    if radius.is_nan() || radius <= 0.0 {
-        return Err(Error::argument(format!(
-            "the edit's {name} is {}; use a length above 0",
-            radius * times
-        )));
-    }
-    if radius > MAX_RADIUS * spacing {
-        return Err(Error::limit(format!(
-            "the edit's {name} of {:?} m is past the limit of {} spacings, here {} m; use several smaller edits",
-            radius * times,
-            MAX_RADIUS * times,
-            MAX_RADIUS * times * spacing
-        )));
-    }
-    Ok(())
 }
 
 impl<'a> Brush<'a> {

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 use terrane_base::grid::Area;
-use terrane_base::{Error, ErrorKind, Result};
+use terrane_base::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::check::{gone, taken};
 use super::{Edit, EditReport, Target};
 use crate::sparse::encode;
 use crate::sparse::kinds::built::{Key, Put, Value};
@@ -18,14 +19,6 @@ const MAX_RECORDS: usize = 1 << 20;
 const MAX_MESH_BYTES: usize = 512 << 20;
 
 type Diffs = Vec<(Key, Put)>;
-
-pub(super) fn taken(problem: String) -> Error {
-    Error::argument(format!("{problem} already; choose another"))
-}
-
-pub(super) fn gone(what: String) -> Error {
-    Error::new(ErrorKind::StaleId, format!("{what} was removed, or is not of this world"))
-}
 
 /// The first free number from a hash of `contents` on. It is below 2⁵³, so JavaScript reads it whole, and
 /// at least 2⁵², out of the way of numbers that are counted.

@@ -7,7 +7,8 @@ use terrane_base::grid::{Rect, check_position};
 use terrane_base::{Error, Result};
 use terrane_gen::props::Prop;
 
-use super::brush::{HEIGHTS, MAX_RADIUS, fade, within};
+use super::brush::fade;
+use super::check::{HEIGHTS, MAX_RADIUS, within};
 use super::earthworks::{Earthworks, Manner, sample_count};
 use super::outline::{Outline, Piece, Segment};
 use super::{Edit, EditReport, Target};

@@ -3,11 +3,13 @@
 mod attach;
 mod brush;
 mod build;
+mod check;
 mod earthworks;
 mod effect;
 mod level;
 mod outline;
 mod paint_material;
+mod props;
 mod sculpt;
 mod shape;
 mod value;
@@ -15,6 +17,7 @@ mod water;
 
 use self::brush::Brush;
 
+pub(crate) use self::check::unit_rotation;
 pub use self::effect::EditReport;
 pub(crate) use self::effect::Target;
 pub(crate) use self::sculpt::material_of;

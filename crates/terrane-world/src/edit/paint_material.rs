@@ -4,7 +4,8 @@ use terrane_base::grid::{Area, Rect};
 use terrane_base::{Error, Result};
 use terrane_recipe::{kind_tag, suggest};
 
-use super::brush::{SHARES, check_circle, fade, within};
+use super::brush::fade;
+use super::check::{SHARES, check_circle, within};
 use super::{Edit, Target};
 use crate::sparse::Delta;
 use crate::sparse::kinds::cover::CoverDraft;

@@ -10,6 +10,7 @@ use terrane_base::{Error, Result};
 use terrane_gen::props::Prop;
 use terrane_gen::underground::{Overhead, Underground};
 
+use super::check::{SHARES, within};
 use super::shape::Shape;
 use super::{Edit, EditReport, Target};
 use crate::sparse::kinds::bricks::{Brick, BrickKey, Bricks, FAR, Filling, SIDE, UNITS};
@@ -133,12 +134,8 @@ impl Target<'_> {
             Edit::FillBox { at, size, rotation, ref material } => {
                 (fill(material)?, Shape::cuboid(at, size, rotation, voxel)?)
             }
-            Edit::SmoothVolume { strength, .. } if !(0.0..=1.0).contains(&strength) => {
-                return Err(Error::argument(format!(
-                    "the edit's strength is {strength:?}; use 0 to 1"
-                )));
-            }
             Edit::SmoothVolume { at, radius, strength } => {
+                within("strength", strength, SHARES)?;
                 (Tool::Smooth(strength, radius / voxel), Shape::capsule(at, None, radius, voxel)?)
             }
             _ => return Ok(None),

@@ -4,11 +4,11 @@ use glam::{DMat3, DQuat, DVec3, Quat};
 use terrane_base::grid::check_position;
 use terrane_base::{Error, Result};
 
+use super::check::{HEIGHTS, above_zero, not_a_quaternion, within};
+
 /// In voxels.
 const MAX_RADIUS: f64 = 64.0;
 const MAX_LENGTH: f64 = 1024.0;
-/// In metres, up or down.
-const MAX_HEIGHT: f64 = 100_000.0;
 
 /// Lengths are in voxels.
 pub(super) struct Shape {
@@ -24,12 +24,7 @@ enum Form {
 
 fn position(position: [f64; 3], voxel: f64) -> Result<DVec3> {
     check_position(&position)?;
-    if position[1].abs() > MAX_HEIGHT {
-        return Err(Error::argument(format!(
-            "the edit's height is {:?}; use -{MAX_HEIGHT} to {MAX_HEIGHT}",
-            position[1]
-        )));
-    }
+    within("height", position[1], HEIGHTS)?;
     Ok(DVec3::from(position) / voxel)
 }
 
@@ -45,11 +40,7 @@ fn length(name: &str, metres: f64, most: f64, voxel: f64) -> Result<f64> {
 }
 
 fn size(name: &str, metres: f64, most: f64, voxel: f64) -> Result<f64> {
-    if metres.is_nan() || metres <= 0.0 {
-        return Err(Error::argument(format!(
-            "the edit's {name} is {metres}; use a length above 0"
-        )));
-    }
+    above_zero(name, metres)?;
     length(name, metres, most, voxel)
 }
 
@@ -75,11 +66,7 @@ impl Shape {
         let [x, y, z] = sides.map(|side| size("size", side, MAX_LENGTH, voxel));
         let turn: DQuat = rotation.map_or(Quat::IDENTITY, Quat::from_array).as_dquat();
         if !turn.length().is_normal() {
-            let problem = format!(
-                "the rotation {:?} is not a quaternion; [0, 0, 0, 1] is upright",
-                turn.to_array()
-            );
-            return Err(Error::argument(problem));
+            return Err(not_a_quaternion(turn.to_array()));
         }
         let (turn, half) =
             (DMat3::from_quat(turn.normalize()).transpose(), DVec3::new(x?, y?, z?) / 2.0);

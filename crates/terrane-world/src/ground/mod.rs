@@ -3,6 +3,7 @@
 mod drape;
 mod edited_cache;
 mod explored;
+mod explored_codec;
 #[cfg(feature = "formats")]
 mod extremes;
 mod flooding;
@@ -15,7 +16,6 @@ mod splat;
 mod start;
 mod surface;
 mod survey;
-mod unedited_ground;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
@@ -37,7 +37,6 @@ pub use self::patch::Patch;
 pub use self::point::Ground;
 pub(crate) use self::point::slope;
 pub(crate) use self::samples::PADDED_SIDE;
-pub(crate) use self::samples::add_offsets;
 pub use self::samples::{APRON, TileSamples};
 pub(crate) use self::shading::Edited;
 pub use self::splat::SplatMaps;
@@ -45,6 +44,14 @@ pub(crate) use self::start::find_start;
 pub use self::surface::Surface;
 pub(crate) use self::surface::{BLOCK_CELLS, BLOCKS};
 pub use self::survey::{Square, Surveyed};
+
+/// The coarsest LOD. Its tiles are wider than the largest world at the finest spacing.
+pub(crate) const MAX_LOD: u8 = 36;
+
+/// The LOD whose edits suit samples that are `stride` steps apart.
+pub(crate) fn lod_of(stride: i64) -> u8 {
+    (stride.ilog2() as u8).min(MAX_LOD)
+}
 
 /// The field, its edits, and caches of what they add up to.
 pub struct Sampler {

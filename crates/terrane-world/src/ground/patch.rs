@@ -9,7 +9,7 @@ use terrane_base::{Error, Result};
 use terrane_gen::field::{Samples, Scratch, Shading};
 use terrane_gen::props::Habitat;
 
-use super::{Edited, Sampler, add_offsets};
+use super::{Edited, Sampler, lod_of};
 use crate::sparse::Snapshots;
 use crate::sparse::kinds::ground::SampleEdit;
 
@@ -223,15 +223,8 @@ impl PatchLayout {
             let first = [0, 1].map(|axis| rect.min[axis] + (corner[axis] as i64 - 1) * stride);
             axes.lay_out(first, stride, size.map(|side| side + 2), &extent, lanes(field.simd));
             let (grid, Piece { samples, shading, edits, .. }) = (axes.grid(), &mut piece);
-            field.fill(grid, &mut scratch, samples)?;
-            ground.gather_edits(
-                grid,
-                (stride.ilog2() as u8).min(36),
-                Some(&self.snapshot),
-                edits,
-            )?;
-            add_offsets(edits, &mut samples.heights);
             let snapshot = Some(&*self.snapshot);
+            ground.fill_edited(grid, lod_of(stride), snapshot, &mut scratch, samples, edits)?;
             ground.shade(
                 Edited { grid, stride, apron: 1, samples, edits, snapshot },
                 &mut scratch,

@@ -8,7 +8,7 @@ use terrane_base::grid::{Axes, MAX_COORDINATE, Rect, TileKey, check_position, tr
 use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch, Shading, water_corners};
 
-use super::{Edited, Sampler, Surface, add_offsets};
+use super::{Edited, Sampler, Surface};
 use crate::sparse::kinds::ground::Reader;
 
 /// The ground at a point.
@@ -161,9 +161,7 @@ impl Sampler {
             let (field, mut edits) = (&self.field, Vec::new());
             axes.lay_out(cell.map(|c| c - 1), 1, [4, 4], &self.extent(), lanes(field.simd));
             let (grid, pitch) = (axes.grid(), axes.grid().pitch());
-            field.fill(grid, scratch, samples)?;
-            self.gather_edits(grid, 0, None, &mut edits)?;
-            add_offsets(&edits, &mut samples.heights);
+            self.fill_edited(grid, 0, None, scratch, samples, &mut edits)?;
             self.shade(
                 Edited { grid, stride: 1, apron: 1, samples, edits: &edits, snapshot: None },
                 scratch,

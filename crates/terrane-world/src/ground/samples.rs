@@ -80,6 +80,13 @@ impl Unedited {
         }
     }
 
+    /// Of two that weigh the same, the later.
+    pub fn strongest_biome(&self, at: usize) -> usize {
+        let weight = |values: &[f32]| values.get(at).copied().unwrap_or(1.0);
+        let strongest = self.weights.iter().max_by(|a, b| weight(&a.1).total_cmp(&weight(&b.1)));
+        strongest.map_or(0, |own| own.0.into())
+    }
+
     fn bytes(&self) -> usize {
         4 * (self.heights.len()
             + self.channels.iter().map(Vec::len).sum::<usize>()
@@ -189,29 +196,20 @@ impl Sampler {
         Ok(())
     }
 
-    /// Row by row.
-    pub(crate) fn unedited_heights(&self, rect: &Rect) -> Result<Vec<f32>> {
-        const BAND_ROWS: usize = 32;
-        let (field, [width, rows]) = (&self.field, rect.cells().map(|cells| cells as usize + 1));
-        let mut heights = vec![0.0; width * rows];
-        self.runtime.for_each(
-            heights.chunks_mut(BAND_ROWS * width).enumerate(),
-            |(band, heights)| {
-                let (mut axes, mut samples) = (Axes::default(), Samples::default());
-                let first = [rect.min[0], rect.min[1] + (band * BAND_ROWS) as i64];
-                axes.lay_out(first, 1, [width, heights.len() / width], rect, lanes(field.simd));
-                if field.fill(axes.grid(), &mut Scratch::default(), &mut samples).is_err() {
-                    return;
-                }
-                for (to, from) in heights
-                    .chunks_exact_mut(width)
-                    .zip(samples.heights.chunks_exact(axes.grid().pitch()))
-                {
-                    to.copy_from_slice(&from[..width]);
-                }
-            },
-        );
-        field.check().map(|()| heights)
+    /// Samples `grid` with the edits of `level`, which it leaves in `edits` too.
+    pub(crate) fn fill_edited(
+        &self,
+        grid: Grid,
+        level: u8,
+        snapshot: Option<&Snapshots>,
+        scratch: &mut Scratch,
+        samples: &mut Samples,
+        edits: &mut Vec<SampleEdit>,
+    ) -> Result<()> {
+        self.field.fill(grid, scratch, samples)?;
+        self.gather_edits(grid, level, snapshot, edits)?;
+        add_offsets(edits, &mut samples.heights);
+        Ok(())
     }
 
     /// The edit of `level` at each sample of `grid`; none at all if they would all be blank.
@@ -239,6 +237,6 @@ impl Sampler {
     }
 }
 
-pub(crate) fn add_offsets(edits: &[SampleEdit], heights: &mut [f32]) {
+pub(super) fn add_offsets(edits: &[SampleEdit], heights: &mut [f32]) {
     heights.iter_mut().zip(edits).for_each(|(height, edit)| *height = edit.height(*height));
 }

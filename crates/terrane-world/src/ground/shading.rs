@@ -8,7 +8,7 @@ use terrane_gen::field::{Samples, Scratch, Shading};
 use terrane_gen::underground::Overhead;
 use terrane_recipe::kind_tag;
 
-use super::{Sampler, Square};
+use super::{Sampler, Square, lod_of};
 use crate::sparse::Snapshots;
 use crate::sparse::kinds::cover::Cover;
 use crate::sparse::kinds::ground::SampleEdit;
@@ -151,8 +151,7 @@ impl Sampler {
         stride: i64,
         snapshot: Option<&Snapshots>,
     ) -> Result<Vec<(usize, Vec<u8>)>> {
-        let planes =
-            self.edits.table::<Cover>().gather(grid, (stride.ilog2() as u8).min(36), snapshot)?;
+        let planes = self.edits.table::<Cover>().gather(grid, lod_of(stride), snapshot)?;
         let number =
             |tag| self.field.facts.materials.iter().position(|own| kind_tag(&own.name) == tag);
         Ok(planes.into_iter().filter_map(|(tag, plane)| Some((number(tag)?, plane))).collect())

@@ -6,8 +6,9 @@ use terrane_base::jobs::lanes;
 use terrane_gen::field::{Samples, Scratch};
 use terrane_gen::props::Habitat;
 
+use super::Sampler;
 use super::patch::{PIECE_SIDE, PatchLayout, Piece};
-use super::{Sampler, add_offsets};
+use super::samples::add_offsets;
 use crate::mesh::ChunkMesh;
 use crate::sparse::kinds::ground::SampleEdit;
 

@@ -174,14 +174,12 @@ impl Collider {
         })
     }
 
-    #[doc(hidden)]
-    pub fn may_lack_cells(&self) -> bool {
+    pub(super) fn may_lack_cells(&self) -> bool {
         self.0.surroundings.0.has_holes() || self.0.volume.is_some()
     }
 
     /// Whether a cell of its tile or its apron is left out of the heightfield.
-    #[doc(hidden)]
-    pub fn lacks(&self, cell: [i64; 2]) -> bool {
+    pub(super) fn lacks(&self, cell: [i64; 2]) -> bool {
         self.0.surroundings.0.is_hole(cell)
             || self.0.volume.as_ref().is_some_and(|own| own.is_cut(cell))
     }
@@ -206,8 +204,7 @@ impl Collider {
     }
 
     /// Its tile with the apron, and the samples of that which have ground, from its own corner.
-    #[doc(hidden)]
-    pub fn with_apron(&self) -> (&Surface, Rect) {
+    pub(super) fn with_apron(&self) -> (&Surface, Rect) {
         let ((surface, extent), rect) = (&self.0.surroundings, self.0.rect);
         let padded = rect.grown(crate::ground::APRON as i64).shared(extent).unwrap_or(rect);
         let [min, max] = [padded.min, padded.max]

@@ -15,7 +15,7 @@ use terrane_recipe::{Recipe, suggest};
 use crate::ground::{EditedCache, Patch, Sampler};
 use crate::sparse::Table;
 use crate::sparse::kinds::ground::{Reader, SampleEdit};
-use crate::sparse::kinds::props::PropEdits;
+use crate::sparse::kinds::props::{PropEdits, plot_count};
 use crate::volume::VolumeIndex;
 
 pub use self::footprints::Footprint;
@@ -68,7 +68,7 @@ impl PropIndex {
             return Ok(Vec::new());
         };
         let too_many = |what| Error::limit(format!("{what}; take a smaller area at a time"));
-        if area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product::<f64>() > MAX_PLOTS {
+        if plot_count(&area) > MAX_PLOTS {
             return Err(too_many("the area is past the limit of 32 km square for props"));
         }
         if kinds.is_empty() {

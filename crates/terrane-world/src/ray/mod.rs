@@ -1,20 +1,16 @@
 //! Rays against the finest triangles, volumes, the props' footprints and structures.
-//!
-//! A ray steps through tiles, then blocks, then cells, and enters only
-//! those whose heights it passes through. Ground that is not loaded is sampled only if its
-//! conservative bounds do not rule it out.
 
+mod heightfield;
+mod props;
 mod structures;
 mod volumes;
 
-use terrane_base::grid::{
-    Area, MAX_COORDINATE, Rect, TILE_CELLS, TileKey, Track, check_position, triangle,
-};
+use terrane_base::grid::{Area, MAX_COORDINATE, TILE_CELLS, Track, check_position};
 use terrane_base::{Error, Result};
-use terrane_gen::props::{PLOT_SIDE, Plot, PropId};
+use terrane_gen::props::PropId;
 
-use crate::ground::{BLOCK_CELLS, BLOCKS, Sampler, Surface};
-use crate::props::{Footprint, PropIndex};
+use crate::ground::Sampler;
+use crate::props::PropIndex;
 use crate::structure::{StructureId, StructureIndex};
 use crate::volume::VolumeIndex;
 
@@ -22,8 +18,6 @@ use crate::volume::VolumeIndex;
 const MAX_TILES: usize = 8192;
 /// In metres. A ray that passes this near to the ground touches it, so none slips between cells.
 const TOUCH: f64 = 1e-7;
-/// The levels whose bounds are tried before a tile is sampled: all of the world's quadrant first.
-const BOUND_LEVELS: [u8; 3] = [36, 3, 0];
 
 /// A ray for [`World::raycast`](crate::world::World::raycast), in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +43,28 @@ impl Ray {
 
     pub(crate) fn at(&self, distance: f64) -> [f64; 3] {
         [0, 1, 2].map(|axis| self.origin[axis] + self.direction[axis] * distance)
+    }
+
+    /// Its way over the map, in metres.
+    fn track(&self) -> Track {
+        Track::new([self.origin[0], self.origin[2]], [self.direction[0], self.direction[2]])
+    }
+
+    /// The rectangle that it crosses between two distances.
+    fn swept(&self, span: [f64; 2]) -> Area {
+        let [from, to] = span.map(|distance| self.at(distance)).map(|[x, _, z]| [x, z]);
+        Area::new(from, to)
+    }
+
+    /// The part of `span` in which it is between two heights.
+    fn clip_to_heights(&self, [low, high]: [f64; 2], span: [f64; 2]) -> Option<[f64; 2]> {
+        let upright = Track::new([self.origin[1], 0.0], [self.direction[1], 0.0]);
+        upright.clip([low, 0.0], [high, 0.0], span)
+    }
+
+    /// A hit of the ground.
+    fn hit_at(&self, distance: f64, normal: [f64; 3]) -> Hit {
+        Hit { distance, position: self.at(distance), normal, prop: None, structure: None }
     }
 
     /// Whether, between two distances, it is ever between two heights.
@@ -107,142 +123,17 @@ impl Caster<'_> {
 
     fn hit(&self, ray: &Ray) -> Result<Option<Hit>> {
         let has_volumes = self.volumes.may_exist();
-        let (mut ground, clear) = self.hit_ground(ray, has_volumes)?;
+        let (mut nearest, near) = self.hit_ground(ray, has_volumes)?;
+        let up_to =
+            |hit: Option<Hit>| Ray { length: hit.map_or(ray.length, |hit| hit.distance), ..*ray };
         if has_volumes {
-            let length = ground.map_or(ray.length, |hit| hit.distance);
-            ground = self.hit_volume(&Ray { length, ..*ray })?.or(ground);
+            nearest = self.hit_volume(&up_to(nearest))?.or(nearest);
         }
-        let prop = if ray.hits_props {
-            self.hit_prop(
-                &Ray { length: ground.map_or(ray.length, |hit| hit.distance), ..*ray },
-                clear,
-            )?
-        } else {
-            None
-        };
-        let nearest = prop.or(ground);
-        let rest = Ray { length: nearest.map_or(ray.length, |hit| hit.distance), ..*ray };
-        Ok(if ray.hits_structures {
-            self.hit_structure(&rest, clear)?.or(nearest)
-        } else {
-            nearest
-        })
-    }
-
-    /// The hit, and the distances between which the ray is near enough to the ground to meet a prop.
-    fn hit_ground(&self, ray: &Ray, has_volumes: bool) -> Result<(Option<Hit>, [f64; 2])> {
-        let (spacing, extent) = (self.ground.spacing(), self.ground.reachable);
-        let [x, _, z] = ray.origin.map(|c| c / spacing);
-        let track = Track::new([x, z], [ray.direction[0] / spacing, ray.direction[2] / spacing]);
-        let [min, max] = [extent.min, extent.max].map(|corner| corner.map(|c| c as f64));
-        let mut near = [0.0, ray.length];
-        let Some(mut span) = track.clip(min, max, near) else { return Ok((None, near)) };
-        let cells = Rect { min: extent.min, max: extent.max.map(|c| c - 1) };
-        let (mut crossed, mut narrowed) = (0, false);
-        'restart: loop {
-            for ([x, z], part) in
-                track.walk(TILE_CELLS as f64, cells.coarser(TILE_CELLS.ilog2() as u8), span)
-            {
-                let key = TileKey { level: 0, x, z };
-                let surface = match self.ground.cached_surface(key) {
-                    Some(surface) => surface,
-                    // Only a ray that leaves loaded ground pays for finding the world's heights.
-                    None if !narrowed => {
-                        (near, narrowed) = (self.among_heights(ray), true);
-                        span = [part[0].max(near[0]), span[1].min(near[1])];
-                        if span[0] > span[1] {
-                            return Ok((None, near));
-                        }
-                        continue 'restart;
-                    }
-                    None if crossed == MAX_TILES => return Err(too_long(spacing)),
-                    None => {
-                        crossed += 1;
-                        let may_hit = |&level: &u8| {
-                            ray.passes(
-                                part,
-                                self.ground
-                                    .height_bounds(TileKey::containing(key.rect().min, level)),
-                            )
-                        };
-                        if !BOUND_LEVELS[1..].iter().all(may_hit) {
-                            continue;
-                        }
-                        self.ground.surface(key)?
-                    }
-                };
-                let is_cut = |cell| {
-                    Ok(has_volumes && self.volumes.tile(key)?.is_some_and(|own| own.is_cut(cell)))
-                };
-                if let Some(hit) =
-                    hit_surface(ray, track, (&surface, is_cut), key, &cells, part, spacing)?
-                {
-                    return Ok((Some(hit), near));
-                }
-            }
-            return Ok((None, near));
+        if ray.hits_props {
+            nearest = self.hit_prop(&up_to(nearest), near)?.or(nearest);
         }
-    }
-
-    /// Bounds on all of the heightfield.
-    fn world_heights(&self) -> [f64; 2] {
-        let quadrants = TileKey::covering(&self.ground.reachable, BOUND_LEVELS[0])
-            .map(|key| self.ground.height_bounds(key));
-        quadrants.fold([f64::MAX, f64::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])])
-    }
-
-    /// The distances between which a ray is neither above all ground and props nor below them.
-    fn among_heights(&self, ray: &Ray) -> [f64; 2] {
-        let [low, high] = self.world_heights();
-        let tallest = self.props.largest_footprint().map_or(0.0, |[_, height]| height);
-        let high = high + tallest.max(self.tallest_generated().unwrap_or(0.0));
-        let upright = Track::new([ray.origin[1], 0.0], [ray.direction[1], 0.0]);
-        upright.clip([low, 0.0], [high, 0.0], [0.0, ray.length]).unwrap_or([1.0, 0.0])
-    }
-
-    fn hit_prop(&self, ray: &Ray, near: [f64; 2]) -> Result<Option<Hit>> {
-        let Some([widest, tallest]) = self.props.largest_footprint() else { return Ok(None) };
-        let (spacing, bounds) =
-            (self.ground.spacing(), self.ground.reachable.area(self.ground.spacing()));
-        let track =
-            Track::new([ray.origin[0], ray.origin[2]], [ray.direction[0], ray.direction[2]]);
-        let Area { min, max } = bounds.grown(widest);
-        let Some(span) = track.clip(min, max, [near[0], near[1].min(ray.length)]) else {
-            return Ok(None);
-        };
-        let level = (0..BOUND_LEVELS[0])
-            .find(|&level| TileKey::span_at(level) as f64 * spacing >= PLOT_SIDE)
-            .unwrap_or(0);
-        let mut nearest: Option<Hit> = None;
-        for (_, part) in track.walk(PLOT_SIDE, Rect::ENDLESS, span) {
-            if (part[0] - span[0]) * ray.direction[0].abs().max(ray.direction[2].abs())
-                > (MAX_TILES * TILE_CELLS) as f64 * spacing
-            {
-                return Err(too_long(spacing));
-            }
-            let [from, to] = part.map(|distance| ray.at(distance)).map(|[x, _, z]| [x, z]);
-            let Some(swept) = Area::new(from, to).grown(widest).overlap(&bounds) else { continue };
-            let may_hit = |key: TileKey| {
-                let loaded =
-                    self.ground.cached_surface(key).map(|surface| surface.range.map(f64::from));
-                let [low, high] = loaded.unwrap_or_else(|| self.ground.height_bounds(key));
-                ray.passes(part, [low, high + tallest])
-            };
-            if TileKey::covering(&Rect::covering(&swept, spacing), level).any(may_hit) {
-                for plot in Plot::covering(&swept) {
-                    let footprints = self.props.footprints_on(plot)?;
-                    let nearby = footprints
-                        .iter()
-                        .filter(|footprint| swept.contains([footprint.foot[0], footprint.foot[2]]));
-                    let hits = nearby.filter_map(|footprint| hit_cylinder(ray, footprint));
-                    nearest = hits
-                        .chain(nearest)
-                        .min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.prop.cmp(&b.prop)));
-                }
-            }
-            if nearest.is_some_and(|hit| hit.distance <= part[1]) {
-                break;
-            }
+        if ray.hits_structures {
+            nearest = self.hit_structure(&up_to(nearest), near)?.or(nearest);
         }
         Ok(nearest)
     }
@@ -253,101 +144,4 @@ fn too_long(spacing: f64) -> Error {
     Error::limit(format!(
         "the ray skims the ground past the limit of {MAX_TILES} chunks, about {limit} m; shorten it"
     ))
-}
-
-/// `cells` are those of the whole world.
-fn hit_surface(
-    ray: &Ray,
-    track: Track,
-    (surface, is_cut): (&Surface, impl Fn([i64; 2]) -> Result<bool>),
-    key: TileKey,
-    cells: &Rect,
-    span: [f64; 2],
-    spacing: f64,
-) -> Result<Option<Hit>> {
-    if !ray.passes(span, surface.range.map(f64::from)) {
-        return Ok(None);
-    }
-    let corner = key.rect().min;
-    let track = track.from(corner);
-    let cells = Rect {
-        min: [0, 1].map(|axis| (cells.min[axis] - corner[axis]).max(0)),
-        max: [0, 1].map(|axis| (cells.max[axis] - corner[axis]).min(TILE_CELLS as i64 - 1)),
-    };
-    for (block, span) in
-        track.walk(BLOCK_CELLS as f64, cells.coarser(BLOCK_CELLS.ilog2() as u8), span)
-    {
-        if !ray.passes(
-            span,
-            surface.blocks[block[1] as usize * BLOCKS + block[0] as usize].map(f64::from),
-        ) {
-            continue;
-        }
-        for (cell, span) in track.walk(1.0, cells, span) {
-            let Some(corners) = surface.corners(cell) else { continue };
-            let within = |distance: f64| {
-                [0, 1]
-                    .map(|axis| track.start[axis] + track.rate[axis] * distance - cell[axis] as f64)
-            };
-            let gap = |distance: f64| {
-                ray.origin[1] + ray.direction[1] * distance
-                    - triangle::interpolate(corners, within(distance))
-            };
-            // The gap is linear on either side of the diagonal.
-            let [before, after] = span.map(|distance| within(distance).iter().sum::<f64>() - 1.0);
-            let bend = if before * after < 0.0 {
-                span[0] + (span[1] - span[0]) * before / (before - after)
-            } else {
-                span[1]
-            };
-            let gaps = [gap(span[0]), gap(bend), gap(span[1])];
-            for ([from, to], [a, b]) in
-                [([span[0], bend], [gaps[0], gaps[1]]), ([bend, span[1]], [gaps[1], gaps[2]])]
-            {
-                if (a <= TOUCH || b <= TOUCH) && (a >= -TOUCH || b >= -TOUCH) && !is_cut(cell)? {
-                    let share = if a.abs() <= TOUCH { 0.0 } else { (a / (a - b)).clamp(0.0, 1.0) };
-                    let (distance, normal) = (
-                        from + (to - from) * share,
-                        triangle::normal(corners, within((from + to) / 2.0), spacing),
-                    );
-                    return Ok(Some(Hit {
-                        distance,
-                        position: ray.at(distance),
-                        normal,
-                        prop: None,
-                        structure: None,
-                    }));
-                }
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// A ray that starts inside a cylinder leaves it unhindered.
-fn hit_cylinder(ray: &Ray, footprint: &Footprint) -> Option<Hit> {
-    let ([x, y, z], [dx, dy, dz]) =
-        ([0, 1, 2].map(|axis| ray.origin[axis] - footprint.foot[axis]), ray.direction);
-    let (a, half_b, c) =
-        (dx * dx + dz * dz, x * dx + z * dz, x * x + z * z - footprint.radius * footprint.radius);
-    let sides = if a > 1e-24 {
-        let root = Some(half_b * half_b - a * c).filter(|&square| square >= 0.0)?.sqrt();
-        [(-half_b - root) / a, (-half_b + root) / a]
-    } else {
-        (c <= 0.0).then_some([f64::MIN, f64::MAX])?
-    };
-    let [distance, _] =
-        Track::new([y, 0.0], [dy, 0.0]).clip([0.0; 2], [footprint.height, 0.0], sides)?;
-    let normal = if distance > sides[0] {
-        [0.0, -dy.signum(), 0.0]
-    } else {
-        [(x + dx * distance) / footprint.radius, 0.0, (z + dz * distance) / footprint.radius]
-    };
-    (0.0..=ray.length).contains(&distance).then(|| Hit {
-        distance,
-        position: ray.at(distance),
-        normal,
-        prop: Some(footprint.prop),
-        structure: None,
-    })
 }

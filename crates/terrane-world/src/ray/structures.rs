@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use terrane_base::Result;
-use terrane_base::grid::{Area, Rect, TileKey, Track};
+use terrane_base::grid::{Area, Rect, TileKey};
 use terrane_gen::props::PLOT_SIDE;
 
 use super::{Caster, Hit, MAX_TILES, Ray, too_long};
@@ -13,23 +13,14 @@ const BRIDGE_HEIGHT: f64 = 8.0;
 /// In metres. The ground is bounded over tiles this wide, so that a ravine's rims count.
 const BRIDGE_TILE: f64 = 512.0;
 
-pub(super) fn track_of(ray: &Ray) -> Track {
-    Track::new([ray.origin[0], ray.origin[2]], [ray.direction[0], ray.direction[2]])
-}
-
-pub(super) fn swept(ray: &Ray, span: [f64; 2]) -> Area {
-    let [from, to] = span.map(|distance| ray.at(distance)).map(|[x, _, z]| [x, z]);
-    Area::new(from, to)
-}
-
 /// Shortens `ray` to each hit that is nearer.
 fn hit_any(ray: &mut Ray, structures: &[Structure], nearest: &mut Option<Hit>) {
     for own in structures {
         if let Some((distance, normal)) =
             own.hit(ray.origin.into(), DVec3::from(ray.direction), ray.length)
         {
-            let (position, prop, structure) = (ray.at(distance), own.id.prop(), Some(own.id));
-            *nearest = Some(Hit { distance, position, normal: normal.into(), prop, structure });
+            let (prop, structure) = (own.id.prop(), Some(own.id));
+            *nearest = Some(Hit { prop, structure, ..ray.hit_at(distance, normal.into()) });
             ray.length = distance;
         }
     }
@@ -55,15 +46,13 @@ impl Caster<'_> {
     fn hit_placed(&self, ray: &mut Ray, nearest: &mut Option<Hit>) {
         let table = self.structures.table();
         let Some([min, max]) = table.structure_bounds() else { return };
-        let upright = Track::new([ray.origin[1], 0.0], [ray.direction[1], 0.0]);
-        let span = upright.clip([min[1] - 1.0, 0.0], [max[1] + 1.0, 0.0], [0.0, ray.length]);
-        let span =
-            span.and_then(|span| track_of(ray).clip([min[0], min[2]], [max[0], max[2]], span));
+        let span = ray.clip_to_heights([min[1] - 1.0, max[1] + 1.0], [0.0, ray.length]);
+        let span = span.and_then(|span| ray.track().clip([min[0], min[2]], [max[0], max[2]], span));
         let Some([mut from, to]) = span else { return };
         // Each piece is longer than the last, so a ray of any length takes few.
         while from <= to.min(ray.length) {
             let end = from + PLOT_SIDE.max(from / 2.0);
-            let near = table.structures(&swept(ray, [from, end.min(to).min(ray.length)]));
+            let near = table.structures(&ray.swept([from, end.min(to).min(ray.length)]));
             hit_any(ray, &near, nearest);
             from = end;
         }
@@ -76,7 +65,7 @@ impl Caster<'_> {
         tallest: f64,
         nearest: &mut Option<Hit>,
     ) -> Result<()> {
-        let (spacing, track) = (self.ground.spacing(), track_of(ray));
+        let (spacing, track) = (self.ground.spacing(), ray.track());
         let Area { min, max } = self.ground.reachable.area(spacing);
         let Some(span) = track.clip(min, max, [near[0], near[1].min(ray.length)]) else {
             return Ok(());
@@ -90,7 +79,7 @@ impl Caster<'_> {
             if crossed as f64 > 2.0 * MAX_TILES as f64 * spacing.max(1.0) {
                 return Err(too_long(spacing));
             }
-            let area = swept(ray, part);
+            let area = ray.swept(part);
             let may_hit = |key| {
                 let [low, high] = self.ground.height_bounds(key);
                 ray.passes(part, [low, high + tallest])

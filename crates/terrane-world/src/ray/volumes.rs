@@ -1,9 +1,8 @@
 //! Rays against tunnels, arches and caves, tile by tile.
 
 use terrane_base::Result;
-use terrane_base::grid::{Area, Rect, TILE_CELLS, TileKey, Track, voxel_size};
+use terrane_base::grid::{Area, Rect, TILE_CELLS, TileKey, voxel_size};
 
-use super::structures::{swept, track_of};
 use super::{Caster, Hit, MAX_TILES, Ray, too_long};
 
 /// In metres under the lowest ground of the world. No natural cave is deeper.
@@ -17,7 +16,7 @@ impl Caster<'_> {
         let (side, Area { min, max }) =
             (TILE_CELLS as f64 * spacing, self.ground.reachable.area(spacing));
         let (mut ray, mut nearest, mut tried) = (*ray, None, Vec::new());
-        let span = track_of(&ray).clip(min, max, [0.0, ray.length]);
+        let span = ray.track().clip(min, max, [0.0, ray.length]);
         let span = span.and_then(|own| {
             if own[1] - own[0] > SHORT * side { self.among_volumes(&ray, own) } else { span }
         });
@@ -33,7 +32,7 @@ impl Caster<'_> {
                 .min(end)
                 .min(ray.length);
             // Triangles reach half a voxel past their tile.
-            let rect = Rect::covering(&swept(&ray, [from, to]).grown(voxel_size(spacing)), spacing);
+            let rect = Rect::covering(&ray.swept([from, to]).grown(voxel_size(spacing)), spacing);
             let mut tiles = self.volumes.edited_tiles(&rect);
             let is_under = |key: &TileKey| {
                 let loaded = self.ground.cached_surface(*key).map(|own| own.range[1].into());
@@ -47,11 +46,7 @@ impl Caster<'_> {
                     own.hit(ray.origin.into(), ray.direction.into(), ray.length, spacing)
                 });
                 if let Some((distance, normal)) = hit {
-                    let (position, normal) = (ray.at(distance), normal.into());
-                    (nearest, ray.length) = (
-                        Some(Hit { distance, position, normal, prop: None, structure: None }),
-                        distance,
-                    );
+                    (nearest, ray.length) = (Some(ray.hit_at(distance, normal.into())), distance);
                 }
             }
             if to >= end.min(ray.length) {
@@ -67,8 +62,7 @@ impl Caster<'_> {
         let [low, high] = self.world_heights();
         let low = low - if self.ground.field.has_caves() { DEEPEST_CAVE } else { 0.0 };
         let [dug, filled] = self.volumes.edited_heights().unwrap_or([low, high]);
-        let (upright, margin) =
-            (Track::new([ray.origin[1], 0.0], [ray.direction[1], 0.0]), self.ground.spacing());
-        upright.clip([low.min(dug) - margin, 0.0], [high.max(filled) + margin, 0.0], span)
+        let margin = self.ground.spacing();
+        ray.clip_to_heights([low.min(dug) - margin, high.max(filled) + margin], span)
     }
 }

@@ -16,7 +16,7 @@ use crate::world::World;
 const KIND: SaveKind = SaveKind {
     name: "world",
     noun: "3D world",
-    advice: "open it with `carve` or `terrane::side`, or name another file",
+    advice: "open it as a side view, as `terrane carve` does, or name another file",
     shelves: super::shelves,
 };
 

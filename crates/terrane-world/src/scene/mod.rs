@@ -17,9 +17,10 @@ use terrane_gen::props::Prop;
 pub use self::props::{PropLayout, PropModels, add_props};
 pub use self::structures::{PLAIN_STRUCTURE, StructureModels, add_structures, standing_bridges};
 pub use self::volume_tiles::{VolumeTile, VolumeTiles, dug_tiles, has_volumes};
-pub use self::volumes::{bake_volumes, lit_share};
+pub use self::volumes::lit_share;
 
-use crate::scene::ground_texture::GroundTexture;
+use self::ground_texture::GroundTexture;
+use self::volumes::bake_volumes;
 use crate::stream::{PropBatch, ShownChunk, Stream};
 
 /// Past this many metres from the origin, a float no longer holds a centimetre.
@@ -94,7 +95,7 @@ fn scene(stream: &Stream, props: &[Prop], layout: PropLayout) -> Result<(Glb, Gl
         origin: origin.map(|c| c as f64 * spacing),
     };
     for chunk in &shown {
-        let (mut surface, key) = (bake(chunk, origin, spacing, &LIGHT), chunk.mesh.key());
+        let (mut surface, key) = (bake(chunk, origin, spacing), chunk.mesh.key());
         if surface.indices.is_empty() {
             summary.chunks -= 1;
             continue;
@@ -146,7 +147,7 @@ fn scene(stream: &Stream, props: &[Prop], layout: PropLayout) -> Result<(Glb, Gl
 
 /// Keeps only the vertices that are drawn, each once. Positions come from lattice coordinates, so
 /// a vertex that two chunks share has the same bits in both.
-fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 256]) -> Surface {
+fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64) -> Surface {
     let (mesh, mut surface) = (chunk.mesh.compact(), Surface::default());
     // A border makes some columns or rows repeat the one before.
     let [columns, rows] = [(1, 0), (TILE_SIDE, 1)].map(|(step, axis)| {
@@ -167,7 +168,7 @@ fn bake(chunk: &ShownChunk, origin: [i64; 2], spacing: f64, to_linear: &[f32; 25
             let mix = |own: f32, parent: f32| own * (1.0 - share) + parent * share;
             let normal = [0, 1, 2].map(|i| mix(normals[0][vertex][i], normals[1][vertex][i]));
             let length = normal.iter().map(|part| part * part).sum::<f32>().sqrt();
-            let light = |level: usize, i: usize| to_linear[usize::from(colours[level][vertex][i])];
+            let light = |level: usize, i: usize| LIGHT[usize::from(colours[level][vertex][i])];
             let channel = |i: usize| (mix(light(0, i), light(1, i)) * 65_535.0 + 0.5) as u16;
             surface.positions.push([x, positions[vertex][1], z]);
             surface.normals.push(normal.map(|part| part / length));

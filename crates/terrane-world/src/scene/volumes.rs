@@ -19,7 +19,7 @@ pub fn lit_share(daylight: u8) -> f32 {
 
 /// The volumes of a chunk, in as few surfaces as indices of 16 bits allow, with the darkness in their colours.
 /// `origin` is the sample at the file's origin. Positions have the bits that the chunks' own have.
-pub fn bake_volumes(chunk: &ShownChunk, origin: [i64; 2], spacing: f64) -> Vec<Surface> {
+pub(super) fn bake_volumes(chunk: &ShownChunk, origin: [i64; 2], spacing: f64) -> Vec<Surface> {
     let mut surfaces = Vec::<Surface>::new();
     for mesh in &chunk.volumes {
         let is_full =

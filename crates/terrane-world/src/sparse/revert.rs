@@ -8,10 +8,9 @@ use terrane_gen::props::{Plot, PlotEdit};
 
 use super::kinds::attached::{Attached, Owner};
 use super::kinds::built::{Built, Key};
-use super::kinds::ground::GroundEdits;
 use super::kinds::props::PropEdits;
-use super::kinds::{bricks, cover, water};
-use super::{Delta, Edits, Replace};
+use super::kinds::{bricks, cover, ground, water};
+use super::{Delta, Edits, Kind, Replace};
 use crate::structure::Anchor;
 
 /// For each owner whose data an edit changed: what it left, and what was there before. The owner may have
@@ -21,20 +20,7 @@ pub(crate) type Reverted = BTreeMap<Owner, [Option<Vec<u8>>; 2]>;
 /// `back` would have undone `done` at the time.
 pub(super) fn revert(edits: &Edits, done: &Delta, back: &Delta) -> Result<(Delta, Reverted)> {
     let mut delta = Delta::of::<PropEdits>(revert_props(edits, done, back));
-
-    let (mut tiles, left) =
-        (Vec::new(), BTreeMap::from_iter(done.get::<GroundEdits>().iter().cloned()));
-    for (key, Replace(before)) in back.get::<GroundEdits>() {
-        let after = left.get(key).and_then(|own| own.0.clone()).unwrap_or_default();
-        let mut tile = edits.table::<GroundEdits>().get(*key, None)?.unwrap_or_default();
-        let history = after.0.iter().zip(before.clone().unwrap_or_default().0);
-        for (now, (after, before)) in Arc::make_mut(&mut tile).0.iter_mut().zip(history) {
-            now.revert(after, &before);
-        }
-        tiles.push((*key, Replace(Some(tile))));
-    }
-    delta.set::<GroundEdits>(tiles);
-    for revert in [bricks::revert, cover::revert, water::revert] {
+    for revert in [ground::revert, bricks::revert, cover::revert, water::revert] {
         revert(edits, [done, back], &mut delta)?;
     }
 
@@ -56,6 +42,20 @@ pub(super) fn revert(edits: &Edits, done: &Delta, back: &Delta) -> Result<(Delta
     let stays = |owner: &Owner| !is_undisturbed && matches!(owner.anchor(), Anchor::Structure(_));
     data.retain(|owner, _| is_changed(owner) && !stays(owner));
     Ok((delta, data))
+}
+
+/// Each record that `back` replaces, as `done` left it and as it was before. An absent one is blank.
+pub(super) fn versions<K>(
+    [done, back]: [&Delta; 2],
+) -> impl Iterator<Item = (K::Key, [Arc<K::Value>; 2])>
+where
+    K: Kind<Diff = Replace<K>, Value: Default>,
+{
+    let left = BTreeMap::from_iter(done.get::<K>().iter().cloned());
+    back.get::<K>().iter().map(move |(key, Replace(before))| {
+        let after = left.get(key).and_then(|own| own.0.clone());
+        (*key, [after, before.clone()].map(Option::unwrap_or_default))
+    })
 }
 
 /// A plot's diff names only the props that came or went, so it leaves the rest.

@@ -6,6 +6,7 @@ use terrane_base::{Error, Result};
 use super::StreamSettings;
 use super::observer::Observers;
 use super::tree::Node;
+use crate::ground::MAX_LOD;
 use crate::mesh::{Block, ChunkMesh};
 use crate::world::World;
 
@@ -19,8 +20,6 @@ const STRETCH: [f64; 2] = [1.0 / 6.0, 2.0];
 const DEFAULT_VIEW_RANGE: f64 = 8192.0;
 /// In spacings: about 4000 colliders around a body.
 const MAX_COLLISION_REACH: f64 = 2048.0;
-/// Its chunks are wider than the largest world at the finest spacing.
-const MAX_LEVEL: usize = 36;
 /// Around one observer: over 1 GB of meshes.
 const MAX_CHUNKS: f64 = 16_384.0;
 
@@ -48,12 +47,10 @@ impl Levels {
         let view_range = settings.view_range.unwrap_or(usual_range);
         let longest = extent.cells()[0].max(extent.cells()[1]) as f64;
         let level_spanning = |cells: f64| {
-            (0..MAX_LEVEL)
-                .find(|&level| TileKey::span_at(level as u8) as f64 >= cells)
-                .unwrap_or(MAX_LEVEL)
+            (0..MAX_LOD).find(|&level| TileKey::span_at(level) as f64 >= cells).unwrap_or(MAX_LOD)
         };
         let mut distances = settings.lod_distances.clone().unwrap_or_else(|| {
-            let top = level_spanning(view_range / spacing / 2.0) as u8;
+            let top = level_spanning(view_range / spacing / 2.0);
             (1..=top)
                 .map(|level| DEFAULT_DISTANCE * TileKey::span_at(level) as f64 * spacing)
                 .collect()
@@ -63,7 +60,7 @@ impl Levels {
             .copied()
             .unwrap_or(DEFAULT_DISTANCE * TileKey::span_at(1) as f64 * spacing);
         let collision_reach = finest * settings.detail * settings.collision_reach;
-        distances.truncate(level_spanning(longest));
+        distances.truncate(level_spanning(longest).into());
         distances.iter_mut().for_each(|distance| *distance *= settings.detail);
         let levels = Self {
             extent,

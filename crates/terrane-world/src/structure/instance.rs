@@ -8,6 +8,7 @@ use terrane_base::grid::{Area, check_position};
 use terrane_base::{Error, Result};
 
 use super::{MAX_WIDTH, Model, StructureId};
+use crate::edit::unit_rotation;
 
 /// A structure for [`Edit::AddStructure`](crate::edit::Edit::AddStructure).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,15 +85,9 @@ pub struct Placed {
 impl Placed {
     pub(crate) fn new(new: &NewStructure, model: &Model) -> Result<Self> {
         let &NewStructure { position, rotation, scale, walkable, .. } = new;
-        let length = rotation.iter().map(|part| part * part).sum::<f32>().sqrt();
-        if !length.is_normal() {
-            return Err(Error::argument(format!(
-                "the rotation {rotation:?} is not a quaternion; [0, 0, 0, 1] is upright"
-            )));
-        }
         // Adding 0 turns -0 into 0, which would have another hash.
         let (rotation, position) =
-            (rotation.map(|part| part / length + 0.0), position.map(|c| c + 0.0));
+            (unit_rotation(rotation)?.map(|part| part + 0.0), position.map(|c| c + 0.0));
         let bounds = bounds_of(model, position, basis(rotation, scale));
         let (name, mesh) = (new.model.clone(), model.hash());
         let placed = Self { name, mesh, position, rotation, scale, walkable, bounds };

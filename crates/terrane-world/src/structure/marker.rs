@@ -53,8 +53,7 @@ impl Link {
     }
 
     /// Whether it costs less than walking between its ends in a straight line.
-    #[doc(hidden)]
-    pub fn is_shortcut(&self) -> bool {
+    pub(crate) fn is_shortcut(&self) -> bool {
         self.price() < DVec3::from(self.from).xz().distance(DVec3::from(self.to).xz())
     }
 }

@@ -185,7 +185,7 @@ fn find_recipe((path, held): (&Path, Option<&[u8]>), settings: &OpenSettings) ->
     }
     if held.is_none() && path.extension().is_none() && !path.exists() {
         let hint = match SIDE_1.iter().find(|(side, _)| side.eq_ignore_ascii_case(&name)) {
-            Some(_) => "it is a side-view preset, for `side::Terrain::open`".into(),
+            Some(_) => "it is a side-view preset, so open it as a side view".into(),
             None => suggest(&name, &Recipe::preset_names()),
         };
         return Err(Error::new(

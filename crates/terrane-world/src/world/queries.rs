@@ -81,23 +81,22 @@ impl World {
     ///
     /// It is an error for a ray to skim the ground for more than 8192 chunks of the finest level.
     pub fn raycast(&self, ray: &Ray) -> Result<Option<Hit>> {
-        let (caster, revision) = (
-            Caster {
-                ground: self.sampler(),
-                props: self.prop_index(),
-                structures: self.structure_index(),
-                volumes: self.volume_index(),
-            },
-            self.edits().revision(),
-        );
+        let caster = Caster {
+            ground: self.sampler(),
+            props: self.prop_index(),
+            structures: self.structure_index(),
+            volumes: self.volume_index(),
+        };
         // A ray that only passes over ground has not asked for any.
-        let hit = caster.raycast(ray).and_then(|hit| self.field().check().map(|()| hit));
+        let cast = || caster.raycast(ray).and_then(|hit| self.field().check().map(|()| hit));
+        let revision = self.edits().revision();
+        let hit = cast();
         if self.edits().revision() == revision {
             return hit;
         }
         // Ground that moved meanwhile may have let the ray through. Holding the history stops edits.
         let _history = lock(self.history());
-        caster.raycast(ray)
+        cast()
     }
 
     /// Whether no ground, prop or structure is between two points. They may lie on the ground.

@@ -9,7 +9,7 @@ use terrane_base::grid::{Area, Rect, check_position};
 use terrane_gen::props::{PLOT_SIDE, Plot, PropId};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::props::PropEdits;
+use super::props::{is_plot_in, plot_count};
 use crate::sparse::{Changed, Diff, Effects, Held, Kind, Planned, Records, Subject, Table, encode};
 use crate::structure::{Anchor, StructureId};
 use crate::world::MemoryCaps;
@@ -146,13 +146,12 @@ impl Kind for Attached {
         entries.0.capacity()
     }
 
-    fn is_in((plot, _): Key, area: &Area, spacing: f64) -> bool {
-        PropEdits::is_in(plot, area, spacing)
+    fn is_in((plot, _): Key, area: &Area, _: f64) -> bool {
+        is_plot_in(plot, area)
     }
 
     fn keys_in(records: &Records<Self>, area: &Area, spacing: f64) -> Vec<Key> {
-        let plots: f64 = area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product();
-        if plots * f64::from(PARTS) >= records.keys().len() as f64 {
+        if plot_count(area) * f64::from(PARTS) >= records.keys().len() as f64 {
             return records.keys().filter(|&key| Self::is_in(key, area, spacing)).collect();
         }
         let all = Plot::covering(area).flat_map(|plot| (0..PARTS).map(move |part| (plot, part)));

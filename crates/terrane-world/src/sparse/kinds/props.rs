@@ -22,6 +22,17 @@ pub struct Index {
     pub has_chosen: bool,
 }
 
+/// Whether `Plot::covering` gives it.
+pub(super) fn is_plot_in(plot: Plot, area: &Area) -> bool {
+    let [first, last] = [area.min, area.max].map(Plot::containing);
+    (first.x..=last.x).contains(&plot.x) && (first.z..=last.z).contains(&plot.z)
+}
+
+/// About how many plots cover an area.
+pub(crate) fn plot_count(area: &Area) -> f64 {
+    area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product()
+}
+
 impl Kind for PropEdits {
     const SHELF: &str = "plot";
     const FORMAT: i64 = 1;
@@ -62,15 +73,13 @@ impl Kind for PropEdits {
     }
 
     fn is_in(plot: Plot, area: &Area, _: f64) -> bool {
-        let [first, last] = [area.min, area.max].map(Plot::containing);
-        (first.x..=last.x).contains(&plot.x) && (first.z..=last.z).contains(&plot.z)
+        is_plot_in(plot, area)
     }
 
-    fn keys_in(records: &Records<Self>, area: &Area, spacing: f64) -> Vec<Plot> {
-        let plots: f64 = area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product();
-        match plots < records.keys().len() as f64 {
+    fn keys_in(records: &Records<Self>, area: &Area, _: f64) -> Vec<Plot> {
+        match plot_count(area) < records.keys().len() as f64 {
             true => Plot::covering(area).filter(|&plot| records.contains(plot)).collect(),
-            false => records.keys().filter(|&plot| Self::is_in(plot, area, spacing)).collect(),
+            false => records.keys().filter(|&plot| is_plot_in(plot, area)).collect(),
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use terrane_base::Result;
 use terrane_base::grid::{Area, Rect, voxel_shift, voxel_size};
 
+use crate::sparse::revert::versions;
 use crate::sparse::{Changed, Delta, Edits, Kind, Planned, Records, Replace, Subject, Table};
 use crate::world::MemoryCaps;
 
@@ -147,14 +148,13 @@ pub(in crate::sparse) fn revert(
     [done, back]: [&Delta; 2],
     delta: &mut Delta,
 ) -> Result<()> {
-    let left = BTreeMap::from_iter(done.get::<Bricks>().iter().cloned());
-    let revert = |(key, Replace(before)): &(BrickKey, Replace<Bricks>)| {
-        let after = left.get(key).and_then(|own| own.0.clone()).unwrap_or_default();
-        let now = edits.table::<Bricks>().get(*key, None)?;
+    let mut bricks = Vec::new();
+    for (key, [after, before]) in versions::<Bricks>([done, back]) {
+        let now = edits.table::<Bricks>().get(key, None)?;
         let mut brick = Arc::unwrap_or_clone(now.unwrap_or_default());
-        brick.revert(&after, &before.clone().unwrap_or_default());
-        Ok((*key, Replace(brick.finished().map(Arc::new))))
-    };
-    delta.set::<Bricks>(back.get::<Bricks>().iter().map(revert).collect::<Result<_>>()?);
+        brick.revert(&after, &before);
+        bricks.push((key, Replace(brick.finished().map(Arc::new))));
+    }
+    delta.set::<Bricks>(bricks);
     Ok(())
 }

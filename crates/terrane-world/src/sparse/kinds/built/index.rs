@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use terrane_base::grid::Area;
-use terrane_gen::props::{PLOT_SIDE, Plot};
+use terrane_gen::props::Plot;
 
 use super::Value;
-use super::key::{Key, plots_of};
+use super::key::Key;
+use crate::sparse::kinds::props::{is_plot_in, plot_count};
 use crate::structure::{Marker, Placed};
 
 #[derive(Default)]
@@ -25,15 +26,10 @@ pub struct Index {
 impl Index {
     /// The plots of `area` that hold anything, in any order.
     pub(super) fn plots(&self, area: &Area) -> Vec<Plot> {
-        let count: f64 = area.size().iter().map(|side| side / PLOT_SIDE + 1.0).product();
-        if count < self.by_plot.len() as f64 {
+        if plot_count(area) < self.by_plot.len() as f64 {
             return Plot::covering(area).filter(|plot| self.by_plot.contains_key(plot)).collect();
         }
-        let [first, last] = plots_of(area);
-        let is_in = |plot: &Plot| {
-            (first.x..=last.x).contains(&plot.x) && (first.z..=last.z).contains(&plot.z)
-        };
-        self.by_plot.keys().copied().filter(is_in).collect()
+        self.by_plot.keys().copied().filter(|&plot| is_plot_in(plot, area)).collect()
     }
 
     pub(super) fn near(&self, area: &Area) -> BTreeSet<Key> {

@@ -12,6 +12,7 @@ use terrane_base::{Error, Result};
 
 use self::tile::{CoverTile, MAX_MATERIALS, PLANE_BYTES};
 use super::ground::{EditKey, EditTile, GroundEdits, SAMPLES, SIDE, TOP_LEVEL, marked_keys, rows};
+use crate::sparse::revert::versions;
 use crate::sparse::{
     Changed, Delta, Edits, Fetch, Held, Kind, Planned, Records, Replace, Snapshots, Table,
 };
@@ -205,20 +206,18 @@ pub(in crate::sparse) fn revert(
     [done, back]: [&Delta; 2],
     delta: &mut Delta,
 ) -> Result<()> {
-    let (mut draft, left) =
-        (CoverDraft::new(edits), BTreeMap::from_iter(done.get::<Cover>().iter().cloned()));
-    for (key, Replace(before)) in back.get::<Cover>() {
-        let after = left.get(key).and_then(|own| own.0.clone()).unwrap_or_default();
-        let mut tile = Arc::unwrap_or_clone(draft.table.get(*key, None)?.unwrap_or_default());
+    let mut draft = CoverDraft::new(edits);
+    for (key, [after, before]) in versions::<Cover>([done, back]) {
+        let mut tile = Arc::unwrap_or_clone(draft.table.get(key, None)?.unwrap_or_default());
         for at in 0..SAMPLES {
             if tile.weights(at).eq(after.weights(at)) {
                 tile.paint(at, None, 1.0);
-                for (tag, weight) in before.iter().flat_map(|own| own.weights(at)) {
+                for (tag, weight) in before.weights(at) {
                     tile.plane_mut(tag)[at] = weight;
                 }
             }
         }
-        draft.tiles.insert(*key, tile);
+        draft.tiles.insert(key, tile);
     }
     draft.finish(delta)
 }

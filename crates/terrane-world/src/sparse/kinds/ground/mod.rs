@@ -14,7 +14,10 @@ use terrane_base::noise::hash::Seed;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::pyramid::Draft;
-use crate::sparse::{Changed, Fetch, Held, Kind, Planned, Records, Replace, Snapshots, Table};
+use crate::sparse::revert::versions;
+use crate::sparse::{
+    Changed, Delta, Edits, Fetch, Held, Kind, Planned, Records, Replace, Snapshots, Table,
+};
 
 pub(crate) use self::pyramid::{TOP_LEVEL, above, joined_neighbours};
 pub(crate) use self::reader::Reader;
@@ -200,4 +203,23 @@ impl Table<GroundEdits> {
         };
         window.keys().map(diff).collect()
     }
+}
+
+/// Adds to `delta` what takes back `done`, which `back` would have undone at the time, and leaves later edits.
+pub(in crate::sparse) fn revert(
+    edits: &Edits,
+    [done, back]: [&Delta; 2],
+    delta: &mut Delta,
+) -> Result<()> {
+    let mut tiles = TileDiffs::new();
+    for (key, [after, before]) in versions::<GroundEdits>([done, back]) {
+        let mut tile = edits.table::<GroundEdits>().get(key, None)?.unwrap_or_default();
+        let history = after.0.iter().zip(&before.0);
+        for (now, (after, before)) in Arc::make_mut(&mut tile).0.iter_mut().zip(history) {
+            now.revert(after, before);
+        }
+        tiles.push((key, Replace(Some(tile))));
+    }
+    delta.set::<GroundEdits>(tiles);
+    Ok(())
 }

@@ -11,10 +11,11 @@ use terrane_base::grid::Rect;
 
 use super::window::rows;
 use super::{EditKey, EditTile, SampleEdit, Window};
+use crate::ground::MAX_LOD;
 use crate::sparse::{Changed, Subject};
 
 /// The level above the coarsest that a stream can show.
-pub(crate) const TOP_LEVEL: u8 = 37;
+pub(crate) const TOP_LEVEL: u8 = MAX_LOD + 1;
 
 /// A tile before and after. A blank tile is `None`.
 pub(super) type Versions = [Option<Arc<EditTile>>; 2];

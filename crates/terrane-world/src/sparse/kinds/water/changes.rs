@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use terrane_base::grid::Rect;
 
 use super::{FlowingWater, Place, SIDE, WaterTile, tile_of};
+use crate::ground::MAX_LOD;
 use crate::sparse::{Changed, Planned, Subject};
-
-/// The coarsest LOD that a stream can show.
-const TOP_LOD: u8 = 36;
 
 /// One change for each square of 4 × 4 tiles in which the water looks different, so that a flood does not
 /// fill the journal.
@@ -36,7 +34,7 @@ struct Seen {
 
 impl Seen {
     fn sample(sample: [i64; 2]) -> Self {
-        let top_lod = ((sample[0] | sample[1]).trailing_zeros() as u8).min(TOP_LOD);
+        let top_lod = ((sample[0] | sample[1]).trailing_zeros() as u8).min(MAX_LOD);
         Self { rect: Rect { min: sample, max: sample }, top_lod }
     }
 
