@@ -137,14 +137,17 @@ impl Terrain {
         let held = settings.held(path);
         if !is_preset(path) && held.is_none() && path.extension().is_none() && !path.exists() {
             let hint = match terrane_recipe::Recipe::preset_toml(&text) {
-                Ok(_) => "it is a 3D preset, for `World::open` or `terrane build`".into(),
+                Ok(_) => {
+                    "it is a 3D preset, so open it as a 3D world, as `terrane build` does".into()
+                }
                 Err(_) => suggest(&text, &Recipe::preset_names()),
             };
             let problem = format!("`{text}` is neither a file nor a side-view preset; {hint}");
             return Err(Error::new(ErrorKind::Io, problem));
         }
-        settings.check_for(source_of(path, held), path)?;
-        match source_of(path, held) {
+        let source = source_of(path, held);
+        settings.check_for(source, path)?;
+        match source {
             Source::Recipe => {
                 let mut recipe = if is_preset(path) {
                     Recipe::preset(&text)?

@@ -128,10 +128,10 @@ fn queue_changes(terrain: &Terrain, queued: &mut Queued, slot: &mut SlotState) {
             Change::Tile { .. } | Change::MoveFragment { .. } => continue,
         };
         if body.is_empty() {
-            queued.held.remove(&address)
+            queued.held.remove(&address);
         } else {
-            queued.held.insert(address.clone())
-        };
+            queued.held.insert(address.clone());
+        }
         slot.queue(address, (!body.is_empty()).then(|| body.into()));
     }
     slot.queue((STATE, Vec::new()), Some(terrain.state_record().into()));

@@ -59,9 +59,10 @@ impl Tile {
         }
         write_bits(self.unsupported.get(), out);
         let mut cells = self.occupied();
-        let (None, Colours::Varied(rows)) = (self.colours.shared_by(&cells), &self.colours) else {
+        let shared = self.colours.shared_by(&cells);
+        let (None, Colours::Varied(rows)) = (shared, &self.colours) else {
             out.push(SAME);
-            return out.extend(self.colours.shared_by(&cells).unwrap_or_default());
+            return out.extend(shared.unwrap_or_default());
         };
         out.push(if base.is_some() { SOME } else { EACH });
         if let Some(base) = base {

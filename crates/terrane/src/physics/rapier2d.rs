@@ -11,8 +11,9 @@ use rapier2d::prelude::{
     QueryFilter, RigidBodyBuilder, RigidBodyHandle, SharedShape, Vector,
 };
 use terrane_base::{Error, Result};
-use terrane_side as side;
-use terrane_side::{self, Change, Cursor, Edit, Fragment, FragmentId, Outline, Terrain, TileId};
+use terrane_side::{
+    self as side, Change, Cursor, Edit, Fragment, FragmentId, Outline, Terrain, TileId,
+};
 
 /// How the ground and its fragments behave as bodies.
 #[derive(Clone, Debug)]
