@@ -25,6 +25,8 @@ const FAN: usize = 9;
 const PLACES: usize = 11;
 /// Above the ground, as shares of the relief around.
 const HEIGHTS: [f32; 3] = [0.16, 0.36, 0.7];
+/// How many of the best views may be tried on the true ground.
+const SHORTLIST: usize = 400;
 /// Kinds of ground, and bands of distance, that a view is scored by.
 const KINDS: usize = 10;
 const BANDS: usize = 5;
@@ -100,14 +102,31 @@ impl Surroundings {
             Some(near) => sight_cover(world, land, near)?,
             None => vec![0.0; land.heights.len()],
         };
-        let mut camera = best_camera(land, &sights, search, self.reach as f32, spacing);
-        if let Some(eye) = search.eye {
+        let mut cameras = best_cameras(land, &sights, search, self.reach as f32, spacing);
+        let Some(eye) = search.eye else { return Ok(cameras.swap_remove(0)) };
+        for camera in &mut cameras {
             let point = [camera.position.x, camera.position.z];
             let floor = world.water_level(point)?.or(world.height(point)?);
             camera.position.y = floor.map_or(camera.position.y, |floor| floor + eye);
+            if is_clear_ahead(world, camera)? {
+                return Ok(*camera);
+            }
         }
-        Ok(camera)
+        Ok(cameras.swap_remove(0))
     }
+}
+
+/// The search's samples are too coarse to show a bank or a wall just before a low camera.
+fn is_clear_ahead(world: &World, camera: &Camera) -> Result<bool> {
+    /// In metres.
+    const NEAR: f64 = 20.0;
+    for side in [-0.8, -0.4, 0.0, 0.4, 0.8] {
+        let direction = (camera.forward + camera.right * side * HALF_WIDTH).as_dvec3();
+        if world.raycast(&Ray::new(camera.position.into(), direction.into(), NEAR))?.is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// It looks level, and with no `bearing` along the longest passage.
@@ -141,15 +160,15 @@ struct Column {
     bands: [f32; BANDS],
 }
 
-/// The view is `reach` metres deep. The world's samples are `spacing` apart, and look blurred from
-/// too near.
-fn best_camera(
+/// At least one, and the best first. The view is `reach` metres deep. The world's samples are `spacing` apart, and
+/// look blurred from too near.
+fn best_cameras(
     land: &Patch,
     sights: &[f32],
     search: &ViewpointSearch,
     reach: f32,
     spacing: f32,
-) -> Camera {
+) -> Vec<Camera> {
     let mut heights: Vec<f32> =
         (0..land.heights.len()).step_by(7).map(|at| surface(land, at)).collect();
     heights.sort_by(f32::total_cmp);
@@ -192,13 +211,14 @@ fn best_camera(
                 })
             })
         });
-    let best = candidates.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, eye, heading) = best.unwrap_or_default();
-    let heading = search.heading.map_or(heading, |bearing| (bearing as f32 - 90.0).to_radians());
+    let mut candidates: Vec<_> = candidates.collect();
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let asked = search.heading.map(|bearing| (bearing as f32 - 90.0).to_radians());
     // From near the ground, there is little to look down on.
     let pitch =
         search.eye.map_or(PITCH, |eye| 0.06 + (PITCH - 0.06) * (eye as f32 / 200.0).min(1.0));
-    Camera::new(eye, heading, pitch)
+    let best = candidates.into_iter().rev().take(SHORTLIST);
+    best.map(|(_, eye, heading)| Camera::new(eye, asked.unwrap_or(heading), pitch)).collect()
 }
 
 /// About what share of the ground around each sample is river or village, within `area`. Most are too
