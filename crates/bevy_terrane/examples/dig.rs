@@ -8,6 +8,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
+use bevy_terrane::terrane::Level;
 
 fn main() -> AppExit {
     let keep_flowing = |added: On<Add, Terrain>, mut commands: Commands| {
@@ -26,7 +27,7 @@ fn dig(
     mut edits: MessageWriter<EditTerrain>,
 ) {
     if let Some(hit) = clicks.on_ground(MouseButton::Left) {
-        edits.write(Edit::Dig { from: hit.in_world, to: None, radius: 3.0 }.into());
+        edits.write(Edit::dig(hit.in_world, 3.0).into());
     }
     if let Some(hit) = clicks.on_ground(MouseButton::Right) {
         edits
@@ -41,16 +42,8 @@ fn flood(clicks: common::Clicks, mut edits: MessageWriter<EditTerrain>) {
     let ring = (0..=24_u8).map(|at| Vec2::from_angle(f32::from(at) * TAU / 24.0).as_dvec2() * 12.0);
     let points = Vec::from_iter(ring.map(|own| [x + own.x, z + own.y]));
     let pour = Edit::Pour { at: points[0], volume: 500.0 };
-    let moat = Edit::Level {
-        points,
-        width: 3.0,
-        height: Some(y - 3.0),
-        end_height: None,
-        polygon: false,
-        edge: 2.0,
-        keep_props: false,
-        material: None,
-    };
+    let moat =
+        Edit::Level(Level { points, width: 3.0, height: Some(y - 3.0), edge: 2.0, ..default() });
     edits.write_batch([moat, pour].map(EditTerrain::Apply));
 }
 

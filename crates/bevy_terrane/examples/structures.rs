@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy_terrane::prelude::*;
 use bevy_terrane::terrane::nav::AgentSettings;
 use bevy_terrane::terrane::{Link, Model, NewStructure};
-use bevy_terrane::{FinishLink, LinkEntered};
+use bevy_terrane::{FinishLink, LinkReached};
 
 #[derive(Component)]
 struct Jump {
@@ -71,7 +71,7 @@ fn command(
 }
 
 fn jump(
-    mut entered: MessageReader<LinkEntered>,
+    mut entered: MessageReader<LinkReached>,
     mut jumpers: Query<(Entity, &mut Jump, &mut Transform)>,
     time: Res<Time>,
     mut commands: Commands,

@@ -37,7 +37,7 @@ pub use edits::{EditTerrain, EditUndone, TerrainEdited};
 pub use flow::WaterFlow;
 pub use inherit::InheritFromTerrain;
 pub use navigation::{
-    AgentKey, AgentStateChanged, FindPath, FinishLink, Foraging, ForgetPath, LinkEntered,
+    AgentKey, AgentStateChanged, FindPath, FinishLink, Foraging, ForgetPath, LinkReached,
     MoveAgent, NavAgent, NavCosts, NavObstacle, NavigationSettings, Navigator, Order, PathFound,
     RestoreAgents,
 };

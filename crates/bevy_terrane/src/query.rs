@@ -64,7 +64,7 @@ impl TerrainQuery<'_, '_> {
     }
 
     /// Whether a point is inside the ground, with its tunnels, arches and caves.
-    pub fn is_in_ground(&self, point: Vec3) -> bool {
+    pub fn is_solid(&self, point: Vec3) -> bool {
         let is_solid =
             |world: &terrane::World| ok_or_log(world.is_solid(self.origin.to_world(point)));
         self.world().and_then(is_solid).unwrap_or_default()

@@ -126,11 +126,8 @@ impl Reader<'_> {
                 }
             }
             Some(("add_link" | "add_door" | "add_zone" | "set_open", Value::Object(fields))) => {
-                fields.get_mut("id").into_iter().for_each(unquote);
-                fields.get_mut("marker").into_iter().for_each(unquote);
                 fields.get_mut("open_to").map_or(Ok(()), groups_to_bits)?;
             }
-            Some(("remove_marker", id)) => unquote(id),
             Some(("attach", Value::Object(fields))) => match fields.get("data") {
                 Some(Value::String(text)) => fields["data"] = json!(text.as_bytes()),
                 Some(object @ Value::Object(_)) => {
@@ -186,7 +183,8 @@ impl Reader<'_> {
 /// Makes a `rotation` of an `angle`.
 fn turn(fields: &mut Fields) -> Result<()> {
     let Some(angle) = fields.remove("angle") else { return Ok(()) };
-    let degrees = angle.as_f64().with_context(|| format!("the angle is {angle}; use degrees"))?;
+    let degrees = angle.as_f64().filter(|own| own.abs() <= 1e6);
+    let degrees = degrees.with_context(|| format!("the angle is {angle}; use degrees"))?;
     // Adding 0 leaves no -0, so that an angle of 0 is the same as none.
     let rotation = NewStructure::new("", [0.0; 3]).turned(degrees).rotation.map(|own| own + 0.0);
     let earlier = fields.insert("rotation".into(), json!(rotation));

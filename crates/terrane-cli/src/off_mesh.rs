@@ -45,7 +45,7 @@ fn cause(nav: &mut Navmesh, point: [f64; 2], walker: Walker) -> Result<String> {
     let near = Area::around(point, 1.5 * walker.radius).overlap(&EVERYWHERE).unwrap_or(EVERYWHERE);
     let mut structures = world.structures(near)?;
     structures.retain(|own| own.id.prop().is_none());
-    let named = |own: &Structure| format!("the structure {} ({})", own.id, own.name);
+    let named = |own: &Structure| format!("the structure {} ({})", own.id, own.model_name);
     if let Some(own) = covering(&world, &structures, point)? {
         return Ok(format!("in or on {}, with no room to stand", named(own)));
     }

@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 use terrane::{Anchor, Marker, Structure};
 
 pub fn structure_json(own: &Structure) -> Value {
-    let Structure { id, name, position, rotation, scale, walkable, bounds, model, .. } = own;
+    let Structure {
+        id, model_name: name, position, rotation, scale, walkable, bounds, model, ..
+    } = own;
     json!({
         "id": id.to_string(), "model": **name, "position": position, "rotation": rotation,
         "scale": scale, "walkable": walkable, "bounds": bounds, "triangles": model.triangles().len(),
@@ -12,7 +14,7 @@ pub fn structure_json(own: &Structure) -> Value {
 }
 
 pub fn structure_line(own: &Structure) -> String {
-    let Structure { id, name, position: [x, y, z], bounds: [min, max], .. } = own;
+    let Structure { id, model_name: name, position: [x, y, z], bounds: [min, max], .. } = own;
     let [width, height, depth] = [0, 1, 2].map(|axis| max[axis] - min[axis]);
     format!(
         "{id}: {name} at {x:.1}, {y:.1}, {z:.1}, {width:.1} × {depth:.1} m and {height:.1} m tall"

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use terrane_base::grid::Area;
 use terrane_base::{Result, write_whole};
-use terrane_gen::field::{Lake, Reach, ReachEnd, Site, SiteRoad};
+use terrane_gen::field::{Lake, Reach, Site, SiteRoad};
 
 use crate::{Export, Target};
 
@@ -33,14 +33,8 @@ pub(super) fn write(export: &Export, path: &Path) -> Result<()> {
         json!({ "id": id, "from": from, "to": to, "width": length(width), "points": points })
     };
     let river = |Reach { id, points, ends, into, .. }: &Reach| {
-        let ends = match ends {
-            ReachEnd::River => "river",
-            ReachEnd::Lake => "lake",
-            ReachEnd::Sea => "sea",
-            _ => "edge",
-        };
         json!({
-            "id": id, "ends": ends, "into": into.as_deref().unwrap_or_default(),
+            "id": id, "ends": ends.name(), "into": into.as_deref().unwrap_or_default(),
             "points": Value::from_iter(points.iter().map(|own| point(own.position))),
             "widths": Value::from_iter(points.iter().map(|own| length(own.width))),
         })

@@ -18,7 +18,7 @@ pub(super) const MODELS: &str = "structure_models.glb";
 
 /// Models of one name may differ, as bridges do.
 pub(super) fn model_name(structure: &Structure) -> String {
-    format!("{}_{:016x}", safe_name(&structure.name), structure.model.hash())
+    format!("{}_{:016x}", safe_name(&structure.model_name), structure.model.hash())
 }
 
 /// Each structure is in one tile: that which is nearest to its middle.
@@ -39,7 +39,7 @@ pub(super) fn list(export: &Export) -> Vec<Value> {
         let [x, y, z] = own.scale;
         let mut entry = json!({
             "id": own.id.to_string(),
-            "name": *own.name,
+            "name": *own.model_name,
             "model": model_name(own),
             "position": position,
             "rotation": rotation,

@@ -58,6 +58,18 @@ pub enum ReachEnd {
     Edge,
 }
 
+impl ReachEnd {
+    /// In lower case, as in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::River => "river",
+            Self::Lake => "lake",
+            Self::Sea => "sea",
+            Self::Edge => "edge",
+        }
+    }
+}
+
 /// Level water above the sea.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

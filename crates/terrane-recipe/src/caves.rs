@@ -16,14 +16,14 @@ pub struct Caves {
     /// The metres of passage in a cave, as `[least, greatest]`, from 40 to 600.
     pub lengths: [f64; 2],
     /// How roomy passages and chambers are, from 0.25 to 2. A walker always fits.
-    pub size: f64,
+    pub scale: f64,
     /// The heights that a mouth may be at, as `[least, greatest]`. By default any above the sea.
     pub heights: Option<[f64; 2]>,
 }
 
 impl Default for Caves {
     fn default() -> Self {
-        Self { spacing: 800.0, lengths: [120.0, 300.0], size: 1.0, heights: None }
+        Self { spacing: 800.0, lengths: [120.0, 300.0], scale: 1.0, heights: None }
     }
 }
 
@@ -32,7 +32,7 @@ impl Recipe {
         let (Some(caves), scope) = (&self.caves, top.inner("caves")) else { return Ok(()) };
         scope.within("spacing", caves.spacing, 250.0..=100_000.0)?;
         scope.rising("lengths", caves.lengths, 40.0..=600.0)?;
-        scope.within("size", caves.size, 0.25..=2.0)?;
+        scope.within("scale", caves.scale, 0.25..=2.0)?;
         scope.rising("heights", caves.heights.unwrap_or_default(), HEIGHTS)
     }
 }

@@ -107,7 +107,12 @@ impl Recipe {
         })?;
         let is_endless = self.heightmap.as_ref().is_some_and(|map| map.endless);
         for (scope, key, is_used, advice) in [
-            (&top, "curve", !self.curve.is_empty(), "use `peaks` and `plateaus` under [land]"),
+            (
+                &top,
+                "curve",
+                !self.curve.is_empty(),
+                "use `peak_height` and `plateaus` under [land]",
+            ),
             (&top, "continents", self.continents.is_some(), "use `sea` under [land]"),
             (&top, "falloff", !self.falloffs.is_empty(), "use a [[guide]]"),
             (&top, "simulation", self.simulation.is_some(), "rivers carve its land already"),

@@ -13,9 +13,9 @@ pub struct Land {
     /// Multiplies every width and height of the country, 0.1 to 8. At 1, a range is about 6 km wide.
     pub scale: f64,
     /// About the height of the highest summits, above the sea.
-    pub peaks: f64,
+    pub peak_height: f64,
     /// About how far hills rise above their valleys.
-    pub hills: f64,
+    pub hill_height: f64,
     /// About how much of the world is sea, 0 to 1.
     pub sea: f64,
     /// About how much of the land is mountains, 0 to 1.
@@ -25,11 +25,11 @@ pub struct Land {
     /// The height of plateaus above the sea.
     pub plateau_height: f64,
     /// The width of the level ground along a lowland river that drains 10 km².
-    pub floodplains: f64,
+    pub floodplain_width: f64,
     /// How far below the sea the largest valleys end. A few metres give estuaries, 200 fjords.
-    pub inlets: f64,
+    pub inlet_depth: f64,
     /// Of the open sea.
-    pub depth: f64,
+    pub sea_depth: f64,
     /// How far the temperature strays from its mean between regions, 0 to 1.
     pub climate: f64,
     /// What lies around the origin, whatever the seed.
@@ -40,15 +40,15 @@ impl Default for Land {
     fn default() -> Self {
         Self {
             scale: 1.0,
-            peaks: 1200.0,
-            hills: 120.0,
+            peak_height: 1200.0,
+            hill_height: 120.0,
             sea: 0.25,
             mountains: 0.3,
             plateaus: 0.1,
             plateau_height: 260.0,
-            floodplains: 280.0,
-            inlets: 3.0,
-            depth: 60.0,
+            floodplain_width: 280.0,
+            inlet_depth: 3.0,
+            sea_depth: 60.0,
             climate: 0.1,
             start: Start::Land,
         }
@@ -146,15 +146,15 @@ impl Default for Guide {
 impl Land {
     pub(super) fn check(&self, scope: &Scope) -> Checked {
         scope.within("scale", self.scale, 0.1..=8.0)?;
-        scope.within("peaks", self.peaks, 10.0..=5000.0)?;
-        scope.within("hills", self.hills, 1.0..=1000.0)?;
+        scope.within("peak_height", self.peak_height, 10.0..=5000.0)?;
+        scope.within("hill_height", self.hill_height, 1.0..=1000.0)?;
         scope.within("sea", self.sea, 0.0..=1.0)?;
         scope.within("mountains", self.mountains, 0.0..=1.0)?;
         scope.within("plateaus", self.plateaus, 0.0..=1.0)?;
         scope.within("plateau_height", self.plateau_height, 10.0..=3000.0)?;
-        scope.within("floodplains", self.floodplains, 0.0..=2000.0)?;
-        scope.within("inlets", self.inlets, 0.0..=1000.0)?;
-        scope.within("depth", self.depth, 0.0..=2000.0)?;
+        scope.within("floodplain_width", self.floodplain_width, 0.0..=2000.0)?;
+        scope.within("inlet_depth", self.inlet_depth, 0.0..=1000.0)?;
+        scope.within("sea_depth", self.sea_depth, 0.0..=2000.0)?;
         scope.within("climate", self.climate, 0.0..=1.0)
     }
 }

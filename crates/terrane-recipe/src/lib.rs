@@ -43,6 +43,7 @@ pub use art::TextureSet;
 pub use biome::{Biome, BiomeMap};
 pub use caves::Caves;
 pub use colour::Colour;
+pub use conditions::FieldRanges;
 pub use erosion::{Erosion, Simulation};
 pub use land::{Guide, Land, Landform, Start};
 pub use material::MaterialRule;

@@ -45,7 +45,7 @@ pub struct SiteKind {
     /// The width around it over which it blends into the ground. By default 0.7 of its radius.
     pub shoulder: Option<f64>,
     /// The height of each terrace. Without it, all of the site has one height.
-    pub terraces: Option<f64>,
+    pub terrace_step: Option<f64>,
     /// A grey picture whose heights are added to it. It spans the site, with its top to the heading.
     pub stamp: Option<PathBuf>,
     /// What the stamp's black and its white add.
@@ -96,7 +96,7 @@ impl Default for SiteKind {
             apart: 50.0,
             roads: false,
             shoulder: None,
-            terraces: None,
+            terrace_step: None,
             stamp: None,
             stamp_heights: [0.0, 5.0],
             material: None,
@@ -146,7 +146,7 @@ impl SiteKind {
         scope.within("share", self.share, 0.0..=1.0)?;
         scope.within("apart", self.apart, 0.0..=5000.0)?;
         scope.optional("shoulder", self.shoulder, 0.1..=500.0)?;
-        scope.optional("terraces", self.terraces, 0.2..=50.0)?;
+        scope.optional("terrace_step", self.terrace_step, 0.2..=50.0)?;
         scope.within("paved", self.paved, 0.0..=1.0)?;
         let least = 2.0 * self.reach() + self.apart;
         scope.require("spacing", self.unique || self.spacing >= least, || {

@@ -62,7 +62,7 @@ pub struct Soil {
     /// What it is made of.
     pub material: String,
     /// How deep it is, on average.
-    pub depth: f64,
+    pub thickness: f64,
     /// The heights of the ground that it lies under.
     pub heights: Option<[f64; 2]>,
     /// The biomes that it lies under. By default all.
@@ -71,7 +71,7 @@ pub struct Soil {
 
 impl Default for Soil {
     fn default() -> Self {
-        Self { material: "dirt".into(), depth: 1.5, heights: None, biomes: Vec::new() }
+        Self { material: "dirt".into(), thickness: 1.5, heights: None, biomes: Vec::new() }
     }
 }
 
@@ -203,7 +203,7 @@ impl Recipe {
             let scope = top.inner("soil").inner(index);
             material(&scope, "material", &rule.material)?;
             place(&scope, [None, rule.heights], &rule.biomes)?;
-            scope.within("depth", rule.depth, DEPTHS)?;
+            scope.within("thickness", rule.thickness, DEPTHS)?;
         }
         top.at_most("stratum", own.strata.len(), MAX_RULES)?;
         for (index, rule) in own.strata.iter().enumerate() {

@@ -36,7 +36,7 @@ pub use terrane_gen::field::{
 pub use terrane_gen::props::{NewProp, Prop, PropId, PropKind, PropMesh};
 pub use terrane_raster::RasterInfo;
 pub use terrane_recipe::{ByteOrder, Files, PropModel, RawType, ReadAs, Recipe, Source};
-pub use terrane_world::edit::{Edit, EditReport, Stamp};
+pub use terrane_world::edit::{Edit, EditReport, Level, Stamp};
 pub use terrane_world::ground::{Ground, Patch, SplatMaps};
 pub use terrane_world::mesh::{
     ChunkMesh, ChunkPlanes, Collider, Indices, MaterialPlanes, Stitch, VolumeMesh, WaterMesh,

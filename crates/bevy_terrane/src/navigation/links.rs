@@ -11,7 +11,7 @@ use crate::query::ok_or_log;
 /// is yours to animate until you send [`FinishLink`]. Otherwise it glides across.
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
-pub struct LinkEntered {
+pub struct LinkReached {
     /// Who.
     pub agent: Entity,
     /// With its id and its kind.
@@ -37,7 +37,7 @@ pub(super) fn finish(agents: ResMut<Agents>, mut finished: MessageReader<FinishL
 
 pub(super) fn announce(
     (agents, origin): (ResMut<Agents>, Res<TerrainOrigin>),
-    mut entered: MessageWriter<LinkEntered>,
+    mut entered: MessageWriter<LinkReached>,
 ) {
     let Agents { crowd, walkers, .. } = agents.into_inner();
     for (&agent, member) in walkers.iter_mut() {
@@ -47,7 +47,7 @@ pub(super) fn announce(
             && let Some(crossing) = crossing
         {
             let [from, to] = [crossing.from, crossing.to].map(|end| origin.to_local(end));
-            entered.write(LinkEntered { agent, link: crossing.link.clone(), from, to });
+            entered.write(LinkReached { agent, link: crossing.link.clone(), from, to });
         }
     }
 }

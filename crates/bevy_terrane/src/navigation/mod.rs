@@ -15,7 +15,7 @@ use terrane::agents::Forager;
 use terrane::nav::{Agent, Navmesh, Obstacle, PathQuery, Walker};
 
 pub use agents::{AgentStateChanged, MoveAgent, Order};
-pub use links::{FinishLink, LinkEntered};
+pub use links::{FinishLink, LinkReached};
 pub use members::{Foraging, NavAgent};
 pub use paths::{FindPath, ForgetPath, PathFound};
 pub use saved::{AgentKey, RestoreAgents};
@@ -52,7 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<PathFound>()
         .add_message::<MoveAgent>()
         .add_message::<AgentStateChanged>()
-        .add_message::<LinkEntered>()
+        .add_message::<LinkReached>()
         .add_message::<FinishLink>()
         .add_message::<RestoreAgents>()
         .add_systems(PostUpdate, regrow.before(crate::saves::save).in_set(TerraneSystems::Edit))

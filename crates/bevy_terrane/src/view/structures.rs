@@ -80,7 +80,8 @@ impl Structures {
 
     /// Moves the entity of the same structure, and says whether there is one.
     fn relocate(&mut self, now: &Structure, frame: &mut Frame) -> bool {
-        let is_same = |own: &Structure| (&own.name, &own.model) == (&now.name, &now.model);
+        let is_same =
+            |own: &Structure| (&own.model_name, &own.model) == (&now.model_name, &now.model);
         let Some((entity, known)) = self.shown.get_mut(&now.id).filter(|own| is_same(&own.1))
         else {
             return false;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_terrane::prelude::*;
-use bevy_terrane::{AgentKey, FinishLink, LinkEntered, NavigationSettings, RestoreAgents};
+use bevy_terrane::{AgentKey, FinishLink, LinkReached, NavigationSettings, RestoreAgents};
 use terrane::nav::{AgentSettings, Costs, PathStatus};
 use terrane::{Door, Link, MarkerId, Model, NewStructure, Zone};
 
@@ -57,7 +57,7 @@ fn walk(game: &mut Game, agent: Entity, goal: Vec3) -> Vec<Vec3> {
 fn an_agent_takes_the_stairs_up_and_waits_for_the_game_to_play_its_jump_down() {
     let jump = Link::new([3.0, 3.2, 5.2], [3.0, 0.0, 8.5]);
     let mut game = game_with(house().into_iter().chain([Edit::AddLink(jump)]));
-    game.listen::<LinkEntered>();
+    game.listen::<LinkReached>();
     let agent = game.spawn((runner(true), Transform::from_translation(GARDEN)));
     let trail = walk(&mut game, agent, UPSTAIRS);
     // The stairs run along the north wall.
@@ -65,7 +65,7 @@ fn an_agent_takes_the_stairs_up_and_waits_for_the_game_to_play_its_jump_down() {
     assert!(climbing.peek().is_some() && climbing.all(|own| own.z < -2.0));
 
     game.send(MoveAgent::new(agent, Order::GoTo(GARDEN)));
-    let entered = game.next::<LinkEntered>();
+    let entered = game.next::<LinkReached>();
     assert!(entered.agent == agent && entered.to.distance(vec3(3.0, 0.0, 8.5)) < 0.1);
     let midair = vec3(3.0, 4.5, 7.0);
     game.get_mut::<Transform>(agent).translation = midair;
@@ -73,7 +73,7 @@ fn an_agent_takes_the_stairs_up_and_waits_for_the_game_to_play_its_jump_down() {
     assert_eq!(place(&game, agent), midair);
     game.send(FinishLink(agent));
     assert!(walk(&mut game, agent, GARDEN).iter().all(|own| own.y < 0.1 && own.z > 8.0));
-    assert!(game.heard::<LinkEntered>().is_empty());
+    assert!(game.heard::<LinkReached>().is_empty());
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn structures_share_a_mesh_unless_the_game_draws_them() {
         |added: On<Add, TerrainStructure>,
          all: Query<&TerrainStructure>,
          mut commands: Commands| {
-            if &*all.get(added.entity).unwrap().name == "inn" {
+            if &*all.get(added.entity).unwrap().model_name == "inn" {
                 commands.entity(added.entity).insert(OwnLook);
             }
         },

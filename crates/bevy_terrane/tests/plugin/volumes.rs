@@ -103,7 +103,7 @@ fn queries_tell_a_tunnel_from_its_rock_under_a_shifted_origin() {
         assert!((ground.floor(middle).unwrap() + 2.69).abs() < 0.2);
         assert_eq!((ground.height(middle), ground.floor(Vec3::Y * 40.0)), (Some(15.0), Some(15.0)));
         [middle, rock]
-            .map(|at| (ground.is_in_ground(at), ground.material_at(at).map(|own| own.name.clone())))
+            .map(|at| (ground.is_solid(at), ground.material_at(at).map(|own| own.name.clone())))
     });
     assert_eq!(answers, [(false, None), (true, Some("rock".into()))]);
 }
@@ -152,7 +152,7 @@ fn a_ball_rolls_down_a_tunnel_in_avian_while_its_end_is_dug() {
             let from = [f64::from(here.x) + 3.0, f64::from(here.y) + 3.0, 30.0];
             game.send(EditTerrain::from(Edit::Dig { from, to: None, radius: 1.5 }));
         }
-        assert!(!game.ask(move |ground| ground.is_in_ground(here)), "it fell through at {here}");
+        assert!(!game.ask(move |ground| ground.is_solid(here)), "it fell through at {here}");
         (here.x > 85.0 && here.y < -12.0).then_some(())
     });
 }

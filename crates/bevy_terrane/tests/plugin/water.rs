@@ -12,16 +12,8 @@ const PLAIN: &str = "[[biome]]\nheight = 5\nnoise = []";
 
 /// 2 m deep, across the border of two chunks.
 fn trench() -> Edit {
-    Edit::Level {
-        points: vec![[-12.0, 20.0], [12.0, 20.0]],
-        width: 4.0,
-        height: Some(3.0),
-        end_height: None,
-        polygon: false,
-        edge: 0.0,
-        keep_props: false,
-        material: None,
-    }
+    let points = vec![[-12.0, 20.0], [12.0, 20.0]];
+    Edit::Level(terrane::Level { points, width: 4.0, height: Some(3.0), ..default() })
 }
 
 #[test]

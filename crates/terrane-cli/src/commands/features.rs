@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use terrane::{Area, Bridge, Cave, Features, Lake, Reach, ReachEnd, Site, SiteRoad, StructureId};
+use terrane::{Area, Bridge, Cave, Features, Lake, Reach, Site, SiteRoad, StructureId};
 
 use crate::args::{Global, area};
 use crate::output::{Report, counted};
@@ -121,7 +121,7 @@ fn reach_json(reach: &Reach) -> Value {
         "id": reach.id,
         "points": Vec::from_iter(reach.points.iter().map(|point| point.position)),
         "widths": Vec::from_iter(reach.points.iter().map(|point| point.width)),
-        "ends": end_name(reach.ends),
+        "ends": reach.ends.name(),
         "into": reach.into,
     })
 }
@@ -129,22 +129,13 @@ fn reach_json(reach: &Reach) -> Value {
 fn reach_line(reach: &Reach) -> String {
     let [from, to] = [0, reach.points.len() - 1].map(|at| reach.points[at]);
     let ([x0, high, z0], [x1, low, z1]) = (from.position, to.position);
-    let end = reach.into.as_deref().unwrap_or(end_name(reach.ends));
+    let end = reach.into.as_deref().unwrap_or(reach.ends.name());
     format!(
         "{}: from {x0:.0}, {z0:.0} to {x1:.0}, {z1:.0}, falling {:.1} m, {:.1} m wide, into {end}",
         reach.id,
         high - low,
         to.width
     )
-}
-
-fn end_name(end: ReachEnd) -> &'static str {
-    match end {
-        ReachEnd::River => "river",
-        ReachEnd::Lake => "lake",
-        ReachEnd::Sea => "sea",
-        _ => "edge",
-    }
 }
 
 fn lake_json(lake: &Lake) -> Value {

@@ -101,9 +101,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Report> {
 
 fn to_json(nav: &mut Navmesh, query: &PathQuery, path: &Path) -> Result<Value> {
     let ([from, to], world) = (ends(query), nav.world().clone());
-    let link = |PathLink { corner, link, is_reversed, .. }: &PathLink| {
+    let link = |PathLink { corner, link, reversed, .. }: &PathLink| {
         let id = link.id.map(|id| id.0.to_string());
-        json!({ "id": id, "kind": link.kind, "corner": corner, "reversed": is_reversed })
+        json!({ "id": id, "kind": link.kind, "corner": corner, "reversed": reversed })
     };
     Ok(json!({
         "from": from,

@@ -50,7 +50,7 @@ impl<'a> Layout<'a> {
         let [shortest, longest] = settings.lengths.map(|own| own as f32);
         let wanted = draws.between(shortest, longest);
         let (pieces, chambers, pillars, passages, joints) = Default::default();
-        let size = settings.size as f32;
+        let size = settings.scale as f32;
         let tightest = TIGHTEST.map(|own| own * voxel_size(room.field.spacing).max(1.0) as f32);
         let mut cave = Self {
             floor,

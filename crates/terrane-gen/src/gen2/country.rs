@@ -92,7 +92,7 @@ impl Country {
     /// `map_scale` is in metres to a model metre.
     pub fn new(setup: &Setup, land: &Land, map_scale: f64) -> Self {
         let (seed, simd) = (setup.seed.named("country"), setup.ground.simd);
-        let breadth = (land.peaks / NARROW_PEAKS).max(1.0);
+        let breadth = (land.peak_height / NARROW_PEAKS).max(1.0);
         let spectra = [
             ("coast", 42_000.0, 3, 0.5),
             ("crest", 30_000.0 * breadth, 2, 0.35),
@@ -330,7 +330,7 @@ impl Country {
         let seaward = x * self.seaward[0] + z * self.seaward[1] + 900.0 * hills;
         let inland = mix(
             inland,
-            3300.0 + 5.0 * lesser(self.land.inlets as f32, 200.0) - seaward - 900.0 * hills,
+            3300.0 + 5.0 * lesser(self.land.inlet_depth as f32, 200.0) - seaward - 900.0 * hills,
             home * on_coast,
         );
         let inland = mix(inland, greater(inland, 3000.0), home * on_land);
@@ -379,7 +379,7 @@ impl Country {
         [hilliness, range, plateau, massif, stature, detail]: [f32; 6],
         cell: f32,
     ) -> [f32; 5] {
-        let (tallest, hills) = (self.land.peaks as f32, self.land.hills as f32);
+        let (tallest, hills) = (self.land.peak_height as f32, self.land.hill_height as f32);
         let (peaks, plateau) = (tallest * (0.72 + 0.6 * stature * range), plateau * (1.0 - range));
         // The cap holds before the walls begin, or a plateau would have a raised rim.
         let (capped, scarp) = (smooth(2.5 * plateau), smooth(2.0 * plateau - 0.8));
@@ -398,15 +398,19 @@ impl Country {
             ),
             scarp * scarp * WALLS,
             mix(open, table, capped),
-            range * greater(peaks - RANGE_RELIEF * highland - 2.0 * self.land.inlets as f32, 0.0),
-            0.5 * self.land.floodplains as f32 * narrowing,
+            range
+                * greater(
+                    peaks - RANGE_RELIEF * highland - 2.0 * self.land.inlet_depth as f32,
+                    0.0,
+                ),
+            0.5 * self.land.floodplain_width as f32 * narrowing,
         ]
     }
 
     /// In model metres below the mouths of the valleys.
     pub fn seabed(&self, inland: f32) -> f32 {
         let out = greater(-inland, 0.0) * (1.0 / 1500.0);
-        self.land.depth as f32 * out / (1.0 + out)
+        self.land.sea_depth as f32 * out / (1.0 + out)
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) const STAGES: &[AddStage] = &[
 
 /// In square kilometres.
 const HECTARE: f64 = 0.01;
-/// Summits stay under the height that the land aims for, so it aims this much above `peaks`.
+/// Summits stay under the height that the land aims for, so it aims this much above `peak_height`.
 const HEADROOM: f64 = 1.12;
 /// In tiles of plans: the side of the largest square that is sampled at once.
 const WIDEST_VIEW: f64 = 64.0;
@@ -78,7 +78,7 @@ struct Ground {
 pub(super) fn add_land(setup: &mut Setup) -> Result<()> {
     let Inputs { recipe, rasters, extent, plan_bytes, .. } = setup.inputs;
     let (mut land, water) = (recipe.land.clone().unwrap_or_default(), water(recipe));
-    land.peaks *= HEADROOM;
+    land.peak_height *= HEADROOM;
     let sea_level = sea_level(recipe, rasters);
     let Ground { units, source, climate, range, gives_heights } =
         match extent.filter(|_| rasters.coverage.is_some()) {
@@ -100,7 +100,7 @@ pub(super) fn add_land(setup: &mut Setup) -> Result<()> {
 }
 
 fn country(setup: &Setup, land: &terrane_recipe::Land, sea_level: f64) -> Result<Ground> {
-    let (recipe, tallest) = (setup.inputs.recipe, land.peaks.max(2.0 * land.hills));
+    let (recipe, tallest) = (setup.inputs.recipe, land.peak_height.max(2.0 * land.hill_height));
     let ceiling =
         if land.plateaus > 0.0 { tallest.max(1.6 * land.plateau_height) } else { tallest };
     let water = water(recipe);
@@ -114,7 +114,7 @@ fn country(setup: &Setup, land: &terrane_recipe::Land, sea_level: f64) -> Result
         country: Country::new(setup, land, units.map_scale()),
         finest: units.finest,
         river,
-        mouth: -1.0 - land.inlets as f32,
+        mouth: -1.0 - land.inlet_depth as f32,
         lakes: LakeSettings {
             density: (water.lake_density.unwrap_or(4.0) / 100.0) as f32,
             smallest: lake,
@@ -124,7 +124,8 @@ fn country(setup: &Setup, land: &terrane_recipe::Land, sea_level: f64) -> Result
         units,
         source: Source::Country(Box::new(pyramid)),
         climate: Climate::new(setup, land, sea_level as f32, land.scale),
-        range: [-land.depth - land.inlets - 2.0, ceiling].map(|own| sea_level + land.scale * own),
+        range: [-land.sea_depth - land.inlet_depth - 2.0, ceiling]
+            .map(|own| sea_level + land.scale * own),
         gives_heights: true,
     })
 }
@@ -148,7 +149,8 @@ fn survey(
     }
     // Ground that is taller than the recipe's peaks gets their climate, from foot to summit.
     let base = range[0].max(sea_level);
-    let climate = Climate::new(setup, land, base as f32, ((range[1] - base) / land.peaks).max(1.0));
+    let climate =
+        Climate::new(setup, land, base as f32, ((range[1] - base) / land.peak_height).max(1.0));
     let survey =
         Survey::new(&bare.ground, &extent, &units, smallest(&water(recipe), &units), runtime);
     Ok(Ground { units, source: Source::Survey(survey, bare.ground), climate, range, gives_heights })

@@ -21,7 +21,7 @@ guide = [{ kind = 'sea', points = [[900, 0], [2000, 900]], width = 700 }]
 terraces = { step = 9 }
 dunes = [{ wavelength = 50, height = 4 }]
 pad = [{ points = [[600, 400], [760, 420], [680, 560]] }]
-site = [{ name = 'a', spacing = 500, radius = 30, terraces = 2, roads = true, slopes = [0, 20] }]
+site = [{ name = 'a', spacing = 500, radius = 30, terrace_step = 2, roads = true, slopes = [0, 20] }]
 road = [{ points = [[50, 650], [400, 100], [850, 300]] }]
 ";
 

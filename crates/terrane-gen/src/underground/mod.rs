@@ -119,8 +119,9 @@ impl Underground {
         );
         let (names, usual) =
             (Names { materials: &materials, biomes: &facts.biome_names }, Soil::default());
-        let soils = (own.soil.iter().rev().chain([&usual]))
-            .map(|it| names.rule(&it.material, [None, it.heights], &it.biomes, it.depth as f32));
+        let soils = (own.soil.iter().rev().chain([&usual])).map(|it| {
+            names.rule(&it.material, [None, it.heights], &it.biomes, it.thickness as f32)
+        });
         // Seeds count namesakes, so that adding a rule moves no other material.
         let strata =
             own.strata.iter().enumerate().rev().filter(|(_, it)| it.share > 0.0).map(|(at, it)| {

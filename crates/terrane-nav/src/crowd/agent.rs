@@ -75,7 +75,7 @@ pub struct Crossing {
     /// With its id and its kind.
     pub link: Link,
     /// Whether it is taken from its `to` to its `from`.
-    pub is_reversed: bool,
+    pub reversed: bool,
     /// Where the agent's feet were.
     pub from: [f64; 3],
     /// And where they will be.

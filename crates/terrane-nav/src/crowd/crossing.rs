@@ -30,10 +30,10 @@ impl Agent {
                 course.outcome.corners[next.corner + 1],
                 course.outcome.heights[next.corner + 1],
             )?;
-            let (link, is_reversed) = (next.link.clone(), next.is_reversed);
+            let (link, reversed) = (next.link.clone(), next.reversed);
             self.crossing = Some(Box::new(Crossing {
                 link,
-                is_reversed,
+                reversed,
                 from: self.position(),
                 to,
                 progress: 0.0,

@@ -16,21 +16,20 @@ const HEIGHT_REACH: f64 = 1.0;
 #[derive(Clone, Copy)]
 pub(super) struct Hop<'a> {
     pub link: &'a Link,
-    pub is_reversed: bool,
+    pub reversed: bool,
 }
 
 impl<'a> Hop<'a> {
     pub fn all(links: &'a [Link]) -> impl Iterator<Item = Self> {
-        let both = links
-            .iter()
-            .flat_map(|link| [false, true].map(|is_reversed| Self { link, is_reversed }));
-        both.filter(|hop| !hop.is_reversed || hop.link.both_ways)
+        let both =
+            links.iter().flat_map(|link| [false, true].map(|reversed| Self { link, reversed }));
+        both.filter(|hop| !hop.reversed || hop.link.both_ways)
     }
 
     /// Where it is entered, and where it is left.
     pub fn ends(self) -> [[f64; 3]; 2] {
         let Link { from, to, .. } = *self.link;
-        if self.is_reversed { [to, from] } else { [from, to] }
+        if self.reversed { [to, from] } else { [from, to] }
     }
 
     pub fn on_map(self) -> [DVec2; 2] {

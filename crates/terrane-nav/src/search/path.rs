@@ -133,7 +133,7 @@ pub struct PathLink {
     /// With its id and its kind.
     pub link: Link,
     /// Whether it is taken from its `to` to its `from`.
-    pub is_reversed: bool,
+    pub reversed: bool,
 }
 
 /// The answer to a [`PathQuery`].

@@ -52,7 +52,7 @@ fn a_link_is_taken_only_its_own_way_and_by_those_it_is_open_to() {
 
     let path = nav.find_path(PathQuery::between(TOP, GROUND)).unwrap();
     let [taken] = &path.links[..] else { panic!("{path:?}") };
-    assert!(taken.is_reversed && taken.link.id == Some(id) && taken.link.kind == "ladder");
+    assert!(taken.reversed && taken.link.id == Some(id) && taken.link.kind == "ladder");
     assert_eq!([taken.corner, taken.corner + 1].map(|at| path.corners[at][1]), [6.0, 0.0]);
     assert!((path.cost - (1.6 + 0.6_f64.hypot(6.0) + 53.6)).abs() < 0.01, "{path:?}");
     assert_eq!(path.along_ground(&world, 0.01).unwrap(), path.corners);

@@ -66,13 +66,13 @@ impl Rig {
 /// and anywhere else the ground lifts it.
 fn kept_clear(before: Vec3, eye: Vec3, ground: &TerrainQuery) -> Vec3 {
     let Some(top) = ground.height(eye).filter(|top| eye.y < top + CLEARANCE) else { return eye };
-    if !ground.is_in_ground(eye) {
+    if !ground.is_solid(eye) {
         let lifted =
             ground.floor(eye).map_or(eye, |floor| eye.with_y(eye.y.max(floor + CLEARANCE)));
-        return if ground.is_in_ground(lifted + Vec3::Y * HEADROOM) { eye } else { lifted };
+        return if ground.is_solid(lifted + Vec3::Y * HEADROOM) { eye } else { lifted };
     }
     let was_in_cave =
-        ground.height(before).is_some_and(|own| before.y < own) && !ground.is_in_ground(before);
+        ground.height(before).is_some_and(|own| before.y < own) && !ground.is_solid(before);
     if was_in_cave { before } else { eye.with_y(top + CLEARANCE) }
 }
 

@@ -60,7 +60,7 @@ impl Leveller {
             true => self.corners.iter().max_by(|a, b| apart(a, first).total_cmp(&apart(b, first))),
             false => self.corners.last(),
         };
-        Some(Edit::Level {
+        Some(Edit::Level(terrane::Level {
             points: self.corners.iter().map(|&[x, _, z]| [x, z]).collect(),
             width: if self.is_polygon { 0.0 } else { self.width },
             height: Some(first[1] - self.depth),
@@ -69,7 +69,7 @@ impl Leveller {
             edge: self.edge,
             keep_props: self.keeps_props,
             material: self.paints.then(|| material.into()),
-        })
+        }))
     }
 }
 

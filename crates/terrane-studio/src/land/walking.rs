@@ -54,7 +54,7 @@ impl Body {
         let (step, here) = (slide(*eye, step, ground), standing(*eye, ground));
         let has_room = |there: f32| {
             there - eye.y < 2.0 * STEP_HEIGHT
-                && !ground.is_in_ground((*eye + step).with_y(there.max(eye.y) + HEADROOM))
+                && !ground.is_solid((*eye + step).with_y(there.max(eye.y) + HEADROOM))
         };
         let is_stuck = here.is_none_or(|own| own > eye.y + STEP_HEIGHT);
         let there = standing(*eye + step, ground);

@@ -18,7 +18,7 @@ fn every_piece_is_placed_moved_and_removed_and_each_click_is_undone() {
     let world = studio.world();
     let area = Area::around(MIDDLE, 64.0);
     let named = |name: &str| {
-        world.structures(area).unwrap().into_iter().find(|own| own.name.starts_with(name))
+        world.structures(area).unwrap().into_iter().find(|own| own.model_name.starts_with(name))
     };
     let mut hashes = vec![world.hash()];
     let mut build = |studio: &mut Studio, piece: Piece, points: &[[f64; 2]]| {

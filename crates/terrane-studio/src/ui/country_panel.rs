@@ -31,14 +31,14 @@ pub fn land(ui: &mut Ui, recipe: &mut Form) {
     };
     for (key, range) in [
         ("scale", 0.1..=4.0),
-        ("peaks", 100.0..=5000.0),
-        ("hills", 10.0..=1000.0),
+        ("peak_height", 100.0..=5000.0),
+        ("hill_height", 10.0..=1000.0),
         ("sea", 0.0..=1.0),
         ("mountains", 0.0..=1.0),
         ("plateaus", 0.0..=1.0),
         ("plateau_height", 50.0..=3000.0),
-        ("floodplains", 0.0..=2000.0),
-        ("inlets", 0.0..=500.0),
+        ("floodplain_width", 0.0..=2000.0),
+        ("inlet_depth", 0.0..=500.0),
     ] {
         land.slider(ui, key, range);
     }

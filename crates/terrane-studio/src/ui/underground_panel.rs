@@ -42,7 +42,7 @@ fn layer(ui: &mut Ui, (key, at): (&str, usize), mut rule: Form, world: &terrane:
     let title = format!("{} of {name}", label_of(key));
     let body = egui::CollapsingHeader::new(title).id_salt(at).show(ui, |ui| {
         material(ui, &mut rule, "material", "Material", world);
-        rule.slider(ui, "depth", 0.0..=20.0);
+        rule.slider(ui, "thickness", 0.0..=20.0);
         rule.slider(ui, "share", 0.0..=if key == "vein" { 0.5 } else { 1.0 });
         rule.slider(ui, "thickness", 0.5..=30.0);
         if key != "soil" {
@@ -62,7 +62,7 @@ pub fn caves(ui: &mut Ui, recipe: &mut Form) {
     recipe.switch(ui, "Natural caves", "caves", Table::new());
     if let Some(mut caves) = recipe.inner("caves") {
         caves.slider(ui, "spacing", 250.0..=10_000.0);
-        caves.slider(ui, "size", 0.25..=2.0);
+        caves.slider(ui, "scale", 0.25..=2.0);
         caves.field(ui, "lengths");
         caves.advanced(ui);
     }

@@ -145,7 +145,7 @@ impl Studio<'_> {
             [0, 1].map(|axis| format!("{:.0}", rect[axis] + shares[axis] * rect[2 + axis]));
         for step in [&["mousemove", &x, &y][..], &["mousedown", "1"], &["mouseup", "1"]] {
             self.desktop.xdotool(step);
-            let is_slider = ["Amplitude", "Peaks", "Sunk by"].contains(&widget);
+            let is_slider = ["Amplitude", "Peak height", "Sunk by"].contains(&widget);
             self.frames(if step[0] == "mousedown" && !is_slider { 0 } else { 2 });
         }
     }

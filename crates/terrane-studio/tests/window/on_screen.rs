@@ -115,7 +115,7 @@ fn the_land_follows_a_slider_and_a_guide() {
     .unwrap();
     let mut studio = desktop.start(&[&["plot.toml"], &FROM_ABOVE[..]].concat());
     let first = studio.changed_from(0);
-    studio.click_at("Peaks", [0.1, 0.5]);
+    studio.click_at("Peak height", [0.1, 0.5]);
     let lowered = studio.changed_from(first);
     for widget in ["Land", "Guides", "Add sea"] {
         studio.click(widget);
@@ -126,7 +126,7 @@ fn the_land_follows_a_slider_and_a_guide() {
     studio.click("Write");
     let world = World::open(desktop.path("plot.toml")).unwrap();
     assert_eq!((world.hash(), &world.recipe().guides[0].points), (flooded, &vec![[64.0; 2]]));
-    assert!(world.recipe().land.as_ref().unwrap().peaks < 1000.0);
+    assert!(world.recipe().land.as_ref().unwrap().peak_height < 1000.0);
     assert!(world.water_depth([64.0; 2]).unwrap() > 5.0);
 }
 

@@ -20,11 +20,19 @@ const MAX_MESH_BYTES: usize = 512 << 20;
 
 type Diffs = Vec<(Key, Put)>;
 
-/// The first free number from a hash of `contents` on. It is below 2⁵³, so JavaScript reads it whole, and
+/// The `chosen` id, or else the first free number from a hash of `contents` on. It is below 2⁵³, so JavaScript reads it whole, and
 /// at least 2⁵², out of the way of numbers that are counted.
-fn free_number(contents: &impl Serialize, is_free: impl Fn(u64) -> bool) -> u64 {
-    let numbers = (xxh3_64(&encode(contents)) >> 13 | 1 << 52)..;
-    numbers.into_iter().find(|&number| is_free(number)).unwrap_or_default()
+fn number_for(
+    chosen: Option<u64>,
+    contents: &impl Serialize,
+    is_free: impl Fn(u64) -> bool,
+) -> Result<u64> {
+    let numbers = || (xxh3_64(&encode(contents)) >> 13 | 1 << 52)..;
+    let number = chosen.or_else(|| numbers().find(|&number| is_free(number)));
+    // To C and GDScript, 0 means that none was chosen.
+    number
+        .filter(|&own| own != 0)
+        .ok_or_else(|| Error::argument("the id is 0; use 1 or more, or leave it out"))
 }
 
 fn removal(keys: Vec<Key>) -> Diffs {
@@ -111,7 +119,7 @@ impl Target<'_> {
         let placed = Placed::new(new, &model)?;
         self.check_room(&[placed.area()])?;
         let is_free = |number| table.structure_keys(number).is_empty();
-        let number = new.id.unwrap_or_else(|| free_number(&placed, is_free));
+        let number = number_for(new.id, &placed, is_free)?;
         if !is_free(number) {
             return Err(taken(format!("a structure has the id {number}")));
         }
@@ -141,7 +149,7 @@ impl Target<'_> {
             rotation,
             scale: *scale,
             walkable: *walkable,
-            ..NewStructure::new(&old.name, position)
+            ..NewStructure::new(&old.model_name, position)
         };
         let placed = Placed::new(&new, &old.model)?;
         self.check_bounds(&[placed.area()])?;
@@ -169,7 +177,7 @@ impl Target<'_> {
     }
 
     fn marker(&self, id: MarkerId) -> Result<Marker> {
-        self.structures.table().marker(id).ok_or_else(|| gone(format!("the marker {}", id.0)))
+        self.structures.table().marker(id).ok_or_else(|| gone(format!("the marker {id}")))
     }
 
     fn add_marker(&self, mut marker: Marker, report: &mut EditReport) -> Result<Diffs> {
@@ -177,9 +185,9 @@ impl Target<'_> {
         marker.drop_signs_of_zeros();
         self.check_room(&marker.areas())?;
         let is_free = |id| self.structures.table().marker_keys(MarkerId(id)).is_empty();
-        let id = marker.chosen_id().unwrap_or_else(|| MarkerId(free_number(&marker, is_free)));
+        let id = MarkerId(number_for(marker.chosen_id().map(|own| own.0), &marker, is_free)?);
         if !is_free(id.0) {
-            return Err(taken(format!("a link, a door or a zone has the id {}", id.0)));
+            return Err(taken(format!("a link, a door or a zone has the id {id}")));
         }
         marker.set_id(id);
         report.marker_added = Some(id);

@@ -11,13 +11,13 @@ use super::brush::fade;
 use super::check::{HEIGHTS, MAX_RADIUS, within};
 use super::earthworks::{Earthworks, Manner, sample_count};
 use super::outline::{Outline, Piece, Segment};
-use super::{Edit, EditReport, Target};
+use super::{Edit, EditReport, Level, Target};
 use crate::sparse::Delta;
 use crate::sparse::kinds::ground::SampleEdit;
 
 const MAX_POINTS: usize = 1024;
 
-/// An `Edit::Level` whose values are in range. Lengths are in steps, and heights in metres.
+/// A `Level` whose values are in range. Lengths are in steps, and heights in metres.
 struct Grade {
     outline: Outline,
     half_width: f64,
@@ -114,10 +114,8 @@ impl Target<'_> {
         delta: &mut Delta,
         report: &mut EditReport,
     ) -> Result<()> {
-        let (Edit::Level { keep_props, material, .. }, Some(grade)) = (edit, self.grade(edit)?)
-        else {
-            return Ok(());
-        };
+        let Edit::Level(level @ Level { keep_props, material, .. }) = edit else { return Ok(()) };
+        let grade = self.grade(level)?;
         let tag = material.as_deref().map(|name| self.material_tag(name)).transpose()?;
         let pieces = grade.outline.pieces(grade.reach(), &self.ground.extent())?;
         let samples = pieces.iter().map(|own| sample_count(&own.rect)).sum();
@@ -153,11 +151,8 @@ impl Target<'_> {
         works.finish(delta, report)
     }
 
-    /// `None` for any other edit.
-    fn grade(&self, edit: &Edit) -> Result<Option<Grade>> {
-        let &Edit::Level { ref points, width, height, end_height, polygon, edge, .. } = edit else {
-            return Ok(None);
-        };
+    fn grade(&self, level: &Level) -> Result<Grade> {
+        let &Level { ref points, width, height, end_height, polygon, edge, .. } = level;
         let (spacing, least) = (self.ground.spacing(), if polygon { 3 } else { 1 });
         if !(least..=MAX_POINTS).contains(&points.len()) {
             let problem = format!(
@@ -197,13 +192,13 @@ impl Target<'_> {
                 "the ramp has no length; give it points that are at least a spacing apart",
             ));
         }
-        Ok(Some(Grade {
+        Ok(Grade {
             outline,
             half_width: width / spacing / 2.0,
             edge: edge / spacing,
             heights,
             diameter,
-        }))
+        })
     }
 
     /// Adds the props that stand within the shape, on the cells of a piece.

@@ -21,5 +21,5 @@ pub(crate) use self::check::unit_rotation;
 pub use self::effect::EditReport;
 pub(crate) use self::effect::Target;
 pub(crate) use self::sculpt::material_of;
-pub use self::value::Edit;
+pub use self::value::{Edit, Level};
 pub use terrane_raster::Stamp;

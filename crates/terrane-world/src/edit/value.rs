@@ -156,7 +156,7 @@ pub enum Edit {
     SetOpen {
         /// Which.
         marker: MarkerId,
-        /// A bit for each group of walkers that can pass: 0 for none, and `u32::MAX` for all.
+        /// A bit for each group of walkers that can pass: 0 for none, and [`Link::ALL_GROUPS`] for all.
         open_to: u32,
     },
     /// Removes a link, a door or a zone.
@@ -225,32 +225,7 @@ pub enum Edit {
         strength: f64,
     },
     /// Levels or ramps the ground along a line or inside a polygon, and clears its props.
-    Level {
-        /// The corners of the line, or of the polygon: at most 1024.
-        points: Vec<[f64; 2]>,
-        /// Of the strip along the line, whose ends are round. A polygon grows by half of it.
-        #[serde(default)]
-        width: f64,
-        /// At the first point. By default that of the ground there.
-        #[serde(default)]
-        height: Option<f64>,
-        /// Makes a ramp, which has this height at a line's last point, or at the corner of a polygon that
-        /// is farthest from its first.
-        #[serde(default)]
-        end_height: Option<f64>,
-        /// Whether the points are a polygon.
-        #[serde(default)]
-        polygon: bool,
-        /// The width of a bank that blends into the ground outside. With 0 the edge is crisp.
-        #[serde(default)]
-        edge: f64,
-        /// Leaves the props standing.
-        #[serde(default)]
-        keep_props: bool,
-        /// Paints it with one of [`World::materials`](crate::world::World::materials) too.
-        #[serde(default)]
-        material: Option<String>,
-    },
+    Level(Level),
     /// Covers the ground with a material. Queries, ground cover and the costs of paths follow.
     PaintMaterial {
         /// The centre.
@@ -279,6 +254,36 @@ pub enum Edit {
     },
 }
 
+/// What [`Edit::Level`] does. Give the fields that you need, and end with `..Level::default()`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Level {
+    /// The corners of the line, or of the polygon: at most 1024.
+    pub points: Vec<[f64; 2]>,
+    /// Of the strip along the line, whose ends are round. A polygon grows by half of it.
+    #[serde(default)]
+    pub width: f64,
+    /// At the first point. By default that of the ground there.
+    #[serde(default)]
+    pub height: Option<f64>,
+    /// Makes a ramp, which has this height at a line's last point, or at the corner of a polygon that
+    /// is farthest from its first.
+    #[serde(default)]
+    pub end_height: Option<f64>,
+    /// Whether the points are a polygon.
+    #[serde(default)]
+    pub polygon: bool,
+    /// The width of a bank that blends into the ground outside. With 0 the edge is crisp.
+    #[serde(default)]
+    pub edge: f64,
+    /// Leaves the props standing.
+    #[serde(default)]
+    pub keep_props: bool,
+    /// Paints it with one of [`World::materials`](crate::world::World::materials) too.
+    #[serde(default)]
+    pub material: Option<String>,
+}
+
 fn usual_scorch() -> f64 {
     0.85
 }
@@ -291,5 +296,10 @@ impl Edit {
     /// A scorched crater of the usual proportions.
     pub fn crater(at: [f64; 2], radius: f64) -> Self {
         Self::Crater { at, radius, depth: None, rim: None, scorch: usual_scorch() }
+    }
+
+    /// Digs a ball around `[x, y, z]`.
+    pub fn dig(at: [f64; 3], radius: f64) -> Self {
+        Self::Dig { from: at, to: None, radius }
     }
 }

@@ -42,10 +42,11 @@ pub fn add_structures<'a>(
     origin: [f64; 2],
 ) {
     let (mut models, mut firsts) = (StructureModels::default(), BTreeMap::<u64, Node>::new());
-    for Structure { id, name, model, position: [x, y, z], rotation, scale, .. } in structures {
+    for Structure { id, model_name, model, position: [x, y, z], rotation, scale, .. } in structures
+    {
         let node = match firsts.get(&model.hash()) {
             Some(first) => glb.root.push(glb.root.nodes[first.value()].clone()),
-            None => models.add(glb, name.to_string(), model),
+            None => models.add(glb, model_name.to_string(), model),
         };
         firsts.insert(model.hash(), node);
         let node = &mut glb.root.nodes[node.value()];

@@ -101,28 +101,70 @@ impl Serialize for StructureId {
 
 impl<'de> Deserialize<'de> for StructureId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "a structure's id")]
-        enum Written {
-            Number(u64),
-            Text(String),
-        }
-
         if !deserializer.is_human_readable() {
             let (high, low): (u64, u64) = Deserialize::deserialize(deserializer)?;
             return Ok(Self(u128::from(high) << 64 | u128::from(low)));
         }
-        match Written::deserialize(deserializer)? {
-            Written::Number(number) => Ok(Self::new(number)),
-            Written::Text(text) => text.parse().map_err(de::Error::custom),
+        Written::deserialize(deserializer)?.parse(Self::new)
+    }
+}
+
+/// An id as people write it.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "an id, as a whole number or as text")]
+enum Written {
+    Number(u64),
+    Text(String),
+}
+
+impl Written {
+    fn parse<T: FromStr<Err = Error>, E: de::Error>(self, of_number: fn(u64) -> T) -> Result<T, E> {
+        match self {
+            Self::Number(number) => Ok(of_number(number)),
+            Self::Text(text) => text.parse().map_err(E::custom),
         }
     }
 }
 
 /// Names a link, a door or a zone for good, on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
+///
+/// In JSON it is written as text, since JavaScript's numbers hold only 53 bits, and is read from a number too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MarkerId(pub u64);
+
+impl fmt::Display for MarkerId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl FromStr for MarkerId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refusal =
+            |_| Error::argument(format!("`{text}` is not the id of a link, a door or a zone"));
+        text.trim().parse().map(Self).map_err(refusal)
+    }
+}
+
+impl Serialize for MarkerId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return serializer.collect_str(self);
+        }
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for MarkerId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return u64::deserialize(deserializer).map(Self);
+        }
+        Written::deserialize(deserializer)?.parse(Self)
+    }
+}
 
 /// What the game's bytes are attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

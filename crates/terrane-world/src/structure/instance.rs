@@ -128,7 +128,7 @@ pub struct Structure {
     /// The same on every machine.
     pub id: StructureId,
     /// Of its model. For the recipe's own it is `bridge`, or the kind of the prop.
-    pub name: Arc<str>,
+    pub model_name: Arc<str>,
     /// As that was when the structure was added.
     pub model: Model,
     /// Of the model's origin.
@@ -180,8 +180,8 @@ fn on_map([min, max]: [[f64; 3]; 2]) -> Area {
 impl Structure {
     pub(crate) fn placed(number: u64, placed: &Placed, model: Model) -> Self {
         let &Placed { position, rotation, scale, walkable, bounds, .. } = placed;
-        let (id, name) = (StructureId::new(number), placed.name.as_str().into());
-        Self { id, name, model, position, rotation, scale, walkable, bounds }
+        let (id, model_name) = (StructureId::new(number), placed.name.as_str().into());
+        Self { id, model_name, model, position, rotation, scale, walkable, bounds }
     }
 
     /// One of the recipe's. Only a bridge is walkable.
@@ -193,7 +193,7 @@ impl Structure {
     ) -> Self {
         let (scale, walkable) = ([scale; 3], id.prop().is_none());
         let bounds = bounds_of(&model, position, basis(rotation, scale));
-        Self { id, name: name.into(), model, position, rotation, scale, walkable, bounds }
+        Self { id, model_name: name.into(), model, position, rotation, scale, walkable, bounds }
     }
 
     /// The rectangle around it on the map.
@@ -202,7 +202,6 @@ impl Structure {
     }
 
     /// Whether it is one of the recipe's bridges.
-    #[doc(hidden)]
     pub fn is_bridge(&self) -> bool {
         matches!(self.id.origin(), super::Origin::Bridge(..))
     }

@@ -10,7 +10,7 @@ use super::{MAX_WIDTH, MarkerId, check_name};
 const MAX_CORNERS: usize = 256;
 
 fn everyone() -> u32 {
-    u32::MAX
+    Link::ALL_GROUPS
 }
 
 /// A way between two walkable places that is not walked: a jump, a ladder or a teleport.
@@ -40,6 +40,9 @@ pub struct Link {
 }
 
 impl Link {
+    /// The `open_to` of a link or a door that every walker can pass.
+    pub const ALL_GROUPS: u32 = u32::MAX;
+
     /// One way, for every walker.
     pub fn new(from: [f64; 3], to: [f64; 3]) -> Self {
         let (kind, open_to) = (String::new(), everyone());
@@ -47,7 +50,6 @@ impl Link {
     }
 
     /// Its `cost`, or its length.
-    #[doc(hidden)]
     pub fn price(&self) -> f64 {
         self.cost.unwrap_or(DVec3::from(self.from).distance(self.to.into()))
     }

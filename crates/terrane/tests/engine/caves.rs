@@ -238,9 +238,9 @@ fn elevation_data_gets_caves() {
 fn caves_are_walkable_far_away_and_at_any_spacing_or_size() {
     for (keys, caves, middle) in [
         ("", "", [1e9, -1e9]),
-        ("spacing = 0.7", "size = 0.25", [0.0; 2]),
-        ("spacing = 2.5", "size = 0.25", [0.0; 2]),
-        ("spacing = 16", "size = 2\nlengths = [400, 600]", [0.0; 2]),
+        ("spacing = 0.7", "scale = 0.25", [0.0; 2]),
+        ("spacing = 2.5", "scale = 0.25", [0.0; 2]),
+        ("spacing = 16", "scale = 2\nlengths = [400, 600]", [0.0; 2]),
     ] {
         let world = world(&format!("preset = 'sierra'\n{keys}\n[caves]\n{caves}"), 0);
         let caves = listed(&world, middle, 1200.0);
@@ -369,7 +369,7 @@ fn the_recipe_sets_their_number_length_size_and_heights() {
     };
     let (volume, usual) = measure("");
     assert!(measure("spacing = 300").1.len() > 2 * usual.len());
-    assert!(2 * measure("size = 2").0 > 3 * volume);
+    assert!(2 * measure("scale = 2").0 > 3 * volume);
     assert!(3 * measure("lengths = [40, 60]").0 < 2 * volume);
     let mean = usual.iter().map(|cave| cave.mouth[1]).sum::<f64>() / usual.len() as f64;
     let (_, high) = measure(&format!("spacing = 400\nheights = [{mean}, 9000]"));

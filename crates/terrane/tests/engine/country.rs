@@ -62,7 +62,7 @@ fn valleys_lead_somewhere() {
 #[test]
 fn the_keys_give_the_peaks_the_sea_and_the_rivers() {
     for peaks in [500.0, 2500.0] {
-        let world = riverlands(&format!("land.peaks = {peaks}"));
+        let world = riverlands(&format!("land.peak_height = {peaks}"));
         let [_, highest] = extremes(&around(&world, [0.0; 2], 16_000.0, 150.0));
         assert!(highest > 0.8 * peaks && highest < 1.12 * peaks, "{highest} for {peaks}");
     }
@@ -232,7 +232,7 @@ fn biomes_follow_the_land_and_swamps_stand_above_the_sea() {
 #[test]
 fn a_key_of_the_other_generator_names_the_remedy() {
     for (text, words) in [
-        ("land.peaks = 900", "needs generator 2"),
+        ("land.peak_height = 900", "needs generator 2"),
         ("preset = 'highlands'\nguide = [{}]", "needs generator 2"),
         ("noise = []\nscatter = [{ prop = 'tree', water_depth = [0, 1] }]", "needs generator 2"),
         ("preset = 'sierra'\ncontinents = {}", "use `sea` under [land]"),

@@ -357,7 +357,7 @@ fn bad_edits_are_refused_and_change_nothing() {
     use ErrorKind::{Argument, Limit};
     let (world, line) = (world(PLAIN, 0), [[0, 0], [9, 0]]);
     let mut lost = level(json!({ "points": line, "width": 2 }));
-    if let Edit::Level { points, .. } = &mut lost {
+    if let Edit::Level(terrane::Level { points, .. }) = &mut lost {
         points[1][0] = f64::NAN;
     }
     let zigzag = Vec::from_iter((0..1000).map(|at| [at % 2 * 900, at]));

@@ -171,7 +171,8 @@ fn rays_meet_cuttings_and_embankments_and_no_prop_stands_on_a_road() {
         let mut ray = Ray::new([at[0], 3000.0, at[1]], [0.0, -1.0, 0.0], 4000.0);
         let structure = world.raycast(&ray).unwrap().unwrap().structure;
         assert!(
-            structure.is_none_or(|id| &*world.structure(id).unwrap().unwrap().name == "bridge")
+            structure
+                .is_none_or(|id| &*world.structure(id).unwrap().unwrap().model_name == "bridge")
         );
         ray.hits_structures = false;
         let hit = world.raycast(&ray).unwrap().unwrap();

@@ -114,7 +114,7 @@ fn a_site_is_level_paved_and_cleared_where_its_conditions_hold_and_changes_nothi
 #[test]
 fn terraces_are_whole_steps_and_a_stamp_turns_with_its_site() {
     let world = riverlands(
-        "site = [{ name = 'a', spacing = 900, radius = 50, terraces = 2, slopes = [5, 12] }]",
+        "site = [{ name = 'a', spacing = 900, radius = 50, terrace_step = 2, slopes = [5, 12] }]",
     );
     let sites = world.sites(Area::around([0.0, 2500.0], 1500.0), None).unwrap();
     assert!(!sites.is_empty());

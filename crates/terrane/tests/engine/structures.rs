@@ -288,7 +288,7 @@ fn the_recipes_bridges_and_houses_are_structures() {
     let world = World::open("riverlands").unwrap();
     let all = world.structures(Area::around(world.start().unwrap(), 1500.0)).unwrap();
     for name in ["bridge", "house"] {
-        let own = all.iter().find(|own| &*own.name == name).unwrap();
+        let own = all.iter().find(|own| &*own.model_name == name).unwrap();
         let [x, z] =
             if name == "bridge" { own.area().centre() } else { [own.position[0], own.position[2]] };
         let ray = Ray::new([x, 9000.0, z], [0.0, -1.0, 0.0], f64::INFINITY);

@@ -45,7 +45,7 @@ fn share(report: &EditReport, name: &str) -> f64 {
 
 #[test]
 fn a_quarry_passes_through_each_layer_at_its_depth() {
-    let layers = "[underground]\nundulation = 0\nsoil = [{ depth = 2 }]
+    let layers = "[underground]\nundulation = 0\nsoil = [{ thickness = 2 }]
         stratum = [{ material = 'clay', depths = [0, 8] }, { material = 'coal', heights = [-23, -20] }]";
     let world = world(&format!("{PLAIN}{layers}"), 0);
     let whole = quarry(&world, [0.0; 2], 40.0, -40.0);
@@ -98,7 +98,7 @@ fn soil_follows_the_biome_overhead() {
         "biome_map = { size = 200, blend = 5 }
         biome = [{ name = 'a', noise = [] }, { name = 'b', noise = [] }]
         material = [{ name = 'grass' }, { name = 'sand', share = 0 }]
-        underground.soil = [{ material = 'sand', depth = 9, biomes = ['b'] }]",
+        underground.soil = [{ material = 'sand', thickness = 9, biomes = ['b'] }]",
         0,
     );
     let (random, mut counts) = (&mut Random(1), [0; 2]);
@@ -199,8 +199,11 @@ fn a_world_with_no_materials_shows_its_underground_in_colour() {
 
 #[test]
 fn reports_do_not_depend_on_what_is_loaded() {
-    let text =
-        format!("{}{}", crate::support::HILLS, "[[underground.soil]]\ndepth = 4\nbiomes = ['low']");
+    let text = format!(
+        "{}{}",
+        crate::support::HILLS,
+        "[[underground.soil]]\nthickness = 4\nbiomes = ['low']"
+    );
     let ([cold, warm], random) = ([0, 2].map(|workers| world(&text, workers)), &mut Random(8));
     let (mut stream, _) = loaded(&warm, lod(&[], Some(300.0)), [0.0; 3]);
     for _ in 0..60 {

@@ -71,7 +71,9 @@ impl Placed {
     /// Without its stamp. Terraces curve around the slope, as a theatre's seats do.
     #[inline]
     pub fn terrace(&self, kind: &Kind, offset: [f32; 2]) -> f32 {
-        let Some(step) = kind.settings.terraces.map(|own| own as f32) else { return self.level };
+        let Some(step) = kind.settings.terrace_step.map(|own| own as f32) else {
+            return self.level;
+        };
         let ([ahead, aside], radius) = (self.turned(offset), kind.settings.radius as f32);
         let steps = (0.2 * lesser(aside * aside / radius, radius) - ahead) * self.slope / step;
         let (under, bank) = (whole(steps - 0.5), (BATTER * self.slope).clamp(1e-3, 0.6));
@@ -105,15 +107,15 @@ impl Kind {
     /// As a rise over run. Steeper ground is levelled to this, or its terraces would hold no house.
     pub(super) fn steepest_terraces(&self) -> f32 {
         self.settings
-            .terraces
+            .terrace_step
             .map_or(0.0, |step| (step / TREAD.min(0.5 * self.settings.radius)) as f32)
     }
 
     /// The least and the most that terraces and a stamp add to the level of a site on a slope.
     pub(super) fn departures(&self, slope: f32) -> [f64; 2] {
-        let SiteKind { terraces, radius, stamp_heights: [black, white], .. } = self.settings;
+        let SiteKind { terrace_step, radius, stamp_heights: [black, white], .. } = self.settings;
         let run = self.settings.reach() + 0.2 * radius;
-        let terraced = terraces.map_or(0.0, |step| step + f64::from(slope) * run);
+        let terraced = terrace_step.map_or(0.0, |step| step + f64::from(slope) * run);
         let [least, most] =
             if self.stamp.is_some() { [black.min(white), black.max(white)] } else { [0.0; 2] };
         [least - terraced, most + terraced]
@@ -126,6 +128,6 @@ impl Kind {
 
     /// Whether all of a site has one height.
     pub fn is_level(&self) -> bool {
-        self.settings.terraces.is_none() && self.stamp.is_none()
+        self.settings.terrace_step.is_none() && self.stamp.is_none()
     }
 }

@@ -47,7 +47,7 @@ struct Slot {
 #[derive(Clone)]
 struct Exit {
     link: Link,
-    is_reversed: bool,
+    reversed: bool,
     polygon: u32,
     point: DVec2,
 }
@@ -189,8 +189,8 @@ impl Weighted {
     /// The far end is looked for only now, since its tile may be far away.
     fn cross(&mut self, reader: &mut TileReader, number: u32, exit: u32) -> Result<(), TileError> {
         let Node { place, cost, .. } = self.nodes[number as usize];
-        let Exit { link, is_reversed, .. } = self.exit(place, exit);
-        let far = landing(reader, Hop { link, is_reversed: *is_reversed }.ends()[1])?;
+        let Exit { link, reversed, .. } = self.exit(place, exit);
+        let far = landing(reader, Hop { link, reversed: *reversed }.ends()[1])?;
         self.open.pop();
         // Dearer ways to the same exit may still be open.
         let is_first = self.gates.insert([NONE, place.slot, exit], number).is_none();
@@ -215,12 +215,7 @@ impl Weighted {
                     landing_on(reader, at, hop.ends()[0])?.and_then(|spot| spot.on(&tile))
                 {
                     let (link, point) = (hop.link.clone(), spot.metres(&self.layout));
-                    exits.push(Exit {
-                        link,
-                        is_reversed: hop.is_reversed,
-                        polygon: spot.polygon,
-                        point,
-                    });
+                    exits.push(Exit { link, reversed: hop.reversed, polygon: spot.polygon, point });
                 }
             }
             self.slots[slot].exits = Some(exits);
@@ -289,11 +284,11 @@ impl Weighted {
         let exits =
             (0..).zip(exits.iter().flatten()).filter(|(_, exit)| exit.polygon == place.polygon);
         for (entered, onward) in
-            Vec::from_iter(exits.map(|(at, Exit { link, is_reversed, point, .. })| {
+            Vec::from_iter(exits.map(|(at, Exit { link, reversed, point, .. })| {
                 let cost = node.towards(*point, rate).1 + link.price();
                 (
                     Node::at(Kind::Link(at), place, number, *point, cost),
-                    Hop { link, is_reversed: *is_reversed }.on_map()[1],
+                    Hop { link, reversed: *reversed }.on_map()[1],
                 )
             }))
         {
@@ -413,13 +408,9 @@ impl Weighted {
                 before = Some((point, at));
             }
             if let Some(&&Node { kind: Kind::Link(exit), place, .. }) = walk.last() {
-                let Exit { link, is_reversed, .. } = self.exit(place, exit).clone();
+                let Exit { link, reversed, .. } = self.exit(place, exit).clone();
                 outcome.cost += link.price();
-                outcome.links.push(PathLink {
-                    corner: outcome.corners.len() - 1,
-                    link,
-                    is_reversed,
-                });
+                outcome.links.push(PathLink { corner: outcome.corners.len() - 1, link, reversed });
             }
         }
         outcome

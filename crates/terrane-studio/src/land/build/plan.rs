@@ -192,7 +192,7 @@ impl Plan {
                 return plan;
             }
         };
-        let mut new = NewStructure::new(&held.name, spot.position).turned(builder.angle);
+        let mut new = NewStructure::new(&held.model_name, spot.position).turned(builder.angle);
         new.rotation = (Quat::from_array(new.rotation) * Quat::from_array(held.rotation)).into();
         new.scale = held.scale;
         // Over water, a bridge keeps its height.
