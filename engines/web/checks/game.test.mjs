@@ -47,7 +47,7 @@ for (const worker of [true, false]) {
     for (let frame = 0; frame < 240; frame++) {
       x += 1;
       const at = [x + 60 * random() - 30, 60 * random() - 30];
-      stream.move(camera, [x, world.height([x, 0]) + 5, 0]);
+      stream.moveObserver(camera, [x, world.height([x, 0]) + 5, 0]);
       if (frame % 4 === 0) world.apply({ crater: { at, radius: 2 + 6 * random() } });
       if (frame % 30 === 1) world.apply({ pour: { at, volume: 30 } });
       if (frame % 50 === 2) world.apply({ dig: { from: [at[0], world.height(at) - 6, at[1]], radius: 2 } });
@@ -72,7 +72,7 @@ for (const worker of [true, false]) {
         assert.equal(positions[at + 1], Math.fround(world.height([origin[0] + positions[at], origin[2] + positions[at + 2]])));
       }
     }
-    assert.throws(() => stream.move(camera, [0, Number.NaN, 0]), /three numbers/);
+    assert.throws(() => stream.moveObserver(camera, [0, Number.NaN, 0]), /three numbers/);
     assert.throws(() => new Stream(world, { worker, viewRange: -1 }), /view/);
     stream.dispose();
   });
@@ -89,6 +89,24 @@ test("a load takes in what changes while it yields", async () => {
   }
   assert.ok(areas.some(({ min }) => min[0] > 4900));
   assert.throws(() => stream.addBody([0, null, 0]), { kind: "argument" });
+  stream.dispose();
+});
+
+test("a stream says which prop each instance is, and what a volume is made of", async () => {
+  const world = await World.open("highlands");
+  const [stream, y] = [new Stream(world, { worker: false, viewRange: 300, volumes: true }), world.height([0, 0])];
+  world.apply({ fill: { from: [0, y + 8, 0], radius: 3, material: "snow" } });
+  const camera = stream.addCamera([0, y + 5, 0]);
+  const changes = [...stream.update(Number.POSITIVE_INFINITY)];
+  const { ids, kind, origin, positions } = changes.find(({ type }) => type === "addProps").props;
+  const last = world.prop(ids.at(-1));
+  assert.deepEqual([last.kind, 3 * ids.length], [kind, positions.length]);
+  assert.ok(Math.abs(last.position[0] - origin[0] - positions.at(-3)) < 1e-3);
+  const meshes = changes.filter(({ type }) => type === "addVolume").map(({ mesh }) => mesh);
+  assert.ok(meshes.every((mesh) => 3 * mesh.materials.length === mesh.positions.length));
+  assert.ok(meshes.some((mesh) => mesh.materials.some((at) => world.undergroundMaterials[at].name === "snow")));
+  stream.removeObserver(camera);
+  assert.throws(() => stream.moveObserver(camera, [0, y, 0]), { kind: "staleId" });
   stream.dispose();
 });
 
@@ -205,9 +223,14 @@ test("agents arrive, and go on the same after a save", async () => {
   step([crowd, herd, ...twins], 300);
   assert.equal(crowd.agent(guide).state, "arrived");
   assert.ok(Math.hypot(crowd.agent(guide).position[0] - goal[0], crowd.agent(guide).position[2] - goal[2]) < 1);
-  assert.deepEqual([twins[0].agents(), twins[1].hash()], [crowd.agents(), herd.hash()]);
+  assert.deepEqual([twins[0].agents(), twins[1].stateHash()], [crowd.agents(), herd.stateHash()]);
   assert.ok(herd.foragers().some(({ meals }) => meals > 0));
   assert.throws(() => crowd.agent(99), { kind: "staleId" });
+  for (const id of [guide + 0.9, -1, Number.NaN, undefined]) {
+    const calls = [() => crowd.remove(id), () => herd.remove(id), () => navmesh.dropPath(id), () => navmesh.removeObstacle(id)];
+    for (const call of calls) assert.throws(call, { kind: "argument" });
+  }
+  assert.equal(crowd.agents().length, 1);
 
   const actions = [
     { name: "fetch axe", cost: 2, sets: { axe: true } },

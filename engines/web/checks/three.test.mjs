@@ -49,8 +49,8 @@ test("one edit shows in ground, water, volumes and structures, and lights and sh
     }, MEADOW);
     const meadow = await shoot("meadow");
     assert.ok(share(meadow, isGreen) > 0.3 && share(meadow, isBlue) > 0.05);
-    const { trees, workers } = await page.evaluate(() => view.terrain.stats());
-    assert.ok(trees > 10_000 && workers >= 2);
+    const { impostors, workers } = await page.evaluate(() => view.terrain.stats());
+    assert.ok(impostors > 10_000 && workers >= 2);
 
     await page.evaluate(([x, z]) => {
       world.apply({ crater: { at: [x - 9, z - 7], radius: 5 } });
@@ -89,6 +89,23 @@ test("one edit shows in ground, water, volumes and structures, and lights and sh
     });
     // three.js keeps one texture of its own.
     assert.ok(held.geometries === 0 && held.textures <= 1, JSON.stringify(held));
+  }));
+
+test("a game's own model is drawn for a structure, and follows its edits", () =>
+  inPage(async ({ page, shoot }) => {
+    await page.evaluate(async () => {
+      const { Mesh, BoxGeometry, MeshBasicMaterial } = kit.three;
+      const box = new Mesh(new BoxGeometry().translate(0, 0.5, 0), new MeshBasicMaterial({ color: "#f00" }));
+      window.world = await kit.terrane.World.fromRecipe("[[noise]]\namplitude = 0");
+      window.view = kit.stage(world, { quality: "low", viewRange: 600, models: { box } });
+      world.apply({ add_structure: { model: "box", position: [0, 0, -9], scale: [4, 4, 4], id: 7 } });
+      view.camera.position.set(0, 2, 0);
+    });
+    const isRed = (red, green, blue) => red > 120 && green < 40 && blue < 40;
+    assert.ok(share(await shoot("own-model"), isRed) > 0.1);
+    await page.evaluate(() => void world.apply({ move_structure: { id: 7, position: [0, 0, 30] } }));
+    assert.equal(share(await shoot("own-model-moved"), isRed), 0);
+    assert.equal(await page.evaluate(() => view.terrain.getObjectByName("structure 7").position.z), 30);
   }));
 
 test("level ground looks as sharp a million kilometres out, with any kind of depth", () =>

@@ -3,11 +3,13 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { around, isSideView, presets, SideTerrain, TerraneError, World } from "terrane";
+import { around, isSideView, Model, presets, SideTerrain, TerraneError, World } from "terrane";
 import { fixture, heightmap, mushroom, native, root, scratch, seeded, write } from "./common.mjs";
 
 const failsWith = (kind, pattern) => (error) =>
   error instanceof TerraneError && error.kind === kind && pattern.test(error.message);
+
+const asSent = (edit) => JSON.parse(JSON.stringify(edit));
 
 test("every preset has the native hash and heights", async () => {
   const points = [
@@ -84,10 +86,79 @@ test("edits of every kind give the native hash, and saves go both ways", async (
   assert.equal((await World.open(readFileSync(scratch("native.terrane")))).hash(), world.hash());
 
   const [marker] = world.markers(around([x, z], 50));
-  world.apply({ remove_marker: marker.id });
+  assert.deepEqual(world.marker(marker.id), marker);
+  world.apply(asSent({ remove_marker: marker.id }));
+  assert.equal(world.marker(marker.id), null);
   assert.deepEqual(world.markers(around([x, z], 50)), []);
   assert.ok(world.undo());
   assert.deepEqual(world.markers(around([x, z], 50)), [marker]);
+});
+
+test("a client keeps up through a player's undo, and when it comes back with edits", async () => {
+  const [server, client] = [await World.open("highlands"), await World.open("highlands")];
+  const join = () => {
+    for (const area of [...client.editedAreas(), ...server.editedAreas()]) client.applyRegion(server.region(area));
+  };
+  const before = server.height([1500, 300]);
+  server.applyAs(1, { crater: { at: [1500, 300], radius: 6 } });
+  server.applyAs(2, { raise: { at: [0, 0], radius: 6, height: 2 } });
+  join();
+  const hash = server.hash();
+  client.applyRegion(server.region(server.undoAs(1).area));
+  assert.deepEqual([client.hash(), client.height([1500, 300]), server.undoAs(1)], [server.hash(), before, null]);
+  client.applyRegion(server.region(server.redoAs(1).area));
+  assert.deepEqual([client.hash(), server.hash(), server.redoAs(1)], [hash, hash, null]);
+  client.apply({ crater: { at: [-3000, 0], radius: 6 } });
+  join();
+  assert.equal(client.hash(), hash);
+});
+
+test("models, structures and their data travel as JSON", async () => {
+  const [server, client] = [await World.open("highlands"), await World.open("highlands")];
+  const send = (edit) => client.apply(asSent(edit)) && server.apply(edit);
+  const models = {
+    footbridge: await Model.footbridge(20),
+    house: await Model.house(),
+    ramp: await Model.fromBytes("ramp.obj", Buffer.from("v 0 0 0\nv 0.1 0 4\nv 4 1 0\nf 1 2 3\n")),
+  };
+  for (const [name, model] of Object.entries(models)) send({ add_model: { name, model } });
+  assert.deepEqual(client.modelNames(), ["box", "footbridge", "house", "ramp"]);
+  const reach = Math.max(...models.footbridge.vertices.map(([x]) => x));
+  assert.ok(reach >= 10 && reach < 14 && models.ramp.triangles.length === 1);
+  const id = send({ add_structure: { model: "house", position: [5, 400, 5] } }).structureAdded;
+  send({ attach: { to: { structure: id }, data: [1, 2] } });
+  send({ attach: { to: { ground: [90.5, 7.5] }, data: [3] } });
+  assert.equal(client.hash(), server.hash());
+  assert.equal(client.structure(id).model, "house");
+  assert.equal(client.structureMesh(id).triangles.length, 3 * models.house.triangles.length);
+  assert.equal(client.raycast([5, 500, 5], [0, -1, 0], 200).structure, id);
+  assert.deepEqual(client.anchors(around([0, 0], 20)), [{ structure: id }]);
+  assert.deepEqual(client.anchors(around([90, 7], 20)), [{ ground: [90, 7] }]);
+
+  const typed = { attach: { to: { structure: id }, data: Uint8Array.of(1) } };
+  assert.throws(() => server.apply(typed), failsWith("argument", /`attach.data`: JSON cannot hold a typed array/));
+  assert.throws(() => server.applyAs(1, { remove_marker: 1n }), failsWith("argument", /JSON cannot hold a bigint/));
+  await assert.rejects(Model.footbridge(2), failsWith("argument", /use 4 to 200/));
+});
+
+test("sites, roads and water are found one by one, and a bridge is removed by its structure", async () => {
+  const [world, area] = [await World.open("riverlands"), around([-1066, 171], 1500)];
+  const { sites, roads, rivers } = world.features(area);
+  const villages = sites.filter(({ kind }) => kind === "village");
+  assert.ok(villages.length > 0 && villages.length < sites.length);
+  assert.deepEqual([world.sites(area), world.sites(area, "village"), world.siteRoads(area)], [sites, villages, roads]);
+  assert.deepEqual([world.site(sites[0].id), world.site(roads[0].to).id], [sites[0], roads[0].to]);
+  const [{ structure }] = roads.flatMap(({ bridges }) => bridges);
+  assert.equal(world.structure(structure).model, "bridge");
+  world.apply({ remove_structure: structure });
+  assert.equal(world.structure(structure), null);
+
+  const wet = rivers.flatMap(({ points }) => points.map(([x, , z]) => [x, z])).find((point) => world.waterDepth(point) > 0.3);
+  assert.ok(Math.abs(world.waterLevel(wet) - world.height(wet) - world.waterDepth(wet)) < 1e-3);
+  assert.deepEqual([world.waterDepth([-2215, 1105]), world.waterLevel([-2215, 1105])], [0, null]);
+  const map = (colours) => world.map(around(wet, 100), 16, { colours }).rgba;
+  assert.deepEqual(map("natural"), map());
+  assert.notDeepEqual(map("biomes"), map());
 });
 
 test("the first release's saves open whole", async () => {
@@ -156,8 +227,8 @@ test("errors have the library's words and kinds, and change nothing", async () =
   await assert.rejects(World.open("riverland"), failsWith("io", /did you mean `riverlands`/));
   await assert.rejects(World.open("maps/alps.png"), failsWith("argument", /give a file's bytes/));
   await assert.rejects(
-    World.fromRecipe('preset = "sierra"\n[land]\npeeks = 3'),
-    failsWith("recipe", /line 3: unknown key `peeks`; did you mean `peaks`/),
+    World.fromRecipe('preset = "sierra"\n[land]\npeek_height = 3'),
+    failsWith("recipe", /line 3: unknown key `peek_height`; did you mean `peak_height`/),
   );
   await assert.rejects(World.open("sierra", { sead: 1 }), failsWith("argument", /unknown field `sead`/));
   await assert.rejects(World.open(fixture("side-1.terrane")), failsWith("format", /`side` save/));
@@ -223,6 +294,7 @@ test("a side view is cut as the command cuts it, and its saves go both ways", as
   const { fragments } = terrain.apply({ carve: { shape: { circle: { centre: [200, 200], radius: 20 } } } });
   assert.ok(terrain.changes(consumer).some(({ type, fragment }) => type === "addFragment" && fragment === fragments[0]));
   assert.ok(terrain.fragment(fragments[0]).convexParts.length > 1);
+  assert.throws(() => terrain.fragment(fragments[0] + 0.5), failsWith("argument", /whole number/));
   const replica = await SideTerrain.open(await terrain.toBytes());
   for (const edit of terrain.settle()) replica.apply(edit);
   const theirs = native(

@@ -153,8 +153,8 @@ export class Foragers {
   }
 
   /** Of their state, to check that two machines agree. */
-  hash(): string {
-    return this.#raw.hash();
+  stateHash(): string {
+    return this.#raw.state_hash();
   }
 
   toBytes(): Uint8Array {

@@ -36,6 +36,8 @@ export interface VolumeMesh {
   positions: Float32Array;
   normals: Float32Array;
   colours: Uint8Array;
+  /** For each vertex, an index into `World.undergroundMaterials`. */
+  materials: Uint8Array;
   /** How much of the sky's light reaches each vertex, out of 255. */
   daylight: Uint8Array;
   parentHeights: Float32Array;
@@ -47,6 +49,7 @@ export interface PropBatch {
   kind: string;
   area: Area;
   origin: Position;
+  ids: string[];
   positions: Float32Array;
   rotations: Float32Array;
   scales: Float32Array;

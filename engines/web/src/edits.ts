@@ -1,4 +1,5 @@
-import type { Anchor, Point, Position, Rgb, Rotation } from "./types.js";
+import type { Model } from "./model.js";
+import type { Anchor, Point, Position, Rotation } from "./types.js";
 
 interface Brush {
   at: Point;
@@ -26,16 +27,17 @@ interface NewProp {
   variant?: number;
 }
 
-type Id = number | bigint;
+/** Of a structure or a marker: as a world gives it, or the number that it was added with. */
+type Id = string | number;
 
-/** One change to a world. It has the keys of an edit in JSON, so the same edits serve every engine and the command. */
+/** One change to a world. It is plain JSON, so the same edits serve every engine and the command. */
 export type Edit =
   | { crater: Brush & { depth?: number; rim?: number; scorch?: number } }
   | { raise: Brush & { height: number } }
   | { lower: Brush & { depth: number } }
   | { smooth: Brush & { strength?: number } }
   | { flatten: Brush & { height?: number; strength?: number } }
-  | { stamp: { at: Point; size: number; height: number; angle?: number; picture: { size: Point; values: ArrayLike<number> } } }
+  | { stamp: { at: Point; size: number; height: number; angle?: number; picture: { size: Point; values: readonly number[] } } }
   | { paint: Brush & { colour: string | null; strength?: number } }
   | { paint_material: Brush & { material: string | null; strength?: number } }
   | {
@@ -63,18 +65,22 @@ export type Edit =
   | { add_numbered_prop: { prop: NewProp; number: number } }
   | { remove_prop: string }
   | { restore_prop: string }
+  | { add_model: { name: string; model: Model } }
   | {
-      add_model: {
-        name: string;
-        model: { vertices: readonly Position[]; triangles: readonly Position[]; colours?: readonly Rgb[] };
+      add_structure: {
+        model: string;
+        position: Position;
+        rotation?: Rotation;
+        scale?: Position;
+        walkable?: boolean;
+        id?: number;
       };
     }
-  | { add_structure: { model: string; position: Position; rotation?: Rotation; scale?: Position; walkable?: boolean; id?: Id } }
-  | { move_structure: { id: string; position: Position; rotation?: Rotation } }
-  | { remove_structure: string }
+  | { move_structure: { id: Id; position: Position; rotation?: Rotation } }
+  | { remove_structure: Id }
   | { add_link: { from: Position; to: Position; both_ways?: boolean; kind?: string; cost?: number; open_to?: number; id?: Id } }
   | { add_door: { position: Position; size: Position; angle?: number; open_to?: number; id?: Id } }
   | { add_zone: { name: string; points: readonly Point[]; heights?: Point; id?: Id } }
   | { set_open: { marker: Id; open_to: number } }
   | { remove_marker: Id }
-  | { attach: { to: Anchor; data: ArrayLike<number> | null } };
+  | { attach: { to: Anchor; data: readonly number[] | null } };

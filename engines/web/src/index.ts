@@ -14,6 +14,7 @@ export type { Binary } from "./arguments.js";
 export type * from "./changes.js";
 export type { Edit } from "./edits.js";
 export { type ErrorKind, TerraneError } from "./errors.js";
+export { Model } from "./model.js";
 export * from "./navmesh.js";
 export { type OnProgress, type PreloadOptions, preload } from "./preload.js";
 export * from "./side.js";

@@ -47,7 +47,7 @@ export interface Path {
   cost: number;
   approximate: boolean;
   /** The legs that are not walked, each by the corner that it starts at. */
-  links: { corner: number; link: Link; isReversed: boolean }[];
+  links: { corner: number; link: Link; reversed: boolean }[];
   /** The rough rest of a partial path. */
   onward: Position[];
 }

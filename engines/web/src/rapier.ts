@@ -83,7 +83,7 @@ export class RapierGround<Desc extends Description, Collider extends { handle: n
 
   letGo(body: Body): void {
     for (const [observer, own] of this.#bodies) {
-      if (own === body && this.#bodies.delete(observer)) this.#stream.remove(observer);
+      if (own === body && this.#bodies.delete(observer)) this.#stream.removeObserver(observer);
     }
   }
 
@@ -122,7 +122,7 @@ export class RapierGround<Desc extends Description, Collider extends { handle: n
         continue;
       }
       const { x, y, z } = body.linvel();
-      this.#stream.move(observer, this.#positionOf(body), [x, y, z]);
+      this.#stream.moveObserver(observer, this.#positionOf(body), [x, y, z]);
     }
   }
 

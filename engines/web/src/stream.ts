@@ -99,12 +99,12 @@ export class Stream {
   }
 
   /** A body's `velocity`, in metres a second, has its ground loaded ahead of it. */
-  move(observer: number, position: Position, velocity: Position = [0, 0, 0]): void {
+  moveObserver(observer: number, position: Position, velocity: Position = [0, 0, 0]): void {
     const known = this.#find(observer);
     this.#observers.set(observer, { ...known, position: checked("position", position), velocity: checked("velocity", velocity) });
   }
 
-  remove(observer: number): void {
+  removeObserver(observer: number): void {
     this.#observers.delete(this.#find(observer).id);
   }
 

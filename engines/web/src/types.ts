@@ -98,6 +98,18 @@ export interface Bridge {
   ends: readonly [Position, Position];
   width: number;
   height: number;
+  /** The id of the structure that it is, by which to remove it. */
+  structure: string;
+}
+
+export interface SiteRoad {
+  id: string;
+  /** The ids of the sites at its ends. */
+  from: string;
+  to: string;
+  points: Position[];
+  width: number;
+  bridges: Bridge[];
 }
 
 export interface Features {
@@ -105,7 +117,7 @@ export interface Features {
   rivers: { id: string; points: Position[]; widths: number[]; ends: "river" | "lake" | "sea" | "edge"; into: string | null }[];
   lakes: { id: string; level: number; outline: Point[] }[];
   sites: Site[];
-  roads: { id: string; from: string; to: string; points: Position[]; width: number; bridges: Bridge[] }[];
+  roads: SiteRoad[];
   caves: { id: string; mouth: Position; chambers: Position[] }[];
 }
 
@@ -121,7 +133,7 @@ export interface Structure {
 
 export interface Link {
   type: "link";
-  id: bigint | null;
+  id: string | null;
   from: Position;
   to: Position;
   bothWays: boolean;
@@ -132,8 +144,8 @@ export interface Link {
 
 export type Marker =
   | Link
-  | { type: "door"; id: bigint; position: Position; size: Position; angle: number; openTo: number }
-  | { type: "zone"; id: bigint; name: string; points: Point[]; heights: readonly [number, number] | null };
+  | { type: "door"; id: string; position: Position; size: Position; angle: number; openTo: number }
+  | { type: "zone"; id: string; name: string; points: Point[]; heights: readonly [number, number] | null };
 
 /** What a game's bytes are attached to. */
 export type Anchor = { prop: string } | { structure: string } | { ground: Point };
@@ -150,6 +162,6 @@ export interface EditReport {
   /** The id of what the edit added. */
   propAdded: string | null;
   structureAdded: string | null;
-  markerAdded: bigint | null;
+  markerAdded: string | null;
   dataRemoved: { anchor: Anchor; data: Uint8Array }[];
 }

@@ -3,7 +3,7 @@ import type { Edit } from "./edits.js";
 import { type Build, converter, type Engine, memoryBytes, type Raw } from "./engine.js";
 import { alive, TerraneError } from "./errors.js";
 import type { OnProgress } from "./preload.js";
-import { type Bytes, gather, isRecipe, openAlone, type Source, type SourceOptions, survey, toBytes } from "./sources.js";
+import { gather, isRecipe, openAlone, type Source, type SourceOptions, survey } from "./sources.js";
 import { Slot } from "./storage.js";
 import type { StreamOptions } from "./stream.js";
 import type {
@@ -22,6 +22,7 @@ import type {
   Prop,
   PropKind,
   Site,
+  SiteRoad,
   Structure,
 } from "./types.js";
 import { runErrand } from "./workers/errand.js";
@@ -64,7 +65,16 @@ export interface WorldStats {
 
 type Facts = Pick<
   World,
-  "seed" | "spacing" | "bounds" | "seaLevel" | "biomes" | "materials" | "propKinds" | "warnings" | "assumptions"
+  | "seed"
+  | "spacing"
+  | "bounds"
+  | "seaLevel"
+  | "biomes"
+  | "materials"
+  | "undergroundMaterials"
+  | "propKinds"
+  | "warnings"
+  | "assumptions"
 >;
 
 /**
@@ -79,6 +89,8 @@ export class World {
   readonly seaLevel: number | null;
   readonly biomes: readonly string[];
   readonly materials: readonly Material[];
+  /** What can be dug and filled: `materials`, and then `dirt` and `rock` if those lack them. */
+  readonly undergroundMaterials: readonly Material[];
   readonly propKinds: readonly PropKind[];
   /** What looked wrong in its files, and what was assumed about them. */
   readonly warnings: readonly string[];
@@ -103,6 +115,7 @@ export class World {
     this.seaLevel = facts.seaLevel;
     this.biomes = facts.biomes;
     this.materials = facts.materials;
+    this.undergroundMaterials = facts.undergroundMaterials;
     this.propKinds = facts.propKinds;
     this.warnings = facts.warnings;
     this.assumptions = facts.assumptions;
@@ -181,6 +194,16 @@ export class World {
     return this.raw.ground(point);
   }
 
+  /** 0 where it is dry. */
+  waterDepth(point: Point): number {
+    return this.raw.water_depth(point);
+  }
+
+  /** The height of the water's surface; `null` where it is dry. */
+  waterLevel(point: Point): number | null {
+    return this.raw.water_level(point);
+  }
+
   /** The water's current along x and z, in metres a second. */
   flow(point: Point): Point {
     return this.raw.flow(point);
@@ -222,7 +245,7 @@ export class World {
   map(
     area: Area,
     pixels: number,
-    options: { biomes?: boolean; relief?: boolean; water?: boolean; props?: boolean; seamless?: boolean } = {},
+    options: { colours?: "natural" | "biomes"; relief?: boolean; water?: boolean; props?: boolean; seamless?: boolean } = {},
   ): GroundMap {
     return this.raw.map(area, pixels, options);
   }
@@ -249,6 +272,19 @@ export class World {
     return this.raw.features(area);
   }
 
+  sites(area: Area, kind?: string): Site[] {
+    return this.raw.sites(area, optional(text, "the kind", kind));
+  }
+
+  site(id: string): Site | null {
+    return this.raw.site(text("the site's id", id));
+  }
+
+  /** The roads between sites that touch an area, whole and with their bridges. */
+  siteRoads(area: Area): SiteRoad[] {
+    return this.raw.site_roads(area);
+  }
+
   nearestSite(point: Point, reach: number, kind?: string): Site | null {
     return this.raw.nearest_site(point, reach, optional(text, "the kind", kind));
   }
@@ -257,37 +293,63 @@ export class World {
     return this.raw.structures(area);
   }
 
+  structure(id: string): Structure | null {
+    return this.raw.structure(id);
+  }
+
+  /** Those that `add_structure` takes. `box` is always among them. */
+  modelNames(): string[] {
+    return this.raw.model_names();
+  }
+
   /** The mesh of a structure, with an sRGB colour for each triangle if it has any. */
   structureMesh(id: string): { vertices: Float32Array; triangles: Uint32Array; colours: Uint8Array } {
-    return this.raw.model(id);
+    return this.raw.structure_mesh(id);
   }
 
   markers(area: Area): Marker[] {
     return this.raw.markers(area);
   }
 
+  marker(id: string): Marker | null {
+    return this.raw.marker(id);
+  }
+
   attached(anchor: Anchor): Uint8Array | null {
     return this.raw.attached(anchor);
   }
 
-  /** Changes its meshes, colliders, props, navmesh and next save. With a `player`, the edit also joins that one's own history. */
-  apply(edit: Edit, player?: number): EditReport {
-    return this.raw.apply(edit, player);
+  /** Whatever in an area has bytes attached. */
+  anchors(area: Area): Anchor[] {
+    return this.raw.anchors(area);
   }
 
-  /** Adds a model for structures from an OBJ or glTF file, whose name `file` is. */
-  async addModel(name: string, file: string, given: Bytes): Promise<void> {
-    const contents = await toBytes(text("the file's name", file), given);
-    this.apply({ add_model: { name, model: await openAlone("full", file, (engine) => engine.read_model(file, contents)) } });
+  /** Changes its meshes, colliders, props, navmesh and next save. */
+  apply(edit: Edit): EditReport {
+    return this.raw.apply(edit);
   }
 
-  /** Takes back the last edit, or that of one player. Says whether there was one. */
-  undo(player?: number): boolean {
-    return this.raw.undo(player);
+  /** Takes back the last edit. Says whether there was one. */
+  undo(): boolean {
+    return this.raw.undo();
   }
 
-  redo(player?: number): boolean {
-    return this.raw.redo(player);
+  redo(): boolean {
+    return this.raw.redo();
+  }
+
+  /** Like `apply`, and the edit also joins a history of the player's own. */
+  applyAs(player: number, edit: Edit): EditReport {
+    return this.raw.apply_as(player, edit);
+  }
+
+  /** Takes back a player's last edit, if there is one. Send the others the `region` of the report's `area`. */
+  undoAs(player: number): EditReport | null {
+    return this.raw.undo_as(player);
+  }
+
+  redoAs(player: number): EditReport | null {
+    return this.raw.redo_as(player);
   }
 
   /** Rises with each change to the ground, its props, its water or what is built on it. */

@@ -21,6 +21,7 @@ async function pack(text: string): Promise<string> {
 }
 
 async function unpack(text: string): Promise<string> {
+  if (!Uint8Array.fromBase64) throw new Error("This browser is too old to read the link's recipe.");
   let length = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(bytes, out) {

@@ -9,8 +9,8 @@ export interface Knob {
 
 /** By table and key: a label, and a range. With none, it reaches from 0 to about twice the recipe's value. */
 const KNOBS: Record<string, readonly [string, (readonly [number, number])?]> = {
-  "land.peaks": ["Peaks", [200, 3500]],
-  "land.hills": ["Hills", [20, 600]],
+  "land.peak_height": ["Peaks", [200, 3500]],
+  "land.hill_height": ["Hills", [20, 600]],
   "land.mountains": ["Share of mountains", [0, 0.9]],
   "land.sea": ["Share of sea", [0.05, 0.7]],
   "water.river_width": ["Width of rivers", [1, 10]],

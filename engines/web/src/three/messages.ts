@@ -45,7 +45,16 @@ export type PropMessage =
   | { type: "removeTrees"; id: number }
   | { type: "addModel"; model: string; geometry: GeometryData; bounds: Bounds }
   | { type: "removeModel"; model: string }
-  | { type: "addStructure"; id: string; model: string; position: Position; rotation: Rotation; scale: Position }
+  /** `model` is its mesh. A bridge has no `modelName`. */
+  | {
+      type: "addStructure";
+      id: string;
+      model: string;
+      modelName?: string;
+      position: Position;
+      rotation: Rotation;
+      scale: Position;
+    }
   | { type: "removeStructure"; id: string };
 
 export interface Sheet {

@@ -1,6 +1,6 @@
 // What stands on a view's ground: props as meshes, forests of impostors, and structures.
 
-import { type BufferGeometry, type DataTexture, Group, Quaternion, Vector3 } from "three";
+import { type BufferGeometry, type DataTexture, Group, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Position } from "../types.js";
 import type { Kit } from "./ground.js";
 import { type Bounds, type PropMessage, records } from "./messages.js";
@@ -10,8 +10,7 @@ import { instances } from "./textures.js";
 type Draw = [mesh: number, first: number, count: number, ...min: [number, number, number], ...max: [number, number, number]];
 
 export class Props extends Group {
-  /** The impostors that it has. */
-  trees = 0;
+  impostors = 0;
 
   #kit: Kit;
   #meshes: { geometry: BufferGeometry; kind: number }[] = [];
@@ -27,11 +26,14 @@ export class Props extends Group {
   );
   #stands = new Map<number, Piece>();
   #models = new Map<string, { geometry: BufferGeometry; bounds: Bounds }>();
-  #structures = new Map<string, Piece>();
+  #structures = new Map<string, Object3D>();
+  /** The game's own, by their names. */
+  #ownModels: Map<string | undefined, Object3D>;
 
-  constructor(kit: Kit) {
+  constructor(kit: Kit, ownModels: Readonly<Record<string, Object3D>>) {
     super();
     this.#kit = kit;
+    this.#ownModels = new Map(Object.entries(ownModels));
   }
 
   apply(message: PropMessage): void {
@@ -50,7 +52,7 @@ export class Props extends Group {
         );
         stand.values = { u_instances: this.#upload(message.instances), u_first: 0, u_level: message.level };
         stand.instanceCount = message.instances.length / 12;
-        this.trees += stand.instanceCount;
+        this.impostors += stand.instanceCount;
         this.#stands.set(message.id, stand);
         this.add(stand);
         return;
@@ -65,23 +67,31 @@ export class Props extends Group {
         this.#models.get(message.model)?.geometry.dispose();
         this.#models.delete(message.model);
         return;
-      case "addStructure": {
-        const model = this.#models.get(message.model);
-        if (!model) return;
-        const piece = new Piece(origin, materials.structure, model.geometry).place(message.position, model.bounds);
-        piece.matrixWorld.compose(
-          new Vector3(...message.position),
-          new Quaternion(...message.rotation),
-          new Vector3(...message.scale),
-        );
-        piece.values = { u_kind: 0 };
-        this.#structures.set(message.id, piece);
-        this.add(piece);
+      case "addStructure":
+        this.#build(message);
         return;
-      }
       case "removeStructure":
         this.#structures.get(message.id)?.removeFromParent();
         this.#structures.delete(message.id);
+    }
+  }
+
+  #build({ id, model, modelName, position, rotation, scale }: Extract<PropMessage, { type: "addStructure" }>): void {
+    const [own, mesh] = [this.#ownModels.get(modelName), this.#models.get(model)];
+    const transform = new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), new Vector3(...scale));
+    if (own) {
+      // The clone keeps a transform of its own.
+      const holder = new Group().add(own.clone());
+      holder.applyMatrix4(transform);
+      holder.name = `structure ${id}`;
+      this.#structures.set(id, holder);
+      this.add(holder);
+    } else if (mesh) {
+      const piece = new Piece(this.#kit.origin, this.#kit.materials.structure, mesh.geometry).place(position, mesh.bounds);
+      piece.matrixWorld.copy(transform);
+      piece.values = { u_kind: 0 };
+      this.#structures.set(id, piece);
+      this.add(piece);
     }
   }
 
@@ -115,7 +125,7 @@ export class Props extends Group {
     const stand = this.#stands.get(id);
     if (!stand) return;
     (stand.removeFromParent().values.u_instances as DataTexture).dispose();
-    this.trees -= stand.instanceCount;
+    this.impostors -= stand.instanceCount;
     this.#stands.delete(id);
   }
 

@@ -1,4 +1,13 @@
-import { type Camera, type Fog, Group, NoToneMapping, ReinhardToneMapping, Vector3, type WebGLRenderer } from "three";
+import {
+  type Camera,
+  type Fog,
+  Group,
+  NoToneMapping,
+  type Object3D,
+  ReinhardToneMapping,
+  Vector3,
+  type WebGLRenderer,
+} from "three";
 import type { SunLight } from "three/addons/lights/SunLight.js";
 import { alive, TerraneError } from "../errors.js";
 import { checkBudget, checked, LOADING_SLICE, type StreamOptions } from "../stream.js";
@@ -17,7 +26,9 @@ export interface LookOptions extends Pick<StreamOptions, "viewRange" | "area" | 
   /** By default `medium`. */
   quality?: Quality;
   /** Whether blades and flowers grow on turf, which is the default. */
-  cover?: boolean;
+  groundCover?: boolean;
+  /** What to draw for the structures that edits add, by their model's name. Each gets a clone. They stay yours to dispose of. */
+  models?: Readonly<Record<string, Object3D>>;
 }
 
 export interface TerrainOptions extends LookOptions {
@@ -33,8 +44,8 @@ export interface TerrainStats {
   chunks: number;
   chunksQueued: number;
   props: number;
-  /** Distant ones, drawn as pictures. */
-  trees: number;
+  /** Distant trees, drawn as pictures. */
+  impostors: number;
   workers: number;
   /** All that their WebAssembly instances have taken. */
   workerBytes: number;
@@ -68,7 +79,7 @@ const eye = new Vector3();
  */
 export class Terrain extends Group {
   /** Change any of it at any time. */
-  readonly weather: Weather = { hour: 15, turn: 0, clouds: 0.4, haze: 1, wind: [3, 1] };
+  readonly weather: Weather = { hour: 15, turn: 0, clouds: 0.4, haze: 1, wind: [3, 1.5] };
   /** Whether it draws the sky, and whether it gives each level of detail a colour. */
   showsSky = true;
   showsLevels = false;
@@ -105,17 +116,20 @@ export class Terrain extends Group {
     if (renderer.toneMapping === NoToneMapping) renderer.toneMapping = ReinhardToneMapping;
   }
 
-  #plan(world: World, { quality: name = "medium", cover = true, ...given }: LookOptions): { view: View; jobs: Jobs[] } {
+  #plan(
+    world: World,
+    { quality: name = "medium", groundCover = true, models = {}, ...given }: LookOptions,
+  ): { view: View; jobs: Jobs[] } {
     const quality = QUALITIES.indexOf(name);
     if (quality < 0) throw new TerraneError("argument", `\`quality\` is \`${name}\`; use ${QUALITIES.join(", ")}`);
     const settings = { ...given, volumes: true, siteRange: STRUCTURE_RANGE, structureRange: STRUCTURE_RANGE };
     const job = (parts: Part[], hasForest: boolean) =>
-      ({ kind: "view", settings, look: { quality, hasCover: cover, hasForest, parts } }) as const;
+      ({ kind: "view", settings, look: { quality, hasCover: groundCover, hasForest, parts } }) as const;
     const jobs = this.#shares.map((parts): Jobs => {
       const paced = parts.filter((part) => part === "ground" || part === "art");
       return { remote: job(parts, true), local: paced.length > 0 ? job(paced, false) : null };
     });
-    return { view: new View(world, this.#renderer, this.#daylight, settings, quality), jobs };
+    return { view: new View(world, this.#renderer, this.#daylight, settings, quality, models), jobs };
   }
 
   /** The one that it was last given. */
@@ -228,7 +242,7 @@ export class Terrain extends Group {
       feeds.filter((feed) => feed.hasWorker).length,
       feeds.reduce((sum, feed) => sum + feed.memoryBytes, 0),
     ];
-    return { chunks, chunksQueued, props, trees: this.#newest.props.trees, workers, workerBytes };
+    return { chunks, chunksQueued, props, impostors: this.#newest.props.impostors, workers, workerBytes };
   }
 
   /** Ends its workers, and frees all that it has on the GPU. */

@@ -1,6 +1,6 @@
 // All that is drawn of one world at one quality. A view can load unseen, behind the one on screen.
 
-import { BoxGeometry, Group, type Vector3, type WebGLRenderer } from "three";
+import { BoxGeometry, Group, type Object3D, type Vector3, type WebGLRenderer } from "three";
 import type { Raw } from "../engine.js";
 import type { World } from "../world.js";
 import type { Daylight } from "./daylight.js";
@@ -33,7 +33,14 @@ export class View extends Group {
   #air: Raw.RawAir;
   #materials: Materials;
 
-  constructor(world: World, renderer: WebGLRenderer, daylight: Daylight, settings: object, quality: number) {
+  constructor(
+    world: World,
+    renderer: WebGLRenderer,
+    daylight: Daylight,
+    settings: object,
+    quality: number,
+    models: Readonly<Record<string, Object3D>>,
+  ) {
     super();
     this.world = world;
     this.quality = quality;
@@ -47,7 +54,7 @@ export class View extends Group {
     this.#materials = new Materials(this.globals, facts.hasDrape);
     const kit = { renderer, materials: this.#materials, origin: this.globals.origin };
     this.ground = new Ground(kit, facts.grids, layout.planes);
-    this.props = new Props(kit);
+    this.props = new Props(kit, models);
     this.sky = new Piece(kit.origin, this.#materials.sky, new BoxGeometry(2, 2, 2));
     // Last of what is opaque, so that only the pixels that show it are shaded.
     this.sky.renderOrder = 1e6;

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use crate::given::position;
 use crate::host::Outcome;
 use crate::stream;
-use crate::value::object;
+use crate::value::Js;
 use crate::world::RawWorld;
 
 #[wasm_bindgen]
@@ -21,13 +21,9 @@ pub fn to_save(packed: &[u8]) -> Outcome<Vec<u8>> {
     Ok(World::packed_to_save(packed)?)
 }
 
-/// As an `add_model` edit takes it.
 #[wasm_bindgen]
 pub fn read_model(name: &str, bytes: &[u8]) -> Outcome {
-    let own = Model::from_bytes(name, bytes)?;
-    Ok(
-        object! { "vertices": own.vertices(), "triangles": own.triangles(), "colours": own.colours() },
-    )
+    Ok(Model::from_bytes(name, bytes)?.js())
 }
 
 /// What a camera sees.

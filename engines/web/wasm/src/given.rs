@@ -16,22 +16,31 @@ const MAX_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 /// Reads `value` as serde reads JSON. `what` names it in an error.
 pub fn read<T: DeserializeOwned>(what: &str, value: &JsValue) -> Result<T> {
+    read_as(what, value, false)
+}
+
+/// Edits are sent as JSON, so it refuses one that `JSON.stringify` would spoil.
+pub fn edit<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
+    read_as("the edit", value, true)
+}
+
+fn read_as<T: DeserializeOwned>(what: &str, value: &JsValue, is_strict: bool) -> Result<T> {
     let refuse = |path: &str, problem: &str| {
         let path = path.trim_start_matches('.');
         let place = if path.is_empty() { String::new() } else { format!(" at `{path}`") };
         Error::argument(format!("{what} cannot be read{place}: {problem}"))
     };
-    let json = to_json(value, 0).map_err(|(path, problem)| refuse(&path, &problem))?;
+    let json = to_json(value, 0, is_strict).map_err(|(path, problem)| refuse(&path, &problem))?;
     serde_path_to_error::deserialize(json)
         .map_err(|cause| refuse(&cause.path().to_string(), &cause.inner().to_string()))
 }
 
-/// Unlike `JSON.stringify`, it takes big integers and typed arrays, and never turns a NaN into a null.
-/// An error has the path to its cause.
-fn to_json(value: &JsValue, depth: usize) -> Result<Value, (String, String)> {
+/// Unlike `JSON.stringify`, it never turns a NaN into a null, and takes big integers and typed arrays unless
+/// it `is_strict`. An error has the path to its cause.
+fn to_json(value: &JsValue, depth: usize, is_strict: bool) -> Result<Value, (String, String)> {
     let refuse = |problem: String| Err((String::new(), problem));
     let inner = |step: &dyn Fn() -> String, value: JsValue| {
-        to_json(&value, depth + 1).map_err(|(path, problem)| (step() + &path, problem))
+        to_json(&value, depth + 1, is_strict).map_err(|(path, problem)| (step() + &path, problem))
     };
     if let Some(number) = value.as_f64() {
         match number {
@@ -45,6 +54,10 @@ fn to_json(value: &JsValue, depth: usize) -> Result<Value, (String, String)> {
         value.as_bool().map(Value::from).or_else(|| Some(value.as_string()?.into()))
     {
         Ok(plain)
+    } else if is_strict && value.is_bigint() {
+        refuse("JSON cannot hold a bigint; use a number".into())
+    } else if is_strict && ArrayBuffer::is_view(value) {
+        refuse("JSON cannot hold a typed array; use `[...array]`".into())
     } else if value.is_bigint() {
         u64::try_from(value.clone()).map(Value::from).or(refuse("use 0 to 2⁶⁴ − 1".into()))
     } else if depth > MAX_DEPTH || !value.is_object() {
@@ -61,6 +74,14 @@ fn to_json(value: &JsValue, depth: usize) -> Result<Value, (String, String)> {
         };
         entries.filter(|own| !own.get(1).is_undefined()).map(entry).collect()
     }
+}
+
+/// A cast alone would make 1.9 the id of something else.
+pub fn id(number: f64) -> Result<u64> {
+    if number.fract() == 0.0 && (0.0..=MAX_INTEGER).contains(&number) {
+        return Ok(number as u64);
+    }
+    Err(Error::argument(format!("the id is {number}; use the whole number that you were given")))
 }
 
 pub fn point(value: &JsValue) -> Result<[f64; 2]> {

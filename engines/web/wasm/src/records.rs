@@ -2,7 +2,7 @@
 
 use terrane::{
     Anchor, Area, Bridge, Cave, EditReport, Error, Features, Hit, Lake, Link, Marker, MarkerId,
-    Material, Prop, PropId, PropKind, Reach, ReachEnd, Site, SiteRoad, Structure, StructureId,
+    Material, Model, Prop, PropId, PropKind, Reach, Site, SiteRoad, Structure, StructureId,
     WaterMesh, World,
 };
 use wasm_bindgen::JsValue;
@@ -28,7 +28,7 @@ records! {
     Error: |own| object! { "kind": kind_name(own), "message": own.to_string() };
     PropId: |own| own.to_string().into();
     StructureId: |own| own.to_string().into();
-    MarkerId: |own| own.0.into();
+    MarkerId: |own| own.to_string().into();
     Material: |own| object! { "name": own.name, "colour": own.colour.0, "roughness": own.roughness };
     PropKind: |own| object! {
         "name": own.name, "height": own.height, "footprint": own.footprint,
@@ -42,7 +42,9 @@ records! {
         "id": own.id, "kind": own.kind, "position": own.position, "radius": own.radius,
         "heading": own.heading, "seed": own.seed,
     };
-    Bridge: |own| object! { "id": own.id, "ends": own.ends, "width": own.width, "height": own.height };
+    Bridge: |own| object! {
+        "id": own.id, "ends": own.ends, "width": own.width, "height": own.height, "structure": StructureId::of(own),
+    };
     SiteRoad: |own| object! {
         "id": own.id, "from": own.from, "to": own.to, "points": own.points, "width": own.width,
         "bridges": own.bridges,
@@ -51,21 +53,16 @@ records! {
         "id": own.id,
         "points": list(own.points.iter().map(|point| point.position)),
         "widths": list(own.points.iter().map(|point| point.width)),
-        "ends": match own.ends {
-            ReachEnd::River => "river",
-            ReachEnd::Lake => "lake",
-            ReachEnd::Sea => "sea",
-            _ => "edge",
-        },
-        "into": own.into,
+        "ends": own.ends.name(), "into": own.into,
     };
     Lake: |own| object! { "id": own.id, "level": own.level, "outline": own.outline };
     Cave: |own| object! { "id": own.id, "mouth": own.mouth, "chambers": own.chambers };
     Features: |own| object! {
         "rivers": own.rivers, "lakes": own.lakes, "sites": own.sites, "roads": own.roads, "caves": own.caves,
     };
+    Model: |own| object! { "vertices": own.vertices(), "triangles": own.triangles(), "colours": own.colours() };
     Structure: |own| object! {
-        "id": own.id, "model": &*own.name, "position": own.position, "rotation": own.rotation,
+        "id": own.id, "model": &*own.model_name, "position": own.position, "rotation": own.rotation,
         "scale": own.scale, "walkable": own.walkable,
     };
     Link: |own| object! {

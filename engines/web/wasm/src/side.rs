@@ -110,7 +110,7 @@ impl RawSide {
     }
 
     pub fn apply(&mut self, edit: &JsValue) -> Outcome {
-        Ok(self.0.apply(read::<Edit>("the edit", edit)?)?.js())
+        Ok(self.0.apply(given::edit::<Edit>(edit)?)?.js())
     }
 
     pub fn fragment_cuts(&self, shape: &JsValue, scorch: &JsValue) -> Outcome {
@@ -189,11 +189,11 @@ impl RawSide {
     }
 
     pub fn fragment(&self, id: f64) -> Outcome {
-        Ok(fragment(self.0.fragment(FragmentId(id as u64))?))
+        Ok(fragment(self.0.fragment(FragmentId(given::id(id)?))?))
     }
 
     pub fn move_fragment(&mut self, id: f64, to: &JsValue) -> Outcome<()> {
-        Ok(self.0.move_fragment(FragmentId(id as u64), pose(to)?)?)
+        Ok(self.0.move_fragment(FragmentId(given::id(id)?), pose(to)?)?)
     }
 
     pub fn placement(&self, of: &JsValue) -> Outcome {

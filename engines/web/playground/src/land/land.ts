@@ -164,7 +164,7 @@ export class Land implements Scene<World> {
   }
 
   #tell(terrain: Terrain, seconds: number): void {
-    const { chunks, chunksQueued, props, trees, workers } = terrain.stats();
+    const { chunks, chunksQueued, props, impostors, workers } = terrain.stats();
     this.#isLoading &&= !terrain.isComplete && !(terrain.isShown && chunksQueued === 0 && chunks > 0 && props > 0);
     // Saving needs it, and a tab may be closed at any time.
     if (!this.#isLoading) this.#saving ??= preload({ full: true }).catch(() => {});
@@ -179,7 +179,7 @@ export class Land implements Scene<World> {
     const time = `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}`;
     if (hour.previousElementSibling?.textContent !== time) hour.previousElementSibling?.replaceChildren(time);
     if (Math.floor(performance.now() / 500) === Math.floor((performance.now() - 1000 * seconds) / 500)) return;
-    const things = `${chunks} chunks, ${(props + trees).toLocaleString("en")} props and trees, ${workers} workers`;
+    const things = `${chunks} chunks, ${(props + impostors).toLocaleString("en")} props and trees, ${workers} workers`;
     stats.textContent = `${things}. ${Number((1 / this.#frames.interval).toPrecision(2))} frames a second, on ${this.governor.rung.name}.`;
   }
 

@@ -11,10 +11,10 @@ export interface Rung {
 }
 
 const RUNGS: readonly Rung[] = [
-  { name: "high", look: { quality: "high", detail: 1, propDetail: 1, cover: true }, pixels: 4e6, hasShadows: true },
-  { name: "medium", look: { quality: "medium", detail: 1, propDetail: 1, cover: true }, pixels: 2.1e6, hasShadows: true },
-  { name: "low", look: { quality: "low", detail: 0.7, propDetail: 0.8, cover: true }, pixels: 1e6, hasShadows: true },
-  { name: "lowest", look: { quality: "low", detail: 0.4, propDetail: 0.5, cover: false }, pixels: 4e5, hasShadows: false },
+  { name: "high", look: { quality: "high", detail: 1, propDetail: 1, groundCover: true }, pixels: 4e6, hasShadows: true },
+  { name: "medium", look: { quality: "medium", detail: 1, propDetail: 1, groundCover: true }, pixels: 2.1e6, hasShadows: true },
+  { name: "low", look: { quality: "low", detail: 0.7, propDetail: 0.8, groundCover: true }, pixels: 1e6, hasShadows: true },
+  { name: "lowest", look: { quality: "low", detail: 0.4, propDetail: 0.5, groundCover: false }, pixels: 4e5, hasShadows: false },
 ];
 /** In seconds. A device that saves power draws 30 frames a second, however light they are. */
 const SLOW = 1 / 24;

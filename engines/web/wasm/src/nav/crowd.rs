@@ -49,8 +49,8 @@ crate::records::records! {
     };
 }
 
-fn agent(id: f64) -> AgentId {
-    AgentId(id as u64)
+fn agent(id: f64) -> terrane::Result<AgentId> {
+    given::id(id).map(AgentId)
 }
 
 #[wasm_bindgen]
@@ -79,30 +79,30 @@ impl RawCrowd {
     }
 
     pub fn remove(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.remove(agent(id))?)
+        Ok(self.0.remove(agent(id)?)?)
     }
 
     pub fn go_to(&mut self, id: f64, place: &JsValue) -> Outcome<()> {
         Ok(match Place::read(place)? {
-            Place::Point(own) => self.0.go_to(agent(id), own),
-            Place::Position(own) => self.0.go_to_position(agent(id), own),
+            Place::Point(own) => self.0.go_to(agent(id)?, own),
+            Place::Position(own) => self.0.go_to_position(agent(id)?, own),
         }?)
     }
 
     pub fn follow(&mut self, id: f64, leader: f64) -> Outcome<()> {
-        Ok(self.0.follow(agent(id), agent(leader))?)
+        Ok(self.0.follow(agent(id)?, agent(leader)?)?)
     }
 
     pub fn stop(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.stop(agent(id))?)
+        Ok(self.0.stop(agent(id)?)?)
     }
 
     pub fn finish_link(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.finish_link(agent(id))?)
+        Ok(self.0.finish_link(agent(id)?)?)
     }
 
     pub fn set_speed(&mut self, id: f64, speed: f64) -> Outcome<()> {
-        Ok(self.0.set_speed(agent(id), speed)?)
+        Ok(self.0.set_speed(agent(id)?, speed)?)
     }
 
     pub fn update(&mut self, nav: &mut RawNavmesh, seconds: f64, budget: f64) -> Outcome<()> {
@@ -110,7 +110,7 @@ impl RawCrowd {
     }
 
     pub fn agent(&self, id: f64) -> Outcome {
-        Ok(self.0.agent(agent(id))?.js())
+        Ok(self.0.agent(agent(id)?)?.js())
     }
 
     pub fn agents(&self) -> JsValue {
@@ -198,7 +198,7 @@ impl RawForagers {
     }
 
     pub fn remove(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.remove(agent(id))?)
+        Ok(self.0.remove(agent(id)?)?)
     }
 
     pub fn update(&mut self, nav: &mut RawNavmesh, seconds: f64, budget: f64) -> Outcome<()> {
@@ -216,7 +216,7 @@ impl RawForagers {
         }))
     }
 
-    pub fn hash(&self) -> String {
+    pub fn state_hash(&self) -> String {
         hash_text(self.0.state_hash())
     }
 

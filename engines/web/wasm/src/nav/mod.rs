@@ -97,7 +97,7 @@ crate::records::records! {
     Path: |own| object! {
         "status": own.status.name(), "corners": own.corners, "length": own.length, "cost": own.cost,
         "approximate": own.approximate, "onward": own.onward,
-        "links": list(own.links.iter().map(|leg| object! { "corner": leg.corner, "link": leg.link, "isReversed": leg.is_reversed })),
+        "links": list(own.links.iter().map(|leg| object! { "corner": leg.corner, "link": leg.link, "reversed": leg.reversed })),
     };
 }
 
@@ -149,11 +149,11 @@ impl RawNavmesh {
     }
 
     pub fn path(&self, id: f64) -> Outcome {
-        Ok(self.0.path(PathId(id as u64))?.js())
+        Ok(self.0.path(PathId(given::id(id)?))?.js())
     }
 
     pub fn drop_path(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.drop_path(PathId(id as u64))?)
+        Ok(self.0.drop_path(PathId(given::id(id)?))?)
     }
 
     pub fn update(&mut self, budget: f64) -> Outcome {
@@ -172,7 +172,7 @@ impl RawNavmesh {
     }
 
     pub fn remove_obstacle(&mut self, id: f64) -> Outcome<()> {
-        Ok(self.0.remove_obstacle(ObstacleId(id as u64))?)
+        Ok(self.0.remove_obstacle(ObstacleId(given::id(id)?))?)
     }
 
     pub fn nearest_point(&mut self, place: &JsValue, reach: f64, walker: &JsValue) -> Outcome {

@@ -222,7 +222,7 @@ crate::records::records! {
     };
     VolumeMesh: |own| object! {
         "origin": own.origin(), "positions": typed(own.positions()), "normals": typed(own.normals()),
-        "colours": typed(own.colours()), "daylight": typed(own.daylight()),
+        "colours": typed(own.colours()), "materials": typed(own.materials()), "daylight": typed(own.daylight()),
         "parentHeights": typed(own.parent_heights()), "indices": typed(own.triangles()),
     };
 }
@@ -231,7 +231,7 @@ fn prop_batch(world: &terrane::World, batch: &PropBatch) -> JsValue {
     let each = || batch.instances().iter();
     object! {
         "kind": world.prop_kinds()[batch.kind()].name, "area": batch.area(), "origin": batch.origin(),
-        "positions": typed(&Vec::from_iter(each().map(|own| own.position))),
+        "ids": batch.ids(), "positions": typed(&Vec::from_iter(each().map(|own| own.position))),
         "rotations": typed(&Vec::from_iter(each().map(|own| own.rotation))),
         "scales": typed(&Vec::from_iter(each().map(|own| own.scale))),
         "variants": typed(&Vec::from_iter(each().map(|own| own.variant))),

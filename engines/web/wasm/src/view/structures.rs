@@ -37,8 +37,8 @@ impl Structures {
                 let (id, model) = (own.id.to_string(), own.model.hash().to_string());
                 self.hold(&id, &model, || Model::of_structure(&own.model), packet);
                 packet.commit(object! {
-                    "type": "addStructure", "id": id, "model": model, "position": own.position,
-                    "rotation": own.rotation, "scale": own.scale,
+                    "type": "addStructure", "id": id, "model": model, "modelName": &*own.model_name,
+                    "position": own.position, "rotation": own.rotation, "scale": own.scale,
                 });
             }
             Change::RemoveBridge { bridge, .. } => self.release(&bridge.id, packet),

@@ -13,27 +13,34 @@ use crate::value::{Js, hash_text, typed};
 /// Past this many changed areas, one region of all of them is cheaper.
 const MAX_REGIONS: usize = 32;
 
-fn player(value: &JsValue) -> terrane::Result<Option<u32>> {
+fn player(value: &JsValue) -> terrane::Result<u32> {
     read("the player", value)
 }
 
 #[wasm_bindgen]
 impl RawWorld {
-    pub fn apply(&self, edit: &JsValue, by: &JsValue) -> Outcome {
-        let edit: Edit = read("the edit", edit)?;
-        let done = match player(by)? {
-            Some(player) => self.0.apply_as(player, edit),
-            None => self.0.apply(edit),
-        };
-        Ok(report(&self.0, &done?))
+    pub fn apply(&self, edit: &JsValue) -> Outcome {
+        Ok(report(&self.0, &self.0.apply(given::edit::<Edit>(edit)?)?))
     }
 
-    pub fn undo(&self, by: &JsValue) -> Outcome<bool> {
-        Ok(player(by)?.map_or_else(|| self.0.undo(), |own| Ok(self.0.undo_as(own)?.is_some()))?)
+    pub fn undo(&self) -> Outcome<bool> {
+        Ok(self.0.undo()?)
     }
 
-    pub fn redo(&self, by: &JsValue) -> Outcome<bool> {
-        Ok(player(by)?.map_or_else(|| self.0.redo(), |own| Ok(self.0.redo_as(own)?.is_some()))?)
+    pub fn redo(&self) -> Outcome<bool> {
+        Ok(self.0.redo()?)
+    }
+
+    pub fn apply_as(&self, by: &JsValue, edit: &JsValue) -> Outcome {
+        Ok(report(&self.0, &self.0.apply_as(player(by)?, given::edit::<Edit>(edit)?)?))
+    }
+
+    pub fn undo_as(&self, by: &JsValue) -> Outcome {
+        Ok(self.0.undo_as(player(by)?)?.map(|own| report(&self.0, &own)).js())
+    }
+
+    pub fn redo_as(&self, by: &JsValue) -> Outcome {
+        Ok(self.0.redo_as(player(by)?)?.map(|own| report(&self.0, &own)).js())
     }
 
     pub fn hash(&self) -> Outcome<String> {

@@ -4,7 +4,7 @@ mod editing;
 mod queries;
 
 use serde::Deserialize;
-use terrane::{ByteOrder, OpenSettings, RawType, ReadAs, Recipe, Stitch, World, side};
+use terrane::{ByteOrder, Model, OpenSettings, RawType, ReadAs, Recipe, Stitch, World, side};
 use terrane_recipe::parse::recipe_text;
 use terrane_recipe::presets::{GEN_1, GEN_2, SIDE_1};
 use wasm_bindgen::prelude::*;
@@ -76,7 +76,8 @@ impl RawWorld {
         object! {
             "seed": JsValue::from(own.recipe().seed), "spacing": own.spacing(), "bounds": own.bounds(),
             "seaLevel": own.sea_level(), "biomes": own.biome_names(), "materials": own.materials(),
-            "propKinds": own.prop_kinds(), "warnings": own.warnings(), "assumptions": own.assumptions(),
+            "undergroundMaterials": own.underground_materials(), "propKinds": own.prop_kinds(),
+            "warnings": own.warnings(), "assumptions": own.assumptions(),
         }
     }
 
@@ -131,6 +132,16 @@ pub fn presets() -> JsValue {
             move |(name, text)| object! { "name": name, "recipe": text, "isSideView": is_side },
         )
     }))
+}
+
+#[wasm_bindgen]
+pub fn house() -> JsValue {
+    Model::house().js()
+}
+
+#[wasm_bindgen]
+pub fn footbridge(length: f32) -> JsValue {
+    Model::footbridge(length).js()
 }
 
 /// The indices that chunks share, by the number of their stitch.

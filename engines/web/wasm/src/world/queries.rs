@@ -21,11 +21,27 @@ struct RayOptions {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MapOptions {
-    biomes: Option<bool>,
+    colours: Option<GivenColours>,
     relief: Option<bool>,
     water: Option<bool>,
     props: Option<bool>,
     seamless: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum GivenColours {
+    Natural,
+    Biomes,
+}
+
+impl From<GivenColours> for MapColours {
+    fn from(own: GivenColours) -> Self {
+        match own {
+            GivenColours::Natural => Self::Natural,
+            GivenColours::Biomes => Self::Biomes,
+        }
+    }
 }
 
 #[wasm_bindgen]
@@ -46,6 +62,14 @@ impl RawWorld {
             "biomes": object_of(biomes), "materials": object_of(materials),
             "waterDepth": own.water_depth, "waterLevel": world.water_level(at)?,
         })
+    }
+
+    pub fn water_depth(&self, at: &JsValue) -> Outcome<f64> {
+        Ok(self.0.water_depth(point(at)?)?)
+    }
+
+    pub fn water_level(&self, at: &JsValue) -> Outcome {
+        Ok(self.0.water_level(point(at)?)?.js())
     }
 
     pub fn flow(&self, at: &JsValue) -> Outcome {
@@ -98,10 +122,7 @@ impl RawWorld {
         let given: MapOptions = read("the options", options)?;
         let mut settings =
             MapSettings::new(given::area(area)?, read("the number of pixels", pixels)?);
-        overlay!(settings, given, relief, water, props, seamless);
-        if given.biomes == Some(true) {
-            settings.colours = MapColours::Biomes;
-        }
+        overlay!(settings, given, colours, relief, water, props, seamless);
         let map = Map::draw(&self.0, settings)?;
         Ok(object! { "area": map.area, "size": map.size, "rgba": typed(&map.rgba) })
     }
@@ -124,6 +145,18 @@ impl RawWorld {
         Ok(self.0.features(given::area(area)?)?.js())
     }
 
+    pub fn sites(&self, area: &JsValue, kind: Option<String>) -> Outcome {
+        Ok(self.0.sites(given::area(area)?, kind.as_deref())?.js())
+    }
+
+    pub fn site(&self, id: &str) -> Outcome {
+        Ok(self.0.site(id)?.js())
+    }
+
+    pub fn site_roads(&self, area: &JsValue) -> Outcome {
+        Ok(self.0.site_roads(given::area(area)?)?.js())
+    }
+
     pub fn nearest_site(&self, at: &JsValue, reach: f64, kind: Option<String>) -> Outcome {
         Ok(self.0.nearest_site(point(at)?, reach, kind.as_deref())?.js())
     }
@@ -132,11 +165,23 @@ impl RawWorld {
         Ok(self.0.structures(given::area(area)?)?.js())
     }
 
+    pub fn structure(&self, id: &JsValue) -> Outcome {
+        Ok(self.0.structure(read("the structure's id", id)?)?.js())
+    }
+
+    pub fn model_names(&self) -> Vec<String> {
+        self.0.model_names()
+    }
+
+    pub fn marker(&self, id: &JsValue) -> Outcome {
+        Ok(self.0.marker(read("the marker's id", id)?).js())
+    }
+
     pub fn markers(&self, area: &JsValue) -> Outcome {
         Ok(self.0.markers(given::area(area)?)?.js())
     }
 
-    pub fn model(&self, id: &JsValue) -> Outcome {
+    pub fn structure_mesh(&self, id: &JsValue) -> Outcome {
         let own = self.0.structure(read("the structure's id", id)?)?;
         let model = own
             .ok_or_else(|| Error::new(terrane::ErrorKind::StaleId, "there is no such structure"))?
@@ -144,6 +189,10 @@ impl RawWorld {
         Ok(object! {
             "vertices": typed(model.vertices()), "triangles": typed(model.triangles()), "colours": typed(model.colours()),
         })
+    }
+
+    pub fn anchors(&self, area: &JsValue) -> Outcome {
+        Ok(self.0.anchors(given::area(area)?)?.js())
     }
 
     pub fn attached(&self, anchor: &JsValue) -> Outcome {
