@@ -10,7 +10,7 @@ func check() -> void:
 	middle = add_field(terrain)
 	await check_walking()
 	await check_crowd()
-	terrain.navigation_budget = 0
+	terrain.navigation_budget = INF
 	for part: Callable in [check_avoiding, check_links, check_saving, check_refusals, check_changes, check_freeing]:
 		await part.call()
 		for node: Node in root.get_children():
@@ -138,7 +138,7 @@ func check_saving() -> void:
 		node.free()
 
 	terrain = add_terrain("highlands")
-	terrain.navigation_budget = 0
+	terrain.navigation_budget = INF
 	terrain.open_save(scratch("agents.terrane"))
 	var bytes := terrain.get_data("agents")
 	expect(terrain.get_saved_agents(bytes).keys() == ["/root/Guide", "tourist", "forgotten"], "the saved keys")
@@ -151,6 +151,15 @@ func check_saving() -> void:
 	expect_at(guide.position, later[0], 0.001, "a second later, the guide")
 	expect_at(tourist.position, later[1], 0.001, "and its follower")
 
+	# Games' saves hold such bytes, so never write that file again. It has these agents, and a forager.
+	var stored := FileAccess.get_file_as_bytes("res://stored/agents.bin")
+	var scenes := {"/root/Guide": "", "tourist": "", "forgotten": "", "deer": "res://deer.tscn"}
+	expect(terrain.get_saved_agents(stored) == scenes and terrain.restore_agents(stored), "stored agents are read")
+	expect_at(guide.position, middle + Vector3(-14.14, 0, 20.73), 0.02, "the stored guide")
+	var goal := middle + Vector3(20, 0, 25)
+	await until(func() -> bool: return tourist.position.distance_to(goal) < 4, "both keep their stored orders")
+
+	expect_refusal(terrain.restore_agents(terrain.get_region(Rect2(0, 0, 9, 9))), "not from `save_agents`")
 	expect_refusal(terrain.restore_agents(bytes.slice(0, 40)), "damaged")
 	expect_refusal(terrain.get_saved_agents([1]), "damaged")
 	guide.save_key = "tourist"
@@ -213,6 +222,6 @@ func check_freeing() -> void:
 	expect(not is_instance_valid(terrain) and all[2].get_corners().is_empty(), "agents outlive their terrain")
 	all[2].go_to(middle)
 	terrain = add_terrain("highlands")
-	terrain.navigation_budget = 0
+	terrain.navigation_budget = INF
 	terrain.level_polygon(square(middle, 20), middle.y)
 	await arrival(all[2], "it walks on the next terrain")

@@ -12,6 +12,7 @@ func check() -> void:
 	check_digging()
 	check_stamp()
 	check_structures()
+	check_samples()
 	check_markers()
 	await check_water()
 
@@ -31,7 +32,7 @@ func check_digging() -> void:
 	expect(terrain.get_ground(cellar + Vector3.RIGHT * 12).is_empty(), "and no ground")
 
 	var place := middle + Vector3(-20, 0, 20)
-	var id: String = terrain.add_prop("pine", place, 2).id
+	var id: String = terrain.add_prop("pine", place, Quaternion.IDENTITY, 2).id
 	terrain.attach(id, "loot".to_utf8_buffer())
 	expect_at(terrain.get_prop(id).transform * Vector3.UP, place + Vector3.UP * 2, 0.01, "an added prop")
 	expect(terrain.get_anchors(place, 2) == [id], "its anchor is listed")
@@ -74,7 +75,7 @@ func check_structures() -> void:
 	expect(terrain.raycast(place * Vector3(6, 0, 0), place.origin, true, false).is_empty(), "unless it passes structures")
 	# With the wrong winding it would be a room, with a floor to stand on.
 	var inside := middle + Vector3(20, 0, 0)
-	expect_near(terrain.get_nearest_walkable(inside, 1, null).y, middle.y + 5, 0.01, "a closed mesh is solid up to its roof")
+	expect_near(terrain.get_nearest_point(inside, 1, null).y, middle.y + 5, 0.01, "a closed mesh is solid up to its roof")
 	terrain.remove_structure(id)
 	expect(terrain.get_structure(id).is_empty(), "it can be removed")
 
@@ -84,15 +85,32 @@ func check_structures() -> void:
 	expect(Array(terrain.get_model_names()) == ["box", "sail", "shed"], "the models' names")
 
 
+func check_samples() -> void:
+	var place := Transform3D(Basis.IDENTITY, middle + Vector3(20, 0, 0))
+	terrain.add_model_house("home")
+	var id: String = terrain.add_structure("home", place).id
+	var size: Vector3 = terrain.get_structure(id).aabb.size
+	expect(size.x > 12 and size.x < 16 and size.y > 8, "the sample house has two floors, in a box of %s" % size)
+	terrain.remove_structure(id)
+	terrain.add_model_footbridge("span", 16)
+	id = terrain.add_structure("span", place).id
+	var hit := terrain.raycast(place * Vector3(0.1, 9, 0.2), place * Vector3(0.1, -1, 0.2))
+	expect(hit.structure == id, "a ray meets the sample footbridge")
+	expect_near(hit.position.y, middle.y + 1, 0.1, "the top of its arch")
+	terrain.remove_structure(id)
+
+
 func check_markers() -> void:
 	var door := terrain.get_marker(terrain.add_door(middle, Vector3(2, 3, 0.5), 0.25).id)
-	expect(door.type == "door" and door.at == middle and door.size == Vector3(2, 3, 0.5) and door.open_to == 0, "a door")
+	expect(door.type == "door" and door.position == middle and door.size == Vector3(2, 3, 0.5) and door.open_to == 0, "a door")
 	expect_near(door.angle, 0.25, 1e-9, "its angle")
 	var link := terrain.get_marker(terrain.add_link(middle, middle + Vector3(3, 0, 4), "jump").id)
 	expect(link.to == middle + Vector3(3, 0, 4) and link.cost == 5 and link.open_to == Terrane3D.ALL_GROUPS, "a link")
 	var zone := terrain.get_marker(terrain.add_zone("fire", square(middle, 2)).id)
-	expect(zone.name == "fire" and zone.points.size() == 4 and zone.top == INF, "a zone")
+	expect(zone.name == "fire" and zone.points.size() == 4 and zone.lowest == -INF and zone.highest == INF, "a zone")
 	expect(terrain.get_markers(middle, 5).size() == 3, "they are listed")
+	terrain.apply_edit(JSON.stringify({set_open = {marker = door.id, open_to = 2}}))
+	expect(terrain.get_marker(door.id).open_to == 2, "an edit in JSON takes an id as it was given")
 	terrain.remove_marker(door.id)
 	expect(terrain.get_marker(door.id).is_empty(), "one can be removed")
 
@@ -112,7 +130,7 @@ func check_water() -> void:
 	terrain.water_speed = 0
 	var pit := middle + Vector3(20, 0, 24)
 	terrain.lower(pit, 10, 4)
-	terrain.pour_water(pit + Vector3.RIGHT * 6, 12)
+	terrain.pour(pit + Vector3.RIGHT * 6, 12)
 	await frames(3)
 	expect(terrain.get_water_depth(pit) == 0, "water stands still by default")
 	terrain.water_speed = 4

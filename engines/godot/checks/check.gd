@@ -54,5 +54,5 @@ func command(arguments: PackedStringArray) -> Dictionary:
 
 ## Removes the props within `radius` of a place.
 func clear_props(terrain: Terrane3D, place: Vector3, radius: float) -> void:
-	for prop: Dictionary in terrain.get_props_near(place, radius):
+	for prop: Dictionary in terrain.get_props(place, radius):
 		terrain.remove_prop(prop.id)

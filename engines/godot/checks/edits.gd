@@ -58,7 +58,7 @@ func check_every_edit() -> PackedStringArray:
 		["stamp", [at(0, 0, 30), picture, 12, 3, PI / 2],
 			{stamp = {at = [0, 30], size = 12, height = 3, angle = -90, picture = {size = [2, 1], values = [0, 65535]}}}],
 		["paint", [at(9, 0, 20), 5, Color("#ff8000", 0.5)], {paint = {at = [9, 20], radius = 5, colour = "#ff8000", strength = 0.5}}],
-		["erase_paint", [at(1, 0, 0), 3], {paint = {at = [1, 0], radius = 3, colour = null}}],
+		["wipe", [at(1, 0, 0), 3], {paint = {at = [1, 0], radius = 3, colour = null}}],
 		["paint_material", [at(20, 0, 20), 4, "rock"], {paint_material = {at = [20, 20], radius = 4, material = "rock"}}],
 		["paint_material", [at(21, 0, 20), 2, ""], {paint_material = {at = [21, 20], radius = 2, material = null}}],
 		["level_line", [triangle, 3, y, y + 2, 2, "dirt", true],
@@ -66,8 +66,8 @@ func check_every_edit() -> PackedStringArray:
 		["level_polygon", [triangle], {level = {points = corners, polygon = true}}],
 		["cut_hole", [at(40, 0, 30), 4], {cut_hole = {at = [40, 30], radius = 4}}],
 		["close_hole", [at(42, 0, 30), 2], {close_hole = {at = [42, 30], radius = 2}}],
-		["add_prop", [kind, at(3, 0, 50), 2, turn], {add_prop = {kind = kind, at = [3, 50], scale = 2, rotation = [0, 0.6, 0, 0.8]}}],
-		["add_prop", [kind, at(9, 0, 50), 1, Quaternion.IDENTITY, 0, 77],
+		["add_prop", [kind, at(3, 0, 50), turn, 2], {add_prop = {kind = kind, at = [3, 50], scale = 2, rotation = [0, 0.6, 0, 0.8]}}],
+		["add_prop", [kind, at(9, 0, 50), Quaternion.IDENTITY, 1, 0, 77],
 			{add_numbered_prop = {prop = {kind = kind, at = [9, 50]}, number = 77}}],
 		["remove_prop", [prop], {remove_prop = prop}],
 		["restore_prop", [prop], {restore_prop = prop}],
@@ -84,7 +84,7 @@ func check_every_edit() -> PackedStringArray:
 		["remove_structure", ["6"], {remove_structure = 6}],
 		["add_link", [at(0, y, 70), at(500, y, 70), "jump", true, 4, 6, 1],
 			{add_link = {from = [0, y, 70], to = [500, y, 70], kind = "jump", both_ways = true, cost = 4, open_to = 6, id = 1}}],
-		["add_link", [at(0, y, 72), at(9, y, 72)], {add_link = {from = [0, y, 72], to = [9, y, 72]}}],
+		["add_link", [at(0, y, 72), at(9, y, 72), "", false, NAN, Terrane3D.ALL_GROUPS, 0], {add_link = {from = [0, y, 72], to = [9, y, 72]}}],
 		["add_door", [at(9, y, 80), Vector3(2, 3, 0.25), PI / 2, 0, 2],
 			{add_door = {position = [9, y, 80], size = [2, 3, 0.25], angle = -90, id = 2}}],
 		["add_zone", ["fire", triangle, 0, 90], {add_zone = {name = "fire", points = corners, heights = [0, 90]}}],
@@ -96,7 +96,7 @@ func check_every_edit() -> PackedStringArray:
 		["dig_box", [at(-20, y - 9, 20), Vector3(4, 3, 6), turn], {dig_box = {at = [-20, y - 9, 20], size = [4, 3, 6], rotation = [0, 0.6, 0, 0.8]}}],
 		["fill_box", [at(-20, y + 9, 30), Vector3(4, 3, 2)], {fill_box = {at = [-20, y + 9, 30], size = [4, 3, 2]}}],
 		["smooth_volume", [at(-18, y + 9, 30), 3, 0.5], {smooth_volume = {at = [-18, y + 9, 30], radius = 3, strength = 0.5}}],
-		["pour_water", [at(0, 0, 0), 9], {pour = {at = [0, 0], volume = 9}}],
+		["pour", [at(0, 0, 0), 9], {pour = {at = [0, 0], volume = 9}}],
 		["flow_water", [0.5], {flow = {seconds = 0.5}}],
 	]
 	var hashes: PackedStringArray = []
@@ -128,11 +128,11 @@ func check_kinds() -> void:
 
 func check_history(hashes: PackedStringArray) -> void:
 	var last := server.get_hash()
-	expect(server.get_undo_count() == hashes.size(), "each edit is a step")
+	expect(server.get_undo_steps() == hashes.size(), "each edit is a step")
 	for step: int in range(hashes.size() - 1, -1, -1):
 		expect(server.undo() and server.get_hash() == hashes[step], "undo goes back to step %d" % step)
 		expect(client.get_hash() == hashes[step], "the client follows the undo of step %d" % step)
-	expect(not server.undo() and server.get_redo_count() == hashes.size(), "nothing is left to undo")
+	expect(not server.undo() and server.get_redo_steps() == hashes.size(), "nothing is left to undo")
 	while server.redo():
 		pass
 	expect(server.get_hash() == last and client.get_hash() == last, "redo brings all back")
@@ -192,12 +192,15 @@ func check_refusals() -> void:
 	expect_refusal(server.stamp(here, null, 9, 1), "null")
 	expect_refusal(server.level_polygon([]), "Terrane")
 	expect_refusal(server.add_prop("dragon", here), "dragon")
-	expect_refusal(server.add_prop(server.get_prop_kinds()[0], here, 1, Quaternion.IDENTITY, -3), "out of range")
+	expect_refusal(server.add_prop(server.get_prop_kinds()[0], here, Quaternion.IDENTITY, 1, -3), "out of range")
 	expect_refusal(server.add_model("none", null), "null")
 	expect_refusal(server.add_model("point", PointMesh.new()), "no triangle")
 	expect_refusal(server.add_model_file("none", "res://none.obj"), "does not exist")
 	for scale: Vector3 in [Vector3(-1, 1, 1), Vector3(1, 0, 1), Vector3(NAN, 1, 1), Vector3.INF]:
 		expect_refusal(server.add_structure("box", Transform3D(Basis.from_scale(scale), here)), "mirrored")
+	expect_refusal(server.add_model_footbridge("plank", 3), "4 to 200 m")
+	expect_refusal(server.add_structure("box", Transform3D(Basis.IDENTITY, here), true, -1), "out of range")
+	expect_refusal(server.apply_edit('{"add_link": {"from": [0, 0, 0], "to": [5, 0, 0], "id": 0}}'), "the id is 0")
 	expect_refusal(server.remove_structure("6"), "was removed")
 	expect_refusal(server.set_open("door", 1), "not the id")
 	expect_refusal(server.set_open("2", -1), "out of range")

@@ -7,7 +7,7 @@ var middle: Vector3
 
 func check() -> void:
 	terrain = add_terrain("highlands")
-	terrain.navigation_budget = 0
+	terrain.navigation_budget = INF
 	middle = add_field(terrain)
 	for index: int in 12:
 		terrain.add_prop("bush", middle + Vector3(8, 0, 0).rotated(Vector3.UP, index * TAU / 12))
@@ -56,13 +56,13 @@ func add_forager() -> TerraneForager3D:
 
 
 func bushes() -> int:
-	return terrain.get_props_near(middle, 9, "bush").size()
+	return terrain.get_props(middle, 9, "bush").size()
 
 
 ## Another recipe has bushes of its own.
 func added_bushes() -> int:
 	var is_added := func(own: Dictionary) -> bool: return own.transform.basis == Basis.IDENTITY
-	return terrain.get_props_near(middle, 9, "bush").filter(is_added).size()
+	return terrain.get_props(middle, 9, "bush").filter(is_added).size()
 
 
 func meal(forager: TerraneForager3D) -> void:

@@ -13,7 +13,7 @@ func run() -> void:
 	terrain.sky = TerraneSky.new()
 	terrain.sky.hour = 10.0
 	terrain.sky.clouds = 0.0
-	terrain.quality = 0
+	terrain.quality = Terrane3D.QUALITY_LOW
 	terrain.view_range = 300.0
 	terrain.set_origin(PLACE.x, PLACE.y)
 	camera.fov = 45.0
@@ -77,7 +77,7 @@ func _use_own_art() -> void:
 	terrain.textures = textures
 	terrain.ground_cover = false
 	var owns: Array[TerraneProp] = [_own_prop("rock", Color.YELLOW, false), _own_prop("tower", Color.CYAN, true)]
-	terrain.props = owns
+	terrain.prop_scenes = owns
 	var middle := Vector3(-12.0, 0.0, 30.0)
 	middle.y = terrain.get_height(middle)
 	clear_props(terrain, middle, 20.0)

@@ -34,7 +34,7 @@ func expect_straight(points: PackedVector3Array) -> void:
 
 func check_hills() -> void:
 	var from := terrain.get_start().round()
-	var to := terrain.get_random_walkable(from, 120, 3, null).round()
+	var to := terrain.get_random_point(from, 120, 3, null).round()
 	var ends: PackedStringArray = ["--from=%f,%f" % [from.x, from.z], "--to=%f,%f" % [to.x, to.z]]
 	var wanted: Dictionary = command(PackedStringArray(["path", "highlands", "--snap=2"]) + ends).paths[0]
 	terrain.shift_origin(64, 0)
@@ -58,8 +58,8 @@ func check_obstacles() -> void:
 	root.add_child(wall)
 	expect_near(length(thin), 2 + 2 * Vector2(11, 5).length(), 0.01, "the way around a wall")
 	expect_at(terrain.walk_straight(west, east, thin), middle + Vector3.LEFT, 0.01, "a straight walk's end")
-	expect_at(terrain.get_nearest_walkable(middle + Vector3.RIGHT * 0.5, 5, null), middle + Vector3.RIGHT * 1.4, 0.01, "the nearest point")
-	expect(terrain.get_nearest_walkable(middle, 0.5, null) == Vector3.INF, "none is in reach")
+	expect_at(terrain.get_nearest_point(middle + Vector3.RIGHT * 0.5, 5, null), middle + Vector3.RIGHT * 1.4, 0.01, "the nearest point")
+	expect(terrain.get_nearest_point(middle, 0.5, null) == Vector3.INF, "none is in reach")
 	var faces := terrain.get_walkable_faces(Rect2(middle.x - 10, middle.z - 10, 20, 20), thin)
 	var area := 0.0
 	for index: int in range(0, faces.size(), 3):
@@ -119,7 +119,7 @@ func check_requests() -> void:
 	var path := terrain.request_path(west, east, null)
 	var changes: Array[int] = []
 	path.changed.connect(func() -> void: changes.append(0))
-	expect(path.get_status() == TerranePath.STATUS_WAITING and path.get_points().is_empty(), "a request waits")
+	expect(path.get_status() == TerranePath.STATUS_PENDING and path.get_points().is_empty(), "a request waits")
 	await until(func() -> bool: return changes.size() == 1, "it is answered", 3000, 2)
 	expect_straight(path.get_points())
 	add_box(terrain, middle, Vector3(2, 3, 10), false)
@@ -136,7 +136,7 @@ func check_requests() -> void:
 
 	terrain.request_path(west, west + Vector3(3000, 0, 0), null)
 	await frames(2)
-	expect(terrain.get_navigation_stats().waiting == 0, "a path that nobody holds is not planned")
+	expect(terrain.get_navigation_stats().pending == 0, "a path that nobody holds is not planned")
 
 
 func check_refusals() -> void:

@@ -21,6 +21,8 @@ func check() -> void:
 	expect_at(start + SHIFT, Vector3(info.start[0], start.y, info.start[1]), 0.001, "the start")
 	expect(Array(terrain.get_prop_kinds()) == info.prop_kinds, "the kinds of prop")
 	expect(Array(terrain.get_material_names()) == info.materials, "the materials")
+	var underground := Array(terrain.get_underground_material_names())
+	expect(underground.slice(0, info.materials.size()) == info.materials and "dirt" in underground, "and those underground")
 	expect(Array(terrain.get_biome_names()) == info.biomes, "the biomes")
 	expect(terrain.get_spacing() == info.spacing and not terrain.get_bounds().has_area(), "it is endless")
 
@@ -35,7 +37,7 @@ func check() -> void:
 func check_features(terrain: Terrane3D) -> Vector3:
 	var all := command(["features", "fjords", "--area=-1400,0,-600,800"])
 	var lists := {
-		sites = terrain.get_sites(CENTER, 400), roads = terrain.get_roads(CENTER, 400),
+		sites = terrain.get_sites(CENTER, 400), roads = terrain.get_site_roads(CENTER, 400),
 		rivers = terrain.get_rivers(CENTER, 400), lakes = terrain.get_lakes(CENTER, 400),
 		caves = terrain.get_caves(CENTER, 400),
 	}
@@ -106,7 +108,7 @@ func check_rays(terrain: Terrane3D, start: Vector3) -> void:
 	expect(terrain.has_line_of_sight(start, start + Vector3.UP * 9), "the sky is in sight")
 	expect(not terrain.has_line_of_sight(start + Vector3.UP, start + Vector3.DOWN), "the rock is not")
 
-	var props := terrain.get_props_near(start, 120)
+	var props := terrain.get_props(start, 120)
 	var distances := props.map(func(own: Dictionary) -> float: return ((own.position - start) * Vector3(1, 0, 1)).length())
 	expect(props.size() > 10 and distances[0] == distances.min() and distances[-1] <= 120, "props are nearest first")
 	expect(terrain.get_nearest_prop(start, 120) == props[0], "the nearest prop")
@@ -138,8 +140,8 @@ func check_refusals(terrain: Terrane3D) -> void:
 	expect_refusal(terrain.get_height(nowhere), "not finite")
 	expect_refusal(terrain.get_floor(Vector3.INF), "not finite")
 	expect_refusal(terrain.raycast(Vector3.ZERO, nowhere), "Terrane")
-	expect_refusal(terrain.get_props_near(Vector3.ZERO, -1), "the radius is -1")
-	expect_refusal(terrain.get_props_near(Vector3.ZERO, 9, "dragon"), "dragon")
+	expect_refusal(terrain.get_props(Vector3.ZERO, -1), "the radius is -1")
+	expect_refusal(terrain.get_props(Vector3.ZERO, 9, "dragon"), "dragon")
 	expect_refusal(terrain.get_prop("nonsense"), "nonsense")
 	expect_refusal(terrain.get_caves(Vector3.ZERO, 1e7), "limit")
 	expect_refusal(terrain.get_bridges(nowhere, 9), "not finite")

@@ -36,7 +36,7 @@ func _keys(terrain: Terrane3D) -> void:
 	var signals: Array[int] = [0]
 	recipe.changed.connect(func() -> void: signals[0] += 1)
 	recipe.seed = -2
-	recipe.land_peaks = 700
+	recipe.land_peak_height = 700
 	recipe.land_start = "anywhere"
 	recipe.water_colour = Color("#102030")
 	recipe.caves_lengths = Vector2(100.1, 200)
@@ -48,7 +48,7 @@ func _keys(terrain: Terrane3D) -> void:
 	var text := """preset = "riverlands"
 		seed = 18446744073709551614
 		size = [512, 256]
-		land = { peaks = 700, start = "anywhere" }
+		land = { peak_height = 700, start = "anywhere" }
 		water.colour = "#102030"
 		caves.lengths = [100.1, 200]
 		terraces.step = 9
@@ -57,12 +57,12 @@ func _keys(terrain: Terrane3D) -> void:
 	_expect_world(terrain, [_write("whole.toml", recipe.to_toml())], "its TOML")
 
 	recipe.changes = {}
-	recipe.land_peaks = 700
+	recipe.land_peak_height = 700
 	recipe.preset = "dunes"
 	_expect_world(terrain, ["dunes"], "a preset with no use for a changed key")
 	recipe.preset = "riverlands"
-	recipe.land_peaks = recipe.property_get_revert("land_peaks")
-	expect(recipe.land_peaks == 1200 and recipe.changes.is_empty(), "a key that is reverted is not stored")
+	recipe.land_peak_height = recipe.property_get_revert("land_peak_height")
+	expect(recipe.land_peak_height == 1200 and recipe.changes.is_empty(), "a key that is reverted is not stored")
 	recipe.caves_enabled = false
 	recipe.water_lakes = null
 	expect(not "[caves]" in recipe.to_toml() and not "\nlakes =" in recipe.to_toml(), "keys can be left out")
@@ -78,7 +78,7 @@ func _broken(terrain: Terrane3D) -> void:
 	for case: Array in [
 		["preset", "riverland", "riverlands"],
 		["caves_spacing", 5, "[caves]: `spacing` is 5; use a value from 250"],
-		["land_peaks", NAN, "`peaks` is NaN"],
+		["land_peak_height", NAN, "`peak_height` is NaN"],
 		["land_start", "moon", "unknown choice"],
 		["list_biome", "[[biome]\n", "list_biome"],
 		["list_biome", "seed = 3", "write only `biome`"],
@@ -87,6 +87,7 @@ func _broken(terrain: Terrane3D) -> void:
 		["file", _write("junk.png", "no picture"), "junk.png"],
 		["file", _write("bad.toml", "\nsead = 2"), "bad.toml: line 2"],
 		["changes", {"land_height": 3}, "no key `land_height`"],
+		["changes", {"list_stage": ""}, "no key `list_stage`"],
 		["changes", {"seed": "many"}, "`seed` takes"],
 	]:
 		var old: Variant = recipe.get(case[0])
@@ -95,7 +96,7 @@ func _broken(terrain: Terrane3D) -> void:
 		expect(not terrain.apply_recipe() and terrain.get_hash() == before, "%s leaves the world" % [case])
 		expect(_messages.size() == 1 and case[2] in _messages[0], "%s is explained by %s" % [case, _messages])
 		recipe.set(case[0], old)
-	recipe.set("land_peaks", [1, 2])
+	recipe.set("land_peak_height", [1, 2])
 	expect(recipe.changes.is_empty() and terrain.apply_recipe(), "a value of another type changes nothing")
 
 
@@ -129,14 +130,14 @@ func _files(terrain: Terrane3D) -> void:
 
 func _storage() -> void:
 	var recipe := TerraneRecipe.new()
-	var peaks := recipe.land_peaks
+	var peaks := recipe.land_peak_height
 	recipe.preset = "sierra"
-	recipe.land_peaks = peaks
+	recipe.land_peak_height = peaks
 	recipe.water_lakes = null
 	ResourceSaver.save(recipe, scratch("own.tres"))
 	expect(FileAccess.get_file_as_string(scratch("own.tres")).length() < 200, "only the changes are stored")
 	for copy: TerraneRecipe in [load(scratch("own.tres")), recipe.duplicate()]:
-		expect(copy.land_peaks == peaks and copy.to_toml() == recipe.to_toml(), "a copy has the same keys")
+		expect(copy.land_peak_height == peaks and copy.to_toml() == recipe.to_toml(), "a copy has the same keys")
 
 
 ## Gives a copy by way of a text scene, outside the tree.
@@ -192,3 +193,6 @@ func _scene_edits(terrain: Terrane3D) -> void:
 		expect(terrain.get_hash() == edited, "damaged bytes change nothing")
 	terrain.scene_edits = []
 	expect(terrain.get_hash() == command(["info", "highlands"])["hash"], "no bytes clear the edits")
+	# Scenes hold such bytes, so never write that file again.
+	terrain.scene_edits = FileAccess.get_file_as_bytes("res://stored/scene_edits.bin")
+	expect(terrain.get_hash() == edited, "the same edits are read from a stored scene")

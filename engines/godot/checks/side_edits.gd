@@ -134,9 +134,9 @@ func check_queries() -> void:
 	expect(map.overlaps_circle(placed * Vector2(50, 195), 10.5), "a circle overlaps")
 	expect(not map.overlaps_circle(placed * Vector2(50, 195), 9.5), "a smaller one does not")
 	expect_near(map.get_normal(placed * Vector2(50, 200), 8.0).dot(up), 1.0, 0.001, "the normal")
-	var free: Vector2 = map.find_free_position(placed * Vector2(50, 210), 10.0, 100.0)
+	var free: Vector2 = map.get_nearest_free(placed * Vector2(50, 210), 10.0, 100.0)
 	expect_near(map.to_local(free).y, 194.5, 0.6, "the height of a free place")
-	expect(map.find_free_position(placed * Vector2(50, 230), 10.0, 8.0) == null, "there is none in reach")
+	expect(map.get_nearest_free(placed * Vector2(50, 230), 10.0, 8.0) == null, "there is none in reach")
 	expect(map.get_color_at(placed * Vector2(50, 210)) == BROWN, "the colour")
 	expect(map.get_size() == Vector2i(400, 256), "the size")
 	var rings := map.get_outlines(0.0)
@@ -213,8 +213,8 @@ func check_bad_input() -> void:
 		map.raycast.bind(Vector2.ZERO, Vector2.INF), map.is_solid.bind(Vector2(NAN, NAN)),
 		map.get_normal.bind(Vector2.ZERO, 1e6), map.overlaps_circle.bind(Vector2.ZERO, -1.0),
 		map.get_image.bind(Rect2i(-1, 0, 5, 5)), map.get_image.bind(Rect2i(0, 0, 401, 5)), map.get_outlines.bind(NAN),
-		map.apply_edit.bind(PackedByteArray()), map.apply_edit.bind(PackedByteArray([200, 1, 2])),
-		map.restore_snapshot.bind(map.get_snapshot().slice(0, 40)), map.set_fragment_poses.bind(PackedByteArray([9])),
+		map.apply_edit.bind(""), map.apply_edit.bind('{"carve": 1}'), map.set_fragment_poses.bind(PackedByteArray([2, 0])),
+		map.restore_snapshot.bind(map.get_snapshot().slice(0, 40)), map.set_fragment_poses.bind(PackedByteArray([1, 9])),
 		map.save, map.open_save.bind(scratch("missing.terrane")), map.open_save.bind("res://project.godot"),
 		func() -> Object: return TerraneShape2D.stencil(null, Vector2.ZERO),
 		func() -> Object: return TerraneShape2D.stencil(PlaceholderTexture2D.new(), Vector2.ZERO),

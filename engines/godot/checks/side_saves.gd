@@ -18,17 +18,18 @@ func check_replication() -> void:
 	var client := add_client()
 	var kinds: Dictionary[String, bool] = {}
 	# The first listener edits from inside the signal, and the second must still hear the edits in order.
-	server.edited.connect(func(_edit: PackedByteArray, report: Dictionary) -> void:
+	server.edited.connect(func(_edit: String, report: Dictionary) -> void:
 		kinds[report.kind] = true
 		if report.kind == "carve":
 			server.fill(block(195, 195, 10, 10), "sand")
 	)
-	server.edited.connect(func(edit: PackedByteArray, _report: Dictionary) -> void: client.apply_edit(edit))
+	server.edited.connect(func(edit: String, _report: Dictionary) -> void: client.apply_edit(edit))
 	server.fill(block(20, 100, 30, 30), "water")
 	var id: int = server.carve(TerraneShape2D.rectangle(POST.grow_side(SIDE_BOTTOM, 8))).fragments[0]
 	await frames(15)
 	expect(client.get_fragment_body(id).freeze, "a client's fragments do not fall by themselves")
 	expect(client.set_fragment_poses(server.get_fragment_poses()), "it takes the server's poses")
+	expect(client.set_fragment_poses([1, 0]), "poses start with their version")
 	var sent: Vector2 = server.get_fragment(id).transform.origin
 	await frames(3)
 	expect_near(client.to_local(client.get_fragment_body(id).global_position).distance_to(sent), 0.0, 0.01, "their error")
@@ -42,7 +43,7 @@ func check_replication() -> void:
 	expect(not blank.restore_snapshot(changes), "which need the same map")
 	expect(blank.restore_snapshot(server.get_snapshot()) and blank.get_hash() == server.get_hash(), "a whole one does not")
 	blank.free()
-	server.edited.connect(func(edit: PackedByteArray, _report: Dictionary) -> void: late.apply_edit(edit))
+	server.edited.connect(func(edit: String, _report: Dictionary) -> void: late.apply_edit(edit))
 
 	expect(await until(func() -> bool: return server.get_fragments().is_empty()), "the server merges the slab")
 	server.crumble(block(300, 200, 20, 5))
@@ -104,6 +105,9 @@ func check_saves() -> void:
 	map = add_map(table())
 	map.carve(TerraneShape2D.circle(Vector2(60.5, 210.5), 25.0))
 	expect(map.get_hash() == wanted, "an edit has the same hash as the command's")
+	map.reset()
+	map.apply_edit('{"carve": {"shape": {"circle": {"centre": [60, 210], "radius": 25}}}}')
+	expect(map.get_hash() == wanted, "and so has one in JSON")
 
 	var packer := PCKPacker.new()
 	packer.pck_start(scratch("side.pck"))
@@ -113,4 +117,5 @@ func check_saves() -> void:
 	map.reset()
 	expect(map.open_save("res://packed/level.terrane") and map.get_hash() == wanted, "a save opens from a pack")
 	expect(map.get_save_path().is_empty(), "and is only read")
+	expect(not map.open_save(sprite) and map.get_hash() == wanted, "a picture is no save")
 	expect(not map.save(sprite) and Image.load_from_file(sprite) != null, "a save does not replace another kind of file")

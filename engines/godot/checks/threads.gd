@@ -11,7 +11,7 @@ func check() -> void:
 	terrain.sky = TerraneSky.new()
 	terrain.sky.hour = 9.0
 	terrain.navigation_walker = TerraneWalker.new()
-	terrain.props = [TerraneProp.new()]
+	terrain.prop_scenes = [TerraneProp.new()]
 	terrain.textures = [TerraneTexture.new()]
 	root.add_child(level)
 	terrain.crater(Vector3.ZERO, 8.0)

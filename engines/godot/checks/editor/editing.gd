@@ -56,7 +56,7 @@ func _first_terrain() -> void:
 	await add_node("Terrane3D")
 	_terrain = await select_terrain()
 	_terrain.view_range = 200
-	_terrain.quality = 0
+	_terrain.quality = Terrane3D.QUALITY_LOW
 	expect(_terrain.recipe.preset == "riverlands", "a new terrain has a recipe")
 	expect(_threads() > 0, "its threads can be counted")
 	expect(toolbar.is_visible_in_tree(), "its toolbar shows")
@@ -68,12 +68,12 @@ func _first_terrain() -> void:
 func _inspector() -> void:
 	var recipe := _terrain.recipe
 	await unfold(_terrain)
-	var slider: Range = row(recipe, "land_peaks").find_children("*", "EditorSpinSlider", true, false)[0]
+	var slider: Range = row(recipe, "land_peak_height").find_children("*", "EditorSpinSlider", true, false)[0]
 	expect([slider.min_value, slider.value, slider.max_value] == [10.0, 1200.0, 5000.0], "a slider has the library's range")
 	expect(row(recipe, "continents_size") == null and row(recipe, "like") == null, "keys with no use are hidden")
 	var first := _terrain.get_hash()
 	await _await_world(func() -> void: slider.value = 900, "the terrain follows a slider")
-	expect(recipe.changes == {"land_peaks": 900.0}, "only that key is stored")
+	expect(recipe.changes == {"land_peak_height": 900.0}, "only that key is stored")
 	await _await_world(undo, "and follows its undo")
 	expect(_terrain.get_hash() == first and recipe.changes.is_empty(), "undo gives the first world")
 
@@ -84,7 +84,7 @@ func _inspector() -> void:
 		expect((recipe.size != null) == is_ticked and recipe.get_problem() == "", "a key's box gives a valid recipe")
 
 	await _await_world(enter.bind(recipe, "preset", "highlands"), "the terrain follows the preset")
-	expect(row(recipe, "land_peaks") == null, "the inspector follows it too")
+	expect(row(recipe, "land_peak_height") == null, "the inspector follows it too")
 	expect(not _terrain.is_solid(camera().global_position), "the camera is not buried")
 	camera().global_position += Vector3(500, 900, 0)
 	await frames()
@@ -145,9 +145,9 @@ func _brushes() -> void:
 	await pick("Brush", "Add Props")
 	await pick("Choice", "pine")
 	await _stroke("Add Props", spot, _on_ground(1, 0))
-	expect(_terrain.get_props_near(_on_ground(-5, 0), 5.5, "pine").size() == 3, "props are a radius apart")
+	expect(_terrain.get_props(_on_ground(-5, 0), 5.5, "pine").size() == 3, "props are a radius apart")
 	await _stroke("Clear Props", spot, _on_ground(1, 0))
-	expect(_terrain.get_props_near(_on_ground(-5, 0), 5.5, "pine").is_empty(), "they are cleared")
+	expect(_terrain.get_props(_on_ground(-5, 0), 5.5, "pine").is_empty(), "they are cleared")
 	await _stroke("Cut Hole", spot, spot)
 	expect(is_nan(_terrain.get_height(spot)), "a hole has no ground")
 	await _stroke("Cut Hole", spot, spot, true)
@@ -180,7 +180,7 @@ func _history() -> void:
 	await select_terrain()
 	# This also leaves the library with no history of its own.
 	_terrain.scene_edits = _terrain.scene_edits
-	expect(_terrain.get_undo_count() == 0, "the library has forgotten the strokes")
+	expect(_terrain.get_undo_steps() == 0, "the library has forgotten the strokes")
 	await redo()
 	expect(_terrain.get_hash() == after, "it is redone after a change of tabs")
 

@@ -12,7 +12,7 @@ func _initialize() -> void:
 	root.add_child(game)
 	var terrain: Terrane3D = game.get_node("Terrain")
 	var player: CharacterBody3D = game.get_node("Player")
-	terrain.quality = 0
+	terrain.quality = Terrane3D.QUALITY_LOW
 	terrain.view_range = 400.0
 	await _wait(60)
 

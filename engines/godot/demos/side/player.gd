@@ -14,7 +14,7 @@ var _stride: float = 0.0
 func _physics_process(delta: float) -> void:
 	# Godot does not push out a body that is buried.
 	if terrain.overlaps_circle(global_position, RADIUS / 2.0):
-		var free: Variant = terrain.find_free_position(global_position, RADIUS * 2.0, 200.0)
+		var free: Variant = terrain.get_nearest_free(global_position, RADIUS * 2.0, 200.0)
 		if free != null:
 			global_position = free
 

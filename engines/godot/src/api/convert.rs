@@ -104,6 +104,11 @@ pub fn numbered<T: TryFrom<i64>>(what: &str, number: i64) -> Outcome<Option<T>> 
     (number != -1).then(|| whole(what, number)).transpose()
 }
 
+/// And so does 0 for the number of a structure or a marker.
+pub fn chosen(number: i64) -> Outcome<Option<u64>> {
+    (number != 0).then(|| whole("`number`", number)).transpose()
+}
+
 pub fn whole<T: TryFrom<i64>>(what: &str, number: i64) -> Outcome<T> {
     T::try_from(number).map_err(|_| format!("{what} is {number}, which is out of range").into())
 }

@@ -26,8 +26,8 @@ pub(super) struct Outbox {
 
 #[godot_api(secondary)]
 impl Terrane3D {
-    /// Applies an edit that is written in JSON, as [signal edited] gives it and the `terrane` command reads it. Its
-    /// positions are the world's, so the origin does not matter.
+    /// Applies an edit that is written in JSON, as [signal edited] gives it. Its positions are the world's, so the
+    /// origin does not matter. The `terrane` command's shorter forms, such as `angle` for `rotation`, are refused.
     ///
     /// Like every edit, it gives an empty dictionary if it is refused, and otherwise a report: whether anything
     /// `changed`, and in what `area`; the `id` of what it added; `volume_added` and `volume_removed` in cubic
@@ -93,7 +93,7 @@ pub(super) fn report_record(
 ) -> VarDictionary {
     let id = (report.prop_added.map(|id| id.to_string()))
         .or(report.structure_added.map(|id| id.to_string()))
-        .or(report.marker_added.map(|id| id.0.to_string()));
+        .or(report.marker_added.map(|id| id.to_string()));
     let removed = report.removed.iter().map(|(name, own)| (name.to_variant(), own.to_variant()));
     let props = report.props_removed.iter().map(|prop| prop_record(world, origin, prop));
     let data = report.data_removed.iter().map(|(anchor, data)| {

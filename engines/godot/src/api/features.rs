@@ -1,7 +1,7 @@
 //! What the recipe has made: sites, roads, bridges, rivers, lakes and caves.
 
 use godot::prelude::*;
-use terrane::{Area, ReachEnd, Site, StructureId};
+use terrane::{Area, Site, StructureId};
 
 use super::convert::{named, nearest_first, text};
 use crate::origin::Origin;
@@ -55,7 +55,7 @@ impl Terrane3D {
     /// The roads between sites that come within `radius` of `center` along x and z, whole and nearest first. Each has
     /// an `id`, the ids of the sites that it runs `from` and `to`, its `points` and its `width`.
     #[func]
-    fn get_roads(&self, center: Vector3, radius: f64) -> Array<VarDictionary> {
+    fn get_site_roads(&self, center: Vector3, radius: f64) -> Array<VarDictionary> {
         self.ask(|world, origin| {
             let all = world.site_roads(origin.square_of(center, radius)?)?;
             let sorted = nearest_first(all, origin.on_map(center), |own| own.points.clone());
@@ -105,17 +105,11 @@ impl Terrane3D {
                 |own: &terrane::Reach| Vec::from_iter(own.points.iter().map(|at| at.position));
             let records = nearest_first(all, origin.on_map(center), line).map(|reach| {
                 let widths = reach.points.iter().map(|point| point.width as f32);
-                let ends = match reach.ends {
-                    ReachEnd::River => "river",
-                    ReachEnd::Lake => "lake",
-                    ReachEnd::Sea => "sea",
-                    _ => "edge",
-                };
                 record! {
                     "id" => reach.id,
                     "points" => origin.line_of(line(&reach)),
                     "widths" => PackedFloat32Array::from_iter(widths),
-                    "ends" => ends,
+                    "ends" => reach.ends.name(),
                     "into" => text(reach.into),
                 }
             });

@@ -13,6 +13,8 @@ use crate::report::Outcome;
 
 /// In bytes.
 const PIECE: i64 = 1 << 20;
+/// How every save starts.
+const MAGIC: &[u8] = b"SQLite format 3\0";
 
 /// The folders of saves that were copied out of the project. They are deleted when they are dropped.
 #[derive(Default)]
@@ -27,16 +29,16 @@ impl Copies {
 }
 
 /// As in the rest of Godot, a relative path is the project's.
-pub(super) fn absolute(path: &GString) -> GString {
+fn absolute(path: &GString) -> GString {
     if path.is_relative_path() { GString::from("res://").path_join(path) } else { path.clone() }
 }
 
-pub(super) fn is_in_project(path: &GString) -> bool {
+pub fn is_in_project(path: &GString) -> bool {
     ["res://", "uid://"].into_iter().any(|scheme| absolute(path).begins_with(scheme))
 }
 
 /// Where a path is on disk. An exported game's `res://` is nowhere.
-pub(super) fn on_disk(path: &GString) -> Outcome<PathBuf> {
+pub fn on_disk(path: &GString) -> Outcome<PathBuf> {
     let global = |path: &GString| {
         PathBuf::from(ProjectSettings::singleton().globalize_path(path).to_string())
     };
@@ -58,9 +60,12 @@ fn open(path: &GString) -> Outcome<Gd<FileAccess>> {
     })
 }
 
-/// Its first `count` bytes, or as many as it has.
-pub(super) fn read_start(path: &GString, count: i64) -> Outcome<PackedByteArray> {
-    Ok(open(path)?.get_buffer(count))
+/// The library would open a recipe or a picture too.
+pub fn check_is_save(path: &GString) -> Outcome<()> {
+    if open(path)?.get_buffer(MAGIC.len() as i64).as_slice() != MAGIC {
+        return Err(format!("`{path}` is not a save").into());
+    }
+    Ok(())
 }
 
 pub(super) fn read(path: &GString) -> Outcome<PackedByteArray> {
@@ -70,7 +75,7 @@ pub(super) fn read(path: &GString) -> Outcome<PackedByteArray> {
 }
 
 /// Copies a file, which may be in a pack, to a temporary folder.
-pub(super) fn copy_out(path: &GString) -> Outcome<(TempDir, PathBuf)> {
+pub fn copy_out(path: &GString) -> Outcome<(TempDir, PathBuf)> {
     let mut source = open(path)?;
     let mut copy = || {
         let folder =

@@ -74,10 +74,17 @@ impl Terrane3D {
         self.ask(|world, _| Ok(strings(world.biome_names())))
     }
 
-    /// The names of the materials of its surface. What is dug and filled may also be `dirt` or `rock`.
+    /// The names of the materials of its surface.
     #[func]
     fn get_material_names(&self) -> PackedStringArray {
         self.ask(|world, _| Ok(strings(world.materials().iter().map(|own| &own.name))))
+    }
+
+    /// The names of what can be dug and filled: those of [method get_material_names], and then `dirt` and `rock` if
+    /// it lacks them.
+    #[func]
+    fn get_underground_material_names(&self) -> PackedStringArray {
+        self.ask(|world, _| Ok(strings(world.underground_materials().iter().map(|own| &own.name))))
     }
 }
 

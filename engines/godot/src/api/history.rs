@@ -23,13 +23,13 @@ impl Terrane3D {
 
     /// How many times [method undo] would succeed.
     #[func]
-    fn get_undo_count(&self) -> i64 {
+    fn get_undo_steps(&self) -> i64 {
         self.ask(|world, _| Ok(world.stats().undo_steps as i64))
     }
 
     /// How many times [method redo] would succeed.
     #[func]
-    fn get_redo_count(&self) -> i64 {
+    fn get_redo_steps(&self) -> i64 {
         self.ask(|world, _| Ok(world.stats().redo_steps as i64))
     }
 

@@ -15,7 +15,7 @@ mod background;
 pub mod convert;
 mod edits;
 mod features;
-mod files;
+pub mod files;
 mod ground;
 mod history;
 mod maps;

@@ -38,6 +38,25 @@ impl Terrane3D {
         })
     }
 
+    /// The same with a sample house of 12 by 8 m. Its door and a balcony face +Z, and stairs lead to its upper floor,
+    /// which is 3.2 m up. Put its origin on the ground: its footing goes 2 m deeper.
+    #[func]
+    fn add_model_house(&mut self, name: GString) -> VarDictionary {
+        self.edit_with(|_| Ok(Edit::AddModel { name: name.to_string(), model: Model::house() }))
+    }
+
+    /// The same with a sample footbridge, 3 m wide and 4 to 200 m long. It runs along x, with its origin halfway
+    /// between its ends, and arches by a sixteenth of its length.
+    #[func]
+    fn add_model_footbridge(&mut self, name: GString, length: f32) -> VarDictionary {
+        self.edit_with(|_| {
+            if !(4.0..=200.0).contains(&length) {
+                return Err(format!("the footbridge's length is {length}; use 4 to 200 m").into());
+            }
+            Ok(Edit::AddModel { name: name.to_string(), model: Model::footbridge(length) })
+        })
+    }
+
     /// The names that [method add_structure] takes.
     #[func]
     fn get_model_names(&self) -> PackedStringArray {

@@ -28,7 +28,7 @@ impl Terrane3D {
     /// The props within `radius` of `center` as seen from above, loaded or not, nearest first. They are of one kind
     /// or of all, and each is as [method get_prop] gives it.
     #[func]
-    fn get_props_near(
+    fn get_props(
         &self,
         center: Vector3,
         radius: f64,
@@ -44,7 +44,7 @@ impl Terrane3D {
         })
     }
 
-    /// The first that [method get_props_near] would give, found more quickly. `reach` is at most 10 km.
+    /// The first that [method get_props] would give, found more quickly. `reach` is at most 10 km.
     #[func]
     fn get_nearest_prop(
         &self,
@@ -66,8 +66,8 @@ impl Terrane3D {
         &mut self,
         kind: GString,
         at: Vector3,
-        #[opt(default = 1.0)] scale: f64,
         #[opt(default = Quaternion::IDENTITY)] rotation: Quaternion,
+        #[opt(default = 1.0)] scale: f64,
         #[opt(default = 0)] variant: i64,
         #[opt(default = -1)] number: i64,
     ) -> VarDictionary {

@@ -10,9 +10,6 @@ use super::files;
 use crate::report::Outcome;
 use crate::terrain::Terrane3D;
 
-/// How every save starts. The library would open a recipe or a heightmap too.
-const MAGIC: &[u8] = b"SQLite format 3\0";
-
 #[derive(Default)]
 pub(super) struct Saves {
     /// The one that was last opened or written, as the script wrote it.
@@ -70,7 +67,8 @@ impl Terrane3D {
 
     /// Puts a save's world in place of this one, whose unsaved edits are lost, and emits [signal opened]. The save has
     /// its own recipe, which holds until [member recipe] next changes. One in `res://` is never written to, since a
-    /// copy is opened. If it fails, the world stays, and [signal failed] says why.
+    /// copy is opened. If it fails, the world stays, and [signal failed] says why. Clients hear nothing of it, and must
+    /// join again.
     #[func]
     fn open_save(&mut self, path: GString) -> bool {
         self.end_saves(true);
@@ -89,11 +87,11 @@ impl Terrane3D {
     }
 
     /// Stores the game's own bytes, such as those of [method @GlobalScope.var_to_bytes], to be saved together with the
-    /// edits. Empty `data` removes the key. A key may have 1024 bytes, and its data 256 MiB.
+    /// edits. An empty `value` removes the key. A key may have 1024 bytes, and its value 256 MiB.
     #[func]
-    fn set_data(&mut self, key: GString, data: PackedByteArray) -> bool {
-        let data = (!data.is_empty()).then(|| data.as_slice());
-        self.ask(|world, _| Ok(world.set_data(&key.to_string(), data).map(|()| true)?))
+    fn set_data(&mut self, key: GString, value: PackedByteArray) -> bool {
+        let value = (!value.is_empty()).then(|| value.as_slice());
+        self.ask(|world, _| Ok(world.set_data(&key.to_string(), value).map(|()| true)?))
     }
 
     /// What [method set_data] stored under `key`. It is empty if there is nothing.
@@ -169,9 +167,7 @@ impl Terrane3D {
     }
 
     fn read_save(&mut self, path: &GString) -> Outcome<World> {
-        if files::read_start(path, MAGIC.len() as i64)?.as_slice() != MAGIC {
-            return Err(format!("`{path}` is not a save").into());
-        }
+        files::check_is_save(path)?;
         let settings = self.open_settings()?;
         if !files::is_in_project(path) {
             return Ok(World::open_with(files::on_disk(path)?, &settings)?);

@@ -3,7 +3,7 @@
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use terrane::{Edit, Stamp};
+use terrane::{Edit, Level, Stamp};
 
 use super::convert::{clockwise_degrees, colour, given, named};
 use crate::image;
@@ -90,7 +90,8 @@ impl Terrane3D {
 
     /// Makes a path `width` metres wide along `points`, and clears its props. It climbs evenly from `height`, by
     /// default the ground's at the first point, to `end_height`, by default the same. `edge` is the width of a bank
-    /// that blends into the ground outside, and `material` paints it too.
+    /// that blends into the ground outside, and `material` paints it too. The y of `points` is ignored. Give NAN for
+    /// a height's default.
     #[func]
     #[expect(clippy::too_many_arguments, reason = "most are optional")]
     fn level_line(
@@ -106,7 +107,7 @@ impl Terrane3D {
         let (height, end_height, material) = (given(height), given(end_height), named(&material));
         self.edit_with(|origin| {
             let (points, polygon) = (origin.outline_of(&points), false);
-            Ok(Edit::Level {
+            Ok(Edit::Level(Level {
                 points,
                 width,
                 height,
@@ -115,7 +116,7 @@ impl Terrane3D {
                 edge,
                 keep_props,
                 material,
-            })
+            }))
         })
     }
 
@@ -134,7 +135,7 @@ impl Terrane3D {
         let (height, end_height, material) = (given(height), given(end_height), named(&material));
         self.edit_with(|origin| {
             let (points, width, polygon) = (origin.outline_of(&points), 0.0, true);
-            Ok(Edit::Level {
+            Ok(Edit::Level(Level {
                 points,
                 width,
                 height,
@@ -143,7 +144,7 @@ impl Terrane3D {
                 edge,
                 keep_props,
                 material,
-            })
+            }))
         })
     }
 
@@ -158,7 +159,7 @@ impl Terrane3D {
 
     /// Wipes off paint and scorch marks.
     #[func]
-    fn erase_paint(
+    fn wipe(
         &mut self,
         at: Vector3,
         radius: f64,

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use terrane::{Edit, NewStructure, Structure};
 
-use super::convert::{nearest_first, numbered, rotation_and_scale};
+use super::convert::{chosen, nearest_first, rotation_and_scale};
 use crate::origin::Origin;
 use crate::terrain::Terrane3D;
 
@@ -13,19 +13,19 @@ impl Terrane3D {
     /// a cube of 1 m that stands on its origin. Unless it is `walkable`, it only blocks walkers. It neither levels
     /// the ground nor clears props.
     ///
-    /// The report has its `id`, which is `number` if you give one, and is the same on every machine.
+    /// The report has its `id`, which is `number` unless that is 0, and is the same on every machine.
     #[func]
     fn add_structure(
         &mut self,
         model: GString,
         transform: Transform3D,
         #[opt(default = true)] walkable: bool,
-        #[opt(default = -1)] number: i64,
+        #[opt(default = 0)] number: i64,
     ) -> VarDictionary {
         self.edit_with(|origin| {
             let mut new = NewStructure::new(&model.to_string(), origin.to_world(transform.origin));
             (new.rotation, new.scale) = rotation_and_scale(transform.basis)?;
-            (new.walkable, new.id) = (walkable, numbered("the structure's number", number)?);
+            (new.walkable, new.id) = (walkable, chosen(number)?);
             Ok(Edit::AddStructure(new))
         })
     }
@@ -74,7 +74,7 @@ fn structure_record(origin: Origin, own: &Structure) -> VarDictionary {
     let [least, greatest] = own.bounds.map(|corner| origin.to_local(corner));
     record! {
         "id" => own.id.to_string(),
-        "model" => (&*own.name),
+        "model" => (&*own.model_name),
         "position" => origin.to_local(own.position),
         "transform" => origin.transform_of(own.position, own.rotation, own.scale),
         "aabb" => Aabb::new(least, greatest - least),

@@ -31,12 +31,13 @@ impl Terrane3D {
     /// Heaps `volume` cubic metres of water on the ground. It moves with [member water_speed]. For the report, see
     /// [method apply_edit].
     #[func]
-    fn pour_water(&mut self, at: Vector3, volume: f64) -> VarDictionary {
+    fn pour(&mut self, at: Vector3, volume: f64) -> VarDictionary {
         self.edit_with(|origin| Ok(Edit::Pour { at: origin.on_map(at), volume }))
     }
 
     /// Lets poured water run for up to 3600 seconds, and rivers, lakes and the sea flow into what was dug beside
-    /// them. It is no step of undo.
+    /// them. It is no step of undo. A steady stream changes the hash even when the report's `changed` is false, so
+    /// send all that [signal edited] gives.
     #[func]
     fn flow_water(&mut self, seconds: f64) -> VarDictionary {
         self.edit_with(|_| Ok(Edit::Flow { seconds }))

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3};
 use terrane::recipe::Colour;
-use terrane::{Area, Edit, NewProp, Prop, World};
+use terrane::{Area, Edit, Level, NewProp, Prop, World};
 
 /// In metres: how near a fill may come to the camera.
 const ELBOW_ROOM: f64 = 0.6;
@@ -125,16 +125,14 @@ impl Brush {
             Tool::Level => {
                 let mut points = vec![start.on_map(), at];
                 points.dedup();
-                Edit::Level {
+                Edit::Level(Level {
                     end_height: (has_shift && points.len() > 1).then_some(aim.point.y),
                     points,
                     width: 2.0 * radius,
                     height: Some(start.point.y),
-                    polygon: false,
                     edge: radius,
-                    keep_props: false,
-                    material: None,
-                }
+                    ..Level::default()
+                })
             }
             Tool::Crater => {
                 let depth = Some(0.8 * radius * strength);

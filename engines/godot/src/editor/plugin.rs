@@ -25,7 +25,7 @@ const MENU: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU
 
 /// The editor's brushes for a [Terrane3D]. It adds itself.
 #[derive(GodotClass)]
-#[class(tool, init, base = EditorPlugin)]
+#[class(tool, init, internal, base = EditorPlugin)]
 struct TerraneEditorPlugin {
     base: Base<EditorPlugin>,
     toolbar: Option<Toolbar>,

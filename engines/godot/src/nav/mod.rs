@@ -89,8 +89,7 @@ impl Navigation {
 impl Terrane3D {
     /// Called once in each physics frame of a game.
     pub(crate) fn navigate(&mut self, seconds: f64) {
-        let budget = Duration::try_from_secs_f64(self.navigation_budget / 1e3).ok();
-        let budget = budget.filter(|own| !own.is_zero());
+        let budget = Duration::try_from_secs_f64(self.navigation_budget.max(0.0) / 1e3).ok();
         let (agents, foragers) = (self.members(agent::GROUP), self.members(forager::GROUP));
         let is_wanted =
             !(agents.is_empty() && foragers.is_empty() && self.navigation.requests.is_empty());

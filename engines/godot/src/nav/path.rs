@@ -28,7 +28,7 @@ pub struct TerranePath {
 impl TerranePath {
     /// It has yet to be planned.
     #[constant]
-    const STATUS_WAITING: i64 = 0;
+    const STATUS_PENDING: i64 = 0;
     /// It ends at the goal.
     #[constant]
     const STATUS_FOUND: i64 = 1;
@@ -59,7 +59,7 @@ impl TerranePath {
     #[func]
     fn get_status(&self) -> i64 {
         match &self.answer {
-            None => Self::STATUS_WAITING,
+            None => Self::STATUS_PENDING,
             Some(None) => Self::STATUS_FAILED,
             Some(Some(path)) => status_of(path),
         }
@@ -83,7 +83,7 @@ impl TerranePath {
 }
 
 impl TerranePath {
-    pub(super) fn waiting(terrain: InstanceId) -> Gd<Self> {
+    pub(super) fn pending(terrain: InstanceId) -> Gd<Self> {
         Gd::from_init_fn(|base| Self { base, terrain, answer: None })
     }
 

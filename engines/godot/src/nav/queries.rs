@@ -42,7 +42,7 @@ impl Terrane3D {
     /// The walkable point that is nearest to `position`, within `reach` metres. It is [constant Vector3.INF] if there
     /// is none. `walker` may be null.
     #[func]
-    fn get_nearest_walkable(
+    fn get_nearest_point(
         &mut self,
         position: Vector3,
         reach: f64,
@@ -56,7 +56,7 @@ impl Terrane3D {
     /// A random point within `reach` metres that can be walked to from `from`. A `seed` always gives the same. It is
     /// [constant Vector3.INF] if `from` is blocked.
     #[func]
-    fn get_random_walkable(
+    fn get_random_point(
         &mut self,
         from: Vector3,
         reach: f64,
@@ -98,14 +98,14 @@ impl Terrane3D {
         })
     }
 
-    /// The navmesh's `tiles_built` so far, its `cache_bytes`, and how many requested paths are `waiting`.
+    /// The navmesh's `tiles_built` so far, its `cache_bytes`, and how many requested paths are `pending`.
     #[func]
     fn get_navigation_stats(&self) -> VarDictionary {
         let stats = self.navigation.navmesh.as_ref().map(Navmesh::stats).unwrap_or_default();
         crate::api::record! {
             "tiles_built" => (stats.tiles_built as i64),
             "cache_bytes" => (stats.cache_bytes as i64),
-            "waiting" => (stats.searches as i64),
+            "pending" => (stats.searches as i64),
         }
     }
 }

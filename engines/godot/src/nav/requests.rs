@@ -39,7 +39,7 @@ impl Terrane3D {
         let (origin, profile) = (self.origin(), self.profiles().of(walker.as_ref()));
         let mut query = PathQuery::between(origin.to_world(from), origin.to_world(to));
         (query.snap, query.ahead) = (Some(profile.snap), (ahead != 0.0).then_some(ahead));
-        let path = TerranePath::waiting(self.base().instance_id());
+        let path = TerranePath::pending(self.base().instance_id());
         let request = Request { owner: path.instance_id(), query, profile, id: None };
         self.navigation.requests.0.push(request);
         path

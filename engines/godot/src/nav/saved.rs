@@ -19,7 +19,7 @@ use crate::report::{Outcome, logged};
 use crate::terrain::Terrane3D;
 
 /// Its last byte is the version.
-const MAGIC: &[u8] = b"TRG\x01";
+const MAGIC: &[u8] = b"TGA\x01";
 const DAMAGED: &str = "the agents' bytes are damaged, or are not from `save_agents`";
 
 #[derive(Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 use serde_json::{Value as Json, json};
 use terrane::Recipe;
 
-/// Versions, and what `preset` and `file` stand for.
-const LEFT_OUT: [&str; 5] = ["format", "generator", "reader", "preset", "heightmap_file"];
+/// Versions, what `preset` and `file` stand for, and a game's own stages, which a script cannot give.
+const LEFT_OUT: [&str; 6] = ["format", "generator", "reader", "preset", "heightmap_file", "stage"];
 /// Tables that come with the generator or with the file, and so have no switch.
 pub const LAND: &str = "land";
 pub const HEIGHTMAP: &str = "heightmap";
@@ -35,7 +35,7 @@ pub enum Kind {
 }
 
 pub struct Key {
-    /// Of its property, such as `land_peaks`.
+    /// Of its property, such as `land_peak_height`.
     pub name: String,
     /// From the top of the recipe.
     pub path: Vec<String>,

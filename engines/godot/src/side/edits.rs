@@ -178,11 +178,10 @@ impl Terrane2D {
             self.colliders.hurry();
         }
         if self.base().has_connections("edited")
-            && let Some(bytes) = logged(postcard::to_stdvec(edit))
+            && let Some(json) = logged(serde_json::to_string(edit))
         {
             let report = self.describe(edit, report).unwrap_or_default();
-            let bytes = PackedByteArray::from(bytes);
-            self.outbox.queue("edited", [bytes.to_variant(), report.to_variant()]);
+            self.outbox.queue("edited", [json.to_variant(), report.to_variant()]);
         }
     }
 

@@ -178,9 +178,9 @@ impl Terrane2D {
     fn failed(message: GString);
 
     /// An edit has taken effect: one of yours, a step of sand and water, a cut of a fragment or a merge. A machine
-    /// that gives each `edit` to [method apply_edit] has the same map. See [method carve] for `report`.
+    /// that gives each `edit`, which is JSON, to [method apply_edit] has the same map. See [method carve] for `report`.
     #[signal]
-    fn edited(edit: PackedByteArray, report: VarDictionary);
+    fn edited(edit: GString, report: VarDictionary);
 
     /// A piece has come loose and has a body. Children that you add to that go when it does.
     #[signal]

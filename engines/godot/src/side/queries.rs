@@ -112,7 +112,7 @@ impl Terrane2D {
     /// The nearest place within `reach` where a circle is clear of the ground, or null. Use it to free a body that
     /// an edit has buried.
     #[func]
-    fn find_free_position(&mut self, point: Vector2, radius: f64, reach: f64) -> Variant {
+    fn get_nearest_free(&mut self, point: Vector2, radius: f64, reach: f64) -> Variant {
         self.query(|map, space| {
             let [radius, reach] = [radius, reach].map(|length| space.world_length(map, length));
             let free = map.nearest_free(space.world(map, point), radius, reach)?;

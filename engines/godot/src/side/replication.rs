@@ -2,19 +2,23 @@
 
 use godot::prelude::*;
 use terrane::ErrorKind;
-use terrane::side::{Edit, FragmentId, Pose, Terrain};
+use terrane::side::{FragmentId, Pose, Terrain};
 
 use super::Terrane2D;
 use crate::report::{Outcome, logged};
 
+/// The first byte of poses.
+const POSES_VERSION: u8 = 1;
+
 #[godot_api(secondary)]
 impl Terrane2D {
-    /// Applies an edit from another machine's [signal edited], and gives its report. Apply them all, in order.
+    /// Applies an edit that is written in JSON, as [signal edited] gives it, and gives its report. It is in the map's
+    /// pixels. Apply all of another machine's, in order.
     #[func]
-    fn apply_edit(&mut self, edit: PackedByteArray) -> VarDictionary {
-        self.edit_with(|_, _| match postcard::take_from_bytes::<Edit>(edit.as_slice()) {
-            Ok((edit, [])) => Ok(vec![edit]),
-            _ => Err("these bytes are not an edit from the signal `edited`".into()),
+    fn apply_edit(&mut self, edit: GString) -> VarDictionary {
+        self.edit_with(|_, _| {
+            let parsed = serde_json::from_str(&edit.to_string());
+            Ok(vec![parsed.map_err(|cause| format!("the edit cannot be read: {cause}"))?])
         })
     }
 
@@ -30,7 +34,7 @@ impl Terrane2D {
     fn get_fragment_poses(&mut self) -> PackedByteArray {
         self.query(|map, _| {
             let poses: Vec<_> = map.fragments().map(|own| (own.id(), own.pose())).collect();
-            Ok(postcard::to_stdvec(&poses)?.into())
+            Ok(postcard::to_extend(&poses, vec![POSES_VERSION])?.into())
         })
         .unwrap_or_default()
     }
@@ -87,9 +91,10 @@ fn move_fragments(map: &mut Terrain, bytes: &[u8]) -> Outcome<()> {
     let is_valid = |(_, Pose { position: [x, y], angle }): &(FragmentId, Pose)| {
         [x, y, angle].iter().all(|part| part.abs() <= 1e9)
     };
-    let poses = match postcard::take_from_bytes::<Vec<_>>(bytes) {
-        Ok((poses, [])) if poses.iter().all(is_valid) => poses,
-        _ => Err("these bytes are not from get_fragment_poses")?,
+    let poses = match bytes.strip_prefix(&[POSES_VERSION]).map(postcard::take_from_bytes::<Vec<_>>)
+    {
+        Some(Ok((poses, []))) if poses.iter().all(is_valid) => poses,
+        _ => Err("these bytes are not from `get_fragment_poses`, or are from a newer release")?,
     };
     // Poses may arrive before or after the edits that make and merge their fragments.
     poses.into_iter().for_each(|(id, pose)| _ = map.move_fragment(id, pose));

@@ -1,17 +1,15 @@
 //! Saves, and the game's own data in them.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
 
-use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, Os, ProjectSettings};
 use godot::prelude::*;
+use terrane::Saving;
 use terrane::internals::is_same_file;
-use terrane::side::{OpenSettings, Terrain};
-use terrane::{Runtime, Saving, Simd};
+use terrane::side::Terrain;
 
 use super::Terrane2D;
 use crate::api::convert::strings;
+use crate::api::files;
 use crate::report::{Outcome, logged};
 
 /// Those that are being written, oldest first, each with its path. Freeing the node waits for them.
@@ -93,11 +91,9 @@ impl Terrane2D {
         let map = self.map()?;
         let path = Some(path).filter(|own| !own.is_empty()).or(latest).or_else(|| save_path(map));
         let path = path.ok_or("the map has no save yet; give a path")?;
-        if path.begins_with("res://") && !Os::singleton().has_feature("editor") {
-            Err(format!("{path}: an exported game cannot write there; save to user://"))?;
-        }
-        let file = on_disk(&path);
-        let is_own = self.saves.0.iter().all(|(_, other)| on_disk(other) == file);
+        let file = files::on_disk(&path)?;
+        let is_same = |other| files::on_disk(other).is_ok_and(|own| own == file);
+        let is_own = self.saves.0.iter().all(|(_, other)| is_same(other));
         let map = self.map_as_it_is()?;
         let is_own = is_own && map.save_path().is_some_and(|own| is_same_file(&own, &file));
         let saving = if is_own { map.start_save()? } else { map.start_save_as(file)? };
@@ -122,30 +118,13 @@ fn save_path(map: &Terrain) -> Option<GString> {
     map.save_path().map(|own| GString::from(own.to_string_lossy().as_ref()))
 }
 
-fn on_disk(path: &GString) -> PathBuf {
-    ProjectSettings::singleton().globalize_path(path).to_string().into()
-}
-
 fn open(path: &GString) -> Outcome<Terrain> {
-    if !FileAccess::file_exists(path) {
-        Err(format!("{path}: there is no such file"))?;
+    files::check_is_save(path)?;
+    if !files::is_in_project(path) {
+        return Ok(Terrain::open(files::on_disk(path)?)?);
     }
-    if !path.begins_with("res://") {
-        return Ok(open_file(&on_disk(path))?);
-    }
-    // In an exported game it is inside a pack. Godot deletes the copy when it is dropped.
-    let copy = FileAccess::create_temp_ex(ModeFlags::WRITE).extension("terrane").done();
-    let mut copy = copy.ok_or("cannot make a temporary file")?;
-    copy.store_buffer(&FileAccess::get_file_as_bytes(path));
-    let file = on_disk(&copy.get_path_absolute());
-    copy.close();
-    let map = open_file(&file).map_err(|error| format!("{path}: {error}"))?;
+    let (_folder, copy) = files::copy_out(path)?;
+    let map = Terrain::open(copy).map_err(|error| format!("{path}: {error}"))?;
+    // A clone has no file, so the copy can go.
     Ok(map.clone())
-}
-
-fn open_file(file: &Path) -> terrane::Result<Terrain> {
-    let mut settings = OpenSettings::default();
-    // A recipe would start the default runtime, whose threads never end.
-    settings.runtime = Some(Runtime::new(0, Simd::Auto)?);
-    Terrain::open_with(file, &settings)
 }

@@ -13,7 +13,8 @@ impl Terrane3D {
     pub(super) fn collide(&mut self, seconds: f64, budget: Option<Duration>) {
         let Some(nodes) = &self.nodes else { return };
         let Some(style) = self.style() else { return };
-        let bodies = self.locate(&nodes.bodies(self.collision_follows == 0));
+        let follows_all = self.collision_follows == Self::COLLISION_FOLLOWS_ALL_BODIES;
+        let bodies = self.locate(&nodes.bodies(follows_all));
         let settings = self.stream_settings();
         let is_fresh =
             self.solid.take_if(|own| own.0 != settings).is_some() || self.solid.is_none();

@@ -144,7 +144,12 @@ impl Terrane3D {
                 .iter_shared()
                 .filter_map(|own| own?.bind().settings())
                 .collect(),
-            props: self.props.iter_shared().flatten().map(|own| own.bind().settings()).collect(),
+            props: self
+                .prop_scenes
+                .iter_shared()
+                .flatten()
+                .map(|own| own.bind().settings())
+                .collect(),
         };
         let sun = sky.is_none().then(|| nodes.brightest_sun()).flatten();
         Some((

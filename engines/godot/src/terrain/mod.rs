@@ -39,7 +39,8 @@ use crate::workers::Workers;
 pub struct Terrane3D {
     base: Base<Node3D>,
 
-    /// What the world is made from. When it changes the terrain follows, and keeps its edits.
+    /// What the world is made from. When it changes the terrain follows in the background, keeps its edits, and emits
+    /// [signal opened]. Until then it answers from the old world: see [method apply_recipe].
     #[export]
     #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
     pub(crate) recipe: Option<Gd<TerraneRecipe>>,
@@ -52,10 +53,10 @@ pub struct Terrane3D {
     #[var(usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
     sky: Option<Gd<TerraneSky>>,
 
-    /// How finely it is drawn. Low suits phones, and medium integrated graphics.
+    /// How finely it is drawn: one of the `QUALITY_` constants.
     #[export_group(name = "Look")]
     #[export(enum = (Low, Medium, High))]
-    #[init(val = 2)]
+    #[init(val = Terrane3D::QUALITY_HIGH)]
     quality: i32,
     /// In metres a second along x and z. It moves plants, ripples and clouds.
     #[export]
@@ -70,7 +71,7 @@ pub struct Terrane3D {
     textures: Array<Option<Gd<TerraneTexture>>>,
     /// The project's own scenes, for kinds of prop and for the models of structures.
     #[export]
-    props: Array<Option<Gd<TerraneProp>>>,
+    prop_scenes: Array<Option<Gd<TerraneProp>>>,
     /// The render layers of all that it draws.
     #[export(flags_3d_render)]
     #[init(val = 1)]
@@ -97,8 +98,7 @@ pub struct Terrane3D {
     #[init(val = 2000.0)]
     site_range: f64,
 
-    /// Which nodes have solid ground around them: every [CharacterBody3D] and [RigidBody3D] and also the group
-    /// `terrane_body`, or only that group.
+    /// Which nodes have solid ground around them: one of the `COLLISION_FOLLOWS_` constants.
     #[export_group(name = "Collision", prefix = "collision_")]
     #[export(enum = (AllBodies, GroupOnly))]
     collision_follows: i32,
@@ -132,7 +132,7 @@ pub struct Terrane3D {
     #[export_group(name = "Navigation", prefix = "navigation_")]
     #[export]
     pub(crate) navigation_walker: Option<Gd<TerraneWalker>>,
-    /// The main thread's time for agents and requested paths in each physics frame, in milliseconds. With 0 there
+    /// The main thread's time for agents and requested paths in each physics frame, in milliseconds. With INF there
     /// is no limit, so nothing waits for a path, and a run is the same on every machine.
     #[export(range = (0.0, 16.0, or_greater, suffix = "ms"))]
     #[init(val = 2.0)]
@@ -194,6 +194,23 @@ impl INode3D for Terrane3D {
 
 #[godot_api]
 impl Terrane3D {
+    /// It suits phones.
+    #[constant]
+    const QUALITY_LOW: i32 = 0;
+    /// It suits integrated graphics.
+    #[constant]
+    const QUALITY_MEDIUM: i32 = 1;
+    /// It suits a graphics card.
+    #[constant]
+    const QUALITY_HIGH: i32 = 2;
+
+    /// Every [CharacterBody3D] and [RigidBody3D], and the group `terrane_body`.
+    #[constant]
+    const COLLISION_FOLLOWS_ALL_BODIES: i32 = 0;
+    /// Only the group `terrane_body`.
+    #[constant]
+    const COLLISION_FOLLOWS_GROUP_ONLY: i32 = 1;
+
     /// Another world is open. The first one opens before any `_ready`, unless the node has no recipe.
     #[signal]
     pub fn opened();

@@ -59,10 +59,10 @@ impl Structures {
             }
             Change::RemoveBridge { bridge, .. } => drop(self.drawn.remove(&bridge.id)),
             Change::AddStructure { structure, .. } => {
-                let Structure { id, position, rotation, scale, model, name, .. } =
+                let Structure { id, position, rotation, scale, model, model_name, .. } =
                     structure.clone();
                 let placement = Placement::new(position, rotation, scale);
-                if let Some(own) = owns.iter().find(|own| *own.kind == *name) {
+                if let Some(own) = owns.iter().find(|own| *own.kind == *model_name) {
                     if let Some(scene) = own.scenes.first() {
                         scenes.hold(id.to_string(), scene.clone(), placement);
                         self.held.insert(id);
