@@ -7,6 +7,9 @@ use crate::maps::{MAX_WEIGHTS, Map};
 use crate::tiling::Tile;
 use crate::{Export, Target, features, props, structures, textures};
 
+/// Of `import.json` and the files that it names. Raise it when an earlier importer would misread them.
+const FORMAT: u32 = 1;
+
 /// To nine decimals, which hides floating-point noise.
 pub(super) fn rounded(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
@@ -18,6 +21,7 @@ impl Export {
         let (target, world) = (self.settings.target, self.world());
         let area = [self.area().min, self.area().max];
         let mut manifest = json!({
+            "format": FORMAT,
             "target": target.name(),
             "spacing": self.ground.spacing(),
             "samples": self.tiling.samples,

@@ -33,6 +33,7 @@ internal static class BadExportTests
             RefusesText("import.json", _ => "[]", "--to unity");
             RefusesText("import.json", text => text.Replace("\"unity\"", "\"godot\""), "--to unity");
             RefusesText("import.json", text => text.Replace("map_resolution", "other"), "older release");
+            RefusesText("import.json", text => text.Replace("\"format\": 1", "\"format\": 2").Replace("\"resolution\": 65", "\"resolution\": \"many\""), "newer release");
         });
         Test("cancelling leaves nothing behind", () =>
         {

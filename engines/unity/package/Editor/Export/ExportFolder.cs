@@ -24,6 +24,7 @@ namespace Terrane.Import
         {
             this.folder = folder;
             if (!Has(ManifestFile)) throw new FileNotFoundException($"{folder} has no {ManifestFile}; choose the folder that `terrane export --to unity` wrote");
+            if (ReadJson<ManifestFormat>(ManifestFile).Number > ManifestFormat.Newest) throw new IOException($"{folder} is from a newer release of Terrane; update this package");
             Manifest = ReadJson<Manifest>(ManifestFile);
             CheckManifest();
             string features = Manifest.Features;

@@ -3,6 +3,15 @@ using System.Runtime.Serialization;
 // The keys of import.json and features.json that the importer reads. What a file leaves out is null or 0.
 namespace Terrane.Import
 {
+    /// <summary>It is read alone first, since a later format may give the other keys new types.</summary>
+    [DataContract]
+    internal sealed class ManifestFormat
+    {
+        public const int Newest = 1;
+
+        [DataMember(Name = "format")] public int Number { get; set; }
+    }
+
     [DataContract]
     internal sealed class Manifest
     {
