@@ -176,8 +176,8 @@ static void add_stage_and_camp(TerraneWorldSettings settings) {
                          "site = [{ name = 'camp', spacing = 300, radius = 6, slopes = [0, 30] }]";
     float *rise = malloc(sizeof *rise);
     *rise = 500;
-    TerraneStage scarp = {.name = "scarp", .version = 1, .most_move = *rise, .user = rise,
-                          .heights = raise_east, .site_score = only_east, .release = free};
+    TerraneStage scarp = {.size = sizeof scarp, .name = "scarp", .version = 1, .most_move = *rise,
+                          .user = rise, .heights = raise_east, .site_score = only_east, .release = free};
     TerraneStages stages;
     TerraneWorld world;
     TerraneSite camp;
@@ -187,7 +187,7 @@ static void add_stage_and_camp(TerraneWorldSettings settings) {
     settings.stages = stages.id;
     TRY(terrane_world_from_recipe(recipe, &settings, &world));
     TRY(terrane_stages_destroy(stages));
-    TRY(terrane_world_nearest_site(world, (TerraneVec2){0, 0}, 600, -1, &camp, &is_found));
+    TRY(terrane_world_nearest_site(world, (TerraneVec2){0, 0}, 600, -1, &is_found, &camp));
     REQUIRE(is_found && camp.position.x > 50 && camp.position.y > 500);
     printf("the camp %s is at a height of %.0f m\n", camp.id, camp.position.y);
     TRY(terrane_world_destroy(world));
@@ -207,12 +207,28 @@ static void serve_late_joiner(TerraneWorld server, const TerraneWorldSettings *s
         TRY(terrane_world_region(server, areas[i], bytes, size, &size));
         TRY(terrane_world_apply_region(joiner, bytes, size));
         free(bytes);
+        TRY(terrane_world_region_hash(server, areas[i], &hashes[0]));
+        TRY(terrane_world_region_hash(joiner, areas[i], &hashes[1]));
+        REQUIRE(hashes[0] == hashes[1]);
     }
     TRY(terrane_world_try_hash(server, &hashes[0]));
     TRY(terrane_world_try_hash(joiner, &hashes[1]));
     TRY(terrane_world_undo_steps(joiner, &steps, NULL));
     REQUIRE(hashes[0] == hashes[1] && steps == count);
     TRY(terrane_world_destroy(joiner));
+}
+
+static void fell_and_regrow(TerraneWorld world, TerraneVec2 start) {
+    TerraneProp prop, again;
+    TerraneBool is_found;
+    TRY(terrane_world_nearest_prop(world, start, 500, -1, &is_found, &prop));
+    REQUIRE(is_found);
+    TRY(terrane_world_remove_prop(world, prop.id));
+    TRY(terrane_world_prop(world, prop.id, &is_found, &again));
+    REQUIRE(!is_found);
+    TRY(terrane_world_restore_prop(world, prop.id));
+    TRY(terrane_world_prop(world, prop.id, &is_found, &again));
+    REQUIRE(is_found && again.position.x == prop.position.x);
 }
 
 #define NEAR(a, b) (fabs((a) - (b)) < 0.02)
@@ -227,6 +243,7 @@ static TerraneStructureId place_house(TerraneWorld world) {
     TerraneStructureId house, predicted;
     TerraneStructure listed;
     TerraneStructureHit found;
+    TerraneBool is_clear[2];
     uint32_t count;
     TRY(terrane_model_house(&model));
     TRY(terrane_model_info(model, TERRANE_AXES_LEFT_HANDED_Z_UP, &info));
@@ -243,11 +260,14 @@ static TerraneStructureId place_house(TerraneWorld world) {
     REQUIRE(house.high == predicted.high && house.low == 7);
     REQUIRE(terrane_world_add_structure(world, "box", yard, &settings, NULL) == TERRANE_ERROR_ARGUMENT);
     TRY(terrane_world_structures(world, (TerraneArea){{0, 0}, {64, 64}}, &listed, 1, &count));
-    REQUIRE(count == 1 && !strcmp(listed.name, "house") && listed.model_hash == info.hash);
+    REQUIRE(count == 1 && !strcmp(listed.model_name, "house") && listed.model_hash == info.hash);
     TRY(terrane_world_raycast_structures(world, indoors, down, 10, 1, 1, &found));
     REQUIRE(found.is_structure && found.structure.low == 7 && NEAR(found.hit.position.z, 3.2));
     TRY(terrane_world_raycast_structures(world, indoors, down, 10, 1, 0, &found));
     REQUIRE(found.hit.is_hit && !found.is_structure && NEAR(found.hit.position.z, 0));
+    TRY(terrane_world_line_of_sight(world, indoors, (TerraneVec3){32, 33, 4}, &is_clear[0]));
+    TRY(terrane_world_line_of_sight(world, indoors, (TerraneVec3){32, 33, 1}, &is_clear[1]));
+    REQUIRE(is_clear[0] && !is_clear[1]);
     return house;
 }
 
@@ -296,7 +316,7 @@ static void stream_structures(TerraneWorld world) {
         if (change->kind == TERRANE_CHANGE_ADD_STRUCTURE) {
             TerraneStructure structure;
             TRY(terrane_stream_structure(stream, change->id, &structure));
-            drawn += !strcmp(structure.name, structure.id.low == 7 ? "house" : "ramp");
+            drawn += !strcmp(structure.model_name, structure.id.low == 7 ? "house" : "ramp");
         } else if (change->kind == TERRANE_CHANGE_ADD_COLLIDER) {
             TerraneStructureParts parts;
             TRY(terrane_stream_collider_structures(stream, change->id, &parts));
@@ -317,7 +337,7 @@ static void stream_structures(TerraneWorld world) {
 static TerranePathDetails find_way(TerraneNavmesh navmesh, const TerraneWalker *walker,
                                    TerraneVec3 from, TerraneVec3 to, uint64_t link) {
     TerraneKeptPath path;
-    TerranePathDetails details;
+    TerranePathDetails details = {.size = sizeof details};
     TRY(terrane_nav_find_path_between(navmesh, walker, from, to, 0, 0, &path));
     TRY(terrane_kept_path_details(path, &details));
     REQUIRE(details.path.status != TERRANE_PATH_FOUND || NEAR(details.corners[details.corner_count - 1].z, to.z));
@@ -343,17 +363,17 @@ static void walk_upstairs(TerraneWorld world, TerraneNavmesh navmesh) {
     TerraneDoor front = {.position = {32, 35.9, 0.2}, .width = 1.6, .height = 2.3, .thickness = 0.1};
     TRY(terrane_world_add_door(world, &front, &door));
     REQUIRE(find_way(navmesh, NULL, yard, upstairs, 0).path.status == TERRANE_PATH_UNREACHABLE);
-    TRY(terrane_world_set_open(world, door, TERRANE_OPEN_TO_ALL));
+    TRY(terrane_world_set_open(world, door, TERRANE_ALL_GROUPS));
     REQUIRE(find_way(navmesh, NULL, yard, upstairs, 0).path.status == TERRANE_PATH_FOUND);
     TRY(terrane_nav_add_agent_at(navmesh, NULL, yard, 3, 1, &id));
     TRY(terrane_nav_agent_go_to_position(navmesh, id, upstairs));
     REQUIRE(NEAR(walk_until(navmesh, TERRANE_AGENT_ARRIVED).position.z, 3.2));
     REQUIRE(terrane_nav_agent_finish_link(navmesh, id) == TERRANE_ERROR_ARGUMENT);
 
-    TerraneLink balcony = {.from = {32, 37.2, 3.2}, .to = {32, 41, 0}, .open_to = 1, .kind = "jump"};
+    TerraneVec3 balcony = {32, 37.2, 3.2}, garden = {32, 41, 0};
     TerraneCrossing crossing;
     TerraneBool is_found;
-    TRY(terrane_world_add_link(world, &balcony, &jump));
+    TRY(terrane_world_add_link(world, balcony, garden, "jump", NULL, &jump));
     REQUIRE(NEAR(find_way(navmesh, NULL, upstairs, yard, jump).path.length, 11));
     TRY(terrane_nav_agent_go_to_position(navmesh, id, yard));
     walk_until(navmesh, TERRANE_AGENT_ON_LINK);
@@ -370,6 +390,7 @@ static void walk_upstairs(TerraneWorld world, TerraneNavmesh navmesh) {
     id = walk_until(navmesh, TERRANE_AGENT_ON_LINK).id;
     TRY(terrane_nav_agent_crossing(navmesh, id, &is_found, &crossing));
     REQUIRE(is_found && !strcmp(crossing.link.kind, "jump") && NEAR(crossing.to.y, 41));
+    REQUIRE(crossing.link.open_to == TERRANE_ALL_GROUPS && !crossing.link.has_cost);
     TRY(terrane_nav_agent_finish_link(navmesh, id));
     REQUIRE(NEAR(walk_until(navmesh, TERRANE_AGENT_ARRIVED).position.z, 0));
     puts("an agent went upstairs, and jumped from the balcony");
@@ -394,7 +415,7 @@ static void play_as_two(TerraneWorld world, TerraneStructureId house) {
     TerraneWorld ada, ben;
     TerraneAnchor chest = {.kind = TERRANE_ANCHOR_STRUCTURE, .structure = house}, owner;
     TerraneAnchor tree = {.kind = TERRANE_ANCHOR_PROP};
-    TerraneLastEdit last;
+    TerraneLastEdit last = {.size = 0};
     TerraneBool has_changed;
     uint8_t data[4];
     uint32_t count;
@@ -402,6 +423,8 @@ static void play_as_two(TerraneWorld world, TerraneStructureId house) {
     TRY(terrane_world_as_player(world, 2, &ben));
     TRY(terrane_world_attach(world, &chest, (const uint8_t *)"gold", 4));
     TRY(terrane_world_remove_structure(ada, house));
+    REQUIRE(terrane_last_edit(&last) == TERRANE_ERROR_ARGUMENT);
+    last.size = sizeof last;
     TRY(terrane_last_edit(&last));
     TRY(terrane_last_data_removed(0, &owner, data, 4, &count));
     REQUIRE(last.data_removed == 1 && owner.structure.low == house.low && !memcmp(data, "gold", 4));
@@ -509,7 +532,7 @@ static void flood_moat(TerraneWorld world, TerraneStream stream) {
     TRY(terrane_world_level(world, ring, 5, 4, &trench, NULL));
     TRY(terrane_stream_update(stream, INFINITY, &changes));
     TRY(terrane_world_pour(world, ring[0], 150, NULL));
-    TRY(terrane_world_advance_water(world, 120, NULL));
+    TRY(terrane_world_flow_water(world, 120, NULL));
     TRY(terrane_world_ground(world, ring[0], &near_side));
     TRY(terrane_world_ground(world, ring[2], &far_side));
     TRY(terrane_world_ground(world, (TerraneVec2){44, 28}, &keep));
@@ -589,7 +612,9 @@ int main(int count, char **arguments) {
     TerraneWorld world, reopened;
     TerraneVec2 start;
     uint64_t hash, saved;
-    uint32_t lost;
+    uint32_t lost, size;
+    uint8_t keys[16];
+    TerraneBool is_unsaved[2];
     TRY(terrane_world_settings_init(&settings, sizeof settings));
     settings.workers = 1;
     TRY(terrane_world_open("highlands", &settings, &world));
@@ -600,11 +625,16 @@ int main(int count, char **arguments) {
     find_river(&settings);
     add_stage_and_camp(settings);
     serve_late_joiner(world, &settings);
+    fell_and_regrow(world, start);
     build(settings);
     dig_and_flood(settings);
     carve();
 
+    TRY(terrane_world_set_data(world, "score", (const uint8_t *)"12", 2));
+    TRY(terrane_world_has_unsaved_changes(world, &is_unsaved[0]));
     TRY(terrane_world_save(world, arguments[1]));
+    TRY(terrane_world_has_unsaved_changes(world, &is_unsaved[1]));
+    REQUIRE(is_unsaved[0] && !is_unsaved[1]);
     TRY(terrane_world_lost_areas(world, NULL, 0, &lost));
     REQUIRE(lost == 0);
     TRY(terrane_world_hash(world, &hash));
@@ -613,7 +643,8 @@ int main(int count, char **arguments) {
     TRY(terrane_world_open(arguments[1], &settings, &reopened));
     REQUIRE(terrane_world_hash(reopened, NULL) == TERRANE_ERROR_NULL);
     TRY(terrane_world_hash(reopened, &saved));
-    REQUIRE(saved == hash);
+    TRY(terrane_world_data_keys(reopened, keys, sizeof keys, &size));
+    REQUIRE(saved == hash && size == 6 && !memcmp(keys, "score", 6));
     printf("saved and opened again, with hash %016" PRIx64 "\n", hash);
     TRY(terrane_world_destroy(reopened));
     return 0;

@@ -10,7 +10,8 @@
  * markers and costs are values instead: each is the same on every machine, and can come back.
  *
  * SETTINGS start with their own size, so that they can grow. Fill them with their _init function and
- * change what you need, or pass null for the defaults.
+ * change what you need, or pass null for the defaults. Any other struct that starts with `size` can grow
+ * too: set that to its sizeof before you pass it, even if it is for a result.
  *
  * THREADS. Any function may be called from any thread. Calls on one world run side by side. Calls on one
  * stream, navmesh or side-view terrain take turns. The library has workers of its own, and calls back
@@ -179,7 +180,7 @@
 #define TERRANE_MARKER_ZONE 3
 
 // As `open_to`: every group of walkers.
-#define TERRANE_OPEN_TO_ALL 4294967295
+#define TERRANE_ALL_GROUPS 4294967295
 
 // It has been requested, and not planned yet.
 #define TERRANE_PATH_PENDING 0
@@ -409,18 +410,16 @@ typedef uint32_t TerraneBool;
 
 // A way between two walkable places that is not walked: a jump, a ladder or a teleport.
 typedef struct {
-  // To add one, a number that no marker has; with 0 it follows from the other fields.
   uint64_t id;
-  // Each end must be within about a metre of where the walker can stand.
   TerraneVec3 from;
   TerraneVec3 to;
   // In metres of plain walking. Without `has_cost`, it costs its length.
   double cost;
   TerraneBool has_cost;
   TerraneBool both_ways;
-  // A bit for each group of walkers that can take it, such as `TERRANE_OPEN_TO_ALL`. With 0 none can.
+  // A bit for each group of walkers that can take it.
   uint32_t open_to;
-  // Your word for how to play it out: text of up to 256 bytes, ended by 0.
+  // Your word for how to play it out, ended by 0.
   char kind[260];
 } TerraneLink;
 
@@ -532,6 +531,8 @@ typedef struct {
 typedef struct {
   // Text, ended by 0. It is the same for every road that crosses it.
   char id[32];
+  // What rays and bodies hit, and what to remove to tear it down.
+  TerraneStructureId structure;
   // The middle of each end of its deck.
   TerraneVec3 from;
   TerraneVec3 to;
@@ -571,6 +572,15 @@ typedef struct {
   uint64_t id;
 } TerraneKeptPath;
 
+// A leg of a path that is not walked.
+typedef struct {
+  TerraneLink link;
+  // The number of the corner that it leaves from. It arrives at the next.
+  uint32_t corner;
+  // Whether it is taken from its `to` to its `from`.
+  TerraneBool is_reversed;
+} TerranePathLink;
+
 typedef struct {
   // One of `TERRANE_PATH`.
   uint32_t status;
@@ -582,38 +592,33 @@ typedef struct {
   uint64_t revision;
 } TerranePath;
 
-// A leg of a path that is not walked.
 typedef struct {
-  TerraneLink link;
-  // The number of the corner that it leaves from. It arrives at the next.
-  uint32_t corner;
-  // Whether it is taken from its `to` to its `from`.
-  TerraneBool is_reversed;
-} TerranePathLink;
-
-typedef struct {
-  TerranePath path;
-  // Its length, with each metre priced by the walker's costs and each link by its own.
-  double cost;
+  // Set it to `sizeof` the struct.
+  uint32_t size;
+  uint32_t corner_count;
+  uint32_t link_count;
+  uint32_t onward_count;
   // The start, each corner and the end, on the ground or a floor.
   const TerraneVec3 *corners;
   // Those that it takes, in order.
   const TerranePathLink *links;
   // After a `TERRANE_PATH_PARTIAL` path, the rough way on to the goal. It may cross cliffs and water.
   const TerraneVec3 *onward;
-  uint32_t corner_count;
-  uint32_t link_count;
-  uint32_t onward_count;
+  TerranePath path;
+  // Its length, with each metre priced by the walker's costs and each link by its own.
+  double cost;
 } TerranePathDetails;
 
 typedef struct {
-  TerraneEditReport report;
-  // Whether it added each of the next three.
+  // Set it to `sizeof` the struct.
+  uint32_t size;
+  // Whether it added a prop, a structure and a marker.
   TerraneBool has_prop;
   TerraneBool has_structure;
   TerraneBool has_marker;
   // How many of the props and structures that it removed had data: see `terrane_last_data_removed`.
   uint32_t data_removed;
+  TerraneEditReport report;
   TerranePropId prop_added;
   TerraneStructureId structure_added;
   uint64_t marker_added;
@@ -631,7 +636,7 @@ typedef struct {
   uint32_t size;
   // Whether the points are a polygon, rather than a line.
   TerraneBool is_polygon;
-  TerraneBool keeps_props;
+  TerraneBool keep_props;
   // Paints it with one of `TERRANE_LIST_MATERIALS` too; -1, the default, does not.
   int32_t material;
   // At the first point. With NaN, the default, that of the ground there.
@@ -654,6 +659,18 @@ typedef struct {
   // Whether to read the ground around the area too, so that neighbouring maps join.
   TerraneBool seamless;
 } TerraneMapSettings;
+
+typedef struct {
+  uint32_t size;
+  TerraneBool both_ways;
+  // A bit for each group of walkers that can take it. By default `TERRANE_ALL_GROUPS`.
+  uint32_t open_to;
+  TerraneBool has_cost;
+  // In metres of plain walking. Without `has_cost`, it costs its length.
+  double cost;
+  // A number that no marker has. With 0 it follows from the rest of the link.
+  uint64_t id;
+} TerraneLinkSettings;
 
 // A box that walkers pass only while it is open to them. Rays and bodies pass it always.
 typedef struct {
@@ -1107,12 +1124,14 @@ typedef struct {
 // If one returns NaN or an error, or breaks its bounds, all later work on that world's ground fails
 // with `TERRANE_ERROR_STAGE`.
 typedef struct {
-  const char *name;
+  // Set it to `sizeof` the struct.
+  uint32_t size;
   // Raise it whenever its results change.
   uint32_t version;
-  uint32_t field_count;
+  const char *name;
   // The names of its fields, which the recipe's conditions can test.
   const char *const *field_names;
+  uint32_t field_count;
   // The least and the most that `heights` adds to any height.
   float least_move;
   float most_move;
@@ -1222,8 +1241,8 @@ typedef struct {
   TerranePropId prop;
   TerraneBool is_prop;
   TerraneBool is_walkable;
-  // Of its model, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
-  char name[264];
+  // Text, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
+  char model_name[264];
 } TerraneStructure;
 
 // A piece of a tunnel, an arch or a cave, with the ground around its mouth. Arrays of vectors are tightly
@@ -1489,8 +1508,10 @@ TerraneStatus terrane_world_apply(TerraneWorld world,
                                   const TerraneEdit *edit,
                                   TerraneEditReport *report);
 
-// Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
-// whatever the world's setting, so that every machine reads it alike. `report` may be null.
+// Applies any edit, written as a line of `terrane edit --edits` without the command's shorter forms, such
+// as an `angle` for a `rotation`, a file for a model, `true` for `open_to` or text for `data`. Its points
+// are in Terrane's own axes, whatever the world's setting, so that every machine reads it alike. `report`
+// may be null.
 TerraneStatus terrane_world_apply_json(TerraneWorld world,
                                        const char *json,
                                        TerraneEditReport *report);
@@ -1524,6 +1545,11 @@ TerraneStatus terrane_world_region(TerraneWorld world,
                                    uint8_t *buffer,
                                    uint32_t capacity,
                                    uint32_t *count);
+
+// A hash of what that region would hold, without reading it. Where two machines' differ, send the region.
+TerraneStatus terrane_world_region_hash(TerraneWorld world,
+                                        TerraneArea area,
+                                        uint64_t *hash);
 
 // Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
 // recipe, seed or source files are refused.
@@ -1645,16 +1671,25 @@ TerraneStatus terrane_world_draw_map(TerraneWorld world,
                                      uint32_t *width,
                                      uint32_t *height);
 
-// Adds a link, as an edit. `id` may be null.
-TerraneStatus terrane_world_add_link(TerraneWorld world, const TerraneLink *link, uint64_t *id);
+// `size` is `sizeof` the struct.
+TerraneStatus terrane_link_settings_init(TerraneLinkSettings *settings, uint32_t size);
+
+// Adds a link, as an edit. Each end must be within about a metre of where the walker can stand. `kind` is
+// your word for how to play it out, of up to 256 bytes. It and `id` may be null.
+TerraneStatus terrane_world_add_link(TerraneWorld world,
+                                     TerraneVec3 from,
+                                     TerraneVec3 to,
+                                     const char *kind,
+                                     const TerraneLinkSettings *settings,
+                                     uint64_t *id);
 
 // Adds a door, as an edit. `id` may be null.
 TerraneStatus terrane_world_add_door(TerraneWorld world, const TerraneDoor *door, uint64_t *id);
 
-// Adds a zone of 3 to 256 corners, in either order, as an edit. `id` may be null.
+// Adds a zone of 3 to 256 points, in either order, as an edit. `id` may be null.
 TerraneStatus terrane_world_add_zone(TerraneWorld world,
                                      const TerraneZone *zone,
-                                     const TerraneVec2 *corners,
+                                     const TerraneVec2 *points,
                                      uint32_t count,
                                      uint64_t *id);
 
@@ -1684,7 +1719,7 @@ TerraneStatus terrane_world_door(TerraneWorld world,
                                  TerraneBool *is_found,
                                  TerraneDoor *door);
 
-// The zone with an id, and its corners. A marker of another kind is not found.
+// The zone with an id, and its points. A marker of another kind is not found.
 TerraneStatus terrane_world_zone(TerraneWorld world,
                                  uint64_t id,
                                  TerraneBool *is_found,
@@ -1929,6 +1964,12 @@ TerraneStatus terrane_world_nearest_prop(TerraneWorld world,
                                          TerraneBool *is_found,
                                          TerraneProp *prop);
 
+// The prop with an id. One that was removed is not found.
+TerraneStatus terrane_world_prop(TerraneWorld world,
+                                 TerranePropId id,
+                                 TerraneBool *is_found,
+                                 TerraneProp *prop);
+
 // Stands a new prop on the ground, as an edit. `id` may be null.
 TerraneStatus terrane_world_add_prop(TerraneWorld world,
                                      uint32_t kind,
@@ -1953,6 +1994,9 @@ TerraneStatus terrane_world_add_numbered_prop(TerraneWorld world,
 // Removes a prop, as an edit.
 TerraneStatus terrane_world_remove_prop(TerraneWorld world, TerranePropId id);
 
+// Brings back one of the recipe's props that was removed, as an edit. Any other id is stale.
+TerraneStatus terrane_world_restore_prop(TerraneWorld world, TerranePropId id);
+
 // The first ground or structure on a ray, loaded or not. `length` may be infinite.
 TerraneStatus terrane_world_raycast(TerraneWorld world,
                                     TerraneVec3 origin,
@@ -1971,6 +2015,12 @@ TerraneStatus terrane_world_raycast_structures(TerraneWorld world,
                                                TerraneBool hits_structures,
                                                TerraneStructureHit *hit);
 
+// Whether no ground, prop or structure is between two positions. They may lie on the ground.
+TerraneStatus terrane_world_line_of_sight(TerraneWorld world,
+                                          TerraneVec3 from,
+                                          TerraneVec3 to,
+                                          TerraneBool *is_clear);
+
 // Saves to `path`, or with null to the save that the world has. A save is whole or absent.
 TerraneStatus terrane_world_save(TerraneWorld world, const char *path);
 
@@ -1979,6 +2029,9 @@ TerraneStatus terrane_world_start_save(TerraneWorld world, const char *path);
 
 // Says whether no save is under way any more, and fails once if the last one did.
 TerraneStatus terrane_world_poll_save(TerraneWorld world, TerraneBool *is_done);
+
+// Whether there are edits or data that no finished save holds.
+TerraneStatus terrane_world_has_unsaved_changes(TerraneWorld world, TerraneBool *has_changes);
 
 // Where saving to a new path has had to give up edits of the ground, since the world was opened.
 // That happens only where another program overwrote ground that was paged out to the old save.
@@ -1999,6 +2052,12 @@ TerraneStatus terrane_world_data(TerraneWorld world,
                                  uint8_t *buffer,
                                  uint32_t capacity,
                                  uint32_t *count);
+
+// The keys that have data, sorted, and each ended by 0. `count` is in bytes.
+TerraneStatus terrane_world_data_keys(TerraneWorld world,
+                                      uint8_t *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *count);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_side_settings_init(TerraneSideSettings *settings, uint32_t size);
@@ -2131,14 +2190,14 @@ TerraneStatus terrane_world_nearest_site(TerraneWorld world,
                                          TerraneVec2 point,
                                          double reach,
                                          int32_t kind,
-                                         TerraneSite *site,
-                                         TerraneBool *is_found);
+                                         TerraneBool *is_found,
+                                         TerraneSite *site);
 
 // The site with an id.
 TerraneStatus terrane_world_site(TerraneWorld world,
                                  const char *id,
-                                 TerraneSite *site,
-                                 TerraneBool *is_found);
+                                 TerraneBool *is_found,
+                                 TerraneSite *site);
 
 // A site that the last update added.
 TerraneStatus terrane_stream_site(TerraneStream stream, uint64_t id, TerraneSite *site);
@@ -2257,7 +2316,7 @@ TerraneStatus terrane_stream_collider_volumes(TerraneStream stream,
                                               uint64_t id,
                                               TerraneVolumeParts *parts);
 
-// Heaps `volume` cubic metres of water on the ground, for `terrane_world_advance_water` to move. `report`
+// Heaps `volume` cubic metres of water on the ground, for `terrane_world_flow_water` to move. `report`
 // may be null.
 TerraneStatus terrane_world_pour(TerraneWorld world,
                                  TerraneVec2 at,
@@ -2266,9 +2325,9 @@ TerraneStatus terrane_world_pour(TerraneWorld world,
 
 // The edit `flow`: lets poured water run, and rivers, lakes and the sea fill what was dug beside them, for
 // up to 3600 `seconds`. It is no step of undo, so call it in every frame. `report` may be null.
-TerraneStatus terrane_world_advance_water(TerraneWorld world,
-                                          double seconds,
-                                          TerraneEditReport *report);
+TerraneStatus terrane_world_flow_water(TerraneWorld world,
+                                       double seconds,
+                                       TerraneEditReport *report);
 
 // `size` is `sizeof` the struct.
 TerraneStatus terrane_world_settings_init(TerraneWorldSettings *settings, uint32_t size);

@@ -137,7 +137,7 @@ pub unsafe extern "C" fn terrane_nav_agent_crossing(
                 from: axes.export(own.from),
                 to: axes.export(own.to),
                 progress: own.progress,
-                is_reversed: own.is_reversed.into(),
+                is_reversed: own.reversed.into(),
             }))
         })
     })

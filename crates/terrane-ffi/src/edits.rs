@@ -125,8 +125,10 @@ pub unsafe extern "C" fn terrane_world_apply(
     })
 }
 
-/// Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
-/// whatever the world's setting, so that every machine reads it alike. `report` may be null.
+/// Applies any edit, written as a line of `terrane edit --edits` without the command's shorter forms, such
+/// as an `angle` for a `rotation`, a file for a model, `true` for `open_to` or text for `data`. Its points
+/// are in Terrane's own axes, whatever the world's setting, so that every machine reads it alike. `report`
+/// may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_apply_json(
     world: TerraneWorld,
@@ -207,6 +209,19 @@ pub unsafe extern "C" fn terrane_world_region(
     call(|| {
         let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
         out.fill(state.world.region(state.axes.import_area(area))?)
+    })
+}
+
+/// A hash of what that region would hold, without reading it. Where two machines' differ, send the region.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_region_hash(
+    world: TerraneWorld,
+    area: TerraneArea,
+    hash: *mut u64,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Out::new(hash, "hash") }?, world.get()?);
+        out.set(state.world.region_hash(state.axes.import_area(area))?)
     })
 }
 

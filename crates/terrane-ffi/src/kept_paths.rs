@@ -7,7 +7,7 @@ use crate::call::{TerraneBool, TerraneStatus, call};
 use crate::handles;
 use crate::markers::TerraneLink;
 use crate::navigation::{Navigation, TerraneNavmesh, TerranePath, TerraneWalker, walker_at};
-use crate::pointers::Out;
+use crate::pointers::{GrowingOut, Out};
 
 /// A path that is yours to destroy. It never changes.
 #[derive(Clone, Copy)]
@@ -28,18 +28,20 @@ pub struct TerranePathLink {
 
 #[repr(C)]
 pub struct TerranePathDetails {
-    pub path: TerranePath,
-    /// Its length, with each metre priced by the walker's costs and each link by its own.
-    pub cost: f64,
+    /// Set it to `sizeof` the struct.
+    pub size: u32,
+    pub corner_count: u32,
+    pub link_count: u32,
+    pub onward_count: u32,
     /// The start, each corner and the end, on the ground or a floor.
     pub corners: *const TerraneVec3,
     /// Those that it takes, in order.
     pub links: *const TerranePathLink,
     /// After a `TERRANE_PATH_PARTIAL` path, the rough way on to the goal. It may cross cliffs and water.
     pub onward: *const TerraneVec3,
-    pub corner_count: u32,
-    pub link_count: u32,
-    pub onward_count: u32,
+    pub path: TerranePath,
+    /// Its length, with each metre priced by the walker's costs and each link by its own.
+    pub cost: f64,
 }
 
 /// In the host's axes.
@@ -61,7 +63,7 @@ fn keep(path: Option<&Path>, revision: u64, axes: Axes) -> TerraneKeptPath {
         kept.links.extend(path.links.iter().map(|own| TerranePathLink {
             link: TerraneLink::new(&own.link, axes),
             corner: own.corner as u32,
-            is_reversed: own.is_reversed.into(),
+            is_reversed: own.reversed.into(),
         }));
     }
     TerraneKeptPath { id: handles::add(kept) }
@@ -147,8 +149,9 @@ pub unsafe extern "C" fn terrane_kept_path_details(
 ) -> TerraneStatus {
     call(|| {
         let (out, Kept { path, cost, corners, links, onward }) =
-            (unsafe { Out::new(details, "details") }?, &*handles::get(path.id, "path")?);
+            (unsafe { GrowingOut::new(details, "details") }?, &*handles::get(path.id, "path")?);
         out.set(TerranePathDetails {
+            size: size_of::<TerranePathDetails>() as u32,
             path: *path,
             cost: *cost,
             corners: corners.as_ptr(),

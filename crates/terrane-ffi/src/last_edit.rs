@@ -8,7 +8,7 @@ use crate::attached::TerraneAnchor;
 use crate::call::{Failure, TerraneBool, TerraneStatus, call};
 use crate::digging::material_number;
 use crate::edits::TerraneEditReport;
-use crate::pointers::{List, Out};
+use crate::pointers::{GrowingOut, List, Out};
 use crate::props::TerranePropId;
 use crate::structures::TerraneStructureId;
 use crate::world::WorldState;
@@ -16,13 +16,15 @@ use crate::world::WorldState;
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct TerraneLastEdit {
-    pub report: TerraneEditReport,
-    /// Whether it added each of the next three.
+    /// Set it to `sizeof` the struct.
+    pub size: u32,
+    /// Whether it added a prop, a structure and a marker.
     pub has_prop: TerraneBool,
     pub has_structure: TerraneBool,
     pub has_marker: TerraneBool,
     /// How many of the props and structures that it removed had data: see `terrane_last_data_removed`.
     pub data_removed: u32,
+    pub report: TerraneEditReport,
     pub prop_added: TerranePropId,
     pub structure_added: TerraneStructureId,
     pub marker_added: u64,
@@ -52,6 +54,7 @@ thread_local! {
 pub(crate) fn record(report: EditReport, state: &WorldState) -> TerraneLastEdit {
     let axes = state.axes;
     let edit = TerraneLastEdit {
+        size: size_of::<TerraneLastEdit>() as u32,
         report: TerraneEditReport {
             has_changed: report.area.is_some().into(),
             props_removed: report.props_removed.len() as u32,
@@ -83,7 +86,7 @@ pub(crate) fn record(report: EditReport, state: &WorldState) -> TerraneLastEdit 
 /// undo or redo counts, and gives its area. The whole world's does not, nor does a region.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_last_edit(edit: *mut TerraneLastEdit) -> TerraneStatus {
-    call(|| unsafe { Out::new(edit, "edit") }?.set(LAST_EDIT.with_borrow(|last| last.edit)))
+    call(|| unsafe { GrowingOut::new(edit, "edit") }?.set(LAST_EDIT.with_borrow(|last| last.edit)))
 }
 
 /// That edit's `volume_removed`, by material, in the order of their names.

@@ -1,7 +1,7 @@
 //! Levelling the ground, and painting its material.
 
 use bytemuck::{Pod, Zeroable};
-use terrane::Edit;
+use terrane::{Edit, Level};
 
 use crate::axes::TerraneVec2;
 use crate::call::{TerraneBool, TerraneStatus, call};
@@ -16,7 +16,7 @@ pub struct TerraneLevelSettings {
     pub size: u32,
     /// Whether the points are a polygon, rather than a line.
     pub is_polygon: TerraneBool,
-    pub keeps_props: TerraneBool,
+    pub keep_props: TerraneBool,
     /// Paints it with one of `TERRANE_LIST_MATERIALS` too; -1, the default, does not.
     pub material: i32,
     /// At the first point. With NaN, the default, that of the ground there.
@@ -61,16 +61,16 @@ pub unsafe extern "C" fn terrane_world_level(
             unsafe { (slice(points, count as usize, "points")?, Settings::load(settings)?) };
         let [height, end_height] =
             [given.height, given.end_height].map(|own| (!own.is_nan()).then_some(own));
-        Ok(Edit::Level {
+        Ok(Edit::Level(Level {
             points: points.iter().map(|&own| state.axes.import_stored_point(own)).collect(),
             width,
             height,
             end_height,
             polygon: given.is_polygon != 0,
             edge: given.edge,
-            keep_props: given.keeps_props != 0,
+            keep_props: given.keep_props != 0,
             material: material_name(state.world.materials(), given.material)?,
-        })
+        }))
     })
 }
 

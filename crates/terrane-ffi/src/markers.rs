@@ -2,12 +2,14 @@
 
 use std::ffi::c_char;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use terrane::{Door, Edit, Link, Marker, MarkerId, Zone};
 
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Result, TerraneBool, TerraneStatus, call};
-use crate::pointers::{Found, List, Out, from_field, read, slice, to_field};
+use crate::pointers::{
+    Found, List, Out, Settings, from_field, optional_text, read, slice, to_field,
+};
 use crate::world::{TerraneWorld, WorldState};
 
 pub const TERRANE_MARKER_LINK: u32 = 1;
@@ -15,8 +17,7 @@ pub const TERRANE_MARKER_DOOR: u32 = 2;
 pub const TERRANE_MARKER_ZONE: u32 = 3;
 
 /// As `open_to`: every group of walkers.
-#[allow(dead_code, reason = "only callers use it")]
-pub const TERRANE_OPEN_TO_ALL: u32 = 0xFFFF_FFFF;
+pub const TERRANE_ALL_GROUPS: u32 = 0xFFFF_FFFF;
 
 #[repr(C)]
 pub struct TerraneMarker {
@@ -29,20 +30,40 @@ pub struct TerraneMarker {
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct TerraneLink {
-    /// To add one, a number that no marker has; with 0 it follows from the other fields.
     pub id: u64,
-    /// Each end must be within about a metre of where the walker can stand.
     pub from: TerraneVec3,
     pub to: TerraneVec3,
     /// In metres of plain walking. Without `has_cost`, it costs its length.
     pub cost: f64,
     pub has_cost: TerraneBool,
     pub both_ways: TerraneBool,
-    /// A bit for each group of walkers that can take it, such as `TERRANE_OPEN_TO_ALL`. With 0 none can.
+    /// A bit for each group of walkers that can take it.
     pub open_to: u32,
-    /// Your word for how to play it out: text of up to 256 bytes, ended by 0.
+    /// Your word for how to play it out, ended by 0.
     pub kind: [c_char; 260],
 }
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TerraneLinkSettings {
+    pub size: u32,
+    pub both_ways: TerraneBool,
+    /// A bit for each group of walkers that can take it. By default `TERRANE_ALL_GROUPS`.
+    pub open_to: u32,
+    pub has_cost: TerraneBool,
+    /// In metres of plain walking. Without `has_cost`, it costs its length.
+    pub cost: f64,
+    /// A number that no marker has. With 0 it follows from the rest of the link.
+    pub id: u64,
+}
+
+impl Default for TerraneLinkSettings {
+    fn default() -> Self {
+        Self { open_to: TERRANE_ALL_GROUPS, ..Zeroable::zeroed() }
+    }
+}
+
+impl Settings for TerraneLinkSettings {}
 
 /// A box that walkers pass only while it is open to them. Rays and bodies pass it always.
 #[derive(Default)]
@@ -116,17 +137,31 @@ unsafe fn add(
     unsafe { Out::optional(id) }.set(state.apply(edit(state.axes)?)?.marker_added)
 }
 
-/// Adds a link, as an edit. `id` may be null.
+/// `size` is `sizeof` the struct.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_link_settings_init(
+    settings: *mut TerraneLinkSettings,
+    size: u32,
+) -> TerraneStatus {
+    call(|| unsafe { Settings::init(settings, size) })
+}
+
+/// Adds a link, as an edit. Each end must be within about a metre of where the walker can stand. `kind` is
+/// your word for how to play it out, of up to 256 bytes. It and `id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_add_link(
     world: TerraneWorld,
-    link: *const TerraneLink,
+    from: TerraneVec3,
+    to: TerraneVec3,
+    kind: *const c_char,
+    settings: *const TerraneLinkSettings,
     id: *mut u64,
 ) -> TerraneStatus {
     let edit = |axes: Axes| {
-        let given = unsafe { read(link, "link") }?;
-        let mut link = Link::new(axes.import_stored(given.from), axes.import_stored(given.to));
-        (link.id, link.kind) = (chosen(given.id), from_field(&given.kind, "kind")?.into());
+        let (kind, given): (_, TerraneLinkSettings) =
+            unsafe { (optional_text(kind, "kind")?, Settings::load(settings)?) };
+        let mut link = Link::new(axes.import_stored(from), axes.import_stored(to));
+        (link.id, link.kind) = (chosen(given.id), kind.unwrap_or_default().into());
         (link.both_ways, link.open_to) = (given.both_ways != 0, given.open_to);
         link.cost = (given.has_cost != 0).then_some(given.cost);
         Ok(Edit::AddLink(link))
@@ -151,20 +186,20 @@ pub unsafe extern "C" fn terrane_world_add_door(
     call(|| unsafe { add(world, id, edit) })
 }
 
-/// Adds a zone of 3 to 256 corners, in either order, as an edit. `id` may be null.
+/// Adds a zone of 3 to 256 points, in either order, as an edit. `id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_add_zone(
     world: TerraneWorld,
     zone: *const TerraneZone,
-    corners: *const TerraneVec2,
+    points: *const TerraneVec2,
     count: u32,
     id: *mut u64,
 ) -> TerraneStatus {
     let edit = |axes: Axes| {
-        let (given, corners) =
-            unsafe { (read(zone, "zone")?, slice(corners, count as usize, "corners")?) };
-        let corners = corners.iter().map(|&corner| axes.import_stored_point(corner));
-        let mut zone = Zone::new(from_field(&given.name, "name")?, corners);
+        let (given, points) =
+            unsafe { (read(zone, "zone")?, slice(points, count as usize, "points")?) };
+        let points = points.iter().map(|&point| axes.import_stored_point(point));
+        let mut zone = Zone::new(from_field(&given.name, "name")?, points);
         zone.heights = (given.has_heights != 0).then_some([given.lowest, given.highest]);
         zone.id = chosen(given.id);
         Ok(Edit::AddZone(zone))
@@ -249,7 +284,7 @@ pub unsafe extern "C" fn terrane_world_door(
     })
 }
 
-/// The zone with an id, and its corners. A marker of another kind is not found.
+/// The zone with an id, and its points. A marker of another kind is not found.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_zone(
     world: TerraneWorld,
@@ -261,11 +296,11 @@ pub unsafe extern "C" fn terrane_world_zone(
     count: *mut u32,
 ) -> TerraneStatus {
     call(|| {
-        let (out, corners) =
+        let (out, points) =
             unsafe { (Found::new(is_found, zone, "zone")?, List::new(buffer, capacity, count)?) };
         let state = world.get()?;
         let Some(Marker::Zone(zone)) = state.world.marker(MarkerId(id)) else {
-            return out.set(None).and(corners.fill([]));
+            return out.set(None).and(points.fill([]));
         };
         let ([lowest, highest], has_heights) =
             (zone.heights.unwrap_or_default(), zone.heights.is_some().into());
@@ -276,6 +311,6 @@ pub unsafe extern "C" fn terrane_world_zone(
             has_heights,
             name: to_field(&zone.name),
         }))?;
-        corners.fill(zone.points.iter().map(|&corner| state.axes.export_point(corner)))
+        points.fill(zone.points.iter().map(|&point| state.axes.export_point(point)))
     })
 }

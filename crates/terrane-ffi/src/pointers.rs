@@ -143,44 +143,96 @@ pub(crate) fn from_field<'a>(field: &'a [c_char], name: &str) -> Result<&'a str>
         .ok_or_else(|| Failure::argument(format!("`{name}` is not UTF-8 that is ended by 0")))
 }
 
-/// Settings that start with their size as a `u32`, and for which any bits are a value. A program that
-/// was built for an earlier release has a shorter struct, and gets the defaults for the rest.
+fn checked_size<T>(size: u32, name: &str) -> Result<usize> {
+    match size as usize {
+        size @ 8..=4096 if size.is_multiple_of(align_of::<T>()) => Ok(size),
+        _ => Err(Failure::argument(format!(
+            "the size of `{name}` is {size}; give its sizeof, to its _init function if it has one"
+        ))),
+    }
+}
+
+/// Of the caller's struct, which starts with it as a `u32`. In a program that was built for another
+/// release it may be shorter or longer than `T`.
+unsafe fn size_at<T>(pointer: *const T, name: &str) -> Result<usize> {
+    // SAFETY: the caller's contract.
+    checked_size::<T>(*unsafe { read(pointer.cast(), name) }?, name)
+}
+
+/// Reads such a struct. What it lacks has its default.
+unsafe fn read_growing<T: Default + Copy>(pointer: *const T, name: &str) -> Result<T> {
+    let (mut value, bytes) = (T::default(), pointer.cast::<u8>());
+    // SAFETY: the caller's struct has `size` bytes, and those that `T` knows are its fields.
+    unsafe {
+        let size = size_at(pointer, name)?;
+        let known = size.min(size_of::<T>());
+        if slice(bytes.add(known), size - known, name)?.iter().any(|&byte| byte != 0) {
+            return Err(Failure::argument(format!(
+                "`{name}` has fields that this release of the library lacks; update it"
+            )));
+        }
+        bytes.copy_to((&raw mut value).cast(), known);
+    }
+    Ok(value)
+}
+
+/// Reads an array of such structs.
+pub(crate) unsafe fn read_growing_array<T: Default + Copy>(
+    first: *const T,
+    count: usize,
+    name: &str,
+) -> Result<Vec<T>> {
+    // SAFETY: the caller's array has `count` items, each as long as the first says.
+    let item = |number: usize| unsafe {
+        let size = size_at(first, name)?;
+        let item = first.byte_add(number * size);
+        match size_at(item, name)? == size {
+            true => read_growing(item, name),
+            false => Err(Failure::argument(format!("the items of `{name}` differ in size"))),
+        }
+    };
+    (0..count).map(item).collect()
+}
+
+/// Where a result that starts with its size goes. The caller's size stays, and no more is written.
+pub(crate) struct GrowingOut<T>(*mut T, usize);
+
+impl<T> GrowingOut<T> {
+    pub unsafe fn new(pointer: *mut T, name: &str) -> Result<Self> {
+        // SAFETY: the caller's contract.
+        Ok(Self(pointer, unsafe { size_at(pointer, name) }?))
+    }
+
+    /// Fields that this release lacks become 0.
+    pub fn set(self, value: T) -> Result {
+        let (Self(pointer, size), known) = (&self, self.1.min(size_of::<T>()));
+        // SAFETY: whoever made this vouched for `size` bytes.
+        unsafe {
+            pointer.cast::<u8>().copy_from((&raw const value).cast(), known);
+            pointer.cast::<u8>().add(known).write_bytes(0, size - known);
+            pointer.cast::<u32>().write(*size as u32);
+        }
+        Ok(())
+    }
+}
+
+/// Settings that start with their size, and for which any bits are a value.
 pub(crate) trait Settings: Default + bytemuck::Pod {
     /// `size` is that of the caller's struct.
     unsafe fn init(pointer: *mut Self, size: u32) -> Result {
-        let (mut bytes, size) =
-            (bytemuck::bytes_of(&Self::default()).to_vec(), Self::checked(size)?);
-        bytes.resize(size, 0);
-        bytes[..4].copy_from_slice(&(size as u32).to_ne_bytes());
+        let size = checked_size::<Self>(size, "settings")?;
         // SAFETY: the caller's struct has `size` bytes.
-        unsafe {
-            Out::new(pointer, "settings")
-                .map(|_| pointer.cast::<u8>().copy_from(bytes.as_ptr(), size))
-        }
+        let Out(pointer) = unsafe { Out::new(pointer, "settings") }?;
+        GrowingOut(pointer, size).set(Self::default())
     }
 
     /// Null gives the defaults.
     unsafe fn load(pointer: *const Self) -> Result<Self> {
-        let mut settings = Self::default();
-        // SAFETY: the caller's struct starts with its size, and has that many bytes.
-        let Some(&size) = (unsafe { pointer.cast::<u32>().as_ref() }) else { return Ok(settings) };
-        let given = unsafe { slice(pointer.cast::<u8>(), Self::checked(size)?, "settings") }?;
-        let (known, newer) = given.split_at(given.len().min(size_of::<Self>()));
-        if newer.iter().any(|&byte| byte != 0) {
-            return Err(Failure::argument(
-                "the settings have fields that this release of the library lacks; update it",
-            ));
-        }
-        bytemuck::bytes_of_mut(&mut settings)[..known.len()].copy_from_slice(known);
-        Ok(settings)
-    }
-
-    fn checked(size: u32) -> Result<usize> {
-        match size {
-            8..=4096 if size.is_multiple_of(8) => Ok(size as usize),
-            _ => Err(Failure::argument(format!(
-                "the settings' size is {size}; fill them with their _init function and sizeof"
-            ))),
+        // SAFETY: the caller's contract.
+        if pointer.is_null() {
+            Ok(Self::default())
+        } else {
+            unsafe { read_growing(pointer, "settings") }
         }
     }
 }
@@ -210,5 +262,27 @@ mod tests {
         later[7] = 1;
         assert!(load(later).unwrap_err().1.contains("update"));
         assert!(load([0; 9]).unwrap_err().1.contains("_init"));
+    }
+
+    #[test]
+    fn an_array_is_stepped_through_by_its_own_size() {
+        let two = |words: &[u32]| unsafe {
+            read_growing_array::<[u32; 3]>(words.as_ptr().cast(), 2, "list")
+        };
+        assert_eq!(two(&[8, 1, 8, 2]).unwrap(), [[8, 1, 0], [8, 2, 0]]);
+        assert_eq!(two(&[16, 1, 2, 0, 16, 3, 4, 0]).unwrap(), [[16, 1, 2], [16, 3, 4]]);
+        assert!(two(&[16, 1, 2, 0, 16, 3, 4, 5]).unwrap_err().1.contains("update"));
+        assert!(two(&[8, 1, 12, 2]).unwrap_err().1.contains("differ"));
+    }
+
+    #[test]
+    fn a_result_fills_only_the_callers_size() {
+        let filled = |mut words: [u32; 5]| {
+            unsafe { GrowingOut::new(words.as_mut_ptr().cast(), "out") }?.set([0_u32, 1, 2])?;
+            Result::Ok(words)
+        };
+        assert_eq!(filled([8, 9, 9, 9, 9]).unwrap(), [8, 1, 9, 9, 9]);
+        assert_eq!(filled([16, 9, 9, 9, 9]).unwrap(), [16, 1, 2, 0, 9]);
+        assert!(filled([0; 5]).unwrap_err().1.contains("sizeof"));
     }
 }

@@ -172,6 +172,20 @@ pub unsafe extern "C" fn terrane_world_nearest_prop(
     })
 }
 
+/// The prop with an id. One that was removed is not found.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_prop(
+    world: TerraneWorld,
+    id: TerranePropId,
+    is_found: *mut TerraneBool,
+    prop: *mut TerraneProp,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Found::new(is_found, prop, "prop") }?, world.get()?);
+        out.set(state.world.prop(id.into())?.map(|prop| export(state.axes, &prop)))
+    })
+}
+
 /// Stands a new prop on the ground, as an edit. `id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_add_prop(
@@ -224,4 +238,13 @@ pub extern "C" fn terrane_world_remove_prop(
     id: TerranePropId,
 ) -> TerraneStatus {
     call(|| world.get()?.apply(Edit::RemoveProp(id.into())).map(drop))
+}
+
+/// Brings back one of the recipe's props that was removed, as an edit. Any other id is stale.
+#[unsafe(no_mangle)]
+pub extern "C" fn terrane_world_restore_prop(
+    world: TerraneWorld,
+    id: TerranePropId,
+) -> TerraneStatus {
+    call(|| world.get()?.apply(Edit::RestoreProp(id.into())).map(drop))
 }

@@ -87,3 +87,18 @@ pub unsafe extern "C" fn terrane_world_raycast_structures(
         out.set(cast(world, [origin, direction], length, [hits_props, hits_structures])?)
     })
 }
+
+/// Whether no ground, prop or structure is between two positions. They may lie on the ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_line_of_sight(
+    world: TerraneWorld,
+    from: TerraneVec3,
+    to: TerraneVec3,
+    is_clear: *mut TerraneBool,
+) -> TerraneStatus {
+    call(|| {
+        let (out, WorldState { world, axes, .. }) =
+            (unsafe { Out::new(is_clear, "is_clear") }?, &*world.get()?);
+        out.set(world.line_of_sight(axes.import(from), axes.import(to))?.into())
+    })
+}

@@ -7,7 +7,7 @@ use terrane::Saving;
 
 use crate::axes::TerraneArea;
 use crate::call::{TerraneBool, TerraneStatus, call};
-use crate::pointers::{List, Out, optional_text, slice, text};
+use crate::pointers::{List, Out, c_text, optional_text, slice, text};
 use crate::world::{TerraneWorld, WorldState};
 
 fn saving(state: &WorldState) -> MutexGuard<'_, Option<Saving>> {
@@ -58,6 +58,18 @@ pub unsafe extern "C" fn terrane_world_poll_save(
     })
 }
 
+/// Whether there are edits or data that no finished save holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_has_unsaved_changes(
+    world: TerraneWorld,
+    has_changes: *mut TerraneBool,
+) -> TerraneStatus {
+    call(|| {
+        let (out, state) = (unsafe { Out::new(has_changes, "has_changes") }?, world.get()?);
+        out.set(state.world.has_unsaved_changes().into())
+    })
+}
+
 /// Where saving to a new path has had to give up edits of the ground, since the world was opened.
 /// That happens only where another program overwrote ground that was paged out to the old save.
 #[unsafe(no_mangle)]
@@ -99,5 +111,20 @@ pub unsafe extern "C" fn terrane_world_data(
     call(|| {
         let (key, out) = unsafe { (text(key, "key")?, List::new(buffer, capacity, count)?) };
         out.fill(world.get()?.world.data(key).unwrap_or_default())
+    })
+}
+
+/// The keys that have data, sorted, and each ended by 0. `count` is in bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn terrane_world_data_keys(
+    world: TerraneWorld,
+    buffer: *mut u8,
+    capacity: u32,
+    count: *mut u32,
+) -> TerraneStatus {
+    call(|| {
+        let out = unsafe { List::new(buffer, capacity, count) }?;
+        let keys = world.get()?.world.data_keys();
+        out.fill(Vec::from_iter(keys.iter().flat_map(|key| c_text(key).into_bytes_with_nul())))
     })
 }

@@ -2,13 +2,14 @@
 
 use std::ffi::c_char;
 
-use terrane::{Bridge, Site, World};
+use terrane::{Bridge, Site, StructureId, World};
 
 use crate::axes::{Axes, TerraneArea, TerraneQuat, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::pointers::{Found, List, Out, text, to_field};
 use crate::props::{TerraneModelVertex, model_vertices};
 use crate::stream::{Added, TerraneStream, not_added};
+use crate::structures::TerraneStructureId;
 use crate::world::{TerraneWorld, WorldState};
 
 // No site's or bridge's is longer than 29 bytes.
@@ -40,6 +41,8 @@ pub struct TerraneSite {
 pub struct TerraneBridge {
     /// Text, ended by 0. It is the same for every road that crosses it.
     pub id: [c_char; 32],
+    /// What rays and bodies hit, and what to remove to tear it down.
+    pub structure: TerraneStructureId,
     /// The middle of each end of its deck.
     pub from: TerraneVec3,
     pub to: TerraneVec3,
@@ -64,9 +67,11 @@ impl TerraneSite {
 }
 
 impl TerraneBridge {
-    pub(crate) fn new(&Bridge { ref id, ends, width, height, .. }: &Bridge, axes: Axes) -> Self {
+    pub(crate) fn new(bridge: &Bridge, axes: Axes) -> Self {
+        let &Bridge { ref id, ends, width, height, .. } = bridge;
         Self {
             id: to_field(id),
+            structure: StructureId::of(bridge).into(),
             from: axes.export(ends[0]),
             to: axes.export(ends[1]),
             width,
@@ -86,7 +91,8 @@ fn kind_named(world: &World, kind: i32) -> Result<Option<&str>> {
 
 unsafe fn find(
     world: TerraneWorld,
-    (site, is_found): (*mut TerraneSite, *mut TerraneBool),
+    is_found: *mut TerraneBool,
+    site: *mut TerraneSite,
     search: impl FnOnce(&WorldState) -> Result<Option<Site>>,
 ) -> Result {
     let out = unsafe { Found::new(is_found, site, "site") }?;
@@ -132,13 +138,13 @@ pub unsafe extern "C" fn terrane_world_nearest_site(
     point: TerraneVec2,
     reach: f64,
     kind: i32,
-    site: *mut TerraneSite,
     is_found: *mut TerraneBool,
+    site: *mut TerraneSite,
 ) -> TerraneStatus {
     let search = |WorldState { world, axes, .. }: &WorldState| {
         Ok(world.nearest_site(axes.import_point(point), reach, kind_named(world, kind)?)?)
     };
-    call(|| unsafe { find(world, (site, is_found), search) })
+    call(|| unsafe { find(world, is_found, site, search) })
 }
 
 /// The site with an id.
@@ -146,12 +152,10 @@ pub unsafe extern "C" fn terrane_world_nearest_site(
 pub unsafe extern "C" fn terrane_world_site(
     world: TerraneWorld,
     id: *const c_char,
-    site: *mut TerraneSite,
     is_found: *mut TerraneBool,
+    site: *mut TerraneSite,
 ) -> TerraneStatus {
-    call(|| unsafe {
-        find(world, (site, is_found), |state| Ok(state.world.site(text(id, "id")?)?))
-    })
+    call(|| unsafe { find(world, is_found, site, |state| Ok(state.world.site(text(id, "id")?)?)) })
 }
 
 /// A site that the last update added.

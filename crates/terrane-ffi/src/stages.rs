@@ -9,7 +9,7 @@ use terrane::stage::{Candidate, Places, Stage};
 use crate::axes::{Axes, TerraneArea, TerraneVec2, TerraneVec3};
 use crate::call::{Failure, Result, TerraneStatus, call};
 use crate::handles;
-use crate::pointers::{Out, c_text, slice, text};
+use crate::pointers::{Out, c_text, read_growing_array, slice, text};
 use crate::world::TerraneWorld;
 
 /// Stages to open worlds with: put its `id` in `TerraneWorldSettings`.
@@ -71,15 +71,17 @@ pub struct TerraneCandidate {
 ///
 /// If one returns NaN or an error, or breaks its bounds, all later work on that world's ground fails
 /// with `TERRANE_ERROR_STAGE`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct TerraneStage {
-    pub name: *const c_char,
+    /// Set it to `sizeof` the struct.
+    pub size: u32,
     /// Raise it whenever its results change.
     pub version: u32,
-    pub field_count: u32,
+    pub name: *const c_char,
     /// The names of its fields, which the recipe's conditions can test.
     pub field_names: *const *const c_char,
+    pub field_count: u32,
     /// The least and the most that `heights` adds to any height.
     pub least_move: f32,
     pub most_move: f32,
@@ -208,8 +210,9 @@ pub unsafe extern "C" fn terrane_stages_create(
     stages: *mut TerraneStages,
 ) -> TerraneStatus {
     call(|| {
-        let (list, out) =
-            unsafe { (slice(list, count as usize, "list")?, Out::new(stages, "stages")?) };
+        let (list, out) = unsafe {
+            (read_growing_array(list, count as usize, "list")?, Out::new(stages, "stages")?)
+        };
         let names = |own: &TerraneStage| {
             if own.field.is_none() && own.field_count > 0 {
                 return Err(Failure::argument("a stage has `field_names`, but no `field`"));

@@ -75,8 +75,8 @@ pub struct TerraneStructure {
     pub prop: TerranePropId,
     pub is_prop: TerraneBool,
     pub is_walkable: TerraneBool,
-    /// Of its model, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
-    pub name: [c_char; 264],
+    /// Text, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
+    pub model_name: [c_char; 264],
 }
 
 impl Default for TerraneStructure {
@@ -99,7 +99,7 @@ impl TerraneStructure {
             prop: own.id.prop().map(Into::into).unwrap_or_default(),
             is_prop: own.id.prop().is_some().into(),
             is_walkable: own.walkable.into(),
-            name: to_field(&own.name),
+            model_name: to_field(&own.model_name),
         }
     }
 }

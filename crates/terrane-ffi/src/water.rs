@@ -8,7 +8,7 @@ use crate::edits::{TerraneEditReport, apply_to};
 use crate::pointers::Out;
 use crate::world::TerraneWorld;
 
-/// Heaps `volume` cubic metres of water on the ground, for `terrane_world_advance_water` to move. `report`
+/// Heaps `volume` cubic metres of water on the ground, for `terrane_world_flow_water` to move. `report`
 /// may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn terrane_world_pour(
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn terrane_world_pour(
 /// The edit `flow`: lets poured water run, and rivers, lakes and the sea fill what was dug beside them, for
 /// up to 3600 `seconds`. It is no step of undo, so call it in every frame. `report` may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn terrane_world_advance_water(
+pub unsafe extern "C" fn terrane_world_flow_water(
     world: TerraneWorld,
     seconds: f64,
     report: *mut TerraneEditReport,

@@ -171,7 +171,7 @@ internal sealed class ImportTests
     private void RequireStructures(World world)
     {
         Structure placed = world.FindStructure(StructureId.Numbered(1)).Value;
-        (Transform place, Mesh mesh) = Drawn(root, placed.Name).Single();
+        (Transform place, Mesh mesh) = Drawn(root, placed.ModelName).Single();
         Place.RequireCorners(world, placed, place, mesh, origin);
         Require(place.gameObject.GetComponent<MeshCollider>().sharedMesh == mesh, "it is solid");
         foreach (int[] part in mesh.Parts)

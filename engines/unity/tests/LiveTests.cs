@@ -151,9 +151,9 @@ internal static class LiveTests
     private static void RequireStructures()
     {
         Structure placed = live.World.FindStructure(StructureId.Numbered(1)).Value;
-        (Transform place, Mesh mesh) = Drawn(live.gameObject, placed.Name).Single();
+        (Transform place, Mesh mesh) = Drawn(live.gameObject, placed.ModelName).Single();
         Place.RequireCorners(live.World, placed, place, mesh, Vector3.zero);
-        Structure bridge = live.World.StructuresIn(Area.Around(new Vec2(Place.X, Place.Z), 300)).First(own => own.Name == "bridge");
+        Structure bridge = live.World.StructuresIn(Area.Around(new Vec2(Place.X, Place.Z), 300)).First(own => own.ModelName == "bridge");
         (place, mesh) = Drawn(live.gameObject, "Bridge").OrderBy(own => (own.Place.position - bridge.Position.ToUnity()).magnitude).First();
         Place.RequireCorners(live.World, bridge, place, mesh, Vector3.zero);
         (double x, double z) = (placed.Position.X + 0.3, placed.Position.Z + 0.2);

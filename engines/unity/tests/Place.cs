@@ -18,6 +18,6 @@ internal static class Place
     {
         using Model model = world.StructureModel(own.Id);
         Vector3[] expected = model.Positions(Axes.LeftHanded).Select(corner => own.Position.ToUnity() + System.Numerics.Vector3.Transform(corner * own.Scale, own.Rotation).ToUnity()).ToArray();
-        Tests.Require(Tests.AreSame(mesh.Positions.Select(corner => origin + place.TransformPoint(corner)).ToArray(), expected, 0.01f), $"the {own.Name} has the world's corners");
+        Tests.Require(Tests.AreSame(mesh.Positions.Select(corner => origin + place.TransformPoint(corner)).ToArray(), expected, 0.01f), $"the {own.ModelName} has the world's corners");
     }
 }

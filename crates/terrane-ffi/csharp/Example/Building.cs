@@ -53,6 +53,8 @@ internal static class Building
         Hit hit = world.Raycast(new(deck.X, deck.Y + 0.5, deck.Z), Down)!.Value;
         Require(hit.Structure.Equals(id) && Math.Abs(hit.Distance - 0.5) < 0.01, "a ray hits it where the game would draw it");
         Require(world.Raycast(hit.Position, Down, 99, hitsProps: true, hitsStructures: false) is { Structure: null, Position: { Y: < 0.01 } }, "or passes through");
+        Vec3 Over(double metres) => new(deck.X, deck.Y + metres, deck.Z);
+        Require(world.LineOfSight(Over(0.5), Over(0.1)) && !world.LineOfSight(Over(0.5), Over(-2)), "it blocks sight");
 
         using TerrainStream stream = new(world, new StreamSettings { StructureRange = 100 });
         stream.AddBody(hit.Position);
@@ -128,7 +130,7 @@ internal static class Building
         }
         RequireRefusal(ErrorKind.Argument, () => server.AddMarker(new Door(default, 1, 2) { Id = 1 }), "an id that is taken");
         RequireRefusal(ErrorKind.Argument, () => server.AddMarker(new Link(default, default) { Kind = new string('é', 129) }), "a long word");
-        RequireRefusal(ErrorKind.Argument, () => server.SetOpen(3, Marker.Everyone), "opening a zone");
+        RequireRefusal(ErrorKind.Argument, () => server.SetOpen(3, Marker.AllGroups), "opening a zone");
     }
 
     public static void PlayAsTwo()

@@ -117,7 +117,7 @@ internal static class Digging
         stream.Load();
         world.Pour(ring[0], 200);
         Require(world.GroundAt(ring[2])!.Value.WaterDepth == 0, "water waits to be moved");
-        for (int frame = 0; frame < 300; frame++) world.AdvanceWater(0.5);
+        for (int frame = 0; frame < 300; frame++) world.FlowWater(0.5);
         double depth = world.GroundAt(ring[2])!.Value.WaterDepth;
         Require(depth > 0.3 && Math.Abs(depth - world.GroundAt(ring[0])!.Value.WaterDepth) < 0.05, "it runs round the moat, and ends level");
         Require(world.GroundAt(new(30, 30))!.Value.WaterDepth == 0, "the keep stays dry");

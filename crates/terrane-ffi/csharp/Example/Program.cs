@@ -27,11 +27,14 @@ internal static class Program
         StreamAndDig(world);
         Walk(world);
         world.SetData("score", new byte[] { 42 });
+        Require(world.HasUnsavedChanges() && world.DataKeys().SequenceEqual(new[] { "score" }), "the score is yet to be saved");
         world.Save($"{arguments[1]}/world.terrane");
+        Require(!world.HasUnsavedChanges(), "nothing is left to save");
         using World reopened = World.Open($"{arguments[1]}/world.terrane");
         Require(reopened.Hash() == world.Hash() && reopened.Data("score")[0] == 42, "the save is whole");
         Require(reopened.Height(new(7, -90)) == world.Height(new(7, 90)), "north is north in both axes");
         DrawMap(world, reopened);
+        FellAndRegrow();
         FollowRivers();
         Settling.VisitVillages();
         Settling.RunOwnStage();
@@ -168,6 +171,17 @@ internal static class Program
         Require((edge[0].A, edge[1].A) == (255, 0), "a map is clear outside its world");
     }
 
+    private static void FellAndRegrow()
+    {
+        using World world = World.Open("highlands", new WorldSettings { Axes = Axes.LeftHanded });
+        Prop prop = world.NearestProp(world.FindStart(), 500)!.Value;
+        world.RemoveProp(prop.Id);
+        Require(world.FindProp(prop.Id) is null, "a prop is felled");
+        world.RestoreProp(prop.Id);
+        Require(IsNear(world.FindProp(prop.Id)!.Value.Position, prop.Position), "it grows again where it was");
+        RequireRefusal(ErrorKind.Stale, () => world.RestoreProp(prop.Id), "restoring what stands");
+    }
+
     private static void FollowRivers()
     {
         using World world = World.Open("riverlands", new WorldSettings { Axes = Axes.LeftHanded, PlanBytes = 32 << 20 });
@@ -230,6 +244,9 @@ internal static class Program
         using World joiner = World.Open("highlands");
         foreach (Area area in server.EditedAreas()) joiner.ApplyRegion(server.Region(area));
         Require(joiner.CheckedHash() == server.Hash() && joiner.UndoSteps() == (server.EditedAreas().Length, 0), "a late joiner is in step");
+        ulong crater = server.RegionHash(Area.Around(new(12, 30), 8));
+        Require(crater == joiner.RegionHash(Area.Around(new(12, -30), 8)) && crater != server.RegionHash(Area.Around(new(900, 900), 8)), "an area has a hash, in any axes");
+        Require(joiner.DataKeys().Length == 0, "a region carries none of the game's keys");
         using World stranger = World.Open("highlands", new WorldSettings { Axes = Axes.LeftHanded, Seed = 99 });
         try
         {

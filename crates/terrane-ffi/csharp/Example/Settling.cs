@@ -16,7 +16,7 @@ internal static class Settling
         Require(Math.Abs(world.Height(middle)!.Value - capital.Position.Y) < 0.05, "a site is on the ground");
         Vector3 ahead = Vector3.Transform(Vector3.UnitZ, capital.Rotation);
         Require(Math.Abs(Math.Atan2(-ahead.X, -ahead.Z) * 180 / Math.PI + 180 - capital.Heading) < 0.1, "it faces its heading");
-        SiteRoad road = world.RoadsIn(Area.Around(middle, 2000)).First(own => own.Bridges.Length > 0);
+        SiteRoad road = world.SiteRoadsIn(Area.Around(middle, 2000)).First(own => own.Bridges.Length > 0);
         Require(world.FindSite(road.To)!.Value.Position.Z == road.Points[^1].Z && world.FindSite("none") is null, "a road ends at its site");
         Require(world.FeaturesIn(Area.Around(middle, 1)).Sites.Single().Id == world.SitesIn(Area.Around(middle, 1))[0].Id, "the lists agree");
 
@@ -32,7 +32,8 @@ internal static class Settling
         Vec3 from = road.Bridges[0].From, to = road.Bridges[0].To, down = new(0, -1, 0);
         Vec3 over = new((from.X + to.X) / 2, (from.Y + to.Y) / 2 + 1, (from.Z + to.Z) / 2);
         StructureId deck = world.Raycast(over, down, 2)!.Value.Structure!.Value;
-        Require(world.FindStructure(deck) is { Name: "bridge", IsWalkable: true, Prop: null }, "a bridge is a structure");
+        Require(world.FindStructure(deck) is { ModelName: "bridge", IsWalkable: true, Prop: null }, "a bridge is a structure");
+        Require(deck.Equals(road.Bridges[0].Structure), "it names that structure");
         world.RemoveStructure(deck);
         Require(world.Raycast(over, down)!.Value.Structure is null, "it can be torn down");
         Structure house = world.StructuresIn(Area.Around(middle, capital.Radius)).First(own => own.Prop != null);

@@ -192,7 +192,7 @@ namespace Terrane.Native
         /// <summary>
         ///  As `open_to`: every group of walkers.
         /// </summary>
-        internal const uint TERRANE_OPEN_TO_ALL = 4294967295;
+        internal const uint TERRANE_ALL_GROUPS = 4294967295;
         /// <summary>
         ///  It has been requested, and not planned yet.
         /// </summary>
@@ -529,8 +529,10 @@ namespace Terrane.Native
         internal static extern int terrane_world_apply(TerraneWorld world, TerraneEdit* edit, TerraneEditReport* report);
 
         /// <summary>
-        ///  Applies any edit, written as a line of `terrane edit --edits`. Its points are in Terrane's own axes,
-        ///  whatever the world's setting, so that every machine reads it alike. `report` may be null.
+        ///  Applies any edit, written as a line of `terrane edit --edits` without the command's shorter forms, such
+        ///  as an `angle` for a `rotation`, a file for a model, `true` for `open_to` or text for `data`. Its points
+        ///  are in Terrane's own axes, whatever the world's setting, so that every machine reads it alike. `report`
+        ///  may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_apply_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_apply_json(TerraneWorld world, byte* json, TerraneEditReport* report);
@@ -572,6 +574,12 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_region(TerraneWorld world, TerraneArea area, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  A hash of what that region would hold, without reading it. Where two machines' differ, send the region.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_region_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_region_hash(TerraneWorld world, TerraneArea area, ulong* hash);
 
         /// <summary>
         ///  Makes a region exactly as it was in the world that gave the bytes. Those of a world with another
@@ -707,10 +715,17 @@ namespace Terrane.Native
         internal static extern int terrane_world_draw_map(TerraneWorld world, TerraneArea area, uint pixels, TerraneMapSettings* settings, byte* rgba, uint capacity, uint* width, uint* height);
 
         /// <summary>
-        ///  Adds a link, as an edit. `id` may be null.
+        ///  `size` is `sizeof` the struct.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_link_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_link_settings_init(TerraneLinkSettings* settings, uint size);
+
+        /// <summary>
+        ///  Adds a link, as an edit. Each end must be within about a metre of where the walker can stand. `kind` is
+        ///  your word for how to play it out, of up to 256 bytes. It and `id` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_add_link", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_add_link(TerraneWorld world, TerraneLink* link, ulong* id);
+        internal static extern int terrane_world_add_link(TerraneWorld world, TerraneVec3 from, TerraneVec3 to, byte* kind, TerraneLinkSettings* settings, ulong* id);
 
         /// <summary>
         ///  Adds a door, as an edit. `id` may be null.
@@ -719,10 +734,10 @@ namespace Terrane.Native
         internal static extern int terrane_world_add_door(TerraneWorld world, TerraneDoor* door, ulong* id);
 
         /// <summary>
-        ///  Adds a zone of 3 to 256 corners, in either order, as an edit. `id` may be null.
+        ///  Adds a zone of 3 to 256 points, in either order, as an edit. `id` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_add_zone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_add_zone(TerraneWorld world, TerraneZone* zone, TerraneVec2* corners, uint count, ulong* id);
+        internal static extern int terrane_world_add_zone(TerraneWorld world, TerraneZone* zone, TerraneVec2* points, uint count, ulong* id);
 
         /// <summary>
         ///  Opens a door or a link to the groups whose bits are set, and shuts it to the others, as an edit.
@@ -756,7 +771,7 @@ namespace Terrane.Native
         internal static extern int terrane_world_door(TerraneWorld world, ulong id, uint* is_found, TerraneDoor* door);
 
         /// <summary>
-        ///  The zone with an id, and its corners. A marker of another kind is not found.
+        ///  The zone with an id, and its points. A marker of another kind is not found.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_zone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_zone(TerraneWorld world, ulong id, uint* is_found, TerraneZone* zone, TerraneVec2* buffer, uint capacity, uint* count);
@@ -1011,6 +1026,12 @@ namespace Terrane.Native
         internal static extern int terrane_world_nearest_prop(TerraneWorld world, TerraneVec2 point, double reach, int kind, uint* is_found, TerraneProp* prop);
 
         /// <summary>
+        ///  The prop with an id. One that was removed is not found.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_prop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_prop(TerraneWorld world, TerranePropId id, uint* is_found, TerraneProp* prop);
+
+        /// <summary>
         ///  Stands a new prop on the ground, as an edit. `id` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_add_prop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1031,6 +1052,12 @@ namespace Terrane.Native
         internal static extern int terrane_world_remove_prop(TerraneWorld world, TerranePropId id);
 
         /// <summary>
+        ///  Brings back one of the recipe's props that was removed, as an edit. Any other id is stale.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_restore_prop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_restore_prop(TerraneWorld world, TerranePropId id);
+
+        /// <summary>
         ///  The first ground or structure on a ray, loaded or not. `length` may be infinite.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1042,6 +1069,12 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_raycast_structures", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_raycast_structures(TerraneWorld world, TerraneVec3 origin, TerraneVec3 direction, double length, uint hits_props, uint hits_structures, TerraneStructureHit* hit);
+
+        /// <summary>
+        ///  Whether no ground, prop or structure is between two positions. They may lie on the ground.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_line_of_sight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_line_of_sight(TerraneWorld world, TerraneVec3 from, TerraneVec3 to, uint* is_clear);
 
         /// <summary>
         ///  Saves to `path`, or with null to the save that the world has. A save is whole or absent.
@@ -1062,6 +1095,12 @@ namespace Terrane.Native
         internal static extern int terrane_world_poll_save(TerraneWorld world, uint* is_done);
 
         /// <summary>
+        ///  Whether there are edits or data that no finished save holds.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_has_unsaved_changes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_has_unsaved_changes(TerraneWorld world, uint* has_changes);
+
+        /// <summary>
         ///  Where saving to a new path has had to give up edits of the ground, since the world was opened.
         ///  That happens only where another program overwrote ground that was paged out to the old save.
         /// </summary>
@@ -1079,6 +1118,12 @@ namespace Terrane.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int terrane_world_data(TerraneWorld world, byte* key, byte* buffer, uint capacity, uint* count);
+
+        /// <summary>
+        ///  The keys that have data, sorted, and each ended by 0. `count` is in bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "terrane_world_data_keys", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_data_keys(TerraneWorld world, byte* buffer, uint capacity, uint* count);
 
         /// <summary>
         ///  `report` may be null.
@@ -1242,13 +1287,13 @@ namespace Terrane.Native
         ///  kind is unique.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_nearest_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_nearest_site(TerraneWorld world, TerraneVec2 point, double reach, int kind, TerraneSite* site, uint* is_found);
+        internal static extern int terrane_world_nearest_site(TerraneWorld world, TerraneVec2 point, double reach, int kind, uint* is_found, TerraneSite* site);
 
         /// <summary>
         ///  The site with an id.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_site", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_site(TerraneWorld world, byte* id, TerraneSite* site, uint* is_found);
+        internal static extern int terrane_world_site(TerraneWorld world, byte* id, uint* is_found, TerraneSite* site);
 
         /// <summary>
         ///  A site that the last update added.
@@ -1399,7 +1444,7 @@ namespace Terrane.Native
         internal static extern int terrane_stream_collider_volumes(TerraneStream stream, ulong id, TerraneVolumeParts* parts);
 
         /// <summary>
-        ///  Heaps `volume` cubic metres of water on the ground, for `terrane_world_advance_water` to move. `report`
+        ///  Heaps `volume` cubic metres of water on the ground, for `terrane_world_flow_water` to move. `report`
         ///  may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "terrane_world_pour", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1409,8 +1454,8 @@ namespace Terrane.Native
         ///  The edit `flow`: lets poured water run, and rivers, lakes and the sea fill what was dug beside them, for
         ///  up to 3600 `seconds`. It is no step of undo, so call it in every frame. `report` may be null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "terrane_world_advance_water", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int terrane_world_advance_water(TerraneWorld world, double seconds, TerraneEditReport* report);
+        [DllImport(__DllName, EntryPoint = "terrane_world_flow_water", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int terrane_world_flow_water(TerraneWorld world, double seconds, TerraneEditReport* report);
 
         /// <summary>
         ///  `size` is `sizeof` the struct.
@@ -1784,11 +1829,13 @@ namespace Terrane.Native
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerranePathDetails
     {
-        public TerranePath path;
         /// <summary>
-        ///  Its length, with each metre priced by the walker's costs and each link by its own.
+        ///  Set it to `sizeof` the struct.
         /// </summary>
-        public double cost;
+        public uint size;
+        public uint corner_count;
+        public uint link_count;
+        public uint onward_count;
         /// <summary>
         ///  The start, each corner and the end, on the ground or a floor.
         /// </summary>
@@ -1801,17 +1848,22 @@ namespace Terrane.Native
         ///  After a `TERRANE_PATH_PARTIAL` path, the rough way on to the goal. It may cross cliffs and water.
         /// </summary>
         public TerraneVec3* onward;
-        public uint corner_count;
-        public uint link_count;
-        public uint onward_count;
+        public TerranePath path;
+        /// <summary>
+        ///  Its length, with each metre priced by the walker's costs and each link by its own.
+        /// </summary>
+        public double cost;
     }
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneLastEdit
     {
-        public TerraneEditReport report;
         /// <summary>
-        ///  Whether it added each of the next three.
+        ///  Set it to `sizeof` the struct.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Whether it added a prop, a structure and a marker.
         /// </summary>
         public uint has_prop;
         public uint has_structure;
@@ -1820,6 +1872,7 @@ namespace Terrane.Native
         ///  How many of the props and structures that it removed had data: see `terrane_last_data_removed`.
         /// </summary>
         public uint data_removed;
+        public TerraneEditReport report;
         public TerranePropId prop_added;
         public TerraneStructureId structure_added;
         public ulong marker_added;
@@ -1849,7 +1902,7 @@ namespace Terrane.Native
         ///  Whether the points are a polygon, rather than a line.
         /// </summary>
         public uint is_polygon;
-        public uint keeps_props;
+        public uint keep_props;
         /// <summary>
         ///  Paints it with one of `TERRANE_LIST_MATERIALS` too; -1, the default, does not.
         /// </summary>
@@ -1905,13 +1958,7 @@ namespace Terrane.Native
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneLink
     {
-        /// <summary>
-        ///  To add one, a number that no marker has; with 0 it follows from the other fields.
-        /// </summary>
         public ulong id;
-        /// <summary>
-        ///  Each end must be within about a metre of where the walker can stand.
-        /// </summary>
         public TerraneVec3 from;
         public TerraneVec3 to;
         /// <summary>
@@ -1921,13 +1968,33 @@ namespace Terrane.Native
         public uint has_cost;
         public uint both_ways;
         /// <summary>
-        ///  A bit for each group of walkers that can take it, such as `TERRANE_OPEN_TO_ALL`. With 0 none can.
+        ///  A bit for each group of walkers that can take it.
         /// </summary>
         public uint open_to;
         /// <summary>
-        ///  Your word for how to play it out: text of up to 256 bytes, ended by 0.
+        ///  Your word for how to play it out, ended by 0.
         /// </summary>
         public fixed byte kind[260];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TerraneLinkSettings
+    {
+        public uint size;
+        public uint both_ways;
+        /// <summary>
+        ///  A bit for each group of walkers that can take it. By default `TERRANE_ALL_GROUPS`.
+        /// </summary>
+        public uint open_to;
+        public uint has_cost;
+        /// <summary>
+        ///  In metres of plain walking. Without `has_cost`, it costs its length.
+        /// </summary>
+        public double cost;
+        /// <summary>
+        ///  A number that no marker has. With 0 it follows from the rest of the link.
+        /// </summary>
+        public ulong id;
     }
 
     /// <summary>
@@ -2694,6 +2761,10 @@ namespace Terrane.Native
         /// </summary>
         public fixed byte id[32];
         /// <summary>
+        ///  What rays and bodies hit, and what to remove to tear it down.
+        /// </summary>
+        public TerraneStructureId structure;
+        /// <summary>
         ///  The middle of each end of its deck.
         /// </summary>
         public TerraneVec3 from;
@@ -2795,16 +2866,20 @@ namespace Terrane.Native
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TerraneStage
     {
-        public byte* name;
+        /// <summary>
+        ///  Set it to `sizeof` the struct.
+        /// </summary>
+        public uint size;
         /// <summary>
         ///  Raise it whenever its results change.
         /// </summary>
         public uint version;
-        public uint field_count;
+        public byte* name;
         /// <summary>
         ///  The names of its fields, which the recipe's conditions can test.
         /// </summary>
         public byte** field_names;
+        public uint field_count;
         /// <summary>
         ///  The least and the most that `heights` adds to any height.
         /// </summary>
@@ -3006,9 +3081,9 @@ namespace Terrane.Native
         public uint is_prop;
         public uint is_walkable;
         /// <summary>
-        ///  Of its model, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
+        ///  Text, ended by 0. For the recipe's own it is "bridge", or the kind of the prop.
         /// </summary>
-        public fixed byte name[264];
+        public fixed byte model_name[264];
     }
 
     /// <summary>

@@ -11,7 +11,7 @@ namespace Terrane
     {
         /// <summary>Whether the points are a polygon, rather than a line.</summary>
         public bool IsPolygon;
-        public bool KeepsProps;
+        public bool KeepProps;
         /// <summary>Paints it with one of <see cref="World.Materials"/> too.</summary>
         public int? Material;
         /// <summary>At the first point.</summary>
@@ -25,7 +25,7 @@ namespace Terrane
         {
             TerraneLevelSettings own;
             Check(Api.terrane_level_settings_init(&own, (uint)sizeof(TerraneLevelSettings)));
-            (own.is_polygon, own.keeps_props, own.material) = (Flag(IsPolygon), Flag(KeepsProps), Material ?? own.material);
+            (own.is_polygon, own.keep_props, own.material) = (Flag(IsPolygon), Flag(KeepProps), Material ?? own.material);
             (own.height, own.end_height, own.edge) = (Height ?? own.height, EndHeight ?? own.end_height, Edge);
             return own;
         }
@@ -94,7 +94,7 @@ namespace Terrane
             return new(report);
         }
 
-        /// <summary>Heaps cubic metres of water on the ground, for <see cref="AdvanceWater"/> to move.</summary>
+        /// <summary>Heaps cubic metres of water on the ground, for <see cref="FlowWater"/> to move.</summary>
         public EditReport Pour(Vec2 at, double volume)
         {
             TerraneEditReport report;
@@ -103,10 +103,10 @@ namespace Terrane
         }
 
         /// <summary>Lets poured water run, and rivers, lakes and the sea fill what was dug beside them. It is no step of undo.</summary>
-        public EditReport AdvanceWater(double seconds)
+        public EditReport FlowWater(double seconds)
         {
             TerraneEditReport report;
-            Check(Api.terrane_world_advance_water(Handle, seconds, &report));
+            Check(Api.terrane_world_flow_water(Handle, seconds, &report));
             return new(report);
         }
 

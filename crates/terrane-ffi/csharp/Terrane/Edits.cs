@@ -70,7 +70,7 @@ namespace Terrane
     {
         private static TerraneLastEdit Read()
         {
-            TerraneLastEdit own;
+            TerraneLastEdit own = new() { size = (uint)sizeof(TerraneLastEdit) };
             Check(Api.terrane_last_edit(&own));
             return own;
         }

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 using Terrane.Native;
@@ -61,6 +62,9 @@ namespace Terrane
         }
 
         public static string FromField(byte* field) => Marshal.PtrToStringUTF8((IntPtr)field)!;
+
+        /// <summary>A list of texts that are each ended by 0.</summary>
+        public static string[] Texts(Fill<byte> fill) => Encoding.UTF8.GetString(All(fill)).Split('\0').SkipLast(1).ToArray();
 
         /// <summary>A whole list in a new array. It asks again if the list grew meanwhile.</summary>
         public static T[] All<T>(Fill<T> fill) where T : unmanaged

@@ -10,7 +10,7 @@ namespace Terrane
     public abstract class Marker
     {
         /// <summary>As an <c>OpenTo</c>: every group of walkers.</summary>
-        public const uint Everyone = Api.TERRANE_OPEN_TO_ALL;
+        public const uint AllGroups = Api.TERRANE_ALL_GROUPS;
 
         /// <summary>To add one, a number that no marker has; with 0 it follows from the other fields.</summary>
         public ulong Id;
@@ -31,7 +31,7 @@ namespace Terrane
         /// <summary>In metres of plain walking. By default its length.</summary>
         public double? Cost;
         /// <summary>A bit for each group of walkers that can take it.</summary>
-        public uint OpenTo = Everyone;
+        public uint OpenTo = AllGroups;
 
         public Link(Vec3 from, Vec3 to) => (From, To) = (from, to);
 
@@ -40,11 +40,12 @@ namespace Terrane
 
         internal override ulong AddTo(TerraneWorld world)
         {
-            TerraneLink own = new() { id = Id, from = From.Native, to = To.Native, both_ways = Flag(BothWays), open_to = OpenTo };
+            TerraneLinkSettings own;
+            Check(Api.terrane_link_settings_init(&own, (uint)sizeof(TerraneLinkSettings)));
+            (own.id, own.both_ways, own.open_to) = (Id, Flag(BothWays), OpenTo);
             (own.has_cost, own.cost) = (Flag(Cost.HasValue), Cost ?? 0);
-            ToField(Kind, own.kind);
             ulong id;
-            Check(Api.terrane_world_add_link(world, &own, &id));
+            fixed (byte* kind = Text(Kind)) Check(Api.terrane_world_add_link(world, From.Native, To.Native, kind, &own, &id));
             return id;
         }
     }
@@ -80,13 +81,13 @@ namespace Terrane
         /// <summary>Of 1 to 256 bytes. Any number of zones can share one.</summary>
         public string Name;
         /// <summary>3 to 256, in either order.</summary>
-        public Vec2[] Corners;
+        public Vec2[] Points;
         /// <summary>It marks only the floors between these. By default all.</summary>
         public (double Lowest, double Highest)? Heights;
 
-        public Zone(string name, params Vec2[] corners) => (Name, Corners) = (name, corners);
+        public Zone(string name, params Vec2[] points) => (Name, Points) = (name, points);
 
-        internal Zone(TerraneZone own, Vec2[] corners) : this(FromField(own.name), corners) =>
+        internal Zone(TerraneZone own, Vec2[] points) : this(FromField(own.name), points) =>
             (Id, Heights) = (own.id, own.has_heights != 0 ? (own.lowest, own.highest) : null);
 
         internal override ulong AddTo(TerraneWorld world)
@@ -95,14 +96,14 @@ namespace Terrane
             (own.lowest, own.highest) = Heights ?? (0, 0);
             ToField(Name, own.name);
             ulong id;
-            fixed (Vec2* first = Corners) Check(Api.terrane_world_add_zone(world, &own, (TerraneVec2*)first, (uint)Corners.Length, &id));
+            fixed (Vec2* first = Points) Check(Api.terrane_world_add_zone(world, &own, (TerraneVec2*)first, (uint)Points.Length, &id));
             return id;
         }
     }
 
     public sealed unsafe partial class World
     {
-        private const int MostZoneCorners = 256;
+        private const int MostZonePoints = 256;
 
         /// <summary>Adds a link, a door or a zone, as an edit, and gives its id.</summary>
         public ulong AddMarker(Marker marker) => marker.AddTo(Handle);
@@ -128,9 +129,9 @@ namespace Terrane
             Check(Api.terrane_world_door(Handle, id, &isFound, &door));
             if (isFound != 0) return new Door(door);
             TerraneZone zone;
-            TerraneVec2* corners = stackalloc TerraneVec2[MostZoneCorners];
-            Check(Api.terrane_world_zone(Handle, id, &isFound, &zone, corners, MostZoneCorners, &count));
-            return isFound != 0 ? new Zone(zone, new ReadOnlySpan<Vec2>(corners, Math.Min((int)count, MostZoneCorners)).ToArray()) : null;
+            TerraneVec2* points = stackalloc TerraneVec2[MostZonePoints];
+            Check(Api.terrane_world_zone(Handle, id, &isFound, &zone, points, MostZonePoints, &count));
+            return isFound != 0 ? new Zone(zone, new ReadOnlySpan<Vec2>(points, Math.Min((int)count, MostZonePoints)).ToArray()) : null;
         }
     }
 }

@@ -61,7 +61,7 @@ namespace Terrane
         {
             try
             {
-                TerranePathDetails own;
+                TerranePathDetails own = new() { size = (uint)sizeof(TerranePathDetails) };
                 Check(Api.terrane_kept_path_details(path, &own));
                 (summary, Cost) = (new(own.path, own.corner_count), own.cost);
                 Corners = new ReadOnlySpan<Vec3>(own.corners, (int)own.corner_count).ToArray();

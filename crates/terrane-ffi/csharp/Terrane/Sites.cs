@@ -52,6 +52,8 @@ namespace Terrane
                 return Marshal.PtrToStringUTF8((IntPtr)copy.id)!;
             }
         }
+        /// <summary>What rays and bodies hit, and what to remove to tear it down.</summary>
+        public StructureId Structure => StructureId.Of(own.structure);
         /// <summary>The middle of one end of its deck.</summary>
         public Vec3 From => Vec3.Of(own.from);
         public Vec3 To => Vec3.Of(own.to);

@@ -185,6 +185,7 @@ namespace Terrane
             {
                 TerraneStage[] all = stages.Select(stage => new TerraneStage
                 {
+                    size = (uint)sizeof(TerraneStage),
                     name = (byte*)Pinned(Text(stage.Name)),
                     version = stage.Version,
                     field_count = (uint)stage.Fields.Count,

@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Numerics;
-using System.Text;
 using Terrane.Native;
 using static Terrane.Interop;
 
@@ -42,13 +41,13 @@ namespace Terrane
         internal Structure(TerraneStructure own) => this.own = own;
 
         public StructureId Id => StructureId.Of(own.id);
-        /// <summary>Of its model. For the recipe's own it is "bridge", or the kind of the prop.</summary>
-        public string Name
+        /// <summary>For the recipe's own it is "bridge", or the kind of the prop.</summary>
+        public string ModelName
         {
             get
             {
                 TerraneStructure copy = own;
-                return FromField(copy.name);
+                return FromField(copy.model_name);
             }
         }
         /// <summary>Its model's <see cref="Model.Hash"/>. Ask for the model only if the game has no mesh with this hash yet.</summary>
@@ -83,11 +82,7 @@ namespace Terrane
         }
 
         /// <summary>Sorted. <see cref="Model.Box"/> is always among them.</summary>
-        public string[] ModelNames()
-        {
-            byte[] names = All<byte>((buffer, room, count) => Api.terrane_world_model_names(Handle, buffer, room, count));
-            return Encoding.UTF8.GetString(names, 0, names.Length - 1).Split('\0');
-        }
+        public string[] ModelNames() => Texts((buffer, room, count) => Api.terrane_world_model_names(Handle, buffer, room, count));
 
         /// <summary>Places an instance of a model, as an edit. It stays where it is when the ground is edited.</summary>
         /// <param name="scale">Along the model's own axes, each from 0.001 to 1000. For <see cref="Model.Box"/> it is the size.</param>

@@ -215,7 +215,7 @@ namespace Terrane
         }
 
         /// <summary>The roads between sites that touch an area, whole and with their bridges.</summary>
-        public SiteRoad[] RoadsIn(Area area)
+        public SiteRoad[] SiteRoadsIn(Area area)
         {
             TerraneFeatures list;
             Check(Api.terrane_world_site_roads(Handle, area.Native, &list));
@@ -231,7 +231,7 @@ namespace Terrane
         {
             TerraneSite site;
             uint isFound;
-            Check(Api.terrane_world_nearest_site(Handle, point.Native, reach, kind ?? -1, &site, &isFound));
+            Check(Api.terrane_world_nearest_site(Handle, point.Native, reach, kind ?? -1, &isFound, &site));
             return isFound != 0 ? new Site(site) : null;
         }
 
@@ -240,7 +240,7 @@ namespace Terrane
         {
             TerraneSite site;
             uint isFound;
-            fixed (byte* text = Text(id)) Check(Api.terrane_world_site(Handle, text, &site, &isFound));
+            fixed (byte* text = Text(id)) Check(Api.terrane_world_site(Handle, text, &isFound, &site));
             return isFound != 0 ? new Site(site) : null;
         }
 
@@ -257,6 +257,14 @@ namespace Terrane
             TerraneStructureHit hit;
             Check(Api.terrane_world_raycast_structures(Handle, origin.Native, direction.Native, length, Flag(hitsProps), Flag(hitsStructures), &hit));
             return hit.hit.is_hit != 0 ? new Hit(hit) : null;
+        }
+
+        /// <summary>Whether no ground, prop or structure is between two positions. They may lie on the ground.</summary>
+        public bool LineOfSight(Vec3 from, Vec3 to)
+        {
+            uint isClear;
+            Check(Api.terrane_world_line_of_sight(Handle, from.Native, to.Native, &isClear));
+            return isClear != 0;
         }
 
         /// <summary>With <paramref name="pixels"/> along the area's longer side. It takes longer than a frame, so call it from another thread.</summary>
@@ -288,6 +296,15 @@ namespace Terrane
             return isFound != 0 ? new Prop(prop) : null;
         }
 
+        /// <summary>Null if it was removed, or is not of this world.</summary>
+        public Prop? FindProp(PropId id)
+        {
+            uint isFound;
+            TerraneProp prop;
+            Check(Api.terrane_world_prop(Handle, id.Native, &isFound, &prop));
+            return isFound != 0 ? new Prop(prop) : null;
+        }
+
         /// <summary>The untextured model of a variant: the recipe's own mesh, or else the built-in one.</summary>
         public ModelVertex[] PropModel(int kind, int variant) => All<ModelVertex>((buffer, room, count) =>
             Api.terrane_world_prop_model(Handle, (uint)kind, (uint)variant, (TerraneModelVertex*)buffer, room, count));
@@ -312,6 +329,9 @@ namespace Terrane
 
         public void RemoveProp(PropId id) => Check(Api.terrane_world_remove_prop(Handle, id.Native));
 
+        /// <summary>Brings back one of the recipe's props that was removed. Any other id is stale.</summary>
+        public void RestoreProp(PropId id) => Check(Api.terrane_world_restore_prop(Handle, id.Native));
+
         /// <summary>Queries see it at once, and streams and navmeshes at their next updates.</summary>
         public EditReport Apply(Edit edit)
         {
@@ -320,7 +340,7 @@ namespace Terrane
             return new(report);
         }
 
-        /// <summary>Any edit, as a line of <c>terrane edit --edits</c>. Its points are always right-handed.</summary>
+        /// <summary>Any edit, as a line of <c>terrane edit --edits</c> without the command's shorter forms. Its points are always right-handed.</summary>
         public EditReport ApplyJson(string json)
         {
             TerraneEditReport report;
@@ -372,6 +392,14 @@ namespace Terrane
         /// <summary>The edited state of an area as compact bytes, for a player who joins late.</summary>
         public byte[] Region(Area area) => All<byte>((buffer, room, count) => Api.terrane_world_region(Handle, area.Native, buffer, room, count));
 
+        /// <summary>A hash of what that region would hold, without reading it. Where two machines' differ, send the region.</summary>
+        public ulong RegionHash(Area area)
+        {
+            ulong hash;
+            Check(Api.terrane_world_region_hash(Handle, area.Native, &hash));
+            return hash;
+        }
+
         /// <summary>It refuses the bytes of a world with another recipe, seed or source files.</summary>
         public void ApplyRegion(ReadOnlySpan<byte> region)
         {
@@ -398,6 +426,14 @@ namespace Terrane
             return isDone != 0;
         }
 
+        /// <summary>Whether there are edits or data that no finished save holds.</summary>
+        public bool HasUnsavedChanges()
+        {
+            uint hasChanges;
+            Check(Api.terrane_world_has_unsaved_changes(Handle, &hasChanges));
+            return hasChanges != 0;
+        }
+
         /// <summary>Where saving to a new path has had to give up edits of the ground, which another program overwrote in the old save.</summary>
         public Area[] LostAreas() =>
             Array.ConvertAll(All<TerraneArea>((buffer, room, count) => Api.terrane_world_lost_areas(Handle, buffer, room, count)), area => Area.Of(area));
@@ -412,5 +448,8 @@ namespace Terrane
         {
             fixed (byte* text = Text(key)) return Api.terrane_world_data(Handle, text, buffer, room, count);
         });
+
+        /// <summary>The keys that have data, sorted.</summary>
+        public string[] DataKeys() => Texts((buffer, room, count) => Api.terrane_world_data_keys(Handle, buffer, room, count));
     }
 }

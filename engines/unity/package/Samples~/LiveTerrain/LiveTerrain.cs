@@ -115,7 +115,7 @@ namespace Terrane.Samples
                         break;
                     case ChangeKind.AddStructure:
                         Structure structure = stream.Structure(id);
-                        Transform place = Add(id, structure.Name, structure.Position).transform;
+                        Transform place = Add(id, structure.ModelName, structure.Position).transform;
                         (place.rotation, place.localScale) = (structure.Rotation.ToUnity(), structure.Scale.ToUnity());
                         using (Model model = stream.StructureModel(id)) Show(pieces[id], Meshes.Of(model.Corners(Axes.LeftHanded)));
                         break;
