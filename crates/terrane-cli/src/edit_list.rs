@@ -151,7 +151,6 @@ impl Reader<'_> {
 
     fn structure(&mut self, fields: &mut Fields) -> Result<Line> {
         turn(fields)?;
-        fields.get_mut("id").into_iter().for_each(unquote);
         if let Some(factor) = fields.get_mut("scale").filter(|own| own.is_number()) {
             *factor = json!([factor, factor, factor]);
         }
@@ -190,13 +189,6 @@ fn turn(fields: &mut Fields) -> Result<()> {
     let earlier = fields.insert("rotation".into(), json!(rotation));
     ensure!(earlier.is_none(), "it has both an `angle` and a `rotation`; leave one out");
     Ok(())
-}
-
-/// Reports give ids as text.
-fn unquote(id: &mut Value) {
-    if let Some(number) = id.as_str().and_then(|text| text.trim().parse::<u64>().ok()) {
-        *id = number.into();
-    }
 }
 
 /// From true, false or a list of groups.

@@ -73,7 +73,7 @@ export type Edit =
         rotation?: Rotation;
         scale?: Position;
         walkable?: boolean;
-        id?: number;
+        id?: Id;
       };
     }
   | { move_structure: { id: Id; position: Position; rotation?: Rotation } }

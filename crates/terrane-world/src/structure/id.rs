@@ -118,12 +118,25 @@ enum Written {
 }
 
 impl Written {
-    fn parse<T: FromStr<Err = Error>, E: de::Error>(self, of_number: fn(u64) -> T) -> Result<T, E> {
+    fn parse<T: FromStr<Err: fmt::Display>, E: de::Error>(
+        self,
+        of_number: fn(u64) -> T,
+    ) -> Result<T, E> {
         match self {
             Self::Number(number) => Ok(of_number(number)),
             Self::Text(text) => text.parse().map_err(E::custom),
         }
     }
+}
+
+/// Reads the number that is chosen for a structure. Reports give it as text.
+pub(super) fn chosen_number<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<u64>, D::Error> {
+    if !deserializer.is_human_readable() {
+        return Option::deserialize(deserializer);
+    }
+    Option::<Written>::deserialize(deserializer)?.map(|own| own.parse(|number| number)).transpose()
 }
 
 /// Names a link, a door or a zone for good, on every machine.

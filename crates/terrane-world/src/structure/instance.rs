@@ -29,7 +29,7 @@ pub struct NewStructure {
     #[serde(default = "yes")]
     pub walkable: bool,
     /// For [`StructureId::new`]. By default it follows from the other fields, so it is the same on every machine.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::id::chosen_number")]
     pub id: Option<u64>,
 }
 
