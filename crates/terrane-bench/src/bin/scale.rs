@@ -7,7 +7,10 @@ use peak_alloc::PeakAlloc;
 use terrane::agents::{ForagerSettings, Foragers};
 use terrane::nav::{NavSettings, Navmesh};
 use terrane::recipe::Biome;
-use terrane::{Edit, Observer, OpenSettings, Recipe, Runtime, Simd, Stream, StreamSettings, World};
+use terrane::{
+    Anchor, Edit, Model, NewStructure, Observer, OpenSettings, Recipe, Runtime, Simd, Stream,
+    StreamSettings, World,
+};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -18,7 +21,7 @@ type Job = Box<dyn FnOnce() -> Result<()>>;
 type Workload = fn(u32) -> Result<Job>;
 
 /// What grows, its usual size, and the job.
-const WORKLOADS: [(&str, u32, Workload); 7] = [
+const WORKLOADS: [(&str, u32, Workload); 12] = [
     ("cameras", 4, cameras),
     ("bodies", 50, bodies),
     ("edits", 10_000, edits),
@@ -26,6 +29,11 @@ const WORKLOADS: [(&str, u32, Workload); 7] = [
     ("biomes", 8, biomes),
     ("props", 1, props),
     ("megapixels", 16, picture),
+    ("sites", 1, sites),
+    ("structures", 5000, structures),
+    ("digs", 10_000, digs),
+    ("water", 100_000, water),
+    ("records", 20_000, records),
 ];
 
 fn main() -> Result<()> {
@@ -71,8 +79,7 @@ fn observe(
 ) -> Result<()> {
     let (mut stream, mut observers) = (Stream::new(world, StreamSettings::default())?, Vec::new());
     for number in 0..count {
-        let [x, z] = on_grid(number, count.isqrt(), apart);
-        let position = [x, world.height([x, z])?.unwrap_or_default() + 2.0, z];
+        let position = over_ground(world, on_grid(number, count.isqrt(), apart), 2.0)?;
         observers.push((stream.add_observer(observer(position))?, position));
     }
     for frame in 0..60 {
@@ -94,18 +101,73 @@ fn bodies(count: u32) -> Result<Job> {
     Ok(Box::new(move || observe(&world, count, 300.0, Observer::body)))
 }
 
-/// Craters of radius 5 m, 12 m apart, then a save and a reopening.
-fn edits(count: u32) -> Result<Job> {
-    let (world, folder) = (highlands(|_| {})?, tempfile::tempdir()?);
+/// Applies `count` edits at points that are `apart` metres from each other, then saves and reopens the world.
+fn edit_and_reopen(
+    world: World,
+    count: u32,
+    apart: f64,
+    edit: fn(&World, [f64; 2]) -> Result<Edit>,
+) -> Result<Job> {
+    let folder = tempfile::tempdir()?;
     Ok(Box::new(move || {
         for number in 0..count {
-            world.apply(Edit::crater(on_grid(number, count.isqrt(), 12.0), 5.0))?;
+            world.apply(edit(&world, on_grid(number, count.isqrt(), apart))?)?;
         }
         let (path, hash) = (folder.path().join("a.terrane"), world.hash());
         world.save_as(&path)?;
         drop(world);
         ensure!(World::open_with(path, &alone()?)?.hash() == hash, "the save differs");
         Ok(())
+    }))
+}
+
+fn over_ground(world: &World, [x, z]: [f64; 2], metres: f64) -> Result<[f64; 3]> {
+    Ok([x, world.height([x, z])?.unwrap_or_default() + metres, z])
+}
+
+fn edits(count: u32) -> Result<Job> {
+    edit_and_reopen(highlands(|_| {})?, count, 12.0, |_, at| Ok(Edit::crater(at, 5.0)))
+}
+
+fn structures(count: u32) -> Result<Job> {
+    let world = highlands(|_| {})?;
+    world.apply(Edit::AddModel { name: "house".into(), model: Model::house() })?;
+    edit_and_reopen(world, count, 20.0, |world, at| {
+        Ok(Edit::AddStructure(NewStructure::new("house", over_ground(world, at, 0.0)?)))
+    })
+}
+
+fn digs(count: u32) -> Result<Job> {
+    edit_and_reopen(highlands(|_| {})?, count, 4.0, |world, at| {
+        Ok(Edit::dig(over_ground(world, at, -6.0)?, 2.0))
+    })
+}
+
+fn records(count: u32) -> Result<Job> {
+    edit_and_reopen(highlands(|_| {})?, count, 4.0, |_, at| {
+        let data = at.map(f64::to_le_bytes).as_flattened().repeat(16);
+        Ok(Edit::Attach { to: Anchor::Ground(at), data: Some(data) })
+    })
+}
+
+/// A downpour of 10 cm on this many cells, which then runs off for 10 s, with a flow in each frame.
+fn water(cells: u32) -> Result<Job> {
+    let (world, pours) = (highlands(|_| {})?, cells / 100);
+    Ok(Box::new(move || {
+        for number in 0..pours {
+            world.apply(Edit::Pour { at: on_grid(number, pours.isqrt(), 10.0), volume: 10.0 })?;
+        }
+        Ok((0..600).try_for_each(|_| world.apply(Edit::Flow { seconds: 1.0 / 60.0 }).map(drop))?)
+    }))
+}
+
+/// One camera's view of `riverlands`, with this many times as many places for villages and camps.
+fn sites(times: u32) -> Result<Job> {
+    let mut recipe = Recipe::preset("riverlands")?;
+    let kinds = recipe.sites.iter_mut().filter(|kind| !kind.unique);
+    kinds.for_each(|kind| kind.spacing /= f64::from(times).sqrt());
+    Ok(Box::new(move || {
+        observe(&World::from_recipe_with(recipe, &alone()?)?, 1, 0.0, Observer::camera)
     }))
 }
 
