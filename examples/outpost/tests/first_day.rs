@@ -88,6 +88,7 @@ fn a_bot_builds_behind_a_moat_and_a_late_joiner_and_a_save_have_its_world() {
     let mut server = open(&save, 99);
     assert_eq!(server.world().hash(), hash);
     let back = join(&mut server);
+    assert!(back.body.feet.distance(house) < 8.0, "it wakes up at the door");
     assert_eq!(back.view.stock["iron_ore"], stock["iron_ore"]);
     assert_eq!(feet_of(&back, Figure::Guard).count(), 4);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use terrane::{Area, Edit, EditReport, Model, NewStructure, PropId, StructureId, World};
+use terrane::{Area, Edit, EditReport, Level, Model, NewStructure, PropId, StructureId, World};
 
 use crate::protocol::Action;
 
@@ -16,21 +16,14 @@ const MOAT_RADIUS: f64 = 17.0;
 pub struct Settlement {
     pub world: World,
     pub stock: BTreeMap<String, f64>,
+    /// Where players wake up: the first village, and then the door of their latest house.
+    pub home: DVec3,
     /// The edits since the last tick.
     pub unsent: Vec<Edit>,
 }
 
 fn level(points: Vec<[f64; 2]>, width: f64, height: f64, edge: f64) -> Edit {
-    Edit::Level {
-        points,
-        width,
-        height: Some(height),
-        end_height: None,
-        polygon: false,
-        edge,
-        keep_props: false,
-        material: None,
-    }
+    Edit::Level(Level { points, width, height: Some(height), edge, ..Level::default() })
 }
 
 impl Settlement {
@@ -87,9 +80,7 @@ impl Settlement {
     }
 
     fn dig(&mut self, at: DVec3) -> Result<()> {
-        for (material, volume) in
-            self.apply(Edit::Dig { from: at.into(), to: None, radius: 1.9 })?.removed
-        {
+        for (material, volume) in self.apply(Edit::dig(at.into(), 1.9))?.removed {
             *self.stock.entry(material).or_default() += volume;
         }
         Ok(())
@@ -103,6 +94,7 @@ impl Settlement {
         self.spend("wood", 20.0)?;
         self.spend("iron_ore", 2.0)?;
         self.apply(level(vec![at.xz().into()], 17.0, at.y, 4.0))?;
+        self.home = at + (door.normalize() * 7.5).extend(0.0).xzy();
         self.place("house", Model::house(), at, DQuat::from_rotation_y(door.x.atan2(door.y)))
     }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use terrane::{Edit, Saving, Site, World};
+use terrane::{Edit, Saving, World};
 
 use self::actions::Settlement;
 use self::walkers::Walkers;
@@ -30,6 +30,7 @@ const MEAL: f64 = 0.25;
 struct Progress {
     ticks: u64,
     stock: BTreeMap<String, f64>,
+    home: Option<DVec3>,
     walkers: Option<Vec<u8>>,
 }
 
@@ -42,8 +43,6 @@ struct Player {
 pub struct Server {
     listener: TcpListener,
     settlement: Settlement,
-    /// The village in which players wake up.
-    home: Site,
     walkers: Walkers,
     players: Vec<Player>,
     ticks: u64,
@@ -58,13 +57,14 @@ impl Server {
         }
         let world = World::open_with(save, &land::settings())?;
         let progress = world.data("outpost").map(|bytes| postcard::from_bytes(&bytes));
-        let Progress { ticks, stock, walkers } = progress.transpose()?.unwrap_or_default();
-        let home = world.nearest_site(world.start()?, 20_000.0, Some("village"))?;
-        let home = home.context("this seed has no village near its start")?;
-        let walkers = Walkers::new(&world, &home, walkers.as_deref())?;
+        let Progress { ticks, stock, home, walkers } = progress.transpose()?.unwrap_or_default();
+        let village = world.nearest_site(world.start()?, 20_000.0, Some("village"))?;
+        let village = village.context("this seed has no village near its start")?;
+        let walkers = Walkers::new(&world, &village, walkers.as_deref())?;
         listener.set_nonblocking(true)?;
-        let settlement = Settlement { world, stock, unsent: Vec::new() };
-        Ok(Self { listener, settlement, home, walkers, players: Vec::new(), ticks, saving: None })
+        let home = home.unwrap_or(village.position.into());
+        let settlement = Settlement { world, stock, home, unsent: Vec::new() };
+        Ok(Self { listener, settlement, walkers, players: Vec::new(), ticks, saving: None })
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
@@ -102,7 +102,7 @@ impl Server {
     fn welcome(&mut self) -> Result<()> {
         while let Ok((stream, _)) = self.listener.accept() {
             let (Ok(connection), world) = (Connection::new(stream), self.world()) else { continue };
-            let feet = self.home.position.into();
+            let feet = self.settlement.home;
             connection.send(Event::Welcome { seed: world.recipe().seed, feet });
             for area in world.edited_areas() {
                 connection.send(Event::Region(world.region(area)?));
@@ -124,7 +124,7 @@ impl Server {
                 player.health += MEAL;
             }
             if player.health <= 0.0 {
-                (player.feet, player.health) = (self.home.position.into(), 1.0);
+                (player.feet, player.health) = (self.settlement.home, 1.0);
                 player.connection.send(Event::Respawn(player.feet));
             }
         }
@@ -146,7 +146,8 @@ impl Server {
     fn start_save(&mut self) -> Result<()> {
         self.saving.take().map_or(Ok(()), Saving::wait)?;
         let (stock, walkers) = (self.settlement.stock.clone(), Some(self.walkers.to_bytes()));
-        let progress = postcard::to_stdvec(&Progress { ticks: self.ticks, stock, walkers })?;
+        let (ticks, home) = (self.ticks, Some(self.settlement.home));
+        let progress = postcard::to_stdvec(&Progress { ticks, stock, home, walkers })?;
         self.world().set_data("outpost", Some(&progress))?;
         self.saving = Some(self.world().start_save()?);
         Ok(())

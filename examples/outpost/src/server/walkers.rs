@@ -29,9 +29,9 @@ fn figure_of(agent: &Agent) -> Figure {
 
 impl Walkers {
     /// `saved` is from [`Self::to_bytes`].
-    pub fn new(world: &World, home: &Site, saved: Option<&[u8]>) -> Result<Self> {
+    pub fn new(world: &World, village: &Site, saved: Option<&[u8]>) -> Result<Self> {
         let mut nav = Navmesh::new(world, NavSettings::default())?;
-        let roads = world.site_roads(Area::around(home.on_map(), 1.0))?;
+        let roads = world.site_roads(Area::around(village.on_map(), 1.0))?;
         let road = roads.iter().min_by_key(|road| road.points.len());
         let road = road.context("this seed's first village has no road")?;
         let beat = [road.points[0], road.points[road.points.len() - 1]].map(DVec3::from);
