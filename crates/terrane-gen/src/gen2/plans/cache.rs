@@ -10,6 +10,8 @@ use terrane_base::jobs::{finish, is_sliced, lock, pause};
 
 /// With less, the plans around a single point would not fit.
 const LEAST_BYTES: usize = 16 << 20;
+/// The four plans that meet at a corner are read in turn, so with room for fewer each read would make one again.
+const LEAST_KEPT: usize = 4;
 
 /// The bytes for each kind of plan.
 pub(crate) struct Caps {
@@ -56,13 +58,17 @@ impl<K: Copy + Eq + Hash, T> PlanCache<K, T> {
             let mut cache = lock(&self.0);
             cache.get(&key).unwrap_or_else(|| {
                 let slot = Arc::default();
-                cache.put(key, Arc::clone(&slot), 0);
+                cache.put_past_cap(key, Arc::clone(&slot), 0);
                 slot
             })
         };
         slot.get_or_init(|| {
             let (plan, bytes) = make();
-            lock(&self.0).put(key, Arc::clone(&slot), bytes);
+            let mut cache = lock(&self.0);
+            cache.put_past_cap(key, Arc::clone(&slot), bytes);
+            while cache.is_over_cap() && cache.len() > LEAST_KEPT {
+                cache.pop_oldest();
+            }
             plan
         });
         Plan(slot)
