@@ -1,5 +1,6 @@
 //! Marks tiles as stale when the world changes, and numbers those changes for readers.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
@@ -14,6 +15,16 @@ use crate::mesh::{Tile, TileRect};
 
 /// A reader that is more than this many changes behind treats every tile as changed.
 const KEPT_CHANGES: usize = 1024;
+/// Moving water changes its tiles in nearly every frame. Calls that have a budget take it in at most once in this many.
+const CALLS_BETWEEN_FLOWS: u32 = 20;
+
+/// Where water has moved since it was last taken in.
+#[derive(Default)]
+pub(super) struct Flows {
+    /// By the tile of each one's first corner.
+    areas: BTreeMap<[i64; 2], Area>,
+    calls_to_wait: u32,
+}
 
 impl TileCache {
     /// Takes in the world's edits since the last call.
@@ -23,6 +34,14 @@ impl TileCache {
             Some(Changes::Known(changes)) => self.follow(&changes),
             Some(Changes::Unknown) => self.invalidate(everywhere()),
             None => {}
+        }
+        self.flows.calls_to_wait = self.flows.calls_to_wait.saturating_sub(1);
+        let is_due = self.flows.calls_to_wait == 0 || !self.budget.is_limited();
+        if is_due && !self.flows.areas.is_empty() {
+            self.flows.calls_to_wait = CALLS_BETWEEN_FLOWS;
+            std::mem::take(&mut self.flows.areas)
+                .into_values()
+                .for_each(|own| self.invalidate(own));
         }
     }
 
@@ -43,7 +62,11 @@ impl TileCache {
                 Subject::Structure => self.invalidate(changed.rect.area(spacing)),
                 Subject::Marker => self.invalidate(changed.rect.area(spacing).grown(1.0)),
                 Subject::Volume(_) => self.invalidate(changed.rect.grown(REACH).area(spacing)),
-                Subject::Water(_) => self.invalidate(changed.rect.grown(1).area(spacing)),
+                Subject::Water(_) => {
+                    let area = changed.rect.grown(1).area(spacing);
+                    let held = self.flows.areas.entry(self.layout.tile_at(area.min.into()).into());
+                    held.and_modify(|own| *own = own.joined(&area)).or_insert(area);
+                }
                 Subject::Door => self.move_doors(changed.rect.area(spacing)),
                 Subject::Ground | Subject::Data => {}
             }

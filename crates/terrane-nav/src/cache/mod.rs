@@ -25,6 +25,7 @@ use terrane_base::jobs::{Budget, Queue, StepCost, lock};
 use terrane_base::{Cache, Error, ErrorKind, Result};
 use terrane_world::world::World;
 
+use self::invalidation::Flows;
 use self::requests::{REQUEST_ROUNDS, Requests};
 use crate::build::{Builder, Traveller};
 use crate::costs::{Costs, CostsId, Prices};
@@ -106,6 +107,7 @@ pub(crate) struct TileCache {
     failures: FxHashMap<Key, Failure>,
     changes: VecDeque<Area>,
     edit_cursor: u64,
+    flows: Flows,
     /// The recent time of a step of building on the calling thread.
     cost: StepCost,
     has_built_here: bool,
@@ -145,6 +147,7 @@ impl TileCache {
             failures: Default::default(),
             changes: VecDeque::new(),
             edit_cursor: world.edits().revision(),
+            flows: Flows::default(),
             cost: StepCost::default(),
             has_built_here: false,
             built_before: 0,

@@ -422,6 +422,29 @@ fn a_flooded_moat_blocks_paths_and_still_water_rebuilds_nothing() {
     assert_eq!(cross().0, PathStatus::Found);
 }
 
+#[test]
+fn a_kept_path_follows_a_flood_without_a_tile_being_built_in_every_update() {
+    let world = world(&format!("size = [120, 40]\n{FLAT}"), 0);
+    (0..=10).for_each(|z| flatten(&world, [60.0, 4.0 * f64::from(z)], 25.0, 8.0));
+    let mut nav = Navmesh::new(&world, NavSettings::default()).unwrap();
+    let path = nav.request_path(PathQuery::new([5.0, 20.0], [115.0, 20.0])).unwrap();
+    // A budget, but one that is never spent.
+    let update = |nav: &mut Navmesh| _ = nav.update(std::time::Duration::from_secs(600));
+    update(&mut nav);
+    assert_eq!(nav.path(path).unwrap().unwrap().status, PathStatus::Found);
+    let tiles = nav.stats().tiles_built;
+
+    pour(&world, [60.0, 20.0], 2500.0);
+    for _ in 0..100 {
+        assert!(flow(&world, 0.1));
+        update(&mut nav);
+    }
+    assert!(nav.stats().tiles_built <= 6 * tiles, "{:?}", nav.stats());
+    flow(&world, 200.0);
+    (0..20).for_each(|_| update(&mut nav));
+    assert_eq!(nav.path(path).unwrap().unwrap().status, PathStatus::Unreachable);
+}
+
 /// Checks the water's meshes from several distances, and gives the heights of all their vertices.
 fn check_meshes(world: &World) -> Vec<f64> {
     let (mut heights, mut lods, mut joins) = (Vec::new(), 0_u32, 0);
