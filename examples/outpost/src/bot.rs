@@ -77,7 +77,7 @@ impl<F: FnMut(&Client) -> Result<()>> Bot<F> {
                 let [water, next] = [pair[0].position, pair[1].position].map(DVec3::from);
                 let across = (next - water).xz().perp().normalize_or_zero();
                 let inland = across * across.dot((here - water).xz()).signum();
-                plots.push((water, inland, 32.0 + f64::from(pair[0].width) / 2.0));
+                plots.push((water, inland, 32.0 + pair[0].width / 2.0));
             }
         }
         plots.sort_by(|a, b| a.0.distance(here).total_cmp(&b.0.distance(here)));

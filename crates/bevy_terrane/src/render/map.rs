@@ -1,6 +1,7 @@
 //! Maps as images, drawn off the frame, and again when their ground is edited.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::tasks::futures::check_ready;
@@ -49,22 +50,21 @@ pub struct MapDrawn {
     pub area: Area,
 }
 
-/// Hashes that were taken before a map was drawn.
-#[derive(Clone, Copy)]
-struct Hashes {
-    world: u64,
-    /// Of the edits in the map's source area. `None` if the area is refused.
-    edits: Option<u64>,
-}
+/// After a map is drawn, edits wait this many times as long as that took. So water that keeps flowing takes a
+/// fifth of a thread, and not all of one.
+const REST: u32 = 4;
 
 #[derive(Component, Default)]
 struct Drawing {
     /// What the latest task was started for; `None` if the map is out of date. Refused settings are
     /// kept as their error, since those with a NaN would never compare equal.
     started_for: Option<(terrane::Result<MapSettings>, AssetId<Image>)>,
-    hashes: Option<Hashes>,
-    /// It gives no map if the edits were all elsewhere.
-    task: Option<Task<(Hashes, Option<terrane::Result<Map>>)>>,
+    /// The revision that edits have been looked at up to, and whether the map lacks one of them.
+    cursor: u64,
+    is_edited: bool,
+    rests_until: Option<Instant>,
+    /// It gives the end of its rest too.
+    task: Option<Task<(terrane::Result<Map>, Instant)>>,
 }
 
 fn draw_maps(
@@ -77,35 +77,34 @@ fn draw_maps(
     let is_new_world = opened.read().count() > 0;
     for (entity, TerrainMap { settings, image }, mut drawing) in &mut maps {
         drawing.started_for.take_if(|_| is_new_world);
-        if let Some((hashes, outcome)) = drawing.task.as_mut().and_then(check_ready) {
-            (drawing.task, drawing.hashes) = (None, Some(hashes));
-            let shown = outcome.map(|map| {
-                let map = map.map_err(|error| error.to_string())?;
+        if let Some((map, rests_until)) = drawing.task.as_mut().and_then(check_ready) {
+            (drawing.task, drawing.rests_until) = (None, Some(rests_until));
+            let shown = map.map_err(|error| error.to_string()).and_then(|map| {
                 let message = MapDrawn { map: entity, area: map.area };
                 images.insert(image, image_of(map)).map_err(|error| error.to_string())?;
-                drawn.write(message);
-                Ok::<_, String>(())
+                Ok(drawn.write(message))
             });
-            failures.write_batch(shown.and_then(Result::err).map(TerrainFailed::logged));
+            failures.write_batch(shown.err().map(TerrainFailed::logged));
         }
-        // One task at a time, so that a map still shows under constant change.
-        let world = terrain.as_ref().and_then(|terrain| terrain.world());
-        let Some(world) = world.filter(|_| drawing.task.is_none()) else { continue };
+        let Some(world) = terrain.as_ref().and_then(|terrain| terrain.world()) else { continue };
         let (settings, wanted) =
             (*settings, Some((settings.size().map(|_| *settings), image.id())));
-        let last = drawing.hashes.filter(|_| drawing.started_for == wanted);
-        // A world's first hash may read its files, so the first is always taken in the task.
-        if last.is_some_and(|last| last.world == world.hash()) {
+        let is_same_map = drawing.started_for == wanted;
+        if is_same_map && settings.size().is_ok() {
+            let area = settings.source_area(world);
+            drawing.is_edited |= world.poll_surface(&mut drawing.cursor, &area);
+        }
+        let is_due = drawing.is_edited && drawing.rests_until < Some(Instant::now());
+        // One task at a time, so that a map still shows under constant change.
+        if drawing.task.is_some() || is_same_map && !is_due {
             continue;
         }
-        let world = world.clone();
-        drawing.started_for = wanted;
-        drawing.task = Some(AsyncComputeTaskPool::get().spawn(async move {
-            let whole = world.hash();
-            let edits = world.region_hash(settings.source_area(&world)).ok();
-            let is_stale = last.is_none_or(|last| last.edits != edits);
-            (Hashes { world: whole, edits }, is_stale.then(|| Map::draw(&world, settings)))
+        let (world, cursor) = (world.clone(), world.edits().revision());
+        let task = Some(AsyncComputeTaskPool::get().spawn(async move {
+            let began = Instant::now();
+            (Map::draw(&world, settings), Instant::now() + REST * began.elapsed())
         }));
+        *drawing = Drawing { started_for: wanted, cursor, task, ..default() };
     }
 }
 

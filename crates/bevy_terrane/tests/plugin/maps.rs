@@ -38,6 +38,10 @@ fn a_map_follows_its_settings_near_edits_and_the_recipe() {
     let first = redraws(&mut game, entity);
 
     game.send(EditTerrain::from(Edit::crater([5000.0, 0.0], 8.0)));
+    game.send(EditTerrain::from(Edit::Attach {
+        to: terrane::Anchor::Ground([0.0, 20.0]),
+        data: Some(vec![1]),
+    }));
     stays_quiet(&mut game);
     game.ground().apply(Edit::crater([0.0, 20.0], 8.0)).unwrap();
     assert!(redraws(&mut game, entity) != first);

@@ -9,7 +9,7 @@ use terrane_base::jobs::lock;
 use super::World;
 use crate::edit::{Edit, EditReport, Target};
 use crate::identity::Identity;
-use crate::sparse::{Author, Changed, Delta, Subject};
+use crate::sparse::{Author, Changed, Changes, Delta, Subject};
 
 impl World {
     /// Changes the world, loaded or not. Queries see it at once, and streams at their next updates.
@@ -122,6 +122,20 @@ impl World {
     /// A hash of what [`World::region`] would give, without reading any of it.
     pub fn region_hash(&self, area: Area) -> Result<u64> {
         area.check().map(|()| self.edits().hash(Some(&area)))
+    }
+
+    /// Whether `area` may look different from above than at the revision `cursor`, which is moved on to now.
+    /// Unlike a hash, it ignores water that runs steadily.
+    #[doc(hidden)]
+    pub fn poll_surface(&self, cursor: &mut u64, area: &Area) -> bool {
+        let shows = |own: &Changed| {
+            matches!(own.subject, Subject::Ground | Subject::Structure | Subject::Water(_))
+                && own.rect.grown(1).area(self.spacing()).overlap(area).is_some()
+        };
+        self.edits().poll(cursor).is_some_and(|changes| match changes {
+            Changes::Known(changes) => changes.iter().any(shows),
+            Changes::Unknown => true,
+        })
     }
 
     /// The edited state of `area`, widened to whole tiles and plots, as compact bytes for
