@@ -59,7 +59,7 @@ pub fn edits() -> Vec<Edit> {
 fn edited(recipe: &str) -> World {
     let world = unedited(recipe);
     let own = world.structures(NEAR).unwrap();
-    let first = |name: &str| own.iter().find(|structure| *structure.name == *name);
+    let first = |name: &str| own.iter().find(|structure| *structure.model_name == *name);
     let removals = ["bridge", "house"].into_iter().filter_map(first);
     for edit in removals.map(|own| Edit::RemoveStructure(own.id)).chain(edits()) {
         world.apply(edit).unwrap();
@@ -106,7 +106,9 @@ fn survey(world: &World) -> String {
     roads.iter().for_each(|road| say(format!("road {} of {} points", road.id, road.points.len())));
     found.caves.iter().for_each(|cave| say(format!("cave {} at {:?}", cave.id, cave.mouth)));
     let structures = world.structures(NEAR).unwrap();
-    structures.iter().for_each(|own| say(format!("{} {} at {:?}", own.name, own.id, own.position)));
+    structures
+        .iter()
+        .for_each(|own| say(format!("{} {} at {:?}", own.model_name, own.id, own.position)));
     for kind in ["tree", "reed"] {
         let props = world.props(Area::around([0.0; 2], 250.0), Some(kind)).unwrap();
         let sum = props.iter().fold(0, |sum, prop| sum ^ prop.id.to_bits());

@@ -54,15 +54,17 @@ fn fills(from @ [x, y, z]: [f64; 3]) -> Vec<Edit> {
 }
 
 fn levels([x, y, z]: [f64; 3]) -> Vec<Edit> {
-    let level = |points: &[[f64; 2]], width: f64, rise: Option<f64>, edge: f64| Edit::Level {
-        points: points.iter().map(|own| [x + own[0], z + own[1]]).collect(),
-        width,
-        height: rise.map(|_| y - 1.0),
-        end_height: rise.map(|rise| y + rise),
-        polygon: width == 0.0,
-        edge,
-        keep_props: rise.is_none(),
-        material: (edge > 0.0).then(|| "clay".into()),
+    let level = |points: &[[f64; 2]], width: f64, rise: Option<f64>, edge: f64| {
+        Edit::Level(terrane::Level {
+            points: points.iter().map(|own| [x + own[0], z + own[1]]).collect(),
+            width,
+            height: rise.map(|_| y - 1.0),
+            end_height: rise.map(|rise| y + rise),
+            polygon: width == 0.0,
+            edge,
+            keep_props: rise.is_none(),
+            material: (edge > 0.0).then(|| "clay".into()),
+        })
     };
     vec![
         level(&[[-20.0, -3.3], [4.1, 2.0], [9.0, 21.7]], 4.5, Some(6.0), 5.0),

@@ -41,15 +41,14 @@ fn of_digs_and_fills() {
 
 #[test]
 fn of_levels() {
-    let level = |points: &[[f64; 2]], width: f64, edge: f64| Edit::Level {
-        points: points.into(),
-        width,
-        height: Some(1.0),
-        end_height: None,
-        polygon: false,
-        edge,
-        keep_props: false,
-        material: None,
+    let level = |points: &[[f64; 2]], width: f64, edge: f64| {
+        Edit::Level(terrane::Level {
+            points: points.into(),
+            width,
+            height: Some(1.0),
+            edge,
+            ..Default::default()
+        })
     };
     let (flat, line) = (world(FLAT, 0), Vec::from_iter((0..1025).map(|x| [f64::from(x), 0.0])));
     flat.apply(level(&line[1..], 1.0, 0.0)).unwrap();

@@ -145,7 +145,7 @@ impl Session<'_> {
             31 => Edit::DigBox { at: from, size, rotation },
             32 => Edit::FillBox { at: from, size, rotation, material },
             33 => Edit::SmoothVolume { at: spot, radius: 2.0 * thick + 3.0, strength: 0.9 },
-            34 => Edit::Level {
+            34 => Edit::Level(terrane::Level {
                 points,
                 width: thick,
                 height: Some(y - height + 2.0),
@@ -154,7 +154,7 @@ impl Session<'_> {
                 edge: f64::from(number % 5),
                 keep_props: !is_usual,
                 material,
-            },
+            }),
             35 => Edit::Pour { at, volume: radius * height },
             _ => {
                 own = super::everywhere().grown(100.0);
