@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use terrane::agents::{ForagerSettings, Foragers};
-use terrane::nav::{AgentSettings, Costs, Crowd};
+use terrane::nav::{AgentSettings, Costs, Crowd, Navmesh};
 use terrane::{Edit, ErrorKind, Link, World};
 
 use crate::support::{Random, world};
@@ -34,9 +34,8 @@ fn foragers_and_other_agents_avoid_each_other() {
     assert!(nearest > 0.5 && meetings > 50, "{nearest}, {meetings}");
 }
 
-#[test]
-fn restored_agents_go_on_exactly_as_the_others_do() {
-    let folder = tempfile::tempdir().unwrap();
+/// Foragers, and agents with costs who leave a house by a jump. One sets out on a long route, and one follows it.
+fn household() -> (World, Navmesh, Crowd, Foragers) {
     let (world, mut random) = (world(WOODS, 0), Random(3));
     world
         .apply(Edit::Flatten { at: [60.0, 60.0], radius: 40.0, height: Some(0.0), strength: 1.0 })
@@ -58,6 +57,45 @@ fn restored_agents_go_on_exactly_as_the_others_do() {
         crowd.go_to(id, goal).unwrap();
     }
     crowd.follow(crowd.agents()[7].id(), crowd.agents()[0].id()).unwrap();
+    (world, nav, crowd, herd)
+}
+
+/// The files are never written again once they are released.
+#[test]
+fn agents_that_were_saved_in_format_1_go_on() {
+    let (world, mut nav, mut crowd, mut herd) = household();
+    let [crowd_file, herd_file] = ["crowd-1.bin", "foragers-1.bin"]
+        .map(|name| std::path::Path::new("tests/fixtures").join(name));
+    if std::env::var_os("TERRANE_WRITE_FIXTURES").is_some() {
+        for _ in 0..45 {
+            crowd.update(&mut nav, 0.1, Duration::MAX).unwrap();
+            herd.update(&mut nav, 0.1, Duration::MAX).unwrap();
+        }
+        std::fs::write(&crowd_file, crowd.to_bytes()).unwrap();
+        std::fs::write(&herd_file, herd.to_bytes()).unwrap();
+    }
+    drop((crowd, herd));
+    let mut nav = navmesh(&world);
+    let mut crowd = Crowd::from_bytes(&mut nav, &std::fs::read(crowd_file).unwrap()).unwrap();
+    let bytes = std::fs::read(herd_file).unwrap();
+    let herd = Foragers::from_bytes(&mut nav, ForagerSettings::default(), &bytes).unwrap();
+    assert_eq!((crowd.agents().len(), herd.crowd().agents().len()), (8, 15));
+    assert!(crowd.agents().iter().all(|own| own.settings().walker.costs.is_some()));
+    let jump = crowd.agents().iter().find_map(|own| own.crossing()).unwrap();
+    assert_eq!((jump.link.from, jump.reversed), ([62.0, 3.2, 65.5], false));
+
+    (0..900).for_each(|_| crowd.update(&mut nav, 0.1, Duration::MAX).unwrap());
+    let is_in_the_garden =
+        |[x, z]: [f64; 2]| (29.0..91.0).contains(&x) && (74.0..100.0).contains(&z);
+    let places = Vec::from_iter(crowd.agents().iter().map(|own| own.on_map()));
+    assert!(places[1..7].iter().copied().all(is_in_the_garden), "{places:?}");
+    assert!(places[0][0] > 100.0 && distance(places[0], places[7]) < 20.0, "{places:?}");
+}
+
+#[test]
+fn restored_agents_go_on_exactly_as_the_others_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let (world, mut nav, mut crowd, mut herd) = household();
     let play = |crowd: &mut Crowd, herd: &mut Foragers, nav: &mut _, steps| {
         for _ in 0..steps {
             crowd.update(nav, 0.1, Duration::MAX).unwrap();
