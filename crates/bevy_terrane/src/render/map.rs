@@ -50,7 +50,7 @@ pub struct MapDrawn {
     pub area: Area,
 }
 
-/// After a map is drawn, edits wait this many times as long as that took. So water that keeps flowing takes a
+/// After a map is drawn for an edit, the next edits wait this many times as long as that took. So water that keeps flowing takes a
 /// fifth of a thread, and not all of one.
 const REST: u32 = 4;
 
@@ -100,9 +100,10 @@ fn draw_maps(
             continue;
         }
         let (world, cursor) = (world.clone(), world.edits().revision());
+        let rest = if is_same_map { REST } else { 0 };
         let task = Some(AsyncComputeTaskPool::get().spawn(async move {
             let began = Instant::now();
-            (Map::draw(&world, settings), Instant::now() + REST * began.elapsed())
+            (Map::draw(&world, settings), Instant::now() + rest * began.elapsed())
         }));
         *drawing = Drawing { started_for: wanted, cursor, task, ..default() };
     }

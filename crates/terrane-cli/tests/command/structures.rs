@@ -123,7 +123,7 @@ fn a_bad_structure_is_refused_and_nothing_is_saved() {
     folder.write("torn.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 9");
     let before = folder.read("a.terrane");
     for (fields, words) in [
-        (json!({ "model": "torn.obj" }), "torn.obj: a face names a vertex"),
+        (json!({ "model": "torn.obj" }), "torn.obj: line 4, `f 1 2 9`, names a vertex"),
         (json!({ "model": "gone.glb" }), "`gone.glb` is neither a file nor a model"),
         (json!({ "model": "huose" }), "did you mean `house`?"),
         (json!({ "id": 7 }), "has the id 7"),

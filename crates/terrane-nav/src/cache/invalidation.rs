@@ -45,6 +45,11 @@ impl TileCache {
         }
     }
 
+    /// Whether water has moved that no tile knows of yet.
+    pub fn holds_flows(&self) -> bool {
+        !self.flows.areas.is_empty()
+    }
+
     fn follow(&mut self, changes: &[Changed]) {
         let (world, spacing) = (self.world().clone(), self.layout.spacing);
         let (props, solid) = (world.prop_index(), world.prop_index().solid_kinds());

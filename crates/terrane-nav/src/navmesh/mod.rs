@@ -39,7 +39,7 @@ pub struct NavStats {
     /// Memory in use under [`NavSettings::cache_bytes`].
     pub cache_bytes: usize,
     /// Requested paths that wait to be planned. It is at least 1 while [`Navmesh::update`] is still
-    /// looking for those that a change has invalidated.
+    /// looking for those that a change has invalidated, or has yet to take in flowing water.
     pub searches: usize,
 }
 
@@ -95,7 +95,7 @@ impl Navmesh {
         NavStats {
             tiles_built: self.tiles.built,
             cache_bytes: self.tiles.bytes(),
-            searches: self.paths.waiting(),
+            searches: self.paths.waiting(&self.tiles),
         }
     }
 

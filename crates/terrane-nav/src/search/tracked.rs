@@ -97,8 +97,10 @@ impl TrackedPaths {
     }
 
     /// Paths that wait to be planned. At least 1 while scans may still find more.
-    pub fn waiting(&self) -> usize {
-        (self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty()))
+    pub fn waiting(&self, tiles: &TileCache) -> usize {
+        let is_behind = tiles.holds_flows() && !self.paths.is_empty();
+        ((self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty())))
+            .max(is_behind.into())
     }
 
     /// Works until the tiles' budget is spent, and lists the paths that have a new answer.

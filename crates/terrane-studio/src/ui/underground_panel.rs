@@ -42,9 +42,8 @@ fn layer(ui: &mut Ui, (key, at): (&str, usize), mut rule: Form, world: &terrane:
     let title = format!("{} of {name}", label_of(key));
     let body = egui::CollapsingHeader::new(title).id_salt(at).show(ui, |ui| {
         material(ui, &mut rule, "material", "Material", world);
-        rule.slider(ui, "thickness", 0.0..=20.0);
         rule.slider(ui, "share", 0.0..=if key == "vein" { 0.5 } else { 1.0 });
-        rule.slider(ui, "thickness", 0.5..=30.0);
+        rule.slider(ui, "thickness", if key == "soil" { 0.0..=20.0 } else { 0.5..=30.0 });
         if key != "soil" {
             rule.switch(ui, "Only at some depths", "depths", vec![5.0, 100.0]);
             rule.field(ui, "depths");

@@ -381,7 +381,7 @@ fn bad_settings_are_refused_by_name() {
     for (text, problem) in [
         ("preset = 'alpine'\n[caves]", "`caves` needs generator 2"),
         ("preset = 'sierra'\ncaves.spacing = 10", "`spacing` is 10"),
-        ("preset = 'sierra'\ncaves.size = nan", "`size` is NaN"),
+        ("preset = 'sierra'\ncaves.scale = nan", "`scale` is NaN"),
         ("preset = 'sierra'\ncaves.lengths = [300, 100]", "`lengths` must rise"),
         ("preset = 'sierra'\ncaves.heights = [0, inf]", "`heights` is inf"),
     ] {

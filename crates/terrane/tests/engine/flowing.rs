@@ -441,7 +441,10 @@ fn a_kept_path_follows_a_flood_without_a_tile_being_built_in_every_update() {
     }
     assert!(nav.stats().tiles_built <= 6 * tiles, "{:?}", nav.stats());
     flow(&world, 200.0);
-    (0..20).for_each(|_| update(&mut nav));
+    update(&mut nav);
+    while nav.stats().searches > 0 {
+        update(&mut nav);
+    }
     assert_eq!(nav.path(path).unwrap().unwrap().status, PathStatus::Unreachable);
 }
 

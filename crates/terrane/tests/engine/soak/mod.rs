@@ -167,7 +167,7 @@ impl<'a> Session<'a> {
     fn open(soak: &'a mut Soak, workers: usize, asks_for_all: bool) -> Self {
         let mut settings = with_stage(workers, Simd::Auto);
         let caps = &mut settings.memory;
-        (caps.edits, caps.undo, caps.ground, caps.plans) = (200_000, 300_000, 2 << 20, 40 << 20);
+        (caps.edits, caps.undo, caps.ground, caps.plans) = (200_000, 300_000, 2 << 20, 16 << 20);
         (caps.data, caps.volumes) = (3000, 2 << 20);
         let world = World::open_with(&soak.path, &settings).unwrap();
         world.keep_explored(workers << 19);
