@@ -36,6 +36,10 @@ impl Body {
             world.raycast(&Ray::new(from.into(), to.into(), length))
         };
         let mut knee = self.feet + DVec3::Y * STEP;
+        // An edit may have raised the ground over it.
+        while world.is_solid(knee.into())? {
+            knee.y += STEP;
+        }
         let mut stride = velocity * seconds;
         for _ in 0..2 {
             let Some(ahead) = stride.extend(0.0).xzy().try_normalize() else { break };

@@ -46,7 +46,8 @@ impl<F: FnMut(&Client) -> Result<()>> Bot<F> {
     fn step(&mut self, velocity: DVec2) -> Result<()> {
         self.client.body.walk(&self.client.world, velocity, TICK)?;
         (self.on_step)(&self.client)?;
-        self.client.wait_for_tick()
+        self.client.wait_for_tick()?;
+        self.client.catch_up()
     }
 
     fn act(&mut self, action: Action) -> Result<()> {

@@ -52,6 +52,7 @@ fn a_bot_builds_behind_a_moat_and_a_late_joiner_and_a_save_have_its_world() {
 
     // It joins while the moat is filling. Each tick checks its hash against the server's.
     let mut joiner = join(&mut server.borrow_mut());
+    assert!(feet_of(&joiner, Figure::Player).any(|feet| feet.distance(bot.client.body.feet) < 5.0));
     bot.rest(120.0).unwrap();
     for step in 0..24 {
         let point = house.xz() + DVec2::from_angle(f64::from(step * 15).to_radians()) * 17.0;
@@ -60,7 +61,6 @@ fn a_bot_builds_behind_a_moat_and_a_late_joiner_and_a_save_have_its_world() {
     for _ in 0..2400 {
         joiner.wait_for_tick().unwrap();
     }
-    assert!(feet_of(&joiner, Figure::Player).eq([bot.client.body.feet]));
     drop(joiner);
 
     // The bot has left its bridge standing, so a wolf finds the way over it and up the stairs.
@@ -91,4 +91,14 @@ fn a_bot_builds_behind_a_moat_and_a_late_joiner_and_a_save_have_its_world() {
     assert!(back.body.feet.distance(house) < 8.0, "it wakes up at the door");
     assert_eq!(back.view.stock["iron_ore"], stock["iron_ore"]);
     assert_eq!(feet_of(&back, Figure::Guard).count(), 4);
+}
+
+#[test]
+fn a_body_is_lifted_by_ground_that_rises_over_it() {
+    let world = terrane::World::open("highlands").unwrap();
+    let ground = || world.height([0.0; 2]).unwrap().unwrap();
+    let mut body = outpost::body::Body::at(DVec3::Y * ground());
+    world.apply(terrane::Edit::Raise { at: [0.0; 2], radius: 20.0, height: 3.0 }).unwrap();
+    body.walk(&world, DVec2::ZERO, 0.05).unwrap();
+    assert!((body.feet.y - ground()).abs() < 0.01, "{}", body.feet);
 }

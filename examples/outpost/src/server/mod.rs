@@ -4,7 +4,7 @@ mod actions;
 mod walkers;
 
 use std::collections::BTreeMap;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -52,23 +52,30 @@ pub struct Server {
 impl Server {
     /// Opens a save, or makes it from `seed` if there is none.
     pub fn open(save: &Path, seed: u64, listener: TcpListener) -> Result<Self> {
-        if !save.exists() {
-            land::create(seed)?.save_as(save)?;
-        }
-        let world = World::open_with(save, &land::settings())?;
+        let is_new = !save.exists();
+        let world =
+            if is_new { land::create(seed) } else { World::open_with(save, &land::settings()) }?;
         let progress = world.data("outpost").map(|bytes| postcard::from_bytes(&bytes));
         let Progress { ticks, stock, home, walkers } = progress.transpose()?.unwrap_or_default();
         let village = world.nearest_site(world.start()?, 20_000.0, Some("village"))?;
         let village = village.context("this seed has no village near its start")?;
         let walkers = Walkers::new(&world, &village, walkers.as_deref())?;
+        if is_new {
+            world.save_as(save)?;
+        }
         listener.set_nonblocking(true)?;
         let home = home.unwrap_or(village.position.into());
         let settlement = Settlement { world, stock, home, unsent: Vec::new() };
         Ok(Self { listener, settlement, walkers, players: Vec::new(), ticks, saving: None })
     }
 
+    /// Where a player on this machine finds it.
     pub fn address(&self) -> Result<SocketAddr> {
-        Ok(self.listener.local_addr()?)
+        let mut address = self.listener.local_addr()?;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        Ok(address)
     }
 
     pub fn world(&self) -> &World {
