@@ -48,7 +48,7 @@ enum Command {
     /// Query the ground at points, or what is at positions under it
     #[command(after_help = examples::SAMPLE)]
     Sample(sample::Args),
-    /// List the rivers, lakes, sites, roads and structures of an area
+    /// List the rivers, lakes, sites, roads, caves, structures and markers of an area
     #[command(after_help = examples::FEATURES)]
     Features(features::Args),
     /// Stream along a flight with no window, and time each update

@@ -96,11 +96,10 @@ impl TrackedPaths {
         Ok(())
     }
 
-    /// Paths that wait to be planned. At least 1 while scans may still find more.
+    /// Paths that wait to be planned. At least 1 while scans or flows may still give more.
     pub fn waiting(&self, tiles: &TileCache) -> usize {
-        let is_behind = tiles.holds_flows() && !self.paths.is_empty();
-        ((self.due_count + self.searches.len()).max(usize::from(!self.scans.is_empty())))
-            .max(is_behind.into())
+        let is_behind = !self.scans.is_empty() || tiles.holds_flows() && !self.paths.is_empty();
+        (self.due_count + self.searches.len()).max(is_behind.into())
     }
 
     /// Works until the tiles' budget is spent, and lists the paths that have a new answer.

@@ -1,6 +1,7 @@
 //! A 3D world: its scene, camera, brushes and overlays.
 
 mod agents;
+mod aiming;
 mod brushes;
 mod build;
 mod camera;
@@ -76,7 +77,7 @@ pub fn plugin(app: &mut App) {
                 brushes::choose_stamp,
                 build::import,
                 brushes::follow_keys,
-                cursor::aim,
+                aiming::aim,
                 brushes::apply,
                 levelling::click,
                 water::follow,
@@ -93,7 +94,7 @@ pub fn plugin(app: &mut App) {
             Update,
             (
                 scene::follow_graphics,
-                cursor::draw,
+                aiming::draw,
                 levelling::draw,
                 overlays::tint,
                 overlays::colliders,

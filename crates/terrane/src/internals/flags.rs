@@ -108,7 +108,9 @@ impl OpenFlags {
         settings.read_as = match self.read_as {
             Some(ImageKind::Sprite) => return Err(Error::argument("a sprite is not a 3D world")),
             _ if self.key.is_some() => {
-                return Err(Error::argument("a colour key needs a sprite; add --as sprite"));
+                return Err(Error::argument(
+                    "a colour key needs a sprite; use `carve`, or to `info` add --as sprite",
+                ));
             }
             Some(ImageKind::Heightmap) => Some(ReadAs::Heightmap),
             Some(ImageKind::Picture) => Some(ReadAs::Picture),

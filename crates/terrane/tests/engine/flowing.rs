@@ -427,19 +427,22 @@ fn a_kept_path_follows_a_flood_without_a_tile_being_built_in_every_update() {
     let world = world(&format!("size = [120, 40]\n{FLAT}"), 0);
     (0..=10).for_each(|z| flatten(&world, [60.0, 4.0 * f64::from(z)], 25.0, 8.0));
     let mut nav = Navmesh::new(&world, NavSettings::default()).unwrap();
-    let path = nav.request_path(PathQuery::new([5.0, 20.0], [115.0, 20.0])).unwrap();
+    let query = PathQuery::new([5.0, 20.0], [115.0, 20.0]);
+    let path = nav.request_path(query).unwrap();
     // A budget, but one that is never spent.
     let update = |nav: &mut Navmesh| _ = nav.update(std::time::Duration::from_secs(600));
     update(&mut nav);
     assert_eq!(nav.path(path).unwrap().unwrap().status, PathStatus::Found);
-    let tiles = nav.stats().tiles_built;
+    let mut eager = Navmesh::new(&world, NavSettings::default()).unwrap();
 
     pour(&world, [60.0, 20.0], 2500.0);
     for _ in 0..100 {
         assert!(flow(&world, 0.1));
         update(&mut nav);
+        eager.find_path(query).unwrap();
     }
-    assert!(nav.stats().tiles_built <= 6 * tiles, "{:?}", nav.stats());
+    let built = [&nav, &eager].map(|own| own.stats().tiles_built);
+    assert!(10 * built[0] < built[1], "{built:?}");
     flow(&world, 200.0);
     update(&mut nav);
     while nav.stats().searches > 0 {
