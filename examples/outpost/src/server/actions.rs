@@ -94,6 +94,14 @@ impl Settlement {
         self.spend("wood", 20.0)?;
         self.spend("iron_ore", 2.0)?;
         self.apply(level(vec![at.xz().into()], 17.0, at.y, 4.0))?;
+        // Or grass would grow through the floor.
+        let dirt = Some("dirt".into());
+        self.apply(Edit::PaintMaterial {
+            at: at.xz().into(),
+            radius: 7.5,
+            material: dirt,
+            strength: 1.0,
+        })?;
         self.home = at + (door.normalize() * 7.5).extend(0.0).xzy();
         self.place("house", Model::house(), at, DQuat::from_rotation_y(door.x.atan2(door.y)))
     }

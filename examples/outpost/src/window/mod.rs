@@ -4,6 +4,8 @@ mod controls;
 mod figures;
 mod hud;
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use bevy_egui::EguiPlugin;
 use bevy_terrane::Quality;
@@ -29,7 +31,7 @@ pub fn play(client: Client, display: Display) -> anyhow::Result<()> {
             figures::plugin,
             hud::plugin,
         ))
-        .add_systems(PreUpdate, follow_server);
+        .add_systems(PreUpdate, (follow_server, hurry_first_view));
 
     let mut look = TerrainLook::default();
     look.quality = if display.low { Quality::Low } else { Quality::High };
@@ -57,4 +59,20 @@ fn follow_server(
         exit.write(AppExit::error());
     }
     sky.hour = client.view.hour as f32;
+}
+
+/// Until the first view is whole, the ground matters more than the frame rate.
+fn hurry_first_view(
+    terrain: Single<(&Terrain, &mut TerrainSettings)>,
+    mut has_loaded: Local<bool>,
+) {
+    let (terrain, mut settings) = terrain.into_inner();
+    if !*has_loaded {
+        *has_loaded = terrain.is_complete();
+        settings.budget = if *has_loaded {
+            TerrainSettings::default().budget
+        } else {
+            Duration::from_millis(500)
+        };
+    }
 }
