@@ -246,7 +246,14 @@ impl Import<'_, '_> {
         self.info.painted = painted;
         if painted {
             let mut heights = picture.channel(picture.channels - 1);
-
+            if let Pixels::F32(_) | Pixels::F64(_) = heights.pixels {
+                // Such an alpha is a mark for missing data, so it counts as clear.
+                for at in 0..heights.len() {
+                    if !(-MAX_HEIGHT..=MAX_HEIGHT).contains(&heights.pixels.get(at)) {
+                        heights.pixels.set(at, 0.0);
+                    }
+                }
+            }
             [self.info.min, self.info.max] = heights.range();
             self.rasters.drapes.extend(drape.then(|| Drape::opaque(picture.clone(), fit)));
             if settings.level_dots {

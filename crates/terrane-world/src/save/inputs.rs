@@ -18,6 +18,9 @@ const SOURCE_SHELF: &str = "source";
 const SIMULATION_SHELF: &str = "simulation";
 /// A source file is stored in parts of this size.
 const PART_BYTES: usize = 16 << 20;
+/// In metres. Erosion that is stored as more than this is simulated again, since a damaged value would make a cliff
+/// that takes hours to mesh beside a tunnel.
+const LIKELY_EROSION: f32 = 10_000.0;
 
 /// The recipe, the files that it names, and its simulated erosion.
 pub(crate) struct Inputs {
@@ -70,8 +73,9 @@ impl Inputs {
                 bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
             let key =
                 key.try_into().ok().filter(|_| changes.iter().all(|change| change.is_finite()));
-            simulated =
-                Some(Simulated { key: u64::from_le_bytes(key.ok_or_else(malformed)?), changes });
+            let key = u64::from_le_bytes(key.ok_or_else(malformed)?);
+            let is_likely = changes.iter().all(|change| change.abs() <= LIKELY_EROSION);
+            simulated = is_likely.then_some(Simulated { key, changes });
         }
         let mut recipe = Recipe::from_toml(&text).map_err(|error| error.in_file(path))?;
         match file.read(READER_SHELF, &[])?.as_deref() {
