@@ -29,7 +29,8 @@ fn assert_heights(world: &World, expected: impl Fn(u32, u32) -> f64) {
 #[test]
 fn an_alpha_that_is_no_number_counts_as_clear() {
     let open = |mark: f32| {
-        let alpha = |at: usize| if at % 7 == 0 { mark } else { 0.2 + (at % 16) as f32 / 32.0 };
+        let alpha =
+            |at: usize| if at.is_multiple_of(7) { mark } else { 0.2 + (at % 16) as f32 / 32.0 };
         let pixels = (0..16 * 12).flat_map(|at| [0.3, 0.5, 0.2, alpha(at)]);
         let bytes = Vec::from_iter(pixels.flat_map(f32::to_le_bytes));
         let recipe = "[heightmap]\nfile = 'a.r32'\nraw_size = [16, 12]\nraw_channels = 4\nas = 'picture'\npicture.painted = true";
