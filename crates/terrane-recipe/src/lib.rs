@@ -75,7 +75,7 @@ pub struct Recipe {
     pub format: u32,
     /// The version of the arithmetic. A released version always gives the same bits.
     pub generator: u32,
-    /// With 1, its files are read as release 0.1 read them. That keeps the ground of a save from then.
+    /// With 1, its files are read as release 0.1.0 read them. That keeps the ground of a save from then.
     #[doc(hidden)]
     pub reader: Option<u32>,
     /// Picks one of the worlds that the other settings allow.

@@ -37,7 +37,7 @@ fn hash(
     rasters: &Rasters,
     read: impl Fn(&Source) -> Result<Arc<[u8]>>,
 ) -> Result<u64> {
-    // A world that is read as in release 0.1 keeps the hash that it had then, so it is the other
+    // A world that is read as in release 0.1.0 keeps the hash that it had then, so it is the other
     // reading of the same files that is marked.
     let mut recipe = recipe.without_art();
     recipe.reader = rasters.differs_from_reader_1.then_some(2);

@@ -149,7 +149,7 @@ impl Metadata {
             && old != new
             && input.settings.height_scale != 1.0
         {
-            input.warn(format_args!("it declares steps of {new} m, and `height_scale` multiplies those; if it was set to correct release 0.1's reading of {old} m, remove it"));
+            input.warn(format_args!("it declares steps of {new} m, and `height_scale` multiplies those; if it was set to correct release 0.1.0's reading of {old} m, remove it"));
         }
         let turned = |raster| upright(raster, orientation.unwrap_or(1));
         let white = decoded.values.white.filter(|_| metres.is_none());

@@ -1,4 +1,4 @@
-//! How reader 1, of release 0.1, interprets files. **Frozen, faults included.**
+//! How reader 1, of release 0.1.0, interprets files. **Frozen, faults included.**
 //!
 //! A save holds its source files and decodes them again, and its edits are offsets from that
 //! ground. So a save that reader 1 made must be read this way for ever. Wherever the two readers

@@ -46,7 +46,7 @@ struct Format {
     extensions: &'static [&'static str],
     /// Whether its first bytes identify it, even if the settings give a raw layout.
     has_signature: bool,
-    /// Whether release 0.1 knew it. If not, it is skipped for the worlds that release saved.
+    /// Whether release 0.1.0 knew it. If not, it is skipped for the worlds that release saved.
     is_in_reader_1: bool,
     recognise: fn(&mut Input) -> bool,
     read: fn(&mut Input) -> Result<Decoded>,

@@ -7,7 +7,7 @@ use terrane::{Edit, OpenSettings, Recipe, World};
 
 use crate::surveys::fixture;
 
-/// What release 0.1 said of a save.
+/// What release 0.1.0 said of a save.
 #[derive(serde::Deserialize)]
 struct Answer {
     hash: String,
@@ -33,7 +33,7 @@ fn unedited(world: &World) -> World {
     .unwrap()
 }
 
-/// `reader-1.zip` holds the saves that release 0.1 made, each with one crater, from the files of
+/// `reader-1.zip` holds the saves that release 0.1.0 made, each with one crater, from the files of
 /// `fixtures/surveys` and from EXR, PNG and raw files that it misread. It must never be made again.
 #[test]
 fn saves_from_misread_files_keep_their_ground_and_their_format() {

@@ -197,7 +197,7 @@ fn a_save_keeps_the_rivers_and_a_dam_across_one() {
     assert!(look(&second) == seen && second.hash() == first.hash());
     assert!(second.stats().tiles_recalled > 0);
     assert_eq!((second.flow(at), listed(&second, [0.0; 2], 1500.0)), (Ok([0.0; 2]), rivers));
-    // Release 0.1 then says that it is from a newer one.
+    // Release 0.1.0 then says that it is from a newer one.
     let file = rusqlite::Connection::open(&path).unwrap();
     assert_eq!(file.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(2));
 }
