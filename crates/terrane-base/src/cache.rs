@@ -33,9 +33,7 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
     /// `bytes` is what the value holds on the heap.
     pub fn put(&mut self, key: K, value: V, bytes: usize) {
         self.put_past_cap(key, value, bytes);
-        while self.is_over_cap() {
-            self.pop_oldest();
-        }
+        while self.evict(0).is_some() {}
     }
 
     /// Like `put`, for a caller that evicts by itself.
@@ -51,12 +49,19 @@ impl<K: Copy + Eq + Hash, V: Clone> Cache<K, V> {
         self.bytes > self.cap
     }
 
+    /// Takes out the oldest entry, if the cache is past its cap and has more than `least`.
+    pub fn evict(&mut self, least: usize) -> Option<(K, V)> {
+        (self.is_over_cap() && self.len() > least).then(|| self.pop_oldest())?
+    }
+
     pub fn oldest(&self) -> Option<(K, V)> {
         self.entries.peek_lru().map(|(key, (value, _))| (*key, value.clone()))
     }
 
-    pub fn pop_oldest(&mut self) {
-        self.bytes -= self.entries.pop_lru().map_or(0, |(_, (_, bytes))| bytes);
+    pub fn pop_oldest(&mut self) -> Option<(K, V)> {
+        let (key, (value, bytes)) = self.entries.pop_lru()?;
+        self.bytes -= bytes;
+        Some((key, value))
     }
 
     pub fn len(&self) -> usize {

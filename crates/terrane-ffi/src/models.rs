@@ -7,7 +7,7 @@ use terrane::{Edit, Model};
 use crate::axes::{Axes, TerraneVec3, reverse_winding};
 use crate::call::{Failure, Result, TerraneBool, TerraneStatus, call};
 use crate::handles;
-use crate::pointers::{Found, List, Out, slice, text};
+use crate::pointers::{Found, List, Out, c_names, slice, text};
 use crate::props::TerraneModelVertex;
 use crate::world::{TerraneWorld, pack_rgb};
 
@@ -262,6 +262,6 @@ pub unsafe extern "C" fn terrane_world_model_names(
 ) -> TerraneStatus {
     call(|| {
         let (out, state) = (unsafe { List::new(buffer, capacity, count) }?, world.get()?);
-        out.fill((state.world.model_names().join("\0") + "\0").into_bytes())
+        out.fill(c_names(&state.world.model_names()))
     })
 }

@@ -130,6 +130,11 @@ pub(crate) fn c_text(text: &str) -> CString {
     CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
 
+/// Names, each ended by 0.
+pub(crate) fn c_names(names: &[String]) -> Vec<u8> {
+    names.iter().flat_map(|name| c_text(name).into_bytes_with_nul()).collect()
+}
+
 /// Text that fills a struct's own array. What is too long for it is cut short, and still ends.
 pub(crate) fn to_field<const SIZE: usize>(text: &str) -> [c_char; SIZE] {
     let bytes = &text.as_bytes()[..text.len().min(SIZE - 1)];

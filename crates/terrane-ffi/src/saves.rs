@@ -7,7 +7,7 @@ use terrane::Saving;
 
 use crate::axes::TerraneArea;
 use crate::call::{TerraneBool, TerraneStatus, call};
-use crate::pointers::{List, Out, c_text, optional_text, slice, text};
+use crate::pointers::{List, Out, c_names, optional_text, slice, text};
 use crate::world::{TerraneWorld, WorldState};
 
 fn saving(state: &WorldState) -> MutexGuard<'_, Option<Saving>> {
@@ -124,7 +124,6 @@ pub unsafe extern "C" fn terrane_world_data_keys(
 ) -> TerraneStatus {
     call(|| {
         let out = unsafe { List::new(buffer, capacity, count) }?;
-        let keys = world.get()?.world.data_keys();
-        out.fill(Vec::from_iter(keys.iter().flat_map(|key| c_text(key).into_bytes_with_nul())))
+        out.fill(c_names(&world.get()?.world.data_keys()))
     })
 }

@@ -81,9 +81,7 @@ impl Simulation {
         self.wake_edited(ground);
         let ticks = (seconds * f64::from(TICKS_A_SECOND)).round() as u64;
         let outcome = self.run(ground, ticks.max((seconds > 0.0).into()));
-        while self.beds.is_over_cap() {
-            self.beds.pop_oldest();
-        }
+        while self.beds.evict(0).is_some() {}
         let (delta, awake) = outcome?;
         let committed = commit(&delta)?;
         if awake.is_empty() {

@@ -19,7 +19,7 @@ const SIMULATION_SHELF: &str = "simulation";
 /// A source file is stored in parts of this size.
 const PART_BYTES: usize = 16 << 20;
 /// In metres. Erosion that is stored as more than this is simulated again, since a damaged value would make a cliff
-/// that takes hours to mesh beside a tunnel.
+/// of any height, and all of a cliff is meshed beside a tunnel.
 const LIKELY_EROSION: f32 = 10_000.0;
 
 /// The recipe, the files that it names, and its simulated erosion.

@@ -246,9 +246,8 @@ impl Loader {
     pub fn retire(&mut self, mesh: ChunkMesh) {
         let bytes = mesh.bytes();
         self.cache.put_past_cap(mesh.key(), mesh, bytes);
-        while self.cache.is_over_cap() {
+        while self.cache.evict(0).is_some() {
             self.cache_has_filled = true;
-            self.cache.pop_oldest();
         }
     }
 

@@ -156,15 +156,14 @@ impl VolumeIndex {
         if tiles.peek(&key).is_none_or(|own| own.1 <= revision) {
             let bytes = volume.as_ref().map_or(0, |own| own.bytes());
             tiles.put_past_cap(key, (volume.clone(), revision), bytes);
-            while tiles.is_over_cap() && tiles.len() > LEAST_KEPT {
-                if let Some((key, (Some(volume), revision))) = tiles.oldest() {
+            while let Some((key, (volume, revision))) = tiles.evict(LEAST_KEPT) {
+                if let Some(volume) = volume {
                     lock(&self.dropped).put(
                         key,
                         (Arc::downgrade(&volume), revision),
                         size_of::<TileVolume>(),
                     );
                 }
-                tiles.pop_oldest();
             }
         }
         Ok(volume)

@@ -66,9 +66,7 @@ impl<K: Copy + Eq + Hash, T> PlanCache<K, T> {
             let (plan, bytes) = make();
             let mut cache = lock(&self.0);
             cache.put_past_cap(key, Arc::clone(&slot), bytes);
-            while cache.is_over_cap() && cache.len() > LEAST_KEPT {
-                cache.pop_oldest();
-            }
+            while cache.evict(LEAST_KEPT).is_some() {}
             plan
         });
         Plan(slot)
