@@ -246,14 +246,7 @@ impl Import<'_, '_> {
         self.info.painted = painted;
         if painted {
             let mut heights = picture.channel(picture.channels - 1);
-            if let Pixels::F32(_) | Pixels::F64(_) = heights.pixels {
-                // Such an alpha is a mark for missing data, so it counts as clear.
-                for at in 0..heights.len() {
-                    if !(-MAX_HEIGHT..=MAX_HEIGHT).contains(&heights.pixels.get(at)) {
-                        heights.pixels.set(at, 0.0);
-                    }
-                }
-            }
+            self.clear_missing_alpha(&mut heights);
             [self.info.min, self.info.max] = heights.range();
             self.rasters.drapes.extend(drape.then(|| Drape::opaque(picture.clone(), fit)));
             if settings.level_dots {
@@ -282,6 +275,18 @@ impl Import<'_, '_> {
             kinds: settings.kinds.to_vec(),
             thinned: !painted,
         });
+    }
+
+    /// An alpha that no height could be is a mark for missing data, so it counts as clear.
+    fn clear_missing_alpha(&mut self, alpha: &mut Raster) {
+        if let Pixels::F32(_) | Pixels::F64(_) = alpha.pixels {
+            for at in 0..alpha.len() {
+                let is_missing = !(-MAX_HEIGHT..=MAX_HEIGHT).contains(&alpha.pixels.get(at));
+                if self.context.reader.allows(is_missing) {
+                    alpha.pixels.set(at, 0.0);
+                }
+            }
+        }
     }
 
     /// Brush strokes and grain would make spikes, so the picture is first averaged in blocks.

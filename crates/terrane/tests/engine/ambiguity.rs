@@ -28,18 +28,23 @@ fn assert_heights(world: &World, expected: impl Fn(u32, u32) -> f64) {
 
 #[test]
 fn an_alpha_that_is_no_number_counts_as_clear() {
-    let open = |mark: f32| {
+    let open = |mark: f32, reader: u8| {
         let alpha =
             |at: usize| if at.is_multiple_of(7) { mark } else { 0.2 + (at % 16) as f32 / 32.0 };
         let pixels = (0..16 * 12).flat_map(|at| [0.3, 0.5, 0.2, alpha(at)]);
         let bytes = Vec::from_iter(pixels.flat_map(f32::to_le_bytes));
-        let recipe = "[heightmap]\nfile = 'a.r32'\nraw_size = [16, 12]\nraw_channels = 4\nas = 'picture'\npicture.painted = true";
-        let world = open_recipe(recipe, &[("a.r32", &bytes)]).unwrap();
+        let recipe = format!(
+            "reader = {reader}\n[heightmap]\nfile = 'a.r32'\nraw_size = [16, 12]\nraw_channels = 4\nas = 'picture'\npicture.painted = true"
+        );
+        let world = open_recipe(&recipe, &[("a.r32", &bytes)]).unwrap();
         world.patch(world.bounds().unwrap(), 1.0).unwrap().heights
     };
     for mark in [f32::NAN, f32::INFINITY, f32::MIN] {
-        assert_eq!(open(mark), open(0.0), "{mark}");
+        assert_eq!(open(mark, 2), open(0.0, 2), "{mark}");
     }
+    // Saves from release 0.1.0 keep their ground.
+    assert_eq!(open(0.0, 1), open(0.0, 2));
+    assert_ne!(open(200_000.0, 1), open(0.0, 1));
 }
 
 #[test]
