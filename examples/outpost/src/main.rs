@@ -71,7 +71,9 @@ fn serve(mut server: Server, goes_on: impl Fn() -> bool) -> Result<()> {
     println!("Listening on {}", server.address()?);
     while goes_on() {
         let began = Instant::now();
-        server.tick()?;
+        if let Err(error) = server.tick() {
+            return server.close().and(Err(error));
+        }
         thread::sleep(Duration::from_secs_f64(TICK).saturating_sub(began.elapsed()));
     }
     server.close()

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use terrane::nav::{Agent, AgentSettings, AgentState, Costs, Crowd, NavSettings, Navmesh};
-use terrane::{Area, Site, World};
+use terrane::{Area, ErrorKind, Site, World};
 
 use crate::protocol::{Figure, TICK};
 
@@ -59,7 +59,7 @@ impl Walkers {
 
     /// `prey` has the players' feet.
     pub fn update(&mut self, prey: &[DVec3], is_night: bool) -> Result<()> {
-        let mut wolves = 0;
+        let mut wolves = vec![0; prey.len()];
         let all = self.crowd.agents().iter();
         let all =
             all.map(|own| (own.id(), figure_of(own), own.state(), DVec3::from(own.position())));
@@ -73,18 +73,26 @@ impl Walkers {
                 }
                 continue;
             }
-            match prey.iter().min_by(by_distance) {
-                Some(&prey) if is_night && prey.distance(feet) < PROWL[1] => {
+            match prey.iter().zip(&mut wolves).min_by(|a, b| by_distance(&a.0, &b.0)) {
+                Some((&prey, count)) if is_night && prey.distance(feet) < PROWL[1] => {
                     self.crowd.go_to_position(id, prey.into())?;
-                    wolves += 1;
+                    *count += 1;
                 }
                 _ => self.crowd.remove(id)?,
             }
         }
-        if is_night && wolves < WOLVES_FOR_EACH_PLAYER * prey.len() {
-            self.add_wolf(prey[wolves / WOLVES_FOR_EACH_PLAYER]);
+        if is_night
+            && wolves.iter().sum::<usize>() < WOLVES_FOR_EACH_PLAYER * prey.len()
+            && let Some((&least_hunted, _)) = prey.iter().zip(&wolves).min_by_key(|own| own.1)
+        {
+            self.add_wolf(least_hunted);
         }
-        Ok(self.crowd.update(&mut self.nav, TICK, Duration::from_millis(5))?)
+        match self.crowd.update(&mut self.nav, TICK, Duration::from_millis(5)) {
+            // A tile with too much built on it counts as blocked, and the game goes on.
+            Err(error) if error.kind() == ErrorKind::Limit => eprintln!("{error}"),
+            outcome => outcome?,
+        }
+        Ok(())
     }
 
     fn add_wolf(&mut self, prey: DVec3) {
