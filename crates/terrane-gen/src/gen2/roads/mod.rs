@@ -90,13 +90,13 @@ pub(super) fn add(setup: &mut Setup) -> Result<()> {
 impl Roads {
     /// The lattice cannot see every spur and cliff, so a route that meets one is found again.
     async fn find(&self, ends: &[Placed; 2]) -> Option<Laid> {
-        let (ellipse, mut avoided) = (self.ellipse(ends), Vec::new());
+        let mut router = self.router(ends).await;
         for _ in 0..ATTEMPTS {
-            let line = line::rounded(&self.route(&ellipse, &avoided).await?, self.units.spacing);
+            let line = line::rounded(&router.route().await?, self.units.spacing);
             match self.lay(&line, ends).await {
                 Ok(laid) => return Some(laid),
                 Err(faults) if faults.is_empty() => break,
-                Err(faults) => avoided.extend(faults),
+                Err(faults) => faults.into_iter().for_each(|point| router.avoid(point)),
             }
         }
         None

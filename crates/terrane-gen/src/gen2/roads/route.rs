@@ -4,7 +4,7 @@
 //! that meet twice are the same between, and need to know nothing of each other to merge.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use terrane_base::grid::Rect;
 use terrane_base::jobs::{pause, vectorised};
@@ -13,6 +13,7 @@ use super::Roads;
 use super::lattice::{BLOCK, Node};
 use super::links::Ellipse;
 use crate::gen2::network::length;
+use crate::gen2::sites::Placed;
 use crate::kernels::point::Point;
 use crate::kernels::ramp::{greater, mix};
 
@@ -141,16 +142,56 @@ impl Roads {
         Chart { frame, pitch, levels, tolls }
     }
 
+    pub(super) async fn router(&self, ends: &[Placed; 2]) -> Router<'_> {
+        let ellipse = self.ellipse(ends);
+        let chart = self.chart(&ellipse).await;
+        let metres = (self.units.road_cell() as f64 * self.units.spacing) as f32;
+        Router {
+            roads: self,
+            foci: ellipse.foci,
+            metres,
+            legs: Leg::all(chart.pitch as i64, metres, self.settings.max_grade as f32),
+            prices: Vec::with_capacity(chart.tolls.len()),
+            unpriced: (0..chart.tolls.len() / chart.pitch).collect(),
+            chart,
+        }
+    }
+}
+
+/// Finds one road's routes, within its ellipse.
+pub(super) struct Router<'a> {
+    roads: &'a Roads,
+    foci: [Point; 2],
+    chart: Chart,
+    /// Between two nodes.
+    metres: f32,
+    legs: Vec<Leg>,
     /// For each node, the cost of each leg from it. A search reads those of one node together.
-    async fn prices(&self, chart: &Chart, legs: &[Leg]) -> Vec<[f32; LEGS]> {
-        let (mut prices, mut own) = (Vec::with_capacity(chart.tolls.len()), Vec::new());
-        for (row, tolls) in chart.tolls.chunks_exact(chart.pitch).enumerate() {
-            prices.resize((row + 1) * chart.pitch, [f32::INFINITY; LEGS]);
+    prices: Vec<[f32; LEGS]>,
+    /// The rows whose prices are missing or out of date.
+    unpriced: BTreeSet<usize>,
+}
+
+impl Router<'_> {
+    /// Later routes keep away from a point if they can.
+    pub fn avoid(&mut self, point: Point) {
+        let (chart, cell) = (&mut self.chart, self.roads.units.road_cell() as f64);
+        let [x, z] =
+            [0, 1].map(|i| ((point[i] / cell).round() as i64 - chart.frame.min[i]) as usize);
+        chart.tolls[z * chart.pitch + x] += AVOIDED;
+        self.unpriced.extend(z.saturating_sub(LONGEST_LEG as usize)..=z);
+    }
+
+    async fn price(&mut self) {
+        let (Self { roads, chart, legs, prices, unpriced, .. }, mut own) = (self, Vec::new());
+        while let Some(row) = unpriced.pop_first() {
+            let tolls = &chart.tolls[row * chart.pitch..][..chart.pitch];
+            prices.resize(prices.len().max((row + 1) * chart.pitch), [f32::INFINITY; LEGS]);
             let Some(west) = tolls.iter().position(|toll| toll.is_finite()) else { continue };
             let east = tolls.iter().rposition(|toll| toll.is_finite()).unwrap_or(west);
             own.resize(east + 1 - west, 0.0);
             let first = row * chart.pitch + west;
-            vectorised!(self.ground.simd, {
+            vectorised!(roads.ground.simd, {
                 for (number, leg) in legs.iter().enumerate() {
                     leg.costs(chart, first, &mut own);
                     prices[first..].iter_mut().zip(&own).for_each(|(all, own)| all[number] = *own);
@@ -158,22 +199,15 @@ impl Roads {
             });
             pause().await;
         }
-        prices
     }
 
-    /// From one focus of an ellipse to the other, within it, and if it can away from some points.
-    pub(super) async fn route(&self, ellipse: &Ellipse, avoided: &[Point]) -> Option<Vec<Stop>> {
-        let (mut chart, cell) = (self.chart(ellipse).await, self.units.road_cell());
-        for point in avoided {
-            let [x, z] =
-                [0, 1].map(|i| (point[i] / cell as f64).round() as i64 - chart.frame.min[i]);
-            chart.tolls[z as usize * chart.pitch + x as usize] += AVOIDED;
-        }
-        let (&Chart { frame, pitch, .. }, len) = (&chart, chart.levels.len());
-        let metres = (cell as f64 * self.units.spacing) as f32;
-        let legs = Leg::all(pitch as i64, metres, self.settings.max_grade as f32);
-        let prices = self.prices(&chart, &legs).await;
-        let [start, goal] = ellipse.foci.map(|focus| {
+    /// From one end to the other.
+    pub async fn route(&mut self) -> Option<Vec<Stop>> {
+        self.price().await;
+        let Self { roads, foci, ref chart, metres, ref legs, ref prices, .. } = *self;
+        let (&Chart { frame, pitch, .. }, len) = (chart, chart.levels.len());
+        let cell = roads.units.road_cell();
+        let [start, goal] = foci.map(|focus| {
             let [x, z] = [0, 1].map(|i| (focus[i] as i64 / cell - frame.min[i]) as usize);
             z * pitch + x
         });
