@@ -8,7 +8,7 @@ use terrane_recipe::conditions::FieldRanges;
 use terrane_recipe::{Recipe, suggest};
 
 use super::{Game, refusal, shown};
-use crate::kernels::ramp::unit;
+use crate::kernels::ramp::{greater, unit};
 
 /// Biomes and materials fade out over this much beyond each end of a range.
 const FADE: f32 = 0.02;
@@ -31,6 +31,7 @@ impl Game {
         })
     }
 
+    #[inline(always)]
     pub(super) fn value(&self, (number, field): FieldId, point: [f64; 2]) -> Option<f32> {
         let stage = &self.stages[number].1;
         let (name, value) = &stage.fields[field];
@@ -69,11 +70,15 @@ impl FieldTests {
     }
 
     /// How far the worst field is outside its range at `[x, z]`; 0 or less if all hold.
+    #[inline(always)]
     fn excess(&self, game: &Game, point: [f64; 2]) -> f32 {
-        let each = self.ranges.iter().filter_map(|&(field, [least, most])| {
-            game.value(field, point).map(|value| (least - value).max(value - most))
-        });
-        each.fold(0.0, f32::max)
+        let mut worst = 0.0;
+        for &(field, [least, most]) in &self.ranges {
+            if let Some(value) = game.value(field, point) {
+                worst = greater(worst, greater(least - value, value - most));
+            }
+        }
+        worst
     }
 
     pub fn hold(&self, point: [f64; 2]) -> bool {

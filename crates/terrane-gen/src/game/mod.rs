@@ -8,6 +8,7 @@ mod fields;
 mod painting;
 mod stage;
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
@@ -56,16 +57,19 @@ impl Unpadded {
     }
 }
 
-/// The values of a plane, without its padding.
-pub(crate) fn unpadded<'a>(grid: Grid, plane: &'a [f32]) -> impl Iterator<Item = f32> + use<'a> {
-    let width = grid.width;
-    plane.chunks_exact(grid.pitch()).flat_map(move |row| &row[..width]).copied()
+/// Appends the values of a plane, without its padding.
+pub(crate) fn unpad(grid: Grid, plane: &[f32], out: &mut Vec<f32>) {
+    plane.chunks_exact(grid.pitch()).for_each(|row| out.extend_from_slice(&row[..grid.width]));
 }
 
-/// Undoes `unpadded`.
-pub(crate) fn padded<'a>(grid: Grid, values: &'a [f32]) -> impl Iterator<Item = f32> + use<'a> {
-    let (width, pitch) = (grid.width, grid.pitch());
-    values.chunks_exact(width).flat_map(move |row| (0..pitch).map(move |at| row[at.min(width - 1)]))
+/// Undoes `unpad`.
+pub(crate) fn padded(grid: Grid, values: &[f32]) -> Vec<f32> {
+    let mut out = Vec::with_capacity(grid.pitch() * grid.zs.len());
+    for row in values.chunks_exact(grid.width) {
+        out.extend_from_slice(row);
+        out.extend(std::iter::repeat_n(row[grid.width - 1], grid.pitch() - grid.width));
+    }
+    out
 }
 
 fn refusal(problem: String) -> Error {
@@ -120,19 +124,28 @@ impl Game {
     }
 
     /// Runs a stage's code, which gives its result or what is wrong with it. `None` after any fault.
+    #[inline]
     fn call<T>(
         &self,
         stage: &Stage,
         near: [f64; 2],
         work: impl FnOnce() -> Result<T, String>,
     ) -> Option<T> {
-        self.check().ok()?;
-        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-            let said = panic.downcast_ref::<String>().map(String::as_str);
-            let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked");
-            Err(format!("failed near {}: {said}", shown(near)))
-        });
-        outcome.map_err(|problem| self.fault.set(stage.fault(&problem))).ok()
+        if self.fault.get().is_some() {
+            return None;
+        }
+        let problem = match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(value)) => return Some(value),
+            Ok(Err(problem)) => problem,
+            Err(panic) => failed_near(near, &*panic),
+        };
+        self.fail(stage, &problem);
+        None
+    }
+
+    #[cold]
+    fn fail(&self, stage: &Stage, problem: &str) {
+        self.fault.get_or_init(|| stage.fault(problem));
     }
 
     fn places<'a>(&self, [xs, zs]: &'a [Vec<f64>; 2]) -> Places<'a> {
@@ -200,6 +213,13 @@ impl Stage {
     fn fault(&self, problem: &str) -> Error {
         refusal(format!("the stage `{}` {problem}", self.name))
     }
+}
+
+#[cold]
+fn failed_near(point: [f64; 2], panic: &(dyn Any + Send)) -> String {
+    let said = panic.downcast_ref::<String>().map(String::as_str);
+    let said = said.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked");
+    format!("failed near {}: {said}", shown(point))
 }
 
 fn shown([x, z]: [f64; 2]) -> String {

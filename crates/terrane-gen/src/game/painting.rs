@@ -1,6 +1,6 @@
 //! Lets a stage change the weights of materials, and makes the colours follow.
 
-use super::{Game, MaterialGrid, Unpadded, shown, unpadded};
+use super::{Game, MaterialGrid, Unpadded, shown, unpad};
 use crate::generator::{Material, View};
 use crate::kernels::shading::{Shading, tinted};
 
@@ -48,11 +48,11 @@ impl Game {
         }
         let (grid, span) = (view.grid.rows(view.rows.clone()), view.span());
         own.lay_out(grid, [0; 2], self.spacing);
-        own.heights.extend(unpadded(grid, &view.samples.heights[span.clone()]));
+        unpad(grid, &view.samples.heights[span.clone()], &mut own.heights);
         let count = own.heights.len();
         for material in 0..materials.len() {
             if let Some(plane) = out.materials.plane(material) {
-                own.others.extend(unpadded(grid, &plane[span.clone()]));
+                unpad(grid, &plane[span.clone()], &mut own.others);
             }
             own.others.resize((material + 1) * count, 0.0);
         }

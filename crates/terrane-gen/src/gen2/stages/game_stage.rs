@@ -7,7 +7,7 @@ use terrane_base::grid::Grid;
 use terrane_recipe::StagePlace;
 
 use super::land::Broad;
-use crate::game::{Game, ROUNDING, Unpadded, padded, unpadded};
+use crate::game::{Game, ROUNDING, Unpadded, padded, unpad};
 use crate::generator::{Material, View};
 use crate::kernels::shading::Shading;
 use crate::kernels::spline::Spline;
@@ -43,18 +43,21 @@ pub fn add(setup: &mut Setup, place: StagePlace) -> Result<()> {
 }
 
 impl GameStage {
-    /// Runs the stage on heights that lie `shift` steps from the grid's samples.
+    /// Gives what the stage makes of heights that lie `shift` steps from the grid's samples.
     fn run(
         &self,
         (grid, shift): (Grid, [i64; 2]),
-        heights: impl Iterator<Item = f32>,
+        heights: &[f32],
         samples: &Samples,
-        own: &mut Unpadded,
-    ) {
-        own.lay_out(grid, shift, self.spacing);
-        own.heights.extend(heights);
-        own.others.extend(unpadded(grid, &samples.channels[Channel::WaterDistance as usize]));
-        self.game.shape(self.number, own);
+        scratch: &mut Scratch,
+    ) -> Vec<f32> {
+        scratch.with(|own: &mut Unpadded, _| {
+            own.lay_out(grid, shift, self.spacing);
+            unpad(grid, heights, &mut own.heights);
+            unpad(grid, &samples.channels[Channel::WaterDistance as usize], &mut own.others);
+            self.game.shape(self.number, own);
+            padded(grid, &own.results)
+        })
     }
 
     /// Adds what it changes to the broad ground and its slope, which takes two more runs.
@@ -64,21 +67,14 @@ impl GameStage {
         scratch.with(|spline: &mut Spline, scratch| {
             spline.heights.iter_mut().zip(changes).for_each(|(height, change)| *height += change);
             for (slopes, shift) in spline.gradient.iter_mut().zip([[steps, 0], [0, steps]]) {
-                scratch.with(|own: &mut Unpadded, _| {
-                    let ahead = unpadded(grid, &samples.heights).zip(unpadded(grid, slopes));
-                    self.run(
-                        (grid, shift),
-                        ahead.map(|(own, slope)| own + slope * run),
-                        samples,
-                        own,
-                    );
-                    let ahead = padded(grid, &own.results).zip(padded(grid, &own.heights));
-                    for ((slope, change), (after, before)) in
-                        slopes.iter_mut().zip(changes).zip(ahead)
-                    {
-                        *slope += (after - before - change) / run;
-                    }
-                });
+                let ahead = samples.heights.iter().zip(&**slopes);
+                let before = Vec::from_iter(ahead.map(|(own, slope)| own + slope * run));
+                let after = self.run((grid, shift), &before, samples, scratch);
+                for ((slope, change), (after, before)) in
+                    slopes.iter_mut().zip(changes).zip(after.iter().zip(&before))
+                {
+                    *slope += (after - before - change) / run;
+                }
             }
             scratch.with(|broad: &mut Broad, _| broad.measure(&spline.gradient));
         });
@@ -90,10 +86,7 @@ impl Stage for GameStage {
         if self.game.moves(self.number).is_none() {
             return;
         }
-        let results = scratch.with(|own: &mut Unpadded, _| {
-            self.run((grid, [0; 2]), unpadded(grid, &samples.heights), samples, own);
-            Vec::from_iter(padded(grid, &own.results))
-        });
+        let results = self.run((grid, [0; 2]), &samples.heights, samples, scratch);
         if self.is_broad {
             let changes =
                 results.iter().zip(&*samples.heights).map(|(after, before)| after - before);
