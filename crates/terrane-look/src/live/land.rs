@@ -3,8 +3,9 @@
 //! Whatever is drawn reads these by its place, so mountains shade ground, trees and water across the
 //! whole view.
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3};
 use half::f16;
+use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 use rustc_hash::FxHashMap;
 use terrane_base::Result;
 use terrane_base::grid::Area;
@@ -13,7 +14,7 @@ use terrane_world::ground::Square;
 use terrane_world::world::World;
 
 use super::Edited;
-use super::shade::{Plane, shadow_tops};
+use super::shade::{Plane, facing, shadow_tops};
 use crate::art::{byte, is_tree};
 use crate::light::{decode, linear};
 use crate::relief::prominence;
@@ -156,15 +157,16 @@ impl Land {
         sun: [f32; 3],
         edits: &[Edited],
     ) -> Result<Vec<LandLevel>> {
-        // A coarser level casts its shadows into all the finer ones.
-        let (mut changed, mut is_stale) = (Vec::new(), self.sun.distance(sun.into()) >= SUN_STEP);
-        if is_stale {
+        let has_sun_moved = self.sun.distance(sun.into()) >= SUN_STEP;
+        if has_sun_moved {
             self.sun = sun.into();
         }
+        // A coarser level casts its shadows into all the finer ones.
+        let (mut changed, mut is_reshaped) = (Vec::new(), false);
         for level in (0..self.levels.len()).rev() {
-            is_stale |= self.gather(level, eye, edits)?;
-            if is_stale {
-                changed.push(self.light(level));
+            is_reshaped |= self.gather(level, eye, edits)?;
+            if is_reshaped || has_sun_moved {
+                changed.push(self.light(level, is_reshaped));
             }
         }
         Ok(changed)
@@ -243,56 +245,66 @@ impl Land {
         samples
     }
 
-    fn light(&mut self, level: usize) -> LandLevel {
+    /// The next coarser level, and where a level's first sample lies in it, in the finer one's samples.
+    fn coarser(&self, level: usize) -> Option<(&Level, Vec2)> {
+        let (own, coarser) = (&self.levels[level], self.levels.get(level + 1)?);
+        let [first, theirs] = [own, coarser].map(|own| own.first.unwrap_or_default());
+        let corner = [0, 1].map(|i| ((first[i] - 2 * theirs[i]) * TILE as i64) as f32);
+        Some((coarser, corner.into()))
+    }
+
+    /// Each level adds the hollows of its own size to those of the coarser ones.
+    fn openness(&self, level: usize, heights: &Plane) -> Plane {
+        let (side, coarser) = (heights.side, self.coarser(level));
+        let mut values = prominence(&heights.values, [side; 2], self.step(level) as f32, 3);
+        for (z, row) in (0_u16..).zip(values.chunks_exact_mut(side)) {
+            for (x, value) in (0_u16..).zip(row) {
+                let place = Vec2::new(x.into(), z.into());
+                *value = 0.75 * *value
+                    + coarser.map_or(1.0, |(own, corner)| own.openness.at((corner + place) / 2.0));
+            }
+        }
+        Plane { side, values }
+    }
+
+    /// `is_reshaped` is false if only the sun has moved, which it does several times a second in a short day.
+    fn light(&mut self, level: usize, is_reshaped: bool) -> LandLevel {
         let (samples, side, step) =
             (self.samples(level), self.tiles * TILE, self.step(level) as f32);
         let heights = Plane { side, values: samples.iter().map(|own| own.height).collect() };
-        let first = self.levels[level].first.unwrap_or_default();
-        let coarser = self.levels.get(level + 1).map(|coarser| {
-            let corner = [0, 1].map(|i| {
-                ((first[i] - 2 * coarser.first.unwrap_or_default()[i]) * TILE as i64) as f32
-            });
-            (coarser, Vec2::from(corner))
-        });
+        if is_reshaped {
+            self.levels[level].openness = self.openness(level, &heights);
+        }
+        let (coarser, sun, softness) = (self.coarser(level), self.sun, (0.45 * step).max(1.5));
         let beyond =
             |place: Vec2| coarser.map_or(-1e6, |(own, corner)| own.tops.at((corner + place) / 2.0));
-        let mut tops = shadow_tops(&heights, step, self.sun, beyond);
-        // Each level adds the hollows of its own size to those of the coarser ones.
-        let mut openness = prominence(&heights.values, [side; 2], step, 3);
-        let (softness, sun) = ((0.45 * step).max(1.5), self.sun);
-        let (mut light, mut skyline) =
-            (Vec::with_capacity(side * side), Vec::with_capacity(side * side));
-        for (at, sample) in samples.iter().enumerate() {
-            let place = Vec2::new((at % side) as f32, (at / side) as f32);
-            openness[at] = 0.75 * openness[at]
-                + coarser.map_or(1.0, |(own, corner)| own.openness.at((corner + place) / 2.0));
-            let clearance = sample.height - tops.values[at];
-            let [ground, high] = [clearance, clearance + TREE_TOPS]
-                .map(|own| (1.0 + own / softness).clamp(0.0, 1.0));
-            light.push([
-                byte(ground),
-                byte(high),
-                byte(0.8 * openness[at].clamp(0.3, 1.2)),
-                sample.colour[3],
-            ]);
-            tops.values[at] = tops.values[at].max(sample.height);
+        let mut tops = shadow_tops(&heights, step, sun, beyond);
 
-            let rise = |by: usize| {
-                heights.values[at.saturating_sub(by)]
-                    - heights.values[(at + by).min(side * side - 1)]
-            };
-            let facing = vec3(rise(1), 2.0 * step, rise(side)).normalize().dot(sun).max(0.0);
-            let colour = decode(sample.colour) * (0.16 + 0.84 * facing * ground);
-            let top = sample.height + f32::from(sample.tree_height);
-            skyline.push([half(colour.x), half(colour.y), half(colour.z), half(top)]);
+        let (mut light, mut skyline) = (Vec::with_capacity(side * side), vec![[0; 4]; side * side]);
+        let (mut facings, mut mirrored) = (vec![0.0; side], Vec::with_capacity(side));
+        for row in 0..side {
+            let span = row * side..(row + 1) * side;
+            facing(&heights, row, step, sun, &mut facings);
+            let openness = &self.levels[level].openness.values[span.clone()];
+            let samples = samples[span.clone()].iter().zip(&mut tops.values[span.clone()]);
+            mirrored.clear();
+            for ((sample, top), (openness, facing)) in samples.zip(openness.iter().zip(&facings)) {
+                let clearance = Vec2::new(0.0, TREE_TOPS) + (sample.height - *top);
+                let sunlight = (1.0 + clearance / softness).clamp(Vec2::ZERO, Vec2::ONE);
+                let sky = 0.8 * openness.clamp(0.3, 1.2);
+                light.push([byte(sunlight.x), byte(sunlight.y), byte(sky), sample.colour[3]]);
+                *top = top.max(sample.height);
+
+                let colour = decode(sample.colour) * (0.16 + 0.84 * facing * sunlight.x);
+                let height = sample.height + f32::from(sample.tree_height);
+                mirrored.push(colour.extend(height.clamp(-60_000.0, 60_000.0)).to_array());
+            }
+            let halves = skyline[span].as_flattened_mut().reinterpret_cast_mut::<f16>();
+            halves.convert_from_f32_slice(mirrored.as_flattened());
         }
-        (self.levels[level].tops, self.levels[level].openness) =
-            (tops, Plane { side, values: openness });
+        self.levels[level].tops = tops;
+        let first = self.levels[level].first.unwrap_or_default();
         let corner = first.map(|own| own as f64 * TILE as f64 * self.step(level));
         LandLevel { level, corner, light, skyline }
     }
-}
-
-fn half(value: f32) -> u16 {
-    f16::from_f32_const(value.clamp(-60_000.0, 60_000.0)).to_bits()
 }

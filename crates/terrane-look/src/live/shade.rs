@@ -1,6 +1,6 @@
 //! The light that a square of heights keeps from itself.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, vec3};
 
 /// A square of values, row by row from the north-west corner.
 #[derive(Clone, Default)]
@@ -10,6 +10,23 @@ pub(super) struct Plane {
 }
 
 impl Plane {
+    fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.side..][..self.side]
+    }
+
+    fn transposed(&self) -> Self {
+        /// Rows that are read together, since they fit in the cache.
+        const BAND: usize = 8;
+        let (side, mut values) = (self.side, vec![0.0; self.values.len()]);
+        for (band, rows) in self.values.chunks(BAND * side).enumerate() {
+            for (column, out) in values.chunks_exact_mut(side).enumerate() {
+                let down = rows[column..].iter().step_by(side);
+                out[band * BAND..].iter_mut().zip(down).for_each(|(out, own)| *out = *own);
+            }
+        }
+        Self { side, values }
+    }
+
     /// Between its samples, and as its edge beyond them.
     #[inline]
     pub fn at(&self, place: Vec2) -> f32 {
@@ -31,31 +48,61 @@ pub(super) fn shadow_tops(
     sun: Vec3,
     beyond: impl Fn(Vec2) -> f32,
 ) -> Plane {
-    let (side, towards) = (heights.side, sun.xz().try_normalize().unwrap_or(Vec2::X));
-    // Lines are taken in turn from the sun's side, and each reads only the one before.
-    let major = usize::from(towards.y.abs() > towards.x.abs());
-    let reach = towards / towards[major].abs();
-    let (drift, fall) =
-        (reach[1 - major], step * reach.length() * sun.y / sun.xz().length().max(1e-4));
-    let (mut tops, mut before, mut own) =
-        (vec![0.0; side * side], vec![0.0; side], vec![0.0; side]);
-    for turn in 0..side {
-        let line = if towards[major] > 0.0 { side - 1 - turn } else { turn };
-        for (across, own) in own.iter_mut().enumerate() {
-            let [x, y] = if major == 0 { [line, across] } else { [across, line] };
-            let from = across as f32 + drift;
-            let top = if turn == 0 || from < 0.0 || from >= (side - 1) as f32 {
-                beyond(Vec2::new(x as f32, y as f32) + reach)
-            } else {
-                let at = from as usize;
-                before[at] + (before[at + 1] - before[at]) * (from - at as f32)
-            };
-            tops[y * side + x] = top - fall;
-            *own = (top - fall).max(heights.values[y * side + x]);
-        }
-        std::mem::swap(&mut before, &mut own);
+    let towards = sun.xz().try_normalize().unwrap_or(Vec2::X);
+    if towards.x.abs() > towards.y.abs() {
+        // Columns would miss the cache at every sample.
+        let beyond: &dyn Fn(Vec2) -> f32 = &|place| beyond(place.yx());
+        return sweep(&heights.transposed(), step, (towards.yx(), sun), beyond).transposed();
     }
-    Plane { side, values: tops }
+    sweep(heights, step, (towards, sun), &beyond)
+}
+
+/// Rows are taken in turn from the sun's side, and each reads only the one before.
+fn sweep(
+    heights: &Plane,
+    step: f32,
+    (towards, sun): (Vec2, Vec3),
+    beyond: &dyn Fn(Vec2) -> f32,
+) -> Plane {
+    let (side, reach) = (heights.side, towards / towards.y.abs());
+    let fall = step * reach.length() * sun.y / sun.xz().length().max(1e-4);
+    // The columns that read two of the row before, and how far they are from the first to the second.
+    let (inner, share) =
+        if reach.x < 0.0 { (1..side, 1.0 + reach.x) } else { (0..side - 1, reach.x) };
+    let (mut values, mut before) = (vec![0.0; side * side], vec![0.0; side]);
+    for turn in 0..side {
+        let row = if towards.y > 0.0 { side - 1 - turn } else { turn };
+        let tops = &mut values[row * side..][..side];
+        for (top, pair) in tops[inner.clone()].iter_mut().zip(before.windows(2)) {
+            *top = pair[0] + (pair[1] - pair[0]) * share - fall;
+        }
+        let edge = if turn == 0 {
+            0..side
+        } else if inner.start == 1 {
+            0..1
+        } else {
+            side - 1..side
+        };
+        for column in edge {
+            tops[column] = beyond(Vec2::new(column as f32, row as f32) + reach) - fall;
+        }
+        for (before, (top, height)) in before.iter_mut().zip(tops.iter().zip(heights.row(row))) {
+            *before = top.max(*height);
+        }
+    }
+    Plane { side, values }
+}
+
+/// How squarely each sample of a row faces the sun, from 0 to 1.
+pub(super) fn facing(heights: &Plane, row: usize, step: f32, sun: Vec3, out: &mut [f32]) {
+    let last = heights.side - 1;
+    let [north, own, south] =
+        [row.saturating_sub(1), row, (row + 1).min(last)].map(|at| heights.row(at));
+    let around = own.windows(3).zip(north[1..].iter().zip(&south[1..]));
+    for (out, (own, (north, south))) in out[1..].iter_mut().zip(around) {
+        *out = vec3(own[0] - own[2], 2.0 * step, north - south).normalize().dot(sun).max(0.0);
+    }
+    (out[0], out[last]) = (out[1], out[last - 1]);
 }
 
 #[cfg(test)]
