@@ -1,5 +1,7 @@
 //! Finding the agents near one, through a hashed grid that is sorted afresh at each step.
 
+use std::ops::Range;
+
 use glam::{DVec2, I64Vec2};
 
 use super::orca::Body;
@@ -48,26 +50,42 @@ impl Neighbours {
         }
     }
 
-    /// Of those on its storey: the squares of their distances and their numbers, nearest first.
-    pub fn nearest(&self, own: usize, bodies: &[Body], found: &mut Vec<(f64, u32)>) {
-        let position = bodies[own].position;
-        found.clear();
-        let (home, mut farthest) = (self.cell(position), self.range * self.range);
-        for away in [[0, 0], [-1, 0], [1, 0], [-1, -1], [0, -1], [1, -1], [-1, 1], [0, 1], [1, 1]] {
-            let bucket = self.bucket(home + I64Vec2::from(away));
-            let members =
-                &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
-            // In a pile, each looks at those whose numbers are next to its own.
+    fn members_of(&self, buckets: Range<usize>) -> Option<&[(DVec2, u32)]> {
+        let (first, end) = (self.starts[buckets.start], *self.starts.get(buckets.end)?);
+        Some(&self.members[first as usize..end as usize])
+    }
+
+    /// Visits those in three cells along x, from `west` on. In a pile it visits only those whose
+    /// numbers are next to `own`.
+    fn visit_row(&self, west: I64Vec2, own: usize, mut visit: impl FnMut(&(DVec2, u32))) {
+        // One run has a third of the branches that no processor can guess.
+        let first = self.bucket(west);
+        if let Some(all) = self.members_of(first..first + 3).filter(|all| all.len() <= MAX_IN_CELL)
+        {
+            return all.iter().for_each(visit);
+        }
+        for east in 0..3 {
+            let bucket = self.bucket(west + I64Vec2::X * east);
+            let members = self.members_of(bucket..bucket + 1).unwrap_or_default();
             let first = match members.len() > MAX_IN_CELL {
                 true => members
                     .partition_point(|&(_, number)| (number as usize) < own)
                     .saturating_sub(MAX_IN_CELL / 2),
                 false => 0,
             };
-            for &(other, number) in members[first..].iter().take(MAX_IN_CELL) {
+            members[first..].iter().take(MAX_IN_CELL).for_each(&mut visit);
+        }
+    }
+
+    /// Of those on its storey: the squares of their distances and their numbers, nearest first.
+    pub fn nearest(&self, own: usize, bodies: &[Body], found: &mut Vec<(f64, u32)>) {
+        let position = bodies[own].position;
+        found.clear();
+        let (home, mut farthest) = (self.cell(position), self.range * self.range);
+        for south in [0, -1, 1] {
+            self.visit_row(home + I64Vec2::new(-1, south), own, |&(other, number)| {
                 let squared = other.distance_squared(position);
-                if squared < farthest
-                    && number as usize != own
+                if (squared < farthest) & (number as usize != own)
                     && bodies[own].is_level_with(&bodies[number as usize])
                     && !found.contains(&(squared, number))
                 {
@@ -79,7 +97,7 @@ impl Neighbours {
                     farthest =
                         found.get(MAX_NEIGHBOURS - 1).map_or(farthest, |&(squared, _)| squared);
                 }
-            }
+            });
         }
     }
 }
