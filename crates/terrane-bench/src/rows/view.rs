@@ -28,7 +28,16 @@ pub fn threads(setup: &Setup) -> Result<Outcome> {
     let eye = eye(&one, [0.0; 2])?;
     let chunks = load(&one, eye, None)?.stats().chunks_built;
     let times = compare(|_| load(&two, eye, None), |_| load(&one, eye, None));
-    Ok(Outcome { times, details: vec![("chunks", chunks as f64)] })
+    // Two views that share nothing show the most that this machine's two threads can give.
+    let other = setup.world(Recipe::preset("highlands")?, 1)?;
+    let both = |_| {
+        std::thread::scope(|scope| {
+            scope.spawn(|| drop(load(&other, eye, None)));
+            load(&one, eye, None)
+        })
+    };
+    let ceiling = 2.0 * compare(both, |_| load(&one, eye, None)).speedup();
+    Ok(Outcome { times, details: vec![("chunks", chunks as f64), ("ceiling", ceiling)] })
 }
 
 pub fn lod_vs_naive(setup: &Setup) -> Result<Outcome> {
