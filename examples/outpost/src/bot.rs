@@ -9,6 +9,8 @@ use crate::body::SPEED;
 use crate::client::Client;
 use crate::protocol::{Action, TICK};
 
+const TRIES: usize = 8;
+
 pub struct Bot<F> {
     pub client: Client,
     nav: Navmesh,
@@ -25,17 +27,38 @@ impl<F: FnMut(&Client) -> Result<()>> Bot<F> {
     pub fn play(&mut self) -> Result<DVec3> {
         let (plot, inland) = self.find_plot()?;
         let gate = plot.xz() + inland * 24.0;
-        self.walk_to(self.on_ground(gate)?)?;
-        self.gather("tree", "wood", 30.0)?;
-        self.gather("bush", "food", 4.0)?;
-        self.mine(gate + inland * 15.0, inland)?;
-
-        self.walk_to(self.on_ground(gate)?)?;
-        self.act(Action::House(plot))?;
-        self.act(Action::Moat(plot.xz()))?;
-        self.act(Action::Bridge(self.on_ground(plot.xz() + inland * 11.0)?))?;
-        self.walk_to(plot + DVec3::Y * 3.2)?;
+        let to_gate = |bot: &mut Self| bot.walk_to(bot.on_ground(gate)?);
+        self.persist("Going to a river", to_gate)?;
+        self.persist("Felling trees", |bot| bot.gather("tree", "wood", 30.0))?;
+        self.persist("Picking bushes", |bot| bot.gather("bush", "food", 4.0))?;
+        self.persist("Mining iron for a house", |bot| {
+            bot.mine(gate + inland * 15.0, inland)?;
+            bot.gather("tree", "wood", 30.0)?;
+            to_gate(bot)?;
+            bot.act(Action::House(plot))
+        })?;
+        self.persist("Digging a moat", |bot| {
+            to_gate(bot)?;
+            bot.act(Action::Moat(plot.xz()))
+        })?;
+        self.persist("Building a bridge", |bot| {
+            bot.gather("tree", "wood", 10.0)?;
+            to_gate(bot)?;
+            bot.act(Action::Bridge(bot.on_ground(plot.xz() + inland * 11.0)?))
+        })?;
+        self.persist("Going upstairs", |bot| bot.walk_to(plot + DVec3::Y * 3.2))?;
         Ok(plot)
+    }
+
+    /// A task fails if the bot dies on the way, or a partner spends what it needs. Then it starts again.
+    fn persist(&mut self, doing: &str, task: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        println!("{doing}");
+        for _ in 1..TRIES {
+            let Err(why) = task(self) else { return Ok(()) };
+            self.rest(1.0)?;
+            println!("Starting again after: {why}");
+        }
+        task(self)
     }
 
     /// Lets time pass.
@@ -126,16 +149,15 @@ impl<F: FnMut(&Client) -> Result<()>> Bot<F> {
     /// Digs a tunnel that slopes down from `mouth` until it has struck iron.
     fn mine(&mut self, mouth: DVec2, heading: DVec2) -> Result<()> {
         let mut floor = self.on_ground(mouth)?;
-        self.walk_to(floor)?;
-        for metres in 1..400 {
+        for metres in 0..400 {
             if self.has("iron_ore") >= 2.0 {
                 return Ok(());
             }
-            floor += heading.extend(-0.3).xzy();
-            self.act(Action::Dig(floor + DVec3::Y * 1.9))?;
             if metres % 8 == 0 {
                 self.walk_to(floor)?;
             }
+            floor += heading.extend(-0.3).xzy();
+            self.act(Action::Dig(floor + DVec3::Y * 1.9))?;
         }
         bail!("the mine has struck no iron")
     }

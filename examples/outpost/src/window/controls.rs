@@ -1,7 +1,7 @@
 //! The keyboard and the mouse.
 
 use bevy::input::mouse::AccumulatedMouseMotion;
-use bevy::math::{DVec2, DVec3};
+use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
 use bevy_terrane::prelude::*;
@@ -67,30 +67,36 @@ fn act(
     ground: TerrainQuery,
     mut client: NonSendMut<Client>,
 ) {
+    use KeyCode::{KeyB, KeyE, KeyH, KeyM, KeyX};
     let is_click = buttons.just_pressed(MouseButton::Left) && !cursor.visible;
-    let Some(hit) = ground.raycast(Ray3d::new(eye.translation, eye.forward()), SIGHT) else {
-        return;
-    };
-    let at = DVec3::from(hit.in_world);
-    for key in keys.get_just_pressed().chain(is_click.then_some(&KeyCode::KeyE)) {
-        let action = match key {
-            KeyCode::KeyE if hit.distance < ARM => {
+    let pressed = keys.get_just_pressed().copied().chain(is_click.then_some(KeyE));
+    for key in pressed.filter(|key| [KeyB, KeyE, KeyH, KeyM, KeyX].contains(key)) {
+        let reach = if key == KeyE { ARM } else { SIGHT };
+        let Some(hit) = ground.raycast(Ray3d::new(eye.translation, eye.forward()), reach) else {
+            client.answer = Some(Err(format!("Aim at something within {reach} m")));
+            continue;
+        };
+        let at = DVec3::from(hit.in_world);
+        let action = match (key, hit.structure) {
+            (KeyE, _) => {
                 // No ray meets a bush, which has no footprint.
                 let bush = || client.world.nearest_prop(hit.on_map, 1.5, Some("bush")).ok()?;
                 let bush = || bush().filter(|bush| (bush.position[1] - at.y).abs() < 2.0);
-                Some(hit.prop.or_else(|| Some(bush()?.id)).map_or(Action::Dig(at), Action::Gather))
+                hit.prop.or_else(|| Some(bush()?.id)).map_or(Action::Dig(at), Action::Gather)
             }
-            KeyCode::KeyH => Some(Action::House(at)),
-            KeyCode::KeyB => Some(Action::Bridge(at)),
-            KeyCode::KeyM => {
-                let house = hit.structure.and_then(|id| ground.structure(id));
-                let middle = house.map_or(at, |house| house.position.into());
-                Some(Action::Moat(DVec2::new(middle.x, middle.z)))
+            (KeyH, _) => Action::House(at),
+            (KeyB, _) => Action::Bridge(at),
+            (KeyM, house) => {
+                let house = house.and_then(|id| ground.structure(id));
+                Action::Moat(house.map_or(at, |house| house.position.into()).xz())
             }
-            KeyCode::KeyX => hit.structure.map(Action::Dismantle),
-            _ => None,
+            (_, Some(structure)) => Action::Dismantle(structure),
+            (_, None) => {
+                client.answer = Some(Err("Aim at a bridge or a house".into()));
+                continue;
+            }
         };
-        action.into_iter().for_each(|action| client.act(action));
+        client.act(action);
     }
 }
 
