@@ -155,6 +155,15 @@ impl Studio<'_> {
         self.click_at(widget, [0.5; 2]);
     }
 
+    /// Clicks Write, and waits for the file to change, which may be some frames later.
+    #[track_caller]
+    pub fn write_recipe(&mut self, name: &str) {
+        let path = self.desktop.path(name);
+        let before = std::fs::read(&path).unwrap();
+        self.click("Write");
+        self.until("the recipe to be written", |_| std::fs::read(&path).unwrap() != before);
+    }
+
     pub fn key(&mut self, key: &str) {
         self.desktop.xdotool(&["key", key]);
         self.frames(2);

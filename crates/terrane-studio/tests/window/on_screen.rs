@@ -34,7 +34,7 @@ fn a_slider_a_crater_a_save_a_crash_and_a_blast() {
 
     studio.click_at("Amplitude", [0.15, 0.5]);
     let tuned = studio.changed_from(first);
-    studio.click("Write");
+    studio.write_recipe("islet.toml");
     let text = std::fs::read_to_string(desktop.path("islet.toml")).unwrap();
     let amplitude =
         Recipe::from_toml(&text).unwrap().biomes[0].noise.as_ref().unwrap()[0].amplitude;
@@ -123,7 +123,7 @@ fn the_land_follows_a_slider_and_a_guide() {
         studio.frames(6);
     }
     let flooded = studio.changed_from(lowered);
-    studio.click("Write");
+    studio.write_recipe("plot.toml");
     let world = World::open(desktop.path("plot.toml")).unwrap();
     assert_eq!((world.hash(), &world.recipe().guides[0].points), (flooded, &vec![[64.0; 2]]));
     assert!(world.recipe().land.as_ref().unwrap().peak_height < 1000.0);
@@ -144,7 +144,7 @@ fn a_site_is_added_under_the_camera() {
         studio.frames(6);
     }
     let settled = studio.changed_from(first);
-    studio.click("Write");
+    studio.write_recipe("plot.toml");
     let world = World::open(desktop.path("plot.toml")).unwrap();
     assert_eq!(world.hash(), settled);
     assert!(world.nearest_site([64.0; 2], 200.0, Some("site 1")).unwrap().is_some());
